@@ -1,0 +1,159 @@
+"""What a spreadsheet is to the rest of gmtools: cells to read, and edits to apply.
+
+Rows and columns count from 1.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from gmtools.problems import Problem
+
+LAST_ROW = 1_048_576
+LONGEST_TEXT = 32_767
+"""In UTF-16 units, as Excel counts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Faulty:
+    """A cell with no usable value, such as `#N/A`. `why` completes "this cell …"."""
+
+    why: str
+
+
+Plain = str | int | float | bool | None
+Value = Plain | Faulty
+
+
+def error_value(code: str) -> Faulty:
+    return Faulty(f"holds the error {code}")
+
+
+class Grid(Protocol):
+    """Some rows of one sheet."""
+
+    @property
+    def filled(self) -> Mapping[int, Mapping[int, Value]]:
+        """The cells that hold a value or a formula, by row and column, as last calculated."""
+
+    @property
+    def totals_rows(self) -> frozenset[int]:
+        """Rows that an Excel table uses for its totals."""
+
+    def value(self, row: int, column: int) -> Value:
+        """The cell's current value, which for a formula may have to be worked out."""
+
+    def is_percent(self, row: int, column: int) -> bool:
+        """Whether a number there shows a hundred times larger, with a percent sign."""
+
+
+class SetCell(NamedTuple):
+    sheet: str
+    row: int
+    column: int
+    value: Plain
+
+
+class GrowTable(NamedTuple):
+    """Stretch the Excel table that has a header at this cell, if there is one, over new cells."""
+
+    sheet: str
+    header_row: int
+    header_column: int
+    last_row: int
+    new_headers: Mapping[int, str]
+
+
+class AddSheet(NamedTuple):
+    """A new last sheet. `widths` maps each header of row 1 to its column's width."""
+
+    sheet: str
+    widths: Mapping[str, int]
+    hidden: bool
+
+
+Edit = SetCell | GrowTable | AddSheet
+
+
+@runtime_checkable
+class Host(Protocol):
+    """A workbook, wherever it lives: in a file, or open in a program."""
+
+    warnings: list[Problem]
+
+    def saved_file(self) -> Path | None:
+        """Where a program that has the workbook open last saved it, if on this computer."""
+
+    def sheet_names(self) -> list[str]: ...
+
+    def read(self, sheet: str, first_row: int = 1, last_row: int = LAST_ROW) -> Grid: ...
+
+    def last_row(self, sheet: str) -> int:
+        """A row below which the sheet is surely empty."""
+
+    def obstacles(self, edits: Sequence[Edit]) -> list[Problem]:
+        """Whatever of the GM's stands in the way: formulas, merged cells, totals rows."""
+
+    def apply(self, edits: Sequence[Edit]) -> None:
+        """Make all the edits, or none."""
+
+
+def column_letters(column: int) -> str:
+    letters = ""
+    while column:
+        column, digit = divmod(column - 1, 26)
+        letters = chr(ord("A") + digit) + letters
+    return letters
+
+
+def reference(row: int, column: int) -> str:
+    return f"{column_letters(column)}{row}"
+
+
+def address(sheet: str, row: int, column: int) -> str:
+    return f"{sheet}!{reference(row, column)}"
+
+
+_REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d+)")
+
+
+def position(cell: str) -> tuple[int, int]:
+    """The row and column of a reference such as `C14`."""
+    match = _REFERENCE.fullmatch(cell)
+    if not match:
+        raise ValueError(f"not a cell reference: {cell!r}")
+    column = 0
+    for letter in match[1].upper():
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return int(match[2]), column
+
+
+class Area(NamedTuple):
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Area":
+        first, _, last = text.partition(":")
+        return cls(*position(first), *position(last or first))
+
+    def __str__(self) -> str:
+        return f"{reference(self.top, self.left)}:{reference(self.bottom, self.right)}"
+
+    def holds(self, row: int, column: int) -> bool:
+        return self.top <= row <= self.bottom and self.left <= column <= self.right
+
+    def overlaps(self, other: "Area") -> bool:
+        rows = self.top <= other.bottom and other.top <= self.bottom
+        return rows and self.left <= other.right and other.left <= self.right
+
+    def grown(self, growth: GrowTable) -> "Area":
+        """This table's area with the new rows, and those new columns that adjoin it."""
+        right = self.right
+        while right + 1 in growth.new_headers:
+            right += 1
+        return self._replace(bottom=max(self.bottom, growth.last_row), right=right)

@@ -1,0 +1,33 @@
+"""Plurals and lists, so that logs and updates read as a person would write them."""
+
+from collections.abc import Iterable
+
+
+def plural(noun: str) -> str:
+    """The plural of a regular English noun."""
+    if noun.endswith(("s", "x", "ch", "sh")):
+        return noun + "es"
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return noun[:-1] + "ies"
+    return noun + "s"
+
+
+def count(number: int, noun: str) -> str:
+    """`1 army`, `1,200 armies`."""
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
+def some(number: int, noun: str) -> str:
+    """Like `count`, but `no armies` for none."""
+    return count(number, noun) if number else f"no {plural(noun)}"
+
+
+def join(items: Iterable[str], word: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *rest, last = list(items) or [""]
+    return f"{', '.join(rest)} {word} {last}" if rest else last
+
+
+def sentence(text: str) -> str:
+    """`text` ending in one full stop. Its first letter is left alone: it may start a name."""
+    return text if text.endswith((".", "?", "!")) else text + "."

@@ -1,0 +1,8 @@
+"""The sizes past which gmtools refuses a game."""
+
+NATIONS = 2_000
+TERRITORIES = 20_000
+ORDERS_IN_A_TURN = 50_000
+COUNT = 1_000_000
+FILE_BYTES = 100 * 1024**2
+UNPACKED_BYTES = 1024**3

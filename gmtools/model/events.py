@@ -1,0 +1,132 @@
+"""What happens in a turn. Logs and updates are views of these records.
+
+Events are stored in the workbook by class and field name: a new field needs a default.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+Audience = tuple[str, ...] | None
+"""TN-10: the nations that may know of an event. The GM knows all."""
+EVERYONE: Audience = None
+GM_ONLY: Audience = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """`story` says only what the whole audience may know."""
+
+    rule: str
+    story: str
+    audience: Audience = EVERYONE
+
+    def seen_by(self, nation: str | None) -> bool:
+        """Whether a nation, or with None the public, may know of this."""
+        return self.audience is None or nation in self.audience
+
+
+class Flow(StrEnum):
+    INCOME = "Income"
+    RECEIVED = "Received"
+    UPKEEP = "Upkeep"
+    SPENT = "Spent"
+    GIVEN = "Given"
+    LOST = "Lost"
+
+    @property
+    def sign(self) -> int:
+        return 1 if self in (Flow.INCOME, Flow.RECEIVED) else -1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Event):
+    """A line of a nation's accounts. Never public, since balances betray secret spending."""
+
+    nation: str
+    flow: Flow
+    amount: int
+    balance: int
+
+
+class Victor(StrEnum):
+    ATTACKER = "attacker"
+    DEFENDER = "defender"
+    DRAW = "draw"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Side:
+    """One side of a battle. A neutral garrison has no nations."""
+
+    nations: tuple[str, ...]
+    forces: str
+    losses: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Battle(Event):
+    """`working` is the rolls and modifiers, a line a step."""
+
+    theatre: str
+    place: str
+    attacker: Side
+    defender: Side
+    victor: Victor
+    working: tuple[str, ...] = ()
+
+
+class Means(StrEnum):
+    OFFER = "Offer"
+    INVASION = "Invasion"
+    CONQUEST = "Conquest"
+    LIBERATION = "Liberation"
+    CESSION = "Cession"
+    UNTOLD = "Joined"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bid(Event):
+    """A try for a neutral territory that hangs on a percentage roll."""
+
+    nation: str
+    territory: str
+    means: Means
+    chance: int
+    roll: int | None
+    won: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handover(Event):
+    """Land changes hands."""
+
+    territory: str
+    old_owner: str
+    new_owner: str
+    means: Means
+
+
+class Topic(StrEnum):
+    WAR = "War"
+    DIPLOMACY = "Diplomacy"
+    INDUSTRY = "Industry"
+    NATIONS = "Nations"
+    REFUSAL = "Refusal"
+    RULING = "Ruling"
+
+
+@dataclass(frozen=True, kw_only=True)
+class News(Event):
+    topic: Topic
+    nation: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rolls(Event):
+    """The dice of one stream, as (sides, result) pairs."""
+
+    label: str
+    dice: tuple[tuple[int, int], ...]
+
+
+EVENT_TYPES: tuple[type[Event], ...] = (Entry, Battle, Bid, Handover, News, Rolls)

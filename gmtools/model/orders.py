@@ -1,0 +1,83 @@
+"""An order, the GM's ruling on it, and what came of it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from gmtools.model.commands import Command
+from gmtools.model.events import EVERYONE, Audience
+
+C_co = TypeVar("C_co", bound=Command, covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """TN-06. `forced` is True for `succeed` and False for `fail`."""
+
+    skip: bool = False
+    allow: bool = False
+    forced: bool | None = None
+    modifier: int = 0
+    rerolls: int = 0
+
+    def __str__(self) -> str:
+        words = {
+            "skip": self.skip,
+            "allow": self.allow,
+            "succeed": self.forced is True,
+            "fail": self.forced is False,
+            f"{self.modifier:+}": self.modifier,
+            "reroll" if self.rerolls == 1 else f"reroll {self.rerolls}": self.rerolls,
+        }
+        return ", ".join(word for word, given in words.items() if given)
+
+    def __add__(self, other: "Ruling") -> "Ruling":
+        """The ruling on an event in which several orders take part. Opposites cancel."""
+        forced = {self.forced, other.forced} - {None}
+        return Ruling(
+            allow=self.allow or other.allow,
+            forced=forced.pop() if len(forced) == 1 else None,
+            modifier=self.modifier + other.modifier,
+            rerolls=self.rerolls + other.rerolls,
+        )
+
+
+@dataclass(frozen=True)
+class Order(Generic[C_co]):
+    """`repeat` tells apart a nation's identical orders, so that `key` needs no row number."""
+
+    nation: str
+    command: C_co
+    marked_secret: bool = False
+    ruling: Ruling = Ruling()
+    repeat: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"{self.nation}|{self.command}|{self.repeat}"
+
+    @property
+    def secret(self) -> bool:
+        """TN-10: attacks, war and treaties are carried out in the open, however marked."""
+        return self.marked_secret and self.command.can_be_secret
+
+    @property
+    def audience(self) -> Audience:
+        return (self.nation,) if self.secret else EVERYONE
+
+
+class Status(StrEnum):
+    DONE = "done"
+    PARTIAL = "partial"
+    FAILED = "failed"
+    REFUSED = "refused"
+    SKIPPED = "skipped"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A `status` of None is an order that is under way, to be settled in a later stage."""
+
+    status: Status | None
+    result: str

@@ -1,0 +1,100 @@
+"""What a resolved stage leaves behind, for the next stage and for later updates.
+
+These are stored in the workbook by field name: a new field needs a default.
+"""
+
+from dataclasses import dataclass, field
+
+from gmtools.model.events import Event, Flow
+from gmtools.model.game import Power, Standing
+from gmtools.model.orders import Outcome
+from gmtools.model.stages import Stage
+
+
+@dataclass(slots=True)
+class Account:
+    """TN-13: one nation's books for one turn."""
+
+    flows: dict[Flow, int] = field(default_factory=dict)
+
+    def total(self, flow: Flow) -> int:
+        return self.flows.get(flow, 0)
+
+    @property
+    def balance(self) -> int:
+        return sum(flow.sign * amount for flow, amount in self.flows.items())
+
+
+@dataclass(frozen=True, slots=True)
+class Pledge:
+    """IP paid for an offer that the expansion stage will settle. `order` is an order's key."""
+
+    order: str
+    nation: str
+    territory: str
+    ip: int
+    secret: bool
+    ruling: str = ""
+    remark: str = ""
+
+
+@dataclass(slots=True)
+class Memo:
+    """All that one stage of a turn hands on to the next."""
+
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    powers: dict[str, Power] = field(default_factory=dict)
+    accounts: dict[str, Account] = field(default_factory=dict)
+    pledges: list[Pledge] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class NationFigures:
+    """`income` is what the land yields. `known_forces` leaves out secret builds."""
+
+    name: str
+    player: str
+    colour: str
+    capital: str
+    standing: Standing
+    power: Power
+    territories: int
+    income: int
+    forces: dict[str, int]
+    known_forces: dict[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class FleetFigures:
+    """`known_ships` leaves out those built in secret, and is empty for a fleet of only such."""
+
+    name: str
+    nation: str
+    zone: str
+    ships: str
+    known_ships: str
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The world at one moment. `nations` is ranked; `defcon` is None when not in play."""
+
+    title: str
+    defcon: int | None
+    nations: tuple[NationFigures, ...]
+    owners: dict[str, str]
+    wars: tuple[tuple[str, str], ...]
+    alliances: tuple[tuple[str, str], ...]
+    wasteland: tuple[str, ...] = ()
+    fleets: tuple[FleetFigures, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class StageRecord:
+    """Only a turn's last stage has a `snapshot`."""
+
+    turn: int
+    stage: Stage
+    events: tuple[Event, ...]
+    memo: Memo
+    snapshot: Snapshot | None = None

@@ -1,0 +1,131 @@
+"""Matching names as people type them: any letter case, spacing, accents or apostrophes."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from gmtools import english
+from gmtools.problems import Unreadable, quote
+
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f]")
+_TOKEN = re.compile(
+    r"(?:(?<![\w-])[-−](?=\d))?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
+    r"|[-=]+>"
+    r"|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’ʼ`´.](?=[^\W\d_]))*"
+    r"|[^\s.'’ʼ`´\"“”‘_–—-]"
+)
+_INSIDE_WORD = re.compile("['’ʼ`´.]")
+_LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_SAME_WORD = {"&": "and", "→": "->", "=>": "->", "-->": "->", "×": "x"}
+SHORTEST_CORRECTED = 6
+"""A shorter name is never corrected: one letter turns Iran into Iraq."""
+
+
+class Token(NamedTuple):
+    word: str
+    start: int
+    end: int
+
+
+def tidy(text: str) -> str:
+    """`text` without invisible characters, and with each run of spaces as one plain space."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def tokens(text: str) -> list[Token]:
+    """The words, numbers and signs of tidy text, each folded for comparison."""
+    return [Token(_fold_word(m.group()), m.start(), m.end()) for m in _TOKEN.finditer(text)]
+
+
+@lru_cache(maxsize=1 << 16)
+def _fold_word(word: str) -> str:
+    if word[0].isalpha():
+        word = _INSIDE_WORD.sub("", word)
+    word = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
+    return _SAME_WORD.get(word, word)
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(text: str) -> str:
+    """The key under which two spellings of one name are equal."""
+    clean = tidy(text)
+    return " ".join(token.word for token in tokens(clean)) or clean
+
+
+def squeeze(text: str) -> str:
+    """The key for a sheet, column or setting, where spaces and signs do not matter either."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
+def alphabetical(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: (fold(name), name))
+
+
+def closest(text: str, choices: Iterable[str], cutoff: int = 70, whole: bool = False) -> str | None:
+    """The choice that `text` most likely meant. With `whole`, a part of one is not near."""
+    scorer = fuzz.ratio if whole else fuzz.WRatio
+    best = process.extractOne(
+        text, alphabetical(choices), scorer=scorer, processor=fold, score_cutoff=cutoff
+    )
+    return best[0] if best else None
+
+
+def one_edit_from(key: str, keys: Iterable[str]) -> list[str]:
+    """The long keys that one slip of the finger turns into `key`."""
+    near = process.extract(key, list(keys), scorer=OSA.distance, score_cutoff=1, limit=None)
+    return [k for k, _, _ in near if sum(map(str.isalpha, k)) >= SHORTEST_CORRECTED]
+
+
+class NameIndex:
+    """The things of one kind, such as the territories, by name and alias."""
+
+    def __init__(self, noun: str, named: Iterable[tuple[str, Iterable[str]]], advice: str) -> None:
+        self.noun = noun
+        self._advice = advice
+        self._names: dict[str, str] = {}
+        self._aliases: dict[str, set[str]] = {}
+        for name, aliases in named:
+            self._names[fold(name)] = name
+            for alias in (name, *aliases):
+                key = fold(alias)
+                for spelling in (key, key.removeprefix("the ")):
+                    self._aliases.setdefault(spelling, set()).add(name)
+        self.most_words = max((key.count(" ") + 2 for key in self._aliases), default=1)
+
+    def matches(self, key: str) -> list[str]:
+        """All that a folded name could mean. A name outranks another's alias."""
+        for spelling in (key, key.removeprefix("the ")):
+            if spelling in self._names:
+                return [self._names[spelling]]
+            if spelling in self._aliases:
+                return alphabetical(self._aliases[spelling])
+        return []
+
+    def named(self, text: str) -> list[str]:
+        return self.matches(fold(text))
+
+    def find(self, text: str) -> str:
+        found = self.named(text)
+        if len(found) > 1:
+            raise Unreadable(f"{quote(text)} could be {english.join(found, 'or')}. Write which.")
+        if not found:
+            raise Unreadable(self.complaint(text))
+        return found[0]
+
+    def corrected(self, text: str) -> str | None:
+        """The one long name that is a single edit away from `text`."""
+        keys = one_edit_from(fold(text).removeprefix("the "), self._aliases)
+        names = {name for key in keys for name in self.matches(key)}
+        return names.pop() if len(names) == 1 else None
+
+    def complaint(self, text: str) -> str:
+        key = fold(text)
+        slip = process.extractOne(key, sorted(self._aliases), scorer=OSA.distance, score_cutoff=1)
+        near = slip[0] if slip else closest(key, self._aliases)
+        advice = f"Did you mean {self.matches(near)[0]}?" if near else self._advice
+        return f"no {self.noun} {quote(text)}. {advice}"

@@ -1,0 +1,60 @@
+"""What is wrong with the input, as values that are gathered and shown together."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """`where` is a cell such as `Orders!C14`, a sheet, a template's line, or empty."""
+
+    where: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}" if self.where else self.message
+
+
+class InputError(Exception):
+    """The input has problems, and nothing was written."""
+
+    def __init__(self, problems: Iterable[Problem] | str) -> None:
+        found = [Problem("", problems)] if isinstance(problems, str) else problems
+        self.problems = tuple(dict.fromkeys(found))
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+class Unreadable(Exception):
+    """One cell or one order cannot be read. Whoever catches this knows where it stands."""
+
+
+class Findings:
+    """Problems stop the work; warnings only go with its result."""
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self.warnings: list[Problem] = []
+
+    def problem(self, where: str, message: str) -> None:
+        self.problems.append(Problem(where, message))
+
+    def warn(self, where: str, message: str) -> None:
+        self.warnings.append(Problem(where, message))
+
+    def stop_on_problems(self) -> None:
+        if self.problems:
+            raise InputError(self.problems)
+
+
+def quote(text: str, longest: int = 60) -> str:
+    """A user's text as it appears in a message."""
+    return f'"{text}"' if len(text) <= longest else f'"{text[:longest]}…"'
+
+
+def unexpected(error: Exception) -> Problem:
+    """What a GM is told of a failure that is not theirs."""
+    return Problem(
+        "",
+        f"gmtools ran into a fault ({type(error).__name__}: {error}). Please report it; setting"
+        " the environment variable GMTOOLS_DEBUG=1 shows where it is.",
+    )

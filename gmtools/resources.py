@@ -1,0 +1,14 @@
+"""The data that ships with gmtools: presets, the world, macros and samples."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the data inside the package; a checkout keeps it beside the package.
+_ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+TEMPLATES = _ROOT / "workbook_templates"
+MACROS = _ROOT / "macros"
+SAMPLES = _ROOT / "samples"
+
+PROJECT_NAME = "gmtools"
+"""Given to xlwings' VBA module, which then reads gmtools.conf and leaves xlwings.conf alone."""
