@@ -1,0 +1,1 @@
+"""Turns the words of an order into commands."""

@@ -1,0 +1,115 @@
+"""A small pattern language that finds every way to read an order.
+
+Names can hold any word ("Trinidad and Tobago"), so nothing is split on keywords: each slot
+tries each run of words, and the caller sees whether more than one reading fits.
+
+    (a|b c)        either            [a|b]      optional
+    {key:slot}     a value           {slot}     the same, stored under the slot's name
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from gmtools.names import Token, tokens
+
+Captures = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """The order being read. When `lenient`, a name's slot also takes words it does not know."""
+
+    text: str
+    tokens: list[Token]
+    slots: Mapping[str, "Slot"]
+    lenient: bool = False
+
+    def word(self, at: int) -> str:
+        return self.tokens[at].word if at < len(self.tokens) else ""
+
+    def key(self, start: int, end: int) -> str:
+        return " ".join(token.word for token in self.tokens[start:end])
+
+    def original(self, start: int, end: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+
+Slot = Callable[[Phrase, int], Iterable[tuple[int, object]]]
+"""Given where to start, yields each (end, value) that could stand there."""
+
+
+@dataclass(frozen=True)
+class _Capture:
+    key: str
+    slot: str
+
+
+@dataclass(frozen=True)
+class _Either:
+    branches: tuple["_Sequence", ...]
+
+
+_Sequence = tuple[str | _Capture | _Either, ...]
+
+
+class Pattern:
+    def __init__(self, source: str) -> None:
+        pieces = iter(re.findall(r"\{[\w:]+\}|[()\[\]|]|[^\s()\[\]|{]+", source))
+        self._steps: _Sequence = (_compile(pieces, None),)
+
+    def first_words(self) -> set[str]:
+        return set(_first_words(self._steps))
+
+    def prefixes(self, phrase: Phrase, start: int) -> Iterator[tuple[int, Captures]]:
+        return _match(self._steps, phrase, start, {})
+
+    def readings(self, phrase: Phrase) -> Iterator[Captures]:
+        return (found for end, found in self.prefixes(phrase, 0) if end == len(phrase.tokens))
+
+
+def _compile(pieces: Iterator[str], closer: str | None) -> _Either:
+    branches: list[list[str | _Capture | _Either]] = [[]]
+    for piece in pieces:
+        if piece == closer:
+            break
+        if piece == "|":
+            branches.append([])
+        elif piece == "(":
+            branches[-1].append(_compile(pieces, ")"))
+        elif piece == "[":
+            branches[-1].append(_Either((*_compile(pieces, "]").branches, ())))
+        elif piece.startswith("{"):
+            key, _, slot = piece[1:-1].partition(":")
+            branches[-1].append(_Capture(key, slot or key))
+        else:
+            branches[-1].extend(token.word for token in tokens(piece))
+    return _Either(tuple(map(tuple, branches)))
+
+
+def _first_words(steps: _Sequence) -> Iterator[str]:
+    if steps and isinstance(steps[0], str):
+        yield steps[0]
+    elif steps and isinstance(steps[0], _Either):
+        for branch in steps[0].branches:
+            yield from _first_words(branch + steps[1:])
+
+
+def _match(
+    steps: _Sequence, phrase: Phrase, at: int, found: Captures
+) -> Iterator[tuple[int, Captures]]:
+    if not steps:
+        yield at, found
+        return
+    step, rest = steps[0], steps[1:]
+    word = phrase.word(at)
+    if isinstance(step, str):
+        if word == step:
+            yield from _match(rest, phrase, at + 1, found)
+    elif isinstance(step, _Either):
+        for branch in step.branches:
+            if not branch or not isinstance(branch[0], str) or branch[0] == word:
+                yield from _match(branch + rest, phrase, at, found)
+    else:
+        for end, value in phrase.slots[step.slot](phrase, at):
+            yield from _match(rest, phrase, end, {**found, step.key: value})

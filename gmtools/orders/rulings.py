@@ -1,0 +1,36 @@
+"""TN-06: reads the Ruling cell of an order."""
+
+import re
+from dataclasses import replace
+
+from gmtools.model.orders import Ruling
+from gmtools.names import tidy
+from gmtools.problems import Unreadable, quote
+
+_MODIFIER = re.compile(r"([+-]?)\s?(\d{1,3})%?")
+_REROLL = re.compile(r"re-?roll\s?x?(\d{0,3})")
+_FORCED = {"succeed": True, "success": True, "fail": False}
+
+
+def read_ruling(text: str) -> Ruling:
+    ruling = Ruling()
+    for part in re.split(r"[,;]| and ", tidy(text).casefold().replace("−", "-")):
+        word = part.strip(" .")
+        if word == "skip":
+            ruling = replace(ruling, skip=True)
+        elif word == "allow":
+            ruling = replace(ruling, allow=True)
+        elif word in _FORCED:
+            if ruling.forced is (not _FORCED[word]):
+                raise Unreadable("an order cannot both succeed and fail. Keep one of the two.")
+            ruling = replace(ruling, forced=_FORCED[word])
+        elif match := _MODIFIER.fullmatch(word):
+            ruling = replace(ruling, modifier=ruling.modifier + int(match[1] + match[2]))
+        elif match := _REROLL.fullmatch(word):
+            ruling = replace(ruling, rerolls=ruling.rerolls + int(match[1] or 1))
+        elif word:
+            raise Unreadable(
+                f"{quote(word)} is not a ruling. Use skip, allow, succeed, fail, reroll or a"
+                " modifier such as +2, joined by commas."
+            )
+    return ruling
