@@ -1,0 +1,33 @@
+"""CW-87: what each class of nation may do at each DEFCON."""
+
+from gmtools.model.commands import Command
+from gmtools.model.game import Power
+from gmtools.model.orders import Order
+from gmtools.rules import powers
+from gmtools.rules.state import Turn, forbid
+
+
+def _permits(turn: Turn, nation: str, levels: tuple[int, int, int]) -> bool:
+    """`levels` holds the calmest DEFCON that allows an act, for each class from small to large."""
+    level = levels[list(Power).index(powers.current(turn, nation))]
+    return not turn.game.switches.defcon or turn.game.defcon <= level
+
+
+def may_invade_neutrals(turn: Turn, nation: str) -> bool:
+    r = turn.game.rules.defcon
+    return _permits(turn, nation, (r.regional_invades, r.major_invades, r.superpower_invades))
+
+
+def may_declare_war(turn: Turn, nation: str) -> bool:
+    r = turn.game.rules.defcon
+    return _permits(turn, nation, (r.regional_declares, r.major_declares, r.superpower_declares))
+
+
+def may_defend_allies(turn: Turn, nation: str) -> bool:
+    r = turn.game.rules.defcon
+    return _permits(turn, nation, (r.regional_defends, r.major_defends, r.superpower_defends))
+
+
+def object_to(turn: Turn, order: Order[Command], act: str) -> None:
+    power = powers.current(turn, order.nation)
+    forbid(order, "CW-87", f"A {power} may not {act} at DEFCON {turn.game.defcon}")

@@ -1,0 +1,103 @@
+"""CW-10 to CW-12: income, armies and air wings, and shipyards."""
+
+from collections.abc import Sequence
+
+from gmtools import english
+from gmtools.model.commands import Build, UpgradeShipyard
+from gmtools.model.events import EVERYONE, Flow, Topic
+from gmtools.model.game import Awaited, Game, Nation, Pending, Progress, Territory
+from gmtools.model.orders import Order, Status
+from gmtools.model.rule_values import IndustryRules
+from gmtools.rules import accounts
+from gmtools.rules.state import Refused, Turn, forbid
+
+
+def land_yield(land: Sequence[Territory], rules: IndustryRules) -> int:
+    """CW-10."""
+    return sum(rules.per_wasteland if t.wasteland else rules.per_territory for t in land)
+
+
+def income(game: Game, nation: Nation, land: Sequence[Territory]) -> int:
+    """CW-10: what the land yields, with the GM's bonus. A penalty stops at nothing."""
+    return max(0, land_yield(land, game.rules.industry) + nation.bonus) if nation.in_play else 0
+
+
+def pay_income(turn: Turn) -> None:
+    holdings = turn.game.holdings()
+    for nation in turn.game.nations_in_play():
+        land = holdings[nation.name]
+        amount = income(turn.game, nation, land)
+        story = f"{nation.name} draws {amount} IP from {english.some(len(land), 'territory')}"
+        if waste := sum(territory.wasteland for territory in land):
+            story += f" ({waste} laid waste)"
+        if nation.bonus:
+            story += f", with the GM's {nation.bonus:+}"
+        accounts.post(turn, nation.name, Flow.INCOME, amount, "CW-10", story)
+
+
+def build(turn: Turn, order: Order[Build]) -> None:
+    """CW-11. TN-04: a build that is partly affordable is done in part."""
+    unit, nation = order.command.unit, turn.game.nations[order.nation]
+    left = accounts.balance(turn, nation.name)
+    wanted = order.command.count
+    if wanted is None:
+        if not unit.cost:
+            raise Refused("TN-09", f"There is no end to free {unit.noun_plural}: name a number")
+        wanted = (order.command.budget or left) // unit.cost
+        if not wanted and order.command.budget:
+            raise Refused("CW-11", f"One {unit.noun} costs {unit.cost} IP")
+    affordable = wanted if order.ruling.allow or not unit.cost else min(wanted, left // unit.cost)
+    number = max(affordable, 1)
+    built = english.count(number, unit.noun)
+    accounts.pay(turn, order, number * unit.cost, "CW-11", built)
+    if turn.fails_by_ruling(order):
+        return
+    nation.forces[unit.arm] += number
+    if order.secret:
+        nation.hidden[unit.arm] += number
+    turn.tell(Topic.INDUSTRY, "CW-11", f"{nation.name} builds {built}", nation.name, order.audience)
+    result = f"Built {built} for {number * unit.cost} IP"
+    if number < wanted:
+        result += f"; there was no IP for the other {wanted - number:,} (TN-04)"
+    turn.settle(order, Status.PARTIAL if number < wanted else Status.DONE, result)
+
+
+def upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:
+    """CW-12."""
+    game, rules = turn.game, turn.game.rules.industry
+    yard = game.territories.get(order.command.territory or game.nations[order.nation].capital)
+    if yard is None or yard.owner != order.nation:
+        raise Refused("CW-12", f"{order.nation} does not hold {yard.name if yard else 'a capital'}")
+    if not yard.shipyard and not game.coasts(yard):
+        forbid(order, "CW-12", f"{yard.name} has no coast, and so no shipyard")
+    under_way = sum(
+        (work.nation, work.subject) == (order.nation, yard.name)
+        for work in game.waiting(Awaited.SHIPYARD)
+    )
+    level = yard.shipyard + under_way + 1
+    if level > rules.top_shipyard:
+        reason = f"The shipyard at {yard.name} cannot go above level {rules.top_shipyard}"
+        forbid(order, "CW-12", reason, private=True)
+    work = f"a level {level} shipyard at {yard.name}"
+    accounts.pay(turn, order, rules.shipyard_cost, "CW-12", work)
+    if turn.fails_by_ruling(order):
+        return
+    due = game.turn + rules.shipyard_wait
+    game.pending.append(
+        Pending(due, order.nation, Awaited.SHIPYARD, yard.name, secret=order.secret)
+    )
+    story = f"{order.nation} starts work on the shipyard at {yard.name}"
+    turn.tell(Topic.INDUSTRY, "CW-12", story, order.nation, order.audience)
+    turn.settle(order, Status.DONE, f"Paid {rules.shipyard_cost} IP for {work}, due on turn {due}")
+
+
+def deliver_shipyards(turn: Turn) -> None:
+    """CW-12. The work goes with the land, should that change hands in the meantime."""
+    for work in turn.game.waiting(Awaited.SHIPYARD):
+        if work.due <= turn.game.turn:
+            yard = turn.game.territories[work.subject]
+            yard.shipyard += 1
+            work.progress = Progress.DONE
+            audience = (yard.owner,) if work.secret else EVERYONE
+            story = f"The larger shipyard at {yard.name} opens"
+            turn.tell(Topic.INDUSTRY, "CW-12", story, yard.owner, audience)

@@ -1,0 +1,56 @@
+"""CW-21: an invaded neutral may turn to one of the invader's enemies."""
+
+from gmtools.model.diplomacy import Bond
+from gmtools.model.events import Bid, Means
+from gmtools.model.orders import Status
+from gmtools.rules import territory
+from gmtools.rules.land.fronts import Front
+from gmtools.rules.state import Turn
+
+
+def seek_protector(turn: Turn, front: Front) -> None:
+    land, diplomacy = front.land, turn.game.diplomacy
+    if land.owner:
+        return
+    enemies = {e for invader in front.contingents for e in diplomacy.partners(invader, Bond.WAR)}
+    chances = {nation: chance for nation in enemies if (chance := _chance(turn, front, nation))}
+    for nation in turn.dice.drawn_order(chances, "liberation", land.name):
+        roll = turn.dice.stream("liberation", nation, land.name).roll(100)
+        won = roll <= chances[nation]
+        verdict = "it joins" if won else "it stays apart"
+        turn.events.append(
+            Bid(
+                rule="CW-21",
+                story=f"Invaded, {land.name} looks to {nation} for protection. Rolled {roll} on"
+                f" d100, needing {chances[nation]} or less: {verdict}.",
+                nation=nation,
+                territory=land.name,
+                means=Means.LIBERATION,
+                chance=chances[nation],
+                roll=roll,
+                won=won,
+            )
+        )
+        if won:
+            story = f"{land.name} joins {nation} for protection"
+            territory.hand_over(turn, land, nation, Means.LIBERATION, "CW-21", story)
+            _stand_down(turn, front)
+            return
+
+
+def _chance(turn: Turn, front: Front, nation: str) -> int:
+    return turn.game.rules.expansion.liberation_by_land if nation in front.neighbours else 0
+
+
+def _stand_down(turn: Turn, front: Front) -> None:
+    """Only the new owner's enemies go on with the invasion."""
+    name, owner = front.land.name, front.land.owner
+    for nation, contingent in list(front.contingents.items()):
+        if nation == owner:
+            contingent.settle(turn, Status.DONE, f"{name} joined {owner} with no fight (CW-21)")
+        elif turn.game.diplomacy.at_war(nation, owner) or contingent.ruling.allow:
+            continue
+        else:
+            result = f"{name} joined {owner}, which is no enemy, so the armies went home (CW-21)"
+            contingent.settle(turn, Status.FAILED, result)
+        del front.contingents[nation]

@@ -1,0 +1,160 @@
+"""CW-22: offers of IP to neutrals, paid for in the economy stage and settled in the last."""
+
+from dataclasses import dataclass
+
+from gmtools import english
+from gmtools.model.commands import Command, Offer
+from gmtools.model.events import EVERYONE, Bid, Means
+from gmtools.model.game import Territory
+from gmtools.model.orders import Order, Ruling, Status
+from gmtools.model.records import Pledge
+from gmtools.model.rule_values import ExpansionRules
+from gmtools.rules import accounts, admission, territory
+from gmtools.rules.state import Refused, Turn, forbid
+
+
+def offer_chance(ip: int, rules: ExpansionRules) -> int:
+    """Each IP offered adds to the chance, up to a cap."""
+    return min(ip * rules.chance_per_ip, rules.max_chance)
+
+
+def most_useful_ip(rules: ExpansionRules) -> int:
+    return -(-rules.max_chance // rules.chance_per_ip) if rules.chance_per_ip else 0
+
+
+def pledge(turn: Turn, order: Order[Offer]) -> None:
+    game, rules = turn.game, turn.game.rules.expansion
+    land = game.territories[order.command.territory]
+    if land.is_sea or land.owner:
+        what = "a sea zone" if land.is_sea else f"held by {land.owner}"
+        raise Refused("CW-22", f"{land.name} is {what}, and only a neutral takes offers")
+    if not game.switches.expansion:
+        forbid(order, "CW-22", "This game has no expansion into neutral land")
+    if rules.offer_needs_border and order.nation not in game.neighbours(land):
+        forbid(order, "CW-22", f"{land.name} does not border {order.nation}")
+    cap = most_useful_ip(rules)
+    room = cap - sum(
+        p.ip for p in turn.memo.pledges if (p.nation, p.territory) == (order.nation, land.name)
+    )
+    if room <= 0:
+        raise Refused("CW-22", f"No more than {cap} IP can go to {land.name}", private=True)
+    wanted = order.command.ip or max(1, accounts.balance(turn, order.nation))
+    ip = min(wanted, room)
+    accounts.pay(turn, order, ip, "CW-22", f"an offer to {land.name}")
+    cut = f" The offer was cut to {ip} IP: no more than {cap} count (CW-22)." if ip < wanted else ""
+    turn.memo.pledges.append(
+        Pledge(order.key, order.nation, land.name, ip, order.secret, str(order.ruling), cut)
+    )
+    turn.settle(order, None, f"Paid {ip} IP; the answer comes in the expansion stage.{cut}")
+
+
+@dataclass
+class Suit:
+    """All that one nation has offered to one territory."""
+
+    nation: str
+    offers: list[tuple[Pledge, Order[Command]]]
+    chance: int = 0
+    roll: int | None = None
+
+    @property
+    def ip(self) -> int:
+        return sum(pledge.ip for pledge, _ in self.offers)
+
+    @property
+    def secret(self) -> bool:
+        return any(pledge.secret for pledge, _ in self.offers)
+
+    @property
+    def ruling(self) -> Ruling:
+        return sum((order.ruling for _, order in self.offers), Ruling())
+
+    @property
+    def succeeds(self) -> bool:
+        return bool(self.ruling.forced) if self.roll is None else self.roll <= self.chance
+
+
+def settle(turn: Turn) -> None:
+    orders = {order.key: order for order in turn.orders}
+    suits: dict[str, dict[str, Suit]] = {}
+    for paid in turn.memo.pledges:
+        order = orders.get(paid.order)
+        if order and str(order.ruling) != paid.ruling:
+            admission.log_ruling(turn, order)
+        if order and order.ruling.skip:
+            turn.settle(order, Status.SKIPPED, "The GM ruled to skip it, once paid for (TN-06)")
+        elif order:
+            rivals = suits.setdefault(paid.territory, {})
+            rivals.setdefault(paid.nation, Suit(paid.nation, [])).offers.append((paid, order))
+    for name in sorted(suits):
+        _answer(turn, turn.game.territories[name], list(suits[name].values()))
+
+
+def _answer(turn: Turn, land: Territory, suits: list[Suit]) -> None:
+    live = []
+    for suit in suits:
+        if land.owner:
+            _report(turn, land, suit, f"It lapses, since {land.owner} has taken {land.name}")
+        elif not turn.game.nations[suit.nation].in_play:
+            _report(turn, land, suit, f"It lapses, since {suit.nation} is out of the game")
+        else:
+            _roll(turn, land, suit)
+            live.append(suit)
+    winner = _winner(turn, land, [suit for suit in live if suit.succeeds])
+    for suit in live:
+        if suit is winner:
+            verdict = f"{land.name} accepts"
+        else:
+            verdict = f"{land.name} {'takes another offer' if suit.succeeds else 'declines'}"
+        _report(turn, land, suit, f"{_working(suit)}: {verdict}", won=suit is winner)
+    if winner:
+        means = Means.UNTOLD if winner.secret else Means.OFFER
+        story = f"{land.name} joins {winner.nation}"
+        territory.hand_over(turn, land, winner.nation, means, "CW-22", story)
+
+
+def _roll(turn: Turn, land: Territory, suit: Suit) -> None:
+    ruling = suit.ruling
+    chance = offer_chance(suit.ip, turn.game.rules.expansion) + ruling.modifier
+    suit.chance = max(0, min(chance, 100))
+    if ruling.forced is None:
+        identity = ("offer", suit.nation, land.name)
+        suit.roll = turn.dice.stream(*identity, secret=suit.secret, rerolls=ruling.rerolls).roll(
+            100
+        )
+
+
+def _winner(turn: Turn, land: Territory, successes: list[Suit]) -> Suit | None:
+    """The GM's choice, then the largest offer, then the die."""
+    if not successes:
+        return None
+    best = max((suit.ruling.forced is True, suit.ip) for suit in successes)
+    tied = {s.nation: s for s in successes if (s.ruling.forced is True, s.ip) == best}
+    secret = any(suit.secret for suit in tied.values())
+    return tied[turn.dice.drawn_order(tied, "offer", land.name, secret=secret)[0]]
+
+
+def _working(suit: Suit) -> str:
+    if suit.roll is None:
+        return "By the GM's ruling"
+    modifier = f", with the GM's {suit.ruling.modifier:+}" if suit.ruling.modifier else ""
+    return f"Rolled {suit.roll} on d100, needing {suit.chance} or less{modifier}"
+
+
+def _report(turn: Turn, land: Territory, suit: Suit, verdict: str, won: bool = False) -> None:
+    verdict = english.sentence(verdict)
+    turn.events.append(
+        Bid(
+            rule="CW-22",
+            story=f"{suit.nation} offers {suit.ip} IP to {english.sentence(land.name)} {verdict}",
+            audience=(suit.nation,) if suit.secret else EVERYONE,
+            nation=suit.nation,
+            territory=land.name,
+            means=Means.OFFER,
+            chance=suit.chance,
+            roll=suit.roll,
+            won=won,
+        )
+    )
+    for paid, order in suit.offers:
+        turn.settle(order, Status.DONE if won else Status.FAILED, verdict + paid.remark)

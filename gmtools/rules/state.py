@@ -1,0 +1,86 @@
+"""One stage of a turn in the making: the game, its orders, and what has happened so far."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar, cast
+
+from gmtools import english
+from gmtools.dice import Dice
+from gmtools.model.commands import Command
+from gmtools.model.events import EVERYONE, Audience, Event, News, Topic
+from gmtools.model.game import Game
+from gmtools.model.orders import Order, Outcome, Status
+from gmtools.model.records import Memo
+from gmtools.names import fold
+
+C = TypeVar("C", bound=Command)
+
+
+class Refused(Exception):
+    """TN-04. A `private` reason would tell others what the nation has, so they hear nothing."""
+
+    def __init__(self, rule: str, reason: str, *, private: bool = False) -> None:
+        super().__init__(reason)
+        self.rule, self.reason, self.private = rule, reason, private
+
+
+def forbid(order: Order[Command], rule: str, reason: str, *, private: bool = False) -> None:
+    """Refuse an order, unless the GM has ruled `allow` (TN-06)."""
+    if not order.ruling.allow:
+        raise Refused(rule, reason, private=private)
+
+
+@dataclass
+class Turn:
+    game: Game
+    orders: Sequence[Order[Command]]
+    dice: Dice
+    memo: Memo
+    events: list[Event] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # TN-02: nations by name, and each nation's orders in its own sequence.
+        self.orders = sorted(self.orders, key=lambda order: (fold(order.nation), order.nation))
+
+    def open_orders(self, *kinds: type[C]) -> list[Order[C]]:
+        """The orders of these kinds that nothing has yet been done about."""
+        return [
+            cast(Order[C], order)
+            for order in self.orders
+            if isinstance(order.command, kinds) and order.key not in self.memo.outcomes
+        ]
+
+    def settle(self, order: Order[Command], status: Status | None, result: str) -> None:
+        result = english.sentence(result)
+        if order.marked_secret and not order.secret and status not in (Status.SKIPPED, None):
+            result += " This kind of order cannot be secret (TN-10)."
+        self.memo.outcomes[order.key] = Outcome(status, result)
+
+    def refuse(self, order: Order[Command], refusal: Refused) -> None:
+        self.settle(order, Status.REFUSED, f"{refusal.reason} ({refusal.rule})")
+        story = f'The order of {order.nation} to "{order.command}" is refused: {refusal.reason}'
+        audience = (order.nation,) if refusal.private else order.audience
+        self.tell(Topic.REFUSAL, refusal.rule, story, order.nation, audience)
+
+    @contextmanager
+    def judging(self, order: Order[Command]) -> Iterator[None]:
+        """Carry out an order in this block. A refusal raised there settles it."""
+        try:
+            yield
+        except Refused as refusal:
+            self.refuse(order, refusal)
+
+    def fails_by_ruling(self, order: Order[Command]) -> bool:
+        """Settle an order that rolls no dice as failed, if the GM has ruled so."""
+        if order.ruling.forced is False:
+            self.settle(order, Status.FAILED, "The GM ruled that it fails (TN-06)")
+        return order.ruling.forced is False
+
+    def tell(
+        self, topic: Topic, rule: str, story: str, nation: str = "", audience: Audience = EVERYONE
+    ) -> None:
+        story = english.sentence(story)
+        self.events.append(
+            News(topic=topic, rule=rule, story=story, nation=nation, audience=audience)
+        )

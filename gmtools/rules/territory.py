@@ -1,0 +1,59 @@
+"""TN-12: land changing hands, and what that does to a nation."""
+
+from collections.abc import Sequence
+
+from gmtools import english
+from gmtools.model.diplomacy import Bond
+from gmtools.model.events import Handover, Means, Topic
+from gmtools.model.game import Nation, Standing, Territory
+from gmtools.rules.state import Turn
+
+
+def hand_over(turn: Turn, land: Territory, owner: str, means: Means, rule: str, story: str) -> None:
+    turn.events.append(
+        Handover(
+            rule=rule,
+            story=english.sentence(story),
+            territory=land.name,
+            old_owner=land.owner,
+            new_owner=owner,
+            means=means,
+        )
+    )
+    land.owner = owner
+
+
+def best_shipyard(land: Sequence[Territory]) -> Territory:
+    """Of land that is sorted by name, the first with the highest shipyard."""
+    return max(land, key=lambda territory: territory.shipyard)
+
+
+def review_nations(turn: Turn) -> None:
+    """Move lost capitals, and put out those who have no land left."""
+    holdings = turn.game.holdings()
+    for name in sorted(turn.game.nations):
+        nation, land = turn.game.nations[name], holdings[name]
+        if not land:
+            if nation.standing is Standing.ACTIVE:
+                eliminate(turn, nation)
+            continue
+        if nation.standing is Standing.ELIMINATED:
+            turn.tell(Topic.NATIONS, "TN-12", f"{name} holds land again, and is back", name)
+        nation.standing = Standing.ACTIVE
+        if all(territory.name != nation.capital for territory in land):
+            lost, nation.capital = nation.capital, best_shipyard(land).name
+            if lost:
+                story = f"Having lost {lost}, {name} moves its capital to {nation.capital}"
+                turn.tell(Topic.NATIONS, "TN-12", story, name)
+
+
+def eliminate(turn: Turn, nation: Nation) -> None:
+    game = turn.game
+    nation.standing, nation.capital = Standing.ELIMINATED, ""
+    nation.forces.clear()
+    nation.hidden.clear()
+    for bond in (Bond.WAR, Bond.ALLIANCE, Bond.TRADE):
+        for other in game.diplomacy.partners(nation.name, bond):
+            game.diplomacy.end(nation.name, other, bond, game.turn)
+    story = f"{nation.name} has lost its last territory and is eliminated"
+    turn.tell(Topic.NATIONS, "TN-12", story, nation.name)
