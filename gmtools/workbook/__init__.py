@@ -1,0 +1,1 @@
+"""Between cells and the game: what each sheet is, reading it, writing it, making a new one."""

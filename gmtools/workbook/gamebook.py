@@ -1,0 +1,101 @@
+"""A workbook read as a game, and the edits that write the game back."""
+
+from collections.abc import Sequence
+
+from gmtools.cells import Edit, Host
+from gmtools.model.game import Game
+from gmtools.model.records import Memo, StageRecord
+from gmtools.model.stages import Stage
+from gmtools.orders.slots import Vocabulary
+from gmtools.problems import Findings, InputError, Problem
+from gmtools.workbook import archive, headers, logs, panels
+from gmtools.workbook.settings import SettingValues, read_rules
+from gmtools.workbook.sheets import TABLES
+from gmtools.workbook.sheets import rules as declared
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.rules import RuleSheet, Settings
+from gmtools.workbook.sheets.world import Nations, Territories
+from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.state.fleets import check_fleets
+from gmtools.workbook.state.nations import NationRows
+from gmtools.workbook.state.orders import OrderRows
+from gmtools.workbook.state.pending import PendingRows
+from gmtools.workbook.state.relations import RelationRows
+from gmtools.workbook.state.territories import TerritoryRows
+from gmtools.workbook.state.units import read_unit_types
+
+
+def open_settings(host: Host) -> tuple[Tables, SettingValues]:
+    """The first step in reading any workbook: is it a game, and one of a layout known here?"""
+    if not any(headers.find_title(host, sheet) for sheet in (Settings, Nations, Territories)):
+        raise InputError(
+            "This workbook is not a game: it has no Settings, Nations or Territories sheet."
+            " Start one with: gmtools new game.xlsx"
+        )
+    tables = Tables(host, Findings())
+    settings = SettingValues(tables[Settings])
+    if (version := settings[declared.VERSION]) > declared.FORMAT_VERSION:
+        message = f"format {version} comes from a newer gmtools. Install that, or a later one."
+        raise InputError([Problem(settings.where(declared.VERSION), message)])
+    return tables, settings
+
+
+class GameBook:
+    """Raises InputError with every problem found. `game` is then changed in place by the rules."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.tables, self.settings = open_settings(host)
+        tables, settings = self.tables, self.settings
+        self.findings = tables.findings
+        self.dice_secret = settings[declared.DICE_SECRET]
+        if not self.dice_secret and settings.table.readable:
+            message = "the Dice Secret is missing. Give that setting a long phrase of your own."
+            self.findings.problem(settings.where(declared.DICE_SECRET), message)
+        game = self.game = Game(
+            title=settings[declared.GAME],
+            turn=settings[declared.TURN],
+            defcon=settings[declared.DEFCON],
+            switches=settings.switches(),
+            rules=read_rules(tables[RuleSheet]),
+        )
+        read_unit_types(tables, game)
+        self.nations = NationRows(tables, game)
+        self.territories = TerritoryRows(tables, game)
+        self._stop_if_names_are_missing()
+        names = Vocabulary(game)
+        self.nations.link(names)
+        self.territories.link(names)
+        check_fleets(tables, game, names)
+        self._relations = RelationRows(tables, game, names)
+        self._pending = PendingRows(tables, game, names)
+        self.orders = OrderRows(tables, game, names)
+        self.findings.stop_on_problems()
+        last = archive.unfinished(tables.open(Archive, whole=False), game.turn)
+        self.memo = last.memo if last else Memo()
+        self.next_stage = list(Stage)[last.stage.number + 1] if last else Stage.ECONOMY
+
+    def _stop_if_names_are_missing(self) -> None:
+        """Without these sheets every name elsewhere would be reported as unknown."""
+        if not all(self.tables[s].readable for s in (Nations, Territories, declared.UnitTypes)):
+            for sheet in TABLES:
+                if sheet.essential:
+                    self.tables.open(sheet, whole=True)
+            self.findings.stop_on_problems()
+
+    def edits(self, records: Sequence[StageRecord] = ()) -> list[Edit]:
+        """What brings the workbook up to date with the game, after these stages. Call it once."""
+        self.settings.put(declared.TURN, self.game.turn)
+        self.settings.put(declared.DEFCON, self.game.defcon)
+        self.nations.write(self.memo)
+        self.territories.write()
+        self._relations.write()
+        self._pending.write()
+        if records:
+            self.orders.write(self.memo.outcomes)
+            self.next_stage = list(Stage)[(records[-1].stage.number + 1) % len(Stage)]
+        for record in records:
+            logs.append_logs(self.tables, record)
+            archive.append_record(self.tables[Archive], record)
+        self.findings.stop_on_problems()
+        return [*self.tables.edits(), *panels.show_game(self.host, self.game, self.next_stage)]

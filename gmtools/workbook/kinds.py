@@ -1,0 +1,193 @@
+"""The kinds of value in a cell: how each is read as people type it, and how it is written."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from gmtools import english, limits
+from gmtools.cells import LONGEST_TEXT, Plain
+from gmtools.names import closest, squeeze, tidy
+from gmtools.problems import Unreadable, quote
+
+T = TypeVar("T")
+E = TypeVar("E", bound=StrEnum)
+Typed = str | int | float | bool
+
+_NUMBER = re.compile(
+    r"[₪$]?\s?(?P<sign>[-+]?)\s?[₪$]?\s?"
+    r"(?P<whole>\d{1,3}(?:[, ']\d{3})+|\d{1,15})(?:(?P<mark>[.,])(?P<part>\d{1,15}))?"
+    r"\s?(?P<unit>%|₪|ip|ips|shekels?)?"
+)
+_YES = {"yes", "y", "true", "on", "x", "1", "secret", "✓", "✔"}
+_NO = {"no", "n", "false", "off", "0", "-", "public"}
+
+
+class Kind(Generic[T]):
+    """`blank` is what an empty cell stands for."""
+
+    blank: T
+    percent = False
+
+    def read(self, value: Typed) -> T:
+        raise NotImplementedError
+
+    def write(self, value: T) -> Plain:
+        raise NotImplementedError
+
+    def choices(self) -> Sequence[str]:
+        """The entries of the column's dropdown."""
+        return ()
+
+
+def as_text(value: Typed) -> str:
+    """A cell as it shows: a nation called 1984 is not `1984.0`."""
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def fit(text: str) -> str:
+    """`text`, cut short if no cell could hold it."""
+    if len(text) <= LONGEST_TEXT // 2:
+        return text
+    units = text.encode("utf-16-le", "surrogatepass")
+    if len(units) <= 2 * LONGEST_TEXT:
+        return text
+    return units[: 2 * (LONGEST_TEXT - 1)].decode("utf-16-le", "ignore") + "…"
+
+
+class Text(Kind[str]):
+    """One line, with stray spaces tidied away."""
+
+    blank = ""
+
+    def read(self, value: Typed) -> str:
+        return tidy(as_text(value))
+
+    def write(self, value: str) -> Plain:
+        return fit(value) or None
+
+
+class Prose(Text):
+    """Text that keeps its line breaks."""
+
+    def read(self, value: Typed) -> str:
+        return as_text(value).strip()
+
+
+class Names(Kind[tuple[str, ...]]):
+    blank = ()
+
+    def read(self, value: Typed) -> tuple[str, ...]:
+        return tuple(filter(None, map(tidy, re.split(r"[,;\n，、]", as_text(value)))))
+
+    def write(self, value: tuple[str, ...]) -> Plain:
+        return fit(", ".join(value)) or None
+
+
+def read_number(value: Typed, *, percent: bool = False) -> float:
+    if not isinstance(value, str | bool) and math.isfinite(value):
+        return value
+    text = tidy(as_text(value))
+    match = _NUMBER.fullmatch(re.sub("[−–]", "-", unicodedata.normalize("NFKC", text).casefold()))
+    if not match or (match["unit"] == "%" and not percent):
+        raise Unreadable(f"{quote(text)} is not a number. Write it in digits, such as 3.")
+    whole, part = re.sub(r"\D", "", match["whole"]), match["part"] or "0"
+    if len(part) == 3 and len(whole) <= 3 and int(whole):
+        raise Unreadable(
+            f"{quote(text)} could be {whole}{part} or a decimal. Write it with no separator."
+        )
+    return float(f"{match['sign']}{whole}.{part}")
+
+
+@dataclass(frozen=True)
+class Whole(Kind[T]):
+    blank: T
+    low: int = 0
+    high: int = limits.COUNT
+    percent: bool = False
+
+    def read(self, value: Typed) -> T:
+        number = read_number(value, percent=self.percent)
+        whole = round(number)
+        if abs(number - whole) > 1e-9:
+            raise Unreadable(f"{number:g} is not a whole number. Round it up or down.")
+        if whole < self.low:
+            what = "negative" if self.low == 0 else "too low"
+            raise Unreadable(f"{whole} is {what}. Write {self.low} or more.")
+        if whole > self.high:
+            raise Unreadable(f"{whole:,} is over the limit. Write {self.high:,} or less.")
+        return whole  # type: ignore[return-value]  # T is int, or int | None.
+
+    def write(self, value: T) -> Plain:
+        return value if isinstance(value, int) else None
+
+
+@dataclass(frozen=True)
+class Degrees(Kind[float | None]):
+    """A latitude or a longitude."""
+
+    limit: int
+    blank: float | None = None
+
+    def read(self, value: Typed) -> float:
+        text = tidy(as_text(value)).replace("−", "-").replace(",", ".").removesuffix("°")
+        if not re.fullmatch(r"[-+]?\d+(\.\d+)?", text) or abs(float(text)) > self.limit:
+            raise Unreadable(f"{quote(text)} is not a number from -{self.limit} to {self.limit}.")
+        return float(text)
+
+    def write(self, value: float | None) -> Plain:
+        return value
+
+
+@dataclass(frozen=True)
+class Flag(Kind[bool]):
+    """With `spelt_out`, a no is written as such and not left blank."""
+
+    blank: bool = False
+    spelt_out: bool = False
+
+    def read(self, value: Typed) -> bool:
+        word = tidy(as_text(value)).casefold()
+        if word not in _YES | _NO:
+            raise Unreadable(
+                f"{quote(as_text(value))} is neither yes nor no. Write one of the two."
+            )
+        return word in _YES
+
+    def write(self, value: bool) -> Plain:
+        return "yes" if value else "no" if self.spelt_out else None
+
+    def choices(self) -> Sequence[str]:
+        return ("yes", "no")
+
+
+@dataclass(frozen=True)
+class Choice(Kind[E]):
+    blank: E
+    aliases: Mapping[str, E] = field(default_factory=dict)
+
+    def read(self, value: Typed) -> E:
+        text = as_text(value)
+        for spelling, member in (*((m.value, m) for m in type(self.blank)), *self.aliases.items()):
+            if squeeze(spelling) == squeeze(text):
+                return member
+        near = closest(text, self.choices())
+        advice = f"Did you mean {near}?" if near else f"Use {english.join(self.choices(), 'or')}."
+        raise Unreadable(f"{quote(text)} is not one of the choices here. {advice}")
+
+    def write(self, value: E) -> Plain:
+        return value.value
+
+    def choices(self) -> Sequence[str]:
+        return [member.value for member in type(self.blank)]
+
+
+TEXT, PROSE, NAMES, FLAG = Text(), Prose(), Names(), Flag()
+COUNT: Whole[int] = Whole(0)
+SIGNED: Whole[int] = Whole(0, -limits.COUNT)
+OPTIONAL_COUNT: Whole[int | None] = Whole(None)

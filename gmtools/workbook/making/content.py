@@ -1,0 +1,122 @@
+"""The rows that a new workbook starts with, gathered from presets and folders of CSV files."""
+
+import csv
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gmtools import english, resources
+from gmtools.cells import Plain
+from gmtools.model.rule_values import RULE_VALUES
+from gmtools.problems import InputError, quote
+from gmtools.workbook.kinds import Degrees, Whole
+from gmtools.workbook.schema import Sheet
+from gmtools.workbook.settings import kind_of
+from gmtools.workbook.sheets import TABLES
+from gmtools.workbook.sheets.rules import SETTINGS, RuleSheet, Settings
+
+Record = dict[str, Plain]
+"""One row, by column name."""
+_PRESETS = resources.TEMPLATES / "presets"
+
+
+@dataclass
+class Content:
+    """`settings` and `rules` hold only what differs from the stock values."""
+
+    settings: dict[str, Plain] = field(default_factory=dict)
+    rules: dict[str, Plain] = field(default_factory=dict)
+    tables: dict[str, list[Record]] = field(default_factory=dict)
+
+    def merge(self, title: str, records: list[Record]) -> None:
+        """Add rows to a sheet. On a sheet of named things, a known name's row is updated."""
+        sheet = sheet_titled(title)
+        rows, key = self.tables.setdefault(title, []), sheet.columns[0].name
+        known = {row.get(key): row for row in rows} if sheet.one_row_a_name else {}
+        for record in records:
+            if record.get(key) in known:
+                known[record[key]].update(record)
+            else:
+                rows.append(dict(record))
+
+    def add_folder(self, folder: Path) -> None:
+        """Take in each CSV file that is named after a sheet."""
+        for sheet in TABLES:
+            if (path := folder / f"{sheet.title}.csv").is_file():
+                self.merge(sheet.title, read_csv(path, sheet))
+
+    def add_description(self, path: Path, blank: bool = False) -> None:
+        """Take in a preset's or a sample's TOML file. `blank` leaves out its map and nations."""
+        description = tomllib.loads(path.read_text(encoding="utf-8"))
+        for name in description.get("data", []) + ([] if blank else description.get("world", [])):
+            self.add_folder(resources.TEMPLATES / name)
+        self.settings.update(description.get("settings", {}))
+        self.rules.update(description.get("rules", {}))
+
+    def rows(self, sheet: type[Sheet]) -> list[Record]:
+        if sheet is Settings:
+            return [
+                {
+                    Settings.setting.name: setting.name,
+                    Settings.value.name: self.settings.get(
+                        setting.name, setting.kind.write(setting.kind.blank)
+                    ),
+                    Settings.meaning.name: setting.meaning,
+                }
+                for setting in SETTINGS
+            ]
+        if sheet is RuleSheet:
+            return [
+                {
+                    RuleSheet.rule.name: value.rule,
+                    RuleSheet.name.name: value.name,
+                    RuleSheet.value.name: self.rules.get(
+                        value.name, kind_of(value).write(value.default)
+                    ),
+                    RuleSheet.source.name: value.source,
+                    RuleSheet.meaning.name: f"{value.meaning}.",
+                }
+                for value in RULE_VALUES
+            ]
+        return self.tables.get(sheet.title, [])
+
+
+def sheet_titled(title: str) -> type[Sheet]:
+    return next(sheet for sheet in TABLES if sheet.title == title)
+
+
+def read_csv(path: Path, sheet: type[Sheet]) -> list[Record]:
+    numeric = {c.name: c.kind for c in sheet.columns if isinstance(c.kind, Whole | Degrees)}
+    with path.open(encoding="utf-8", newline="") as file:
+        records: list[Mapping[str, str]] = list(csv.DictReader(file))
+    return [
+        {
+            name: numeric[name].read(text) if name in numeric else text
+            for name, text in record.items()
+            if text
+        }
+        for record in records
+    ]
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in _PRESETS.glob("*.toml"))
+
+
+def from_preset(preset: str, *, blank: bool) -> Content:
+    if preset not in preset_names():
+        raise InputError(f"No preset {quote(preset)}. Use {english.join(preset_names(), 'or')}.")
+    content = Content()
+    content.add_description(_PRESETS / f"{preset}.toml", blank)
+    return content
+
+
+def from_sample(folder: Path) -> Content:
+    description = folder / "game.toml"
+    content = from_preset(
+        tomllib.loads(description.read_text(encoding="utf-8"))["preset"], blank=True
+    )
+    content.add_description(description)
+    content.add_folder(folder)
+    return content

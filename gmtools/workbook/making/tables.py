@@ -1,0 +1,94 @@
+"""Lays out one declared sheet: a table with a frozen header, help and dropdowns."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gmtools.cells import LAST_ROW, Plain, column_letters
+from gmtools.workbook.kinds import Whole
+from gmtools.workbook.making.content import Record
+from gmtools.workbook.making.style import NAVY, STATUS_COLOURS, Styles
+from gmtools.workbook.schema import Column, Lookup, Role, Sheet
+from gmtools.workbook.sheets import GAME_SHEETS
+from gmtools.workbook.sheets.rules import SETTINGS, RuleSheet, Settings
+from gmtools.workbook.sheets.world import Nations, Orders, Territories
+
+_LOOKUP_SHEETS: dict[Lookup, type[Sheet]] = {
+    Lookup.NATIONS: Nations,
+    Lookup.TERRITORIES: Territories,
+}
+
+
+def write_cell(page: Any, row: int, column: int, value: Plain, style: Any) -> None:
+    """XlsxWriter's own `write` would turn some text into formulas and links."""
+    if isinstance(value, str):
+        page.write_string(row, column, value, style)
+    else:
+        page.write(row, column, value, style)
+
+
+def add_table(page: Any, styles: Styles, sheet: type[Sheet], records: Sequence[Record]) -> None:
+    for index, column in enumerate(sheet.columns):
+        shaded = sheet in GAME_SHEETS and column.role is Role.SHOWN
+        style = styles.cell(
+            column, shaded=shaded, mixed=column in (Settings.value, RuleSheet.value)
+        )
+        page.set_column(index, index, column.width + 2, style)
+        page.write_comment(0, index, column.help, {"width": 260, "height": 80, "font_size": 10})
+        for row, record in enumerate(records, 1):
+            if (value := record.get(column.name)) is not None:
+                write_cell(page, row, index, value, style)
+        if validation := _validation(column):
+            page.data_validation(1, index, LAST_ROW - 1, index, validation)
+    fill = None if sheet in GAME_SHEETS or any(c.role is Role.KEY for c in sheet.columns) else NAVY
+    columns = [{"header": c.name, "header_format": styles.header(c, fill)} for c in sheet.columns]
+    options = {"name": f"{sheet.title.replace(' ', '')}Table", "style": "Table Style Light 1"}
+    page.add_table(0, 0, max(len(records), 1), len(columns) - 1, {**options, "columns": columns})
+    page.set_row(0, 22)
+    page.freeze_panes(1, 0)
+    page.set_landscape()
+    page.fit_to_pages(1, 0)
+    page.repeat_rows(0)
+    if sheet is Settings:
+        for row, setting in enumerate(SETTINGS, 1):
+            if choices := setting.suggestions or setting.kind.choices():
+                page.data_validation(row, 1, row, 1, {"validate": "list", "source": list(choices)})
+    if sheet is Orders:
+        _colour_statuses(page, styles)
+
+
+def _validation(column: Column[Any]) -> dict[str, Any] | None:
+    if column.role is Role.SHOWN:
+        return None
+    if column.lookup or column.suggestions:
+        source = f"={column.lookup.value}" if column.lookup else list(column.suggestions)
+        return {"validate": "list", "source": source, "show_error": False}
+    if choices := column.kind.choices():
+        return {"validate": "list", "source": list(choices), "error_type": "warning"}
+    if isinstance(column.kind, Whole) and not column.kind.percent:
+        low, high = column.kind.low, column.kind.high
+        return {
+            "validate": "integer",
+            "criteria": "between",
+            "minimum": low,
+            "maximum": high,
+            "error_type": "warning",
+            "error_message": f"{column.name} takes a whole number from {low:,} to {high:,}.",
+        }
+    return None
+
+
+def _colour_statuses(page: Any, styles: Styles) -> None:
+    index = Orders.columns.index(Orders.status)
+    for status, colour in STATUS_COLOURS.items():
+        rule = {"type": "cell", "criteria": "==", "value": f'"{status}"'}
+        page.conditional_format(
+            1, index, LAST_ROW - 1, index, {**rule, "format": styles(bg_color=colour)}
+        )
+
+
+def define_lookups(book: Any) -> None:
+    """Each list runs to the last name on its sheet, however many the GM adds."""
+    for lookup, sheet in _LOOKUP_SHEETS.items():
+        names = f"{sheet.title}!${column_letters(1)}:${column_letters(1)}"
+        last = f"INDEX({names},MAX(2,COUNTA({names})))"
+        book.define_name(lookup.value, f"={sheet.title}!$A$2:{last}")

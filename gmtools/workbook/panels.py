@@ -1,0 +1,117 @@
+"""Rewrites the displays on Start and Update, around whatever the GM has put near them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from gmtools.cells import AddSheet, Edit, Grid, Host, SetCell
+from gmtools.model.game import Game
+from gmtools.model.stages import Stage
+from gmtools.model.units import Arm
+from gmtools.problems import InputError, Problem
+from gmtools.rules.standings import snapshot
+from gmtools.workbook import headers
+from gmtools.workbook.schema import Column, Sheet
+from gmtools.workbook.sheets.panels import ReportPanel, StandingsPanel, TurnPanel, UpdatePanel
+
+Line = Mapping[Column[Any], Any]
+MOST_MESSAGES = 500
+
+
+class Panel:
+    """A display that was found on its sheet."""
+
+    def __init__(self, title: str, grid: Grid, header: headers.Header, sheet: type[Sheet]) -> None:
+        self._title, self._grid, self._header, self._sheet = title, grid, header, sheet
+
+    @classmethod
+    def find(cls, host: Host, sheet: type[Sheet]) -> "Panel | None":
+        title = headers.find_title(host, sheet)
+        if title is None:
+            return None
+        grid = host.read(title)
+        header = headers.locate(grid, sheet)
+        whole = header and len(header.positions) == len(sheet.columns)
+        return cls(title, grid, header, sheet) if header and whole else None
+
+    def _cell(self, line: int, column: Column[Any]) -> object:
+        cells = self._grid.filled.get(self._header.row + line, {})
+        return cells.get(self._header.positions[column])
+
+    def set_line(self, line: int, values: Line) -> list[Edit]:
+        edits: list[Edit] = []
+        for column, position in self._header.positions.items():
+            cell = column.kind.write(values[column]) if column in values else None
+            if cell != self._cell(line, column):
+                edits.append(SetCell(self._title, self._header.row + line, position, cell))
+        return edits
+
+    def _owned(self) -> int:
+        owned = 0
+        while self._cell(owned + 1, self._sheet.columns[0]) in (owned + 1, str(owned + 1)):
+            owned += 1
+        return owned
+
+    def room(self, wanted: int) -> int:
+        """How many lines fit before they would run into something of the GM's."""
+        room = self._owned()
+        while room < wanted and all(self._cell(room + 1, c) is None for c in self._sheet.columns):
+            room += 1
+        return min(room, wanted)
+
+    def show(self, lines: Sequence[Line]) -> list[Edit]:
+        shown, counter = self.room(len(lines)), self._sheet.columns[0]
+        return [
+            edit
+            for n in range(1, max(shown, self._owned()) + 1)
+            for edit in self.set_line(n, {counter: n, **lines[n - 1]} if n <= shown else {})
+        ]
+
+
+def show_game(host: Host, game: Game, next_stage: Stage) -> list[Edit]:
+    world, edits = snapshot(game), []
+    if panel := Panel.find(host, TurnPanel):
+        state: Line = {
+            TurnPanel.turn: game.turn,
+            TurnPanel.game: game.title,
+            TurnPanel.next_step: next_stage.title(),
+            TurnPanel.defcon: world.defcon,
+        }
+        edits += panel.set_line(1, state)
+    if panel := Panel.find(host, StandingsPanel):
+        lines: list[Line] = [
+            {
+                StandingsPanel.nation: nation.name,
+                StandingsPanel.power: nation.power.value,
+                StandingsPanel.territories: nation.territories,
+                StandingsPanel.income: nation.income,
+                StandingsPanel.armies: nation.forces[Arm.ARMY],
+            }
+            for nation in world.nations
+            if nation.territories
+        ]
+        edits += panel.show(lines)
+    return edits
+
+
+def show_report(host: Host, headline: str, notes: Sequence[Problem]) -> list[Edit] | None:
+    """None if Start has no place for a report."""
+    panel = Panel.find(host, ReportPanel)
+    if panel is None:
+        return None
+    lines = [Problem("", headline), *notes[:MOST_MESSAGES]]
+    return panel.show([{ReportPanel.where: n.where, ReportPanel.message: n.message} for n in lines])
+
+
+def show_update(host: Host, text: str) -> list[Edit]:
+    lines: list[Line] = [{UpdatePanel.text: line} for line in text.splitlines()]
+    if headers.find_title(host, UpdatePanel) is None:
+        title, widths = UpdatePanel.title, {c.name: c.width for c in UpdatePanel.columns}
+        edits: list[Edit] = [AddSheet(title, widths, hidden=False)]
+        for n, line in enumerate(text.splitlines(), 1):
+            edits += [SetCell(title, n + 1, 1, n), SetCell(title, n + 1, 2, line or None)]
+        return edits
+    panel = Panel.find(host, UpdatePanel)
+    if panel is None or panel.room(len(lines)) < len(lines):
+        message = "this sheet holds something of yours where the update goes. Rename the sheet."
+        raise InputError([Problem(UpdatePanel.title, message)])
+    return panel.show(lines)

@@ -1,0 +1,62 @@
+"""How a sheet is declared. Reading, writing, new workbooks and the manual all start from this."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, ClassVar, Generic, TypeVar
+
+from gmtools.workbook.kinds import Kind
+
+T = TypeVar("T")
+
+
+class Role(Enum):
+    KEY = auto()
+    """Identifies the row, so the column must be there and the cell filled."""
+    NEEDED = auto()
+    """The column must be there: to take its absence for blanks would wreck a game."""
+    OPTIONAL = auto()
+    """The GM's too, but it may be left out. It is added when there is something to write."""
+    SHOWN = auto()
+    """Filled in by gmtools for the GM to read."""
+
+
+class Lookup(Enum):
+    """A dropdown of the names on another sheet. The value is the workbook name for that list."""
+
+    NATIONS = "NationNames"
+    TERRITORIES = "TerritoryNames"
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Generic[T]):
+    """`suggestions` fill a dropdown that does not restrict what may be typed."""
+
+    name: str
+    kind: Kind[T]
+    help: str
+    width: int = 12
+    role: Role = Role.OPTIONAL
+    aliases: tuple[str, ...] = ()
+    lookup: Lookup | None = None
+    suggestions: tuple[str, ...] = ()
+
+
+class Sheet:
+    """Subclasses list their columns, left to right, as class attributes."""
+
+    title: ClassVar[str]
+    purpose: ClassVar[str]
+    other_titles: ClassVar[tuple[str, ...]] = ()
+    essential: ClassVar[bool] = True
+    """Whether a workbook without this sheet is refused. Otherwise it is added when needed."""
+    is_hidden: ClassVar[bool] = False
+    one_row_a_name: ClassVar[bool] = False
+    """Whether the first column alone tells the rows apart."""
+    columns: ClassVar[tuple[Column[Any], ...]]
+
+    def __init_subclass__(cls) -> None:
+        cls.columns = tuple(value for value in vars(cls).values() if isinstance(value, Column))
+
+
+def shown(name: str, kind: Kind[T], help: str, width: int = 12) -> Column[T]:
+    return Column(name, kind, help, width, Role.SHOWN)

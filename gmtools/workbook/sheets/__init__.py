@@ -1,0 +1,37 @@
+"""Every sheet of a game's workbook, each declared once."""
+
+from gmtools.workbook.schema import Sheet
+from gmtools.workbook.sheets.logs import (
+    Archive,
+    BattleLog,
+    DiceLog,
+    EconomyLog,
+    EventLog,
+    ExpansionLog,
+)
+from gmtools.workbook.sheets.rules import RuleSheet, Settings, UnitTypes
+from gmtools.workbook.sheets.world import (
+    IP,
+    DiplomacySheet,
+    Fleets,
+    Nations,
+    Orders,
+    PendingSheet,
+    Satisfaction,
+    Territories,
+)
+
+GAME_SHEETS: tuple[type[Sheet], ...] = (
+    Orders,
+    Nations,
+    Territories,
+    Fleets,
+    IP,
+    Satisfaction,
+    DiplomacySheet,
+    PendingSheet,
+)
+LOG_SHEETS: tuple[type[Sheet], ...] = (BattleLog, EconomyLog, ExpansionLog, EventLog, DiceLog)
+RULE_SHEETS: tuple[type[Sheet], ...] = (Settings, RuleSheet, UnitTypes)
+TABLES: tuple[type[Sheet], ...] = (*GAME_SHEETS, *LOG_SHEETS, *RULE_SHEETS, Archive)
+"""In the order of their tabs."""

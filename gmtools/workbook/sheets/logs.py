@@ -1,0 +1,103 @@
+"""The sheets that gmtools appends to."""
+
+from gmtools.workbook.kinds import COUNT, OPTIONAL_COUNT, PROSE, SIGNED, TEXT
+from gmtools.workbook.schema import Column, Sheet, shown
+
+_TURN = shown("Turn", COUNT, "When it happened.", 8)
+_STORY = shown("Story", PROSE, "What happened, in words.", 70)
+_RULE = shown("Rule", TEXT, "Its id in the rules manual.", 9)
+_SEEN_BY = shown("Seen By", TEXT, "Who may know of it, besides you.", 20)
+_NATION = shown("Nation", TEXT, "Whom it concerns.", 22)
+
+
+class Log(Sheet):
+    essential = False
+    turn: Column[int]
+    story: Column[str]
+    rule: Column[str]
+    seen_by: Column[str]
+
+
+class BattleLog(Log):
+    title = "Battle Log"
+    purpose = "Each battle, with every roll and modifier."
+
+    turn = _TURN
+    place = shown("Place", TEXT, "Where it was fought.", 18)
+    attacker = shown("Attacker", PROSE, "Who attacked.", 20)
+    defender = shown("Defender", PROSE, "Who defended.", 20)
+    winner = shown("Winner", TEXT, "attacker, defender or draw.", 11)
+    story = _STORY
+    working = shown("Rolls", PROSE, "Step by step, the attacker's roll first.", 64)
+    attacker_losses = shown("Attacker Losses", PROSE, "What the attacker lost.", 18)
+    defender_losses = shown("Defender Losses", PROSE, "What the defender lost.", 18)
+    theatre = shown("Theatre", TEXT, "The kind of battle.", 11)
+    rule = _RULE
+    seen_by = _SEEN_BY
+
+
+class EconomyLog(Log):
+    title = "Economy Log"
+    purpose = "Every IP that comes in or goes out. A nation's amounts for a turn add up to nothing."
+
+    turn = _TURN
+    nation = _NATION
+    flow = shown("Entry", TEXT, "Income, Received, Upkeep, Spent, Given or Lost.", 11)
+    amount = shown("Amount", SIGNED, "Negative when it goes out.", 11)
+    balance = shown("Balance", SIGNED, "What is left after it.", 11)
+    story = _STORY
+    rule = _RULE
+    seen_by = _SEEN_BY
+
+
+class ExpansionLog(Log):
+    title = "Expansion Log"
+    purpose = "Each try for a neutral, and all land that changes hands."
+
+    turn = _TURN
+    nation = _NATION
+    territory = shown("Territory", TEXT, "The land in question.", 22)
+    means = shown("Means", TEXT, "How it was sought or won.")
+    chance = shown("Chance", OPTIONAL_COUNT, "In percent.", 10)
+    roll = shown("Roll", OPTIONAL_COUNT, "On a d100. The chance or less succeeds.", 8)
+    outcome = shown("Outcome", TEXT, "won or failed for a try, and new owner for the land.")
+    story = _STORY
+    rule = _RULE
+    seen_by = _SEEN_BY
+
+
+class EventLog(Log):
+    title = "Event Log"
+    purpose = "All else: diplomacy, builds, refusals, your rulings, and nations rising and falling."
+
+    turn = _TURN
+    topic = shown("Topic", TEXT, "The kind of event.")
+    nation = _NATION
+    story = shown("Story", PROSE, _STORY.help, 100)
+    rule = _RULE
+    seen_by = _SEEN_BY
+
+
+class DiceLog(Log):
+    title = "Dice Log"
+    purpose = "Every die, one row for each event that rolled any."
+
+    turn = _TURN
+    label = shown("Event", PROSE, "The name of its stream of dice.", 44)
+    story = shown("Rolls", PROSE, "In the order rolled.", 100)
+    rule = _RULE
+    seen_by = _SEEN_BY
+
+
+class Archive(Sheet):
+    title = "Archive"
+    purpose = (
+        "Hidden. Each resolved stage, packed, from which any turn's update can be written again."
+    )
+    essential = False
+    is_hidden = True
+
+    turn = _TURN
+    stage = shown("Stage", TEXT, "Which part of the turn.")
+    part = shown("Part", COUNT, "A long record takes several rows.", 8)
+    data = shown("Data", TEXT, "Not for editing.", 40)

@@ -1,0 +1,95 @@
+"""The sheets that say which game is played, and by what numbers."""
+
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from gmtools.model.units import Arm
+from gmtools.workbook.kinds import COUNT, PROSE, TEXT, Choice, Flag, Kind, Whole
+from gmtools.workbook.schema import Column, Role, Sheet, shown
+from gmtools.workbook.sheets.world import aliases_column
+
+T = TypeVar("T")
+FORMAT_VERSION = 1
+
+
+class Settings(Sheet):
+    title = "Settings"
+    purpose = "The game's name, turn and DEFCON, and which rule systems are in play."
+
+    setting = Column("Setting", TEXT, "Leave these names as they are.", 24, Role.KEY)
+    value = Column("Value", TEXT, "Yours to change.", 36, Role.NEEDED)
+    meaning = shown("Meaning", PROSE, "What the setting does.", 80)
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(Generic[T]):
+    name: str
+    kind: Kind[T]
+    meaning: str
+    suggestions: tuple[str, ...] = ()
+
+
+def _switch(name: str, default: bool, meaning: str) -> Setting[bool]:
+    return Setting(name, Flag(default, spelt_out=True), meaning)
+
+
+GAME = Setting("Game", TEXT, "The name at the head of each update.")
+TURN = Setting("Turn", Whole(1), "The turn that is to be resolved next.")
+DEFCON = Setting("DEFCON", Whole(5, 1, 5), "From 5, peace, to 1, nuclear war.")
+UPDATE_FORMAT = Setting(
+    "Update Format", TEXT, "What the Export Update button writes.", ("bbcode", "markdown")
+)
+MAP_IMAGE = Setting(
+    "Map Image",
+    TEXT,
+    "A map of your own, as a file beside this workbook. Blank is the stock world.",
+)
+USE_DEFCON = _switch("Use DEFCON", True, "Whether DEFCON limits who may invade and declare war.")
+USE_EXPANSION = _switch(
+    "Use Expansion", True, "Whether neutral land can be invaded or won by offers."
+)
+USE_SATISFACTION = _switch("Use Satisfaction", False, "Whether the Satisfaction sheet is kept.")
+DICE_SECRET = Setting(
+    "Dice Secret",
+    TEXT,
+    "Every die follows from this. Show it to no player, or they can foresee the rolls.",
+)
+VERSION = Setting(
+    "Format Version", Whole(FORMAT_VERSION, 1), "The workbook's layout. Leave it as it is."
+)
+
+SETTINGS: tuple[Setting[Any], ...] = (
+    GAME,
+    TURN,
+    DEFCON,
+    UPDATE_FORMAT,
+    MAP_IMAGE,
+    USE_DEFCON,
+    USE_EXPANSION,
+    USE_SATISFACTION,
+    DICE_SECRET,
+    VERSION,
+)
+
+
+class RuleSheet(Sheet):
+    title = "Rules"
+    purpose = "Every number in the rules. Change a Value to make a house rule."
+
+    rule = shown("Rule", TEXT, "Its id in the rules manual and in the logs.", 9)
+    name = Column("Name", TEXT, "Leave these names as they are.", 38, Role.KEY)
+    value = Column("Value", TEXT, "Yours to change. Blank is the stock value.", 10, Role.NEEDED)
+    source = shown("Source", TEXT, "The rulebook, or house where the rulebook is silent.", 11)
+    meaning = shown("Meaning", PROSE, "What the number does.", 80)
+
+
+class UnitTypes(Sheet):
+    title = "Unit Types"
+    purpose = "What can be built, and at what price."
+    one_row_a_name = True
+
+    unit = Column("Unit", TEXT, "Its name in orders.", 18, Role.KEY)
+    arm = Column("Kind", Choice(Arm.ARMY), "What it is to the rules.", 12, Role.KEY)
+    cost = Column("Cost", COUNT, "In IP.", 9, Role.NEEDED)
+    aliases = aliases_column()
+    source = shown("Source", TEXT, "The rule that the figures come from.", 18)

@@ -1,0 +1,191 @@
+"""The sheets that hold the state of the game."""
+
+from enum import StrEnum
+
+from gmtools.model.diplomacy import Bond
+from gmtools.model.game import Awaited, Progress, Standing
+from gmtools.workbook.kinds import (
+    COUNT,
+    FLAG,
+    NAMES,
+    OPTIONAL_COUNT,
+    PROSE,
+    SIGNED,
+    TEXT,
+    Choice,
+    Degrees,
+    Whole,
+)
+from gmtools.workbook.schema import Column, Lookup, Role, Sheet, shown
+
+
+def nation_column(help: str, name: str = "Nation", role: Role = Role.KEY) -> Column[str]:
+    aliases = ("Country",) if name == "Nation" else ()
+    return Column(name, TEXT, help, 22, role, aliases, Lookup.NATIONS)
+
+
+def territory_column(name: str, help: str, role: Role = Role.OPTIONAL) -> Column[str]:
+    return Column(name, TEXT, help, 22, role, lookup=Lookup.TERRITORIES)
+
+
+def aliases_column() -> Column[tuple[str, ...]]:
+    return Column("Aliases", NAMES, "Other names that players may use, between commas.", 26)
+
+
+class Orders(Sheet):
+    title = "Orders"
+    purpose = "One order a row, in plain words. A nation's rows are its spending priority."
+
+    turn = Column("Turn", OPTIONAL_COUNT, "Leave it blank for this turn.", 8, Role.NEEDED)
+    nation = nation_column("Who gives the order.")
+    order = Column("Order", PROSE, "Such as: attack Peru with 3 armies.", 42, Role.KEY, ("Orders",))
+    secret = Column("Secret", FLAG, "Yes keeps the order out of the public update.", 10)
+    ruling = Column(
+        "Ruling",
+        TEXT,
+        "Your word is final: skip, allow, succeed, fail, reroll or a modifier such as +2."
+        " Join several with commas.",
+        suggestions=("skip", "allow", "succeed", "fail", "reroll"),
+    )
+    read_as = shown("Read As", PROSE, "How gmtools understood the order.", 36)
+    status = shown("Status", TEXT, "done, partial, failed, refused, skipped or note.", 10)
+    result = shown("Result", PROSE, "What came of it, and why.", 70)
+
+
+class Nations(Sheet):
+    title = "Nations"
+    purpose = "One row a nation. Add a row to sign a player up."
+    one_row_a_name = True
+
+    nation = Column("Nation", TEXT, "Its name.", 24, Role.KEY, ("Country",))
+    player = Column("Player", TEXT, "The player's forum name.", 16)
+    colour = Column("Colour", TEXT, "A name, or hex such as #C0392B.", aliases=("Color",))
+    capital = territory_column(
+        "Capital", "If blank or lost, it moves to the best shipyard.", Role.NEEDED
+    )
+    aliases = aliases_column()
+    armies = Column("Armies", COUNT, "Armies have no place on the map.", 10, Role.NEEDED)
+    air_wings = Column("Air Wings", COUNT, "Air wings have no place on the map.", 12)
+    hidden = Column(
+        "Hidden",
+        NAMES,
+        "The part of its forces that was built in secret, and is left out of public figures.",
+        16,
+    )
+    standing = Column("Status", Choice(Standing.NEW), "Leave it blank for a new nation.")
+    power = shown("Class", TEXT, "Follows the number of territories.", 16)
+    territories = shown("Territories", COUNT, "How many it holds.", 13)
+
+
+class Terrain(StrEnum):
+    LAND = "Land"
+    SEA = "Sea"
+
+
+class Territories(Sheet):
+    title = "Territories"
+    purpose = "The map: land and sea zones, who holds them, and what borders what."
+    one_row_a_name = True
+
+    territory = Column("Territory", TEXT, "Its name.", 26, Role.KEY, ("Province",))
+    kind = Column("Kind", Choice(Terrain.LAND, {"Sea Zone": Terrain.SEA}), "Land if blank.", 9)
+    owner = nation_column("Blank is neutral.", "Owner", Role.NEEDED)
+    borders = Column(
+        "Borders",
+        NAMES,
+        "Land and sea, between commas. Naming a border on one side is enough.",
+        70,
+        Role.NEEDED,
+    )
+    shipyard = Column(
+        "Shipyard", OPTIONAL_COUNT, "Its level. Blank is the starting level for a coast, on Rules."
+    )
+    garrison = Column(
+        "Garrison", OPTIONAL_COUNT, "Armies that defend it while neutral. Blank is as on Rules."
+    )
+    wasteland = Column("Wasteland", FLAG, "Wasteland yields no IP.", 13)
+    aliases = aliases_column()
+    latitude = Column("Latitude", Degrees(90), "Of its centre, north positive. For ranges.")
+    longitude = Column("Longitude", Degrees(180), "Of its centre, east positive. For ranges.")
+    points = Column(
+        "Map Points",
+        TEXT,
+        "Only with a map of your own: a pixel inside each part of it, such as 120,45; 300,88.",
+        18,
+    )
+
+
+class Fleets(Sheet):
+    title = "Fleets"
+    purpose = "One row a fleet."
+
+    fleet = Column("Fleet", TEXT, "Its name.", 24, Role.KEY)
+    nation = nation_column("Whose it is.")
+    zone = territory_column("Zone", "The sea zone that it is in.", Role.NEEDED)
+    ships = Column(
+        "Ships", NAMES, "Such as: 2 Frigate, Destroyer, Cruiser (5 HP).", 60, Role.NEEDED
+    )
+
+
+class IP(Sheet):
+    title = "IP"
+    purpose = "Industry Points: what each nation can spend. IP cannot be saved."
+    one_row_a_name = True
+    other_titles = ("Industry Points",)
+
+    nation = nation_column("A nation with no row is given one.")
+    bonus = Column(
+        "Bonus",
+        SIGNED,
+        "Yours to give: added every turn until you clear it. May be negative.",
+        10,
+        Role.NEEDED,
+    )
+    income = shown("Income", COUNT, "The land's yield, with the bonus.")
+    upkeep = shown("Upkeep", COUNT, "Paid before any spending.")
+    available = shown("Available", COUNT, "What it can spend in the coming turn.", 13)
+    spent = shown("Spent", COUNT, "Last turn's spending.")
+    lost = shown("Lost", COUNT, "What it left unspent last turn.")
+
+
+class Satisfaction(Sheet):
+    title = "Satisfaction"
+    purpose = "How content each nation's people are, from 0 to 100."
+    one_row_a_name = True
+
+    nation = nation_column("A nation with no row is given one.")
+    satisfaction = Column(
+        "Satisfaction", Whole(100, 0, 100, percent=True), "100 if blank.", 15, Role.NEEDED
+    )
+
+
+class DiplomacySheet(Sheet):
+    title = "Diplomacy"
+    purpose = "One row a pair of nations and their relation."
+
+    nation = nation_column("One of the two.")
+    other = nation_column("The other.", "Other")
+    relation = Column(
+        "Relation",
+        Choice(Bond.ENDED, {"Allied": Bond.ALLIANCE, "Ally": Bond.ALLIANCE, "At War": Bond.WAR}),
+        "One that is over reads Ended, since no row is ever deleted.",
+        role=Role.KEY,
+    )
+    since = Column("Since", OPTIONAL_COUNT, "The turn on which it began.", 9)
+    declared_by = Column(
+        "Declared By", NAMES, "Who declared a war: one or both. If blank, the first named.", 26
+    )
+
+
+class PendingSheet(Sheet):
+    title = "Pending"
+    purpose = "What has been paid for and is yet to arrive, and proposals that await an answer."
+    essential = False
+
+    due = Column("Due", COUNT, "The turn it arrives, or the last on which to agree.", 8, Role.KEY)
+    nation = nation_column("Who ordered it.")
+    kind = Column("Kind", Choice(Awaited.SHIPYARD), "What it is.", 22, Role.KEY)
+    subject = Column("Subject", TEXT, "What or where.", 24)
+    other = nation_column("Who has to answer.", "Other", Role.OPTIONAL)
+    secret = Column("Secret", FLAG, "Whether it was ordered in secret.", 10)
+    progress = Column("State", Choice(Progress.WAITING), "Set it to lapsed to cancel.")

@@ -1,0 +1,63 @@
+"""What the readers of state share."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import TypeVar
+
+from gmtools.cells import Edit, Host
+from gmtools.names import NameIndex, fold
+from gmtools.problems import Findings
+from gmtools.workbook.schema import Column, Sheet
+from gmtools.workbook.table import Row, Table
+
+T = TypeVar("T")
+
+
+class Tables:
+    """The tables of one workbook, each read once."""
+
+    def __init__(self, host: Host, findings: Findings) -> None:
+        self.host, self.findings = host, findings
+        self._tables: dict[type[Sheet], Table] = {}
+
+    def __getitem__(self, sheet: type[Sheet]) -> Table:
+        return self.open(sheet, whole=True)
+
+    def open(self, sheet: type[Sheet], whole: bool) -> Table:
+        if sheet not in self._tables:
+            self._tables[sheet] = Table(self.host, sheet, self.findings, whole)
+        return self._tables[sheet]
+
+    def edits(self) -> list[Edit]:
+        return [edit for table in self._tables.values() for edit in table.edits()]
+
+
+def named_rows(table: Table, column: Column[str], limit: int | None = None) -> dict[str, Row]:
+    """The rows of a sheet that defines things, by the name that each gives."""
+    if limit and len(table.rows) > limit:
+        message = f"{len(table.rows):,} rows are over the limit of {limit:,}."
+        table.findings.problem(table.title, message)
+        table.findings.stop_on_problems()
+    rows: dict[str, Row] = {}
+    for row in table.complete_rows():
+        first = rows.setdefault(fold(row[column]), row)
+        if first is not row:
+            message = (
+                f"{row[column]} is also in row {first.number}. Rename or clear one of the two."
+            )
+            row.problem(column, message)
+    return {row[column]: row for row in rows.values()}
+
+
+def rows_about(table: Table, column: Column[str], index: NameIndex) -> dict[str, Row]:
+    """The rows of a sheet that has one for each of something defined elsewhere."""
+    rows: dict[str, Row] = {}
+    for row in table.complete_rows():
+        if (name := row.name(column, index)) and rows.setdefault(name, row) is not row:
+            row.problem(column, f"{name} is also in row {rows[name].number}. Keep one of the two.")
+    return rows
+
+
+def paired(rows: list[Row], records: list[T]) -> Iterator[tuple[Row | None, T]]:
+    """Each record with the row it was read from, or with None if it is new."""
+    return ((row, record) for row, record in zip_longest(rows, records) if record is not None)

@@ -1,0 +1,115 @@
+"""Nations, with their rows on IP and Satisfaction."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from gmtools import english, limits
+from gmtools.model.events import Flow
+from gmtools.model.game import Game, Nation, Territory
+from gmtools.model.records import Memo
+from gmtools.model.units import Arm
+from gmtools.names import fold
+from gmtools.orders.slots import Vocabulary
+from gmtools.problems import quote
+from gmtools.rules import industry, powers
+from gmtools.workbook.schema import Column
+from gmtools.workbook.sheets.world import IP, Nations, Satisfaction
+from gmtools.workbook.state.binding import Tables, named_rows, rows_about
+from gmtools.workbook.table import Row
+
+FORCE_COLUMNS = {Arm.ARMY: Nations.armies, Arm.AIR_WING: Nations.air_wings}
+
+
+class NationRows:
+    def __init__(self, tables: Tables, game: Game) -> None:
+        self._tables, self._game = tables, game
+        self.rows = named_rows(tables[Nations], Nations.nation, limits.NATIONS)
+        self._ip: dict[str, Row] = {}
+        self._satisfaction: dict[str, Row] = {}
+        for name, row in self.rows.items():
+            forces = Counter({arm: row[column] for arm, column in FORCE_COLUMNS.items()})
+            game.nations[name] = Nation(
+                name=name,
+                player=row[Nations.player],
+                colour=row[Nations.colour],
+                aliases=row[Nations.aliases],
+                standing=row[Nations.standing],
+                forces=forces,
+                hidden=_read_hidden(row) & forces,
+            )
+
+    def link(self, names: Vocabulary) -> None:
+        """Read the cells that refer to other sheets."""
+        game = self._game
+        for name, row in self.rows.items():
+            capital = game.nations[name].capital = row.name(Nations.capital, names.territories)
+            if capital and game.territories[capital].is_sea:
+                row.problem(Nations.capital, f"{capital} is a sea zone. Name a land territory.")
+        self._ip = rows_about(self._tables[IP], IP.nation, names.nations)
+        for name, row in self._ip.items():
+            game.nations[name].bonus = row[IP.bonus]
+        if game.switches.satisfaction:
+            table = self._tables[Satisfaction]
+            self._satisfaction = rows_about(table, Satisfaction.nation, names.nations)
+            for name, row in self._satisfaction.items():
+                game.nations[name].satisfaction = row[Satisfaction.satisfaction]
+
+    def write(self, memo: Memo) -> None:
+        game = self._game
+        for name, land in game.holdings().items():
+            nation = game.nations[name]
+            self._tables[Nations].store(self.rows[name], self._nation_values(nation, land))
+            self._tables[IP].store(self._ip.get(name), self._ip_values(nation, land, memo))
+            if game.switches.satisfaction:
+                self._tables[Satisfaction].store(
+                    self._satisfaction.get(name),
+                    {Satisfaction.nation: name, Satisfaction.satisfaction: nation.satisfaction},
+                )
+
+    def _nation_values(self, nation: Nation, land: list[Territory]) -> dict[Column[Any], Any]:
+        hidden = nation.hidden & nation.forces
+        return {
+            Nations.capital: nation.capital,
+            **{column: nation.forces[arm] for arm, column in FORCE_COLUMNS.items()},
+            Nations.hidden: tuple(
+                f"{hidden[arm]} {arm.noun if hidden[arm] == 1 else english.plural(arm.noun)}"
+                for arm in FORCE_COLUMNS
+                if hidden[arm]
+            ),
+            Nations.standing: nation.standing,
+            Nations.power: powers.power_of(len(land), self._game.rules.powers).value
+            if land
+            else "",
+            Nations.territories: len(land),
+        }
+
+    def _ip_values(
+        self, nation: Nation, land: list[Territory], memo: Memo
+    ) -> dict[Column[Any], Any]:
+        income = industry.income(self._game, nation, land)
+        values: dict[Column[Any], Any] = {
+            IP.nation: nation.name,
+            IP.income: income,
+            IP.upkeep: 0,
+            IP.available: income,
+        }
+        if memo.accounts:
+            account = memo.accounts.get(nation.name)
+            values[IP.spent] = account.total(Flow.SPENT) if account else 0
+            values[IP.lost] = account.total(Flow.LOST) if account else 0
+        return values
+
+
+def _read_hidden(row: Row) -> Counter[Arm]:
+    arms = {fold(word): arm for arm in FORCE_COLUMNS for word in (arm, english.plural(arm))}
+    hidden: Counter[Arm] = Counter()
+    for entry in row[Nations.hidden]:
+        match = re.fullmatch(r"(\d{1,9}) (.+)", fold(entry))
+        if match and match[2] in arms:
+            hidden[arms[match[2]]] += int(match[1])
+        else:
+            row.problem(
+                Nations.hidden, f"{quote(entry)} is not a count of forces. Write, say, 2 armies."
+            )
+    return hidden

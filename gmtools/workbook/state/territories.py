@@ -1,0 +1,53 @@
+"""Territories."""
+
+from gmtools import limits
+from gmtools.model.game import NEUTRAL, Game, Territory
+from gmtools.names import fold
+from gmtools.orders.slots import Vocabulary
+from gmtools.workbook.sheets.world import Terrain, Territories
+from gmtools.workbook.state.binding import Tables, named_rows
+
+_NO_OWNER = {"neutral", "none", "nobody", "unclaimed", "npc", "-", "—", "–"}
+
+
+class TerritoryRows:
+    def __init__(self, tables: Tables, game: Game) -> None:
+        self._game = game
+        self.rows = named_rows(tables[Territories], Territories.territory, limits.TERRITORIES)
+        for name, row in self.rows.items():
+            game.territories[name] = Territory(
+                name=name,
+                is_sea=row[Territories.kind] is Terrain.SEA,
+                garrison=row[Territories.garrison],
+                wasteland=row[Territories.wasteland],
+                aliases=row[Territories.aliases],
+            )
+
+    def link(self, names: Vocabulary) -> None:
+        """Read the cells that refer to other rows. Capitals must be known by now."""
+        game = self._game
+        borders: dict[str, set[str]] = {name: set() for name in self.rows}
+        for name, row in self.rows.items():
+            territory, owner = game.territories[name], row[Territories.owner]
+            if fold(owner) in _NO_OWNER and not names.nations.named(owner):
+                row.understand(Territories.owner, NEUTRAL)
+            territory.owner = row.name(Territories.owner, names.nations)
+            if territory.is_sea and territory.owner:
+                row.problem(Territories.owner, "a sea zone has no owner. Clear this cell.")
+            for other in row.names(Territories.borders, names.territories):
+                borders[name].add(other)
+                borders[other].add(name)
+        for name, row in self.rows.items():
+            territory, level = game.territories[name], row[Territories.shipyard]
+            territory.borders = frozenset(borders[name] - {name})
+            territory.shipyard = game.starting_shipyard(territory) if level is None else level
+
+    def write(self) -> None:
+        for name, row in self.rows.items():
+            territory = self._game.territories[name]
+            row.put(Territories.owner, territory.owner)
+            row.put(Territories.wasteland, territory.wasteland)
+            # A blank stays blank for as long as it stands for the right level.
+            typed = row[Territories.shipyard] is not None
+            if typed or territory.shipyard != self._game.starting_shipyard(territory):
+                row.put(Territories.shipyard, territory.shipyard)

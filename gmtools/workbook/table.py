@@ -1,0 +1,223 @@
+"""One sheet's table: its rows as typed values, and the edits that change and extend it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar, cast
+
+from gmtools.cells import (
+    LAST_ROW,
+    AddSheet,
+    Edit,
+    Faulty,
+    Grid,
+    GrowTable,
+    Host,
+    SetCell,
+    Value,
+    address,
+)
+from gmtools.names import NameIndex, closest, squeeze, tidy
+from gmtools.problems import Findings, Unreadable, quote
+from gmtools.workbook import headers
+from gmtools.workbook.kinds import Kind
+from gmtools.workbook.schema import Column, Role, Sheet
+
+T = TypeVar("T")
+_TAIL_ROWS = 40
+
+
+def is_blank(value: Value) -> bool:
+    return value is None or (isinstance(value, str) and not tidy(value))
+
+
+class Row:
+    """A cell is read when first asked for. One that cannot be read is reported, and is blank."""
+
+    __slots__ = ("_grid", "_read", "number", "table")
+
+    def __init__(self, table: "Table", grid: Grid, number: int) -> None:
+        self.table, self._grid, self.number = table, grid, number
+        self._read: dict[Column[Any], Any] = {}
+
+    def __getitem__(self, column: Column[T]) -> T:
+        if column not in self._read:
+            self._read[column] = self.read_as(column, column.kind)
+        return cast(T, self._read[column])
+
+    def read_as(self, column: Column[Any], kind: Kind[T]) -> T:
+        position = self.table.positions.get(column)
+        value = self._grid.value(self.number, position) if position else None
+        if isinstance(value, Faulty):
+            self.problem(column, f"this cell {value.why}. Mend it, or type a plain value.")
+        elif position and value is not None and not is_blank(value):
+            is_number = not isinstance(value, str | bool)
+            if kind.percent and is_number and self._grid.is_percent(self.number, position):
+                value = round(float(value) * 100, 9)
+            try:
+                return kind.read(value)
+            except Unreadable as error:
+                self.problem(column, str(error))
+        return kind.blank
+
+    def saved(self, column: Column[Any]) -> Value:
+        """The cell as it stands, unread."""
+        return self._grid.filled[self.number].get(self.table.positions.get(column, 0))
+
+    def name(self, column: Column[str], index: NameIndex) -> str:
+        """The proper name of what the cell refers to; empty if blank or unknown."""
+        try:
+            self._read[column] = self[column] and index.find(self[column])
+        except Unreadable as error:
+            self.problem(column, str(error))
+            self._read[column] = ""
+        return self[column]
+
+    def names(self, column: Column[tuple[str, ...]], index: NameIndex) -> tuple[str, ...]:
+        """The same for a list, in which one name may itself hold a comma."""
+        pieces, found = list(self[column]), []
+        while pieces:
+            joined = (n for n in (3, 2) if len(pieces) >= n and index.named(", ".join(pieces[:n])))
+            taken = next(joined, 1)
+            try:
+                found.append(index.find(", ".join(pieces[:taken])))
+            except Unreadable as error:
+                self.problem(column, str(error))
+            del pieces[:taken]
+        self._read[column] = tuple(dict.fromkeys(found))
+        return self[column]
+
+    def understand(self, column: Column[T], meaning: T) -> T:
+        """Note what a cell stands for, so that writing that same value leaves it alone."""
+        self._read[column] = meaning
+        return meaning
+
+    def where(self, column: Column[Any]) -> str:
+        return address(self.table.title, self.number, self.table.positions.get(column, 1))
+
+    def problem(self, column: Column[Any], message: str) -> None:
+        self.table.findings.problem(self.where(column), message)
+
+    def warn(self, column: Column[Any], message: str) -> None:
+        self.table.findings.warn(self.where(column), message)
+
+    def put(self, column: Column[T], value: T) -> None:
+        """Write a value, unless the cell already says as much."""
+        cell = column.kind.write(value)
+        if cell != self.saved(column) if column.role is Role.SHOWN else value != self[column]:
+            self.table.set_cell(self.number, column, cell)
+
+
+class Table:
+    """With `whole` off only the header and the last rows are read, which is all a log needs."""
+
+    def __init__(self, host: Host, sheet: type[Sheet], findings: Findings, whole: bool = True):
+        self.sheet, self.findings, self._host = sheet, findings, host
+        self.rows: list[Row] = []
+        self.positions = {column: n for n, column in enumerate(sheet.columns, 1)}
+        self.header_row = 1
+        self._cells: list[SetCell] = []
+        self._new_headers: dict[int, str] = {}
+        title = headers.find_title(host, sheet)
+        self.title, self.exists = title or sheet.title, title is not None
+        self.readable = not sheet.essential
+        self._last_row, self._last_column = 1, len(sheet.columns)
+        if title:
+            self._read(host.read(title, 1, LAST_ROW if whole else headers.SEARCHED_ROWS), whole)
+        elif sheet.essential:
+            near = closest(sheet.title, host.sheet_names(), 75, whole=True)
+            advice = f"If {quote(near)} is it, rename it." if near else "Put it back from a backup."
+            findings.problem(sheet.title, f"the workbook has no such sheet. {advice}")
+        self._first_free_row = self._last_row + 1
+
+    def _read(self, grid: Grid, whole: bool) -> None:
+        header = headers.locate(grid, self.sheet)
+        self.readable = headers.check(grid, self.title, self.sheet, header, self.findings)
+        if header is None or not self.readable:
+            return
+        self.header_row, self.positions = header.row, header.positions
+        self._last_column = max(max(cells) for cells in grid.filled.values())
+        used = self._used_rows(grid) if whole else []
+        self.rows = [row for row in used if self._is_data(row, grid)]
+        last = used[-1] if used else None if whole else next(self.backwards(), None)
+        self._last_row = last.number if last else header.row
+
+    def _used_rows(self, grid: Grid) -> list[Row]:
+        ours = self.positions.values()
+        return [
+            Row(self, grid, number)
+            for number, cells in sorted(grid.filled.items())
+            if number > self.header_row
+            and number not in grid.totals_rows
+            and any(not is_blank(cells.get(position)) for position in ours)
+        ]
+
+    def _is_data(self, row: Row, grid: Grid) -> bool:
+        """Not a line of totals, the header again, or only what gmtools once showed there."""
+        typed = {
+            column: value
+            for column in self.positions
+            if column.role is not Role.SHOWN and not is_blank(value := row.saved(column))
+        }
+        first = next((value for value in typed.values()), None)
+        if isinstance(first, str) and squeeze(first) in ("total", "totals", "grandtotal"):
+            return False
+        header = grid.filled[self.header_row]
+        return any(value != header[self.positions[column]] for column, value in typed.items())
+
+    def backwards(self) -> Iterator[Row]:
+        """The rows from the last one up, read only as far as they are wanted."""
+        bottom, size = self._host.last_row(self.title) if self.exists else 0, _TAIL_ROWS
+        while bottom > self.header_row:
+            top = max(bottom - size, 0) + 1
+            yield from reversed(self._used_rows(self._host.read(self.title, top, bottom)))
+            bottom, size = top - 1, size * 8
+
+    def complete_rows(self) -> Iterator[Row]:
+        """The rows whose identifying cells are filled. The others are reported."""
+        keys = [column for column in self.sheet.columns if column.role is Role.KEY]
+        for row in self.rows:
+            before = len(self.findings.problems)
+            blank = [column for column in keys if row[column] in ("", None)]
+            if not blank:
+                yield row
+            elif len(self.findings.problems) == before:
+                row.problem(
+                    blank[0], f"this row has no {blank[0].name}. Fill it in, or clear the row."
+                )
+
+    def set_cell(self, row: int, column: Column[Any], value: Any) -> None:
+        if column not in self.positions:
+            self._last_column += 1
+            self.positions[column] = self._last_column
+            self._new_headers[self._last_column] = column.name
+            self._cells.append(SetCell(self.title, self.header_row, self._last_column, column.name))
+        self._cells.append(SetCell(self.title, row, self.positions[column], value))
+
+    def append(self, values: Mapping[Column[Any], Any]) -> int:
+        """Add a row below the last, and give its number."""
+        self._last_row += 1
+        if self._last_row > LAST_ROW:
+            self.findings.problem(self.title, "the sheet is full. Move its old rows elsewhere.")
+        for column, value in values.items():
+            if (cell := column.kind.write(value)) is not None:
+                self.set_cell(self._last_row, column, cell)
+        return self._last_row
+
+    def store(self, row: Row | None, values: Mapping[Column[Any], Any]) -> None:
+        """Bring a row up to date, or append it if it is not there yet."""
+        if row is None:
+            self.append(values)
+        else:
+            for column, value in values.items():
+                row.put(column, value)
+
+    def edits(self) -> list[Edit]:
+        edits: list[Edit] = []
+        if self._cells and not self.exists:
+            widths = {column.name: column.width for column in self.sheet.columns}
+            edits.append(AddSheet(self.title, widths, self.sheet.is_hidden))
+        if self._new_headers or self._last_row >= self._first_free_row:
+            anchor = min(self.positions.values())
+            edits.append(
+                GrowTable(self.title, self.header_row, anchor, self._last_row, self._new_headers)
+            )
+        return [*edits, *self._cells]
