@@ -1,0 +1,10 @@
+"""What every host says when an edit would destroy something of the GM's."""
+
+FORMULA = (
+    "gmtools has to change this cell, and it holds a formula. Put a plain value here, and"
+    " keep the formula in a column of your own."
+)
+SPILL = "gmtools has to change this cell, and an array formula fills it. Move that formula."
+MERGED = "gmtools has to change this cell, and it is merged into another. Unmerge them."
+TOTALS = "gmtools has to add rows, and the table ends in a totals row. Turn off its Total Row."
+CROWDED = "gmtools has to add rows to the table above, and this one is in the way. Move it."

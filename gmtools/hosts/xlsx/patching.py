@@ -1,0 +1,134 @@
+"""Sets cells in one worksheet part, and leaves all else in it as it was."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from lxml import etree
+
+from gmtools.cells import Area, Plain, SetCell, address, reference
+from gmtools.hosts import obstacles
+from gmtools.hosts.xlsx import xml
+from gmtools.hosts.xlsx.reading import FORMULA, INLINE, VALUE
+from gmtools.hosts.xlsx.window import CELL, ROW, Window, cells_of
+from gmtools.problems import Problem
+
+_KEEP_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+class SheetPatch:
+    """A worksheet, opened from `first_row` down."""
+
+    def __init__(self, data: bytes, first_row: int) -> None:
+        self.window = Window(data, first_row)
+        self._rows = dict(self.window.rows())
+        self._numbers = sorted(self._rows)
+        self._cells: dict[int, dict[int, xml.Element]] = {}
+        self._column_styles = [
+            (int(columns.get("min", 0)), int(columns.get("max", 0)), style)
+            for columns in self.window.root.iterfind(f"{xml.tag('cols')}/*")
+            if (style := columns.get("style", "0")) != "0"
+        ]
+        for number, row in self._rows.items():
+            row.set("r", str(number))
+
+    def _cells_in(self, row: int) -> dict[int, xml.Element]:
+        if row not in self._cells:
+            self._cells[row] = dict(cells_of(self._rows[row])) if row in self._rows else {}
+        return self._cells[row]
+
+    def obstacles(self, edits: Sequence[SetCell]) -> list[Problem]:
+        root = self.window.root
+        merged = [Area.parse(m.get("ref", "A1")) for m in root.iter(xml.tag("mergeCell"))]
+        arrays = [
+            Area.parse(f.get("ref", "A1")) for f in root.iter(FORMULA) if f.get("t") == "array"
+        ]
+        found = []
+        for sheet, row, column, _ in edits:
+            cell = self._cells_in(row).get(column)
+            if cell is not None and cell.find(FORMULA) is not None:
+                message = obstacles.FORMULA
+            elif any(area.holds(row, column) for area in arrays):
+                message = obstacles.SPILL
+            elif any(area.holds(row, column) and area[:2] != (row, column) for area in merged):
+                message = obstacles.MERGED
+            else:
+                continue
+            found.append(Problem(address(sheet, row, column), message))
+        return found
+
+    def _row(self, number: int) -> xml.Element:
+        if number not in self._rows:
+            row = self._rows[number] = etree.SubElement(self.window.body, ROW, r=str(number))
+            at = bisect_left(self._numbers, number)
+            if at < len(self._numbers):
+                self._rows[self._numbers[at]].addprevious(row)
+            self._numbers.insert(at, number)
+        return self._rows[number]
+
+    def _cell(self, row: int, column: int) -> xml.Element:
+        cells = self._cells_in(row)
+        if column in cells:
+            return cells[column]
+        element = self._row(row)
+        if element.attrib.pop("spans", None) or any("r" not in c.attrib for c in cells.values()):
+            for position, other in cells.items():
+                other.set("r", reference(row, position))
+        cell = etree.SubElement(element, CELL, r=reference(row, column))
+        if later := [position for position in cells if position > column]:
+            cells[min(later)].addprevious(cell)
+        elif cells:
+            cells[max(cells)].addnext(cell)
+        if style := self._style_for(row, column):
+            cell.set("s", style)
+        cells[column] = cell
+        return cell
+
+    def _style_for(self, row: int, column: int) -> str | None:
+        """As Excel would format a new cell: by its row, its column, or the row above."""
+        if self._rows[row].get("customFormat") in ("1", "true"):
+            return self._rows[row].get("s")
+        for first, last, style in self._column_styles:
+            if first <= column <= last:
+                return style
+        above = self._cells_in(row - 1).get(column)
+        return above.get("s") if above is not None and row - 1 != self.header_row else None
+
+    header_row = 0
+    """A header's style is not handed down."""
+
+    def copy_style(self, row: int, source: int, target: int) -> None:
+        model = self._cells_in(row).get(source)
+        if model is not None and (style := model.get("s")):
+            self._cell(row, target).set("s", style)
+
+    def set_value(self, row: int, column: int, value: Plain) -> None:
+        cell = self._cell(row, column)
+        del cell[:]
+        for attribute in ("t", "cm", "vm"):
+            cell.attrib.pop(attribute, None)
+        if isinstance(value, str):
+            cell.set("t", "inlineStr")
+            text = etree.SubElement(etree.SubElement(cell, INLINE), xml.TEXT)
+            text.text = xml.escape(value)
+            if value != value.strip() or "\n" in value:
+                text.set(_KEEP_SPACE, "preserve")
+        elif isinstance(value, bool):
+            cell.set("t", "b")
+            etree.SubElement(cell, VALUE).text = str(int(value))
+        elif value is not None:
+            etree.SubElement(cell, VALUE).text = repr(value)
+
+    def fill_formula(self, row: int, column: int, formula: str) -> None:
+        """Give an empty cell a formula, which Excel calculates on opening."""
+        if not len(cell := self._cell(row, column)):
+            cell.attrib.pop("t", None)
+            etree.SubElement(cell, FORMULA).text = formula
+
+    def to_bytes(self) -> bytes:
+        dimension = self.window.root.find(xml.tag("dimension"))
+        touched = [(row, column) for row, cells in self._cells.items() for column in cells]
+        if dimension is not None and touched:
+            old = Area.parse(dimension.get("ref", "A1"))
+            rows, columns = zip(*touched, old[:2], old[2:], strict=True)
+            dimension.set("ref", str(Area(min(rows), min(columns), max(rows), max(columns))))
+        return self.window.to_bytes()

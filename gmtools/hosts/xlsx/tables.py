@@ -1,0 +1,103 @@
+"""Excel tables: finding them, and stretching one over new rows and columns."""
+
+import re
+from dataclasses import dataclass
+
+from lxml import etree
+
+from gmtools.cells import Area, GrowTable, address
+from gmtools.hosts import obstacles
+from gmtools.hosts.xlsx import xml
+from gmtools.hosts.xlsx.package import Package
+from gmtools.hosts.xlsx.patching import SheetPatch
+from gmtools.problems import Problem
+
+_BOUNDED = re.compile(r"[A-Z]+\d+(:[A-Z]+\d+)?")
+_QUOTED_OR_REFERENCE = re.compile(
+    r""""[^"]*"|'[^']*'|\[[^\]]*\]|(?<![\w.$])(\$?[A-Z]{1,3})(\d+)(?![\w(!\[])"""
+)
+
+
+@dataclass
+class TablePart:
+    part: str
+    root: xml.Element
+
+    @property
+    def area(self) -> Area:
+        return Area.parse(self.root.get("ref", "A1"))
+
+    @property
+    def has_totals(self) -> bool:
+        return self.root.get("totalsRowCount", "0") != "0"
+
+
+def tables_on(package: Package, sheet_part: str) -> list[TablePart]:
+    return [TablePart(part, package.parse(part)) for part in package.linked(sheet_part, "table")]
+
+
+def grow(package: Package, sheet_part: str, patch: SheetPatch, growth: GrowTable) -> list[Problem]:
+    patch.header_row = growth.header_row
+    for column in growth.new_headers:
+        patch.copy_style(growth.header_row, growth.header_column, column)
+    tables = tables_on(package, sheet_part)
+    table = next((t for t in tables if t.area.holds(growth.header_row, growth.header_column)), None)
+    if table is None:
+        return []
+    old, new = table.area, table.area.grown(growth)
+    if table.has_totals and growth.last_row >= old.bottom:
+        return [Problem(address(growth.sheet, old.bottom, old.left), obstacles.TOTALS)]
+    for other in tables:
+        if other is not table and other.area.overlaps(new):
+            return [Problem(address(growth.sheet, *other.area[:2]), obstacles.CROWDED)]
+    table.root.set("ref", str(new))
+    had_no_rows = table.root.attrib.pop("insertRow", None)
+    for filters in table.root.iterfind(xml.tag("autoFilter")):
+        filters.set("ref", str(new._replace(bottom=new.bottom - table.has_totals)))
+    _add_columns(table, [growth.new_headers[c] for c in range(old.right + 1, new.right + 1)])
+    _fill_calculated_columns(table, patch, range(old.bottom + (not had_no_rows), new.bottom + 1))
+    _stretch_formats(patch.window.root, old, new)
+    package.write(table.part, table.root)
+    return []
+
+
+def _add_columns(table: TablePart, names: list[str]) -> None:
+    for columns in table.root.iterfind(xml.tag("tableColumns")):
+        for name in names:
+            number = max(int(column.get("id", 0)) for column in columns) + 1
+            etree.SubElement(columns, xml.tag("tableColumn"), id=str(number), name=name)
+        columns.set("count", str(len(columns)))
+
+
+def _fill_calculated_columns(table: TablePart, patch: SheetPatch, rows: range) -> None:
+    """A table keeps such a formula as it stands in its first row."""
+    area = table.area
+    for column, declared in enumerate(table.root.iter(xml.tag("tableColumn")), area.left):
+        if formula := declared.findtext(xml.tag("calculatedColumnFormula")):
+            for row in rows:
+                patch.fill_formula(row, column, _moved_down(formula, row - area.top - 1))
+
+
+def _moved_down(formula: str, rows: int) -> str:
+    def move(match: re.Match[str]) -> str:
+        return f"{match[1]}{int(match[2]) + rows}" if match[1] else match[0]
+
+    return _QUOTED_OR_REFERENCE.sub(move, formula)
+
+
+def _stretch_formats(sheet: xml.Element, old: Area, new: Area) -> None:
+    """Dropdowns and conditional formats that ended with the table's last row follow it down."""
+
+    def stretch(ref: str) -> str:
+        if not _BOUNDED.fullmatch(ref):
+            return ref
+        area = Area.parse(ref)
+        covers = area.top <= old.top + 1 and area.bottom == old.bottom
+        inside = old.left <= area.left and area.right <= old.right
+        return str(area._replace(bottom=new.bottom)) if covers and inside else ref
+
+    if new.bottom > old.bottom:
+        for element in sheet.iter(xml.tag("dataValidation"), xml.tag("conditionalFormatting")):
+            element.set("sqref", " ".join(map(stretch, element.get("sqref", "").split())))
+        for element in sheet.iter("{http://schemas.microsoft.com/office/excel/2006/main}sqref"):
+            element.text = " ".join(map(stretch, (element.text or "").split()))

@@ -1,0 +1,101 @@
+"""Parses only some rows of a worksheet part, so that a long log costs no more than a short one."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from gmtools.cells import LAST_ROW, position
+from gmtools.hosts.xlsx import xml
+
+_OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData\s*>")
+_ROW_NUMBER = re.compile(rb"""[^>]*?\sr\s*=\s*["'](\d+)""")
+_OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf-?8)""", re.IGNORECASE)
+_FOLD = b"<?folded-rows ?>"
+ROW, CELL = xml.tag("row"), xml.tag("c")
+
+
+class _Unnumbered(Exception):
+    """A row does not say which it is, so the rows can only be counted from the top."""
+
+
+class _Rows:
+    """The bytes between a worksheet's sheetData tags."""
+
+    def __init__(self, data: bytes) -> None:
+        opening = _OPENING.search(data)
+        if not opening or _OTHER_ENCODING.match(data):
+            raise _Unnumbered
+        self._data, self._tag = data, b"<" + opening[1] + b"row"
+        self.start, self.end = opening.end(), data.rfind(b"</" + opening[1] + b"sheetData")
+
+    def _number(self, at: int) -> int:
+        if match := _ROW_NUMBER.match(self._data, at):
+            return int(match[1])
+        raise _Unnumbered
+
+    def last(self) -> int:
+        at = self._data.rfind(self._tag, self.start, self.end)
+        return self._number(at) if at >= 0 else 0
+
+    def offset(self, row: int) -> int:
+        """Where the first row with this number or a higher one starts, by bisection."""
+        low, high = self.start, self.end
+        while low < high:
+            middle = (low + high) // 2
+            at = self._data.find(self._tag, middle, self.end)
+            if at < 0 or self._number(at) >= row:
+                high = middle
+            else:
+                low = at + 1
+        at = self._data.find(self._tag, low, self.end)
+        return at if at >= 0 else self.end
+
+
+def last_row(data: bytes) -> int:
+    try:
+        return _Rows(data).last()
+    except _Unnumbered:
+        return max((number for number, _ in Window(data).rows()), default=0)
+
+
+class Window:
+    """A worksheet with at least the rows asked for, and all that surrounds the rows."""
+
+    def __init__(self, data: bytes, first_row: int = 1, last_row: int = LAST_ROW) -> None:
+        self._folded = b""
+        try:
+            rows = _Rows(data)
+            start, end = rows.offset(first_row), rows.offset(last_row + 1)
+            self._folded = data[rows.start : start]
+            data = data[: rows.start] + _FOLD + data[start:end] + data[rows.end :]
+        except _Unnumbered:
+            pass
+        self.root = xml.parse(data)
+        body = self.root.find(xml.tag("sheetData"))
+        self.body = etree.SubElement(self.root, xml.tag("sheetData")) if body is None else body
+
+    def rows(self) -> Iterator[tuple[int, xml.Element]]:
+        number = 0
+        for row in self.body.iterchildren(ROW):
+            number = int(row.get("r") or number + 1)
+            yield number, row
+
+    def to_bytes(self) -> bytes:
+        """The whole worksheet again. Only for a window that runs to the last row."""
+        return xml.serialise(self.root).replace(_FOLD, self._folded, 1)
+
+
+_COLUMNS: dict[str, int] = {}
+
+
+def cells_of(row: xml.Element) -> Iterator[tuple[int, xml.Element]]:
+    column = 0
+    for cell in row.iterchildren(CELL):
+        if letters := cell.get("r", "").rstrip("0123456789"):
+            column = _COLUMNS.get(letters) or _COLUMNS.setdefault(
+                letters, position(f"{letters}1")[1]
+            )
+        else:
+            column += 1
+        yield column, cell

@@ -1,0 +1,49 @@
+"""XML as workbooks use it."""
+
+import re
+
+from lxml import etree
+
+Element = etree._Element
+MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+RELATIONSHIP_ID = f"{{{RELATIONSHIPS}}}id"
+
+_ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_NEEDS_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def tag(name: str) -> str:
+    return f"{{{MAIN}}}{name}"
+
+
+TEXT, RUN = tag("t"), tag("r")
+
+
+def parse(data: bytes) -> Element:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
+    return etree.fromstring(data, parser)
+
+
+def serialise(root: Element) -> bytes:
+    return etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def escape(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match.group()):04X}_", text)
+
+
+def unescape(text: str) -> str:
+    if "_x" not in text:
+        return text
+    plain = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text)
+    return plain.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def string_in(item: Element) -> str:
+    """The text of a shared or inline string, whether plain or in formatted runs."""
+    pieces = (
+        child.text if child.tag == TEXT else child.findtext(TEXT) if child.tag == RUN else None
+        for child in item
+    )
+    return unescape("".join(filter(None, pieces)))
