@@ -1,0 +1,30 @@
+"""gmtools resolves the turns of a forum nation game in its GM's own workbook.
+
+The functions are loaded on first use, so that `gmtools --help` stays quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from gmtools.problems import InputError, Problem
+
+if TYPE_CHECKING:
+    from gmtools.actions.exporting import export
+    from gmtools.actions.resolving import check, resolve
+    from gmtools.actions.starting import demo, new
+
+__all__ = ["InputError", "Problem", "check", "demo", "export", "new", "resolve"]
+
+_ACTIONS = {
+    "check": "resolving",
+    "resolve": "resolving",
+    "export": "exporting",
+    "new": "starting",
+    "demo": "starting",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _ACTIONS:
+        raise AttributeError(f"module 'gmtools' has no attribute {name!r}")
+    return getattr(import_module(f"gmtools.actions.{_ACTIONS[name]}"), name)

@@ -1,0 +1,3 @@
+from gmtools.cli import main
+
+main()

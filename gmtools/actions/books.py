@@ -1,0 +1,57 @@
+"""Opens what a caller names as a workbook, and puts edits into it for good."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from gmtools.cells import Edit, Host
+from gmtools.hosts import files
+from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.problems import InputError, Problem
+
+PathLike = str | os.PathLike[str]
+Book = PathLike | Host
+"""A file, or a workbook that is open in a program."""
+
+
+class OpenBook:
+    def __init__(self, book: Book) -> None:
+        self.path = None if isinstance(book, Host) else Path(book)
+        self._data = files.read_bytes(self.path) if self.path else b""
+        self.host: Host = book if isinstance(book, Host) else XlsxBook(self._data)
+
+    def warnings(self) -> list[Problem]:
+        found = list(dict.fromkeys(self.host.warnings))
+        if self.path and (lock := files.lock_on(self.path)):
+            found.append(
+                Problem("", f"The book is open in {lock[0]}, so unsaved changes are not seen.")
+            )
+        return found
+
+    def target(self, output: PathLike | None) -> Path | None:
+        """The file that a save would write, once it is known that it can."""
+        if output and self.path is None:
+            raise InputError("A workbook that is open in a program is only changed in place.")
+        if self.path is None:
+            return None
+        target = Path(output or self.path)
+        if target.suffix.casefold() != self.path.suffix.casefold():
+            raise InputError(f"The output must end in {self.path.suffix}, as the workbook does.")
+        files.check_writable(target)
+        return target
+
+    def commit(
+        self, edits: Sequence[Edit], occasion: str, output: PathLike | None = None
+    ) -> Path | None:
+        """Apply the edits and save, and give the backup of whatever file was replaced."""
+        target = self.target(output)
+        if not isinstance(self.host, XlsxBook) or target is None or self.path is None:
+            on_disk = self.host.saved_file()
+            backup = files.back_up(on_disk, occasion) if on_disk else None
+            self.host.apply(edits)
+            return backup
+        self.host.apply(edits)
+        backup = files.back_up(target, occasion) if target.is_file() else None
+        in_place = target.resolve() == self.path.resolve()
+        files.save(target, self.host.data, self._data if in_place else None)
+        return backup

@@ -1,0 +1,111 @@
+"""Check and resolve."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gmtools import english
+from gmtools.actions.books import Book, OpenBook, PathLike
+from gmtools.cells import Edit, Host
+from gmtools.dice import keyed_source
+from gmtools.model.events import Event
+from gmtools.model.orders import Status
+from gmtools.model.records import StageRecord
+from gmtools.model.stages import Stage
+from gmtools.problems import InputError, Problem, quote
+from gmtools.rules.turn import resolve_stage
+from gmtools.workbook import panels
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.sheets.world import Orders
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A workbook with no problems. `warnings` includes the orders that would be refused."""
+
+    summary: str
+    warnings: tuple[Problem, ...]
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """`events` holds everything, secrets included. `saved` is None for a dry run or a live book."""
+
+    turn: int
+    stages: tuple[Stage, ...]
+    summary: str
+    events: tuple[Event, ...]
+    edits: tuple[Edit, ...]
+    warnings: tuple[Problem, ...]
+    saved: Path | None = None
+    backup: Path | None = None
+
+
+def _play(book: GameBook, until: Stage) -> list[StageRecord]:
+    dice = keyed_source(book.dice_secret, book.game.turn)
+    stages = list(Stage)[book.next_stage.number : until.number + 1]
+    return [resolve_stage(book.game, book.orders.orders, s, book.memo, dice) for s in stages]
+
+
+def _stop_on_obstacles(host: Host, edits: list[Edit]) -> None:
+    if problems := host.obstacles(edits):
+        raise InputError(problems)
+
+
+def check(book: Book) -> Checked:
+    """Try the turn without writing anything. Raises InputError with every problem found."""
+    opened = OpenBook(book)
+    loaded = GameBook(opened.host)
+    turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
+    _stop_on_obstacles(opened.host, loaded.edits(_play(loaded, Stage.EXPANSION)))
+    refusals = loaded.orders.refusals(loaded.memo.outcomes)
+    warnings = (*opened.warnings(), *loaded.findings.warnings, *refusals)
+    return Checked(f"No problems. Turn {turn} has {orders}.", warnings)
+
+
+def resolve(
+    book: Book,
+    *,
+    until: str | None = None,
+    dry_run: bool = False,
+    output: PathLike | None = None,
+    allow_empty: bool = False,
+) -> Resolution:
+    """Resolve the turn, or what is left of it, up to and including the stage `until`.
+
+    Raises InputError, with nothing written, if the workbook has problems.
+    """
+    if until is not None and until not in list(Stage):
+        raise InputError(f"No stage {quote(until)}. Use {english.join(Stage, 'or')}.")
+    opened = OpenBook(book)
+    target = None if dry_run else opened.target(output)
+    loaded = GameBook(opened.host)
+    turn, first, last = loaded.game.turn, loaded.next_stage, Stage(until or Stage.EXPANSION)
+    if last.number < first.number:
+        raise InputError(f"The {last} stage of turn {turn} is already resolved. Next is {first}.")
+    if first is Stage.ECONOMY and not loaded.orders.orders and not allow_empty:
+        message = (
+            f"turn {turn} has no orders (TN-11). To resolve it anyway, give any nation the order"
+            ' "pass", or add --allow-empty to the command.'
+        )
+        raise InputError([Problem(loaded.tables[Orders].title, message)])
+
+    records = _play(loaded, last)
+    summary = _summary(loaded, turn, last)
+    notes = [*loaded.findings.warnings, *loaded.orders.refusals(loaded.memo.outcomes)]
+    edits = loaded.edits(records) + (panels.show_report(opened.host, summary, notes) or [])
+    warnings = (*opened.warnings(), *notes)
+    if dry_run:
+        _stop_on_obstacles(opened.host, edits)
+    backup = None if dry_run else opened.commit(edits, f"turn {turn} {first}", output)
+    events = tuple(event for record in records for event in record.events)
+    stages = tuple(record.stage for record in records)
+    return Resolution(turn, stages, summary, events, tuple(edits), warnings, target, backup)
+
+
+def _summary(book: GameBook, turn: int, last: Stage) -> str:
+    """The same whether the turn was resolved at once or by stages (TN-01)."""
+    if last is not Stage.EXPANSION:
+        return f"Turn {turn} is resolved as far as its {last} stage."
+    statuses = [outcome.status for outcome in book.memo.outcomes.values()]
+    tally = [f"{statuses.count(status):,} {status}" for status in Status if status in statuses]
+    return f"Turn {turn} is resolved." + (f" Orders: {english.join(tally)}." if tally else "")

@@ -1,0 +1,31 @@
+"""The terminal's door. Commands import what they need when run, so that --help stays quick."""
+
+import io
+import sys
+
+import typer
+
+from gmtools.cli import posting, starting, turns
+
+app = typer.Typer(
+    help="Resolves the turns of a forum nation game in its GM's own workbook.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    starting.demo,
+    starting.new,
+    turns.check,
+    turns.resolve,
+    posting.export,
+    starting.setup,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    app(prog_name="gmtools")

@@ -1,0 +1,58 @@
+"""How commands speak: results to stdout, all else to stderr, and never a traceback."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import typer
+
+from gmtools import english
+from gmtools.problems import InputError, Problem, unexpected
+
+
+def warn(warnings: Iterable[Problem], book: Path | None = None) -> None:
+    for warning in warnings:
+        print(f"{book}: warning: {warning}" if book else f"warning: {warning}", file=sys.stderr)
+
+
+@contextmanager
+def reporting(subject: Path | None = None, stream: TextIO | None = None) -> Iterator[None]:
+    """Turn any failure into a message and exit status 1."""
+    prefix, stream = f"{subject}: " if subject else "", stream or sys.stderr
+    try:
+        yield
+    except InputError as error:
+        if len(error.problems) == 1 and not error.problems[0].where:
+            print(f"{prefix}{error}", file=stream)
+        else:
+            found = english.count(len(error.problems), "problem")
+            print(f"{prefix}{found}, and nothing was written.", file=stream)
+            print("\n".join(f"  {problem}" for problem in error.problems), file=stream)
+        raise typer.Exit(1) from None
+    except BrokenPipeError:
+        raise  # Typer ends quietly on it.
+    except Exception as error:
+        if os.environ.get("GMTOOLS_DEBUG"):
+            raise
+        print(f"{prefix}{unexpected(error)}", file=sys.stderr)
+        raise typer.Exit(1) from None
+
+
+def for_each(
+    books: Sequence[Path], work: Callable[[Path], None], stream: TextIO | None = None
+) -> None:
+    """One bad book does not stop the others."""
+    failed = False
+    for number, book in enumerate(books, 1):
+        if len(books) > 1:
+            print(f"[{number}/{len(books)}] {book}", file=sys.stderr)
+        try:
+            with reporting(book, stream):
+                work(book)
+        except typer.Exit:
+            failed = True
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,52 @@
+"""The commands that get a GM going."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import gmtools
+from gmtools.cli.output import reporting
+
+
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to put it.")] = Path(
+        "gmtools-demo"
+    ),
+) -> None:
+    """Copy an invented game into a folder, resolve its turn and write the update."""
+    with reporting(folder):
+        made = gmtools.demo(folder)
+        print(made.resolution.summary)
+        print(f"Open the workbook:  {made.book}")
+        for update in made.updates:
+            print(f"Read the update:    {update}")
+
+
+def new(
+    book: Annotated[Path, typer.Argument(metavar="BOOK", help="An .xlsm gets buttons for Excel.")],
+    preset: Annotated[
+        str, typer.Option(help="The rules to play by: combined or iotcw.")
+    ] = "combined",
+    blank: Annotated[bool, typer.Option("--blank", help="No map and no nations.")] = False,
+    seed: Annotated[
+        str | None, typer.Option(help="The dice secret, in place of a random one.")
+    ] = None,
+) -> None:
+    """Start a game in a new workbook."""
+    from gmtools.workbook.making.content import preset_names
+
+    if preset not in preset_names():
+        raise typer.BadParameter(f"use one of {', '.join(preset_names())}.", param_hint="--preset")
+    with reporting(book):
+        gmtools.new(book, preset=preset, blank=blank, seed=seed)
+        print(f"Made {book}. Open it, and begin at its Start sheet.")
+
+
+def setup() -> None:
+    """Tell the buttons in Excel to use this installation."""
+    from gmtools.hosts.wiring import wire
+
+    with reporting():
+        for path in wire():
+            print(f"Wrote {path}")

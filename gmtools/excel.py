@@ -1,0 +1,83 @@
+"""Excel's door: the functions that the macros call through xlwings' RunPython.
+
+Excel shows anything on stderr as a raw pop-up, so results and problems go to the Start sheet.
+"""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+
+import xlwings as xw
+
+from gmtools import english
+from gmtools.actions import exporting, resolving
+from gmtools.cells import Host
+from gmtools.hosts.excel.book import ExcelBook
+from gmtools.model.stages import Stage
+from gmtools.problems import InputError, Problem, unexpected
+from gmtools.workbook import panels
+from gmtools.workbook.gamebook import open_settings
+from gmtools.workbook.sheets.rules import UPDATE_FORMAT
+
+
+def check() -> None:
+    def work(host: Host) -> None:
+        checked = resolving.check(host)
+        _report(host, checked.summary, checked.warnings)
+
+    _press(work)
+
+
+def resolve_turn() -> None:
+    _press(resolving.resolve)
+
+
+def resolve_economy() -> None:
+    _press(lambda host: resolving.resolve(host, until=Stage.ECONOMY))
+
+
+def resolve_battles() -> None:
+    _press(lambda host: resolving.resolve(host, until=Stage.BATTLES))
+
+
+def resolve_expansion() -> None:
+    _press(lambda host: resolving.resolve(host, until=Stage.EXPANSION))
+
+
+def export_update() -> None:
+    def work(host: Host) -> None:
+        _, settings = open_settings(host)
+        text = exporting.export(host, format=settings[UPDATE_FORMAT] or "bbcode")
+        host.apply(panels.show_update(host, text))
+        _report(host, "The update is on the Update sheet. Copy the lines of its Text column.", [])
+
+    _press(work)
+
+
+def _press(work: Callable[[Host], object]) -> None:
+    with warnings.catch_warnings(action="ignore"):
+        host = ExcelBook(xw.Book.caller())
+        try:
+            work(host)
+        except InputError as error:
+            found = english.count(len(error.problems), "problem")
+            _report(host, f"{found}, and nothing was changed.", error.problems)
+        except Exception as error:
+            if os.environ.get("GMTOOLS_DEBUG"):
+                raise
+            _report(
+                host,
+                "That did not work, and what it had written was taken back.",
+                [unexpected(error)],
+            )
+
+
+def _report(host: Host, headline: str, notes: Sequence[Problem]) -> None:
+    try:
+        edits = panels.show_report(host, headline, notes)
+        if edits is not None:
+            return host.apply(edits)
+    except Exception:  # Start is protected, say. The pop-up is all that is left.
+        pass
+    sys.exit("\n".join([headline, *map(str, notes)]))
