@@ -1,0 +1,83 @@
+"""Making test games, typing into them as a GM would, and reading them back apart from gmtools."""
+
+from pathlib import Path
+
+import openpyxl
+
+from gmtools import resources
+from gmtools.actions.starting import create
+from gmtools.cells import SetCell
+from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.workbook.making.content import from_preset, from_sample, sheet_titled
+from tests.support.memory import MemoryBook
+
+WORLD = Path(__file__).parent.parent / "cases" / "world"
+
+
+def small_game(given=None, preset="iotcw"):
+    """The rule cases' world, with `given` rows merged in. Settings and Rules are dictionaries."""
+    content = from_preset(preset, blank=True)
+    content.add_folder(WORLD)
+    content.add_description(WORLD / "game.toml")
+    for title, rows in (given or {}).items():
+        if title in ("Settings", "Rules"):
+            getattr(content, title.lower()).update(rows)
+        else:
+            unknown = {k for row in rows for k in row} - {
+                c.name for c in sheet_titled(title).columns
+            }
+            assert not unknown, f"{title} has no column {unknown}"
+            content.merge(title, rows)
+    return content
+
+
+def sample_file(path, name="south-america"):
+    return create(path, from_sample(resources.SAMPLES / name))
+
+
+def cells(book):
+    """Every filled cell of a file or a MemoryBook, as {sheet: {row: {column: value}}}."""
+    if isinstance(book, MemoryBook):
+        return {name: book.read(name).filled for name in book.sheets}
+    workbook = openpyxl.load_workbook(book, read_only=True)
+    found = {}
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()
+        rows = found[sheet.title] = {}
+        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            if filled := {c: value for c, value in enumerate(row, 1) if value not in (None, "")}:
+                rows[number] = filled
+    workbook.close()
+    return found
+
+
+def records(sheet):
+    """The rows of one sheet from `cells`, as dictionaries by header. A blank cell is ""."""
+    header, *rows = (sheet[number] for number in sorted(sheet))
+    return [{name: row.get(column, "") for column, name in header.items()} for row in rows]
+
+
+def table(book, title):
+    return records(cells(book)[title])
+
+
+def type_in(book, title, rows):
+    """Append rows, or on a sheet of named things change the row of that name."""
+    host = book if isinstance(book, MemoryBook) else XlsxBook(book.read_bytes())
+    grid = host.read(title).filled
+    columns = {name: column for column, name in grid[1].items()}
+    if isinstance(rows, dict):
+        key = "Setting" if title == "Settings" else "Name"
+        rows = [{key: name, "Value": value} for name, value in rows.items()]
+    else:
+        key = grid[1][1] if sheet_titled(title).one_row_a_name else None
+    known = {row.get(columns[key]): number for number, row in grid.items()} if key else {}
+    edits, last = [], max(grid)
+    for row in rows:
+        number = known.get(row.get(key)) or (last := last + 1)
+        edits += [
+            SetCell(title, number, columns[c], None if v == "" else v) for c, v in row.items()
+        ]
+    host.apply(edits)
+    if host is not book:
+        book.write_bytes(host.data)

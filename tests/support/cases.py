@@ -1,0 +1,140 @@
+"""Loads and plays the rule cases. tests/cases/README.md describes their format."""
+
+import tomllib
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import pytest
+
+import gmtools
+from gmtools.model.stages import Stage
+from gmtools.rules.turn import resolve_stage
+from gmtools.workbook.gamebook import GameBook
+from tests.support.books import cells, records, type_in
+
+FOLDER = Path(__file__).parent.parent / "cases"
+_STEP_KEYS = {"given", "orders", "dice", "until", "expect"}
+
+
+def load_cases():
+    cases = []
+    for path in sorted(FOLDER.glob("*/*.toml")):
+        if path.parent.name != "world":
+            cases += tomllib.loads(path.read_text(encoding="utf-8"))["case"]
+    for case in cases:
+        assert set(case) <= _STEP_KEYS | {"rule", "title", "preset", "then"}, case["title"]
+        assert all(set(step) <= _STEP_KEYS for step in case.get("then", ())), case["title"]
+        assert any(step.get("expect") for step in steps_of(case)), case["title"]
+    return cases
+
+
+def steps_of(case):
+    return [case, *case.get("then", ())]
+
+
+def rules_of(case):
+    return case["rule"].replace(",", " ").split()
+
+
+class ScriptedDice:
+    """Gives each stream the rolls that the case lists, and fails on any other roll."""
+
+    def __init__(self, script):
+        self._script, self._rolled = script, {}
+
+    def __call__(self, label, secret, index, sides):
+        name = f"secret {label}" if secret else label
+        patterns = (p for p in self._script if "*" in p and fnmatchcase(name, p))
+        key = name if name in self._script else next(patterns, None)
+        assert key, f"the case has no dice for {name!r} (d{sides})"
+        rolls = self._script[key]
+        self._rolled[key] = max(index, self._rolled.get(key, 0))
+        if isinstance(rolls, int):
+            return min(rolls, sides)
+        assert index <= len(rolls), f"{name!r} needs roll {index}, a d{sides}"
+        assert 1 <= rolls[index - 1] <= sides, f"roll {index} of {name!r} is a d{sides}"
+        return rolls[index - 1]
+
+    def check_all_were_rolled(self):
+        for key, rolls in self._script.items():
+            wanted = len(rolls) if isinstance(rolls, list) else 0
+            assert self._rolled.get(key, 0) >= wanted, f"not all the dice of {key!r} were rolled"
+
+
+def resolve_by_rules(book, dice, until):
+    """The rules alone, on a game that never was in a file."""
+    loaded = GameBook(book)
+    stages = list(Stage)[loaded.next_stage.number : Stage(until or "expansion").number + 1]
+    played = [
+        resolve_stage(loaded.game, loaded.orders.orders, s, loaded.memo, dice) for s in stages
+    ]
+    book.apply(loaded.edits(played))
+
+
+def resolve_by_door(book, dice, until):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gmtools.actions.resolving.keyed_source", lambda secret, turn: dice)
+        gmtools.resolve(book, until=until, allow_empty=True)
+
+
+def order_rows(orders):
+    return [
+        {"Nation": nation, **(order if isinstance(order, dict) else {"Order": order})}
+        for nation, its_orders in orders.items()
+        for order in its_orders
+    ]
+
+
+def play(case, book, resolve):
+    first_order = 0
+    for step in steps_of(case):
+        if step is not case:
+            for title, rows in step.get("given", {}).items():
+                type_in(book, title, rows)
+        rows = order_rows(step.get("orders", {}))
+        type_in(book, "Orders", rows)
+        dice, expect = ScriptedDice(step.get("dice", {})), dict(step.get("expect", {}))
+        if "problems" in expect:
+            with pytest.raises(gmtools.InputError) as caught:
+                resolve(book, dice, step.get("until"))
+            assert all(text in str(caught.value) for text in expect["problems"]), caught.value
+            return
+        resolve(book, dice, step.get("until"))
+        sheets = {name: records(rows) for name, rows in cells(book).items() if name != "Start"}
+        _check(expect, sheets, sheets["Orders"][first_order:], book)
+        dice.check_all_were_rolled()
+        if step.get("until") in (None, "expansion"):
+            first_order = len(sheets["Orders"])
+
+
+def _check(expect, sheets, orders, book):
+    results = [(row["Order"], row["Status"], row["Result"]) for row in orders]
+    if "status" in expect:
+        assert [row["Status"] for row in orders] == expect.pop("status"), results
+    for text, row in zip(expect.get("result", ()), orders, strict="result" in expect):
+        assert text in row["Result"], results
+    expect.pop("result", None)
+    for kind, wanted in (("rows", True), ("no_rows", False)):
+        for title, rows in expect.pop(kind, {}).items():
+            for row in rows:
+                assert any(_like(r, row) for r in sheets[title]) is wanted, (row, sheets[title])
+    for kind, wanted in (("told", True), ("not_told", False)):
+        for reader, texts in expect.pop(kind, {}).items():
+            who = {"public": {}, "GM": {"gm": True}}.get(reader, {"nation": reader})
+            update = gmtools.export(book, **who)
+            assert all((text in update) is wanted for text in texts), (texts, update)
+    for name, value in expect.pop("Settings", {}).items():
+        assert next(r["Value"] for r in sheets["Settings"] if r["Setting"] == name) == value
+    for title, by_name in expect.items():
+        named = {next(iter(row.values())): row for row in sheets[title]}
+        for name, wanted in by_name.items():
+            found = {c: named[name][c] or (0 if v == 0 else "") for c, v in wanted.items()}
+            assert found == wanted, (title, name, results)
+
+
+def _like(row, wanted):
+    """Text with a * in it is a pattern."""
+    return all(
+        fnmatchcase(str(row[column]), value) if "*" in str(value) else row[column] == value
+        for column, value in wanted.items()
+    )

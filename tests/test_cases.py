@@ -1,0 +1,26 @@
+import pytest
+
+from gmtools.workbook.making.book import make_workbook
+from tests.support import cases
+from tests.support.books import small_game
+from tests.support.memory import MemoryBook
+
+each_case = pytest.mark.parametrize(
+    "case", cases.load_cases(), ids=lambda case: f"{case['rule']} {case['title']}"
+)
+
+
+def content_of(case):
+    return small_game(case.get("given"), case.get("preset", "iotcw"))
+
+
+@each_case
+def test_pure_rules(case):
+    cases.play(case, MemoryBook(content_of(case)), cases.resolve_by_rules)
+
+
+@each_case
+def test_real_file(case, tmp_path):
+    path = tmp_path / "game.xlsx"
+    path.write_bytes(make_workbook(content_of(case), buttons=False))
+    cases.play(case, path, cases.resolve_by_door)
