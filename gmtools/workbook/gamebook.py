@@ -43,7 +43,7 @@ def open_settings(host: Host) -> tuple[Tables, SettingValues]:
 class GameBook:
     """Raises InputError with every problem found. `game` is then changed in place by the rules."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, with_orders: bool = True) -> None:
         self.host = host
         self.tables, self.settings = open_settings(host)
         tables, settings = self.tables, self.settings
@@ -69,7 +69,7 @@ class GameBook:
         check_fleets(tables, game, names)
         self._relations = RelationRows(tables, game, names)
         self._pending = PendingRows(tables, game, names)
-        self.orders = OrderRows(tables, game, names)
+        self.orders = OrderRows(tables, game, names, with_orders)
         self.findings.stop_on_problems()
         last = archive.unfinished(tables.open(Archive, whole=False), game.turn)
         self.memo = last.memo if last else Memo()

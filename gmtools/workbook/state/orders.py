@@ -17,11 +17,11 @@ from gmtools.workbook.table import Row, is_blank
 
 
 class OrderRows:
-    def __init__(self, tables: Tables, game: Game, names: Vocabulary) -> None:
+    def __init__(self, tables: Tables, game: Game, names: Vocabulary, wanted: bool) -> None:
         self._turn, self._names, self._reader = game.turn, names, OrderReader(names)
         self._repeats: Counter[tuple[str, str]] = Counter()
         table = tables[Orders]
-        rows = [row for row in table.rows if self._is_current(row)]
+        rows = [row for row in table.rows if wanted and self._is_current(row)]
         if len(rows) > limits.ORDERS_IN_A_TURN:
             message = (
                 f"{len(rows):,} orders in a turn are over the limit of {limits.ORDERS_IN_A_TURN:,}."
