@@ -1,0 +1,7 @@
+"""Builds workbook_templates/world from Natural Earth and the tables in this folder.
+
+    pip install pyshp scikit-image shapely
+    python -m tools.world NATURAL_EARTH_FOLDER
+
+docs/world.md describes the tables.
+"""
