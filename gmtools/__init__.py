@@ -9,16 +9,32 @@ from typing import TYPE_CHECKING
 from gmtools.problems import InputError, Problem
 
 if TYPE_CHECKING:
+    from gmtools.actions.bordering import draft_borders
     from gmtools.actions.exporting import export
+    from gmtools.actions.mapping import draw_map, map_png
     from gmtools.actions.resolving import check, resolve
     from gmtools.actions.starting import demo, new
 
-__all__ = ["InputError", "Problem", "check", "demo", "export", "new", "resolve"]
+__all__ = [
+    "InputError",
+    "Problem",
+    "check",
+    "demo",
+    "draft_borders",
+    "draw_map",
+    "export",
+    "map_png",
+    "new",
+    "resolve",
+]
 
 _ACTIONS = {
     "check": "resolving",
     "resolve": "resolving",
     "export": "exporting",
+    "draw_map": "mapping",
+    "map_png": "mapping",
+    "draft_borders": "bordering",
     "new": "starting",
     "demo": "starting",
 }

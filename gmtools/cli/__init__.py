@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from gmtools.cli import posting, starting, turns
+from gmtools.cli import maps, posting, starting, turns
 
 app = typer.Typer(
     help="Resolves the turns of a forum nation game in its GM's own workbook.",
@@ -19,6 +19,8 @@ for command in (
     turns.check,
     turns.resolve,
     posting.export,
+    maps.map,
+    maps.borders,
     starting.setup,
 ):
     app.command()(command)

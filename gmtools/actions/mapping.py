@@ -1,0 +1,198 @@
+"""Map: the political map of a turn, or of every turn as an animation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from gmtools import english
+from gmtools.actions.atlases import MappedBook
+from gmtools.actions.books import Book, PathLike
+from gmtools.actions.exporting import finished_turn
+from gmtools.colours import NEAR, NEUTRAL_LAND, SEA, difference, near_pairs, read_colour
+from gmtools.hosts import files
+from gmtools.model.events import Event
+from gmtools.model.records import Snapshot
+from gmtools.names import NameIndex, alphabetical
+from gmtools.problems import InputError, Problem, Unreadable
+from gmtools.reports.map import lettering, views
+from gmtools.reports.map.atlas import Atlas, Box
+from gmtools.reports.map.painter import Painter
+from gmtools.reports.map.scene import Scene, palette, scene_of
+from gmtools.rules.standings import snapshot
+from gmtools.workbook import archive
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.world import Nations, Territories
+
+WIDTHS = range(400, 8001)
+
+
+@dataclass(frozen=True)
+class DrawnMap:
+    """`data` is the PNG or GIF file. `caption` says which turn or turns it shows."""
+
+    data: bytes
+    caption: str
+    warnings: tuple[Problem, ...]
+
+
+class _Moment(NamedTuple):
+    snapshot: Snapshot
+    events: Sequence[Event]
+    caption: str
+
+
+def draw_map(
+    book: Book,
+    *,
+    output: PathLike | None = None,
+    turn: int | None = None,
+    region: str | None = None,
+    names: bool = False,
+    image: PathLike | None = None,
+    width: int | None = None,
+) -> DrawnMap:
+    """The public map as the workbook now stands, or as `turn` left it.
+
+    An `output` that ends in .gif gets every resolved turn, or those up to `turn`. With no
+    `output`, nothing is written. `region` is a continent, nation, territory or sea zone.
+    """
+    path = Path(output) if output else None
+    if path and path.suffix.casefold() not in (".png", ".gif"):
+        raise InputError("The output must end in .png, or in .gif for an animation of the turns.")
+    if width is not None and width not in WIDTHS:
+        raise InputError(f"The width must be from {WIDTHS[0]} to {WIDTHS[-1]} pixels.")
+    mapped = MappedBook(book, image)
+    if path:
+        mapped.protect_picture(path)
+    animated = path is not None and path.suffix.casefold() == ".gif"
+    moments = _history(mapped.loaded, turn) if animated else [_moment(mapped.loaded, turn)]
+    scenes = _scenes(mapped.loaded, moments)
+    atlas = mapped.atlas(path.with_name(f"{path.stem}-spots.png") if path else None)
+    box = _close_up(mapped, atlas, scenes, region) if region else views.in_play(atlas)
+    painter = Painter(atlas, box, width, names)
+    data = painter.gif(scenes) if animated else painter.png(scenes[0])
+    _warn_of_colours(mapped)
+    _warn_of_omissions(mapped, atlas, scenes[-1], painter.unnamed())
+    if path:
+        files.save(path, data)
+    caption = english.count(len(scenes), "turn") if animated else moments[0].caption
+    return DrawnMap(data, caption, tuple(mapped.warnings))
+
+
+def map_png(
+    book: Book, *, turn: int | None = None, region: str | None = None, names: bool = False
+) -> bytes:
+    """The PNG file of a map, for a caller that has no use for the warnings."""
+    return draw_map(book, turn=turn, region=region, names=names).data
+
+
+def _past(turn: int, rows: archive.FinishedTurn) -> list[_Moment]:
+    record = rows.unpack()
+    return [_Moment(record.snapshot, record.events, f"Turn {turn}")] if record.snapshot else []
+
+
+def _moment(loaded: GameBook, turn: int | None) -> _Moment:
+    if turn is not None:
+        record = finished_turn(loaded.tables, turn)
+        assert record.snapshot
+        return _Moment(record.snapshot, record.events, f"Turn {turn}")
+    for number, rows in archive.finished_turns(loaded.tables.open(Archive, whole=False)):
+        if number < loaded.game.turn:
+            return _Moment(snapshot(loaded.game), rows.unpack().events, f"Turn {number}")
+    return _Moment(snapshot(loaded.game), (), f"Before turn {loaded.game.turn}")
+
+
+def _history(loaded: GameBook, last: int | None) -> list[_Moment]:
+    finished_turn(loaded.tables, last)  # Says what is wrong if there is no such turn.
+    turns = dict(archive.finished_turns(loaded.tables.open(Archive, whole=False)))
+    wanted = (turn for turn in sorted(turns) if last is None or turn <= last)
+    return [moment for turn in wanted for moment in _past(turn, turns[turn])]
+
+
+def _scenes(loaded: GameBook, moments: Sequence[_Moment]) -> list[Scene]:
+    """A nation has today's colour on every map, so that it can be followed through the turns."""
+    territories = loaded.game.territories
+    index = NameIndex("territory", ((t.name, t.aliases) for t in territories.values()), "")
+
+    def current(name: str) -> str:
+        found = [] if name in territories else index.named(name)
+        return found[0] if len(found) == 1 else name
+
+    colours = palette([*(moment.snapshot for moment in moments), snapshot(loaded.game)])
+    return [scene_of(*moment, colours, current) for moment in moments]
+
+
+def _close_up(mapped: MappedBook, atlas: Atlas, scenes: Sequence[Scene], text: str) -> Box:
+    """A name that is both a nation's and a territory's takes in both."""
+    game = mapped.loaded.game
+    nations = dict.fromkeys(scenes[-1].colours, ()) | {
+        nation.name: nation.aliases for nation in game.nations.values()
+    }
+    regions = english.join(atlas.regions, "or")
+    index = NameIndex(
+        "region, nation or territory",
+        [*nations.items(), *((t.name, t.aliases) for t in game.territories.values())]
+        + [(name, ()) for name in atlas.regions],
+        f"Name a nation, a territory or a sea zone{f', or else {regions}' if regions else ''}.",
+    )
+    try:
+        name = index.find(text)
+    except Unreadable as error:
+        raise InputError([Problem("--region", str(error))]) from None
+    if name in atlas.regions:
+        return atlas.regions[name]
+    held = {land for scene in scenes for land, owner in scene.owners.items() if owner == name}
+    if drawn := (held | {name}) & atlas.names():
+        return views.around(atlas, drawn)
+    lack = "is not" if name in game.territories else "holds no land"
+    raise InputError([Problem("--region", f"{name} {lack} on the map. Name another.")])
+
+
+def _warn_of_colours(mapped: MappedBook) -> None:
+    rows = mapped.loaded.nations.rows
+    typed = {nation.name: nation.colour for nation in mapped.loaded.game.nations_in_play()}
+    found = [
+        (other, f"{other}'s colour is hard to tell from {one}'s. Change one of the two.")
+        for one, other in near_pairs(typed)
+    ]
+    for name in filter(typed.get, typed):
+        try:
+            colour = read_colour(typed[name])
+        except Unreadable as error:
+            found.append((name, f"{error} {name} is given another for now."))
+            continue
+        for own, what in ((SEA, "the sea"), (NEUTRAL_LAND, "neutral land")):
+            if difference(colour, own) < NEAR:
+                found.append((name, f"{name}'s colour is hard to tell from {what}. Change it."))
+    warnings = [Problem(rows[name].where(Nations.colour), message) for name, message in found]
+    mapped.warn(warnings, "other colour")
+
+
+def _warn_of_omissions(
+    mapped: MappedBook, atlas: Atlas, scene: Scene, unnamed: Sequence[str]
+) -> None:
+    column, advice = (
+        (Territories.points, "Give it Map Points.")
+        if atlas.artwork
+        else (Territories.territory, "If you renamed it, add its old name to its Aliases.")
+    )
+    missing = []
+    for name in alphabetical({*scene.owners, *scene.fleets} - atlas.names()):
+        holder = f"held by {scene.owners[name]}" if name in scene.owners else "which has a fleet"
+        where = mapped.rows[name].where(column) if name in mapped.rows else ""
+        missing.append(Problem(where, f"{name}, {holder}, is not on the map. {advice}"))
+    mapped.warn(missing, "other territory")
+    if unnamed:
+        message = (
+            f"There was no room for {english.count(len(unnamed), 'name')}, such as"
+            f" {min(unnamed)}. A close-up (--region) or a larger --width shows more."
+        )
+        mapped.warnings.append(Problem("", message))
+    garbled = [
+        Problem(row.where(Nations.nation), f"no font here has all the letters of {name}.")
+        for name, row in mapped.loaded.nations.rows.items()
+        if not lettering.can_write(name)
+    ]
+    mapped.warn(garbled, "other name")

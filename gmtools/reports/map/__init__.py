@@ -1,0 +1,1 @@
+"""The political map. Only this package loads numpy, Pillow and scipy."""

@@ -1,0 +1,138 @@
+"""Operations on pictures whose pixels are labels."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+
+from gmtools.reports.map.atlas import Box, Labels, Mask, Point
+
+Whole = NDArray[np.integer[Any]]
+
+
+class Edges(NamedTuple):
+    """Each pixel, by flat index, whose label differs from the one to its right or below it."""
+
+    at: Whole
+    here: Whole
+    there: Whole
+
+
+class Contact(NamedTuple):
+    length: int
+    spot: Point
+
+
+class Extent(NamedTuple):
+    box: Box
+    area: int
+
+
+def edges(labels: Whole) -> Edges:
+    flat, width = labels.ravel(), labels.shape[1]
+    across = np.flatnonzero(flat[:-1] != flat[1:])
+    across = across[across % width != width - 1]
+    down = np.flatnonzero(flat[:-width] != flat[width:])
+    at = np.concatenate([across, down])
+    return Edges(at, flat[at], flat[np.concatenate([across + 1, down + width])])
+
+
+def contacts(labels: Whole) -> dict[tuple[int, int], Contact]:
+    """Where labels other than 0 meet, by pair with the lower first."""
+    at, here, there = edges(labels)
+    real = (here > 0) & (there > 0)
+    low, high = np.minimum(here, there)[real], np.maximum(here, there)[real]
+    pairs = low.astype(np.int64) << 32 | high.astype(np.int64)
+    keys, firsts, lengths = np.unique(pairs, return_index=True, return_counts=True)
+    ys, xs = np.divmod(at[real][firsts], labels.shape[1])
+    return {
+        (int(key >> 32), int(key & 0xFFFFFFFF)): Contact(int(length), (int(x), int(y)))
+        for key, length, x, y in zip(keys, lengths, xs, ys, strict=True)
+    }
+
+
+def extents(labels: Whole) -> dict[int, Extent]:
+    """The box and area of each label, 0 included, worked out from its runs along the rows."""
+    flat, (height, width) = labels.ravel(), labels.shape
+    begins = np.ones(flat.size, bool)
+    np.not_equal(flat[1:], flat[:-1], out=begins[1:])
+    begins[::width] = True
+    starts = np.flatnonzero(begins)
+    lengths, owners = np.diff(starts, append=flat.size), flat[starts]
+    ys, xs = np.divmod(starts, width)
+    areas = np.bincount(owners, lengths)
+    left, top, right, bottom = (np.full(areas.size, start) for start in (width, height, 0, 0))
+    np.minimum.at(left, owners, xs)
+    np.minimum.at(top, owners, ys)
+    np.maximum.at(right, owners, xs + lengths)
+    np.maximum.at(bottom, owners, ys + 1)
+    boxes = np.stack([left, top, right, bottom], axis=1)
+    return {int(n): Extent(Box(*boxes[n].tolist()), int(areas[n])) for n in np.flatnonzero(areas)}
+
+
+def window(box: Box) -> tuple[slice, slice]:
+    return slice(box.top, box.bottom), slice(box.left, box.right)
+
+
+def grow(labels: Whole, into: Mask, steps: int) -> Whole:
+    """Labels spread a pixel a step over the unlabelled pixels of `into`."""
+    padded = np.pad(labels, 1)
+    flat, width = padded.ravel(), padded.shape[1]
+    waiting = np.flatnonzero(np.pad(into & (labels == 0), 1))
+    for _ in range(steps):
+        found = flat[waiting - 1]
+        for offset in (1, -width, width):
+            found = np.where(found > 0, found, flat[waiting + offset])
+        if not found.any():
+            break
+        flat[waiting] = found
+        waiting = waiting[found == 0]
+    return np.ascontiguousarray(padded[1:-1, 1:-1])
+
+
+def _depths(mask: Mask) -> Iterator[Mask]:
+    """The mask, then what is left each time that its rim is peeled off."""
+    mask = np.pad(mask, 1)
+    while mask.any():
+        yield mask[1:-1, 1:-1]
+        inner = np.zeros_like(mask)
+        rows = mask[:-2] & mask[1:-1] & mask[2:]
+        inner[1:-1, 1:-1] = rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]
+        mask = inner
+
+
+def heart(labels: Whole, label: int, extent: Extent) -> Point:
+    """A pixel of a label that is well inside it and near its middle."""
+    box, step = extent.box, max(1, int(extent.area**0.5 / 30))
+    mask = labels[window(box)][::step, ::step] == label
+    if not mask.any():
+        mask, step = labels[window(box)] == label, 1
+    layers = list(_depths(mask))
+    ys, xs = np.nonzero(layers[len(layers) * 3 // 4])
+    best = np.argmin((xs - xs.mean()) ** 2 + (ys - ys.mean()) ** 2)
+    return box.left + int(xs[best]) * step, box.top + int(ys[best]) * step
+
+
+def enlarge(labels: Labels, factor: int) -> Labels:
+    """With curves in place of steps: a new pixel goes to the label whose blur is strongest."""
+    height, width = labels.shape
+    large = np.zeros((height * factor, width * factor), np.uint16)
+    strongest = np.zeros(large.shape, np.uint8)
+    for label, (box, area) in extents(labels).items():
+        box = Box(
+            max(box.left - 2, 0),
+            max(box.top - 2, 0),
+            min(box.right + 2, width),
+            min(box.bottom + 2, height),
+        )
+        mask = Image.fromarray((labels[window(box)] == label) * np.uint8(255))
+        # An islet would not survive the blur.
+        soft = mask.filter(ImageFilter.GaussianBlur(0.65)) if area > 30 else mask
+        size = box.width * factor, box.height * factor
+        strength = np.asarray(soft.resize(size, Image.Resampling.BILINEAR))
+        part = window(Box(*(side * factor for side in box)))
+        np.copyto(large[part], label, where=strength > strongest[part])
+        np.maximum(strongest[part], strength, out=strongest[part])
+    return large

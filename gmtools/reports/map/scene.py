@@ -1,0 +1,100 @@
+"""What a map shows. It is public, so nothing secret gets this far."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gmtools.colours import Colour, assign_blanks, read_colour
+from gmtools.model.events import Battle, Event, Handover
+from gmtools.model.game import NEUTRAL
+from gmtools.model.records import Snapshot
+from gmtools.names import alphabetical
+from gmtools.problems import Unreadable
+
+
+class Fleet(NamedTuple):
+    nation: str
+    ships: int
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`former` gives the last owner of the land that changed hands; `fleets` is by zone."""
+
+    title: str
+    caption: str
+    colours: Mapping[str, Colour]
+    owners: Mapping[str, str]
+    capitals: Mapping[str, str]
+    former: Mapping[str, str]
+    wasteland: frozenset[str]
+    battles: frozenset[str]
+    fleets: Mapping[str, list[Fleet]]
+
+
+def _if_readable(text: str) -> str:
+    try:
+        read_colour(text)
+    except Unreadable:
+        return ""
+    return text
+
+
+def palette(snapshots: Iterable[Snapshot]) -> dict[str, Colour]:
+    """A colour for every nation: the last readable one that it was given, or an unused one."""
+    typed: dict[str, str] = {}
+    for nation in (nation for snapshot in snapshots for nation in snapshot.nations):
+        typed[nation.name] = _if_readable(nation.colour) or typed.get(nation.name, "")
+    return {name: read_colour(text) for name, text in (typed | assign_blanks(typed)).items()}
+
+
+def _count(ships: str) -> int:
+    entries = re.sub(r"\([^)]*\)", "", ships).split(",")
+    return sum(int(found[1]) if (found := re.match(r" *(\d+) ", e)) else 1 for e in entries)
+
+
+def _former_owners(events: Iterable[Event], owners: Mapping[str, str]) -> dict[str, str]:
+    """A change that the GM has since overruled, or that was reversed, is no change."""
+    first: dict[str, str] = {}
+    last: dict[str, str] = {}
+    for event in events:
+        if isinstance(event, Handover):
+            first.setdefault(event.territory, event.old_owner)
+            last[event.territory] = event.new_owner
+    return {
+        land: old for land, old in first.items() if old != last[land] == owners.get(land, NEUTRAL)
+    }
+
+
+def scene_of(
+    snapshot: Snapshot,
+    events: Iterable[Event],
+    caption: str,
+    colours: Mapping[str, Colour],
+    current: Callable[[str], str],
+) -> Scene:
+    """`current` gives today's name for a territory, which may have been renamed since."""
+    public = [event for event in events if event.seen_by(None)]
+    fleets: dict[str, list[Fleet]] = {}
+    rank = {name: n for n, name in enumerate(alphabetical({f.nation for f in snapshot.fleets}))}
+    for fleet in sorted(snapshot.fleets, key=lambda fleet: (rank[fleet.nation], fleet.name)):
+        if fleet.known_ships and fleet.zone:
+            seen = Fleet(fleet.nation, _count(fleet.known_ships))
+            fleets.setdefault(current(fleet.zone), []).append(seen)
+    former = _former_owners(public, snapshot.owners)
+    return Scene(
+        title=snapshot.title,
+        caption=f"{caption} · DEFCON {snapshot.defcon}" if snapshot.defcon else caption,
+        colours=colours,
+        owners={current(land): owner for land, owner in snapshot.owners.items()},
+        capitals={
+            nation.name: current(nation.capital)
+            for nation in snapshot.nations
+            if snapshot.owners.get(nation.capital) == nation.name
+        },
+        former={current(land): old for land, old in former.items()},
+        wasteland=frozenset(map(current, snapshot.wasteland)),
+        battles=frozenset(current(event.place) for event in public if isinstance(event, Battle)),
+        fleets=fleets,
+    )

@@ -1,0 +1,63 @@
+"""The stock world, with its places named as a game names them."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from gmtools import resources
+from gmtools.model.game import Territory
+from gmtools.names import NameIndex, fold
+from gmtools.reports.map.atlas import Atlas, Box, Place
+
+FOLDER = resources.TEMPLATES / "world"
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _match(rows: Sequence[dict[str, str]], territories: Iterable[Territory]) -> dict[int, str]:
+    """The game's name for each of the world's rows that it has.
+
+    The world's names count before its aliases, and a territory's name before its own. A
+    territory that has several of the world's names as aliases takes them all, which is how a GM
+    merges territories.
+    """
+    numbers = {row["Territory"]: number for number, row in enumerate(rows, 1)}
+    by_name = NameIndex("territory", ((name, ()) for name in numbers), "")
+    aliased = ((r["Territory"], filter(str.strip, r["Aliases"].split(","))) for r in rows)
+    by_alias = NameIndex("territory", aliased, "")
+    ordered = sorted(territories, key=lambda territory: fold(territory.name))
+    own_names = [(territory, territory.name) for territory in ordered]
+    own_aliases = [(territory, alias) for territory in ordered for alias in territory.aliases]
+    matched: dict[int, str] = {}
+    for index in (by_name, by_alias):
+        placed = set(matched.values())
+        for territory, text in own_names + own_aliases:
+            found = [] if territory.name in placed else index.named(text)
+            if len(found) == 1:
+                number = numbers[found[0]]
+                if (rows[number - 1]["Kind"] == "Sea") == territory.is_sea:
+                    matched.setdefault(number, territory.name)
+    return matched
+
+
+def stock_world(territories: Iterable[Territory]) -> Atlas:
+    rows = _rows(FOLDER / "Territories.csv")
+    anchors = {r["Territory"]: (int(r["X"]), int(r["Y"])) for r in _rows(FOLDER / "anchors.csv")}
+    names = _match(rows, territories)
+    with Image.open(FOLDER / "labels.png") as image:
+        labels = np.asarray(image, np.uint16)
+    places = {
+        number: Place(names.get(number, ""), row["Kind"] == "Sea", anchors[row["Territory"]])
+        for number, row in enumerate(rows, 1)
+    }
+    regions = {
+        row["Region"]: Box(*(int(row[side]) for side in ("Left", "Top", "Right", "Bottom")))
+        for row in _rows(FOLDER / "regions.csv")
+    }
+    return Atlas(labels, places, regions, wraps=True)
