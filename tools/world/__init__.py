@@ -1,6 +1,6 @@
 """Builds workbook_templates/world from Natural Earth and the tables in this folder.
 
-    pip install pyshp scikit-image shapely
+    pip install pyshp scikit-image "shapely>=2.1"
     python -m tools.world NATURAL_EARTH_FOLDER
 
 docs/world.md describes the tables.

@@ -5,11 +5,15 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import shapely
 from PIL import Image, ImageDraw
+from scipy import ndimage
 from shapely.geometry.base import BaseGeometry
 
 from tools.world import projection
 from tools.world.inputs import places, table
 from tools.world.projection import HEIGHT, WIDTH, Labels, Mask
+
+_SMALLEST_ISLAND = 3
+"""In pixels. Anything smaller would be painted as a speck of outline."""
 
 
 def draw_land(shapes: Mapping[str, BaseGeometry], numbers: Mapping[str, int]) -> Labels:
@@ -24,6 +28,8 @@ def draw_land(shapes: Mapping[str, BaseGeometry], numbers: Mapping[str, int]) ->
         for x, y in map(projection.pixel, places(marker["Points"])):
             labels[(columns - x) ** 2 + (rows - y) ** 2 <= reach] = numbers[marker["Territory"]]
     labels[draw_lines(strait["Line"] for strait in table("straits"))] = 0
+    islands, _ = ndimage.label(labels)
+    labels[np.bincount(islands.ravel())[islands] < _SMALLEST_ISLAND] = 0
     return labels
 
 

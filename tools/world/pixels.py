@@ -11,7 +11,7 @@ from tools.world.projection import Labels
 
 def pieces(labels: Labels) -> Labels:
     """A number of its own for each connected run of one label. Label 0 stays 0."""
-    found = measure.label(labels, connectivity=1)
+    found = measure.label(labels, connectivity=1)  # type: ignore[no-untyped-call]
     joined = (labels[:, 0] == labels[:, -1]) & (labels[:, 0] > 0)
     size = found.max() + 1
     seam = (found[joined, 0], found[joined, -1])

@@ -74,7 +74,7 @@ def _claims() -> dict[tuple[str, str | None], str]:
     for row in table("lands") + table("omitted"):
         for part in items(row["Made of"], "+"):
             country, _, provinces = part.partition(":")
-            for province in items(provinces, "|") or [None]:
+            for province in items(provinces, "|") if provinces else (None,):
                 if (country, province) in claims:
                     raise BuildError(f"{country} {province or ''} is listed twice.")
                 claims[country, province] = row.get("Territory", _OMITTED)
