@@ -17,13 +17,17 @@ from gmtools.reports.map.views import View
 OUT_OF_PLAY: Colour = (205, 207, 206)
 FRONTIER: Colour = (38, 38, 44)
 _COAST: Colour = (84, 106, 124)
-_SEA_LINE: Colour = (160, 190, 212)
+_SEA_LINE: Colour = (138, 172, 200)
 Pixels = NDArray[np.uint32]
 
 
 def mix(colour: Colour, other: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
     return red, green, blue
+
+
+def is_dark(colour: Colour) -> bool:
+    return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] < 125
 
 
 def _pixel(colour: Colour) -> np.uint32:
@@ -57,7 +61,7 @@ class Ground:
         self._atlas, self._view = atlas, view
         self.labels: Labels = atlas.crop(view.box)
         self.extents = rasters.extents(self.labels)
-        factor = 1 if atlas.artwork or view.scale <= 1 else math.ceil(view.scale * 1.4)
+        factor = 1 if atlas.artwork or view.scale <= 0.76 else math.ceil(view.scale * 2)
         self._fine = rasters.enlarge(self.labels, factor) if factor > 1 else self.labels
         self._factor, self._fineness = factor, factor / view.scale
         self._period = max(round(9 * unit * self._fineness), 4)
@@ -72,6 +76,8 @@ class Ground:
             self._draw_lines(pixels, scene, fills)
         size = pixels.shape[1], pixels.shape[0]
         image = Image.frombuffer("RGBX", size, pixels.data, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
+        if self._fineness == 2:
+            return image.reduce(2).convert("RGB")
         smoothing = Image.Resampling.HAMMING if self._fineness > 1 else Image.Resampling.BICUBIC
         return image.resize(self._view.size, smoothing).convert("RGB")
 
@@ -155,4 +161,4 @@ class Ground:
 
 
 def _inner_line(fill: Colour) -> Colour:
-    return mix(fill, FRONTIER, 0.42) if max(fill) > 110 else mix(fill, (255, 255, 255), 0.35)
+    return mix(fill, (255, 255, 255), 0.5) if is_dark(fill) else mix(fill, FRONTIER, 0.55)

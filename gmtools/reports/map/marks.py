@@ -2,19 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-import numpy as np
 from PIL import Image, ImageDraw
 
 from gmtools.colours import SEA, Colour
 from gmtools.reports.map import rasters, symbols
 from gmtools.reports.map.atlas import Atlas, Box, Point
-from gmtools.reports.map.ground import Ground, land_colour, mix
+from gmtools.reports.map.ground import Ground, is_dark, land_colour, mix
 from gmtools.reports.map.lettering import INK, WHITE, in_two_lines, lettered, measure, shorten
 from gmtools.reports.map.scene import Fleet, Scene
+from gmtools.reports.map.space import Room, Space
 from gmtools.reports.map.views import View
 
 _SEA_INK: Colour = (58, 98, 134)
@@ -24,11 +23,12 @@ _MOST_BLOCKS = 12
 class Site(NamedTuple):
     """Where a territory's marks go, and how much of it is in view, in the picture's pixels."""
 
-    label: int
+    labels: tuple[int, ...]
     is_sea: bool
     at: Point
     area: float
     is_glimpsed: bool
+    is_scattered: bool
 
 
 def sites_in(atlas: Atlas, view: View, ground: Ground) -> dict[str, Site]:
@@ -45,19 +45,9 @@ def sites_in(atlas: Atlas, view: View, ground: Ground) -> dict[str, Site]:
             x, y = rasters.heart(ground.labels, label, extent)
         if not glimpsed or area > 2500:
             at = int((x + 0.5) * view.scale), int((y + 0.5) * view.scale)
-            sites[place.name] = Site(label, place.is_sea, at, area, glimpsed)
+            scattered = extent.box.width * extent.box.height > 25 * extent.area
+            sites[place.name] = Site((label,), place.is_sea, at, area, glimpsed, scattered)
     return sites
-
-
-@cache
-def _offsets(reach: int) -> list[Point]:
-    """Nearest first, and sooner up or down than sideways."""
-    steps = range(-reach, reach + 1, max(reach // 7, 2))
-    grid = {(x - steps[len(steps) // 2], y - steps[len(steps) // 2]) for x in steps for y in steps}
-    near = (offset for offset in grid if math.hypot(*offset) <= reach)
-    return sorted(
-        near, key=lambda offset: (math.hypot(1.2 * offset[0], offset[1]), -offset[1], offset)
-    )
 
 
 def _blocks(fleets: Sequence[Fleet], scene: Scene, height: int) -> Image.Image:
@@ -84,9 +74,8 @@ class Marker:
     def __init__(
         self, image: Image.Image, ground: Ground, sites: dict[str, Site], unit: float
     ) -> None:
-        self._image, self._labels, self._sites, self._unit = image, ground.labels, sites, unit
-        self._scale = image.width / ground.labels.shape[1]
-        self._taken = np.zeros((image.height, image.width), bool)
+        self._image, self._sites, self._unit = image, sites, unit
+        self._space = Space(ground.labels, image.size)
         self.unnamed: list[str] = []
 
     def _px(self, size: float) -> int:
@@ -95,103 +84,96 @@ class Marker:
     def put_symbols(self, scene: Scene) -> None:
         capitals = set(scene.capitals.values())
         for name, site in self._sites.items():
-            if not site.is_sea and site.area < 70 * self._unit**2:
-                colour = land_colour(scene, scene.owners.get(name, ""))
-                dot = symbols.islet(colour, self._px(10))
-                self._stamp(dot, self._box(site.at, dot.size))
+            if not site.is_sea and site.area < 420 * self._unit**2:
+                self._keep_in_sight(name, site, scene)
         for name, site in self._sites.items():
             if name in capitals and not site.is_glimpsed:
-                self._put(symbols.capital(self._px(17 if site.area > 600 else 13)), site, 12)
+                self._put(symbols.capital(self._px(18 if site.area > 600 else 14)), site, 14)
         for name, site in self._sites.items():
             if name in scene.battles:
                 self._put(symbols.battle(self._px(22)), site, 24)
         for name, site in self._sites.items():
             if name in scene.fleets:
-                self._put(_blocks(scene.fleets[name], scene, self._px(16)), site, 60)
+                self._put(_blocks(scene.fleets[name], scene, self._px(17)), site, 60)
 
-    def name_nations(self, scene: Scene) -> None:
-        """Each by its capital, or else on the largest of its territories that is in view."""
-        homes: dict[str, Site] = {}
-        areas: dict[str, float] = {}
-        for name, site in self._sites.items():
-            if nation := scene.owners.get(name):
-                areas[nation] = areas.get(nation, 0) + site.area
-                if nation not in homes or scene.capitals.get(nation) == name:
-                    homes[nation] = site
+    def _keep_in_sight(self, name: str, site: Site, scene: Scene) -> None:
+        """Nothing may cover a small territory, and a tiny one gets a dot of its colour."""
+        box = self._space.centred(site.at, (self._px(10), self._px(10)))
+        self._space.take(box)
+        if site.area < 70 * self._unit**2 or site.is_scattered:
+            colour = land_colour(scene, scene.owners.get(name, ""))
+            self._stamp(symbols.islet(colour, box.width, name in scene.wasteland), box)
+
+    def name_nations(self, scene: Scene, elsewhere: Collection[str]) -> None:
+        """Each by its capital, or else on its largest land in view, unless that is `elsewhere`."""
+        held: dict[str, list[str]] = {}
+        for name in filter(scene.owners.get, self._sites):
+            held.setdefault(scene.owners[name], []).append(name)
+        homes = {}
+        for nation, land in held.items():
+            home = capital if (capital := scene.capitals.get(nation, "")) in land else land[0]
+            if home not in elsewhere:
+                labels = tuple(self._sites[name].labels[0] for name in land)
+                homes[nation] = self._sites[home]._replace(labels=labels)
         for nation in sorted(homes, key=lambda nation: (homes[nation].area, nation)):
-            size = 19 if areas[nation] > 15_000 else 16 if homes[nation].area > 2500 else 13
-            self._write(nation, homes[nation], (size, 12), "Bold", scene.colours[nation])
+            sizes = (20, 17, 14) if homes[nation].area > 2000 else (17, 14)
+            self._write(nation, homes[nation], sizes, "Bold", scene.colours[nation])
 
-    def name_territories(self, scene: Scene) -> None:
+    def name_territories(self, scene: Scene, elsewhere: Collection[str]) -> None:
         """The smallest first, since they have the least choice of where."""
         for name, site in sorted(self._sites.items(), key=lambda s: (s[1].is_sea, s[1].area)):
-            size = 17 if site.area > 20_000 else 15 if site.area > 5000 else 13
+            if name in elsewhere and site.area < 1500 * self._unit**2:
+                continue
+            size = 17 if site.area > 20_000 else 15 if site.area > 4000 else 13
             if site.is_sea:
-                self._write(name, site, (size - 1, 12), "It", SEA)
+                self._write(name, site, (size, 12), "It", SEA)
             else:
                 under = land_colour(scene, scene.owners.get(name, ""))
                 written = self._write(name, site, (size, 13, 11), "Semibold", under)
                 if not written and not site.is_glimpsed:
                     self.unnamed.append(name)
 
-    def _box(self, centre: Point, size: tuple[int, int]) -> Box:
-        """Moved inside the picture if need be."""
-        left = max(min(centre[0] - size[0] // 2, self._image.width - size[0]), 0)
-        top = max(min(centre[1] - size[1] // 2, self._image.height - size[1]), 0)
-        return Box(left, top, left + size[0], top + size[1])
-
-    def _share(self, box: Box, site: Site) -> float:
-        """How much of a box lies on the site's own territory."""
-        part = self._labels[rasters.window(Box(*(int(side / self._scale) for side in box)))]
-        return np.count_nonzero(part == site.label) / max(part.size, 1)
-
-    def _free(self, site: Site, size: tuple[int, int], reach: int) -> Iterator[tuple[float, Box]]:
-        """The empty boxes near a site, each with a cost for straying from it."""
-        best = math.inf
-        for right, down in _offsets(reach):
-            cost = 0.45 * math.hypot(right, down) / reach
-            if cost >= best:
-                return
-            box = self._box((site.at[0] + right, site.at[1] + down), size)
-            if not self._taken[rasters.window(box)].any():
-                cost += 1 - self._share(box, site)
-                best = min(best, cost)
-                yield cost, box
-
     def _stamp(self, sprite: Image.Image, box: Box) -> None:
         left = box.left - (sprite.width - box.width) // 2
         self._image.paste(sprite, (left, box.top - (sprite.height - box.height) // 2), sprite)
-        self._taken[rasters.window(box)] = True
+        self._space.take(box)
 
     def _put(self, sprite: Image.Image, site: Site, reach: int) -> None:
         """A symbol is never left out: with no room, it overlaps."""
-        anyhow = 0.0, self._box(site.at, sprite.size)
-        self._stamp(sprite, min(self._free(site, sprite.size, self._px(reach)), default=anyhow)[1])
+        room = self._space.find(site.at, site.labels, sprite.size, self._px(reach))
+        self._stamp(sprite, room.box if room else self._space.centred(site.at, sprite.size))
+
+    def _setting(
+        self, name: str, site: Site, sizes: Sequence[int], style: str, reach: int
+    ) -> tuple[float, Room, str, int] | None:
+        """The best room, text and size. A smaller size or a second line adds to the cost."""
+        best = None
+        for smaller, size in enumerate(dict.fromkeys(map(self._px, sizes))):
+            for longer, text in enumerate(dict.fromkeys((name, in_two_lines(name)))):
+                penalty = 0.18 * smaller + 0.05 * longer
+                if best and best[0] <= penalty:
+                    return best
+                room = self._space.find(site.at, site.labels, measure(text, size, style), reach)
+                if room and (best is None or room.cost + penalty < best[0]):
+                    best = room.cost + penalty, room, text, size
+        return best
 
     def _write(
         self, name: str, site: Site, sizes: Sequence[int], style: str, under: Colour
     ) -> bool:
-        name = shorten(name, 36)
-        near = max(self._px(22), min(round(site.area**0.5 / 3), 90))
-        for reach in (near, near + self._px(36)):
-            choices = []
-            for smaller, size in enumerate(dict.fromkeys(map(self._px, sizes))):
-                for longer, text in enumerate(dict.fromkeys((name, in_two_lines(name)))):
-                    if found := min(
-                        self._free(site, measure(text, size, style), reach), default=None
-                    ):
-                        choices.append(
-                            (found[0] + 0.18 * smaller + 0.05 * longer, found[1], text, size)
-                        )
-                if choices and min(choices)[0] < 0.18 * (smaller + 1):
-                    break
-            if choices:
-                _, box, text, size = min(choices)
-                if self._share(box, site) < 0.1:
-                    self._point_out(site, box)
-                self._stamp(lettered(text, size, style, *_inks(site, under)), box)
-                return True
-        return False
+        name, near = shorten(name, 36), max(self._px(20), min(round(site.area**0.5 / 3), 90))
+        setting = self._setting(name, site, sizes, style, near)
+        if setting is None and not site.is_sea:
+            setting = self._setting(name, site, sizes, style, near + self._px(26))
+        if setting is None:
+            return False
+        _, room, text, size = setting
+        if room.share < 0.1:
+            if site.is_sea or site.is_glimpsed:
+                return False
+            self._point_out(site, room.box)
+        self._stamp(lettered(text, size, style, *_inks(site, under, room.share)), room.box)
+        return True
 
     def _point_out(self, site: Site, box: Box) -> None:
         """A line to a name that stands away from its place."""
@@ -203,10 +185,12 @@ class Marker:
             ImageDraw.Draw(self._image).line((start, end), INK)
 
 
-def _inks(site: Site, under: Colour) -> tuple[Colour, Colour]:
+def _inks(site: Site, under: Colour, share: float) -> tuple[Colour, Colour]:
     """For the letters and for their halo."""
     if site.is_sea:
         return _SEA_INK, SEA
-    if symbols.is_dark(under):
+    if share < 0.3:
+        return INK, mix(SEA, WHITE, 0.7)
+    if is_dark(under):
         return WHITE, mix(under, INK, 0.55)
     return INK, mix(under, WHITE, 0.55)

@@ -1,7 +1,7 @@
 """Puts a map together, and saves it as a picture or an animation."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PIL import Image, ImageDraw
 
@@ -13,11 +13,8 @@ from gmtools.reports.map.lettering import INK, WHITE
 from gmtools.reports.map.marks import Marker, sites_in
 from gmtools.reports.map.scene import Scene
 from gmtools.reports.map.symbols import ALARM
-from gmtools.reports.map.views import View, is_worldwide, view_of
+from gmtools.reports.map.views import View, inset_of, is_worldwide, view_of
 
-INSET_REGION = "Europe"
-"""Too crowded to read on a map of the world, so it is drawn again beside the legend."""
-_INSET_SHARE = 0.42
 _NARROWEST_LEGEND = 480
 _FRAME_MS, _LAST_FRAME_MS = 1200, 3600
 
@@ -33,16 +30,17 @@ class _Pane:
         self.unnamed: list[str] = []
 
     def named(self) -> set[str]:
-        return self._sites.keys() - self.unnamed
+        return {n for n, site in self._sites.items() if not site.is_glimpsed} - {*self.unnamed}
 
-    def paint(self, scene: Scene, names: bool) -> Image.Image:
+    def paint(self, scene: Scene, names: bool, elsewhere: Collection[str] = ()) -> Image.Image:
+        """`elsewhere` is the land that another pane names."""
         image = self._ground.paint(scene)
         marker = Marker(image, self._ground, self._sites, self._unit)
         marker.put_symbols(scene)
         if names:
-            marker.name_territories(scene)
+            marker.name_territories(scene, elsewhere)
         else:
-            marker.name_nations(scene)
+            marker.name_nations(scene, elsewhere)
         self.unnamed = marker.unnamed
         return image
 
@@ -55,33 +53,34 @@ class Painter:
         self._width = max(view.size[0], _NARROWEST_LEGEND)
         self._unit = min(max(max(view.size) / 2000, 0.75), 2.5)
         worldwide = not atlas.artwork and is_worldwide(atlas, box)
-        marks = min(self._unit, 1) if worldwide else max(self._unit, min(view.scale, 1.15))
+        zoomed = min(0.9 + view.scale / 8, 1.5) if view.scale > 1 else 0
+        marks = min(self._unit, 1) if worldwide else max(self._unit, zoomed)
         self._main = _Pane(atlas, view, marks)
-        self._inset = None
-        if worldwide and self._width >= 1200 and (inset := atlas.regions.get(INSET_REGION)):
-            scale = self._width * _INSET_SHARE / max(inset.width, inset.height * 1.25)
-            self._inset = _Pane(atlas, View(inset, scale), marks)
+        inset = inset_of(atlas, self._width * 2 // 5) if worldwide and self._width >= 1200 else None
+        self._inset = _Pane(atlas, inset, marks * 1.1) if inset else None
 
     def unnamed(self) -> list[str]:
         """The land whose names found no room on the last map."""
-        elsewhere = self._inset.named() if self._inset else set()
-        return [name for name in self._main.unnamed if name not in elsewhere]
+        return sorted({*self._main.unnamed} - self._named_in_inset())
+
+    def _named_in_inset(self) -> set[str]:
+        return self._inset.named() if self._inset else set()
 
     def _legend(self, scene: Scene) -> Image.Image:
         width = self._width - (self._inset.size[0] if self._inset else 0)
-        return legend(scene, self._main.shown, width, self._unit * (1.2 if self._inset else 1))
+        return legend(scene, self._main.shown, width, self._unit * (1.3 if self._inset else 1))
 
     def _paint(self, scene: Scene, panel: Image.Image, panel_height: int) -> Image.Image:
         top = self._main.size[1]
         height = top + max(panel_height, self._inset.size[1] if self._inset else 0)
         image = Image.new("RGB", (self._width, height), PAPER)
-        image.paste(self._main.paint(scene, self._names))
         image.paste(panel, (0, top))
         draw = ImageDraw.Draw(image)
         if self._inset:
             image.paste(self._inset.paint(scene, self._names), (panel.width, top))
             corner = self._width + 1, top + self._inset.size[1] + 1
             draw.rectangle(((panel.width, top), corner), outline=FRONTIER, width=2)
+        image.paste(self._main.paint(scene, self._names, self._named_in_inset()))
         draw.rectangle((0, top, self._width, top + 1), FRONTIER)
         return image
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from gmtools.colours import Colour
-from gmtools.reports.map.ground import mesh_colour, stripes
+from gmtools.reports.map.ground import is_dark, mesh_colour, stripes
 from gmtools.reports.map.lettering import INK, WHITE, lettered
 
 ALARM: Colour = (200, 24, 32)
@@ -21,10 +21,6 @@ def _blank() -> tuple[Image.Image, ImageDraw.ImageDraw]:
 
 def _reduced(image: Image.Image, size: int) -> Image.Image:
     return image.resize((size, size), Image.Resampling.LANCZOS)
-
-
-def is_dark(colour: Colour) -> bool:
-    return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] < 125
 
 
 def _star(radius: float) -> list[tuple[float, float]]:
@@ -55,10 +51,12 @@ def battle(size: int) -> Image.Image:
 
 
 @lru_cache(maxsize=256)
-def islet(colour: Colour, size: int) -> Image.Image:
+def islet(colour: Colour, size: int, waste: bool) -> Image.Image:
     """Stands for land that is too small to show its colour."""
     image, draw = _blank()
     draw.ellipse((2, 2, 93, 93), colour, (60, 70, 82), 11)
+    for ends in ((18, 18, 77, 77), (18, 77, 77, 18)) if waste else ():
+        draw.line(ends, mesh_colour(colour), 14)
     return _reduced(image, size)
 
 

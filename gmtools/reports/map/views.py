@@ -1,5 +1,6 @@
 """Which part of an atlas is drawn, and how large."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -10,8 +11,9 @@ from gmtools.reports.map.atlas import Atlas, Box, Point
 
 WORLD_WIDTH = 2400
 NAMED_WORLD_WIDTH = 3600
-CLOSE_UP = (1800, 1500)
+CLOSE_UP = (2000, 1700)
 """The most that a close-up measures, across and down."""
+_INSET_REGIONS = ("Western Europe", "Central Europe", "Balkans")
 _MOST_ENLARGED = 8
 _LONGEST_SIDE = 8000
 
@@ -23,7 +25,9 @@ class View:
 
     @property
     def size(self) -> tuple[int, int]:
-        width, height = (max(round(s * self.scale), 1) for s in (self.box.width, self.box.height))
+        width, height = (
+            math.ceil(round(s * self.scale, 6)) for s in (self.box.width, self.box.height)
+        )
         return width, height
 
 
@@ -37,7 +41,23 @@ def view_of(atlas: Atlas, box: Box, width: int | None, names: bool) -> View:
         scale = (NAMED_WORLD_WIDTH if names else WORLD_WIDTH) / box.width
     else:
         scale = min(CLOSE_UP[0] / box.width, CLOSE_UP[1] / box.height, _MOST_ENLARGED)
+        scale = in_halves(scale)
     return View(box, min(scale, _LONGEST_SIDE / max(box.width, box.height)))
+
+
+def in_halves(scale: float) -> float:
+    """Rounded down to a scale that is quick and sharp to draw."""
+    return math.floor(scale * 2) / 2 if scale >= 1 else scale
+
+
+def inset_of(atlas: Atlas, width: int) -> View | None:
+    """Europe is too crowded to read on a map of the world, so it is drawn again."""
+    boxes = [atlas.regions[name] for name in _INSET_REGIONS if name in atlas.regions]
+    if not boxes:
+        return None
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    box = Box(min(lefts), min(tops), max(rights), max(bottoms))
+    return View(box, in_halves(width / box.width))
 
 
 def is_worldwide(atlas: Atlas, box: Box) -> bool:
