@@ -6,6 +6,7 @@ Rows and columns count from 1.
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -43,7 +44,10 @@ class Grid(Protocol):
         """Rows that an Excel table uses for its totals."""
 
     def value(self, row: int, column: int) -> Value:
-        """The cell's current value, which for a formula may have to be worked out."""
+        """The cell's current value, which for a formula may have to be worked out.
+
+        Cells that are merged down a column all have the value of the top one.
+        """
 
     def is_percent(self, row: int, column: int) -> bool:
         """Whether a number there shows a hundred times larger, with a percent sign."""
@@ -100,6 +104,14 @@ class Host(Protocol):
         """Make all the edits, or none."""
 
 
+@runtime_checkable
+class Copyable(Protocol):
+    """A host in a program that may be able to copy the workbook with its unsaved changes."""
+
+    def snapshot(self) -> bytes | None: ...
+
+
+@cache
 def column_letters(column: int) -> str:
     letters = ""
     while column:

@@ -13,7 +13,8 @@ import xlwings as xw
 from gmtools import english
 from gmtools.actions import exporting, resolving
 from gmtools.cells import Host
-from gmtools.hosts.excel.book import ExcelBook
+from gmtools.hosts import files, locks
+from gmtools.hosts.excel.book import ExcelBook, HalfWritten
 from gmtools.model.stages import Stage
 from gmtools.problems import InputError, Problem, unexpected
 from gmtools.workbook import panels
@@ -56,21 +57,31 @@ def export_update() -> None:
 
 
 def _press(work: Callable[[Host], object]) -> None:
+    """On a Mac the macro returns at once, so a second click may come while the first is at work."""
     with warnings.catch_warnings(action="ignore"):
-        host = ExcelBook(xw.Book.caller())
-        try:
-            work(host)
-        except InputError as error:
-            found = english.count(len(error.problems), "problem")
-            _report(host, f"{found}, and nothing was changed.", error.problems)
-        except Exception as error:
-            if os.environ.get("GMTOOLS_DEBUG"):
-                raise
-            _report(
-                host,
-                "That did not work, and what it had written was taken back.",
-                [unexpected(error)],
-            )
+        book = xw.Book.caller()
+        host = ExcelBook(book)
+        with locks.exclusive(f"buttons of {host.saved_file() or book.name}") as free:
+            if free:
+                book.app.calculate()  # The GM may have set calculation to manual.
+                _attempt(work, host)
+
+
+def _attempt(work: Callable[[Host], object], host: Host) -> None:
+    try:
+        work(host)
+    except InputError as error:
+        found = english.count(len(error.problems), "problem")
+        _report(host, f"{found}, and nothing was changed.", error.problems)
+    except HalfWritten:
+        sys.exit(
+            "Excel stopped gmtools halfway, and the workbook is only partly changed. Do not play on"
+            f" in it: close it without saving, or open the newest file in {files.BACKUP_FOLDER}."
+        )
+    except Exception as error:
+        if os.environ.get("GMTOOLS_DEBUG"):
+            raise
+        _report(host, "That did not work, and nothing was changed.", [unexpected(error)])
 
 
 def _report(host: Host, headline: str, notes: Sequence[Problem]) -> None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from gmtools.cells import Edit, Host
+from gmtools.cells import Copyable, Edit, Host
 from gmtools.hosts import files
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.problems import InputError, Problem
@@ -46,12 +46,24 @@ class OpenBook:
         """Apply the edits and save, and give the backup of whatever file was replaced."""
         target = self.target(output)
         if not isinstance(self.host, XlsxBook) or target is None or self.path is None:
-            on_disk = self.host.saved_file()
-            backup = files.back_up(on_disk, occasion) if on_disk else None
-            self.host.apply(edits)
-            return backup
+            return self._commit_live(edits, occasion)
         self.host.apply(edits)
-        backup = files.back_up(target, occasion) if target.is_file() else None
+        if not target.is_file():
+            files.save(target, self.host.data)
+            return None
         in_place = target.resolve() == self.path.resolve()
-        files.save(target, self.host.data, self._data if in_place else None)
+        with files.backed_up(target, occasion) as backup:
+            files.save(target, self.host.data, self._data if in_place else None)
+        if in_place:
+            self._data = self.host.data
+        return backup
+
+    def _commit_live(self, edits: Sequence[Edit], occasion: str) -> Path | None:
+        on_disk = self.host.saved_file()
+        if on_disk is None:
+            self.host.apply(edits)
+            return None
+        unsaved = self.host.snapshot() if isinstance(self.host, Copyable) else None
+        with files.backed_up(on_disk, occasion, unsaved) as backup:
+            self.host.apply(edits)
         return backup

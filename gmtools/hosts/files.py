@@ -2,19 +2,23 @@
 
 import glob
 import os
-import shutil
 import stat
+import time
 import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
 from gmtools import limits
+from gmtools.hosts import locks
 from gmtools.problems import InputError
 
 BACKUP_FOLDER = "gmtools-backups"
 BACKUPS_KEPT = 30
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _STAMP = "%Y-%m-%d %H.%M.%S.%f"
+_DRAFT = ".gmtools-*.tmp"
 
 
 def _reason(error: OSError) -> str:
@@ -39,16 +43,23 @@ def lock_on(path: Path) -> tuple[str, Path] | None:
     real = path.resolve()
     locks = {"Excel": f"~${real.name}", "LibreOffice": f".~lock.{real.name}#"}
     found = ((program, real.with_name(name)) for program, name in locks.items())
-    return next((lock for lock in found if lock[1].exists()), None)
+    # Unlike Path.exists, this does not fail on a name that the prefix has made too long.
+    return next((lock for lock in found if os.path.lexists(lock[1])), None)
 
 
 def check_writable(path: Path) -> None:
     if lock := lock_on(path):
         raise InputError(
             f"{path.name} is open in {lock[0]}. Save and close it and try again, or use the buttons"
-            f" on its Start sheet. If it is not open anywhere, delete the leftover {lock[1].name}."
+            f" there. If it is not open anywhere, delete the leftover {lock[1].name}."
         )
-    if path.is_file() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+    try:
+        locked = path.is_file() and not (
+            path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)
+        )
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be written: {_reason(error)}.") from None
+    if locked:
         raise InputError(f"{path.name} is read-only. Allow writing to it, or use --output.")
 
 
@@ -64,48 +75,78 @@ def backups_of(path: Path) -> list[tuple[datetime, Path]]:
     return sorted(found)
 
 
-def back_up(path: Path, occasion: str) -> Path:
-    """Copy a file as it is on disk, naming what it comes before, such as `turn 3 economy`."""
+@contextmanager
+def backed_up(path: Path, occasion: str, data: bytes | None = None) -> Iterator[Path]:
+    """Copy a file, or `data` in its place, naming what it comes before, such as `turn 3 economy`.
+
+    If the change is refused the copy goes again, so that failures never push out a real backup.
+    """
     real = path.resolve()
     name = f"{real.stem} {datetime.now().strftime(_STAMP)} before {occasion}{real.suffix}"
     backup = real.parent / BACKUP_FOLDER / name
     try:
         backup.parent.mkdir(exist_ok=True)
-        _replace(backup, real.read_bytes())
-        for _, old in backups_of(real)[:-BACKUPS_KEPT]:
-            old.unlink(missing_ok=True)
+        _replace(backup, real.read_bytes() if data is None else data, like=real)
     except OSError as error:
         raise InputError(
             f"No backup could be made ({_reason(error)}), so nothing was changed."
         ) from None
-    return backup
+    try:
+        yield backup
+    except InputError:
+        _remove([backup])
+        raise
+    _remove([old for _, old in backups_of(real) if old != backup][: 1 - BACKUPS_KEPT])
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):  # Open in Excel, perhaps. It will go next time.
+            path.unlink()
 
 
 def save(path: Path, data: bytes, expected: bytes | None = None) -> None:
     """Put `data` at `path` in one step. With `expected`, only if the file still holds that."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        _replace(path.resolve(), data, expected)
+        _replace(path.resolve(), data, like=path, expected=expected)
     except OSError as error:
         raise InputError(
             f"{path.name} could not be saved ({_reason(error)}), and is as it was."
         ) from None
 
 
-def _replace(path: Path, data: bytes, expected: bytes | None = None) -> None:
-    draft = path.with_name(f".gmtools-{uuid.uuid4().hex}.tmp")
+def _replace(path: Path, data: bytes, like: Path, expected: bytes | None = None) -> None:
+    """The new file is as private as `like`, if there is such a file, and never read-only."""
+    draft = path.with_name(_DRAFT.replace("*", uuid.uuid4().hex))
     try:
         with draft.open("xb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if path.is_file():
-            shutil.copymode(path, draft)
-        if expected is not None and path.read_bytes() != expected:
+        with suppress(OSError):
+            draft.chmod(stat.S_IMODE(like.stat().st_mode) | stat.S_IWUSR)
+        if expected is None:
+            draft.replace(path)
+        else:
+            _replace_if_unchanged(draft, path, expected)
+    finally:
+        _remove([draft])
+
+
+def _replace_if_unchanged(draft: Path, path: Path, expected: bytes) -> None:
+    with locks.exclusive("saving", wait=30):
+        if path.read_bytes() != expected:
             raise InputError(
                 f"{path.name} was changed by something else while gmtools worked, and was left so."
-                " Try again."
+                " Look at it before you try again."
             )
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with suppress(OSError):
+        _remove(_abandoned_drafts(path.parent))
+
+
+def _abandoned_drafts(folder: Path) -> list[Path]:
+    """What a process that was killed left behind, over an hour ago."""
+    drafts = [*folder.glob(_DRAFT), *(folder / BACKUP_FOLDER).glob(_DRAFT)]
+    return [draft for draft in drafts if draft.stat().st_mtime < time.time() - 3600]

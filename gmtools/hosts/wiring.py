@@ -1,6 +1,7 @@
 """Tells the buttons which Python to run, in a configuration of gmtools' own."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -28,10 +29,10 @@ def wire(platform: str = sys.platform, interpreter: str = sys.executable) -> lis
     """The interpreter's path stays unresolved: its link is what selects the environment."""
     if platform not in ("win32", "darwin"):
         raise InputError("The buttons need Excel, on Windows or macOS. Here, use gmtools resolve.")
-    if platform == "darwin" and " " in interpreter:
+    if platform == "darwin" and re.search(r"""[\s"'`$&|;()<>\\*?]""", interpreter):
         raise InputError(
-            f"Excel for Mac cannot run a Python whose path has a space, as {interpreter} does."
-            " Install gmtools in another folder."
+            f"Excel for Mac cannot run a Python whose path has a space or a sign such as &,"
+            f" as {interpreter} does. Install gmtools in another folder."
         )
     if platform == "darwin":
         entries = {"INTERPRETER_MAC": interpreter}

@@ -157,7 +157,8 @@ class Table:
             for column in self.positions
             if column.role is not Role.SHOWN and not is_blank(value := row.saved(column))
         }
-        first = next((value for value in typed.values()), None)
+        cells = grid.filled[row.number]
+        first = cells[min(cells.keys() & self.positions.values())]
         if isinstance(first, str) and squeeze(first) in ("total", "totals", "grandtotal"):
             return False
         header = grid.filled[self.header_row]

@@ -1,16 +1,30 @@
 """An open workbook as a host. Excel has no undo for our writes, so a failed set is taken back."""
 
+import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from itertools import product
 from pathlib import Path
 
 import xlwings as xw
 
-from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Faulty, Grid, GrowTable, SetCell, address
+from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, address
 from gmtools.hosts import obstacles
 from gmtools.hosts.excel import writing
-from gmtools.hosts.excel.reading import LiveGrid, area_of, formulas_in, is_formula, span, values_in
+from gmtools.hosts.excel.reading import (
+    LiveGrid,
+    area_of,
+    contents_in,
+    formulas_in,
+    is_formula,
+    span,
+    values_in,
+)
 from gmtools.problems import InputError, Problem
+
+
+class HalfWritten(Exception):
+    """Some edits were made, and Excel would not let them be taken back."""
 
 
 class ExcelBook:
@@ -26,6 +40,14 @@ class ExcelBook:
             return None
         return path if path.is_absolute() and path.is_file() else None
 
+    def snapshot(self) -> bytes | None:
+        """Only Excel for Windows can save a copy and leave the workbook as it is."""
+        with suppress(Exception), tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder, f"copy{Path(self._book.name).suffix}")
+            self._book.api.SaveCopyAs(str(copy))
+            return copy.read_bytes()
+        return None
+
     def sheet_names(self) -> list[str]:
         return self._names
 
@@ -38,32 +60,51 @@ class ExcelBook:
         return LiveGrid(live, Area(first_row, 1, min(last_row, used.bottom), used.right))
 
     def obstacles(self, edits: Sequence[Edit]) -> list[Problem]:
-        found: list[Problem] = []
-        for name, cells in _cells_by_sheet(edits).items():
-            if name in self._names:
-                found += _cells_in_the_way(self._book.sheets[name], cells)
+        """Where a table cannot grow, the cells in its way are only the symptom."""
+        found: dict[str, list[Problem]] = {name: [] for name in self._names}
         for edit in edits:
-            if isinstance(edit, GrowTable) and edit.sheet in self._names:
-                found += _tables_in_the_way(self._book.sheets[edit.sheet], edit)
-        return found
+            if isinstance(edit, GrowTable) and edit.sheet in found:
+                found[edit.sheet] += _tables_in_the_way(self._book.sheets[edit.sheet], edit)
+        for name, cells in _cells_by_sheet(edits).items():
+            if name in found and not found[name]:
+                found[name] += _cells_in_the_way(self._book.sheets[name], cells)
+        return [problem for problems in found.values() for problem in problems]
 
     def apply(self, edits: Sequence[Edit]) -> None:
         if problems := self.obstacles(edits):
             raise InputError(problems)
-        quietly = self._book.app.properties(screen_updating=False, display_alerts=False)
-        with quietly, ExitStack() as undo:
-            for edit in edits:
-                if isinstance(edit, AddSheet):
-                    self._add_sheet(edit, undo)
-                elif isinstance(edit, GrowTable):
-                    _grow(self._book.sheets[edit.sheet], edit, undo)
-            for name, cells in _cells_by_sheet(edits).items():
-                _set_cells(self._book.sheets[name], cells, undo)
-            undo.pop_all()
+        undo = ExitStack()
+        with self._book.app.properties(screen_updating=False, display_alerts=False):
+            try:
+                self._make(edits, undo)
+            except BaseException:
+                try:
+                    undo.close()
+                except Exception as error:
+                    raise HalfWritten from error
+                raise
+
+    def _make(self, edits: Sequence[Edit], undo: ExitStack) -> None:
+        for edit in edits:
+            if isinstance(edit, AddSheet):
+                self._add_sheet(edit, undo)
+        sheets = [(self._book.sheets[n], cells) for n, cells in _cells_by_sheet(edits).items()]
+        for sheet, cells in sheets:  # First, since a table that grows fills some cells itself.
+            _remember(sheet, cells, undo)
+        for edit in edits:
+            if isinstance(edit, GrowTable):
+                _grow(self._book.sheets[edit.sheet], edit, undo)
+        for sheet, cells in sheets:
+            for run in writing.runs(cells):
+                writing.write(sheet, run)
 
     def _add_sheet(self, new: AddSheet, undo: ExitStack) -> None:
         in_view = self._book.sheets.active
-        sheet = self._book.sheets.add(new.sheet, after=self._book.sheets[-1])
+        try:
+            sheet = self._book.sheets.add(new.sheet, after=self._book.sheets[-1])
+        except Exception as error:  # Each system's bridge to Excel has errors of its own.
+            message = "Excel would not let gmtools add this sheet. Unprotect the workbook."
+            raise InputError([Problem(new.sheet, message)]) from error
         undo.callback(sheet.delete)
         self._names.append(new.sheet)
         undo.callback(self._names.remove, new.sheet)
@@ -115,21 +156,42 @@ def _tables_in_the_way(sheet: xw.Sheet, growth: GrowTable) -> Iterator[Problem]:
         for other in (area_of(other.range) for other in sheet.tables):
             if other != old and other.overlaps(old.grown(growth)):
                 yield Problem(address(growth.sheet, *other[:2]), obstacles.CROWDED)
+        if span(sheet, old.grown(growth)).merge_cells is not False:
+            yield from _merged_below(sheet, old._replace(top=old.bottom, bottom=growth.last_row))
+
+
+def _merged_below(sheet: xw.Sheet, area: Area) -> Iterator[Problem]:
+    for row, column in product(range(area.top, area.bottom + 1), range(area.left, area.right + 1)):
+        if sheet.range((row, column)).merge_cells:
+            yield Problem(address(sheet.name, row, column), obstacles.UNFIT_FOR_A_TABLE)
+            return
 
 
 def _grow(sheet: xw.Sheet, growth: GrowTable, undo: ExitStack) -> None:
-    if table := _table_for(sheet, growth):
-        old = area_of(table.range)
-        if old.grown(growth) != old:
-            table.resize(span(sheet, old.grown(growth)))
-            undo.callback(table.resize, span(sheet, old))
+    table = _table_for(sheet, growth)
+    if table is None or (new := (old := area_of(table.range)).grown(growth)) == old:
+        return
+    below = old._replace(top=old.bottom + 1, bottom=new.bottom)
+    before = formulas_in(sheet, below) if new.bottom > old.bottom else []
+    try:
+        table.resize(span(sheet, new))
+    except Exception as error:  # Each system's bridge to Excel has errors of its own.
+        raise writing.refusal(sheet, growth.header_row, growth.header_column) from error
+
+    @undo.callback
+    def shrink() -> None:
+        """The GM's calculated columns were filled down, and would stay so."""
+        table.resize(span(sheet, old))
+        after = formulas_in(sheet, below) if before else []
+        for row, column in product(range(len(before)), range(old.right - old.left + 1)):
+            if before[row][column] == "" and str(after[row][column]).startswith("="):
+                sheet.range((below.top + row, below.left + column)).value = None
 
 
-def _set_cells(sheet: xw.Sheet, cells: Sequence[SetCell], undo: ExitStack) -> None:
+def _remember(sheet: xw.Sheet, cells: Sequence[SetCell], undo: ExitStack) -> None:
     area = _around(cells)
-    before = values_in(sheet, area)
+    before = contents_in(sheet, area)
     for run in writing.runs(cells):
-        rows = before[run.top - area.top :][: len(run.values)]
-        old = [None if isinstance(v := row[run.column - area.left], Faulty) else v for row in rows]
-        undo.callback(writing.write, sheet, writing.Run(run.top, run.column, old))
-        writing.write(sheet, run)
+        rows = before[run.top - area.top : run.area.bottom - area.top + 1]
+        old = [row[run.column - area.left] for row in rows]
+        undo.callback(writing.mend, sheet, writing.Run(run.top, run.column, old))

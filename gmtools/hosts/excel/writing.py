@@ -5,9 +5,17 @@ from dataclasses import dataclass
 
 import xlwings as xw
 
-from gmtools.cells import Area, SetCell, Value, address
-from gmtools.hosts.excel.reading import span, values_in
+from gmtools.cells import Area, SetCell, address
+from gmtools.hosts.excel.reading import ErrorCode, contents_in, span
 from gmtools.problems import InputError, Problem
+
+_LONGEST_IN_A_BLOCK = 8_100
+"""Excel takes longer text only one cell at a time."""
+_REFUSED = (
+    "Excel would not let gmtools change this cell. If the sheet is protected, unprotect it; if you"
+    " are typing in a cell, press Enter. Then try again."
+)
+_ALTERED = "Excel did not take the value for this cell. Clear its formatting and try again."
 
 
 @dataclass(frozen=True)
@@ -16,7 +24,7 @@ class Run:
 
     top: int
     column: int
-    values: Sequence[Value]
+    values: Sequence[object]
 
     @property
     def area(self) -> Area:
@@ -27,48 +35,69 @@ class Run:
 
 
 def runs(cells: Sequence[SetCell]) -> Iterator[Run]:
-    top, column, values = 0, 0, list[Value]()
+    top, column, values = 0, 0, list[object]()
     for place, value in sorted({(cell.column, cell.row): cell.value for cell in cells}.items()):
         if place != (column, top + len(values)):
             if values:
                 yield Run(top, column, values)
             (column, top), values = place, []
-        values.append(value)
+        values.append(None if value == "" else value)
     if values:
         yield Run(top, column, values)
+
+
+def refusal(sheet: xw.Sheet, row: int, column: int) -> InputError:
+    return InputError([Problem(address(sheet.name, row, column), _REFUSED)])
 
 
 def write(sheet: xw.Sheet, run: Run) -> None:
     """A block that crosses filtered rows lands wrong without a word, so each is read back."""
     _write_block(sheet, run)
-    if not _misses(sheet, run):
-        return
-    for offset in range(len(run.values)):
+    mend(sheet, run)
+
+
+def mend(sheet: xw.Sheet, run: Run) -> None:
+    """Write, one by one, the cells that do not hold what the run says."""
+    misses = _misses(sheet, run)
+    for offset in misses:
         _write_block(sheet, run.part(offset, offset + 1))
-    for offset in _misses(sheet, run):
-        where = address(sheet.name, run.top + offset, run.column)
-        message = "Excel did not take the value for this cell. Clear its formatting and try again."
-        raise InputError([Problem(where, message)])
+    if misses and (misses := _misses(sheet, run)):
+        where = address(sheet.name, run.top + misses[0], run.column)
+        raise InputError([Problem(where, _ALTERED)])
+
+
+def _same(wanted: object, found: object) -> bool:
+    if wanted is None or found is None:
+        return wanted is found
+    # A Text-format cell turns a number into its digits, and a Mac may turn line ends.
+    return wanted == found or str(wanted).splitlines() == str(found).splitlines()
 
 
 def _misses(sheet: xw.Sheet, run: Run) -> list[int]:
-    def same(wanted: Value, found: Value) -> bool:
-        # A Text-format cell turns a number into its digits, and a Mac may turn line ends.
-        return wanted == found or str(wanted).splitlines() == str(found).splitlines()
+    landed = (row[0] for row in contents_in(sheet, run.area))
+    return [n for n, pair in enumerate(zip(run.values, landed, strict=True)) if not _same(*pair)]
 
-    landed = (row[0] for row in values_in(sheet, run.area))
-    return [n for n, pair in enumerate(zip(run.values, landed, strict=True)) if not same(*pair)]
+
+def _as_typed(value: object, in_text_format: bool) -> object:
+    """An apostrophe stops Excel reading text as a formula, number or date."""
+    if isinstance(value, ErrorCode):
+        return value.code
+    if isinstance(value, str) and (not in_text_format or value.startswith("'")):
+        return f"'{value}"
+    return value
 
 
 def _write_block(sheet: xw.Sheet, run: Run) -> None:
-    """An apostrophe stops Excel reading text as a formula, number or date, except in Text cells."""
-    cells, prefix = span(sheet, run.area), "'"
-    if any(isinstance(value, str) for value in run.values):
-        number_format: str | None = cells.number_format
-        if number_format is None and len(run.values) > 1:  # The cells differ.
-            half = len(run.values) // 2
-            _write_block(sheet, run.part(0, half))
-            _write_block(sheet, run.part(half, len(run.values)))
-            return
-        prefix = "" if number_format == "@" else "'"
-    cells.value = [[prefix + value if isinstance(value, str) else value] for value in run.values]
+    cells = span(sheet, run.area)
+    lengths = [len(value) for value in run.values if isinstance(value, str)]
+    number_format: str | None = cells.number_format if lengths else "General"  # None if mixed.
+    too_long = max(lengths, default=0) > _LONGEST_IN_A_BLOCK
+    if half := (number_format is None or too_long) and len(run.values) // 2:
+        _write_block(sheet, run.part(0, half))
+        _write_block(sheet, run.part(half, len(run.values)))
+        return
+    block = [[_as_typed(value, number_format == "@")] for value in run.values]
+    try:
+        cells.value = block[0][0] if too_long else block
+    except Exception as error:  # Each system's bridge to Excel has errors of its own.
+        raise refusal(sheet, run.top, run.column) from error

@@ -59,10 +59,10 @@ class XlsxBook:
         with _reading(sheet):
             found = tables.tables_on(self._package, self._structure.sheets[sheet])
             totals = frozenset(table.area.bottom for table in found if table.has_totals)
+            data = self._bytes_of(sheet)
             grid = FileGrid(self._shared, partial(self._current, sheet), totals)
-            grid.load(
-                window.Window(self._bytes_of(sheet), first_row, last_row), first_row, last_row
-            )
+            grid.merged = window.Window(data, 1, 0).merged()
+            grid.load(window.rows_in(data, first_row, last_row))
         return grid
 
     def _current(self, sheet: str, row: int, column: int, saved: Value) -> Value:
@@ -82,7 +82,7 @@ class XlsxBook:
 
     def _rehearse(self, edits: Sequence[Edit]) -> tuple[Package, list[Problem]]:
         """Make the edits on a copy, once however often the same list is asked about."""
-        if self._rehearsed is None or self._rehearsed[0] is not edits:
+        if self._rehearsed is None or self._rehearsed[0] != tuple(edits):
             structure = Structure(Package(self.data))
             by_sheet: dict[str, list[Edit]] = {}
             for edit in edits:
@@ -92,7 +92,7 @@ class XlsxBook:
                 with _reading(sheet):
                     problems += self._patch(structure, sheet, its_edits)
             structure.recalculate_on_load()
-            self._rehearsed = (edits, structure.package, problems)
+            self._rehearsed = (tuple(edits), structure.package, problems)
         return self._rehearsed[1:]
 
     def _patch(self, structure: Structure, sheet: str, edits: list[Edit]) -> list[Problem]:
@@ -105,11 +105,10 @@ class XlsxBook:
         # A growing table may take in rows that were typed below it, to fill its formulas there.
         table_ends = [t.area.bottom for t in tables.tables_on(package, part)] if growths else []
         first_row = min([cell.row for cell in cells] + table_ends, default=1) - 1
-        patch = SheetPatch(self._parts.get(sheet) or package.read(part), first_row)
-        problems = patch.obstacles(cells)
-        for growth in growths:
-            problems += tables.grow(package, part, patch, growth)
+        patch = SheetPatch(self._parts.pop(sheet, b"") or package.read(part), first_row)
+        in_cells = patch.obstacles(cells)
+        in_tables = [p for growth in growths for p in tables.grow(package, part, patch, growth)]
         for _, row, column, value in cells:
             patch.set_value(row, column, value)
         package.write(part, patch.to_bytes())
-        return problems
+        return in_tables or in_cells  # Where a table cannot grow, the cells are only the symptom.

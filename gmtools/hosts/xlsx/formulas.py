@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from gmtools.cells import Faulty, Value, address, error_value
+from gmtools.hosts.xlsx.package import Package
 from gmtools.hosts.xlsx.reading import NEVER_CALCULATED
 from gmtools.problems import Problem
 
@@ -32,6 +33,19 @@ def _silenced() -> Iterator[None]:
                 os.close(original)
 
 
+def _digestible(data: bytes) -> bytes:
+    """ironcalc cannot follow a link to comments by absolute path, as openpyxl saves it."""
+    package = Package(data)
+    for part in package.parts():
+        if "worksheets/_rels/" in part and part.endswith(".rels"):
+            links = package.parse(part)
+            for link in list(links):
+                if link.get("Type", "").endswith("/comments"):
+                    links.remove(link)
+            package.write(part, links)
+    return package.to_bytes()
+
+
 class Calculator:
     def __init__(self, data: bytes, warnings: list[Problem]) -> None:
         self._data, self._warnings = data, warnings
@@ -42,7 +56,7 @@ class Calculator:
 
         with tempfile.TemporaryDirectory() as folder, _silenced():
             copy = Path(folder, "book.xlsx")
-            copy.write_bytes(self._data)
+            copy.write_bytes(_digestible(self._data))
             try:
                 model = ironcalc.load_from_xlsx(str(copy), "en", "UTC")
                 model.evaluate()

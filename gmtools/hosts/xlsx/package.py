@@ -89,9 +89,7 @@ class Package:
         return {
             link.get("Id", ""): Link(
                 link.get("Type", "").rpartition("/")[2],
-                posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target", ""))))[
-                    1:
-                ],
+                _part_at(folder, link.get("Target", "")),
             )
             for link in self.parse(_links_part(part)).iterchildren(etree.Element)
             if link.get("TargetMode") != "External"
@@ -131,6 +129,10 @@ class Package:
                 )
                 archive.writestr(info, self.read(part), zipfile.ZIP_DEFLATED, compresslevel=3)
         return buffer.getvalue()
+
+
+def _part_at(folder: str, target: str) -> str:
+    return posixpath.normpath(posixpath.join("/", folder, unquote(target)))[1:]
 
 
 def _links_part(part: str) -> str:

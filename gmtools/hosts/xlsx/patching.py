@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 
 from lxml import etree
 
@@ -21,8 +22,12 @@ class SheetPatch:
     def __init__(self, data: bytes, first_row: int) -> None:
         self.window = Window(data, first_row)
         self._rows = dict(self.window.rows())
+        self.header_row = 0
+        """A header's style is not handed down."""
         self._numbers = sorted(self._rows)
         self._cells: dict[int, dict[int, xml.Element]] = {}
+        self._addressed: set[int] = set()
+        """Rows whose cells all say where they are, so that one can go between them."""
         self._column_styles = [
             (int(columns.get("min", 0)), int(columns.get("max", 0)), style)
             for columns in self.window.root.iterfind(f"{xml.tag('cols')}/*")
@@ -37,19 +42,15 @@ class SheetPatch:
         return self._cells[row]
 
     def obstacles(self, edits: Sequence[SetCell]) -> list[Problem]:
-        root = self.window.root
-        merged = [Area.parse(m.get("ref", "A1")) for m in root.iter(xml.tag("mergeCell"))]
-        arrays = [
-            Area.parse(f.get("ref", "A1")) for f in root.iter(FORMULA) if f.get("t") == "array"
-        ]
+        merged, arrays = self.window.merged(), self.window.arrays()
         found = []
         for sheet, row, column, _ in edits:
             cell = self._cells_in(row).get(column)
             if cell is not None and cell.find(FORMULA) is not None:
                 message = obstacles.FORMULA
-            elif any(area.holds(row, column) for area in arrays):
+            elif arrays and any(area.holds(row, column) for area in arrays):
                 message = obstacles.SPILL
-            elif any(area.holds(row, column) and area[:2] != (row, column) for area in merged):
+            elif merged and any(a.holds(row, column) and a[:2] != (row, column) for a in merged):
                 message = obstacles.MERGED
             else:
                 continue
@@ -70,12 +71,14 @@ class SheetPatch:
         if column in cells:
             return cells[column]
         element = self._row(row)
-        if element.attrib.pop("spans", None) or any("r" not in c.attrib for c in cells.values()):
+        if row not in self._addressed:
+            self._addressed.add(row)
+            element.attrib.pop("spans", None)
             for position, other in cells.items():
                 other.set("r", reference(row, position))
         cell = etree.SubElement(element, CELL, r=reference(row, column))
-        if later := [position for position in cells if position > column]:
-            cells[min(later)].addprevious(cell)
+        if cells and max(cells) > column:
+            cells[min(position for position in cells if position > column)].addprevious(cell)
         elif cells:
             cells[max(cells)].addnext(cell)
         if style := self._style_for(row, column):
@@ -93,19 +96,17 @@ class SheetPatch:
         above = self._cells_in(row - 1).get(column)
         return above.get("s") if above is not None and row - 1 != self.header_row else None
 
-    header_row = 0
-    """A header's style is not handed down."""
-
     def copy_style(self, row: int, source: int, target: int) -> None:
         model = self._cells_in(row).get(source)
         if model is not None and (style := model.get("s")):
             self._cell(row, target).set("s", style)
 
     def set_value(self, row: int, column: int, value: Plain) -> None:
-        cell = self._cell(row, column)
-        del cell[:]
-        for attribute in ("t", "cm", "vm"):
-            cell.attrib.pop(attribute, None)
+        is_old, cell = column in self._cells_in(row), self._cell(row, column)
+        if is_old:
+            del cell[:]
+            for attribute in ("t", "cm", "vm"):
+                cell.attrib.pop(attribute, None)
         if isinstance(value, str):
             cell.set("t", "inlineStr")
             text = etree.SubElement(etree.SubElement(cell, INLINE), xml.TEXT)
@@ -118,17 +119,19 @@ class SheetPatch:
         elif value is not None:
             etree.SubElement(cell, VALUE).text = repr(value)
 
-    def fill_formula(self, row: int, column: int, formula: str) -> None:
+    def fill_formula(self, row: int, column: int, formula: str, array: bool) -> None:
         """Give an empty cell a formula, which Excel calculates on opening."""
         if not len(cell := self._cell(row, column)):
             cell.attrib.pop("t", None)
-            etree.SubElement(cell, FORMULA).text = formula
+            kind = {"t": "array", "ref": reference(row, column)} if array else {}
+            etree.SubElement(cell, FORMULA, kind).text = formula
 
     def to_bytes(self) -> bytes:
         dimension = self.window.root.find(xml.tag("dimension"))
         touched = [(row, column) for row, cells in self._cells.items() for column in cells]
         if dimension is not None and touched:
-            old = Area.parse(dimension.get("ref", "A1"))
-            rows, columns = zip(*touched, old[:2], old[2:], strict=True)
-            dimension.set("ref", str(Area(min(rows), min(columns), max(rows), max(columns))))
+            with suppress(ValueError):  # Some programs write a dimension such as 1:20.
+                old = Area.parse(dimension.get("ref", "A1"))
+                rows, columns = zip(*touched, old[:2], old[2:], strict=True)
+                dimension.set("ref", str(Area(min(rows), min(columns), max(rows), max(columns))))
         return self.window.to_bytes()

@@ -1,18 +1,20 @@
 """The values in a worksheet part."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from gmtools.cells import Area, Faulty, Value, error_value
+from gmtools.hosts import formats
 from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import Package
-from gmtools.hosts.xlsx.window import Window, cells_of
+from gmtools.hosts.xlsx.window import cells_of
 
 NEVER_CALCULATED = Faulty("has a formula that was never calculated")
 FORMULA, VALUE, INLINE = xml.tag("f"), xml.tag("v"), xml.tag("is")
-_BUILT_IN_PERCENT = {"9", "10"}
+_BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | {
+    str(number): "d" for number in (*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59))
+}
 
 
 class Shared:
@@ -22,27 +24,43 @@ class Shared:
         self._package, self._book_part = package, book_part
 
     @cached_property
-    def _strings(self) -> list[xml.Element]:
+    def _strings(self) -> "_Strings":
         parts = self._package.linked(self._book_part, "sharedStrings")
-        return self._package.parse(parts[0]).findall(xml.tag("si")) if parts else []
+        return _Strings(self._package.parse(parts[0]).findall(xml.tag("si")) if parts else [])
 
-    def string(self, index: int) -> str:
-        return xml.string_in(self._strings[index])
+    def string(self, index: str) -> str:
+        return self._strings[index]
+
+    @cached_property
+    def _formats(self) -> dict[str, str]:
+        """Each style's number format."""
+        for part in self._package.linked(self._book_part, "styles"):
+            styles = self._package.parse(part)
+            codes = _BUILT_IN_FORMATS | {
+                code.get("numFmtId", ""): code.get("formatCode", "")
+                for code in styles.iterfind(f"{xml.tag('numFmts')}/*")
+            }
+            found = enumerate(styles.iterfind(f"{xml.tag('cellXfs')}/*"))
+            return {str(index): codes.get(style.get("numFmtId", ""), "") for index, style in found}
+        return {}
 
     @cached_property
     def percent_styles(self) -> set[str]:
-        found = set()
-        for part in self._package.linked(self._book_part, "styles"):
-            styles = self._package.parse(part)
-            formats = _BUILT_IN_PERCENT | {
-                code.get("numFmtId", "")
-                for code in styles.iterfind(f"{xml.tag('numFmts')}/*")
-                if "%" in re.sub(r'"[^"]*"|\\.', "", code.get("formatCode", ""))
-            }
-            for index, style in enumerate(styles.iterfind(f"{xml.tag('cellXfs')}/*")):
-                if style.get("numFmtId") in formats:
-                    found.add(str(index))
-        return found
+        return {style for style, code in self._formats.items() if formats.shows_percent(code)}
+
+    @cached_property
+    def date_styles(self) -> set[str]:
+        return {style for style, code in self._formats.items() if formats.shows_date(code)}
+
+
+class _Strings(dict[str, str]):
+    """The shared strings by number, each decoded when first wanted."""
+
+    def __init__(self, items: list[xml.Element]) -> None:
+        self._items = items
+
+    def __missing__(self, index: str) -> str:
+        return self.setdefault(index, xml.string_in(self._items[int(index)]))
 
 
 @dataclass
@@ -55,52 +73,66 @@ class FileGrid:
     filled: dict[int, dict[int, Value]] = field(default_factory=dict)
     formulas: set[tuple[int, int]] = field(default_factory=set)
     arrays: list[Area] = field(default_factory=list)
-    number_styles: dict[tuple[int, int], str] = field(default_factory=dict)
+    merged: list[Area] = field(default_factory=list)
+    percents: set[tuple[int, int]] = field(default_factory=set)
 
-    def load(self, window: Window, first_row: int, last_row: int) -> None:
-        for number, row in window.rows():
-            if first_row <= number <= last_row:
-                cells: dict[int, Value] = {
-                    column: value
-                    for column, cell in cells_of(row)
-                    if len(cell) and (value := self._saved(number, column, cell)) is not None
-                }
-                if cells:
-                    self.filled[number] = cells
+    def load(self, rows: Iterable[tuple[int, xml.Element]]) -> None:
+        for number, row in rows:
+            cells: dict[int, Value] = {
+                column: value
+                for column, cell in cells_of(row)
+                if len(cell) and (value := self._saved(number, column, cell)) is not None
+            }
+            if cells:
+                self.filled[number] = cells
 
     def _saved(self, row: int, column: int, cell: xml.Element) -> Value:
         kind, text, has_formula = cell.get("t", "n"), None, False
         for child in cell:
-            if child.tag == VALUE:
+            tag = child.tag
+            if tag == VALUE:
                 text = child.text or ("" if kind == "str" else None)
-            elif child.tag == INLINE:
+            elif tag == INLINE:
                 return xml.string_in(child) or None
-            elif child.tag == FORMULA:
+            elif tag == FORMULA:
                 has_formula = True
                 self.formulas.add((row, column))
                 if child.get("t") == "array":
                     self.arrays.append(Area.parse(child.get("ref", "A1")))
+        style = cell.get("s", "0")
+        if kind == "n" and style in self.shared.percent_styles:
+            self.percents.add((row, column))
         if text is None:
             return NEVER_CALCULATED if has_formula else None
-        if kind == "n":
-            self.number_styles[row, column] = cell.get("s", "0")
+        if kind == "d" or (kind == "n" and style in self.shared.date_styles):
+            return formats.DATE  # What Excel makes of 1-2 or 3/4.
         return self._typed(kind, text)
 
     def _typed(self, kind: str, text: str) -> Value:
         if kind == "s":
-            return self.shared.string(int(text)) or None
+            return self.shared.string(text) or None
         if kind == "n":
-            number = float(text)
-            return int(number) if number.is_integer() and abs(number) < 1e15 else number
+            return formats.number(float(text))
         if kind == "b":
             return text.strip() in ("1", "true")
         return error_value(text) if kind == "e" else xml.unescape(text)
 
+    @cached_property
+    def _merged_down(self) -> dict[int, list[Area]]:
+        found: dict[int, list[Area]] = {}
+        for area in self.merged:
+            found.setdefault(area.left, []).append(area)
+        return found
+
     def value(self, row: int, column: int) -> Value:
+        for area in self._merged_down.get(column, ()):
+            if area.top < row <= area.bottom:
+                row = area.top
         saved = self.filled.get(row, {}).get(column)
-        if (row, column) in self.formulas or any(a.holds(row, column) for a in self.arrays):
+        in_array = self.arrays and any(area.holds(row, column) for area in self.arrays)
+        if (in_array or (row, column) in self.formulas) and saved is not formats.DATE:
             return self.current(row, column, saved)
         return saved
 
     def is_percent(self, row: int, column: int) -> bool:
-        return self.number_styles.get((row, column)) in self.shared.percent_styles
+        return (row, column) in self.percents

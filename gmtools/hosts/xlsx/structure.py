@@ -7,7 +7,7 @@ from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import SAVE_AS, Package
 from gmtools.hosts.xlsx.patching import SheetPatch
 from gmtools.hosts.xlsx.tables import tables_on
-from gmtools.problems import InputError
+from gmtools.problems import InputError, Problem
 
 _BEFORE_CALC_PR = ("sheets", "functionGroups", "externalReferences", "definedNames")
 _NEW_SHEET = f"""<worksheet xmlns="{xml.MAIN}" xmlns:r="{xml.RELATIONSHIPS}"><dimension ref="A1"/>\
@@ -51,6 +51,10 @@ class Structure:
             self.package.write(self.part, self._root)
 
     def add_sheet(self, new: AddSheet) -> None:
+        names = (sheet.get("name", "").casefold() for sheet in self._root.iter(xml.tag("sheet")))
+        if new.sheet.casefold() in names:
+            message = "gmtools has to add a sheet of this name, which a chart has. Rename yours."
+            raise InputError([Problem(new.sheet, message)])
         patch = SheetPatch(_NEW_SHEET, 1)
         root = patch.window.root
         for column, (header, width) in enumerate(new.widths.items(), 1):

@@ -50,6 +50,9 @@ def grow(package: Package, sheet_part: str, patch: SheetPatch, growth: GrowTable
     for other in tables:
         if other is not table and other.area.overlaps(new):
             return [Problem(address(growth.sheet, *other.area[:2]), obstacles.CROWDED)]
+    for block in (*patch.window.merged(), *patch.window.arrays()):
+        if block[:2] != block[2:] and block.overlaps(new) and not block.overlaps(old):
+            return [Problem(address(growth.sheet, *block[:2]), obstacles.UNFIT_FOR_A_TABLE)]
     table.root.set("ref", str(new))
     had_no_rows = table.root.attrib.pop("insertRow", None)
     for filters in table.root.iterfind(xml.tag("autoFilter")):
@@ -73,9 +76,12 @@ def _fill_calculated_columns(table: TablePart, patch: SheetPatch, rows: range) -
     """A table keeps such a formula as it stands in its first row."""
     area = table.area
     for column, declared in enumerate(table.root.iter(xml.tag("tableColumn")), area.left):
-        if formula := declared.findtext(xml.tag("calculatedColumnFormula")):
+        formula = declared.find(xml.tag("calculatedColumnFormula"))
+        if formula is not None and formula.text:
+            array = formula.get("array") in ("1", "true")
             for row in rows:
-                patch.fill_formula(row, column, _moved_down(formula, row - area.top - 1))
+                moved = _moved_down(formula.text, row - area.top - 1)
+                patch.fill_formula(row, column, moved, array)
 
 
 def _moved_down(formula: str, rows: int) -> str:

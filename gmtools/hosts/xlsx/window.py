@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from lxml import etree
 
-from gmtools.cells import LAST_ROW, position
+from gmtools.cells import LAST_ROW, Area, position
 from gmtools.hosts.xlsx import xml
 
 _OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData\s*>")
 _ROW_NUMBER = re.compile(rb"""[^>]*?\sr\s*=\s*["'](\d+)""")
 _OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf-?8)""", re.IGNORECASE)
+_ARRAY = re.compile(rb"""<(?:[\w.-]+:)?f\s[^>]*?["'](?:array|dataTable)["'][^>]*""")
+_REF = re.compile(rb"""\sref\s*=\s*["']([^"']+)""")
+_ROWS_AT_ONCE = 2_000
 _FOLD = b"<?folded-rows ?>"
 ROW, CELL = xml.tag("row"), xml.tag("c")
 
@@ -59,18 +63,31 @@ def last_row(data: bytes) -> int:
         return max((number for number, _ in Window(data).rows()), default=0)
 
 
+def rows_in(data: bytes, first_row: int, last_row: int) -> Iterator[tuple[int, xml.Element]]:
+    """A slice at a time, since parsed rows take some twenty times the room of their bytes."""
+    with suppress(_Unnumbered):
+        last_row = min(last_row, _Rows(data).last())
+    while first_row <= last_row:
+        bottom = min(first_row + _ROWS_AT_ONCE - 1, last_row)
+        window = Window(data, first_row, bottom)
+        if window.is_whole:
+            bottom = last_row
+        yield from (row for row in window.rows() if first_row <= row[0] <= bottom)
+        first_row = bottom + 1
+
+
 class Window:
     """A worksheet with at least the rows asked for, and all that surrounds the rows."""
 
     def __init__(self, data: bytes, first_row: int = 1, last_row: int = LAST_ROW) -> None:
-        self._folded = b""
+        self._data, self._folded, self.is_whole = data, memoryview(b""), False
         try:
             rows = _Rows(data)
             start, end = rows.offset(first_row), rows.offset(last_row + 1)
-            self._folded = data[rows.start : start]
-            data = data[: rows.start] + _FOLD + data[start:end] + data[rows.end :]
+            self._folded = memoryview(data)[rows.start : start]
+            data = b"".join((data[: rows.start], _FOLD, data[start:end], data[rows.end :]))
         except _Unnumbered:
-            pass
+            self.is_whole = True
         self.root = xml.parse(data)
         body = self.root.find(xml.tag("sheetData"))
         self.body = etree.SubElement(self.root, xml.tag("sheetData")) if body is None else body
@@ -81,9 +98,22 @@ class Window:
             number = int(row.get("r") or number + 1)
             yield number, row
 
+    def merged(self) -> list[Area]:
+        found = self.root.iterfind(f"{xml.tag('mergeCells')}/*")
+        return [Area.parse(merge.get("ref", "A1")) for merge in found]
+
+    def arrays(self) -> list[Area]:
+        """What array formulas and data tables fill, also from rows outside the window."""
+        data = xml.serialise(self.root) if self.is_whole else self._data
+        if b"array" not in data and b"dataTable" not in data:
+            return []
+        refs = (_REF.search(formula) for formula in _ARRAY.findall(data))
+        return [Area.parse(ref[1].decode("ascii")) for ref in refs if ref]
+
     def to_bytes(self) -> bytes:
         """The whole worksheet again. Only for a window that runs to the last row."""
-        return xml.serialise(self.root).replace(_FOLD, self._folded, 1)
+        head, _, tail = xml.serialise(self.root).partition(_FOLD)
+        return b"".join((head, self._folded, tail))
 
 
 _COLUMNS: dict[str, int] = {}
