@@ -1,0 +1,18 @@
+"""LibreOffice, run without a window and with a profile of its own."""
+
+import shutil
+import subprocess
+
+PROGRAM = shutil.which("soffice") or shutil.which("libreoffice")
+
+
+class LibreOffice:
+    def __init__(self, profile):
+        self._profile = profile
+
+    def convert(self, files, folder, suffix="xlsx"):
+        """Open each file and save it again in `folder`."""
+        command = [PROGRAM, f"-env:UserInstallation={self._profile.as_uri()}", "--headless"]
+        command += ["--convert-to", suffix, "--outdir", folder, *files]
+        subprocess.run(command, check=True, capture_output=True, timeout=600)
+        return [folder / f"{file.stem}.{suffix}" for file in files]

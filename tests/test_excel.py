@@ -1,0 +1,312 @@
+"""The buttons' functions, through xlwings' own API, on the model in tests/support/live.py."""
+
+import shutil
+
+import openpyxl
+import pytest
+import xlwings as xw
+
+import gmtools
+from gmtools import excel
+from gmtools.cells import SetCell
+from gmtools.hosts import files
+from gmtools.hosts.excel.book import ExcelBook
+from tests.support.books import cells, records, table, type_in
+from tests.support.games import cell, edited, game_file, order_rows, report, stories, visible
+from tests.support.live import LiveBook
+
+HOSTILE = ["=x", "=1+1", "+3", "007", "1e5", "(5)", "1-2", "3/4", "'x", "''", "TRUE", "#N/A", "5%"]
+both_systems = pytest.mark.parametrize("mac", [False, True], ids=["windows", "mac"])
+
+
+@pytest.fixture(autouse=True)
+def _show_faults(monkeypatch):
+    monkeypatch.setenv("GMTOOLS_DEBUG", "1")
+
+
+def but_start(found):
+    return {title: rows for title, rows in found.items() if title != "Start"}
+
+
+def table_areas(path):
+    sheets = openpyxl.load_workbook(path).worksheets
+    return {s.title: [t.ref for t in s.tables.values()] for s in sheets if s.tables}
+
+
+def assert_doors_agree(path, live):
+    excel.resolve_turn()
+    gmtools.resolve(path)
+    assert live.cells() == cells(path)
+    assert live.tables() == table_areas(path)
+
+
+@both_systems
+def test_resolve_turn_leaves_the_same_cells_as_the_file_door(game_xlsm, mac, capfd):
+    live = LiveBook(game_xlsm, mac)
+    assert_doors_agree(game_xlsm, live)
+    assert report(live.cells()["Start"])[0][1].startswith("Turn 5 is resolved.")
+    assert live.app.screen_updating and live.app.display_alerts
+    assert capfd.readouterr().err == ""
+
+
+def test_the_stage_buttons_match_the_file_door_and_end_as_the_whole_turn(game_xlsm, tmp_path):
+    whole = gmtools.resolve(game_xlsm, output=tmp_path / "whole.xlsm").saved
+    live = LiveBook(game_xlsm)
+    for stage in ("economy", "battles", "expansion"):
+        getattr(excel, f"resolve_{stage}")()
+        gmtools.resolve(game_xlsm, until=stage)
+        assert live.cells() == cells(game_xlsm)
+    assert visible(live.cells()) == visible(cells(whole))
+
+
+def test_check_changes_only_the_report(game_xlsm):
+    live = LiveBook(game_xlsm)
+    before = live.cells()
+    excel.check()
+    assert but_start(live.cells()) == but_start(before)
+    lines = report(live.cells()["Start"])
+    assert lines[0] == ("", "No problems. Turn 5 has 6 orders.")
+    assert any("Falklands" in message for _, message in lines)
+
+
+@pytest.mark.parametrize("has_the_sheet", [True, False])
+def test_export_update_puts_the_post_on_a_sheet(game_xlsm, game_xlsx, has_the_sheet):
+    path = game_xlsm if has_the_sheet else game_xlsx
+    gmtools.resolve(path)
+    live = LiveBook(path)
+    excel.export_update()
+    lines = [row["Text"] for row in records(live.cells()["Update"])]
+    assert lines == gmtools.export(path).splitlines()
+    assert live.sheets.active.name == "Start"
+
+
+def test_export_before_any_turn_says_so(game_xlsm):
+    live = LiveBook(game_xlsm)
+    excel.export_update()
+    assert "No turn has been resolved" in report(live.cells()["Start"])[1][1]
+
+
+@both_systems
+def test_problems_land_on_start_and_go_once_mended(game_xlsx, mac):
+    live = LiveBook(game_xlsx, mac)
+    typed = {2: "#N/A", 3: "=1/0", 4: "1-2", 5: "lots"}
+    spots = {row: live.cell("Nations", "Armies", row) for row in typed}
+    live.vba("\n".join(f'{spots[row]}.Value = "{text}"' for row, text in typed.items()))
+    before = live.cells()
+    excel.resolve_turn()
+    assert but_start(live.cells()) == but_start(before)
+    headline, *lines = report(live.cells()["Start"])
+    assert headline[1] == "4 problems, and nothing was changed."
+    for (place, message), row, cause in zip(
+        lines, typed, ["#N/A", "#DIV/0!", "date", "not a number"], strict=True
+    ):
+        assert place.startswith("Nations!") and place.endswith(str(row)) and cause in message
+    assert not files.backups_of(game_xlsx)
+
+    live.vba("\n".join(f"{spot}.Clear" for spot in spots.values()))
+    excel.check()
+    assert not any(place.startswith("Nations") for place, _ in report(live.cells()["Start"]))
+
+
+def test_an_error_that_xlwings_does_not_know_is_no_number(game_xlsx):
+    live = LiveBook(game_xlsx)
+    live.vba(f'{live.cell("IP", "Bonus", 2)}.Formula2 = "=SEQUENCE(3)"')
+    excel.check()
+    assert "holds an error" in report(live.cells()["Start"])[1][1]
+
+
+def test_a_formula_is_read_afresh_when_calculation_is_manual(game_xlsx):
+    live = LiveBook(game_xlsx)
+    live.vba(
+        f'{live.cell("IP", "Bonus", 2)}.Formula = "=Z1"\nApplication.Calculation = -4135\n'
+        'Worksheets("IP").Range("Z1").Value = "many"'
+    )
+    excel.check()
+    assert '"many" is not a number' in report(live.cells()["Start"])[1][1]
+
+
+def test_a_formula_that_we_must_write_stops_the_turn(game_xlsx):
+    live = LiveBook(game_xlsx)
+    live.vba(f'{live.cell("Orders", "Status", 2)}.Formula = "=1+3"')
+    before = live.cells()
+    excel.resolve_turn()
+    assert but_start(live.cells()) == but_start(before)
+    place, message = report(live.cells()["Start"])[1]
+    assert place.startswith("Orders!") and "holds a formula" in message
+    assert not files.backups_of(game_xlsx)
+
+
+@pytest.mark.parametrize(
+    ("statement", "advice"),
+    [
+        (".ListObjects(1).ShowTotals = True", "Total Row"),
+        ('.Range("A4:B4").Merge', "merged"),
+        (".Protect", "unprotect"),
+    ],
+)
+def test_what_is_in_the_way_is_named_and_nothing_changes(game_xlsx, statement, advice):
+    live = LiveBook(game_xlsx)
+    live.vba(f'Worksheets("Economy Log"){statement}')
+    before = but_start(live.cells()), live.tables()
+    excel.resolve_turn()
+    assert (but_start(live.cells()), live.tables()) == before
+    place, message = report(live.cells()["Start"])[1]
+    assert place.startswith("Economy Log!") and advice in message
+
+
+def test_with_start_protected_the_message_pops_up(game_xlsx):
+    LiveBook(game_xlsx).vba('Worksheets("Start").Protect')
+    with pytest.raises(SystemExit, match="unprotect"):
+        excel.resolve_turn()
+
+
+def fail_on_write(live, number, lasting=False):
+    count = iter(range(1, 10**6))
+
+    def before_write(_):
+        if (n := next(count)) == number or (lasting and n > number):
+            raise OSError("Call was rejected by callee")
+
+    live.before_write = before_write
+
+
+@pytest.mark.parametrize("number", [1, 7, 25, 50])
+def test_a_failure_midway_takes_everything_back(game_xlsx, number):
+    with edited(game_xlsx) as book:
+        del book["Dice Log"]
+    live = LiveBook(game_xlsx)
+    live.vba(
+        'With Worksheets("Economy Log").ListObjects(1).ListColumns.Add\n'
+        '.DataBodyRange.Formula = "=ROW()"\nEnd With\n'
+        'With Worksheets("Orders").ListObjects(1)\n.ListColumns("Read As").Delete\nEnd With'
+    )
+    live.vba(
+        f'{live.cell("Orders", "Result", 2)}.Value = "#N/A"\n'
+        f'{live.cell("Orders", "Result", 3)}.Value = "1/2/1960"\n'
+        f'{live.cell("Orders", "Result", 4)}.Value = "\'007"'
+    )
+    before = but_start(live.cells()), live.tables()
+    fail_on_write(live, number)
+    excel.resolve_turn()
+    assert (but_start(live.cells()), live.tables()) == before
+    assert "nothing was changed" in report(live.cells()["Start"])[0][1]
+    assert live.app.screen_updating
+
+
+def test_a_failure_that_cannot_be_taken_back_says_so_and_keeps_the_backup(game_xlsx):
+    fail_on_write(LiveBook(game_xlsx), 20, lasting=True)
+    with pytest.raises(SystemExit, match="only partly changed"):
+        excel.resolve_turn()
+    assert len(files.backups_of(game_xlsx)) == 1
+
+
+@pytest.mark.parametrize("text_rows", ["", "A1:A99", "A3:A6"])
+def test_hostile_text_stays_text(game_xlsx, text_rows):
+    live = LiveBook(game_xlsx)
+    live.vba('Worksheets.Add.Name = "Own"')
+    if text_rows:
+        live.vba(f'Worksheets("Own").Range("{text_rows}").NumberFormat = "@"')
+    texts = [*HOSTILE, " padded ", "two\nlines", "long " * 4000]
+    ExcelBook(xw.Book.caller()).apply([SetCell("Own", n, 1, t) for n, t in enumerate(texts, 1)])
+    assert live.sheets("Own").range((1, 1), (len(texts), 1)).raw_value == [[t] for t in texts]
+
+
+def test_hostile_names_come_through_a_turn(tmp_path):
+    names = {"=x": "Ecuador", "+3": "Colombia", "007": "Falklands", "1-2": "Uruguay", "'x": "Peru"}
+    given = {
+        "Nations": [{"Nation": name, "Capital": land} for name, land in names.items()],
+        "Territories": [{"Territory": land, "Owner": name} for name, land in names.items()],
+        "Orders": order_rows((name, "build 1 army") for name in names),
+    }
+    path = game_file(tmp_path / "game.xlsx", given)
+    live = LiveBook(path)
+    assert_doors_agree(path, live)
+    assert set(names) <= {row["Nation"] for row in records(live.cells()["Economy Log"])}
+
+
+def test_filtered_rows_get_their_own_values(game_xlsx):
+    with edited(game_xlsx) as book:  # The model filters plain ranges only.
+        book["Orders"].tables.clear()
+        column = cell(book["Orders"], "Nation", 1).column
+    live = LiveBook(game_xlsx)
+    live.vba(f'Worksheets("Orders").UsedRange.AutoFilter {column}, "<>Brazil"')
+    probe = live.sheets("Orders").range((2, 26), (7, 26))
+    probe.raw_value = [[n] for n in range(6)]
+    assert probe.raw_value != [[n] for n in range(6)], "the filter should corrupt a block"
+    for row in range(2, 8):
+        live.sheets("Orders").range((row, 26)).raw_value = ""
+    assert_doors_agree(game_xlsx, live)
+
+
+def test_missing_sheets_and_columns_are_added_alike(game_xlsx):
+    with edited(game_xlsx) as book:
+        del book["Dice Log"], book["Archive"]
+        book["Orders"].tables.clear()
+        book["Orders"].delete_cols(cell(book["Orders"], "Status", 1).column)
+    live = LiveBook(game_xlsx)
+    assert_doors_agree(game_xlsx, live)
+    assert not live.sheets("Archive").visible
+
+
+def test_merged_owners_and_percentages_read_as_in_a_file(game_xlsx):
+    clean = stories(game_xlsx)
+    with edited(game_xlsx) as book:
+        land = book["Territories"]
+        land.tables.clear()
+        first, last = (cell(land, "Owner", name).coordinate for name in ("Bahia", "Amazon"))
+        land.merge_cells(f"{first}:{last}")
+        mood = cell(book["Satisfaction"], "Satisfaction", "Cuba")
+        mood.value, mood.number_format = 1, "0%"
+    live = LiveBook(game_xlsx)
+    assert stories(ExcelBook(xw.Book.caller())) == clean
+    assert_doors_agree(game_xlsx, live)
+
+
+@both_systems
+def test_the_backup_holds_unsaved_orders_where_excel_can_copy_them(game_xlsx, mac):
+    live = LiveBook(game_xlsx, mac)
+    live.vba(f'{live.cell("Orders", "Order", 2)}.Value = "build 2 armies"')
+    excel.resolve_turn()
+    ((_, backup),) = files.backups_of(game_xlsx)
+    assert table(backup, "Orders")[0]["Order"] == ("build 1 army" if mac else "build 2 armies")
+
+
+def test_a_workbook_with_no_folder_resolves_without_a_backup(game_xlsx):
+    live = LiveBook(game_xlsx)
+    live.fullname = "Book1"
+    excel.resolve_turn()
+    assert report(live.cells()["Start"])[0][1].startswith("Turn 5 is resolved.")
+    assert not files.backups_of(game_xlsx)
+
+
+def test_a_second_click_while_the_first_is_at_work_does_nothing(game_xlsx):
+    type_in(game_xlsx, "Orders", [{"Turn": 6, "Nation": "Cuba", "Order": "build 1 army"}])
+    live, clicks = LiveBook(game_xlsx, mac=True), []
+
+    def click_again(written):
+        if written.sheet.name == "Economy Log" and not clicks:
+            clicks.append(written)
+            excel.resolve_turn()
+
+    live.before_write = click_again
+    assert_doors_agree(game_xlsx, live)
+    assert clicks
+
+
+def test_a_fault_of_ours_is_reported_on_start(game_xlsx, monkeypatch):
+    monkeypatch.delenv("GMTOOLS_DEBUG")
+    monkeypatch.setattr(excel.resolving, "resolve", lambda host: 1 / 0)
+    live = LiveBook(game_xlsx)
+    excel.resolve_turn()
+    assert "ZeroDivisionError" in report(live.cells()["Start"])[1][1]
+
+
+def test_more_orders_cost_no_more_calls(game_xlsx, tmp_path):
+    many = shutil.copy(game_xlsx, tmp_path / "many.xlsx")
+    type_in(many, "Orders", order_rows([("Cuba", "attack Falklands with 9 armies")] * 200))
+    calls = []
+    for path in (game_xlsx, many):
+        live = LiveBook(path)
+        excel.resolve_turn()
+        calls.append(live.calls)
+    assert calls[1] < calls[0] * 1.2
