@@ -7,10 +7,11 @@ import hmac
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from gmtools.names import alphabetical
 
+T = TypeVar("T")
 DRAW_DIE = 100
 RECORDED_ROLLS = 3_000
 """A stream remembers this many rolls for the log. The rest follow from its key."""
@@ -80,6 +81,19 @@ class Dice:
 def keyed_source(game_secret: str, turn: int) -> Source:
     keys = {secret: turn_key(game_secret, turn, secret=secret) for secret in (False, True)}
     return lambda label, secret, index, sides: keyed_roll(keys[secret], label, index, sides)
+
+
+def one_in(odds: int, dice: Roller) -> bool:
+    """A 1 on a die with so many sides. Odds of 0 are never, and roll nothing."""
+    return odds > 0 and dice.roll(odds) == 1
+
+
+def shuffled(items: Iterable[T], dice: Roller) -> list[T]:
+    """Each die picks the next from those left, a 1 picking the first. The last needs no die."""
+    left, picked = list(items), []
+    for remaining in range(len(left), 1, -1):
+        picked.append(left.pop(dice.roll(remaining) - 1))
+    return picked + left
 
 
 def draw(names: Iterable[str], die_of: Callable[[str], Roller]) -> list[str]:

@@ -28,6 +28,14 @@ def join(items: Iterable[str], word: str = "and") -> str:
     return f"{', '.join(rest)} {word} {last}" if rest else last
 
 
+def ordinal(number: int) -> str:
+    """`1st`, `12th`, `23rd`."""
+    suffix = (
+        "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    )
+    return f"{number}{suffix}"
+
+
 def sentence(text: str) -> str:
     """`text` ending in one full stop. Its first letter is left alone: it may start a name."""
     return text if text.endswith((".", "?", "!")) else text + "."

@@ -81,6 +81,11 @@ def one_edit_from(key: str, keys: Iterable[str]) -> list[str]:
     return [k for k, _, _ in near if sum(map(str.isalpha, k)) >= SHORTEST_CORRECTED]
 
 
+def _labels(key: str) -> list[str]:
+    """The numbers and lone letters in a name."""
+    return [word for word in key.split() if re.fullmatch(r"\d+|[ivx]+|.", word)]
+
+
 class NameIndex:
     """The things of one kind, such as the territories, by name and alias."""
 
@@ -120,7 +125,9 @@ class NameIndex:
     def corrected(self, text: str) -> str | None:
         """The one long name that is a single edit away from `text`."""
         keys = one_edit_from(fold(text).removeprefix("the "), self._aliases)
-        names = {name for key in keys for name in self.matches(key)}
+        # "2nd Fleet" is no slip for "3rd Fleet", nor "Fleet B" for "Fleet A".
+        labels = _labels(fold(text))
+        names = {name for key in keys if _labels(key) == labels for name in self.matches(key)}
         return names.pop() if len(names) == 1 else None
 
     def complaint(self, text: str) -> str:

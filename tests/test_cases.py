@@ -1,9 +1,9 @@
 import pytest
 
 from gmtools.workbook.making.book import make_workbook
+from gmtools.workbook.making.memory import MemoryBook
 from tests.support import cases
 from tests.support.books import small_game
-from tests.support.memory import MemoryBook
 
 each_case = pytest.mark.parametrize(
     "case", cases.load_cases(), ids=lambda case: f"{case['rule']} {case['title']}"

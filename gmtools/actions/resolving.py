@@ -1,17 +1,22 @@
 """Check and resolve."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from gmtools import english
 from gmtools.actions.books import Book, OpenBook, PathLike
 from gmtools.cells import Edit, Host
 from gmtools.dice import keyed_source
-from gmtools.model.events import Event
+from gmtools.hosts import files
+from gmtools.model.events import Event, News, Topic
 from gmtools.model.orders import Status
 from gmtools.model.records import StageRecord
 from gmtools.model.stages import Stage
 from gmtools.problems import InputError, Problem, quote
+from gmtools.rules.players import conduct
 from gmtools.rules.turn import resolve_stage
 from gmtools.workbook import panels
 from gmtools.workbook.gamebook import GameBook
@@ -58,7 +63,12 @@ def check(book: Book) -> Checked:
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
     _stop_on_obstacles(opened.host, loaded.edits(_play(loaded, Stage.EXPANSION)))
     refusals = loaded.orders.refusals(loaded.memo.outcomes)
-    warnings = (*opened.warnings(), *loaded.findings.warnings, *refusals)
+    warnings = (
+        *opened.warnings(),
+        *loaded.findings.warnings,
+        *refusals,
+        *_haste(opened, turn, loaded),
+    )
     return Checked(f"No problems. Turn {turn} has {orders}.", warnings)
 
 
@@ -91,15 +101,38 @@ def resolve(
 
     records = _play(loaded, last)
     summary = _summary(loaded, turn, last)
-    notes = [*loaded.findings.warnings, *loaded.orders.refusals(loaded.memo.outcomes)]
+    events = tuple(event for record in records for event in record.events)
+    notes = [
+        *_advice(events),
+        *loaded.findings.warnings,
+        *loaded.orders.refusals(loaded.memo.outcomes),
+    ]
+    haste = _haste(opened, turn, loaded) if first is Stage.ECONOMY else []
+    # A file's cells must not depend on the clock, and its GM has a terminal to read.
+    notes += [] if opened.path else haste
     edits = loaded.edits(records) + (panels.show_report(opened.host, summary, notes) or [])
-    warnings = (*opened.warnings(), *notes)
+    warnings = tuple(dict.fromkeys((*opened.warnings(), *notes, *haste)))
     if dry_run:
         _stop_on_obstacles(opened.host, edits)
     backup = None if dry_run else opened.commit(edits, f"turn {turn} {first}", output)
-    events = tuple(event for record in records for event in record.events)
     stages = tuple(record.stage for record in records)
     return Resolution(turn, stages, summary, events, tuple(edits), warnings, target, backup)
+
+
+def _advice(events: Sequence[Event]) -> list[Problem]:
+    """What the GM has to decide."""
+    topics = (Topic.VICTORY, Topic.ADVICE)
+    return [Problem(e.rule, e.story) for e in events if isinstance(e, News) and e.topic in topics]
+
+
+def _haste(opened: OpenBook, turn: int, book: GameBook) -> list[Problem]:
+    """CW-06. The last turn's backup tells when it was resolved."""
+    path = opened.path or opened.host.saved_file()
+    backups = files.backups_of(path) if path else []
+    times = [time for time, backup in backups if f" before turn {turn - 1} " in backup.name]
+    hours = (datetime.now() - times[-1]).total_seconds() / 3600 if times else math.inf
+    warning = conduct.too_soon(hours, book.game.rules.players)
+    return [Problem("", warning)] if warning else []
 
 
 def _summary(book: GameBook, turn: int, last: Stage) -> str:

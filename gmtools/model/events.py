@@ -81,6 +81,9 @@ class Means(StrEnum):
     CONQUEST = "Conquest"
     LIBERATION = "Liberation"
     CESSION = "Cession"
+    CLAIM = "Claim"
+    DRAW = "Power draw"
+    DISBANDING = "Disbanding"
     UNTOLD = "Joined"
 
 
@@ -110,7 +113,11 @@ class Topic(StrEnum):
     WAR = "War"
     DIPLOMACY = "Diplomacy"
     INDUSTRY = "Industry"
+    FLEETS = "Fleets"
     NATIONS = "Nations"
+    DEFCON = "DEFCON"
+    VICTORY = "Victory"
+    ADVICE = "Advice"
     REFUSAL = "Refusal"
     RULING = "Ruling"
 

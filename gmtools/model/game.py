@@ -3,11 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 
 from gmtools.model.diplomacy import Diplomacy
+from gmtools.model.fleets import Canal, Fleet
 from gmtools.model.rule_values import Rules
-from gmtools.model.units import Arm, UnitType
-from gmtools.names import alphabetical
+from gmtools.model.units import Arm, Stats, UnitType, Upgrade, affected
+from gmtools.names import alphabetical, fold
 
 NEUTRAL = ""
 """The owner of land that no nation holds."""
@@ -23,6 +25,8 @@ class Standing(StrEnum):
     NEW = "New"
     ACTIVE = "Active"
     ELIMINATED = "Eliminated"
+    DISBANDED = "Disbanded"
+    BANNED = "Banned"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,18 @@ class Switches:
     defcon: bool = True
     expansion: bool = True
     satisfaction: bool = False
+    automatic_defcon: bool = False
+    power_draw: bool = True
+
+
+@dataclass(slots=True)
+class Conduct:
+    """A player's record. `strikes_applied` lags behind `strikes` until the next turn begins."""
+
+    strikes: int = 0
+    strikes_applied: int = 0
+    suspended_until: int | None = None
+    absent: int = 0
 
 
 @dataclass(slots=True)
@@ -48,6 +64,10 @@ class Nation:
     hidden: Counter[Arm] = field(default_factory=Counter)
     bonus: int = 0
     satisfaction: int = 100
+    upgrades: tuple[str, ...] = ()
+    claims: tuple[str, ...] = ()
+    home_area: tuple[str, ...] = ()
+    conduct: Conduct = field(default_factory=Conduct)
 
     @property
     def in_play(self) -> bool:
@@ -70,6 +90,8 @@ class Territory:
 
 class Awaited(StrEnum):
     SHIPYARD = "Shipyard"
+    UPGRADE = "Upgrade"
+    TOLL = "Toll"
     ALLIANCE = "Alliance proposal"
     PEACE = "Peace proposal"
     CESSION = "Cession proposal"
@@ -92,6 +114,7 @@ class Pending:
     subject: str = ""
     other: str = ""
     secret: bool = False
+    amount: int = 0
     progress: Progress = Progress.WAITING
 
 
@@ -105,10 +128,13 @@ class Game:
     switches: Switches = field(default_factory=Switches)
     rules: Rules = field(default_factory=Rules)
     unit_types: dict[str, UnitType] = field(default_factory=dict)
+    upgrades: dict[str, Upgrade] = field(default_factory=dict)
     nations: dict[str, Nation] = field(default_factory=dict)
     territories: dict[str, Territory] = field(default_factory=dict)
     diplomacy: Diplomacy = field(default_factory=Diplomacy)
     pending: list[Pending] = field(default_factory=list)
+    fleets: list[Fleet] = field(default_factory=list)
+    canals: dict[str, Canal] = field(default_factory=dict)
 
     def nations_in_play(self) -> list[Nation]:
         """By name, so that the order of rows never matters (TN-02)."""
@@ -140,3 +166,35 @@ class Game:
     def waiting(self, *kinds: Awaited) -> list[Pending]:
         found = (p for p in self.pending if p.progress is Progress.WAITING and p.kind in kinds)
         return sorted(found, key=lambda p: (p.due, p.nation, p.kind, p.subject, p.other))
+
+    def fleet(self, nation: str, name: str) -> Fleet | None:
+        return next(
+            (f for f in self.fleets if f.nation == nation and fold(f.name) == fold(name)), None
+        )
+
+    def afloat(self, nation: str | None = None, zone: str | None = None) -> list[Fleet]:
+        """The fleets that have ships, by nation and name."""
+        found = (f for f in self.fleets if nation in (None, f.nation) and zone in (None, f.zone))
+        return sorted((f for f in found if f.ships), key=lambda f: (fold(f.nation), fold(f.name)))
+
+    def unit_of(self, arm: Arm) -> UnitType:
+        """The one type of army, air wing or nuke."""
+        found = (unit for unit in self.unit_types.values() if unit.arm is arm)
+        return next(found, UnitType(arm.value, arm, 0))
+
+    def upgrade_of(self, nation: str, unit: str) -> Upgrade | None:
+        held = self.nations[nation].upgrades if nation else ()
+        return next(
+            (self.upgrades[name] for name in held if self.upgrades[name].unit == unit), None
+        )
+
+    def stats(self, nation: str, unit: str | Arm) -> Stats:
+        """A unit as one nation has it, upgrade and all."""
+        kind = self.unit_of(unit) if isinstance(unit, Arm) else self.unit_types[unit]
+        upgrade = self.upgrade_of(nation, kind.name)
+        return _upgraded(kind.stats, upgrade) if upgrade else kind.stats
+
+
+@lru_cache(maxsize=1024)
+def _upgraded(stats: Stats, upgrade: Upgrade) -> Stats:
+    return affected(stats, upgrade.effects)

@@ -39,6 +39,16 @@ class Pledge:
 
 
 @dataclass(slots=True)
+class Tension:
+    """CW-88: how many of each thing there have been this turn."""
+
+    declarations: int = 0
+    battles: int = 0
+    invasions: int = 0
+    nukes: int = 0
+
+
+@dataclass(slots=True)
 class Memo:
     """All that one stage of a turn hands on to the next."""
 
@@ -46,6 +56,12 @@ class Memo:
     powers: dict[str, Power] = field(default_factory=dict)
     accounts: dict[str, Account] = field(default_factory=dict)
     pledges: list[Pledge] = field(default_factory=list)
+    tolls: dict[str, list[str]] = field(default_factory=dict)
+    """The canals paid for, by the key of the order to move."""
+    repairs: list[str] = field(default_factory=list)
+    """The keys of the orders to repair that are paid for."""
+    new_fleets: list[tuple[str, str]] = field(default_factory=list)
+    tension: Tension = field(default_factory=Tension)
 
 
 @dataclass(frozen=True, slots=True)

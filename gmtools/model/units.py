@@ -1,7 +1,9 @@
-"""The kinds of unit that a nation can build."""
+"""The kinds of unit that a nation can build, and the upgrades that change them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from gmtools import english
 
@@ -11,10 +13,68 @@ class Arm(StrEnum):
 
     ARMY = "Army"
     AIR_WING = "Air Wing"
+    NUKE = "Nuke"
+    SHIP = "Ship"
 
     @property
     def noun(self) -> str:
         return self.lower()
+
+
+STOCKS = (Arm.ARMY, Arm.AIR_WING, Arm.NUKE)
+"""The arms that have no place on the map, and are only counted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """All that the dice rules ask of a unit. None of them looks at a unit's name."""
+
+    batch: int = 1
+    upkeep: int = 0
+    hp: int = 1
+    damage: int = 1
+    damage_to: tuple[tuple[str, int], ...] = ()
+    to_hit: int = 0
+    support: int = 0
+    reach: int = 1
+    submarine_reach: int = 1
+    scouting: int = 0
+    airbase: int = 0
+    bombardment: int = 0
+    nukes_carried: int = 0
+    attack: int = 0
+    defence: int = 0
+    against_air: int = 0
+    against_ground: int = 0
+    army_support: int = 0
+    carrier: bool = False
+    paired_as_carrier: bool = False
+    submerged: bool = False
+    anti_submarine: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """Sets one of the stats, or adds to it. `target` is the unit that `damage_to` is about."""
+
+    stat: str
+    amount: int
+    adds: bool = False
+    target: str = ""
+
+
+def affected(stats: Stats, effects: Iterable[Effect]) -> Stats:
+    for effect in effects:
+        old = getattr(stats, effect.stat)
+        new: Any = old + effect.amount if effect.adds and not effect.target else effect.amount
+        if effect.target:
+            base = dict(old).get(effect.target, stats.damage) if effect.adds else 0
+            new = tuple({**dict(old), effect.target: base + effect.amount}.items())
+        new = bool(new) if isinstance(old, bool) else new
+        stats = replace(stats, **{effect.stat: new})
+    return replace(
+        stats, hp=max(1, stats.hp), batch=max(1, stats.batch), upkeep=max(0, stats.upkeep)
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +83,8 @@ class UnitType:
     arm: Arm
     cost: int
     aliases: tuple[str, ...] = ()
+    shipyard: int = 0
+    stats: Stats = Stats()
 
     @property
     def noun(self) -> str:
@@ -38,3 +100,14 @@ class UnitType:
 
     def spellings(self) -> list[str]:
         return [self.name, *self.aliases, *self.plurals()]
+
+
+@dataclass(frozen=True, slots=True)
+class Upgrade:
+    """A `cost` of None is the rules' own."""
+
+    name: str
+    unit: str
+    effects: tuple[Effect, ...]
+    cost: int | None = None
+    aliases: tuple[str, ...] = ()

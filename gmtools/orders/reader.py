@@ -1,16 +1,19 @@
 """TN-05: reads an order if it can mean only one thing, and otherwise says why not."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
 from gmtools import english
-from gmtools.model.commands import Build, Command, Note
+from gmtools.model.commands import Command, Note
+from gmtools.model.commands.industry import Build
 from gmtools.names import one_edit_from, tidy, tokens
-from gmtools.orders.forms import FORMS, Form
+from gmtools.orders.forms import forms_for
+from gmtools.orders.forms.words import Form
 from gmtools.orders.grammar import Captures, Phrase
-from gmtools.orders.slots import Doubt, Vocabulary
+from gmtools.orders.slots import Doubt
+from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 
 _NOTE = re.compile(r"(note|rp|roleplay|ooc)\s*:|(pass|no orders|do nothing)\W*$", re.IGNORECASE)
@@ -22,7 +25,6 @@ _PADDING = re.compile(
 _SECRET = re.compile(r"\s*(secret\s*:|secretly\b|[(\[]secret[)\]])|\s[(\[]secret[)\]]\s*$", re.I)
 _CONDITION = re.compile(r"\b(if|unless|in case)\b", re.IGNORECASE)
 _JOINT = re.compile(r"\s*(?:[;,](?!\d{3})|\.\s|\s(?:and|&|then)\s)(?:\s*(?:and|then)\s)*\s*", re.I)
-_VERBS = sorted({word for form in FORMS for word in form.pattern.first_words()})
 _LONGEST = 1_000
 _MOST_PARTS = 30
 
@@ -36,8 +38,10 @@ def without_secrecy(text: str) -> tuple[str, bool]:
 
 
 class OrderReader:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._slots = vocabulary.slots()
+    def __init__(self, vocabulary: Vocabulary, new_fleets: Iterable[str] = ()) -> None:
+        self._slots = vocabulary.slots(new_fleets)
+        self._forms = forms_for(vocabulary.switches)
+        self._verbs = sorted({word for form in self._forms for word in form.pattern.first_words()})
         self._exact = cache(self._read_exactly)
         self._one = cache(self._read_one)
 
@@ -95,7 +99,7 @@ class OrderReader:
             return None
 
     def _readings(self, phrase: Phrase, bare: bool) -> Iterator[tuple[Form, Captures]]:
-        for form in FORMS:
+        for form in self._forms:
             if bare or not form.bare:
                 yield from ((form, found) for found in form.pattern.readings(phrase))
 
@@ -105,8 +109,10 @@ class OrderReader:
 
     def _read_one(self, text: str, bare: bool) -> Command:
         """Read with misspellings mended where that is safe, or raise the likeliest complaint."""
-        phrase = _with_verb_mended(Phrase(text, tokens(text), self._slots, lenient=True))
-        mended: list[Command] = []
+        phrase = _with_verb_mended(
+            Phrase(text, tokens(text), self._slots, lenient=True), self._verbs
+        )
+        mended: list[Command | None] = []
         doubts: list[tuple[int, int, Doubt]] = []
         for form, found in self._readings(phrase, bare):
             unsure = {key: value for key, value in found.items() if isinstance(value, Doubt)}
@@ -114,7 +120,7 @@ class OrderReader:
             stuck = [unsure[key] for key, fix in fixes.items() if fix is None]
             if not stuck:
                 mended.append(form.make(**{**found, **fixes}))
-            elif phrase.word(0) in _VERBS or len(unsure) < len(found):
+            elif phrase.word(0) in self._verbs or len(unsure) < len(found):
                 doubts.append((len(stuck), sum(doubt.words for doubt in stuck), stuck[0]))
         if command := _only(mended):
             return command
@@ -126,16 +132,16 @@ class OrderReader:
         )
 
 
-def _with_verb_mended(phrase: Phrase) -> Phrase:
+def _with_verb_mended(phrase: Phrase, verbs: list[str]) -> Phrase:
     first = phrase.word(0)
-    near = [] if first in _VERBS or not first else one_edit_from(first, _VERBS)
+    near = [] if first in verbs or not first else one_edit_from(first, verbs)
     if len(near) != 1:
         return phrase
     return replace(phrase, tokens=[phrase.tokens[0]._replace(word=near[0]), *phrase.tokens[1:]])
 
 
-def _only(readings: list[Command]) -> Command | None:
-    distinct = list(dict.fromkeys(readings))
+def _only(readings: list[Command | None]) -> Command | None:
+    distinct = list(dict.fromkeys(filter(None, readings)))
     if len(distinct) > 1:
         choices = english.join(sorted(quote(str(command)) for command in distinct), "or")
         raise Unreadable(f"this could mean {choices}. Write which.")

@@ -1,11 +1,10 @@
-"""The values that stand in an order: numbers, and the names of this game."""
+"""The values that stand in an order: numbers and names."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from gmtools import english, limits
-from gmtools.model.game import Game
+from gmtools import limits
 from gmtools.names import NameIndex
 from gmtools.orders.grammar import Phrase, Slot
 from gmtools.problems import quote
@@ -25,6 +24,8 @@ _NUMBER_WORDS = {
 }
 _NUMERAL = re.compile(r"[-−]?\d[\d,.]*")
 _NEVER_IN_A_MISSPELLING = {",", ";", ":"}
+_JOINING_WORDS = "at in on for from to with and then ip if unless not ->"
+_NEVER_IN_A_NEW_NAME = _NEVER_IN_A_MISSPELLING | set(_JOINING_WORDS.split())
 
 
 @dataclass(frozen=True)
@@ -81,50 +82,22 @@ def name_slot(
     return slot
 
 
-class Vocabulary:
-    """The names of one game."""
+def fleet_name(fleets: NameIndex, other_things: Iterable[NameIndex]) -> Slot:
+    """A fleet that exists, or a few words that could name a new one."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self.nations = NameIndex(
-            "nation",
-            ((n.name, n.aliases) for n in game.nations.values()),
-            "Use a name from the Nations sheet.",
+    def slot(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
+        start = at + (phrase.word(at) in ("the", "our", "my"))
+        start += phrase.word(start) == "new" and not fleets.matches(
+            phrase.key(start, len(phrase.tokens))
         )
-        self.territories = NameIndex(
-            "territory",
-            ((t.name, t.aliases) for t in game.territories.values()),
-            "Use a name from the Territories sheet.",
-        )
-        self.units = NameIndex(
-            "unit",
-            ((u.name, u.spellings()) for u in game.unit_types.values()),
-            "Use a name from the Unit Types sheet.",
-        )
+        plausible = phrase.word(at) != "a"
+        for end in range(start + 1, min(start + max(fleets.most_words, 5), len(phrase.tokens)) + 1):
+            key = phrase.key(start, end)
+            plausible = plausible and phrase.word(end - 1) not in _NEVER_IN_A_NEW_NAME
+            if known := fleets.matches(key):
+                yield from ((end, name) for name in known)
+            elif plausible and key != "fleet" and not any(i.matches(key) for i in other_things):
+                text = phrase.original(start, end)
+                yield end, fleets.corrected(text) or text
 
-    def slots(self) -> dict[str, Slot]:
-        return {
-            "number": number,
-            "ahead": ahead,
-            "nation": name_slot(self.nations, complain=self._no_nation),
-            "territory": name_slot(self.territories, complain=self._no_territory),
-            "unit": name_slot(self.units, self._game.unit_types.__getitem__, self._no_unit),
-        }
-
-    def _no_nation(self, text: str) -> str:
-        for name in self.territories.named(text):
-            owner = self._game.territories[name].owner
-            advice = f"Did you mean its owner, {owner}?" if owner else "No nation holds it."
-            return f"{name} is a territory, and this order needs a nation. {advice}"
-        return self.nations.complaint(text)
-
-    def _no_territory(self, text: str) -> str:
-        for name in self.nations.named(text):
-            held = [territory.name for territory in self._game.holdings()[name]][:5]
-            advice = f" Did you mean {english.join(held, 'or')}?" if held else ""
-            return f"{name} is a nation, and this order needs a territory.{advice}"
-        return self.territories.complaint(text)
-
-    def _no_unit(self, text: str) -> str:
-        known = english.join(u.noun_plural for u in self._game.unit_types.values())
-        return f"no unit {quote(text)}. This game has {known or 'no Unit Types'}."
+    return slot

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from gmtools.model.events import Battle, Bid, Entry, Event, Handover, Means, News, Topic
 from gmtools.model.game import Standing
-from gmtools.model.records import NationFigures, StageRecord
+from gmtools.model.records import FleetFigures, NationFigures, StageRecord
 
 E = TypeVar("E", bound=Event)
 
@@ -47,6 +47,19 @@ def _nation(figures: NationFigures, reader: Reader) -> NationView:
     )
 
 
+@dataclass(frozen=True)
+class FleetView:
+    name: str
+    nation: str
+    zone: str
+    ships: str
+
+
+def _fleet(figures: FleetFigures, reader: Reader) -> FleetView:
+    ships = figures.ships if reader.gm or reader.nation == figures.nation else figures.known_ships
+    return FleetView(figures.name, figures.nation, figures.zone, ships)
+
+
 def variables(record: StageRecord, reader: Reader) -> dict[str, Any]:
     """All that a template can name. docs/templates.md lists these, and none may go."""
     world = record.snapshot
@@ -70,6 +83,7 @@ def variables(record: StageRecord, reader: Reader) -> dict[str, Any]:
         "news": {t.name.lower(): [e for e in of_kind(News) if e.topic is t] for t in Topic},
         "accounts": of_kind(Entry),
         "nations": [_nation(n, reader) for n in world.nations if n.standing is Standing.ACTIVE],
+        "fleets": [view for fleet in world.fleets if (view := _fleet(fleet, reader)).ships],
         "wars": world.wars,
         "alliances": world.alliances,
     }

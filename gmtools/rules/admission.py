@@ -4,6 +4,7 @@ from gmtools.model.commands import Command, Note
 from gmtools.model.events import Topic
 from gmtools.model.orders import Order, Status
 from gmtools.model.stages import Stage
+from gmtools.rules.players import conduct
 from gmtools.rules.state import Refused, Turn
 
 
@@ -19,8 +20,19 @@ def admit(turn: Turn, stage: Stage) -> None:
             turn.settle(order, Status.NOTE, "Kept as a note")
         elif due is not stage:
             turn.refuse(order, Refused("TN-01", f"It came after this turn's {due} stage was over"))
-        elif not (nation := turn.game.nations[order.nation]).in_play:
-            turn.refuse(order, Refused("TN-12", f"{nation.name} is out of the game"))
+        elif refusal := bar(turn, order):
+            turn.refuse(order, refusal)
+
+
+def bar(turn: Turn, order: Order[Command]) -> Refused | None:
+    """Why the nation can give no orders, if it cannot."""
+    nation = turn.game.nations[order.nation]
+    if not nation.in_play:
+        return Refused("TN-12", f"{nation.name} is out of the game")
+    if conduct.is_suspended(nation, turn.game.turn) and not order.ruling.allow:
+        until = nation.conduct.suspended_until
+        return Refused("CW-04", f"{nation.name} is suspended until the end of turn {until}")
+    return None
 
 
 def log_ruling(turn: Turn, order: Order[Command]) -> None:

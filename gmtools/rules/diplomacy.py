@@ -1,6 +1,6 @@
 """TN-07: the order in which a turn's diplomacy takes effect, and the one-sided endings."""
 
-from gmtools.model.commands import EndTrade, LeaveAlliance
+from gmtools.model.commands.diplomacy import EndTrade, LeaveAlliance
 from gmtools.model.diplomacy import Bond
 from gmtools.model.events import Topic
 from gmtools.model.orders import Status

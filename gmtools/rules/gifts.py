@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from gmtools.model.commands import Give
+from gmtools.model.commands.diplomacy import Give
 from gmtools.model.events import Flow, Topic
 from gmtools.model.orders import Order, Status
 from gmtools.rules import accounts

@@ -1,13 +1,13 @@
-"""CW-10 to CW-12: income, armies and air wings, and shipyards."""
+"""CW-10, CW-12: income and shipyards."""
 
 from collections.abc import Sequence
 
 from gmtools import english
-from gmtools.model.commands import Build, UpgradeShipyard
+from gmtools.model.commands.industry import UpgradeShipyard
 from gmtools.model.events import EVERYONE, Flow, Topic
 from gmtools.model.game import Awaited, Game, Nation, Pending, Progress, Territory
 from gmtools.model.orders import Order, Status
-from gmtools.model.rule_values import IndustryRules
+from gmtools.model.rule_values.industry import IndustryRules
 from gmtools.rules import accounts
 from gmtools.rules.state import Refused, Turn, forbid
 
@@ -33,33 +33,6 @@ def pay_income(turn: Turn) -> None:
         if nation.bonus:
             story += f", with the GM's {nation.bonus:+}"
         accounts.post(turn, nation.name, Flow.INCOME, amount, "CW-10", story)
-
-
-def build(turn: Turn, order: Order[Build]) -> None:
-    """CW-11. TN-04: a build that is partly affordable is done in part."""
-    unit, nation = order.command.unit, turn.game.nations[order.nation]
-    left = accounts.balance(turn, nation.name)
-    wanted = order.command.count
-    if wanted is None:
-        if not unit.cost:
-            raise Refused("TN-09", f"There is no end to free {unit.noun_plural}: name a number")
-        wanted = (order.command.budget or left) // unit.cost
-        if not wanted and order.command.budget:
-            raise Refused("CW-11", f"One {unit.noun} costs {unit.cost} IP")
-    affordable = wanted if order.ruling.allow or not unit.cost else min(wanted, left // unit.cost)
-    number = max(affordable, 1)
-    built = english.count(number, unit.noun)
-    accounts.pay(turn, order, number * unit.cost, "CW-11", built)
-    if turn.fails_by_ruling(order):
-        return
-    nation.forces[unit.arm] += number
-    if order.secret:
-        nation.hidden[unit.arm] += number
-    turn.tell(Topic.INDUSTRY, "CW-11", f"{nation.name} builds {built}", nation.name, order.audience)
-    result = f"Built {built} for {number * unit.cost} IP"
-    if number < wanted:
-        result += f"; there was no IP for the other {wanted - number:,} (TN-04)"
-    turn.settle(order, Status.PARTIAL if number < wanted else Status.DONE, result)
 
 
 def upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from gmtools import english
-from gmtools.model.commands import Command, Offer
+from gmtools.model.commands import Command
+from gmtools.model.commands.industry import Offer
 from gmtools.model.events import EVERYONE, Bid, Means
 from gmtools.model.game import Territory
 from gmtools.model.orders import Order, Ruling, Status
 from gmtools.model.records import Pledge
-from gmtools.model.rule_values import ExpansionRules
+from gmtools.model.rule_values.industry import ExpansionRules
 from gmtools.rules import accounts, admission, territory
 from gmtools.rules.state import Refused, Turn, forbid
 

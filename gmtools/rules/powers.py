@@ -3,7 +3,7 @@
 from gmtools import english
 from gmtools.model.events import Topic
 from gmtools.model.game import Power
-from gmtools.model.rule_values import PowerRules
+from gmtools.model.rule_values.nations import PowerRules
 from gmtools.rules.state import Turn
 
 

@@ -1,9 +1,10 @@
 """The figures by which nations are compared."""
 
 from gmtools.model.diplomacy import Bond
+from gmtools.model.fleets import describe
 from gmtools.model.game import Game
-from gmtools.model.records import NationFigures, Snapshot
-from gmtools.model.units import Arm
+from gmtools.model.records import FleetFigures, NationFigures, Snapshot
+from gmtools.model.units import STOCKS
 from gmtools.names import fold
 from gmtools.rules import industry, powers
 
@@ -19,8 +20,8 @@ def snapshot(game: Game) -> Snapshot:
             power=powers.power_of(len(land), game.rules.powers),
             territories=len(land),
             income=industry.land_yield(land, game.rules.industry),
-            forces={arm.value: nation.forces[arm] for arm in Arm},
-            known_forces={arm.value: (nation.forces - nation.hidden)[arm] for arm in Arm},
+            forces={arm.value: nation.forces[arm] for arm in STOCKS},
+            known_forces={arm.value: (nation.forces - nation.hidden)[arm] for arm in STOCKS},
         )
         for nation, land in ((game.nations[name], land) for name, land in game.holdings().items())
     ]
@@ -33,4 +34,14 @@ def snapshot(game: Game) -> Snapshot:
         wars=tuple(game.diplomacy.pairs(Bond.WAR)),
         alliances=tuple(game.diplomacy.pairs(Bond.ALLIANCE)),
         wasteland=tuple(sorted(t.name for t in game.territories.values() if t.wasteland)),
+        fleets=tuple(
+            FleetFigures(
+                name=fleet.name,
+                nation=fleet.nation,
+                zone=fleet.zone,
+                ships=describe(ship.unit for ship in fleet.ships),
+                known_ships=describe(ship.unit for ship in fleet.ships if not ship.hidden),
+            )
+            for fleet in game.afloat()
+        ),
     )

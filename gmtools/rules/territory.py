@@ -21,6 +21,9 @@ def hand_over(turn: Turn, land: Territory, owner: str, means: Means, rule: str, 
         )
     )
     land.owner = owner
+    for canal in turn.game.canals.values():
+        if canal.territory == land.name:
+            canal.reset()
 
 
 def best_shipyard(land: Sequence[Territory]) -> Territory:
@@ -48,12 +51,20 @@ def review_nations(turn: Turn) -> None:
 
 
 def eliminate(turn: Turn, nation: Nation) -> None:
+    nation.standing = Standing.ELIMINATED
+    story = f"{nation.name} has lost its last territory and is eliminated"
+    turn.tell(Topic.NATIONS, "TN-12", story, nation.name)
+    wind_up(turn, nation)
+
+
+def wind_up(turn: Turn, nation: Nation) -> None:
+    """A nation that is out of the game loses its forces, its wars and its treaties."""
     game = turn.game
-    nation.standing, nation.capital = Standing.ELIMINATED, ""
+    nation.capital = ""
     nation.forces.clear()
     nation.hidden.clear()
+    for fleet in game.afloat(nation.name):
+        fleet.ships.clear()
     for bond in (Bond.WAR, Bond.ALLIANCE, Bond.TRADE):
         for other in game.diplomacy.partners(nation.name, bond):
             game.diplomacy.end(nation.name, other, bond, game.turn)
-    story = f"{nation.name} has lost its last territory and is eliminated"
-    turn.tell(Topic.NATIONS, "TN-12", story, nation.name)

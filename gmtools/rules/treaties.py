@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gmtools.model.commands import AcceptCession, Ally, Cede, Command, MakePeace
+from gmtools.model.commands import Command
+from gmtools.model.commands.diplomacy import AcceptCession, Ally, Cede, MakePeace
 from gmtools.model.diplomacy import Bond
 from gmtools.model.events import Means, Topic
 from gmtools.model.game import Awaited, Pending, Progress

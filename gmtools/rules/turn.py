@@ -12,38 +12,69 @@ from gmtools.model.stages import Stage
 from gmtools.rules import (
     accounts,
     admission,
+    campaign,
     diplomacy,
     gifts,
     industry,
+    nukes,
     offers,
     powers,
     spending,
     standings,
+    tension,
     territory,
+    upgrades,
+    victory,
 )
+from gmtools.rules.air import raids
 from gmtools.rules.land import invasions
+from gmtools.rules.players import conduct, joining
+from gmtools.rules.sea import canals, engagements, movement, transfers, upkeep
 from gmtools.rules.state import Turn
+
+
+def catch_up(turn: Turn) -> None:
+    """Before any stage: follow through on what the GM has typed since the last."""
+    conduct.enforce(turn)
+    joining.settle_claims(turn)
+    territory.review_nations(turn)
 
 
 def economy(turn: Turn) -> None:
     industry.deliver_shipyards(turn)
+    upgrades.deliver(turn)
     powers.rank(turn)
     industry.pay_income(turn)
+    canals.deliver_tolls(turn)
+    upkeep.pay(turn)
     diplomacy.conduct(turn)
     territory.review_nations(turn)
+    canals.regulate(turn)
     gifts.exchange(turn)
     spending.spend(turn)
     accounts.close(turn)
 
 
 def battles(turn: Turn) -> None:
-    invasions.fight(turn)
+    transfers.carry_out(turn)
+    moved = movement.sail(turn)
+    upkeep.repair(turn, moved)
+    beaten = engagements.fight(turn)
+    committed = campaign.plan(turn, beaten)
+    nukes.fire(committed)
+    raids.fly(committed)
+    invasions.fight(committed)
     territory.review_nations(turn)
 
 
 def expansion(turn: Turn) -> None:
     offers.settle(turn)
+    joining.draw_powers(turn)
     powers.announce_changes(turn)
+    tension.review(turn)
+    conduct.note_absences(turn)
+    victory.announce(turn)
+    upkeep.end_of_turn(turn)
 
 
 STEPS = {Stage.ECONOMY: economy, Stage.BATTLES: battles, Stage.EXPANSION: expansion}
@@ -54,7 +85,7 @@ def resolve_stage(
 ) -> StageRecord:
     """Play one stage, changing `game` and `memo`. The last stage moves on to the next turn."""
     turn = Turn(game, orders, Dice(dice), memo)
-    territory.review_nations(turn)  # The GM may have moved land by hand.
+    catch_up(turn)
     admission.admit(turn, stage)
     STEPS[stage](turn)
     events = (*turn.events, *_rolls(turn.dice))

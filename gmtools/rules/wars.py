@@ -1,7 +1,7 @@
 """TN-07, CW-87: declaring war."""
 
 from gmtools import english
-from gmtools.model.commands import DeclareWar
+from gmtools.model.commands.diplomacy import DeclareWar
 from gmtools.model.diplomacy import Bond
 from gmtools.model.events import Topic
 from gmtools.model.orders import Order, Status
@@ -89,4 +89,5 @@ def _begin(turn: Turn, order: Order[DeclareWar], ground: str) -> None:
             story += f", which ends their {english.join(ended)}"
         diplomacy.end(nation, other, Bond.PEACE, now)
         diplomacy.begin(nation, other, Bond.WAR, now, declared_by=(nation,))
+    turn.memo.tension.declarations += 1
     turn.tell(Topic.DIPLOMACY, "TN-07", story, nation)

@@ -6,7 +6,7 @@ from gmtools.cells import Edit, Host
 from gmtools.model.game import Game
 from gmtools.model.records import Memo, StageRecord
 from gmtools.model.stages import Stage
-from gmtools.orders.slots import Vocabulary
+from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Findings, InputError, Problem
 from gmtools.workbook import archive, headers, logs, panels
 from gmtools.workbook.settings import SettingValues, read_rules
@@ -16,11 +16,13 @@ from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
 from gmtools.workbook.sheets.world import Nations, Territories
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.state.fleets import check_fleets
+from gmtools.workbook.state.canals import CanalRows
+from gmtools.workbook.state.fleets import FleetRows
 from gmtools.workbook.state.nations import NationRows
 from gmtools.workbook.state.orders import OrderRows
 from gmtools.workbook.state.pending import PendingRows
 from gmtools.workbook.state.relations import RelationRows
+from gmtools.workbook.state.sign_ups import read_sign_ups
 from gmtools.workbook.state.territories import TerritoryRows
 from gmtools.workbook.state.units import read_unit_types
 
@@ -66,7 +68,9 @@ class GameBook:
         names = Vocabulary(game)
         self.nations.link(names)
         self.territories.link(names)
-        check_fleets(tables, game, names)
+        read_sign_ups(self.nations.rows, self.territories, game, names)
+        self._fleets = FleetRows(tables, game, names)
+        self._canals = CanalRows(tables, game, names)
         self._relations = RelationRows(tables, game, names)
         self._pending = PendingRows(tables, game, names)
         self.orders = OrderRows(tables, game, names, with_orders)
@@ -89,6 +93,8 @@ class GameBook:
         self.settings.put(declared.DEFCON, self.game.defcon)
         self.nations.write(self.memo)
         self.territories.write()
+        self._fleets.write()
+        self._canals.write()
         self._relations.write()
         self._pending.write()
         if records:

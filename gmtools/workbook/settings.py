@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from gmtools.model.game import Switches
-from gmtools.model.rule_values import RULE_VALUES, Rules, RuleValue, rules_from
+from gmtools.model.rule_values import RULE_VALUES, Rules, rules_from
+from gmtools.model.rule_values.declaring import RuleValue
 from gmtools.names import closest, squeeze
 from gmtools.problems import quote
 from gmtools.workbook.kinds import Flag, Kind, Whole
@@ -68,6 +69,8 @@ class SettingValues:
             defcon=self[declared.USE_DEFCON],
             expansion=self[declared.USE_EXPANSION],
             satisfaction=self[declared.USE_SATISFACTION],
+            automatic_defcon=self[declared.AUTOMATIC_DEFCON],
+            power_draw=self[declared.POWER_DRAW],
         )
 
 

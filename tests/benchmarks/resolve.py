@@ -19,10 +19,10 @@ import gmtools
 from gmtools import resources
 from gmtools.actions.starting import create
 from gmtools.workbook.making.content import from_preset, read_csv
+from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.sheets import LOG_SHEETS
 from gmtools.workbook.sheets.world import Territories
 from tests.support.books import records
-from tests.support.memory import MemoryBook
 
 GAMES = {"usual": (1, 10_000), "long": (1, 100_000), "wide": (10, 10_000)}
 """Copies of the world, each with 25 nations and 150 orders; and log rows."""

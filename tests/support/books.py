@@ -9,7 +9,7 @@ from gmtools.actions.starting import create
 from gmtools.cells import SetCell
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.workbook.making.content import from_preset, from_sample, sheet_titled
-from tests.support.memory import MemoryBook
+from gmtools.workbook.making.memory import MemoryBook
 
 WORLD = Path(__file__).parent.parent / "cases" / "world"
 

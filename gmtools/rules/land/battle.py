@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 
 from gmtools.dice import Roller
-from gmtools.model.rule_values import LandRules
-
-ROUNDS_KEPT = 200
-"""A battle of thousands is told up to here, and then only summed up."""
+from gmtools.model.rule_values.war import LandRules
+from gmtools.rules import opposed
 
 Modifier = tuple[str, int]
 """Its cause, and what it adds to the roll."""
@@ -14,60 +12,42 @@ Modifier = tuple[str, int]
 
 @dataclass(frozen=True, slots=True)
 class Force:
+    """CW-80: each of the `helicopters` gives one army `support`, and falls with it."""
+
     armies: int
     modifiers: tuple[Modifier, ...] = ()
+    helicopters: int = 0
+    support: int = 0
 
-    @property
-    def bonus(self) -> int:
-        return sum(amount for _, amount in self.modifiers)
+    def with_morale(self, morale: int) -> opposed.Side:
+        bonus = morale + sum(amount for _, amount in self.modifiers)
+        return opposed.Side(self.armies, bonus, self.helicopters, self.support)
 
-
-@dataclass(frozen=True, slots=True)
-class Round:
-    """Each side's die, and all that was added to it."""
-
-    attack_die: int
-    attack_bonus: int
-    defence_die: int
-    defence_bonus: int
-
-    @property
-    def margin(self) -> int:
-        return self.attack_die + self.attack_bonus - self.defence_die - self.defence_bonus
+    def helicopters_lost(self, armies_left: int) -> int:
+        return min(self.helicopters, self.armies - armies_left)
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
     """`morale` holds the attacker's and the defender's die, unless no dice were rolled."""
 
-    attackers_left: int
-    defenders_left: int
+    attacker_wins: bool
+    melee: opposed.Melee
     morale: tuple[int, int] | None = None
-    rounds: tuple[Round, ...] = ()
-    round_count: int = 0
-
-    @property
-    def attacker_wins(self) -> bool:
-        return self.defenders_left == 0
 
 
 def fight(attacker: Force, defender: Force, rules: LandRules, dice: Roller) -> Result:
-    """Opposed rolls until one side has no armies. The lower loses one; a tie costs nothing."""
-    attackers, defenders = attacker.armies, defender.armies
-    if not defenders:
-        return Result(attackers, 0)
-    morale = dice.roll(len(rules.morale)), dice.roll(len(rules.morale))
-    attack_bonus = rules.morale[morale[0] - 1] + attacker.bonus
-    defence_bonus = rules.morale[morale[1] - 1] + defender.bonus
-    rounds: list[Round] = []
-    count = 0
-    while attackers and defenders:
-        clash = Round(dice.roll(rules.die), attack_bonus, dice.roll(rules.die), defence_bonus)
-        count += 1
-        if count <= ROUNDS_KEPT:
-            rounds.append(clash)
-        if clash.margin > 0:
-            defenders -= 1
-        elif clash.margin < 0:
-            attackers -= 1
-    return Result(attackers, defenders, morale, tuple(rounds), count)
+    if not defender.armies:
+        return walkover(attacker, defender, attacker_wins=True)
+    faces = dice.roll(len(rules.morale)), dice.roll(len(rules.morale))
+    attack, defence = (rules.morale[face - 1] for face in faces)
+    melee = opposed.fight(
+        attacker.with_morale(attack), defender.with_morale(defence), rules.die, dice
+    )
+    return Result(melee.defenders_left == 0, melee, faces)
+
+
+def walkover(attacker: Force, defender: Force, attacker_wins: bool) -> Result:
+    """The loser loses all, and the winner nothing."""
+    left = (attacker.armies, 0) if attacker_wins else (0, defender.armies)
+    return Result(attacker_wins, opposed.Melee(*left))

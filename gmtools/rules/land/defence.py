@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gmtools.model.game import Nation
 from gmtools.model.units import Arm
 from gmtools.names import fold
-from gmtools.rules.land.fronts import Front
+from gmtools.rules.hostilities import Front
 from gmtools.rules.state import Turn
 
 

@@ -1,19 +1,24 @@
-"""The land phase, from the orders to attack to the land changing hands."""
+"""The land phase, from the landings to the land changing hands."""
+
+from dataclasses import replace
 
 from gmtools.model.events import Means, Topic
 from gmtools.model.orders import Ruling, Status
 from gmtools.model.units import Arm
 from gmtools.rules import territory
-from gmtools.rules.land import battle, defence, liberation, sides, telling
-from gmtools.rules.land.battle import Force, Result
-from gmtools.rules.land.fronts import Front, open_fronts
+from gmtools.rules.hostilities import Campaign, Contingent, Front
+from gmtools.rules.land import battle, defence, liberation, sides, support, telling
+from gmtools.rules.land.battle import Force
 from gmtools.rules.state import Turn
 
 
-def fight(turn: Turn) -> None:
-    fronts = open_fronts(turn)
+def fight(campaign: Campaign) -> None:
+    turn, fronts = campaign.turn, [campaign.fronts[name] for name in sorted(campaign.fronts)]
     for front in fronts:
-        liberation.seek_protector(turn, front)
+        front.garrison = 0 if front.land.owner else campaign.garrison(front.land)
+        _set_out(campaign, front)
+        turn.memo.tension.invasions += 0 if front.land.owner else len(front.contingents)
+        liberation.seek_protector(campaign, front)
     defence.deploy(turn, fronts)
     for front in fronts:
         first_owner = front.land.owner
@@ -21,7 +26,28 @@ def fight(turn: Turn) -> None:
             if front.land.owner != first_owner:
                 side = _those_at_war_with_holder(turn, front, side)
             if side:
-                _assault(turn, front, side)
+                _assault(campaign, front, side)
+
+
+def _go_home(turn: Turn, contingent: Contingent, rule: str, story: str) -> None:
+    turn.tell(Topic.WAR, rule, story, contingent.nation)
+    contingent.settle(turn, Status.FAILED, f"{story} ({rule})")
+
+
+def _set_out(campaign: Campaign, front: Front) -> None:
+    """Strikes may have left an attack with no armies, or a landing with no fleet."""
+    for nation, contingent in list(front.contingents.items()):
+        stranded = contingent.by_sea and not campaign.can_land(nation, front.land)
+        if stranded or not contingent.armies:
+            lost = (
+                "fleet that was to land it is sunk" if stranded else "armies for it are destroyed"
+            )
+            story = f"The attack of {nation} on {front.land.name} is called off, since the {lost}"
+            _go_home(campaign.turn, front.contingents.pop(nation), "CW-33", story)
+        elif contingent.by_sea:
+            fleets = campaign.fleets_offshore(nation, front.land)
+            for ship in fleets[0].ships if all(fleet.unseen for fleet in fleets) else ():
+                ship.hidden = False
 
 
 def _those_at_war_with_holder(turn: Turn, front: Front, side: sides.Allies) -> sides.Allies:
@@ -35,42 +61,56 @@ def _those_at_war_with_holder(turn: Turn, front: Front, side: sides.Allies) -> s
                 f"{holder} took {front.land.name} first, and the armies of {contingent.nation},"
                 " which is not at war with it, go home"
             )
-            turn.tell(Topic.WAR, "CW-34", story, contingent.nation)
-            contingent.settle(turn, Status.FAILED, f"{story} (CW-34)")
+            _go_home(turn, contingent, "CW-34", story)
     return staying
 
 
-def _assault(turn: Turn, front: Front, side: sides.Allies) -> None:
-    game, land, leader = turn.game, front.land, side[0]
+def _assault(campaign: Campaign, front: Front, side: sides.Allies) -> None:
+    turn, game, land, leader = campaign.turn, campaign.turn.game, front.land, side[0]
     ruling = sum((contingent.ruling for contingent in side), Ruling())
-    modifiers = (("the GM's ruling", ruling.modifier),) if ruling.modifier else ()
-    attacker = Force(sum(contingent.armies for contingent in side), modifiers)
-    defender = Force(front.garrison + front.defenders)
+    attacker = support.attacking_force(game, front, side, ruling)
+    defender = support.defending_force(campaign, front, side)
     if ruling.forced is None:
         dice = turn.dice.stream("battle", leader.nation, land.name, rerolls=ruling.rerolls)
         result = battle.fight(attacker, defender, game.rules.land, dice)
     else:
-        result = Result(attacker.armies, 0) if ruling.forced else Result(0, max(defender.armies, 1))
+        result = battle.walkover(attacker, defender, ruling.forced)
     event = telling.report(front, side, attacker, defender, result, ruling, game.rules.land)
     turn.events.append(event)
+    turn.memo.tension.battles += bool(land.owner)
 
-    lost = sides.share_losses(side, attacker.armies - result.attackers_left)
+    survivors = _bury_attackers(campaign, side, attacker, result.melee.attackers_left)
+    _bury_defenders(campaign, front, defender, result.melee.defenders_left)
     for contingent in side:
-        game.nations[contingent.nation].forces[Arm.ARMY] -= lost[contingent.nation]
-        status = Status.DONE if result.attacker_wins else Status.FAILED
-        contingent.settle(turn, status, event.story)
-    _bury_defenders(turn, front, max(0, defender.armies - result.defenders_left))
+        contingent.settle(turn, Status.DONE if result.attacker_wins else Status.FAILED, event.story)
     if result.attacker_wins:
         means = Means.CONQUEST if land.owner else Means.INVASION
         story = f"{leader.nation} takes {land.name}" + (f" from {land.owner}" if land.owner else "")
         territory.hand_over(turn, land, leader.nation, means, "CW-31", story)
-        front.defenders = leader.armies - lost[leader.nation]
+        front.defenders = survivors
 
 
-def _bury_defenders(turn: Turn, front: Front, fallen: int) -> None:
+def _bury_attackers(campaign: Campaign, side: sides.Allies, force: Force, left: int) -> int:
+    """Gives the armies that the leader has left."""
+    armies = sides.share_losses(side, force.armies - left)
+    flown = [
+        replace(contingent, armies=min(contingent.wings, contingent.armies)) for contingent in side
+    ]
+    wings = sides.share_losses(flown, force.helicopters_lost(left))
+    for contingent in side:
+        campaign.turn.game.nations[contingent.nation].forces[Arm.ARMY] -= armies[contingent.nation]
+        campaign.lose_wings(contingent.nation, wings[contingent.nation], flying=True)
+    return side[0].armies - armies[side[0].nation]
+
+
+def _bury_defenders(campaign: Campaign, front: Front, force: Force, left: int) -> None:
     """The garrison falls first. It is whole again next turn (CW-20)."""
+    fallen, owner = force.armies - left, front.land.owner
     of_garrison = min(fallen, front.garrison)
     front.garrison -= of_garrison
     front.defenders -= fallen - of_garrison
-    if front.land.owner:
-        turn.game.nations[front.land.owner].forces[Arm.ARMY] -= fallen - of_garrison
+    if owner:
+        campaign.turn.game.nations[owner].forces[Arm.ARMY] -= fallen - of_garrison
+        campaign.lose_wings(owner, force.helicopters_lost(left), flying=False)
+        campaign.wings_out[owner] += force.helicopters - force.helicopters_lost(left)
+        campaign.show_wings(owner, all_of_them=False)

@@ -4,16 +4,16 @@ from gmtools.model.diplomacy import Bond
 from gmtools.model.events import Bid, Means
 from gmtools.model.orders import Status
 from gmtools.rules import territory
-from gmtools.rules.land.fronts import Front
+from gmtools.rules.hostilities import Campaign, Front
 from gmtools.rules.state import Turn
 
 
-def seek_protector(turn: Turn, front: Front) -> None:
-    land, diplomacy = front.land, turn.game.diplomacy
+def seek_protector(campaign: Campaign, front: Front) -> None:
+    turn, land, diplomacy = campaign.turn, front.land, campaign.turn.game.diplomacy
     if land.owner:
         return
     enemies = {e for invader in front.contingents for e in diplomacy.partners(invader, Bond.WAR)}
-    chances = {nation: chance for nation in enemies if (chance := _chance(turn, front, nation))}
+    chances = {nation: chance for nation in enemies if (chance := _chance(campaign, front, nation))}
     for nation in turn.dice.drawn_order(chances, "liberation", land.name):
         roll = turn.dice.stream("liberation", nation, land.name).roll(100)
         won = roll <= chances[nation]
@@ -38,8 +38,12 @@ def seek_protector(turn: Turn, front: Front) -> None:
             return
 
 
-def _chance(turn: Turn, front: Front, nation: str) -> int:
-    return turn.game.rules.expansion.liberation_by_land if nation in front.neighbours else 0
+def _chance(campaign: Campaign, front: Front, nation: str) -> int:
+    rules = campaign.turn.game.rules.expansion
+    by_land = rules.liberation_by_land if nation in front.neighbours else 0
+    return max(
+        by_land, rules.liberation_by_sea if campaign.fleets_offshore(nation, front.land) else 0
+    )
 
 
 def _stand_down(turn: Turn, front: Front) -> None:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from gmtools.rules.land.fronts import Contingent, Front
+from gmtools.rules import coalitions
+from gmtools.rules.hostilities import Contingent, Front
 from gmtools.rules.state import Turn
 
 Allies = list[Contingent]
@@ -13,23 +14,12 @@ Allies = list[Contingent]
 
 def line_up(turn: Turn, front: Front) -> list[Allies]:
     """The sides that attack a territory, in drawn order."""
-    diplomacy, place = turn.game.diplomacy, front.land.name
-
-    def leader_suits(side: Allies, nation: str) -> bool:
-        enemies = any(diplomacy.at_war(member.nation, nation) for member in side)
-        return diplomacy.allied(side[0].nation, nation) and not enemies
-
-    sides: list[Allies] = []
-    for contingent in _largest_first(turn, front):
-        if side := next((side for side in sides if leader_suits(side, contingent.nation)), None):
-            side.append(contingent)
-        else:
-            sides.append([contingent])
-    by_leader = {side[0].nation: side for side in sides}
-    return [by_leader[leader] for leader in turn.dice.drawn_order(by_leader, "attack", place)]
+    groups = coalitions.group(turn.game.diplomacy, _largest_first(turn, front))
+    sides = {group[0]: [front.contingents[nation] for nation in group] for group in groups}
+    return [sides[leader] for leader in turn.dice.drawn_order(sides, "attack", front.land.name)]
 
 
-def _largest_first(turn: Turn, front: Front) -> list[Contingent]:
+def _largest_first(turn: Turn, front: Front) -> list[str]:
     """Ties are drawn only among those who have an ally here: for the rest they do not matter."""
     diplomacy, contingents = turn.game.diplomacy, front.contingents
     ranked: list[str] = []
@@ -39,7 +29,7 @@ def _largest_first(turn: Turn, front: Front) -> list[Contingent]:
         allies = [n for n in tied if any(diplomacy.allied(n, other) for other in contingents)]
         ranked += turn.dice.drawn_order(allies, "lead", front.land.name)
         ranked += [nation for nation in tied if nation not in allies]
-    return [contingents[nation] for nation in ranked]
+    return ranked
 
 
 def share_losses(side: Sequence[Contingent], losses: int) -> Counter[str]:

@@ -4,6 +4,7 @@ import csv
 from typing import Any
 
 from gmtools import resources
+from gmtools.orders.effects import NUMBERS, TRAITS
 from gmtools.workbook.making.macros import BUTTONS
 from gmtools.workbook.making.style import NAVY, RED, SLATE, Styles
 from gmtools.workbook.schema import Sheet
@@ -69,6 +70,21 @@ def wordings() -> list[tuple[str, str]]:
         return [(row["Order"], row["Meaning"]) for row in csv.DictReader(file)]
 
 
+def effects() -> list[tuple[str, str]]:
+    numbers = [(f"{words} N", meaning) for words, (_, meaning) in NUMBERS.items()]
+    traits = [(words, meaning) for words, (_, meaning) in TRAITS.items()]
+    sign = (
+        "N, +N or -N",
+        "With a sign the number is added; with none it replaces what the unit had.",
+    )
+    return [
+        sign,
+        *numbers,
+        ("damage to UNIT N", "The HP that a hit takes from that one type."),
+        *traits,
+    ]
+
+
 def add_help(page: Any, styles: Styles) -> None:
     page.hide_gridlines(2)
     page.fit_to_pages(1, 0)
@@ -90,6 +106,7 @@ def add_help(page: Any, styles: Styles) -> None:
     row = 0
     for heading, lines in (
         ("Writing orders", wordings()),
+        ("Effects, for Unit Types and Upgrades", effects()),
         ("Sheets", sheets),
         ("Columns", colours),
     ):

@@ -9,9 +9,10 @@ from gmtools.workbook.sheets.logs import (
     EventLog,
     ExpansionLog,
 )
-from gmtools.workbook.sheets.rules import RuleSheet, Settings, UnitTypes
+from gmtools.workbook.sheets.rules import RuleSheet, Settings, UnitTypes, Upgrades
 from gmtools.workbook.sheets.world import (
     IP,
+    Canals,
     DiplomacySheet,
     Fleets,
     Nations,
@@ -29,9 +30,10 @@ GAME_SHEETS: tuple[type[Sheet], ...] = (
     IP,
     Satisfaction,
     DiplomacySheet,
+    Canals,
     PendingSheet,
 )
 LOG_SHEETS: tuple[type[Sheet], ...] = (BattleLog, EconomyLog, ExpansionLog, EventLog, DiceLog)
-RULE_SHEETS: tuple[type[Sheet], ...] = (Settings, RuleSheet, UnitTypes)
+RULE_SHEETS: tuple[type[Sheet], ...] = (Settings, RuleSheet, UnitTypes, Upgrades)
 TABLES: tuple[type[Sheet], ...] = (*GAME_SHEETS, *LOG_SHEETS, *RULE_SHEETS, Archive)
 """In the order of their tabs."""

@@ -4,12 +4,23 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from gmtools.model.units import Arm
-from gmtools.workbook.kinds import COUNT, PROSE, TEXT, Choice, Flag, Kind, Whole
+from gmtools.workbook.kinds import (
+    COUNT,
+    NAMES,
+    OPTIONAL_COUNT,
+    PROSE,
+    TEXT,
+    Choice,
+    Flag,
+    Kind,
+    Whole,
+)
 from gmtools.workbook.schema import Column, Role, Sheet, shown
 from gmtools.workbook.sheets.world import aliases_column
 
 T = TypeVar("T")
 FORMAT_VERSION = 1
+_EFFECTS = "Between commas, such as: to hit +2, reach 5, anti-submarine. Help lists them all."
 
 
 class Settings(Sheet):
@@ -49,6 +60,12 @@ USE_EXPANSION = _switch(
     "Use Expansion", True, "Whether neutral land can be invaded or won by offers."
 )
 USE_SATISFACTION = _switch("Use Satisfaction", False, "Whether the Satisfaction sheet is kept.")
+AUTOMATIC_DEFCON = _switch(
+    "Automatic DEFCON", False, "Whether tension moves DEFCON. If not, gmtools only proposes."
+)
+POWER_DRAW = _switch(
+    "Power Draw", True, "Whether classes are drawn as turn 1 ends. No for a game already under way."
+)
 DICE_SECRET = Setting(
     "Dice Secret",
     TEXT,
@@ -67,6 +84,8 @@ SETTINGS: tuple[Setting[Any], ...] = (
     USE_DEFCON,
     USE_EXPANSION,
     USE_SATISFACTION,
+    AUTOMATIC_DEFCON,
+    POWER_DRAW,
     DICE_SECRET,
     VERSION,
 )
@@ -85,11 +104,34 @@ class RuleSheet(Sheet):
 
 class UnitTypes(Sheet):
     title = "Unit Types"
-    purpose = "What can be built, and at what price."
+    purpose = "What can be built, and at what price. Add a row to make a new ship."
     one_row_a_name = True
 
     unit = Column("Unit", TEXT, "Its name in orders.", 18, Role.KEY)
     arm = Column("Kind", Choice(Arm.ARMY), "What it is to the rules.", 12, Role.KEY)
     cost = Column("Cost", COUNT, "In IP.", 9, Role.NEEDED)
+    upkeep = Column("Upkeep", COUNT, "For a ship: IP each turn.", 10)
+    shipyard = Column("Shipyard", COUNT, "For a ship: the level that it needs.", 11)
+    hp = Column("HP", Whole(1, 1, 1000), "For a ship: the damage that sinks it.", 7)
+    damage = Column("Damage", Whole(1), "For a ship: dealt by each hit. 1 if blank.", 11)
+    support = Column(
+        "Support", COUNT, "For a ship: added to a partner's roll when it is spare.", 11
+    )
+    effects = Column("Effects", NAMES, _EFFECTS, 40)
     aliases = aliases_column()
-    source = shown("Source", TEXT, "The rule that the figures come from.", 18)
+    source = shown("Source", PROSE, "The rules that the figures come from.", 50)
+
+
+class Upgrades(Sheet):
+    title = "Upgrades"
+    purpose = "What a nation can adopt. Add a row to make a new upgrade."
+    one_row_a_name = True
+    essential = False
+
+    upgrade = Column("Upgrade", TEXT, "Its name in orders.", 26, Role.KEY)
+    unit = Column("Unit", TEXT, "A name from Unit Types.", 14, Role.KEY)
+    effects = Column("Effects", NAMES, _EFFECTS, 48, Role.NEEDED)
+    cost = Column("Cost", OPTIONAL_COUNT, "In IP. Blank is as on Rules.", 9)
+    aliases = aliases_column()
+    source = shown("Source", TEXT, "The rule that the figures come from.", 22)
+    meaning = shown("Meaning", PROSE, "What it does, in words.", 60)

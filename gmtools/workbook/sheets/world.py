@@ -66,15 +66,35 @@ class Nations(Sheet):
     aliases = aliases_column()
     armies = Column("Armies", COUNT, "Armies have no place on the map.", 10, Role.NEEDED)
     air_wings = Column("Air Wings", COUNT, "Air wings have no place on the map.", 12)
+    nukes = Column("Nukes", COUNT, "Those that submarines can carry are counted as aboard.", 9)
+    upgrades = Column(
+        "Upgrades", NAMES, "One for each unit type at most. A new nation has three free.", 40
+    )
     hidden = Column(
         "Hidden",
         NAMES,
         "The part of its forces that was built in secret, and is left out of public figures.",
         16,
     )
-    standing = Column("Status", Choice(Standing.NEW), "Leave it blank for a new nation.")
+    standing = Column(
+        "Status",
+        Choice(Standing.NEW),
+        "Blank for a new nation. Disbanded or Banned turns its land neutral.",
+    )
     power = shown("Class", TEXT, "Follows the number of territories.", 16)
     territories = shown("Territories", COUNT, "How many it holds.", 13)
+    claims = Column(
+        "Claims", NAMES, "For a new nation: two bordering territories, the capital first.", 26
+    )
+    home_area = Column(
+        "Home Area", NAMES, "For a new nation: up to 8 territories, for the power draw.", 40
+    )
+    strikes = Column("Strikes", COUNT, "Raise it by one to give a strike. The third is a ban.", 10)
+    strikes_applied = Column("Strikes Applied", COUNT, "Those that have been acted on.", 16)
+    suspended_until = Column(
+        "Suspended Until", OPTIONAL_COUNT, "The last turn of a suspension. Clear it to pardon.", 17
+    )
+    absent = Column("Absent", COUNT, "Turns in a row with no orders.", 10)
 
 
 class Terrain(StrEnum):
@@ -123,7 +143,28 @@ class Fleets(Sheet):
     nation = nation_column("Whose it is.")
     zone = territory_column("Zone", "The sea zone that it is in.", Role.NEEDED)
     ships = Column(
-        "Ships", NAMES, "Such as: 2 Frigate, Destroyer, Cruiser (5 HP).", 60, Role.NEEDED
+        "Ships", PROSE, "Such as: 2 Frigate, Destroyer, Cruiser (5 HP).", 60, Role.NEEDED
+    )
+
+
+class Canals(Sheet):
+    title = "Canals"
+    purpose = (
+        "The narrows between two seas, who may pass and at what toll. A new owner starts afresh."
+    )
+    one_row_a_name = True
+    essential = False
+
+    canal = Column("Canal", TEXT, "Its name.", 16, Role.KEY)
+    territory = territory_column("Territory", "Whoever holds this land holds the canal.", Role.KEY)
+    seas = Column("Seas", NAMES, "The two sea zones that it joins.", 44, Role.NEEDED)
+    closed_to = Column(
+        "Closed To", NAMES, "Nations that may not pass, besides its owner's enemies.", 30
+    )
+    open_to = Column("Open To", NAMES, "Enemies that may pass all the same.", 24)
+    toll = Column("Toll", COUNT, "IP for each fleet of another nation.", 8)
+    special_tolls = Column(
+        "Special Tolls", NAMES, "In place of the Toll, such as: Brazil 2, Chile 0.", 30
     )
 
 
@@ -186,6 +227,7 @@ class PendingSheet(Sheet):
     nation = nation_column("Who ordered it.")
     kind = Column("Kind", Choice(Awaited.SHIPYARD), "What it is.", 22, Role.KEY)
     subject = Column("Subject", TEXT, "What or where.", 24)
-    other = nation_column("Who has to answer.", "Other", Role.OPTIONAL)
+    other = nation_column("Who has to answer, or who paid.", "Other", Role.OPTIONAL)
+    amount = Column("Amount", COUNT, "Of a toll.", 10)
     secret = Column("Secret", FLAG, "Whether it was ordered in secret.", 10)
     progress = Column("State", Choice(Progress.WAITING), "Set it to lapsed to cancel.")

@@ -4,21 +4,22 @@ import re
 from collections import Counter
 from typing import Any
 
-from gmtools import english, limits
+from gmtools import colours, english, limits
 from gmtools.model.events import Flow
-from gmtools.model.game import Game, Nation, Territory
+from gmtools.model.game import Conduct, Game, Nation, Territory
 from gmtools.model.records import Memo
 from gmtools.model.units import Arm
 from gmtools.names import fold
-from gmtools.orders.slots import Vocabulary
-from gmtools.problems import quote
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.problems import Unreadable, quote
 from gmtools.rules import industry, powers
+from gmtools.rules.sea import canals, upkeep
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.world import IP, Nations, Satisfaction
 from gmtools.workbook.state.binding import Tables, named_rows, rows_about
 from gmtools.workbook.table import Row
 
-FORCE_COLUMNS = {Arm.ARMY: Nations.armies, Arm.AIR_WING: Nations.air_wings}
+FORCE_COLUMNS = {Arm.ARMY: Nations.armies, Arm.AIR_WING: Nations.air_wings, Arm.NUKE: Nations.nukes}
 
 
 class NationRows:
@@ -37,7 +38,31 @@ class NationRows:
                 standing=row[Nations.standing],
                 forces=forces,
                 hidden=_read_hidden(row) & forces,
+                conduct=Conduct(
+                    row[Nations.strikes],
+                    row[Nations.strikes_applied],
+                    row[Nations.suspended_until],
+                    row[Nations.absent],
+                ),
             )
+        self._settle_colours()
+
+    def _settle_colours(self) -> None:
+        """Blanks are filled in for good, so that a newcomer never changes another's colour."""
+        nations = {nation.name: nation for nation in self._game.nations_in_play()}
+        readable = {}
+        for name, nation in nations.items():
+            try:
+                if nation.colour:
+                    colours.read_colour(nation.colour)
+                readable[name] = nation.colour
+            except Unreadable as error:
+                self.rows[name].warn(Nations.colour, str(error))
+        for one, other in colours.near_pairs({n: c for n, c in readable.items() if c})[:20]:
+            message = f"{one} and {other} are hard to tell apart on the map. Change a colour."
+            self.rows[other].warn(Nations.colour, message)
+        for name, colour in colours.assign_blanks(readable).items():
+            nations[name].colour = colour
 
     def link(self, names: Vocabulary) -> None:
         """Read the cells that refer to other sheets."""
@@ -46,6 +71,7 @@ class NationRows:
             capital = game.nations[name].capital = row.name(Nations.capital, names.territories)
             if capital and game.territories[capital].is_sea:
                 row.problem(Nations.capital, f"{capital} is a sea zone. Name a land territory.")
+            game.nations[name].upgrades = _read_upgrades(row, game, names)
         self._ip = rows_about(self._tables[IP], IP.nation, names.nations)
         for name, row in self._ip.items():
             game.nations[name].bonus = row[IP.bonus]
@@ -70,6 +96,7 @@ class NationRows:
     def _nation_values(self, nation: Nation, land: list[Territory]) -> dict[Column[Any], Any]:
         hidden = nation.hidden & nation.forces
         return {
+            Nations.colour: nation.colour,
             Nations.capital: nation.capital,
             **{column: nation.forces[arm] for arm, column in FORCE_COLUMNS.items()},
             Nations.hidden: tuple(
@@ -77,7 +104,11 @@ class NationRows:
                 for arm in FORCE_COLUMNS
                 if hidden[arm]
             ),
+            Nations.upgrades: nation.upgrades,
             Nations.standing: nation.standing,
+            Nations.strikes_applied: nation.conduct.strikes_applied,
+            Nations.suspended_until: nation.conduct.suspended_until,
+            Nations.absent: nation.conduct.absent,
             Nations.power: powers.power_of(len(land), self._game.rules.powers).value
             if land
             else "",
@@ -88,11 +119,12 @@ class NationRows:
         self, nation: Nation, land: list[Territory], memo: Memo
     ) -> dict[Column[Any], Any]:
         income = industry.income(self._game, nation, land)
+        due = upkeep.due(self._game, nation.name)
         values: dict[Column[Any], Any] = {
             IP.nation: nation.name,
             IP.income: income,
-            IP.upkeep: 0,
-            IP.available: income,
+            IP.upkeep: due,
+            IP.available: max(0, income + canals.tolls_due(self._game, nation.name) - due),
         }
         if memo.accounts:
             account = memo.accounts.get(nation.name)
@@ -113,3 +145,15 @@ def _read_hidden(row: Row) -> Counter[Arm]:
                 Nations.hidden, f"{quote(entry)} is not a count of forces. Write, say, 2 armies."
             )
     return hidden
+
+
+def _read_upgrades(row: Row, game: Game, names: Vocabulary) -> tuple[str, ...]:
+    held: dict[str, str] = {}
+    for name in row.names(Nations.upgrades, names.upgrades):
+        unit = game.upgrades[name].unit
+        if held.setdefault(unit, name) != name:
+            row.problem(
+                Nations.upgrades,
+                f"{held[unit]} and {name} are both for the {unit} (CW-16). Keep one.",
+            )
+    return row[Nations.upgrades]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 
 from gmtools import limits
 from gmtools.model.commands import Command, Note
@@ -9,7 +10,7 @@ from gmtools.model.game import Game
 from gmtools.model.orders import Order, Outcome, Ruling, Status
 from gmtools.orders.reader import OrderReader, without_secrecy
 from gmtools.orders.rulings import read_ruling
-from gmtools.orders.slots import Vocabulary
+from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable
 from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
@@ -28,6 +29,7 @@ class OrderRows:
             )
             tables.findings.problem(table.title, message)
             tables.findings.stop_on_problems()
+        self._learn_new_fleets(rows)
         self._rows = [(row, self._read(row)) for row in rows]
         self.orders = [order for _, orders in self._rows for order in orders]
 
@@ -40,6 +42,17 @@ class OrderRows:
             advice = f"If it is for turn {self._turn}, change its Turn; if not, give it a Status."
             row.warn(Orders.turn, f"this order for turn {turn} was never carried out. {advice}")
         return False
+
+    def _learn_new_fleets(self, rows: list[Row]) -> None:
+        """An order may name a fleet that another, on any row, is to found."""
+        founded: set[str] = set()
+        for row in rows:
+            with suppress(Unreadable):
+                founded.update(
+                    c.founds for c in self._reader.read(without_secrecy(row[Orders.order])[0])
+                )
+        if founded - {""}:
+            self._reader = OrderReader(self._names, founded - {""})
 
     def _read(self, row: Row) -> list[Order[Command]]:
         try:

@@ -1,7 +1,7 @@
 """Pending. Rows that are done or lapsed are history, and are not read."""
 
 from gmtools.model.game import Awaited, Game, Pending, Progress
-from gmtools.orders.slots import Vocabulary
+from gmtools.orders.vocabulary import Vocabulary
 from gmtools.workbook.sheets.world import PendingSheet as Sheet
 from gmtools.workbook.state.binding import Tables, paired
 from gmtools.workbook.table import Row
@@ -23,6 +23,7 @@ class PendingRows:
                 subject=_subject(row, names),
                 other=row.name(Sheet.other, names.nations),
                 secret=row[Sheet.secret],
+                amount=row[Sheet.amount],
             )
             for row in self._rows
         ]
@@ -38,14 +39,15 @@ class PendingRows:
                     Sheet.subject: pending.subject,
                     Sheet.other: pending.other,
                     Sheet.secret: pending.secret,
+                    Sheet.amount: pending.amount,
                     Sheet.progress: pending.progress,
                 },
             )
 
 
 def _subject(row: Row, names: Vocabulary) -> str:
-    if row[Sheet.kind] not in _ABOUT_LAND:
-        return row[Sheet.subject]
-    if not row[Sheet.subject]:
-        row.problem(Sheet.subject, "this row needs a territory. Name one.")
-    return row.name(Sheet.subject, names.territories)
+    indexes = {**dict.fromkeys(_ABOUT_LAND, names.territories), Awaited.UPGRADE: names.upgrades}
+    index = indexes.get(row[Sheet.kind])
+    if index and not row[Sheet.subject]:
+        row.problem(Sheet.subject, f"this row names no {index.noun}. Fill it in.")
+    return row.name(Sheet.subject, index) if index else row[Sheet.subject]

@@ -2,7 +2,7 @@
 
 from gmtools.model.diplomacy import Bond, Diplomacy, Relation
 from gmtools.model.game import Game
-from gmtools.orders.slots import Vocabulary
+from gmtools.orders.vocabulary import Vocabulary
 from gmtools.workbook.sheets.world import DiplomacySheet as Sheet
 from gmtools.workbook.state.binding import Tables, paired
 from gmtools.workbook.table import Row

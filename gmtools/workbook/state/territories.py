@@ -3,7 +3,7 @@
 from gmtools import limits
 from gmtools.model.game import NEUTRAL, Game, Territory
 from gmtools.names import fold
-from gmtools.orders.slots import Vocabulary
+from gmtools.orders.vocabulary import Vocabulary
 from gmtools.workbook.sheets.world import Terrain, Territories
 from gmtools.workbook.state.binding import Tables, named_rows
 
@@ -41,6 +41,12 @@ class TerritoryRows:
             territory, level = game.territories[name], row[Territories.shipyard]
             territory.borders = frozenset(borders[name] - {name})
             territory.shipyard = game.starting_shipyard(territory) if level is None else level
+
+    def found_capital(self, name: str) -> None:
+        """CW-12: a blank Shipyard cell at a new nation's capital stands for the capital's level."""
+        territory = self._game.territories[name]
+        if self.rows[name][Territories.shipyard] is None and self._game.coasts(territory):
+            territory.shipyard = self._game.rules.industry.capital_shipyard
 
     def write(self) -> None:
         for name, row in self.rows.items():

@@ -1,13 +1,56 @@
-"""Unit Types."""
+"""Unit Types and Upgrades."""
+
+from dataclasses import replace
 
 from gmtools.model.game import Game
-from gmtools.model.units import UnitType
-from gmtools.workbook.sheets.rules import UnitTypes
+from gmtools.model.units import Arm, Effect, Stats, UnitType, Upgrade, affected
+from gmtools.names import NameIndex
+from gmtools.orders.effects import read_effect
+from gmtools.orders.vocabulary import unit_index
+from gmtools.problems import Unreadable
+from gmtools.workbook.schema import Column
+from gmtools.workbook.sheets.rules import UnitTypes, Upgrades
 from gmtools.workbook.state.binding import Tables, named_rows
+from gmtools.workbook.table import Row
 
 
 def read_unit_types(tables: Tables, game: Game) -> None:
-    for name, row in named_rows(tables[UnitTypes], UnitTypes.unit).items():
+    rows = named_rows(tables[UnitTypes], UnitTypes.unit)
+    for name, row in rows.items():
+        arm = row[UnitTypes.arm]
+        if arm is not Arm.SHIP and (twin := game.unit_of(arm).name) in game.unit_types:
+            row.problem(
+                UnitTypes.arm,
+                f"{twin} is already the game's {arm}. Only ships come in several types.",
+            )
         game.unit_types[name] = UnitType(
-            name, row[UnitTypes.arm], row[UnitTypes.cost], row[UnitTypes.aliases]
+            name, arm, row[UnitTypes.cost], row[UnitTypes.aliases], row[UnitTypes.shipyard]
         )
+    units = unit_index(game.unit_types.values())
+    for name, row in rows.items():
+        basics = Stats(
+            upkeep=row[UnitTypes.upkeep],
+            hp=row[UnitTypes.hp],
+            damage=row[UnitTypes.damage],
+            support=row[UnitTypes.support],
+        )
+        stats = affected(basics, _effects(row, UnitTypes.effects, units))
+        game.unit_types[name] = replace(game.unit_types[name], stats=stats)
+    for name, row in named_rows(tables[Upgrades], Upgrades.upgrade).items():
+        game.upgrades[name] = Upgrade(
+            name,
+            row.name(Upgrades.unit, units),
+            _effects(row, Upgrades.effects, units),
+            row[Upgrades.cost],
+            row[Upgrades.aliases],
+        )
+
+
+def _effects(row: Row, column: Column[tuple[str, ...]], units: NameIndex) -> tuple[Effect, ...]:
+    effects = []
+    for text in row[column]:
+        try:
+            effects.append(read_effect(text, units))
+        except Unreadable as error:
+            row.problem(column, str(error))
+    return tuple(effects)

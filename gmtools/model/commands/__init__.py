@@ -1,0 +1,38 @@
+"""What an order can ask for. A command's text is the wording shown under Read As."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from gmtools import english as english
+from gmtools.model.stages import Stage
+from gmtools.model.units import UnitType as UnitType
+
+
+@dataclass(frozen=True)
+class Command:
+    stage: ClassVar[Stage] = Stage.ECONOMY
+    """The stage in which the command is first acted on."""
+    can_be_secret: ClassVar[bool] = True
+    rolls_dice: ClassVar[bool] = False
+
+    @property
+    def founds(self) -> str:
+        """The name of a fleet that the command may bring into being."""
+        return ""
+
+
+@dataclass(frozen=True)
+class Note(Command):
+    """Words for the GM, or an order that the GM has ruled to skip unread."""
+
+    def __str__(self) -> str:
+        return "note"
+
+
+@dataclass(frozen=True)
+class Purchase(Command):
+    """A command that is paid for. With `rest`, it takes what the others leave (TN-09)."""
+
+    @property
+    def rest(self) -> bool:
+        return False

@@ -1,0 +1,70 @@
+"""Commands from one nation to another."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from gmtools.model.commands import Command
+
+
+@dataclass(frozen=True)
+class Give(Command):
+    other: str
+    amount: int
+
+    def __str__(self) -> str:
+        return f"give {self.amount} IP to {self.other}"
+
+
+@dataclass(frozen=True)
+class Diplomatic(Command):
+    other: str
+
+    can_be_secret = False
+    wording: ClassVar[str]
+
+    def __str__(self) -> str:
+        return f"{self.wording} {self.other}"
+
+
+class DeclareWar(Diplomatic):
+    wording = "declare war on"
+
+
+class Ally(Diplomatic):
+    wording = "ally with"
+
+
+class MakePeace(Diplomatic):
+    wording = "make peace with"
+
+
+class LeaveAlliance(Diplomatic):
+    wording = "leave alliance with"
+
+
+class EndTrade(Diplomatic):
+    wording = "end trade with"
+
+
+@dataclass(frozen=True)
+class Cede(Command):
+    territory: str
+    other: str
+
+    can_be_secret = False
+
+    def __str__(self) -> str:
+        return f"cede {self.territory} to {self.other}"
+
+
+@dataclass(frozen=True)
+class AcceptCession(Command):
+    """With no nation named, from whoever holds the territory."""
+
+    territory: str
+    other: str | None = None
+
+    can_be_secret = False
+
+    def __str__(self) -> str:
+        return f"accept {self.territory}" + (f" from {self.other}" if self.other else "")

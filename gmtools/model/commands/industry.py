@@ -1,0 +1,79 @@
+"""Commands to build, adopt and offer."""
+
+from dataclasses import dataclass
+
+from gmtools import english
+from gmtools.model.commands import Purchase
+from gmtools.model.units import UnitType
+
+
+@dataclass(frozen=True)
+class Build(Purchase):
+    """So many units, or as many as `budget` buys, or with neither as many as the rest buys."""
+
+    unit: UnitType
+    count: int | None = None
+    budget: int | None = None
+    place: str = ""
+    fleet: str = ""
+
+    @property
+    def founds(self) -> str:
+        return self.fleet
+
+    @property
+    def rest(self) -> bool:
+        return self.count is None and self.budget is None
+
+    def __str__(self) -> str:
+        where = (f" at {self.place}" if self.place else "") + (
+            f" for {self.fleet}" if self.fleet else ""
+        )
+        if self.count is not None:
+            return f"build {english.count(self.count, self.unit.noun)}{where}"
+        amount = "rest" if self.budget is None else f"spend {self.budget} IP"
+        return f"{amount} on {self.unit.noun_plural}{where}"
+
+
+@dataclass(frozen=True)
+class UpgradeShipyard(Purchase):
+    """With no territory named, the capital's."""
+
+    territory: str | None = None
+    last: bool = False
+
+    @property
+    def rest(self) -> bool:
+        return self.last
+
+    def __str__(self) -> str:
+        return f"{'rest on' if self.last else 'upgrade'} shipyard at {self.territory or 'capital'}"
+
+
+@dataclass(frozen=True)
+class Offer(Purchase):
+    territory: str
+    ip: int | None = None
+
+    rolls_dice = True
+
+    @property
+    def rest(self) -> bool:
+        return self.ip is None
+
+    def __str__(self) -> str:
+        amount = "rest on offer" if self.ip is None else f"offer {self.ip} IP"
+        return f"{amount} to {self.territory}"
+
+
+@dataclass(frozen=True)
+class Adopt(Purchase):
+    upgrade: str
+    last: bool = False
+
+    @property
+    def rest(self) -> bool:
+        return self.last
+
+    def __str__(self) -> str:
+        return f"{'rest on' if self.last else 'adopt'} {self.upgrade}"

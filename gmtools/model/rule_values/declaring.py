@@ -1,0 +1,43 @@
+"""How a number of the rules is declared."""
+
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from gmtools import limits
+
+T = TypeVar("T", int, bool)
+RULEBOOK, HOUSE = "rulebook", "house"
+
+
+@dataclass(frozen=True)
+class RuleValue:
+    rule: str
+    name: str
+    default: int | bool
+    source: str
+    meaning: str
+    low: int
+    high: int
+    percent: bool
+
+
+def value(
+    rule: str,
+    name: str,
+    default: T,
+    source: str,
+    meaning: str,
+    low: int = 0,
+    high: int = limits.COUNT,
+    percent: bool = False,
+) -> T:
+    declared = RuleValue(rule, name, default, source, meaning, low, high, percent)
+    return field(default=default, metadata={"declared": declared})
+
+
+def chance(rule: str, name: str, default: int, source: str, meaning: str) -> int:
+    return value(rule, name, default, source, f"{meaning}, in percent", high=100, percent=True)
+
+
+def one_in(rule: str, name: str, default: int, source: str, meaning: str) -> int:
+    return value(rule, name, default, source, f"{meaning}: 1 in this many (0: never)", high=1000)

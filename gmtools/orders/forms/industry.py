@@ -1,0 +1,58 @@
+"""The wordings for building, adopting and offering."""
+
+from gmtools.model.commands.industry import Adopt, Build, Offer, UpgradeShipyard
+from gmtools.model.units import Arm, UnitType
+from gmtools.names import fold
+from gmtools.orders.forms.words import AT, IP, REST, THE, TO, WITH, form, incomplete
+from gmtools.problems import Unreadable
+
+BUILD = "(build|buy|raise|recruit|train|construct|produce|purchase|muster|+)"
+UNITS = "({count:number} [x] [new|more] {unit} | {unit} x {count:number})"
+_PLACE = f"({AT} {{place:territory}} | {AT} {THE} capital)"
+_FLEET = "((for|into|to join|->) ({fleet:any_fleet} | [a] new fleet))"
+WHERE = f"[{_PLACE} [{_FLEET}] | {_FLEET} [{_PLACE}]]"
+SHIPYARD = (
+    f"({THE} (shipyard|yard|dockyard) [{AT} ({{territory}} | {THE} capital)]"
+    f" | {THE} ({{territory}}|capital) (shipyard|yard))"
+)
+
+
+def _build(
+    unit: UnitType,
+    count: int | None = None,
+    budget: int | None = None,
+    place: str = "",
+    fleet: str = "",
+) -> Build | None:
+    if unit.arm is Arm.SHIP:
+        return Build(unit, count, budget, place, fleet)
+    return None if fleet else Build(unit, count, budget)  # The others have no place on the map.
+
+
+def _one(unit: UnitType, written: str, place: str = "", fleet: str = "") -> Build | None:
+    if any(f"{written} ".startswith(f"{fold(plural)} ") for plural in unit.plurals()):
+        raise Unreadable(f"this does not say how many. Write, say, build 2 {unit.noun_plural}.")
+    return _build(unit, 1, None, place, fleet)
+
+
+FORMS = (
+    form(f"{BUILD} {UNITS} {WHERE}", _build),
+    form(f"{UNITS} {WHERE}", _build, bare=True),
+    form(f"{BUILD} {{written:ahead}} {{unit}} {WHERE}", _one),
+    form(f"(spend|put) {{budget:number}} {IP} (on|into) {{unit}} {WHERE}", _build),
+    form(f"{REST} {{unit}} {WHERE}", _build),
+    form(f"(upgrade|improve|expand|enlarge) {SHIPYARD}", UpgradeShipyard),
+    form(f"{REST} [a] {SHIPYARD}", lambda territory=None: UpgradeShipyard(territory, True)),
+    form("(adopt|research|develop|switch to|upgrade to|upgrade :) {upgrade} [upgrade]", Adopt),
+    form(f"upgrade {THE} {{unit}} (to|with) {{upgrade}}", lambda unit, upgrade: Adopt(upgrade)),
+    form(f"{REST} {{upgrade}}", lambda upgrade: Adopt(upgrade, True)),
+    form(f"(offer|bid|invest) {{ip:number}} [{IP}] ({TO}|for|in|on) {{territory}}", Offer),
+    form(f"(offer|bribe|court) {{territory}} [{WITH}] {{ip:number}} [{IP}]", Offer),
+    form(f"[spend] {{ip:number}} {IP} ({TO}|on|for) {{territory}}", Offer),
+    form(f"{REST} [[a|an] (offer|offers) {TO}] {{territory}}", Offer),
+    form(f"offer [the] (rest|remainder|remaining {IP}) {TO} {{territory}}", Offer),
+    incomplete(
+        f"(offer|make an offer) {TO} {{territory}}",
+        "this does not say how much. Write, say, offer 3 IP to {territory}.",
+    ),
+)

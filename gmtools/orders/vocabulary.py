@@ -1,0 +1,77 @@
+"""The names of one game, as orders and cells refer to them."""
+
+from collections.abc import Iterable
+
+from gmtools import english
+from gmtools.model.game import Game
+from gmtools.model.units import UnitType
+from gmtools.names import NameIndex, fold
+from gmtools.orders.grammar import Slot
+from gmtools.orders.slots import ahead, fleet_name, name_slot, number
+from gmtools.problems import quote
+
+
+def index_of(noun: str, sheet: str, named: Iterable[tuple[str, Iterable[str]]]) -> NameIndex:
+    return NameIndex(noun, named, f"Use a name from the {sheet} sheet.")
+
+
+def unit_index(units: Iterable[UnitType]) -> NameIndex:
+    return index_of("unit", "Unit Types", ((unit.name, unit.spellings()) for unit in units))
+
+
+class Vocabulary:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.switches = game.switches
+        self.nations = index_of(
+            "nation", "Nations", ((n.name, n.aliases) for n in game.nations.values())
+        )
+        self.territories = index_of(
+            "territory", "Territories", ((t.name, t.aliases) for t in game.territories.values())
+        )
+        self.units = unit_index(game.unit_types.values())
+        self.upgrades = index_of(
+            "upgrade", "Upgrades", ((u.name, u.aliases) for u in game.upgrades.values())
+        )
+
+    def slots(self, new_fleets: Iterable[str] = ()) -> dict[str, Slot]:
+        """`new_fleets` are those that this turn's orders will found."""
+        game = self._game
+        names = sorted([*new_fleets, *(fleet.name for fleet in game.fleets)], reverse=True)
+        fleets = index_of(
+            "fleet", "Fleets", ((name, ()) for name in {fold(n): n for n in names}.values())
+        )
+        canals = index_of(
+            "canal",
+            "Canals",
+            ((c.name, (c.territory, f"{c.name} Canal")) for c in game.canals.values()),
+        )
+        return {
+            "number": number,
+            "ahead": ahead,
+            "nation": name_slot(self.nations, complain=self._no_nation),
+            "territory": name_slot(self.territories, complain=self._no_territory),
+            "unit": name_slot(self.units, game.unit_types.__getitem__, self._no_unit),
+            "upgrade": name_slot(self.upgrades),
+            "fleet": name_slot(fleets),
+            "any_fleet": fleet_name(fleets, (self.nations, self.territories, self.units)),
+            "canal": name_slot(canals),
+        }
+
+    def _no_nation(self, text: str) -> str:
+        for name in self.territories.named(text):
+            owner = self._game.territories[name].owner
+            advice = f"Did you mean its owner, {owner}?" if owner else "No nation holds it."
+            return f"{name} is a territory, and this order needs a nation. {advice}"
+        return self.nations.complaint(text)
+
+    def _no_territory(self, text: str) -> str:
+        for name in self.nations.named(text):
+            held = [territory.name for territory in self._game.holdings()[name]][:5]
+            advice = f" Did you mean {english.join(held, 'or')}?" if held else ""
+            return f"{name} is a nation, and this order needs a territory.{advice}"
+        return self.territories.complaint(text)
+
+    def _no_unit(self, text: str) -> str:
+        known = english.join(u.noun_plural for u in self._game.unit_types.values())
+        return f"no unit {quote(text)}. This game has {known or 'no Unit Types'}."

@@ -1,0 +1,60 @@
+"""CW-35, CW-68: where air wings can reach."""
+
+from gmtools.model.commands.war import Hostility
+from gmtools.model.fleets import Ship
+from gmtools.model.game import Game, Territory
+from gmtools.model.orders import Order
+from gmtools.rules.hostilities import Campaign
+
+
+def within(game: Game, place: Territory, steps: int) -> set[str]:
+    reached = edge = {place.name}
+    while edge and steps:
+        edge = {other for name in edge for other in game.territories[name].borders} - reached
+        reached, steps = reached | edge, steps - 1
+    return reached
+
+
+def is_airbase(game: Game, land: Territory) -> bool:
+    """An inland capital has no level of its own until a nuke gives it one."""
+    rules = game.rules.air
+    unscathed = not land.shipyard and not game.coasts(land)
+    inland_capital = unscathed and game.nations[land.owner].capital == land.name
+    return (rules.inland_capital if inland_capital else land.shipyard) >= rules.base_level
+
+
+def _free_decks(campaign: Campaign, nation: str, place: Territory) -> dict[Ship, int] | None:
+    """The room on the carriers in range, or None if a base on land makes them needless."""
+    game = campaign.turn.game
+    near = within(game, place, game.rules.air.reach)
+    if any(
+        land.owner == nation and is_airbase(game, land)
+        for land in map(game.territories.__getitem__, near)
+    ):
+        return None
+    return {
+        ship: max(0, game.stats(nation, ship.unit).airbase - campaign.decks_in_use[ship])
+        for fleet in game.afloat(nation)
+        if fleet.zone in near
+        for ship in fleet.active_ships()
+    }
+
+
+def able_to_reach(campaign: Campaign, nation: str, place: Territory, wings: int) -> int:
+    decks = _free_decks(campaign, nation, place) if wings else None
+    return wings if decks is None else min(wings, sum(decks.values()))
+
+
+def use_decks(campaign: Campaign, nation: str, place: Territory, wings: int) -> None:
+    for ship, room in (_free_decks(campaign, nation, place) or {}).items():
+        campaign.decks_in_use[ship] += min(room, wings)
+        wings -= min(room, wings)
+
+
+def enemies_in(game: Game, order: Order[Hostility], zone: Territory) -> list[str]:
+    """The nations whose fleets a strike on a sea zone is aimed at. `allow` makes that anyone's."""
+    present = list(
+        dict.fromkeys(f.nation for f in game.afloat(zone=zone.name) if f.nation != order.nation)
+    )
+    enemies = [nation for nation in present if game.diplomacy.at_war(order.nation, nation)]
+    return enemies or (present if order.ruling.allow else [])

@@ -1,0 +1,69 @@
+"""CW-11, CW-13, CW-85: building armies, air wings, ships and nukes."""
+
+from gmtools import english, limits
+from gmtools.model.commands.industry import Build
+from gmtools.model.events import Topic
+from gmtools.model.orders import Order, Status
+from gmtools.model.units import Arm
+from gmtools.rules import accounts
+from gmtools.rules.sea import shipyards
+from gmtools.rules.state import Refused, Turn, forbid
+
+_RULES = {Arm.ARMY: "CW-11", Arm.AIR_WING: "CW-11", Arm.SHIP: "CW-13", Arm.NUKE: "CW-85"}
+
+
+def build(turn: Turn, order: Order[Build]) -> None:
+    """TN-04: a build that is partly affordable, or partly has room, is done in part."""
+    game, unit, nation = turn.game, order.command.unit, turn.game.nations[order.nation]
+    rule, batch = _RULES[unit.arm], game.stats(nation.name, unit.name).batch
+    if (
+        unit.arm is Arm.NUKE
+        and game.switches.defcon
+        and game.defcon > game.rules.defcon.nukes_built
+    ):
+        forbid(order, rule, f"No nuke may be built at DEFCON {game.defcon}")
+    funds = accounts.balance(turn, nation.name)
+    wanted = _wanted(order, funds, batch, rule)
+    slipway = (
+        shipyards.prepare(turn, order, min(wanted, limits.SHIPS_IN_A_FLEET))
+        if unit.arm is Arm.SHIP
+        else None
+    )
+    room = (
+        min(slipway.room, limits.SHIPS_IN_A_FLEET)
+        if slipway
+        else limits.COUNT - nation.forces[unit.arm]
+    )
+    if not room:
+        raise Refused(rule, f"No nation can have more than {limits.COUNT:,} {unit.noun_plural}")
+    affordable = wanted if order.ruling.allow or not unit.cost else funds // unit.cost * batch
+    number = max(1, min(wanted, affordable, room))
+    cost, built = -(-number // batch) * unit.cost, english.count(number, unit.noun)
+    accounts.pay(turn, order, cost, rule, built)
+    if turn.fails_by_ruling(order):
+        return
+    if slipway:
+        built += shipyards.launch(turn, order, slipway, number)
+    else:
+        nation.forces[unit.arm] += number
+        nation.hidden[unit.arm] += number if order.secret else 0
+    turn.memo.tension.nukes += number if unit.arm is Arm.NUKE and not order.secret else 0
+    turn.tell(Topic.INDUSTRY, rule, f"{nation.name} builds {built}", nation.name, order.audience)
+    result = f"Paid {cost} IP and built {built}"
+    if short := wanted - number:
+        result += (
+            f"; there was no {'room (CW-40)' if room < affordable else 'IP (TN-04)'} for"
+            f" {short:,} more"
+        )
+    turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
+
+
+def _wanted(order: Order[Build], funds: int, batch: int, rule: str) -> int:
+    unit, count, budget = order.command.unit, order.command.count, order.command.budget
+    if count is not None:
+        return count
+    if not unit.cost:
+        raise Refused("TN-09", f"There is no end to free {unit.noun_plural}: name a number")
+    if budget and budget < unit.cost:
+        raise Refused(rule, f"One {unit.noun} costs {unit.cost} IP")
+    return max(1, (budget or funds) // unit.cost * batch)

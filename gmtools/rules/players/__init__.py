@@ -1,0 +1,1 @@
+"""CW-01 to CW-06: joining the game, and leaving it."""

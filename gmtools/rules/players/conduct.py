@@ -1,0 +1,73 @@
+"""CW-04 to CW-06: strikes, absence, disbanding, and the time between updates."""
+
+from gmtools import english
+from gmtools.model.events import GM_ONLY, Means, Topic
+from gmtools.model.game import NEUTRAL, Nation, Standing
+from gmtools.model.rule_values.nations import PlayerRules
+from gmtools.rules import territory
+from gmtools.rules.state import Turn
+
+
+def is_suspended(nation: Nation, turn: int) -> bool:
+    until = nation.conduct.suspended_until
+    return until is not None and turn <= until
+
+
+def enforce(turn: Turn) -> None:
+    """Act on the strikes that the GM has given, and on the nations that the GM has put out."""
+    holdings = turn.game.holdings()
+    for name in sorted(turn.game.nations):
+        nation = turn.game.nations[name]
+        _apply_strikes(turn, nation)
+        if nation.standing in (Standing.DISBANDED, Standing.BANNED) and (
+            holdings[name] or nation.capital
+        ):
+            banned = nation.standing is Standing.BANNED
+            rule, fate = (
+                ("CW-04", "dissolved, and its player banned") if banned else ("CW-05", "disbanded")
+            )
+            turn.tell(Topic.NATIONS, rule, f"{name} is {fate}", name)
+            for land in holdings[name]:
+                territory.hand_over(
+                    turn, land, NEUTRAL, Means.DISBANDING, rule, f"{land.name} turns neutral"
+                )
+            territory.wind_up(turn, nation)
+
+
+def _apply_strikes(turn: Turn, nation: Nation) -> None:
+    record, rules, now = nation.conduct, turn.game.rules.players, turn.game.turn
+    new, record.strikes_applied = record.strikes > record.strikes_applied, record.strikes
+    if not new or not nation.in_play:
+        return
+    if record.strikes >= rules.last_strike:
+        nation.standing = Standing.BANNED
+        return
+    length = rules.first_strike if record.strikes == 1 else rules.second_strike
+    record.suspended_until = now + length - 1
+    strike = english.ordinal(record.strikes)
+    story = f"{nation.name} is suspended for {english.count(length, 'turn')}, for a {strike} strike"
+    turn.tell(Topic.NATIONS, "CW-04", story, nation.name)
+
+
+def note_absences(turn: Turn) -> None:
+    """A suspended player is not absent, nor is a country that has no player where others do."""
+    game, present = turn.game, {order.nation for order in turn.orders}
+    players_are_named = any(nation.player for nation in game.nations.values())
+    for nation in game.nations_in_play():
+        if nation.name in present or (players_are_named and not nation.player):
+            nation.conduct.absent = 0
+        elif not is_suspended(nation, game.turn):
+            nation.conduct.absent += 1
+        if nation.conduct.absent > game.rules.players.absence:
+            story = (
+                f"{nation.name} has been absent for {english.count(nation.conduct.absent, 'turn')}."
+                " To disband it, set its Status on Nations to Disbanded"
+            )
+            turn.tell(Topic.ADVICE, "CW-05", story, nation.name, GM_ONLY)
+
+
+def too_soon(hours: float, rules: PlayerRules) -> str | None:
+    """A warning, if the last update was fewer hours ago than players were promised."""
+    if hours >= rules.hours_apart:
+        return None
+    return f"The last turn was resolved less than {rules.hours_apart} hours ago (CW-06)."

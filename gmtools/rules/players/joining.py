@@ -1,0 +1,86 @@
+"""CW-01, CW-02: new nations, and the draw for their class."""
+
+from collections.abc import Iterator
+
+from gmtools import english
+from gmtools.dice import one_in
+from gmtools.model.events import Means, Topic
+from gmtools.model.game import Game, Nation, Power, Standing, Territory
+from gmtools.names import alphabetical
+from gmtools.rules import powers, territory
+from gmtools.rules.state import Turn
+
+
+def settle_claims(turn: Turn) -> None:
+    """Claims that clash never get here: they are shown to the GM when the workbook is read."""
+    game = turn.game
+    for nation in game.nations_in_play():
+        free = [name for name in nation.claims if not game.territories[name].owner]
+        if nation.standing is Standing.NEW and free:
+            story = f"{nation.name} is founded in {english.join(free)}"
+            turn.tell(Topic.NATIONS, "CW-01", story, nation.name)
+            for name in free:
+                story = f"{nation.name} claims {name}"
+                territory.hand_over(
+                    turn, game.territories[name], nation.name, Means.CLAIM, "CW-01", story
+                )
+
+
+def draw_powers(turn: Turn) -> None:
+    game, rules, holdings = turn.game, turn.game.rules.powers, turn.game.holdings()
+    if not game.switches.power_draw or game.turn != rules.draw_turn:
+        return
+    drawn = turn.dice.drawn_order(
+        (n.name for n in game.nations_in_play() if holdings[n.name]), "power"
+    )
+    superpowers = (
+        rules.many_superpowers if len(drawn) >= rules.large_game else rules.few_superpowers
+    )
+    classes = dict.fromkeys(drawn[:superpowers], Power.SUPERPOWER)
+    for name in drawn[superpowers:]:
+        major = one_in(rules.major_odds, turn.dice.stream("class", name))
+        classes[name] = Power.MAJOR if major else Power.REGIONAL
+    sizes = {
+        Power.REGIONAL: rules.regional,
+        Power.MAJOR: rules.major,
+        Power.SUPERPOWER: rules.superpower,
+    }
+    gains = _deal(turn, {name: sizes[classes[name]] for name in drawn}, holdings)
+    for name in drawn:
+        gained = f", and gains {english.join(gains[name])}" if gains[name] else ""
+        turn.tell(Topic.NATIONS, "CW-02", f"{name} is drawn as a {classes[name]}{gained}", name)
+        turn.memo.powers[name] = powers.power_of(len(holdings[name]), rules)
+
+
+def _deal(
+    turn: Turn, sizes: dict[str, int], holdings: dict[str, list[Territory]]
+) -> dict[str, list[str]]:
+    """One territory each, round and round, until all are up to size or the land runs out."""
+    game = turn.game
+    gains: dict[str, list[str]] = {name: [] for name in sizes}
+    waiting = list(sizes)
+    while waiting := [name for name in waiting if len(holdings[name]) < sizes[name]]:
+        for name in list(waiting):
+            if land := next(_choices(game, game.nations[name], holdings[name]), None):
+                territory.hand_over(
+                    turn, land, name, Means.DRAW, "CW-02", f"{land.name} goes to {name} in the draw"
+                )
+                holdings[name].append(land)
+                gains[name].append(land.name)
+            else:
+                waiting.remove(name)
+    return gains
+
+
+def _choices(game: Game, nation: Nation, held: list[Territory]) -> Iterator[Territory]:
+    """Neutral land, best first. It must border the nation, or else have a coast."""
+
+    def available(land: Territory) -> bool:
+        reachable = nation.name in game.neighbours(land) or game.coasts(land)
+        return not land.is_sea and not land.owner and bool(reachable)
+
+    yield from filter(available, map(game.territories.__getitem__, nation.home_area))
+    reached = edge = {land.name for land in held}
+    while edge := {other for name in edge for other in game.territories[name].borders} - reached:
+        reached = reached | edge
+        yield from filter(available, map(game.territories.__getitem__, alphabetical(edge)))

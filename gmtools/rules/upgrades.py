@@ -1,0 +1,72 @@
+"""CW-16: adopting unit upgrades."""
+
+from gmtools.model.commands.industry import Adopt
+from gmtools.model.events import EVERYONE, Topic
+from gmtools.model.game import Awaited, Pending, Progress
+from gmtools.model.orders import Order, Status
+from gmtools.rules import accounts
+from gmtools.rules.state import Refused, Turn, forbid
+
+
+def adopt(turn: Turn, order: Order[Adopt]) -> None:
+    game, upgrade = turn.game, turn.game.upgrades[order.command.upgrade]
+    rivals = [
+        pending
+        for pending in game.waiting(Awaited.UPGRADE)
+        if pending.nation == order.nation and game.upgrades[pending.subject].unit == upgrade.unit
+    ]
+    if upgrade.name in game.nations[order.nation].upgrades and not rivals:
+        raise Refused("CW-16", f"{order.nation} already has {upgrade.name}", private=True)
+    for rival in rivals:
+        reason = f"{rival.subject} is already on its way, and a unit type has one upgrade at most"
+        forbid(order, "CW-16", reason, private=True)
+        rival.progress = Progress.LAPSED
+    cost = game.rules.industry.upgrade_cost if upgrade.cost is None else upgrade.cost
+    accounts.pay(turn, order, cost, "CW-16", upgrade.name)
+    if turn.fails_by_ruling(order):
+        return
+    due = game.turn + game.rules.industry.upgrade_wait
+    game.pending.append(
+        Pending(due, order.nation, Awaited.UPGRADE, upgrade.name, secret=order.secret)
+    )
+    turn.tell(
+        Topic.INDUSTRY,
+        "CW-16",
+        f"{order.nation} starts work on {upgrade.name}",
+        order.nation,
+        order.audience,
+    )
+    turn.settle(order, Status.DONE, f"Paid {cost} IP for {upgrade.name}, due on turn {due}")
+
+
+def deliver(turn: Turn) -> None:
+    game = turn.game
+    for pending in game.waiting(Awaited.UPGRADE):
+        nation, new = game.nations[pending.nation], game.upgrades[pending.subject]
+        if pending.due > game.turn:
+            continue
+        pending.progress = Progress.DONE if nation.in_play else Progress.LAPSED
+        if nation.in_play:
+            old = game.upgrade_of(nation.name, new.unit)
+            nation.upgrades = (
+                *(name for name in nation.upgrades if not old or name != old.name),
+                new.name,
+            )
+            _keep_afloat(turn, nation.name)
+            story = f"{nation.name} brings in {new.name}" + (
+                f", in place of {old.name}" if old else ""
+            )
+            turn.tell(
+                Topic.INDUSTRY,
+                "CW-16",
+                story,
+                nation.name,
+                (nation.name,) if pending.secret else EVERYONE,
+            )
+
+
+def _keep_afloat(turn: Turn, nation: str) -> None:
+    """Giving up extra HP sinks no ship."""
+    for fleet in turn.game.afloat(nation):
+        for ship in fleet.ships:
+            ship.damage = min(ship.damage, turn.game.stats(nation, ship.unit).hp - 1)

@@ -1,0 +1,76 @@
+"""CW-01: the rows on Nations that are new. Claims that clash are the GM's to settle."""
+
+from collections.abc import Mapping
+
+from gmtools.model.game import Game, Nation, Standing
+from gmtools.names import fold
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.workbook.schema import Column
+from gmtools.workbook.sheets.world import Nations
+from gmtools.workbook.state.territories import TerritoryRows
+from gmtools.workbook.table import Row
+
+
+def read_sign_ups(
+    rows: Mapping[str, Row], territories: TerritoryRows, game: Game, names: Vocabulary
+) -> None:
+    holdings, claimants = game.holdings(), dict[str, str]()
+    banned = {
+        fold(n.player) for n in game.nations.values() if n.standing is Standing.BANNED and n.player
+    }
+    for name, row in rows.items():
+        nation, land = game.nations[name], holdings[name]
+        if nation.in_play and game.turn <= game.rules.powers.draw_turn:
+            nation.home_area = row.names(Nations.home_area, names.territories)
+        if nation.standing is not Standing.NEW:
+            continue
+        if fold(nation.player) in banned:
+            row.warn(Nations.player, f"{nation.player} was banned (CW-04).")
+        if not land:
+            _read_claims(row, nation, game, names, claimants)
+            _warn_of_excess(row, nation, game)
+        elif not nation.capital:
+            nation.capital = max(land, key=lambda territory: territory.shipyard).name
+        if nation.capital in nation.claims or any(
+            nation.capital == territory.name for territory in land
+        ):
+            territories.found_capital(nation.capital)
+
+
+def _read_claims(
+    row: Row, nation: Nation, game: Game, names: Vocabulary, claimants: dict[str, str]
+) -> None:
+    listed = row.names(Nations.claims, names.territories)
+    nation.claims = tuple(dict.fromkeys(filter(None, (nation.capital, *listed))))
+    if not nation.claims:
+        row.warn(Nations.claims, f"{nation.name} has no land. Fill in its Claims.")
+        return
+    nation.capital = nation.claims[0]
+    for claim in map(game.territories.__getitem__, nation.claims):
+        column: Column[tuple[str, ...]] | Column[str] = (
+            Nations.claims if claim.name in listed else Nations.capital
+        )
+        rival = claimants.setdefault(claim.name, nation.name)
+        if claim.is_sea or claim.owner:
+            what = "a sea zone" if claim.is_sea else f"held by {claim.owner}"
+            row.problem(column, f"{claim.name} is {what}. A new nation claims neutral land.")
+        elif rival != nation.name:
+            row.problem(
+                column, f"{rival} also claims {claim.name} (CW-01). Give one of them another."
+            )
+
+
+def _warn_of_excess(row: Row, nation: Nation, game: Game) -> None:
+    """The GM typed it, so it stands."""
+    rules = game.rules.players
+    if len(nation.claims) > rules.claims:
+        row.warn(Nations.claims, f"a new nation claims {rules.claims} territories (CW-01).")
+    for claim in nation.claims[1:]:
+        if game.territories[claim].borders.isdisjoint(nation.claims):
+            row.warn(Nations.claims, f"{claim} does not border {nation.capital} (CW-01).")
+    if len(nation.home_area) > rules.home_area:
+        row.warn(
+            Nations.home_area, f"a home area has {rules.home_area} territories at most (CW-01)."
+        )
+    if len(nation.upgrades) > rules.free_upgrades:
+        row.warn(Nations.upgrades, f"a new nation has {rules.free_upgrades} free upgrades (CW-01).")
