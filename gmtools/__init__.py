@@ -10,6 +10,7 @@ from gmtools.problems import InputError, Problem
 
 if TYPE_CHECKING:
     from gmtools.actions.bordering import draft_borders
+    from gmtools.actions.calculating import odds_land, odds_sea
     from gmtools.actions.exporting import export
     from gmtools.actions.mapping import draw_map, map_png
     from gmtools.actions.resolving import check, resolve
@@ -25,10 +26,14 @@ __all__ = [
     "export",
     "map_png",
     "new",
+    "odds_land",
+    "odds_sea",
     "resolve",
 ]
 
 _ACTIONS = {
+    "odds_land": "calculating",
+    "odds_sea": "calculating",
     "check": "resolving",
     "resolve": "resolving",
     "export": "exporting",

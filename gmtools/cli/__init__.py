@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from gmtools.cli import maps, posting, starting, turns
+from gmtools.cli import maps, odds, posting, starting, turns
 
 app = typer.Typer(
     help="Resolves the turns of a forum nation game in its GM's own workbook.",
@@ -24,6 +24,7 @@ for command in (
     starting.setup,
 ):
     app.command()(command)
+app.add_typer(odds.app, name="odds")
 
 
 def main() -> None:

@@ -1,0 +1,64 @@
+"""Odds: what would happen, without touching any game."""
+
+from collections.abc import Callable
+
+from gmtools.actions.books import Book, OpenBook
+from gmtools.calculators.forces import Forces, read_forces
+from gmtools.calculators.land import land_odds
+from gmtools.calculators.result import Odds
+from gmtools.calculators.sea import sea_odds
+from gmtools.model.game import Game
+from gmtools.problems import Findings, InputError, Unreadable
+from gmtools.workbook.gamebook import GameBook
+
+DEFAULT_RUNS = 2_500
+"""Enough for two percentage points either way."""
+
+
+def game_for(preset: str, book: Book | None) -> Game:
+    """A workbook's game, with its house rules, or else a preset's with no one in it."""
+    if book is not None:
+        return GameBook(OpenBook(book).host, with_orders=False).game
+    from gmtools.workbook.making.content import from_preset
+    from gmtools.workbook.making.memory import MemoryBook
+    from gmtools.workbook.sheets.rules import DICE_SECRET
+
+    content = from_preset(preset, blank=True)
+    content.settings[DICE_SECRET.name] = "not used"
+    return GameBook(MemoryBook(content)).game
+
+
+def _sides(attack: str, defend: str, game: Game) -> tuple[Forces, Forces]:
+    findings, sides = Findings(), []
+    for flag, text in (("--attack", attack), ("--defend", defend)):
+        try:
+            sides.append(read_forces(text, game))
+        except Unreadable as error:
+            findings.problem(flag, str(error))
+    findings.stop_on_problems()
+    return sides[0], sides[1]
+
+
+def odds_land(attack: str, defend: str, *, preset: str = "iotcw", book: Book | None = None) -> Odds:
+    """The exact odds of a land battle, between sides such as `5 armies with Human Wave, +1`."""
+    game = game_for(preset, book)
+    return land_odds(*_sides(attack, defend, game), game)
+
+
+def odds_sea(
+    attack: str,
+    defend: str,
+    *,
+    preset: str = "iotcw",
+    book: Book | None = None,
+    runs: int = DEFAULT_RUNS,
+    advance: Callable[[], None] = lambda: None,
+) -> Odds:
+    """The odds of a sea battle, between sides such as `Cruiser, 2 Frigate`.
+
+    `advance` is called after each of the `runs` battles.
+    """
+    if runs < 1:
+        raise InputError("It takes at least one run.")
+    game = game_for(preset, book)
+    return sea_odds(*_sides(attack, defend, game), game.rules.sea, runs, advance)

@@ -1,0 +1,98 @@
+"""The commands that answer "what are my chances?"."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import gmtools
+from gmtools import english
+from gmtools.cli.output import reporting
+
+if TYPE_CHECKING:
+    from gmtools.calculators.result import Odds
+
+app = typer.Typer(help="Work out a battle's odds, without touching any game.", no_args_is_help=True)
+
+_FORCES = "such as '5 armies with Human Wave, +1' or 'Cruiser (5 HP), 2 Frigate'."
+Attack = Annotated[str, typer.Option(metavar="FORCES", help=f"The attacker, {_FORCES}")]
+Defend = Annotated[str, typer.Option(metavar="FORCES", help="The defender, written the same way.")]
+Preset = Annotated[str | None, typer.Option(help="Use this preset's stock rules.")]
+Book = Annotated[Path | None, typer.Option(help="Use this workbook's units and house rules.")]
+Runs = Annotated[int, typer.Option(min=1, max=10_000_000, help="Battles to fight, at sea.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+_LONG_RUN = 20_000
+"""From so many runs, the progress bar is shown even where stderr is no terminal."""
+
+
+def chosen_preset(preset: str | None, book: Path | None, default: str) -> str:
+    if preset and book:
+        raise typer.BadParameter("choose either --preset or --book.")
+    return preset or default
+
+
+@app.command()
+def land(
+    attack: Attack,
+    defend: Defend,
+    preset: Preset = None,
+    book: Book = None,
+    runs: Runs = 1,
+    as_json: Json = False,
+) -> None:
+    """The exact odds of a land battle."""
+    rules = chosen_preset(preset, book, "iotcw")
+    with reporting(book):
+        _show(gmtools.odds_land(attack, defend, preset=rules, book=book), as_json)
+
+
+@app.command()
+def sea(
+    attack: Attack,
+    defend: Defend,
+    preset: Preset = None,
+    book: Book = None,
+    runs: Runs = 2_500,
+    as_json: Json = False,
+) -> None:
+    """The odds of a sea battle, once the fleets have met with no Tactical Advantage."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    rules, console = chosen_preset(preset, book, "iotcw"), Console(stderr=True)
+    shown = console.is_terminal or runs >= _LONG_RUN
+    with reporting(book):
+        with Progress(
+            console=console, transient=console.is_terminal, disable=not shown
+        ) as progress:
+            task = progress.add_task("Fighting", total=runs)
+            odds = gmtools.odds_sea(
+                attack,
+                defend,
+                preset=rules,
+                book=book,
+                runs=runs,
+                advance=lambda: progress.advance(task),
+            )
+        _show(odds, as_json)
+
+
+def _show(odds: "Odds", as_json: bool) -> None:
+    if as_json:
+        json.dump(asdict(odds), sys.stdout)
+        print()
+        return
+    for outcome, chance in (
+        ("Attacker wins", odds.attacker),
+        ("Defender wins", odds.defender),
+        ("Draw", odds.draw),
+    ):
+        print(f"{outcome:<14}{chance:7.1%}")
+    for side, losses in (("attacker", odds.attacker_losses), ("defender", odds.defender_losses)):
+        lost = english.join(f"{number:,.2f} {what}" for what, number in losses.items())
+        print(f"On average the {side} loses {lost}.")
+    margin = f"From {odds.runs:,} battles: within {odds.margin * 100:.1f} points, 19 times in 20."
+    print(margin if odds.runs else "These figures are exact.")
