@@ -14,8 +14,6 @@ from gmtools.workbook.sheets.rules import MAP_IMAGE
 from gmtools.workbook.sheets.world import Territories
 from gmtools.workbook.state.points import POINTS
 
-_MOST_WARNINGS = 10
-
 
 class MappedBook:
     """A workbook and its picture. `image` overrides the Map Image setting."""
@@ -48,16 +46,19 @@ class MappedBook:
         if picture and picture.exists() and output.exists() and output.samefile(picture):
             raise InputError(f"{output.name} is your own map. Choose another name for the output.")
 
-    def warn(self, warnings: list[Problem], noun: str) -> None:
+    def warn(self, warnings: list[Problem], noun: str, listed: int = 10) -> None:
         """A long run of one kind of warning is cut short."""
-        self.warnings += warnings[:_MOST_WARNINGS]
-        if rest := len(warnings[_MOST_WARNINGS:]):
+        self.warnings += warnings[:listed]
+        if rest := len(warnings[listed:]):
             self.warnings.append(Problem("", f"The same goes for {english.count(rest, noun)}."))
 
-    def atlas(self, spots: Path | None) -> Atlas:
-        """Whatever is amiss on a GM's own map is marked on a picture that is saved as `spots`."""
+    def atlas(self, spots: Path | None, listed: int) -> Atlas:
+        """Whatever is amiss on a GM's own map is marked on a picture that is saved as `spots`.
+
+        Of the regions that have no point, the `listed` largest get a warning each.
+        """
         if self.picture:
-            return self._traced(self.picture, spots)
+            return self._traced(self.picture, spots, listed)
         atlas = stock_world(self.loaded.game.territories.values())
         if not atlas.names():
             raise self.complaint(
@@ -78,13 +79,13 @@ class MappedBook:
         except InputError as error:
             raise self.complaint(f"{picture.name}: {error}") from None
 
-    def _traced(self, picture: Path, spots: Path | None) -> Atlas:
+    def _traced(self, picture: Path, spots: Path | None, listed: int) -> Atlas:
         # These load scipy, which the stock world does without.
         from gmtools.reports.map.spots import mark_spots
         from gmtools.reports.map.tracing import Pin, Tracing
 
         try:
-            image = open_picture(self._read(picture))
+            opened = open_picture(self._read(picture))
         except Unreadable as error:
             raise self.complaint(f"{picture.name} {error}") from None
         territories, column = self.loaded.game.territories, Territories.points
@@ -100,10 +101,11 @@ class MappedBook:
                 " that is inside it, across and down, such as 120,45."
             )
             raise InputError(problems or [Problem(self.loaded.tables[Territories].title, message)])
-        tracing = Tracing(image, pins)
+        tracing = Tracing(opened, pins)
         faults = tracing.faults()
         problems += [fault.problem for fault in faults if fault.stops]
-        self.warn([fault.problem for fault in faults if not fault.stops], "other region")
+        empty = [fault.problem for fault in faults if not fault.stops]
+        self.warn(empty, "other region", listed)
         if faults and spots:
             self.protect_picture(spots)
             files.save(spots, mark_spots(tracing, faults))

@@ -44,7 +44,7 @@ def draft_borders(
     if not dry_run:
         mapped.opened.target(output)
     beside = Path(output) if output else mapped.file or mapped.picture
-    atlas = mapped.atlas(beside.with_name(f"{beside.stem}-spots.png"))
+    atlas = mapped.atlas(beside.with_name(f"{beside.stem}-spots.png"), listed=100)
     lengths = adjacency.borders(atlas, wrap)
     neighbours: dict[str, list[str]] = {name: [] for name in atlas.names()}
     for one, other in lengths:

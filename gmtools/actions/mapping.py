@@ -69,8 +69,10 @@ def draw_map(
     animated = path is not None and path.suffix.casefold() == ".gif"
     moments = _history(mapped.loaded, turn) if animated else [_moment(mapped.loaded, turn)]
     scenes = _scenes(mapped.loaded, moments)
-    atlas = mapped.atlas(path.with_name(f"{path.stem}-spots.png") if path else None)
+    atlas = mapped.atlas(path.with_name(f"{path.stem}-spots.png") if path else None, listed=2)
     box = _close_up(mapped, atlas, scenes, region) if region else views.in_play(atlas)
+    if animated and not (width or names or atlas.artwork) and views.is_worldwide(atlas, box):
+        width = views.ANIMATED_WORLD_WIDTH
     painter = Painter(atlas, box, width, names)
     data = painter.gif(scenes) if animated else painter.png(scenes[0])
     _warn_of_colours(mapped)
@@ -130,19 +132,19 @@ def _close_up(mapped: MappedBook, atlas: Atlas, scenes: Sequence[Scene], text: s
     nations = dict.fromkeys(scenes[-1].colours, ()) | {
         nation.name: nation.aliases for nation in game.nations.values()
     }
-    regions = english.join(atlas.regions, "or")
+    regions = {"World": atlas.whole, **atlas.regions}
     index = NameIndex(
         "region, nation or territory",
         [*nations.items(), *((t.name, t.aliases) for t in game.territories.values())]
-        + [(name, ()) for name in atlas.regions],
-        f"Name a nation, a territory or a sea zone{f', or else {regions}' if regions else ''}.",
+        + [(name, ()) for name in regions],
+        f"Name a nation, a territory, a sea zone, or one of these: {', '.join(regions)}.",
     )
     try:
         name = index.find(text)
     except Unreadable as error:
         raise InputError([Problem("--region", str(error))]) from None
-    if name in atlas.regions:
-        return atlas.regions[name]
+    if name in regions:
+        return regions[name]
     held = {land for scene in scenes for land, owner in scene.owners.items() if owner == name}
     if drawn := (held | {name}) & atlas.names():
         return views.around(atlas, drawn)

@@ -18,6 +18,7 @@ OUT_OF_PLAY: Colour = (205, 207, 206)
 FRONTIER: Colour = (38, 38, 44)
 _COAST: Colour = (84, 106, 124)
 _SEA_LINE: Colour = (138, 172, 200)
+_MOST_PIXELS = 48_000_000
 Pixels = NDArray[np.uint32]
 
 
@@ -62,6 +63,7 @@ class Ground:
         self.labels: Labels = atlas.crop(view.box)
         self.extents = rasters.extents(self.labels)
         factor = 1 if atlas.artwork or view.scale <= 0.76 else math.ceil(view.scale * 2)
+        factor = max(min(factor, math.isqrt(_MOST_PIXELS // self.labels.size)), 1)
         self._fine = rasters.enlarge(self.labels, factor) if factor > 1 else self.labels
         self._factor, self._fineness = factor, factor / view.scale
         self._period = max(round(9 * unit * self._fineness), 4)
@@ -76,8 +78,8 @@ class Ground:
             self._draw_lines(pixels, scene, fills)
         size = pixels.shape[1], pixels.shape[0]
         image = Image.frombuffer("RGBX", size, pixels.data, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
-        if self._fineness == 2:
-            return image.reduce(2).convert("RGB")
+        if self._fineness.is_integer():
+            return image.reduce(int(self._fineness)).convert("RGB")
         smoothing = Image.Resampling.HAMMING if self._fineness > 1 else Image.Resampling.BICUBIC
         return image.resize(self._view.size, smoothing).convert("RGB")
 

@@ -84,8 +84,10 @@ class Marker:
     def put_symbols(self, scene: Scene) -> None:
         capitals = set(scene.capitals.values())
         for name, site in self._sites.items():
-            if not site.is_sea and site.area < 420 * self._unit**2:
-                self._keep_in_sight(name, site, scene)
+            if not site.is_sea and site.area < (420 if site.is_scattered else 70) * self._unit**2:
+                colour = land_colour(scene, scene.owners.get(name, ""))
+                dot = symbols.islet(colour, self._px(10), name in scene.wasteland)
+                self._stamp(dot, self._space.centred(site.at, dot.size))
         for name, site in self._sites.items():
             if name in capitals and not site.is_glimpsed:
                 self._put(symbols.capital(self._px(18 if site.area > 600 else 14)), site, 14)
@@ -95,14 +97,11 @@ class Marker:
         for name, site in self._sites.items():
             if name in scene.fleets:
                 self._put(_blocks(scene.fleets[name], scene, self._px(17)), site, 60)
-
-    def _keep_in_sight(self, name: str, site: Site, scene: Scene) -> None:
-        """Nothing may cover a small territory, and a tiny one gets a dot of its colour."""
-        box = self._space.centred(site.at, (self._px(10), self._px(10)))
-        self._space.take(box)
-        if site.area < 70 * self._unit**2 or site.is_scattered:
-            colour = land_colour(scene, scene.owners.get(name, ""))
-            self._stamp(symbols.islet(colour, box.width, name in scene.wasteland), box)
+        # A name would hide a small territory, so it has to go beside it.
+        for site in self._sites.values():
+            if site.area < 750 * self._unit**2:
+                side = round(0.7 * site.area**0.5)
+                self._space.take(self._space.centred(site.at, (side, side)))
 
     def name_nations(self, scene: Scene, elsewhere: Collection[str]) -> None:
         """Each by its capital, or else on its largest land in view, unless that is `elsewhere`."""

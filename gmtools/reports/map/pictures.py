@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -11,14 +12,19 @@ from gmtools.problems import Unreadable
 from gmtools.reports.map.atlas import Artwork, Bytes, Mask
 
 MOST_PIXELS = 50_000_000
-_BLACK = 64
-"""No channel of a border is brighter than this, unless the border is thin."""
+_BLACK, _DARK, _GREY = 64, 96, 140
+"""The brightest channel of a border of any width, of one up to 12 pixels, and of a grey such."""
 _LINE_SHADE = 190
 """A thin line is this much of 255 as bright as what lies on both sides of it, or less."""
 _TOO_LARGE = f"is over the limit of {MOST_PIXELS // 10**6} million pixels. Make it smaller."
 
 
-def open_picture(data: bytes) -> Image.Image:
+class Picture(NamedTuple):
+    image: Image.Image
+    is_lossy: bool
+
+
+def open_picture(data: bytes) -> Picture:
     """As a paint program shows it: upright, and on white. Raises Unreadable."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -28,7 +34,7 @@ def open_picture(data: bytes) -> Image.Image:
             if image.width * image.height > MOST_PIXELS:
                 raise Unreadable(_TOO_LARGE)
             ImageOps.exif_transpose(image, in_place=True)
-            return _on_white(image)
+            return Picture(_on_white(image), image.format in ("JPEG", "MPO", "WEBP"))
     except Image.DecompressionBombError:
         raise Unreadable(_TOO_LARGE) from None
     except (OSError, ValueError, SyntaxError, EOFError):
@@ -53,18 +59,30 @@ def _sweep(values: Bytes, pick: Callable[[Bytes, Bytes], Bytes], reach: int) -> 
     return swept
 
 
-def read_lines(image: Image.Image) -> tuple[Artwork, Mask]:
-    """A line is near black, or else thin and darker than both its sides.
-
-    The second test finds grey, smoothed and JPEG lines, yet passes over land painted navy.
-    """
-    pixels = np.asarray(image.convert("RGBX"))
-    brightness = np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
-    sides = _sweep(_sweep(brightness, np.maximum, 2), np.minimum, 2)
+def _shade(brightness: Bytes, reach: int) -> Bytes:
+    """How bright each pixel is, out of 255, beside the darker of what lies on its two sides."""
+    sides = _sweep(_sweep(brightness, np.maximum, reach), np.minimum, reach)
     shade = np.full(brightness.shape, 255, np.uint8)
     darker = np.nonzero(sides - brightness > 12)
     shade[darker] = brightness[darker].astype(np.uint16) * 255 // sides[darker]
-    shade[brightness <= _BLACK] = 0
+    return shade
+
+
+def read_lines(picture: Picture) -> tuple[Artwork, Mask]:
+    """A line is near black, or else narrow and darker than both its sides.
+
+    The second test finds grey and smoothed lines, yet passes over land that is painted navy.
+    """
+    pixels = np.asarray(picture.image.convert("RGBX"))
+    red, green, blue = (np.asarray(channel) for channel in picture.image.split())
+    brightness = np.maximum(np.maximum(red, green), blue)
+    shade = _shade(brightness, 2)
+    if picture.is_lossy:
+        # Compression smears the colours over a line, but keeps its grey tone.
+        shade = np.minimum(shade, _shade(np.asarray(picture.image.convert("L")), 1))
+    is_grey = brightness - np.minimum(np.minimum(red, green), blue) < 20
+    is_inky = (brightness <= _DARK) | (is_grey & (brightness <= _GREY))
+    shade[(brightness <= _BLACK) | (is_inky & (_shade(brightness, 6) <= _LINE_SHADE))] = 0
     lines = shade <= _LINE_SHADE
     shade[_sweep(lines.view(np.uint8), np.maximum, 1) == 0] = 255
     return Artwork(pixels, shade), lines

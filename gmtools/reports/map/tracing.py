@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 from scipy import ndimage
 
 from gmtools import english
@@ -13,7 +12,7 @@ from gmtools.problems import Problem
 from gmtools.reports.map import rasters
 from gmtools.reports.map.atlas import Atlas, Place, Point
 from gmtools.reports.map.gaps import find_gaps
-from gmtools.reports.map.pictures import read_lines
+from gmtools.reports.map.pictures import Picture, read_lines
 
 _THICKEST_LINE = 16
 _MOST_SEARCHED_LEAKS = 12
@@ -55,9 +54,9 @@ class Tracing:
     `regions` numbers the pixels by region, with the lines shared out between their two sides.
     """
 
-    def __init__(self, image: Image.Image, pins: Sequence[Pin]) -> None:
-        self.image = image
-        self._artwork, lines = read_lines(image)
+    def __init__(self, picture: Picture, pins: Sequence[Pin]) -> None:
+        image = self.image = picture.image
+        self._artwork, lines = read_lines(picture)
         self._enclosed, count = ndimage.label(~lines)
         self._extents = rasters.extents(self._enclosed)
         self._pinned: dict[int, list[Pin]] = {}
@@ -139,7 +138,7 @@ class Tracing:
                 f"The region at {written(spot)}{beside} has no point, and is left unpainted. If it"
                 f" belongs to a territory, add {written(spot)} to that one's Map Points."
             )
-            yield Fault(Problem("", message), False, f"No point: {written(spot)}", (spot,), region)
+            yield Fault(Problem("", message), False, written(spot), (spot,), region)
 
     def _neighbours(self) -> Mapping[int, list[str]]:
         """The territories that touch each region, those with the longest border first."""

@@ -11,6 +11,7 @@ from gmtools.reports.map.atlas import Atlas, Box, Point
 
 WORLD_WIDTH = 2400
 NAMED_WORLD_WIDTH = 3600
+ANIMATED_WORLD_WIDTH = 1600
 CLOSE_UP = (2000, 1700)
 """The most that a close-up measures, across and down."""
 _INSET_REGIONS = ("Western Europe", "Central Europe", "Balkans")

@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from gmtools.reports.map.world import FOLDER
@@ -73,5 +74,25 @@ def own_game(points=None):
         {"Territory": name, "Owner": owners.get(name), "Map Points": text}
         for name, text in (POINTS | (points or {})).items()
     ]
-    content.merge("Territories", [*rows, {"Territory": "Gulf", "Kind": "Sea"}])
+    content.merge("Territories", rows)
+    content.merge("Territories", [{"Territory": "Gulf", "Kind": "Sea"}])
     return content
+
+
+def painted_world():
+    """The world as a GM might paint it, half size with smoothed black lines, and its game."""
+    with Image.open(FOLDER / "labels.png") as image:
+        labels = np.asarray(image)
+    rows = world_rows("Territories.csv")
+    fills = np.random.default_rng(1).integers(90, 256, (len(rows) + 1, 3), np.uint8)
+    fills[[0, *(n for n, row in enumerate(rows, 1) if row["Kind"] == "Sea")]] = GULF
+    pixels = fills[labels]
+    lines = (labels != np.roll(labels, 1, 0)) | (labels != np.roll(labels, 1, 1))
+    pixels[lines | np.roll(lines, -1, 0) | np.roll(lines, -1, 1)] = 0
+    content = crowded_world()
+    content.settings["Map Image"] = "own.png"
+    for row, anchor in zip(content.tables["Territories"], world_rows("anchors.csv"), strict=True):
+        row.update(
+            {"Borders": None, "Map Points": f"{int(anchor['X']) // 2},{int(anchor['Y']) // 2}"}
+        )
+    return Image.fromarray(pixels).reduce(2), content
