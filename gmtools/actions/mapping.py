@@ -100,7 +100,10 @@ def _moment(loaded: GameBook, turn: int | None) -> _Moment:
         record = finished_turn(loaded.tables, turn)
         assert record.snapshot
         return _Moment(record.snapshot, record.events, f"Turn {turn}")
-    for number, rows in archive.finished_turns(loaded.tables.open(Archive, whole=False)):
+    table = loaded.tables.open(Archive, whole=False)
+    if stage := archive.unfinished(table, loaded.game.turn):
+        return _Moment(snapshot(loaded.game), stage.events, f"During turn {stage.turn}")
+    for number, rows in archive.finished_turns(table):
         if number < loaded.game.turn:
             return _Moment(snapshot(loaded.game), rows.unpack().events, f"Turn {number}")
     return _Moment(snapshot(loaded.game), (), f"Before turn {loaded.game.turn}")

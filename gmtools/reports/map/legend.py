@@ -10,6 +10,7 @@ from gmtools import english
 from gmtools.colours import NEUTRAL_LAND, Colour
 from gmtools.names import fold
 from gmtools.reports.map import symbols
+from gmtools.reports.map.ground import OUT_OF_PLAY
 from gmtools.reports.map.lettering import INK, lettered, measure, shorten
 from gmtools.reports.map.scene import Scene
 
@@ -39,6 +40,7 @@ def _nations(scene: Scene, shown: Collection[str], size: int) -> list[Entry]:
 
 def _key(scene: Scene, shown: Collection[str], size: int) -> list[Entry]:
     marks = (
+        (symbols.swatch(OUT_OF_PLAY, size), "Not in this game", ("",)),
         (symbols.capital(size + 2), "Capital", scene.capitals.values()),
         (symbols.battle(size + 5), "Battle", scene.battles),
         (symbols.block(_EXAMPLE, "3", size), "Fleet of 3 ships", scene.fleets),
@@ -86,7 +88,7 @@ def _heading(text: str, size: int, style: str, ink: Colour, width: int) -> Image
 
 
 def legend(scene: Scene, shown: Collection[str], width: int, unit: float) -> Image.Image:
-    """`shown` is the territories in view."""
+    """`shown` is the territories in view, with an empty name for land that is not in the game."""
     size, margin = round(18 * unit), round(22 * unit)
     inner, gap = width - 2 * margin, Image.new("RGB", (1, size // 2), PAPER)
     blocks = [

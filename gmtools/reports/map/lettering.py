@@ -89,7 +89,12 @@ def measure(text: str, size: int, style: str = "Semibold") -> tuple[int, int]:
 
 @lru_cache(maxsize=2048)
 def lettered(
-    text: str, size: int, style: str = "Semibold", ink: Colour = INK, halo: Colour | None = None
+    text: str,
+    size: int,
+    style: str = "Semibold",
+    ink: Colour = INK,
+    halo: Colour | None = None,
+    on_pattern: bool = False,
 ) -> Image.Image:
     """Centred lines on a clear ground, which is 3 pixels larger all round than they measure."""
     width, height = measure(text, size, style)
@@ -98,6 +103,6 @@ def lettered(
     draw = ImageDraw.Draw(sprite)
     for number, line in enumerate(text.split("\n")):
         at = sprite.width // 2, round(4 + size * (number + 0.8))
-        stroke = (1 if size < 15 else 2) if halo else 0
+        stroke = (1 if size < 15 else 2) + on_pattern if halo else 0
         draw.text(at, line, ink, font, "ms", stroke_width=stroke, stroke_fill=halo)
     return sprite

@@ -76,13 +76,15 @@ class Marker:
     ) -> None:
         self._image, self._sites, self._unit = image, sites, unit
         self._space = Space(ground.labels, image.size)
+        self._hatched: set[int] = set()
         self.unnamed: list[str] = []
 
     def _px(self, size: float) -> int:
         return round(size * self._unit)
 
     def put_symbols(self, scene: Scene) -> None:
-        capitals = set(scene.capitals.values())
+        capitals, hatched = set(scene.capitals.values()), {*scene.former, *scene.wasteland}
+        self._hatched = {site.labels[0] for name, site in self._sites.items() if name in hatched}
         for name, site in self._sites.items():
             if not site.is_sea and site.area < (420 if site.is_scattered else 70) * self._unit**2:
                 colour = land_colour(scene, scene.owners.get(name, ""))
@@ -112,7 +114,7 @@ class Marker:
         for nation, land in held.items():
             home = capital if (capital := scene.capitals.get(nation, "")) in land else land[0]
             if home not in elsewhere:
-                labels = tuple(self._sites[name].labels[0] for name in land)
+                labels = tuple(self._sites[name].labels[0] for name in (home, *land))
                 homes[nation] = self._sites[home]._replace(labels=labels)
         for nation in sorted(homes, key=lambda nation: (homes[nation].area, nation)):
             sizes = (20, 17, 14) if homes[nation].area > 2000 else (17, 14)
@@ -128,7 +130,7 @@ class Marker:
                 self._write(name, site, (size, 12), "It", SEA)
             else:
                 under = land_colour(scene, scene.owners.get(name, ""))
-                written = self._write(name, site, (size, 13, 11), "Semibold", under)
+                written = self._write(name, site, (size, 13, 11), "Semibold", under, may_stray=True)
                 if not written and not site.is_glimpsed:
                     self.unnamed.append(name)
 
@@ -158,11 +160,17 @@ class Marker:
         return best
 
     def _write(
-        self, name: str, site: Site, sizes: Sequence[int], style: str, under: Colour
+        self,
+        name: str,
+        site: Site,
+        sizes: Sequence[int],
+        style: str,
+        under: Colour,
+        may_stray: bool = False,
     ) -> bool:
         name, near = shorten(name, 36), max(self._px(20), min(round(site.area**0.5 / 3), 90))
         setting = self._setting(name, site, sizes, style, near)
-        if setting is None and not site.is_sea:
+        if setting is None and may_stray:
             setting = self._setting(name, site, sizes, style, near + self._px(26))
         if setting is None:
             return False
@@ -171,7 +179,10 @@ class Marker:
             if site.is_sea or site.is_glimpsed:
                 return False
             self._point_out(site, room.box)
-        self._stamp(lettered(text, size, style, *_inks(site, under, room.share)), room.box)
+        on_pattern = site.labels[0] in self._hatched
+        self._stamp(
+            lettered(text, size, style, *_inks(site, under, room.share), on_pattern), room.box
+        )
         return True
 
     def _point_out(self, site: Site, box: Box) -> None:

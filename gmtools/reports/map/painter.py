@@ -26,7 +26,8 @@ class _Pane:
         self.size, self._unit = view.size, unit
         self._ground = Ground(atlas, view, unit)
         self._sites = sites_in(atlas, view, self._ground)
-        self.shown = {atlas.places[label].name for label in self._ground.extents if label} - {""}
+        places = (atlas.places[label] for label in self._ground.extents if label)
+        self.shown = {place.name for place in places if place.name or not place.is_sea}
         self.unnamed: list[str] = []
 
     def named(self) -> set[str]:

@@ -67,7 +67,7 @@ class Tracing:
             else:
                 self._stray.append(pin)
         # A speck, such as the hole in a printed letter, counts as part of the line around it.
-        speck = max(24, image.width * image.height // 60_000)
+        speck = max(40, image.width * image.height // 60_000)
         large = {region for region, extent in self._extents.items() if extent.area > speck}
         self._unpinned = sorted(large - {0, *self._pinned}, key=lambda r: -self._extents[r].area)
         kept = np.zeros(count + 1, np.int32)

@@ -143,3 +143,12 @@ def test_a_game_on_one_continent_is_drawn_close_up():
 
 def test_every_territory_of_europe_finds_room_for_its_name():
     assert gmtools.draw_map(MemoryBook(crowded_world()), region="europe", names=True).warnings == ()
+
+
+def test_the_caption_follows_the_turn():
+    book = MemoryBook(two_nations())
+    captions = [gmtools.draw_map(book, width=400).caption]
+    for until in ("battles", None):
+        gmtools.resolve(book, until=until, allow_empty=True)
+        captions.append(gmtools.draw_map(book, width=400).caption)
+    assert captions == ["Before turn 1", "During turn 1", "Turn 1"]
