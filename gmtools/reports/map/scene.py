@@ -50,8 +50,9 @@ def palette(snapshots: Iterable[Snapshot]) -> dict[str, Colour]:
 
 
 def _count(ships: str) -> int:
-    entries = re.sub(r"\([^)]*\)", "", ships).split(",")
-    return sum(int(found[1]) if (found := re.match(r" *(\d+) ", e)) else 1 for e in entries)
+    """Of a list such as `1 Cruiser, 2 Destroyers and 1,200 Frigates`."""
+    counts = re.findall(r"(?:^|, | and )(\d[\d,]*) ", ships)
+    return sum(int(count.replace(",", "")) for count in counts)
 
 
 def _former_owners(events: Iterable[Event], owners: Mapping[str, str]) -> dict[str, str]:

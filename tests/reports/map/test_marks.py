@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from gmtools.model.events import GM_ONLY, Battle, Handover, Means, Side, Victor
+from gmtools.model.fleets import describe
 from gmtools.model.records import FleetFigures, Snapshot
 from gmtools.reports.map import lettering
 from gmtools.reports.map.atlas import Atlas, Place
@@ -58,14 +59,16 @@ def test_secrets_never_reach_a_scene():
 
 
 def test_a_fleet_is_a_block_in_its_zone_that_counts_only_known_ships():
-    known = "2 Frigate, Cruiser (5 HP)"
-    shown = scene(fleets=(FleetFigures("First", "Blue", "Bay", f"9 Submarine, {known}", known),))
-    assert shown.fleets == {"Bay": [Fleet("Blue", 3)]}
+    known = describe(["Frigate"] * 1200 + ["Type 42 Destroyer", "Cruiser", "Cruiser"])
+    shown = scene(fleets=(FleetFigures("First", "Blue", "Bay", f"9 Submarines, {known}", known),))
+    assert shown.fleets == {"Bay": [Fleet("Blue", 1203)]}
     assert holding(painted(shown), BLUE) == {"Bay"}
 
 
 def test_hundreds_of_fleets_stay_inside_their_zone():
-    fleets = tuple(FleetFigures(str(n), "Blue", "Bay", "Frigate", "Frigate") for n in range(300))
+    fleets = tuple(
+        FleetFigures(str(n), "Blue", "Bay", "1 Frigate", "1 Frigate") for n in range(300)
+    )
     assert holding(painted(scene(fleets=fleets)), BLUE) == {"Bay"}
 
 

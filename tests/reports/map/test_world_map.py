@@ -12,9 +12,9 @@ from gmtools.model.game import Territory
 from gmtools.problems import InputError
 from gmtools.reports.map import views
 from gmtools.reports.map.world import stock_world
+from gmtools.workbook.making.memory import MemoryBook
 from tests.reports.map.games import crowded_world, empty_world, own_game, world_rows
 from tests.support.books import type_in
-from tests.support.memory import MemoryBook
 
 RED, BLUE, NEUTRAL = (204, 0, 0), (0, 0, 204), (238, 234, 222)
 
@@ -152,3 +152,12 @@ def test_the_caption_follows_the_turn():
         gmtools.resolve(book, until=until, allow_empty=True)
         captions.append(gmtools.draw_map(book, width=400).caption)
     assert captions == ["Before turn 1", "During turn 1", "Turn 1"]
+
+
+def test_a_fleet_on_the_sheet_is_drawn_in_its_zone():
+    content = two_nations()
+    fleet = {"Fleet": "First", "Nation": "Steppe", "Zone": "North Sea", "Ships": "2 Frigate"}
+    content.merge("Fleets", [fleet])
+    image = Image.open(io.BytesIO(gmtools.map_png(MemoryBook(content), region="North Sea")))
+    middle = np.asarray(image)[image.height // 5 : image.height * 3 // 4, image.width // 4 :]
+    assert (middle == BLUE).all(axis=2).sum() > 150
