@@ -63,12 +63,12 @@ def _press(work: Callable[[Host], object]) -> None:
         host = ExcelBook(book)
         with locks.exclusive(f"buttons of {host.saved_file() or book.name}") as free:
             if free:
-                book.app.calculate()  # The GM may have set calculation to manual.
                 _attempt(work, host)
 
 
-def _attempt(work: Callable[[Host], object], host: Host) -> None:
+def _attempt(work: Callable[[Host], object], host: ExcelBook) -> None:
     try:
+        host.recalculate()
         work(host)
     except InputError as error:
         found = english.count(len(error.problems), "problem")

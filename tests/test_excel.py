@@ -12,7 +12,17 @@ from gmtools.cells import SetCell
 from gmtools.hosts import files
 from gmtools.hosts.excel.book import ExcelBook
 from tests.support.books import cells, records, table, type_in
-from tests.support.games import cell, edited, game_file, order_rows, report, stories, visible
+from tests.support.games import (
+    cell,
+    edited,
+    game_file,
+    order_rows,
+    problems,
+    report,
+    stories,
+    visible,
+    where,
+)
 from tests.support.live import LiveBook
 
 HOSTILE = ["=x", "=1+1", "+3", "007", "1e5", "(5)", "1-2", "3/4", "'x", "''", "TRUE", "#N/A", "5%"]
@@ -152,6 +162,17 @@ def test_what_is_in_the_way_is_named_and_nothing_changes(game_xlsx, statement, a
     assert (but_start(live.cells()), live.tables()) == before
     place, message = report(live.cells()["Start"])[1]
     assert place.startswith("Economy Log!") and advice in message
+
+
+def test_changing_one_of_two_merged_owners_is_refused(game_xlsx):
+    with edited(game_xlsx) as book:
+        book["Territories"].tables.clear()
+        peru, below = (cell(book["Territories"], "Owner", name) for name in ("Peru", "Ecuador"))
+        book["Territories"].merge_cells(f"{peru.coordinate}:{below.coordinate}")
+    live = LiveBook(game_xlsx)
+    excel.resolve_turn()
+    assert dict(report(live.cells()["Start"])[1:]) == problems(game_xlsx)
+    assert "Unmerge" in problems(game_xlsx)[where(peru)]
 
 
 def test_with_start_protected_the_message_pops_up(game_xlsx):

@@ -1,6 +1,7 @@
 """Keeps two gmtools processes out of each other's way."""
 
 import hashlib
+import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ def exclusive(name: str, wait: float = 0) -> Iterator[bool]:
 
     SQLite's lock is the one that Python has on every system, and it ends with its process.
     """
-    key = hashlib.sha256(f"{Path.home()} {name}".encode("utf-8", "replace")).hexdigest()[:16]
+    key = hashlib.sha256(f"{os.getenv('USER')} {name}".encode("utf-8", "replace")).hexdigest()[:16]
     with ExitStack() as held:
         try:
             path = Path(tempfile.gettempdir(), f"gmtools-{key}.lock")

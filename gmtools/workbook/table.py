@@ -15,7 +15,7 @@ from gmtools.cells import (
     Value,
     address,
 )
-from gmtools.names import NameIndex, closest, squeeze, tidy
+from gmtools.names import NameIndex, closest, fold, squeeze, tidy
 from gmtools.problems import Findings, Unreadable, quote
 from gmtools.workbook import headers
 from gmtools.workbook.kinds import Kind
@@ -26,7 +26,7 @@ _TAIL_ROWS = 40
 
 
 def is_blank(value: Value) -> bool:
-    return value is None or (isinstance(value, str) and not tidy(value))
+    return not (value[:1].isalnum() or tidy(value)) if isinstance(value, str) else value is None
 
 
 class Row:
@@ -75,7 +75,8 @@ class Row:
         """The same for a list, in which one name may itself hold a comma."""
         pieces, found = list(self[column]), []
         while pieces:
-            joined = (n for n in (3, 2) if len(pieces) >= n and index.named(", ".join(pieces[:n])))
+            keys = [fold(piece) for piece in pieces[:3]]
+            joined = (n for n in (3, 2) if len(keys) >= n and index.matches(" , ".join(keys[:n])))
             taken = next(joined, 1)
             try:
                 found.append(index.find(", ".join(pieces[:taken])))
@@ -136,33 +137,32 @@ class Table:
         self.header_row, self.positions = header.row, header.positions
         self._last_column = max(max(cells) for cells in grid.filled.values())
         used = self._used_rows(grid) if whole else []
-        self.rows = [row for row in used if self._is_data(row, grid)]
+        self.rows = self._data_rows(grid, used)
         last = used[-1] if used else None if whole else next(self.backwards(), None)
         self._last_row = last.number if last else header.row
 
     def _used_rows(self, grid: Grid) -> list[Row]:
-        ours = self.positions.values()
+        ours = set(self.positions.values())
         return [
             Row(self, grid, number)
-            for number, cells in sorted(grid.filled.items())
+            for number in sorted(grid.filled)
             if number > self.header_row
             and number not in grid.totals_rows
-            and any(not is_blank(cells.get(position)) for position in ours)
+            and any(p in ours and not is_blank(value) for p, value in grid.filled[number].items())
         ]
 
-    def _is_data(self, row: Row, grid: Grid) -> bool:
+    def _data_rows(self, grid: Grid, used: list[Row]) -> list[Row]:
         """Not a line of totals, the header again, or only what gmtools once showed there."""
-        typed = {
-            column: value
-            for column in self.positions
-            if column.role is not Role.SHOWN and not is_blank(value := row.saved(column))
-        }
-        cells = grid.filled[row.number]
-        first = cells[min(cells.keys() & self.positions.values())]
-        if isinstance(first, str) and squeeze(first) in ("total", "totals", "grandtotal"):
-            return False
-        header = grid.filled[self.header_row]
-        return any(value != header[self.positions[column]] for column, value in typed.items())
+        ours, header = set(self.positions.values()), grid.filled[self.header_row]
+        typed = {p for column, p in self.positions.items() if column.role is not Role.SHOWN}
+
+        def is_data(cells: Mapping[int, Value]) -> bool:
+            first = cells[min(ours.intersection(cells))]
+            if isinstance(first, str) and squeeze(first) in ("total", "totals", "grandtotal"):
+                return False
+            return any(p in typed and v != header[p] and not is_blank(v) for p, v in cells.items())
+
+        return [row for row in used if is_data(grid.filled[row.number])]
 
     def backwards(self) -> Iterator[Row]:
         """The rows from the last one up, read only as far as they are wanted."""

@@ -96,7 +96,8 @@ def test_a_growing_table_takes_its_formulas_dropdowns_and_colours_along():
     ("extra", "edits", "where", "message"),
     [
         (lambda s: s.write("B2", "=1+1"), [SetCell("S", 2, 2, 5)], "B2", obstacles.FORMULA),
-        (lambda s: s.merge_range("D1:D9", ""), [SetCell("S", 9, 4, 5)], "D9", obstacles.MERGED),
+        (lambda s: s.merge_range("D9:E9", ""), [SetCell("S", 9, 5, 5)], "E9", obstacles.MERGED),
+        (lambda s: s.merge_range("D1:D9", ""), [SetCell("S", 1, 4, 5)], "D1", obstacles.MERGED),
         (
             lambda s: s.write_dynamic_array_formula("D1:D9", "=SEQUENCE(9)"),
             [SetCell("S", 9, 4, 5)],
@@ -119,6 +120,16 @@ def test_what_is_in_the_way_is_named(extra, edits, where, message):
         host.apply(edits)
     assert caught.value.problems == (Problem(f"S!{where}", message),)
     assert host.data == data
+
+
+def test_a_sparkline_in_a_growing_table_stays_in_its_one_cell():
+    def extra(_, sheet):
+        sheet.add_table("D1:D2")
+        sheet.add_sparkline("D2", {"range": "S!B2:B3"})
+
+    host = XlsxBook(workbook(extra))
+    host.apply([GrowTable("S", 1, 4, 5, {})])
+    assert b"<xm:sqref>D2</xm:sqref>" in strict.parts(host.data)[SHEET]
 
 
 def test_a_totals_row_stops_new_rows_and_allows_a_new_column():

@@ -6,7 +6,7 @@ import pytest
 import gmtools
 from tests.support import strict
 from tests.support.books import cells
-from tests.support.games import cell, edited, stories
+from tests.support.games import cell, edited, game_file, order_rows, stories
 
 SHEETS = ("Orders", "Nations", "Territories", "IP", "Satisfaction", "Settings", "Rules")
 SHEETS += ("Economy Log", "Battle Log")
@@ -110,6 +110,18 @@ def test_cells_merged_down_a_column_all_say_the_same(game_xlsx):
             first, last = (cell(book[title], header, row).coordinate for row in (2, 3))
             book[title].merge_cells(f"{first}:{last}")
     assert stories(game_xlsx) == clean
+
+
+def test_a_name_in_a_list_may_hold_a_comma(tmp_path):
+    given = {
+        "Territories": [
+            {"Territory": "Peru, Upper", "Owner": "Cuba"},
+            {"Territory": "Falklands", "Borders": "peru,upper, South Atlantic"},
+        ],
+        "Orders": order_rows([("Cuba", "attack Falklands with 1 army")]),
+    }
+    told = stories(game_file(tmp_path / "game.xlsx", given))
+    assert any(story.startswith("Cuba attacks Falklands") for story in told)
 
 
 def test_rows_past_a_tables_end_are_read(game_xlsx):

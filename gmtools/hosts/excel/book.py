@@ -48,6 +48,10 @@ class ExcelBook:
             return copy.read_bytes()
         return None
 
+    def recalculate(self) -> None:
+        """The GM may have set calculation to manual."""
+        self._book.app.calculate()
+
     def sheet_names(self) -> list[str]:
         return self._names
 
@@ -139,7 +143,9 @@ def _cells_in_the_way(sheet: xw.Sheet, cells: Sequence[SetCell]) -> Iterator[Pro
             yield Problem(address(name, row, column), obstacles.FORMULA)
         elif value is not None and formula == "":
             yield Problem(address(name, row, column), obstacles.SPILL)
-        elif some_merged and area_of(sheet.range((row, column)).merge_area)[:2] != (row, column):
+        elif some_merged and obstacles.merge_is_in_the_way(
+            area_of(sheet.range((row, column)).merge_area), row, column
+        ):
             yield Problem(address(name, row, column), obstacles.MERGED)
 
 

@@ -50,7 +50,7 @@ class SheetPatch:
                 message = obstacles.FORMULA
             elif arrays and any(area.holds(row, column) for area in arrays):
                 message = obstacles.SPILL
-            elif merged and any(a.holds(row, column) and a[:2] != (row, column) for a in merged):
+            elif merged and any(obstacles.merge_is_in_the_way(a, row, column) for a in merged):
                 message = obstacles.MERGED
             else:
                 continue

@@ -106,4 +106,5 @@ def _stretch_formats(sheet: xml.Element, old: Area, new: Area) -> None:
         for element in sheet.iter(xml.tag("dataValidation"), xml.tag("conditionalFormatting")):
             element.set("sqref", " ".join(map(stretch, element.get("sqref", "").split())))
         for element in sheet.iter("{http://schemas.microsoft.com/office/excel/2006/main}sqref"):
-            element.text = " ".join(map(stretch, (element.text or "").split()))
+            if not list(element.iterancestors("{*}sparkline")):
+                element.text = " ".join(map(stretch, (element.text or "").split()))

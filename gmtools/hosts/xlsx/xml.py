@@ -42,6 +42,8 @@ def unescape(text: str) -> str:
 
 def string_in(item: Element) -> str:
     """The text of a shared or inline string, whether plain or in formatted runs."""
+    if len(item) == 1 and (only := item[0]).tag == TEXT:
+        return unescape(only.text or "")
     pieces = (
         child.text if child.tag == TEXT else child.findtext(TEXT) if child.tag == RUN else None
         for child in item
