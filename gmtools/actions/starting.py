@@ -2,9 +2,10 @@
 
 import secrets
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 
-from gmtools import resources
+from gmtools import english
 from gmtools.actions.books import PathLike
 from gmtools.actions.exporting import export
 from gmtools.actions.resolving import Resolution, resolve
@@ -15,14 +16,18 @@ from gmtools.problems import InputError
 from gmtools.workbook import panels
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.making.book import make_workbook
-from gmtools.workbook.making.content import Content, from_preset, from_sample
+from gmtools.workbook.making.content import Content, from_preset
+from gmtools.workbook.making.samples import Sample
 from gmtools.workbook.sheets.rules import DICE_SECRET, GAME
-
-DEMO_SAMPLE = "south-america"
 
 
 def create(path: Path, content: Content) -> Path:
     """Write a new workbook, with the columns that gmtools shows already filled in."""
+    files.save(path, _unsaved(path, content).data)
+    return path
+
+
+def _unsaved(path: Path, content: Content) -> XlsxBook:
     suffix = path.suffix.casefold()
     if suffix not in files.WORKBOOK_SUFFIXES:
         raise InputError("The name must end in .xlsm, for buttons in Excel, or else in .xlsx.")
@@ -34,8 +39,7 @@ def create(path: Path, content: Content) -> Path:
     loaded = GameBook(host)
     ready = "Ready for orders." if loaded.game.nations else "Add the players on Nations to begin."
     host.apply(loaded.edits() + (panels.show_report(host, ready, []) or []))
-    files.save(path, host.data)
-    return path
+    return host
 
 
 def new(
@@ -50,23 +54,57 @@ def new(
     return create(path, content)
 
 
+def create_sample(path: Path, name: str, turn: int | None = None) -> Path:
+    """Write a sample's workbook, played up to a turn (or its last) and ready to resolve it."""
+    sample = Sample.named(name)
+    turns = sample.turns
+    if turn is not None and turn not in turns:
+        choices = english.join(map(str, turns), "or")
+        raise InputError(f"The sample {name} has no turn {turn}. Use {choices}.")
+    *earlier, last = (number for number in turns if turn is None or number <= turn)
+    host = _unsaved(path, sample.content())
+    for number in earlier:
+        sample.type_turn(host, number)
+        resolve(host)
+    sample.type_turn(host, last)
+    files.save(path, host.data)
+    return path
+
+
 @dataclass(frozen=True)
 class Demo:
+    """A turn that is left unresolved has only its `book`."""
+
     book: Path
-    resolution: Resolution
-    updates: tuple[Path, ...]
+    resolution: Resolution | None = None
+    updates: tuple[Path, ...] = ()
+    map: Path | None = None
 
 
-def demo(folder: PathLike = "gmtools-demo") -> Demo:
-    """Copy an invented game into a folder, resolve its turn and write its update.
+def demo(
+    folder: PathLike = "gmtools-demo",
+    *,
+    sample: str = "demo",
+    turn: int | None = None,
+    resolved: bool = True,
+) -> Demo:
+    """Copy an invented game into a folder, resolve a turn and write its update and map.
 
     A demo that is already there is left alone, since the GM may have played on in it.
     """
-    names = ("demo", *(f"demo-{number}" for number in range(2, 1000)))
-    name = next((n for n in names if not any(Path(folder).glob(f"{n}.*"))), "demo")
-    book = create(Path(folder, f"{name}.xlsm"), from_sample(resources.SAMPLES / DEMO_SAMPLE))
+    Sample.named(sample)
+    names = chain([sample], (f"{sample}-{number}" for number in count(2)))
+    name = next(n for n in names if not any(Path(folder).glob(f"{n}.*")))
+    book = create_sample(Path(folder, f"{name}.xlsm"), sample, turn)
+    if not resolved:
+        return Demo(book)
     resolution = resolve(book)
     updates = {"bbcode": book.with_suffix(".bbcode.txt"), "markdown": book.with_suffix(".md")}
     for format, path in updates.items():
         export(book, format=format, output=path)
-    return Demo(book, resolution, tuple(updates.values()))
+
+    from gmtools.actions.mapping import draw_map  # Slow to import, and `new` draws nothing.
+
+    picture = book.with_suffix(".png")
+    draw_map(book, output=picture)
+    return Demo(book, resolution, tuple(updates.values()), picture)

@@ -13,14 +13,25 @@ def demo(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to put it.")] = Path(
         "gmtools-demo"
     ),
+    sample: Annotated[str, typer.Option(help="Which game, such as cold-war-1960.")] = "demo",
+    turn: Annotated[int | None, typer.Option(help="Which of its turns, if not the last.")] = None,
+    unresolved: Annotated[
+        bool, typer.Option("--unresolved", help="Enter the turn's orders, and leave it to you.")
+    ] = False,
 ) -> None:
-    """Copy an invented game into a folder, resolve its turn and write the update."""
+    """Copy an invented game into a folder, resolve its turn and write the update and the map."""
+    from gmtools.workbook.making.samples import sample_names
+
+    if sample not in sample_names():
+        raise typer.BadParameter(f"use one of {', '.join(sample_names())}.", param_hint="--sample")
     with reporting(folder):
-        made = gmtools.demo(folder)
-        print(made.resolution.summary)
+        made = gmtools.demo(folder, sample=sample, turn=turn, resolved=not unresolved)
+        print(made.resolution.summary if made.resolution else "The turn is ready to resolve.")
         print(f"Open the workbook:  {made.book}")
         for update in made.updates:
             print(f"Read the update:    {update}")
+        if made.map:
+            print(f"See the map:        {made.map}")
 
 
 def new(

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import openpyxl
 
-from gmtools import resources
-from gmtools.actions.starting import create
+from gmtools.actions.starting import create_sample
 from gmtools.cells import SetCell
 from gmtools.hosts.xlsx.book import XlsxBook
-from gmtools.workbook.making.content import from_preset, from_sample, sheet_titled
+from gmtools.workbook.making.content import from_preset, sheet_titled
 from gmtools.workbook.making.memory import MemoryBook
 
 WORLD = Path(__file__).parent.parent / "cases" / "world"
@@ -31,8 +30,9 @@ def small_game(given=None, preset="iotcw"):
     return content
 
 
-def sample_file(path, name="south-america"):
-    return create(path, from_sample(resources.SAMPLES / name))
+def sample_file(path, name="demo", turn=None):
+    """A sample game with the orders of a turn, by default its last, ready to resolve."""
+    return create_sample(path, name, turn)
 
 
 def cells(book):

@@ -110,13 +110,3 @@ def from_preset(preset: str, *, blank: bool) -> Content:
     content = Content()
     content.add_description(_PRESETS / f"{preset}.toml", blank)
     return content
-
-
-def from_sample(folder: Path) -> Content:
-    description = folder / "game.toml"
-    content = from_preset(
-        tomllib.loads(description.read_text(encoding="utf-8"))["preset"], blank=True
-    )
-    content.add_description(description)
-    content.add_folder(folder)
-    return content

@@ -1,0 +1,105 @@
+"""The sample games, kept as text. samples/README.md describes their files."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gmtools import english, resources
+from gmtools.cells import Edit, Host
+from gmtools.problems import Findings, InputError, Problem, quote
+from gmtools.workbook.making.content import Content, Record, from_preset, sheet_titled
+from gmtools.workbook.schema import Column, Sheet
+from gmtools.workbook.sheets.rules import RuleSheet, Settings
+from gmtools.workbook.sheets.world import Orders
+from gmtools.workbook.table import Table
+
+_HEADING = re.compile(r"==\s*(.+?)\s*==")
+_SECRET = "SECRET:"
+_VALUE_SHEETS: dict[type[Sheet], Column[str]] = {
+    Settings: Settings.setting,
+    RuleSheet: RuleSheet.name,
+}
+
+
+def sample_names() -> list[str]:
+    return sorted(path.parent.name for path in resources.SAMPLES.glob("*/game.toml"))
+
+
+@dataclass(frozen=True)
+class Sample:
+    folder: Path
+
+    @classmethod
+    def named(cls, name: str) -> "Sample":
+        if name not in sample_names():
+            raise InputError(f"No sample {quote(name)}. Use {english.join(sample_names(), 'or')}.")
+        return cls(resources.SAMPLES / name)
+
+    @property
+    def turns(self) -> list[int]:
+        threads = self.folder.glob("orders/turn-*.txt")
+        return sorted(int(path.stem.removeprefix("turn-")) for path in threads)
+
+    def content(self) -> Content:
+        """The workbook before anything is typed for its first turn."""
+        description = self.folder / "game.toml"
+        content = from_preset(_read_toml(description)["preset"], blank=False)
+        content.add_description(description)
+        content.add_folder(self.folder)
+        return content
+
+    def type_turn(self, host: Host, turn: int) -> None:
+        """Enter what the GM would before pressing Resolve: their own changes, and the orders."""
+        notes = self.folder / "gm" / f"turn-{turn}.toml"
+        typed = _read_toml(notes) if notes.is_file() else {}
+        orders = list(_read_thread(self.folder / "orders" / f"turn-{turn}.txt", turn))
+        _add_rulings(orders, typed.pop("Rulings", {}), notes)
+        typed[Orders.title] = orders
+        host.apply([e for title, rows in typed.items() for e in _typing(host, title, rows)])
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _read_thread(path: Path, turn: int) -> Iterator[Record]:
+    nation = ""
+    for line in map(str.strip, path.read_text(encoding="utf-8").splitlines()):
+        if heading := _HEADING.fullmatch(line):
+            nation = heading[1]
+        elif line:
+            yield {
+                Orders.turn.name: turn,
+                Orders.nation.name: nation,
+                Orders.order.name: line.removeprefix(_SECRET).strip(),
+                Orders.secret.name: Orders.secret.kind.write(line.startswith(_SECRET)),
+            }
+
+
+def _add_rulings(orders: list[Record], rulings: dict[str, dict[str, str]], source: Path) -> None:
+    posted = {(order[Orders.nation.name], order[Orders.order.name]): order for order in orders}
+    for nation, by_order in rulings.items():
+        for text, ruling in by_order.items():
+            if (nation, text) not in posted:
+                raise InputError([Problem(source.name, f"{nation} has no order {quote(text)}.")])
+            posted[nation, text][Orders.ruling.name] = ruling
+
+
+def _typing(host: Host, title: str, typed: Record | Sequence[Record]) -> list[Edit]:
+    """Rows are appended, except that a known name's row is changed."""
+    sheet = sheet_titled(title)
+    table, key = Table(host, sheet, Findings()), _VALUE_SHEETS.get(sheet, sheet.columns[0])
+    if isinstance(typed, Mapping):
+        typed = [{key.name: name, "Value": value} for name, value in typed.items()]
+    named = sheet.one_row_a_name or sheet in _VALUE_SHEETS
+    known = {row.saved(key): row.number for row in table.rows} if named else {}
+    columns = {column.name: column for column in sheet.columns}
+    for record in typed:
+        number = known.get(record.get(key.name)) or table.append({})
+        for name, value in record.items():
+            if value is not None:
+                table.set_cell(number, columns[name], None if value == "" else value)
+    return table.edits()
