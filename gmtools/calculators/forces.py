@@ -7,10 +7,10 @@ from gmtools import limits
 from gmtools.model.fleets import Ship
 from gmtools.model.game import Game, Nation
 from gmtools.model.units import Arm, Stats
-from gmtools.names import tidy
+from gmtools.names import NameIndex, closest, tidy
 from gmtools.orders import ships
 from gmtools.orders.vocabulary import Vocabulary
-from gmtools.problems import Unreadable
+from gmtools.problems import Unreadable, quote
 
 _SIDE = "side"
 _MODIFIER = re.compile(r"(?:^|(?<=[\s,]))([-+]\d{1,3})(?=\s*(?:,|$|with\b|and\b))")
@@ -33,27 +33,59 @@ class Forces:
 
 def read_forces(text: str, game: Game) -> Forces:
     """The name of one of the game's nations stands for its upgrades."""
-    names, side, text = Vocabulary(game), Nation(_SIDE), tidy(text)
+    names, side, text = Vocabulary(game), Nation(_SIDE), tidy(text).replace("−", "-")
     modifier = sum(map(int, _MODIFIER.findall(text)))
-    units = []
-    for entry in ships.entries(
-        re.sub(r"\bwith\b", ",", _MODIFIER.sub("", text), flags=re.IGNORECASE)
-    ):
-        if upgrades := names.upgrades.named(entry):
-            side.upgrades = (*upgrades, *side.upgrades)
-        elif nations := names.nations.named(entry):
-            side.upgrades += game.nations[nations[0]].upgrades
+    listed = re.sub(r"\bwith\b", ",", _MODIFIER.sub("", text), flags=re.IGNORECASE)
+    units, chosen, held = [], list[str](), list[str]()
+    for entry in ships.entries(listed, [*game.unit_types, *game.upgrades, *game.nations]):
+        if names.upgrades.named(entry):
+            chosen.append(names.upgrades.find(entry))
+        elif names.nations.named(entry):
+            held += game.nations[names.nations.find(entry)].upgrades
+        elif not names.units.named(entry) and (meant := _upgrade_meant(entry, game)):
+            raise Unreadable(f"no upgrade {quote(entry)}. Did you mean {meant}?")
         else:
             units.append(f"{entry} {game.unit_of(Arm.ARMY).name}" if entry.isdecimal() else entry)
+    if not units:
+        raise Unreadable("this names no units. Write, say, 5 armies, or Cruiser, 2 Frigate.")
+    _check_one_each(chosen, game)
+    side.upgrades = (*chosen, *held)
     forces = Forces(replace(game, nations={_SIDE: side}), [], modifier)
     for entry in units:
-        count, unit, _ = ships.read_entry(entry, names.units)
-        if (arm := game.unit_types[unit].arm) is Arm.SHIP:
-            forces.ships.extend(
-                ships.read_ships(entry, names.units, game.unit_types, lambda u: forces.stats(u).hp)
-            )
-        else:
-            side.forces[arm] += count
-    if max(side.forces.values(), default=0) > limits.COUNT:
-        raise Unreadable(f"this is over the limit of {limits.COUNT:,} units in a count.")
+        _add(forces, entry, names.units)
     return forces
+
+
+def _upgrade_meant(entry: str, game: Game) -> str | None:
+    return closest(entry, game.upgrades, 80, whole=True)
+
+
+def _check_one_each(upgrades: list[str], game: Game) -> None:
+    first: dict[str, str] = {}
+    for name in upgrades:
+        unit = game.upgrades[name].unit
+        if first.setdefault(unit, name) != name:
+            raise Unreadable(
+                f"{first[unit]} and {name} are both for the {unit}, which has one upgrade at most"
+                " (CW-16). Name one."
+            )
+
+
+def _add(forces: Forces, entry: str, units: NameIndex) -> None:
+    count, unit, notes = ships.read_entry(entry, units)
+    types = forces.game.unit_types
+    if (arm := types[unit].arm) is Arm.SHIP:
+        listed = ships.read_ships(entry, units, types, lambda unit: forces.stats(unit).hp)
+        forces.ships.extend(ship for ship in listed if not ship.unpaid)
+    elif arm is Arm.NUKE:
+        raise Unreadable("nukes are no part of a battle's odds. Take them out of the list.")
+    elif notes:
+        raise Unreadable(f"{quote(entry)} has brackets, which are for a ship's HP. Take them out.")
+    else:
+        forces.game.nations[_SIDE].forces[arm] += count
+    if forces.count(arm) > limits.COUNT:
+        raise Unreadable(f"this is over the limit of {limits.COUNT:,} units in a count.")
+    if len(forces.ships) > limits.SHIPS_IN_A_FLEET:
+        raise Unreadable(
+            f"this is over the limit of {limits.SHIPS_IN_A_FLEET:,} ships in one list."
+        )

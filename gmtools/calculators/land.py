@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from gmtools.calculators.forces import Forces
@@ -43,35 +42,44 @@ def _binomial(tries: int, hits: int, chance: float) -> float:
     return math.exp(ways + hits * math.log(chance) + (tries - hits) * math.log(1 - chance))
 
 
-def _races(needed: int, lives: int, chance: float) -> Iterator[tuple[int, float]]:
+@lru_cache(maxsize=4096)
+def _races(needed: int, lives: int, chance: float) -> list[tuple[int, float]]:
     """The chance of winning `needed` rounds with each number of lives left."""
-    for lost in range(lives):
-        if (p := _binomial(needed - 1 + lost, lost, 1 - chance) * chance) > _NEGLIGIBLE:
-            yield lives - lost, p
+    if not chance:
+        return []
+    likeliest = min(lives - 1, int((needed - 1) * (1 - chance) / chance))
+    found = []
+    for losses in (range(likeliest, -1, -1), range(likeliest + 1, lives)):
+        for lost in losses:
+            p = _binomial(needed - 1 + lost, lost, 1 - chance) * chance
+            if p <= _NEGLIGIBLE:
+                break  # It only falls further, away from the likeliest.
+            found.append((lives - lost, p))
+    return found
+
+
+def _stretch(side: opposed.Side, left: int) -> int:
+    """The units that a side can lose before its bonus changes, or it has none."""
+    supported = side.supported - (side.units - left)
+    return min(left, supported) if supported > 0 else left
 
 
 def endings(attacker: opposed.Side, defender: opposed.Side, die: int) -> Endings:
-    """Round by round while helicopters change the odds, and then in closed form."""
+    """A battle is at most three races at fixed odds, since each side's helicopters run out once."""
     ended: Endings = defaultdict(float)
     fighting = {(attacker.units, defender.units): 1.0}
     while fighting:
-        following: Endings = {}
+        following: Endings = defaultdict(float)
         for (a, d), p in fighting.items():
-            chance = _round_won(die, attacker.bonus_with(a) - defender.bonus_with(d))
-            steady = (
-                attacker.units - a >= attacker.supported
-                and defender.units - d >= defender.supported
-            )
             if not a or not d:
                 ended[a, d] += p
-            elif steady:
-                for left, q in _races(d, a, chance):
-                    ended[left, 0] += p * q
-                for left, q in _races(a, d, 1 - chance):
-                    ended[0, left] += p * q
-            else:
-                following[a, d - 1] = following.get((a, d - 1), 0) + p * chance
-                following[a - 1, d] = following.get((a - 1, d), 0) + p * (1 - chance)
+                continue
+            chance = _round_won(die, attacker.bonus_with(a) - defender.bonus_with(d))
+            ours, theirs = _stretch(attacker, a), _stretch(defender, d)
+            for left, q in _races(theirs, ours, chance):
+                following[a - ours + left, d - theirs] += p * q
+            for left, q in _races(ours, theirs, 1 - chance):
+                following[a - ours, d - theirs + left] += p * q
         fighting = following
     return ended
 

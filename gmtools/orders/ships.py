@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import product
 
 from gmtools import limits
 from gmtools.model.fleets import Ship
@@ -10,7 +11,7 @@ from gmtools.model.units import Arm, UnitType
 from gmtools.names import NameIndex, tidy
 from gmtools.problems import Unreadable, quote
 
-_SEPARATOR = re.compile(r"(?:[,;+\n]|\band\b)(?![^()]*\))")
+_SEPARATOR = re.compile(r"(?:[,;+&\n]|\band\b)(?![^()]*\))", re.IGNORECASE)
 _ENTRY = re.compile(
     r"(?:(?P<count>-?\d{1,9}) ?[x×]? |(?P<tight>\d{1,9})[x×]?|an? )?(?P<unit>[^()]+?)"
     r"(?: ?[x×] ?(?P<times>\d{1,9}))? ?(?:\((?P<notes>[^()]*)\))?",
@@ -19,27 +20,47 @@ _ENTRY = re.compile(
 _HP = re.compile(r"(?:hp ?:? ?)?(\d{1,9})(?: ?/ ?\d+)?(?: ?hp)?(?: each)?")
 
 
-def entries(text: str) -> list[str]:
-    return [entry for entry in map(tidy, _SEPARATOR.split(text)) if entry]
+def entries(text: str, names: Iterable[str] = ()) -> list[str]:
+    """The parts of a list. One of the `names`, such as Search and Rescue, is kept whole."""
+    whole = sorted((name for name in names if _SEPARATOR.search(name)), key=len, reverse=True)
+    breaks = "|".join([*map(re.escape, whole), f"(?P<separator>{_SEPARATOR.pattern})"])
+    marked = re.sub(
+        breaks, lambda found: "\0" if found["separator"] else found[0], text, flags=re.IGNORECASE
+    )
+    return [entry for entry in map(tidy, marked.split("\0")) if entry]
 
 
 def read_entry(entry: str, units: NameIndex) -> tuple[int, str, list[str]]:
     """The count, the unit's proper name, and the notes in brackets."""
+    count, name, notes = _as_written(entry, units) or _as_typed(entry)
+    listed = (note.strip().casefold() for note in re.split("[,;]", notes))
+    return count, units.find(name), list(filter(None, listed))
+
+
+def _as_written(entry: str, units: NameIndex) -> tuple[int, str, str] | None:
+    """The form that `write_ships` gives, in which a name such as Type X2 holds no count."""
+    for count, notes in product(("()", r"(\d{1,9}) "), ("()", r" \(([^()]*)\)")):
+        match = re.fullmatch(f"{count}(.+){notes}", entry)
+        if match and units.named(match[2]):
+            return int(match[1] or 1), match[2], match[3]
+    return None
+
+
+def _as_typed(entry: str) -> tuple[int, str, str]:
     match = _ENTRY.fullmatch(entry)
-    if not match:
+    counts = [int(n) for n in match.group("count", "tight", "times") if n] if match else []
+    if not match or len(counts) > 1:
         raise Unreadable(f"{quote(entry)} cannot be read. Write, say, 2 Frigate, Cruiser (5 HP).")
-    count = int(match["count"] or match["tight"] or match["times"] or 1)
-    if count < 0:
+    if counts and counts[0] < 0:
         raise Unreadable(f"{quote(entry)} is a negative count. Write 0 or more.")
-    notes = [note.strip().casefold() for note in re.split("[,;]", match["notes"] or "")]
-    return count, units.find(match["unit"]), list(filter(None, notes))
+    return counts[0] if counts else 1, match["unit"], match["notes"] or ""
 
 
 def read_ships(
     text: str, units: NameIndex, types: dict[str, UnitType], full_hp: Callable[[str], int]
 ) -> list[Ship]:
     ships: list[Ship] = []
-    for entry in entries(text):
+    for entry in entries(text, types):
         if entry.casefold() in ("none", "-", "sunk", "0"):
             continue
         count, unit, notes = read_entry(entry, units)

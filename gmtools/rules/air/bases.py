@@ -1,9 +1,10 @@
 """CW-35, CW-68: where air wings can reach."""
 
 from gmtools.model.commands.war import Hostility
-from gmtools.model.fleets import Ship
+from gmtools.model.fleets import Fleet, Ship
 from gmtools.model.game import Game, Territory
 from gmtools.model.orders import Order
+from gmtools.names import alphabetical
 from gmtools.rules.hostilities import Campaign
 
 
@@ -51,10 +52,19 @@ def use_decks(campaign: Campaign, nation: str, place: Territory, wings: int) -> 
         wings -= min(room, wings)
 
 
+def _can_be_spotted(game: Game, fleet: Fleet) -> bool:
+    """TN-10: no wing can find a secret submarine, so ordering a strike must not give one away."""
+    return not all(s.hidden and game.stats(fleet.nation, s.unit).submerged for s in fleet.ships)
+
+
 def enemies_in(game: Game, order: Order[Hostility], zone: Territory) -> list[str]:
     """The nations whose fleets a strike on a sea zone is aimed at. `allow` makes that anyone's."""
-    present = list(
-        dict.fromkeys(f.nation for f in game.afloat(zone=zone.name) if f.nation != order.nation)
+    present = alphabetical(
+        {
+            fleet.nation
+            for fleet in game.afloat(zone=zone.name)
+            if fleet.nation != order.nation and _can_be_spotted(game, fleet)
+        }
     )
     enemies = [nation for nation in present if game.diplomacy.at_war(order.nation, nation)]
     return enemies or (present if order.ruling.allow else [])

@@ -16,6 +16,7 @@ class Vessel:
     stats: Stats
     hp: int
     label: str = ""
+    nation: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +30,14 @@ class Squadron:
 
 @dataclass(slots=True)
 class Duel:
-    """Two ships that face each other. The bonuses hold the support of spare ships."""
+    """Two ships that face each other. The bonuses hold the support of the `spares`."""
 
     first: Vessel
     second: Vessel
     first_bonus: int
     second_bonus: int
+    spares: tuple[Vessel, ...] = ()
+    spares_with_second: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +52,13 @@ class Exchange:
 
 @dataclass(slots=True)
 class Hour:
-    """`morale` is None for a side that did not have to roll, and else whether it broke off."""
+    """`hp` is what each side has as the hour opens.
+
+    `morale` is None for a side that did not have to roll, and else whether it broke off.
+    """
 
     distance: int
+    hp: tuple[int, int]
     exchanges: list[Exchange] = field(default_factory=list)
     morale: tuple[bool | None, bool | None] = (None, None)
 
@@ -75,7 +82,7 @@ def damage_dealt(ship: Vessel, target: Vessel) -> int:
     return max(0, ship.stats.damage)
 
 
-def _hit(ship: Vessel, target: Vessel, distance: int) -> int:
+def damage_at(ship: Vessel, target: Vessel, distance: int) -> int:
     """CW-49: a ship that is out of reach still rolls, and its win does nothing."""
     stats = ship.stats
     in_reach = (
@@ -110,10 +117,12 @@ def draw_lines(
     helped = shuffled(duels, dice) if spares else duels
     for number, spare in enumerate(spares):
         duel = helped[number % len(duels)]
+        duel.spares += (spare,)
         if len(ones) > len(others):
             duel.first_bonus += spare.stats.support
         else:
             duel.second_bonus += spare.stats.support
+            duel.spares_with_second = True
     return duels
 
 
@@ -135,8 +144,8 @@ def _fight_hour(
         one, other = duel.first, duel.second
         rolls = roll(die), roll(die)
         margin = rolls[0] + duel.first_bonus - rolls[1] - duel.second_bonus
-        to_other = _hit(one, other, distance) if margin >= 0 and firing[0] else 0
-        to_one = _hit(other, one, distance) if margin <= 0 and firing[1] else 0
+        to_other = damage_at(one, other, distance) if margin >= 0 and firing[0] else 0
+        to_one = damage_at(other, one, distance) if margin <= 0 and firing[1] else 0
         one.hp -= to_one
         other.hp -= to_other
         if one.hp <= 0 or other.hp <= 0:
@@ -146,11 +155,15 @@ def _fight_hour(
     return sank
 
 
+def _hp(ships: Sequence[Vessel]) -> int:
+    return sum([ship.hp for ship in ships])
+
+
 def _breaks_off(
     ships: Sequence[Vessel], began_with: int, rules: SeaRules, dice: Roller
 ) -> bool | None:
     """CW-50. None if the side is not shaken enough to roll."""
-    lost = began_with - sum([ship.hp for ship in ships])
+    lost = began_with - _hp(ships)
     return one_in(rules.break_odds, dice) if lost * 100 > began_with * rules.shaken_at else None
 
 
@@ -164,7 +177,7 @@ def fight(
 ) -> Result:
     """Fight it out, leaving each vessel with the HP it has left. `lines` draws the pairs."""
     ones, others = list(first.vessels), list(second.vessels)
-    began_with = sum(v.hp for v in ones), sum(v.hp for v in others)
+    began_with = _hp(ones), _hp(others)
     at_range = any(vessel.stats.carrier for vessel in (*ones, *others))
     distance = dice.roll(rules.range_die) if at_range else CLOSE_RANGE
     hours: list[Hour] = []
@@ -176,7 +189,7 @@ def fight(
             duels = draw_lines(ones, others, (first.modifier, second.modifier), lines)
         free = number <= rules.free_hours
         firing = not (free and second.surprise), not (free and first.surprise)
-        hour = Hour(distance) if logged else None
+        hour = Hour(distance, (_hp(ones), _hp(others))) if logged else None
         hours += [hour] if hour else []
         if _fight_hour(duels, distance, firing, rules.die, dice, hour):
             ones, others, duels = [v for v in ones if v.hp], [v for v in others if v.hp], []

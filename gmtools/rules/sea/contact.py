@@ -22,6 +22,10 @@ class Navy:
     def ships(self) -> list[Ship]:
         return [ship for fleet in self.fleets for ship in fleet.active_ships()]
 
+    @property
+    def unseen(self) -> bool:
+        return all(ship.hidden for ship in self.ships())
+
 
 @dataclass
 class Contact:
@@ -30,7 +34,12 @@ class Contact:
     attackers: list[Navy] = field(default_factory=list)
     defenders: list[Navy] = field(default_factory=list)
     advantage: bool = False
-    working: list[str] = field(default_factory=list)
+    notes: list[tuple[Navy, str]] = field(default_factory=list)
+
+    def working(self) -> list[str]:
+        """TN-10: a secret navy that stays out of the fight is not named."""
+        engaged = (*self.attackers, *self.defenders)
+        return [f"{n.nation} {note}" for n, note in self.notes if n in engaged or not n.unseen]
 
 
 def find_odds(scouts: int, rules: FleetRules) -> int:
@@ -72,7 +81,7 @@ class Search:
             odds = find_odds(self._scouts(navy), self._rules)
             navy.found = navy.ruling.forced is not None or one_in(odds, self._die("find", navy))
             verb = "finds" if navy.found else "does not find"
-            contact.working.append(f"{navy.nation} {verb} the enemy, at 1 in {odds} (CW-43).")
+            contact.notes.append((navy, f"{verb} the enemy, at 1 in {odds} (CW-43)."))
         finders = [any(navy.found for navy in side) for side in self._sides]
         if not any(finders):
             return contact
@@ -83,9 +92,7 @@ class Search:
         if not all(finders) and (odds := advantage_odds(self._scouts(best), self._rules)):
             contact.advantage = one_in(odds, self._die("advantage", best))
             verb = "gains" if contact.advantage else "misses"
-            contact.working.append(
-                f"{best.nation} {verb} Tactical Advantage, at 1 in {odds} (CW-44)."
-            )
+            contact.notes.append((best, f"{verb} Tactical Advantage, at 1 in {odds} (CW-44)."))
         return contact
 
     def _muster(self, side: Sequence[Navy], contact: Contact) -> list[Navy]:
@@ -96,7 +103,5 @@ class Search:
                 joins = one_in(self._rules.ally_joins, self._die("join", navy))
                 engaged += [navy] if joins else []
                 verb = "joins its ally" if joins else "does not come up in time"
-                contact.working.append(
-                    f"{navy.nation} {verb}, at 1 in {self._rules.ally_joins} (CW-45)."
-                )
+                contact.notes.append((navy, f"{verb}, at 1 in {self._rules.ally_joins} (CW-45)."))
         return engaged

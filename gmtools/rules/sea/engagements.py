@@ -63,7 +63,7 @@ def _hostile_pairs(turn: Turn, zone: str) -> list[tuple[list[Navy], list[Navy]]]
         for one, other in combinations(sides, 2)
         if any(diplomacy.at_war(a, b) for a in one for b in other)
     }
-    secret = any(all(ship.hidden for ship in navy.ships()) for navy in navies.values())
+    secret = any(navy.unseen for navy in navies.values())
     return [pairs[name] for name in turn.dice.drawn_order(pairs, "sea", zone, secret=secret)]
 
 
@@ -80,7 +80,7 @@ def _meet(turn: Turn, zone: str, one: list[Navy], other: list[Navy]) -> Iterator
     contact = search.run()
     if not contact.attackers:
         names = english.join(navy.nation for navy in (*one, *other))
-        unseen = any(all(ship.hidden for ship in navy.ships()) for navy in (*one, *other))
+        unseen = any(navy.unseen for navy in (*one, *other))
         story = f"The fleets of {names} pass each other unseen in {zone}"
         turn.tell(Topic.WAR, "CW-43", story, audience=GM_ONLY if unseen else EVERYONE)
         return
@@ -121,7 +121,8 @@ def _man(turn: Turn, side: Sequence[Navy]) -> dict[Vessel, tuple[Fleet, Ship]]:
         seen[ship.unit] += 1
         label = f"{ship.unit} {seen[ship.unit]}" if totals[ship.unit] > 1 else ship.unit
         stats = turn.game.stats(fleet.nation, ship.unit)
-        crew[Vessel(ship.unit, stats, hp_of(turn.game, fleet, ship), label)] = (fleet, ship)
+        vessel = Vessel(ship.unit, stats, hp_of(turn.game, fleet, ship), label, fleet.nation)
+        crew[vessel] = fleet, ship
     return crew
 
 

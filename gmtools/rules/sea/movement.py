@@ -1,4 +1,4 @@
-"""CW-40 to CW-42: moving fleets, all at once, into zones that hold only so many."""
+"""CW-40, CW-41: moving fleets, all at once, into zones that hold only so many."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from gmtools import english
 from gmtools.model.commands.sea import Hold, Move, Transfer
 from gmtools.model.events import Topic
-from gmtools.model.fleets import Canal, Fleet
-from gmtools.model.game import Awaited, Pending
+from gmtools.model.fleets import Fleet
 from gmtools.model.orders import Order, Status
 from gmtools.names import fold
-from gmtools.rules import accounts
-from gmtools.rules.sea import canals, routes
+from gmtools.rules.sea import passage
 from gmtools.rules.sea.routes import Leg
 from gmtools.rules.sea.ships import fleet_afloat
 from gmtools.rules.state import Refused, Turn
@@ -28,71 +26,23 @@ def starting_zone(turn: Turn, order: Order[Move]) -> str | None:
     return next((fleet.zone for fleet in fleets if fleet and fleet.ships), None)
 
 
-def _open_route(turn: Turn, order: Order[Move], start: str) -> list[Leg] | None:
-    def price(canal: Canal) -> int | None:
-        is_open = canals.is_open(turn.game, canal, order.nation)
-        return canals.toll(turn.game, canal, order.nation) if is_open else None
-
-    return routes.shortest(turn.game, start, order.command.zone, price)
-
-
-def _tolled(turn: Turn, order: Order[Move], route: list[Leg]) -> dict[str, int]:
-    """The canals on this turn's part of a route that charge the nation, with their tolls."""
-    game = turn.game
-    passed = (game.canals[leg.canal] for leg in route[: game.rules.fleets.speed] if leg.canal)
-    return {c.name: toll for c in passed if (toll := canals.toll(game, c, order.nation))}
-
-
 def set_toll_aside(turn: Turn, order: Order[Move]) -> None:
     """In the economy stage. A fleet whose toll cannot be paid will look for a free way round."""
-    game, start = turn.game, starting_zone(turn, order)
-    ours = (o for o in turn.open_orders(Move) if o.nation == order.nation and not o.ruling.skip)
-    first = next((o for o in ours if o.command.fleet == order.command.fleet), None)
-    if start is None or first is not order or order.ruling.allow or order.ruling.forced is False:
+    start = starting_zone(turn, order)
+    if start is None or order.ruling.allow:
         return
-    tolls = _tolled(turn, order, _open_route(turn, order, start) or [])
-    if tolls and sum(tolls.values()) <= accounts.balance(turn, order.nation):
-        turn.memo.tolls[order.key] = list(tolls)
-        for name, toll in tolls.items():
-            accounts.pay(
-                turn, order, toll, "CW-42", f"the toll for {order.command.fleet} at {name}"
-            )
-            owner = canals.keeper(game, game.canals[name])
-            game.pending.append(
-                Pending(game.turn + 1, owner, Awaited.TOLL, name, order.nation, order.secret, toll)
-            )
-
-
-def _route(turn: Turn, order: Order[Move], fleet: Fleet) -> list[Leg]:
-    game, goal = turn.game, order.command.zone
-    any_way = routes.shortest(game, fleet.zone, goal, lambda canal: 0)
-    if order.ruling.allow:
-        return any_way or [Leg(goal)]
-    if any_way is None:
-        raise Refused("CW-41", f"There is no way by sea from {fleet.zone} to {goal}")
-    route, paid = _open_route(turn, order, fleet.zone), turn.memo.tolls.get(order.key, [])
-    if route is None:
-        passed = (game.canals[leg.canal] for leg in any_way if leg.canal)
-        closed = [canal.name for canal in passed if not canals.is_open(game, canal, order.nation)]
-        raise Refused(
-            "CW-42",
-            f"{english.join(closed)} is closed to {order.nation}, and there is no way round",
+    for move in turn.open_orders(Move):
+        same_fleet = (move.nation, fold(move.command.fleet)) == (
+            order.nation,
+            fold(order.command.fleet),
         )
-    unpaid = [name for name in _tolled(turn, order, route) if name not in paid]
-    if not unpaid:
-        return route[: game.rules.fleets.speed]
-
-    def free(canal: Canal) -> int | None:
-        costs = canals.toll(game, canal, order.nation) and canal.name not in paid
-        return None if costs or not canals.is_open(game, canal, order.nation) else 0
-
-    if detour := routes.shortest(game, fleet.zone, goal, free):
-        return detour[: game.rules.fleets.speed]
-    raise Refused(
-        "CW-42",
-        f"The toll at {english.join(unpaid)} was not paid, and there is no way round",
-        private=True,
-    )
+        if not same_fleet or move.ruling.skip or move.ruling.forced is False:
+            continue
+        route = passage.open_route(turn.game, move.nation, start, move.command.zone)
+        if route and move is order:
+            passage.pay_tolls(turn, order, route)
+        if route or move.ruling.allow:
+            return  # A fleet obeys only the first order that can move it.
 
 
 @dataclass
@@ -123,7 +73,7 @@ def sail(turn: Turn) -> set[Fleet]:
                 raise Refused("CW-41", f"{fleet.name} already has an order to move")
             if fleet.zone == order.command.zone:
                 turn.settle(order, Status.DONE, f"{fleet.name} is already in {fleet.zone}")
-            elif (legs := _route(turn, order, fleet)) and not turn.fails_by_ruling(order):
+            elif (legs := passage.course(turn, order, fleet)) and not turn.fails_by_ruling(order):
                 voyages[fleet] = Voyage(order, fleet, legs)
     while _turn_away_the_excess(turn, voyages):
         pass

@@ -1,11 +1,12 @@
-"""Puts a sea battle into words, a line for each hour."""
+"""Puts a sea battle into words, with its outcome and losses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from gmtools import english
 from gmtools.model.events import Battle, Side, Victor
 from gmtools.model.fleets import describe
-from gmtools.rules.sea.battle import CLOSE_RANGE, Exchange, Hour, Result, Squadron, Vessel
+from gmtools.rules.sea import hour_by_hour
+from gmtools.rules.sea.battle import Result, Squadron
 from gmtools.rules.sea.contact import Contact, Navy
 
 
@@ -27,7 +28,7 @@ def report(
         if side.losses != "none"
     ]
     toll = english.sentence("; ".join(losses)) if losses else "No ship is sunk."
-    working = [] if forced else [*contact.working, *_hours(names, result.hours)]
+    working = [] if forced else [*contact.working(), *hour_by_hour.lines(names, result.hours)]
     return Battle(
         rule="TN-06" if forced else "CW-47",
         story=f"{english.sentence(opening)} {english.sentence(ending)} {toll}",
@@ -64,42 +65,3 @@ def _ending(
     if len(fates) == 1:
         return f"{after} {fates[0]}"
     return f"{after} it is a draw" + (f": {english.join(fates)}" if fates else "")
-
-
-def _hours(names: tuple[str, str], hours: Sequence[Hour]) -> Iterator[str]:
-    if hours:
-        yield (
-            f"In each pair the ship of {names[0]} comes first. Its roll includes any support"
-            " (CW-46)."
-        )
-    for number, hour in enumerate(hours, 1):
-        distance = f", range {hour.distance}" if hours[0].distance > CLOSE_RANGE else ""
-        morale = [
-            f" {name} is shaken, and {'breaks off' if broke else 'fights on'} (CW-50)."
-            for name, broke in zip(names, hour.morale, strict=True)
-            if broke is not None
-        ]
-        yield (
-            f"Hour {number}{distance}:"
-            f" {'; '.join(map(_exchange, hour.exchanges))}.{''.join(morale)}"
-        )
-
-
-def _exchange(exchange: Exchange) -> str:
-    duel = exchange.duel
-    return " v ".join(
-        _ship(*details)
-        for details in zip(
-            (duel.first, duel.second),
-            exchange.dice,
-            (duel.first_bonus, duel.second_bonus),
-            exchange.taken,
-            exchange.left,
-            strict=True,
-        )
-    )
-
-
-def _ship(vessel: Vessel, die: int, bonus: int, taken: int, left: int) -> str:
-    fate = "" if not taken else f" (hit, {left} HP left)" if left else " (sunk)"
-    return f"{vessel.label} rolls {die}{f'{bonus:+}' if bonus else ''}{fate}"
