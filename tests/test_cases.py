@@ -20,6 +20,16 @@ def test_pure_rules(case):
 
 
 @each_case
+def test_stage_by_stage_with_the_rows_upside_down(case):
+    """TN-01, TN-02."""
+    book = MemoryBook(content_of(case))
+    for title in ("Nations", "Territories", "IP", "Diplomacy", "Fleets", "Pending"):
+        header, *rows = book.sheets[title].values()
+        book.sheets[title] = dict(enumerate([header, *reversed(rows)], 1))
+    cases.play(case, book, cases.resolve_by_stages)
+
+
+@each_case
 def test_real_file(case, tmp_path):
     path = tmp_path / "game.xlsx"
     path.write_bytes(make_workbook(content_of(case), buttons=False))

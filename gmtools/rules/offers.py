@@ -1,6 +1,6 @@
 """CW-22: offers of IP to neutrals, paid for in the economy stage and settled in the last."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gmtools import english
 from gmtools.model.commands import Command
@@ -104,10 +104,12 @@ def _answer(turn: Turn, land: Territory, suits: list[Suit]) -> None:
     winner = _winner(turn, land, [suit for suit in live if suit.succeeds])
     for suit in live:
         if suit is winner:
-            verdict = f"{land.name} accepts"
+            answer = "accepts"
+        elif winner and suit.succeeds:
+            answer = f"is willing, but joins {winner.nation}"  # TN-10: with no word of why.
         else:
-            verdict = f"{land.name} {'takes another offer' if suit.succeeds else 'declines'}"
-        _report(turn, land, suit, f"{_working(suit)}: {verdict}", won=suit is winner)
+            answer = "declines"
+        _report(turn, land, suit, f"{land.name} {answer}", _working(suit), won=suit is winner)
     if winner:
         means = Means.UNTOLD if winner.secret else Means.OFFER
         story = f"{land.name} joins {winner.nation}"
@@ -142,20 +144,30 @@ def _working(suit: Suit) -> str:
     return f"Rolled {suit.roll} on d100, needing {suit.chance} or less{modifier}"
 
 
-def _report(turn: Turn, land: Territory, suit: Suit, verdict: str, won: bool = False) -> None:
-    verdict = english.sentence(verdict)
-    turn.events.append(
-        Bid(
-            rule="CW-22",
-            story=f"{suit.nation} offers {suit.ip} IP to {english.sentence(land.name)} {verdict}",
-            audience=(suit.nation,) if suit.secret else EVERYONE,
-            nation=suit.nation,
-            territory=land.name,
-            means=Means.OFFER,
-            chance=suit.chance,
-            roll=suit.roll,
-            won=won,
-        )
+def _report(
+    turn: Turn, land: Territory, suit: Suit, answer: str, working: str = "", won: bool = False
+) -> None:
+    def story(ip: int, outcome: str) -> str:
+        offer = english.sentence(f"{suit.nation} offers {ip} IP to {land.name}")
+        return english.sentence(f"{offer} {outcome}")
+
+    verdict = english.sentence(f"{working}: {answer}" if working else answer)
+    bid = Bid(
+        rule="CW-22",
+        story=story(suit.ip, verdict),
+        audience=(suit.nation,) if suit.secret else EVERYONE,
+        nation=suit.nation,
+        territory=land.name,
+        means=Means.OFFER,
+        chance=suit.chance,
+        roll=suit.roll,
+        won=won,
     )
+    turn.events.append(bid)
+    if suit.secret and (seen := sum(paid.ip for paid, _ in suit.offers if not paid.secret)):
+        # TN-10: the open part is answered in public, without the odds that would betray the rest.
+        turn.events.append(
+            replace(bid, story=story(seen, answer), audience=EVERYONE, chance=0, roll=None)
+        )
     for paid, order in suit.offers:
         turn.settle(order, Status.DONE if won else Status.FAILED, verdict + paid.remark)

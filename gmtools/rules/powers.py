@@ -32,6 +32,7 @@ def announce_changes(turn: Turn) -> None:
         size = len(holdings[nation.name])
         before, after = current(turn, nation.name), power_of(size, turn.game.rules.powers)
         if after is not before:
-            verb = "rises" if ladder.index(after) > ladder.index(before) else "sinks"
-            story = f"{nation.name} {verb} to a {after}, with {english.count(size, 'territory')}"
+            verb = "grows" if ladder.index(after) > ladder.index(before) else "shrinks"
+            land = english.count(size, "territory")
+            story = f"{nation.name} {verb} to {land}, and is now a {after}"
             turn.tell(Topic.NATIONS, "CW-03", story, nation.name)

@@ -1,19 +1,23 @@
 """Loads and plays the rule cases. tests/cases/README.md describes their format."""
 
 import tomllib
+from datetime import timedelta
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
 
 import gmtools
+from gmtools.hosts import files
 from gmtools.model.stages import Stage
+from gmtools.rules.players import conduct
 from gmtools.rules.turn import resolve_stage
 from gmtools.workbook.gamebook import GameBook
 from tests.support.books import cells, records, type_in
 
 FOLDER = Path(__file__).parent.parent / "cases"
-_STEP_KEYS = {"given", "orders", "dice", "until", "expect"}
+_OPTIONS = {"hours_later", "allow_empty"}
+_STEP_KEYS = {"given", "orders", "dice", "until", "expect", *_OPTIONS}
 
 
 def load_cases():
@@ -61,20 +65,39 @@ class ScriptedDice:
             assert self._rolled.get(key, 0) >= wanted, f"not all the dice of {key!r} were rolled"
 
 
-def resolve_by_rules(book, dice, until):
-    """The rules alone, on a game that never was in a file."""
+def resolve_by_rules(book, dice, until, hours_later=None, allow_empty=True):
+    """The rules alone, on a game that never was in a file. Gives the warnings."""
+    if not allow_empty:  # TN-11 is asked at the door, before the rules are reached.
+        return resolve_by_door(book, dice, until, allow_empty=False)
     loaded = GameBook(book)
     stages = list(Stage)[loaded.next_stage.number : Stage(until or "expansion").number + 1]
     played = [
         resolve_stage(loaded.game, loaded.orders.orders, s, loaded.memo, dice) for s in stages
     ]
     book.apply(loaded.edits(played))
+    haste = hours_later is not None and conduct.too_soon(hours_later, loaded.game.rules.players)
+    return [*loaded.findings.warnings, *filter(None, [haste])]
 
 
-def resolve_by_door(book, dice, until):
+def resolve_by_stages(book, dice, until, **options):
+    """TN-01: the workbook is written, and read again, after each stage."""
+    stages = list(Stage)[GameBook(book).next_stage.number : Stage(until or "expansion").number + 1]
+    return [warning for s in stages for warning in resolve_by_rules(book, dice, s, **options)]
+
+
+def resolve_by_door(book, dice, until, hours_later=None, allow_empty=True):
+    if hours_later is not None:
+        _age_backups(book, hours_later)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("gmtools.actions.resolving.keyed_source", lambda secret, turn: dice)
-        gmtools.resolve(book, until=until, allow_empty=True)
+        return gmtools.resolve(book, until=until, allow_empty=allow_empty).warnings
+
+
+def _age_backups(path, hours):
+    """CW-06: the time of an update is in the name of its backup."""
+    for time, backup in files.backups_of(path):
+        now, earlier = (f"{t:%Y-%m-%d %H.%M.%S}" for t in (time, time - timedelta(hours=hours)))
+        backup.rename(backup.with_name(backup.name.replace(now, earlier)))
 
 
 def order_rows(orders):
@@ -94,12 +117,17 @@ def play(case, book, resolve):
         rows = order_rows(step.get("orders", {}))
         type_in(book, "Orders", rows)
         dice, expect = ScriptedDice(step.get("dice", {})), dict(step.get("expect", {}))
+        options = {key: step[key] for key in _OPTIONS if key in step}
         if "problems" in expect:
+            before = cells(book)
             with pytest.raises(gmtools.InputError) as caught:
-                resolve(book, dice, step.get("until"))
+                resolve(book, dice, step.get("until"), **options)
             assert all(text in str(caught.value) for text in expect["problems"]), caught.value
-            return
-        resolve(book, dice, step.get("until"))
+            assert cells(book) == before
+            continue
+        warnings = "\n".join(map(str, resolve(book, dice, step.get("until"), **options) or ()))
+        assert all(text in warnings for text in expect.pop("warnings", ())), warnings
+        assert not any(text in warnings for text in expect.pop("no_warnings", ())), warnings
         sheets = {name: records(rows) for name, rows in cells(book).items() if name != "Start"}
         _check(expect, sheets, sheets["Orders"][first_order:], book)
         dice.check_all_were_rolled()
@@ -122,7 +150,8 @@ def _check(expect, sheets, orders, book):
         for reader, texts in expect.pop(kind, {}).items():
             who = {"public": {}, "GM": {"gm": True}}.get(reader, {"nation": reader})
             update = gmtools.export(book, **who)
-            assert all((text in update) is wanted for text in texts), (texts, update)
+            wrong = [text for text in texts if (text in update) is not wanted]
+            assert not wrong, f"{kind}.{reader}: {wrong}\n{update}"
     for name, value in expect.pop("Settings", {}).items():
         assert next(r["Value"] for r in sheets["Settings"] if r["Setting"] == name) == value
     for title, by_name in expect.items():

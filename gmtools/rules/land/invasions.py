@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from gmtools.model.events import Means, Topic
-from gmtools.model.orders import Ruling, Status
+from gmtools.model.events import Means
+from gmtools.model.orders import Status
 from gmtools.model.units import Arm
 from gmtools.rules import territory
-from gmtools.rules.hostilities import Campaign, Contingent, Front
-from gmtools.rules.land import battle, defence, liberation, sides, support, telling
+from gmtools.rules.hostilities import Campaign, Front
+from gmtools.rules.land import battle, defence, liberation, recall, sides, support, telling
 from gmtools.rules.land.battle import Force
 from gmtools.rules.state import Turn
 
@@ -29,11 +29,6 @@ def fight(campaign: Campaign) -> None:
                 _assault(campaign, front, side)
 
 
-def _go_home(turn: Turn, contingent: Contingent, rule: str, story: str) -> None:
-    turn.tell(Topic.WAR, rule, story, contingent.nation)
-    contingent.settle(turn, Status.FAILED, f"{story} ({rule})")
-
-
 def _set_out(campaign: Campaign, front: Front) -> None:
     """Strikes may have left an attack with no armies, or a landing with no fleet."""
     for nation, contingent in list(front.contingents.items()):
@@ -43,7 +38,7 @@ def _set_out(campaign: Campaign, front: Front) -> None:
                 "fleet that was to land it is sunk" if stranded else "armies for it are destroyed"
             )
             story = f"The attack of {nation} on {front.land.name} is called off, since the {lost}"
-            _go_home(campaign.turn, front.contingents.pop(nation), "CW-33", story)
+            recall.send_home(campaign.turn, front.contingents.pop(nation), "CW-33", story)
         elif contingent.by_sea:
             fleets = campaign.fleets_offshore(nation, front.land)
             for ship in fleets[0].ships if all(fleet.unseen for fleet in fleets) else ():
@@ -57,17 +52,14 @@ def _those_at_war_with_holder(turn: Turn, front: Front, side: sides.Allies) -> s
         if turn.game.diplomacy.at_war(contingent.nation, holder):
             staying.append(contingent)
         else:
-            story = (
-                f"{holder} took {front.land.name} first, and the armies of {contingent.nation},"
-                " which is not at war with it, go home"
-            )
-            _go_home(turn, contingent, "CW-34", story)
+            change = f"{holder} takes {front.land.name} first"
+            recall.leave_to_holder(turn, contingent, "CW-34", change)
     return staying
 
 
 def _assault(campaign: Campaign, front: Front, side: sides.Allies) -> None:
     turn, game, land, leader = campaign.turn, campaign.turn.game, front.land, side[0]
-    ruling = sum((contingent.ruling for contingent in side), Ruling())
+    ruling = sides.ruling_on(side)
     attacker = support.attacking_force(game, front, side, ruling)
     defender = support.defending_force(campaign, front, side)
     if ruling.forced is None:

@@ -5,19 +5,20 @@ from gmtools.model.events import Bid, Means
 from gmtools.model.orders import Status
 from gmtools.rules import territory
 from gmtools.rules.hostilities import Campaign, Front
+from gmtools.rules.land import recall
 from gmtools.rules.state import Turn
 
 
 def seek_protector(campaign: Campaign, front: Front) -> None:
     turn, land, diplomacy = campaign.turn, front.land, campaign.turn.game.diplomacy
-    if land.owner:
+    if land.owner or any(invader.ruling.forced for invader in front.contingents.values()):
         return
     enemies = {e for invader in front.contingents for e in diplomacy.partners(invader, Bond.WAR)}
     chances = {nation: chance for nation in enemies if (chance := _chance(campaign, front, nation))}
     for nation in turn.dice.drawn_order(chances, "liberation", land.name):
         roll = turn.dice.stream("liberation", nation, land.name).roll(100)
         won = roll <= chances[nation]
-        verdict = "it joins" if won else "it stays apart"
+        verdict = f"it joins {nation}" if won else "it stays neutral"
         turn.events.append(
             Bid(
                 rule="CW-21",
@@ -52,9 +53,8 @@ def _stand_down(turn: Turn, front: Front) -> None:
     for nation, contingent in list(front.contingents.items()):
         if nation == owner:
             contingent.settle(turn, Status.DONE, f"{name} joined {owner} with no fight (CW-21)")
-        elif turn.game.diplomacy.at_war(nation, owner) or contingent.ruling.allow:
+        elif turn.game.diplomacy.at_war(nation, owner):
             continue
         else:
-            result = f"{name} joined {owner}, which is no enemy, so the armies went home (CW-21)"
-            contingent.settle(turn, Status.FAILED, result)
+            recall.leave_to_holder(turn, contingent, "CW-21", f"{name} joins {owner}")
         del front.contingents[nation]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from gmtools.model.orders import Ruling
 from gmtools.rules import coalitions
 from gmtools.rules.hostilities import Contingent, Front
 from gmtools.rules.state import Turn
@@ -13,10 +14,15 @@ Allies = list[Contingent]
 
 
 def line_up(turn: Turn, front: Front) -> list[Allies]:
-    """The sides that attack a territory, in drawn order."""
+    """The sides that attack a territory, in drawn order. One that the GM rules to win is first."""
     groups = coalitions.group(turn.game.diplomacy, _largest_first(turn, front))
     sides = {group[0]: [front.contingents[nation] for nation in group] for group in groups}
-    return [sides[leader] for leader in turn.dice.drawn_order(sides, "attack", front.land.name)]
+    drawn = [sides[leader] for leader in turn.dice.drawn_order(sides, "attack", front.land.name)]
+    return sorted(drawn, key=lambda side: not ruling_on(side).forced)
+
+
+def ruling_on(side: Allies) -> Ruling:
+    return sum((contingent.ruling for contingent in side), Ruling())
 
 
 def _largest_first(turn: Turn, front: Front) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from gmtools import english
 from gmtools.model.game import Game, Nation, Standing
 from gmtools.names import fold
 from gmtools.orders.vocabulary import Vocabulary
@@ -64,13 +65,22 @@ def _warn_of_excess(row: Row, nation: Nation, game: Game) -> None:
     """The GM typed it, so it stands."""
     rules = game.rules.players
     if len(nation.claims) > rules.claims:
-        row.warn(Nations.claims, f"a new nation claims {rules.claims} territories (CW-01).")
-    for claim in nation.claims[1:]:
-        if game.territories[claim].borders.isdisjoint(nation.claims):
-            row.warn(Nations.claims, f"{claim} does not border {nation.capital} (CW-01).")
+        most = english.count(rules.claims, "territory")
+        row.warn(Nations.claims, f"a new nation claims {most} (CW-01).")
+    for claim in _cut_off_claims(nation, game):
+        row.warn(Nations.claims, f"{claim} does not border {nation.capital} (CW-01).")
     if len(nation.home_area) > rules.home_area:
-        row.warn(
-            Nations.home_area, f"a home area has {rules.home_area} territories at most (CW-01)."
-        )
+        most = english.count(rules.home_area, "territory")
+        row.warn(Nations.home_area, f"a home area has {most} at most (CW-01).")
     if len(nation.upgrades) > rules.free_upgrades:
-        row.warn(Nations.upgrades, f"a new nation has {rules.free_upgrades} free upgrades (CW-01).")
+        most = english.some(rules.free_upgrades, "free upgrade")
+        row.warn(Nations.upgrades, f"a new nation has {most} (CW-01).")
+
+
+def _cut_off_claims(nation: Nation, game: Game) -> list[str]:
+    """Those that no chain of claims joins to the first."""
+    joined, apart = set(nation.claims[:1]), list(nation.claims[1:])
+    while near := {claim for claim in apart if game.territories[claim].borders & joined}:
+        joined |= near
+        apart = [claim for claim in apart if claim not in near]
+    return apart
