@@ -21,6 +21,20 @@ _TOKEN = re.compile(
 )
 _INSIDE_WORD = re.compile("['’ʼ`´.]")
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_PLAIN_LETTERS = str.maketrans(
+    {
+        "ł": "l",
+        "ø": "o",
+        "đ": "d",
+        "ð": "d",
+        "ħ": "h",
+        "\u0131": "i",
+        "æ": "ae",
+        "œ": "oe",
+        "þ": "th",
+    }
+)
+"""Letters that Unicode does not take apart into a plain one and an accent."""
 _SAME_WORD = {"&": "and", "→": "->", "=>": "->", "-->": "->", "×": "x"}
 SHORTEST_CORRECTED = 6
 """A shorter name is never corrected: one letter turns Iran into Iraq."""
@@ -47,7 +61,7 @@ def _fold_word(word: str) -> str:
     if word[0].isalpha():
         word = _INSIDE_WORD.sub("", word)
     word = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
-    return _SAME_WORD.get(word, word)
+    return _SAME_WORD.get(word, word.translate(_PLAIN_LETTERS))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -123,7 +137,9 @@ class NameIndex:
         return found[0]
 
     def corrected(self, text: str) -> str | None:
-        """The one long name that is a single edit away from `text`."""
+        """The one long name that is a single edit away from `text`, or the sea it is short for."""
+        if seas := self.named(f"{text} sea") + self.named(f"{text} ocean"):
+            return seas[0] if len(seas) == 1 else None
         keys = one_edit_from(fold(text).removeprefix("the "), self._aliases)
         # "2nd Fleet" is no slip for "3rd Fleet", nor "Fleet B" for "Fleet A".
         labels = _labels(fold(text))
@@ -132,7 +148,8 @@ class NameIndex:
 
     def complaint(self, text: str) -> str:
         key = fold(text)
-        slip = process.extractOne(key, sorted(self._aliases), scorer=OSA.distance, score_cutoff=1)
-        near = slip[0] if slip else closest(key, self._aliases)
-        advice = f"Did you mean {self.matches(near)[0]}?" if near else self._advice
+        slips = process.extract(key, sorted(self._aliases), scorer=OSA.distance, score_cutoff=1)
+        near = [slip[0] for slip in slips] or filter(None, [closest(key, self._aliases)])
+        names = alphabetical({self.matches(spelling)[0] for spelling in near})
+        advice = f"Did you mean {english.join(names, 'or')}?" if names else self._advice
         return f"no {self.noun} {quote(text)}. {advice}"

@@ -7,24 +7,31 @@ from functools import cache
 
 from gmtools import english
 from gmtools.model.commands import Command, Note
+from gmtools.model.commands.diplomacy import Diplomatic
 from gmtools.model.commands.industry import Build
+from gmtools.model.commands.war import Attack
 from gmtools.names import one_edit_from, tidy, tokens
+from gmtools.orders import hedges, prices
 from gmtools.orders.forms import forms_for
 from gmtools.orders.forms.words import Form
-from gmtools.orders.grammar import Captures, Phrase
+from gmtools.orders.grammar import Captures, Pattern, Phrase, Slot
 from gmtools.orders.slots import Doubt
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 
-_NOTE = re.compile(r"(note|rp|roleplay|ooc)\s*:|(pass|no orders|do nothing)\W*$", re.IGNORECASE)
+_NOTE = re.compile(
+    r"(note|rp|roleplay|ooc)\s*:|((we|i) )?(pass|no orders|do nothing)( this turn)?\W*$", re.I
+)
 _PADDING = re.compile(
-    r"^(?:[*•·–—]\s*|-(?!\d)\s*|\d+[.)]\s+|(?:please|also|then|(?:we|i)(?: will| shall)?)\s+)+"
+    r"^(?:[*•·–—]\s*|-(?!\d)\s*|\d+[.)]\s+|(?:please|also|then"
+    r"|(?:we|i)(?:['’]ll| will| shall| hereby| want to| wish to|(?: would|['’]d) like to)?)\s+)+"
     r"|(?:,?\s+please)?[\s.!;,]*$",
     re.IGNORECASE,
 )
-_SECRET = re.compile(r"\s*(secret\s*:|secretly\b|[(\[]secret[)\]])|\s[(\[]secret[)\]]\s*$", re.I)
-_CONDITION = re.compile(r"\b(if|unless|in case)\b", re.IGNORECASE)
+_SECRET = re.compile(r"\s*(secret\s*:|secretly\b|[(\[]secret[)\]]|\bin secret\b(?=\W*$))", re.I)
 _JOINT = re.compile(r"\s*(?:[;,](?!\d{3})|\.\s|\s(?:and|&|then)\s)(?:\s*(?:and|then)\s)*\s*", re.I)
+_KNOWN_FLEET = Pattern("{fleet}")
+_NO_PART_OF_A_NAME = {"with", "using", "from", "for", "ip", "(", "x", "->"}
 _LONGEST = 1_000
 _MOST_PARTS = 30
 
@@ -39,7 +46,7 @@ def without_secrecy(text: str) -> tuple[str, bool]:
 
 class OrderReader:
     def __init__(self, vocabulary: Vocabulary, new_fleets: Iterable[str] = ()) -> None:
-        self._slots = vocabulary.slots(new_fleets)
+        self._slots = {n: _modest(slot) for n, slot in vocabulary.slots(new_fleets).items()}
         self._forms = forms_for(vocabulary.switches)
         self._verbs = sorted({word for form in self._forms for word in form.pattern.first_words()})
         self._exact = cache(self._read_exactly)
@@ -51,23 +58,51 @@ class OrderReader:
             return (Note(),)
         lines = (tidy(line) for line in text.splitlines())
         whole = "; ".join(filter(None, (_PADDING.sub("", line[:_LONGEST]) for line in lines)))
-        joints = [(0, 0), *(m.span() for m in _JOINT.finditer(whole)), (len(whole), len(whole))]
+        joints = _joints(whole)
         if len(text) > _LONGEST or len(joints) > _MOST_PARTS:
             raise Unreadable("this is too long for one order. Give each order a row of its own.")
         try:
-            return self._read_parts(whole, joints)
+            commands = self._read_parts(whole)
         except Unreadable:
-            if _CONDITION.search(whole):
-                raise Unreadable(
-                    "this order has a condition, which is yours to judge. Write the plain order"
-                    " in its place, or rule skip."
-                ) from None
-            raise
+            hedges.object_to(whole)
+            if len(joints) == 2 and hedges.denied_verb(whole) in self._verbs:
+                return (Note(),)
+            if (commands := self._read_priced(whole)) == ():
+                raise
+        for name in filter(self._is_new_fleet, (command.founds for command in commands)):
+            hedges.object_to(name)  # Any words can name a fleet, even "Red Fleet when attacked".
+        return commands
 
-    def _read_parts(self, text: str, joints: list[tuple[int, int]]) -> Commands:
+    def _is_new_fleet(self, name: str) -> bool:
+        return bool(name) and not any(
+            _KNOWN_FLEET.readings(Phrase(name, tokens(name), self._slots))
+        )
+
+    def _read_priced(self, text: str) -> Commands:
+        """Nothing, unless each line is an order, or builds with a price."""
+        commands: list[Command] = []
+        for line in text.split("; "):
+            found = self._read_or_nothing(line)
+            if not found and (priced := prices.split(line)):
+                found = self._read_or_nothing(priced[0])
+                found = found if found and prices.agree(found, priced[1]) else ()
+            elif isinstance(next(reversed(commands), None), Attack):
+                found = ()  # "2 air wings" after an attack may be meant to join it.
+            if not found:
+                return ()
+            commands += found
+        return tuple(commands)
+
+    def _read_or_nothing(self, text: str) -> Commands:
+        try:
+            return self._read_parts(text)
+        except Unreadable:
+            return ()
+
+    def _read_parts(self, text: str) -> Commands:
         """Take the longest run of parts that is an order as it stands, and so on to the end."""
         commands: list[Command] = []
-        start = 0
+        start, joints = 0, _joints(text)
         while start < len(joints) - 1:
             # "2 armies" is a build on its own or in a list of builds, never after an attack.
             bare = not commands or isinstance(commands[-1], Build)
@@ -75,9 +110,24 @@ class OrderReader:
                 (end, _PADDING.sub("", text[joints[start][1] : joints[end][0]]))
                 for end in range(len(joints) - 1, start, -1)
             ]
-            start, command = self._first_order(runs, bare)
+            try:
+                start, command = self._first_order(runs, bare)
+            except Unreadable:
+                if not (carried := commands and self._with_verb_of(commands[-1], runs)):
+                    raise
+                start, command = carried
             commands.append(command)
         return tuple(commands)
+
+    def _with_verb_of(
+        self, before: Command, runs: list[tuple[int, str]]
+    ) -> tuple[int, Command] | None:
+        """The second half of "declare war on Brazil and Chile"."""
+        if not isinstance(before, Diplomatic | Attack):
+            return None
+        verb = before.wording if isinstance(before, Diplomatic) else "attack"
+        found = ((end, self._mended(f"{verb} {run}", False)) for end, run in runs)
+        return next(((end, command) for end, command in found if command), None)
 
     def _first_order(self, runs: list[tuple[int, str]], bare: bool) -> tuple[int, Command]:
         for end, run in runs:
@@ -130,6 +180,23 @@ class OrderReader:
             f"{quote(text)} is not an order that gmtools knows. Reword it like"
             ' "build 2 armies" or "attack Peru with 3 armies", start it with "note:", or rule skip.'
         )
+
+
+def _joints(text: str) -> list[tuple[int, int]]:
+    """Where one order may end and the next begin, with both ends of the text."""
+    return [(0, 0), *(m.span() for m in _JOINT.finditer(text)), (len(text), len(text))]
+
+
+def _modest(slot: Slot) -> Slot:
+    """Keeps a slot from taking "Peru with 3 tanks" for a misspelt name."""
+
+    def values(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
+        for end, value in slot(phrase, at):
+            words = (token.word for token in phrase.tokens[at:end])
+            if not isinstance(value, Doubt) or _NO_PART_OF_A_NAME.isdisjoint(words) or value.mend():
+                yield end, value
+
+    return values
 
 
 def _with_verb_mended(phrase: Phrase, verbs: list[str]) -> Phrase:

@@ -3,9 +3,16 @@
 from gmtools.model.commands.war import Airstrike, Attack, Nuke
 from gmtools.orders.forms.words import THE, TO, WITH, form, incomplete
 
-ATTACK = "(attack|invade|assault|storm|conquer|take|land (in|on|at))"
+ATTACK = (
+    "(attack|invade|assault|storm|conquer|take|seize|capture|land (in|on|at)"
+    "|[launch an] (attack on|assault on|invasion of))"
+)
+_TARGET = "{territory} [from {origin:territory}]"
 ALL = f"(all|every|[the] rest|[all] {THE} remaining) [of] {THE} [available]"
-ARMIES = f"({{armies:number}} [x] (army|armies) | {ALL} [army|armies] | everything)"
+ARMIES = (
+    f"({{armies:number}} [x|of (our|my|the)] (army|armies|armys)"
+    f" | {ALL} [army|armies|troops] | everything)"
+)
 _WING = "([air] (wing|wings)|airwing|airwings|aw)"
 WINGS = f"({{wings:number}} [x] {_WING} | {{all_wings:ahead}} {ALL} {_WING})"
 FORCES = f"({ARMIES} [([,] and|,|+|plus|supported by) {WINGS}] | {WINGS} (and|,|+) {ARMIES})"
@@ -13,8 +20,9 @@ NUKES = "({count:number} [x] | the) (nuke|nukes|nuclear weapon|nuclear weapons)"
 
 
 def _attack(
-    territory: str, armies: int | None = None, wings: int = 0, all_wings: str = ""
+    territory: str, armies: int | None = None, wings: int = 0, all_wings: str = "", origin: str = ""
 ) -> Attack:
+    """Armies have no place on the map, so an `origin` changes nothing."""
     return Attack(territory, armies, None if all_wings else wings)
 
 
@@ -29,12 +37,13 @@ def _sweep(territory: str, wings: int | None = None, all_wings: str = "") -> Air
 _STRIKE = "((airstrike|air strike|air raid) [on|against]|bomb|strike|raid)"
 
 FORMS = (
-    form(f"{ATTACK} {{territory}} ({WITH}|,|:) {FORCES}", _attack),
+    form(f"{ATTACK} {_TARGET} [{WITH}|,|:] {FORCES}", _attack),
+    form(f"{ATTACK} {{territory}} {WITH} {FORCES} from {{origin:territory}}", _attack),
     form(f"{ATTACK} {{territory}} {WITH} {{armies:number}}", _attack),
     form(
         f"(send|march|land) {FORCES} (into|against|at|in|on|{TO} [{ATTACK}]) {{territory}}", _attack
     ),
-    form(f"[use] {FORCES} [to] {ATTACK} {{territory}}", _attack),
+    form(f"[use] {FORCES} ([to] {ATTACK}|{TO}) {{territory}}", _attack),
     incomplete(
         f"{ATTACK} {{territory}}",
         "this does not say how many armies go. Write attack {territory} with 2 armies,"
