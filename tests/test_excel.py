@@ -20,7 +20,6 @@ from tests.support.games import (
     problems,
     report,
     stories,
-    visible,
     where,
 )
 from tests.support.live import LiveBook
@@ -66,7 +65,7 @@ def test_the_stage_buttons_match_the_file_door_and_end_as_the_whole_turn(game_xl
         getattr(excel, f"resolve_{stage}")()
         gmtools.resolve(game_xlsm, until=stage)
         assert live.cells() == cells(game_xlsm)
-    assert visible(live.cells()) == visible(cells(whole))
+    assert live.cells() == cells(whole)
 
 
 def test_check_changes_only_the_report(game_xlsm):

@@ -6,6 +6,8 @@ Events are stored in the workbook by class and field name: a new field needs a d
 from dataclasses import dataclass
 from enum import StrEnum
 
+from gmtools.model.money import Money
+
 Audience = tuple[str, ...] | None
 """TN-10: the nations that may know of an event. The GM knows all."""
 EVERYONE: Audience = None
@@ -26,16 +28,18 @@ class Event:
 
 
 class Flow(StrEnum):
+    OPENING = "Opening"
     INCOME = "Income"
     RECEIVED = "Received"
     UPKEEP = "Upkeep"
     SPENT = "Spent"
     GIVEN = "Given"
     LOST = "Lost"
+    CLOSING = "Closing"
 
     @property
     def sign(self) -> int:
-        return 1 if self in (Flow.INCOME, Flow.RECEIVED) else -1
+        return 1 if self in (Flow.OPENING, Flow.INCOME, Flow.RECEIVED) else -1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,8 +48,8 @@ class Entry(Event):
 
     nation: str
     flow: Flow
-    amount: int
-    balance: int
+    amount: Money
+    balance: Money
 
 
 class Victor(StrEnum):
@@ -84,6 +88,7 @@ class Means(StrEnum):
     CLAIM = "Claim"
     DRAW = "Power draw"
     DISBANDING = "Disbanding"
+    SECESSION = "Secession"
     UNTOLD = "Joined"
 
 
@@ -114,6 +119,8 @@ class Topic(StrEnum):
     DIPLOMACY = "Diplomacy"
     INDUSTRY = "Industry"
     FLEETS = "Fleets"
+    UNREST = "Unrest"
+    COVERT = "Covert"
     NATIONS = "Nations"
     DEFCON = "DEFCON"
     VICTORY = "Victory"

@@ -3,11 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fractions import Fraction
 from functools import lru_cache
 
 from gmtools.model.diplomacy import Diplomacy
 from gmtools.model.fleets import Canal, Fleet
+from gmtools.model.military import Military
+from gmtools.model.money import IP, SHEKEL, Money, Sum
 from gmtools.model.rule_values import Rules
+from gmtools.model.systems import Switches, System
 from gmtools.model.units import Arm, Stats, UnitType, Upgrade, affected
 from gmtools.names import alphabetical, fold
 
@@ -21,23 +25,17 @@ class Power(StrEnum):
     SUPERPOWER = "Superpower"
 
 
+class Government(StrEnum):
+    DICTATORSHIP = "Dictatorship"
+    DEMOCRACY = "Democracy"
+
+
 class Standing(StrEnum):
     NEW = "New"
     ACTIVE = "Active"
     ELIMINATED = "Eliminated"
     DISBANDED = "Disbanded"
     BANNED = "Banned"
-
-
-@dataclass(frozen=True, slots=True)
-class Switches:
-    """The rule systems that are in play."""
-
-    defcon: bool = True
-    expansion: bool = True
-    satisfaction: bool = False
-    automatic_defcon: bool = False
-    power_draw: bool = True
 
 
 @dataclass(slots=True)
@@ -68,6 +66,19 @@ class Nation:
     claims: tuple[str, ...] = ()
     home_area: tuple[str, ...] = ()
     conduct: Conduct = field(default_factory=Conduct)
+    treasury: Money | None = None
+    income: Money = 0
+    hidden_income: Money = 0
+    """The part of `income` that comes of secret upgrades."""
+    bombed: int = 0
+    """RC-44: economy upgrades that it may buy back cheaply."""
+    bloc: str = ""
+    may_leave_bloc: bool = False
+    quality: Fraction = Fraction(1)
+    missile_tier: int = 0
+    nuclear_tier: int = 0
+    government: Government = Government.DICTATORSHIP
+    covert_skill: int = 0
 
     @property
     def in_play(self) -> bool:
@@ -85,6 +96,22 @@ class Territory:
     shipyard: int = 0
     garrison: int | None = None
     wasteland: bool = False
+    wealth: Money = 1
+    centre: tuple[float, float] | None = None
+    """Its latitude and longitude."""
+    rebels: int = 0
+    sympathy: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Bloc:
+    """With a `rotation`, the lead passes on so many turns after `since`. No leader is no bloc."""
+
+    name: str
+    leader: str
+    rotation: int = 0
+    since: int | None = None
     aliases: tuple[str, ...] = ()
 
 
@@ -96,6 +123,13 @@ class Awaited(StrEnum):
     PEACE = "Peace proposal"
     CESSION = "Cession proposal"
     ACCEPTANCE = "Cession acceptance"
+    TRADE = "Trade proposal"
+    APPLICATION = "Bloc application"
+    INVITATION = "Bloc invitation"
+    MAY_LEAVE = "Permission to leave"
+    MAY_TRADE = "Permission to trade"
+    MAY_GO_NUCLEAR = "Nuclear permission"
+    SABOTAGED = "Sabotaged quality"
 
 
 class Progress(StrEnum):
@@ -135,6 +169,30 @@ class Game:
     pending: list[Pending] = field(default_factory=list)
     fleets: list[Fleet] = field(default_factory=list)
     canals: dict[str, Canal] = field(default_factory=dict)
+    blocs: dict[str, Bloc] = field(default_factory=dict)
+    military: Military = field(default_factory=Military)
+
+    @property
+    def currency(self) -> str:
+        return SHEKEL if self.switches.has(System.TREASURY) else IP
+
+    def money(self, amount: Money) -> Sum:
+        """An amount as it is written in this game."""
+        return Sum(amount, self.currency)
+
+    def leader_of(self, nation: str) -> str:
+        """Who leads a nation's bloc: perhaps itself, or no one."""
+        bloc = self.blocs.get(self.nations[nation].bloc)
+        return bloc.leader if bloc else ""
+
+    def quality(self, nation: str) -> Fraction:
+        """RC-01, less the percentages that sabotage takes off it this turn (RC-50)."""
+        hits = (
+            p for p in self.waiting(Awaited.SABOTAGED) if (p.nation, p.due) == (nation, self.turn)
+        )
+        return self.nations[nation].quality * Fraction(
+            max(0, 100 - sum(p.amount for p in hits)), 100
+        )
 
     def nations_in_play(self) -> list[Nation]:
         """By name, so that the order of rows never matters (TN-02)."""

@@ -51,10 +51,21 @@ class Order(Generic[C_co]):
     marked_secret: bool = False
     ruling: Ruling = Ruling()
     repeat: int = 0
+    forced_by: str = ""
+    """MG-22: the bloc leader that gives this order in the nation's name."""
+
+    @property
+    def author(self) -> str:
+        """The nation whose player wrote it; empty for the GM's."""
+        return "" if self.command.from_the_gm else self.forced_by or self.nation
+
+    @property
+    def wording(self) -> str:
+        return f"force {self.nation} to {self.command}" if self.forced_by else str(self.command)
 
     @property
     def key(self) -> str:
-        return f"{self.nation}|{self.command}|{self.repeat}"
+        return f"{self.forced_by or self.nation}|{self.wording}|{self.repeat}"
 
     @property
     def secret(self) -> bool:
@@ -63,7 +74,7 @@ class Order(Generic[C_co]):
 
     @property
     def audience(self) -> Audience:
-        return (self.nation,) if self.secret else EVERYONE
+        return tuple(filter(None, (self.nation, self.forced_by))) if self.secret else EVERYONE
 
 
 class Status(StrEnum):

@@ -5,8 +5,9 @@ These are stored in the workbook by field name: a new field needs a default.
 
 from dataclasses import dataclass, field
 
-from gmtools.model.events import Event, Flow
+from gmtools.model.events import EVERYONE, Audience, Event, Flow
 from gmtools.model.game import Power, Standing
+from gmtools.model.money import IP, Money
 from gmtools.model.orders import Outcome
 from gmtools.model.stages import Stage
 
@@ -15,13 +16,13 @@ from gmtools.model.stages import Stage
 class Account:
     """TN-13: one nation's books for one turn."""
 
-    flows: dict[Flow, int] = field(default_factory=dict)
+    flows: dict[Flow, Money] = field(default_factory=dict)
 
-    def total(self, flow: Flow) -> int:
+    def total(self, flow: Flow) -> Money:
         return self.flows.get(flow, 0)
 
     @property
-    def balance(self) -> int:
+    def balance(self) -> Money:
         return sum(flow.sign * amount for flow, amount in self.flows.items())
 
 
@@ -48,6 +49,16 @@ class Tension:
     nukes: int = 0
 
 
+@dataclass(frozen=True, slots=True)
+class Mood:
+    """A change of satisfaction, and who may know its cause."""
+
+    nation: str
+    points: int
+    cause: str
+    audience: Audience = EVERYONE
+
+
 @dataclass(slots=True)
 class Memo:
     """All that one stage of a turn hands on to the next."""
@@ -62,6 +73,11 @@ class Memo:
     """The keys of the orders to repair that are paid for."""
     new_fleets: list[tuple[str, str]] = field(default_factory=list)
     tension: Tension = field(default_factory=Tension)
+    moods: list[Mood] = field(default_factory=list)
+    leaders: dict[str, str] = field(default_factory=dict)
+    """Who led each member of a bloc as the turn began."""
+    bought: dict[str, int] = field(default_factory=dict)
+    """How many of something, that is rationed or acted on later, each order has paid for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +91,13 @@ class NationFigures:
     standing: Standing
     power: Power
     territories: int
-    income: int
+    income: Money
     forces: dict[str, int]
     known_forces: dict[str, int]
+    satisfaction: int | None = None
+    bloc: str = ""
+    treasury: Money | None = None
+    known_income: Money | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +123,10 @@ class Snapshot:
     alliances: tuple[tuple[str, str], ...]
     wasteland: tuple[str, ...] = ()
     fleets: tuple[FleetFigures, ...] = ()
+    systems: tuple[str, ...] = ()
+    currency: str = IP
+    trade: tuple[tuple[str, str], ...] = ()
+    bloc_leaders: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 from gmtools import limits
+from gmtools.model.money import IP, SHEKEL, Sum, exact
 from gmtools.names import NameIndex
 from gmtools.orders.grammar import Phrase, Slot
 from gmtools.problems import quote
@@ -99,5 +101,40 @@ def fleet_name(fleets: NameIndex, other_things: Iterable[NameIndex]) -> Slot:
             elif plausible and key != "fleet" and not any(i.matches(key) for i in other_things):
                 text = phrase.original(start, end)
                 yield end, fleets.corrected(text) or text
+
+    return slot
+
+
+def rest(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
+    """All the remaining words, as typed, if they could be one name."""
+    words = {token.word for token in phrase.tokens[at:]}
+    if words and words.isdisjoint({",", ";", "and", "then", "if", "called", "named"}):
+        yield len(phrase.tokens), phrase.text[phrase.tokens[at].start :].strip('"“”')
+
+
+def money(currency: str) -> Slot:
+    """An amount in the game's currency, which may be left unnamed. Only shekels have decimals."""
+    names = (
+        ("ip", "ips", "industry point", "industry points")
+        if currency == IP
+        else (SHEKEL, "shekel", "shekels")
+    )
+
+    def slot(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
+        start = at + (phrase.word(at) == SHEKEL == currency)
+        found = list(number(phrase, start))
+        if currency != IP and re.fullmatch(r"[\d,]{1,9}\.\d\d?", word := phrase.word(start)):
+            found = (
+                [(start + 1, amount)]
+                if (amount := exact(Decimal(word.replace(",", ""))))
+                else found
+            )
+        for end, value in found:
+            sum_ = Sum(value, currency) if isinstance(value, int | Decimal) else value
+            yield from (
+                (end + n, sum_)
+                for n in (0, 1, 2)
+                if not n or (phrase.word(end + n - 1) and phrase.key(end, end + n) in names)
+            )
 
     return slot

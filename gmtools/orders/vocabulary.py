@@ -6,8 +6,9 @@ from gmtools import english
 from gmtools.model.game import Game
 from gmtools.model.units import UnitType
 from gmtools.names import NameIndex, fold
+from gmtools.orders.forms import ratio
 from gmtools.orders.grammar import Slot
-from gmtools.orders.slots import ahead, fleet_name, name_slot, number
+from gmtools.orders.slots import ahead, fleet_name, money, name_slot, number, rest
 from gmtools.problems import quote
 
 
@@ -34,6 +35,16 @@ class Vocabulary:
             "upgrade", "Upgrades", ((u.name, u.aliases) for u in game.upgrades.values())
         )
 
+        self.blocs = self._bloc_index()
+
+    def _bloc_index(self, new_blocs: Iterable[str] = ()) -> NameIndex:
+        standing = ((bloc.name, bloc.aliases) for bloc in self._game.blocs.values())
+        return index_of("bloc", "Blocs", [*((name, ()) for name in sorted(new_blocs)), *standing])
+
+    def expect_blocs(self, names: Iterable[str]) -> None:
+        """Learn of the blocs that this turn's orders will found."""
+        self.blocs = self._bloc_index(names)
+
     def slots(self, new_fleets: Iterable[str] = ()) -> dict[str, Slot]:
         """`new_fleets` are those that this turn's orders will found."""
         game = self._game
@@ -56,6 +67,10 @@ class Vocabulary:
             "fleet": name_slot(fleets),
             "any_fleet": fleet_name(fleets, (self.nations, self.territories, self.units)),
             "canal": name_slot(canals),
+            "bloc": name_slot(self.blocs),
+            "money": money(game.currency),
+            "rest": rest,
+            **ratio.slots(game),
         }
 
     def _no_nation(self, text: str) -> str:

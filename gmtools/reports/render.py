@@ -23,6 +23,9 @@ def _stories(events: Iterable[Event]) -> list[str]:
 
 
 def render(source: str, name: str, markup: Markup, variables: Mapping[str, Any]) -> str:
+    if not source.strip():
+        raise InputError([Problem(name, "the template is empty.")])
+    source = re.sub(r"(?m)([%#]\})[ \t]+(?=\r?$)", r"\1", source)  # Or each would leave a line.
     environment = SandboxedEnvironment(
         undefined=jinja2.StrictUndefined,
         finalize=markup.text,

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from gmtools.model.events import Battle, Bid, Entry, Event, Handover, Means, News, Topic
 from gmtools.model.game import Standing
+from gmtools.model.money import Money
 from gmtools.model.records import FleetFigures, NationFigures, StageRecord
 
 E = TypeVar("E", bound=Event)
@@ -29,8 +30,11 @@ class NationView:
     capital: str
     power: str
     territories: int
-    income: int
+    income: Money
     forces: dict[str, int]
+    satisfaction: int | None
+    bloc: str
+    treasury: Money | None
 
 
 def _nation(figures: NationFigures, reader: Reader) -> NationView:
@@ -42,7 +46,12 @@ def _nation(figures: NationFigures, reader: Reader) -> NationView:
         capital=figures.capital,
         power=figures.power.value,
         territories=figures.territories,
-        income=figures.income,
+        income=figures.income
+        if knows_all or figures.known_income is None
+        else figures.known_income,
+        satisfaction=figures.satisfaction,
+        bloc=figures.bloc,
+        treasury=figures.treasury if knows_all else None,
         forces=figures.forces if knows_all else figures.known_forces,
     )
 
@@ -84,6 +93,9 @@ def variables(record: StageRecord, reader: Reader) -> dict[str, Any]:
         "accounts": of_kind(Entry),
         "nations": [_nation(n, reader) for n in world.nations if n.standing is Standing.ACTIVE],
         "fleets": [view for fleet in world.fleets if (view := _fleet(fleet, reader)).ships],
+        "currency": world.currency,
+        "trade": world.trade,
+        "bloc_leaders": world.bloc_leaders,
         "wars": world.wars,
         "alliances": world.alliances,
     }

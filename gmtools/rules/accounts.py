@@ -1,19 +1,26 @@
-"""TN-13: every IP that a nation gains or parts with goes through here."""
+"""TN-13: all that a nation gains or parts with goes through here."""
 
 from gmtools import english
 from gmtools.model.commands import Command
 from gmtools.model.events import Entry, Flow
+from gmtools.model.money import Money, exact
 from gmtools.model.orders import Order
 from gmtools.model.records import Account
+from gmtools.model.systems import System
 from gmtools.rules.state import Turn, forbid
 
 
-def balance(turn: Turn, nation: str) -> int:
+def funds(turn: Turn, nation: str) -> Money:
     account = turn.memo.accounts.get(nation)
-    return account.balance if account else 0
+    return exact(account.balance) if account else 0
 
 
-def post(turn: Turn, nation: str, flow: Flow, amount: int, rule: str, story: str) -> None:
+def balance(turn: Turn, nation: str) -> int:
+    """The whole part of its funds, which is all that counts when prices are whole."""
+    return int(funds(turn, nation))
+
+
+def post(turn: Turn, nation: str, flow: Flow, amount: Money, rule: str, story: str) -> None:
     account = turn.memo.accounts.setdefault(nation, Account())
     account.flows[flow] = account.total(flow) + amount
     turn.events.append(
@@ -24,28 +31,40 @@ def post(turn: Turn, nation: str, flow: Flow, amount: int, rule: str, story: str
             nation=nation,
             flow=flow,
             amount=amount,
-            balance=account.balance,
+            balance=exact(account.balance),
         )
     )
 
 
-def cover(turn: Turn, order: Order[Command], cost: int, rule: str) -> None:
+def cover(turn: Turn, order: Order[Command], cost: Money, rule: str) -> None:
     """Refuse an order that the nation cannot pay for, unless the GM makes up the rest."""
-    left = balance(turn, order.nation)
+    left, money = funds(turn, order.nation), turn.game.money
     if cost > left:
-        forbid(order, rule, f"It takes {cost} IP, and {order.nation} has {left} left", private=True)
-        story = f'The GM waives {cost - left} IP of the cost of "{order.command}"'
+        forbid(
+            order,
+            rule,
+            f"It takes {money(cost)}, and {order.nation} has {money(left)} left",
+            private=True,
+        )
+        story = f'The GM waives {money(cost - left)} of the cost of "{order.command}"'
         post(turn, order.nation, Flow.RECEIVED, cost - left, "TN-06", story)
 
 
-def pay(turn: Turn, order: Order[Command], cost: int, rule: str, what: str) -> None:
+def pay(turn: Turn, order: Order[Command], cost: Money, rule: str, what: str) -> None:
     cover(turn, order, cost, rule)
-    story = f"{order.nation} spends {cost} IP on {what}" + (", in secret" if order.secret else "")
-    post(turn, order.nation, Flow.SPENT, cost, rule, story)
+    story = f"{order.nation} spends {turn.game.money(cost)} on {what}"
+    post(
+        turn, order.nation, Flow.SPENT, cost, rule, story + (", in secret" if order.secret else "")
+    )
 
 
 def close(turn: Turn) -> None:
-    """CW-10: IP cannot be saved."""
+    """CW-10: IP cannot be saved. MG-01: shekels can."""
+    game = turn.game
     for nation in list(turn.memo.accounts):
-        if left := balance(turn, nation):
+        left = funds(turn, nation)
+        if game.switches.has(System.TREASURY):
+            game.nations[nation].treasury = left
+            post(turn, nation, Flow.CLOSING, left, "MG-01", f"{nation} keeps {game.money(left)}")
+        elif left:
             post(turn, nation, Flow.LOST, left, "CW-10", f"{nation} loses {left} unspent IP")

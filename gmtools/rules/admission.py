@@ -1,7 +1,8 @@
 """Sets aside the orders that a stage will not carry out, and logs the GM's rulings."""
 
 from gmtools.model.commands import Command, Note
-from gmtools.model.events import Topic
+from gmtools.model.commands.diplomacy import Cede, Give
+from gmtools.model.events import GM_ONLY, Topic
 from gmtools.model.orders import Order, Status
 from gmtools.model.stages import Stage
 from gmtools.rules.players import conduct
@@ -17,7 +18,7 @@ def admit(turn: Turn, stage: Stage) -> None:
         if order.ruling.skip:
             turn.settle(order, Status.SKIPPED, "The GM ruled to skip it (TN-06)")
         elif isinstance(order.command, Note):
-            turn.settle(order, Status.NOTE, "Kept as a note")
+            _keep_as_note(turn, order)
         elif due is not stage:
             turn.refuse(order, Refused("TN-01", f"It came after this turn's {due} stage was over"))
         elif refusal := bar(turn, order):
@@ -27,12 +28,39 @@ def admit(turn: Turn, stage: Stage) -> None:
 def bar(turn: Turn, order: Order[Command]) -> Refused | None:
     """Why the nation can give no orders, if it cannot."""
     nation = turn.game.nations[order.nation]
+    if (system := order.command.needs) and not turn.game.switches.has(system):
+        return Refused("TN-04", f"This game is played without {system.noun}")
     if not nation.in_play:
         return Refused("TN-12", f"{nation.name} is out of the game")
-    if conduct.is_suspended(nation, turn.game.turn) and not order.ruling.allow:
-        until = nation.conduct.suspended_until
-        return Refused("CW-04", f"{nation.name} is suspended until the end of turn {until}")
+    if order.ruling.allow or not order.author:
+        return None
+    if conduct.is_suspended(author := turn.game.nations[order.author], turn.game.turn):
+        until = author.conduct.suspended_until
+        return Refused("CW-04", f"{author.name} is suspended until the end of turn {until}")
+    return _objection_to_demand(turn, order) if order.forced_by else None
+
+
+def _objection_to_demand(turn: Turn, order: Order[Command]) -> Refused | None:
+    """MG-22."""
+    if order.forced_by == order.nation or turn.memo.leaders.get(order.nation) != order.forced_by:
+        return Refused("MG-22", f"{order.nation} is not in a bloc that {order.forced_by} leads")
+    if isinstance(order.command, Give | Cede):
+        return Refused("MG-22", "A gift or a cession cannot be forced without the GM's allow")
     return None
+
+
+def _keep_as_note(turn: Turn, order: Order[Command]) -> None:
+    if not order.forced_by:
+        turn.settle(order, Status.NOTE, "Kept as a note")
+    elif refusal := bar(turn, order):
+        turn.refuse(order, refusal)
+    else:
+        turn.settle(order, Status.NOTE, "This demand is the GM's to settle (MG-22)")
+        story = (
+            f"{order.forced_by} makes a demand of {order.nation} that is yours to settle:"
+            " see Orders"
+        )
+        turn.tell(Topic.ADVICE, "MG-22", story, order.nation, GM_ONLY)
 
 
 def log_ruling(turn: Turn, order: Order[Command]) -> None:

@@ -49,10 +49,11 @@ def build(turn: Turn, order: Order[Build]) -> None:
         nation.hidden[unit.arm] += number if order.secret else 0
     turn.memo.tension.nukes += number if unit.arm is Arm.NUKE and not order.secret else 0
     turn.tell(Topic.INDUSTRY, rule, f"{nation.name} builds {built}", nation.name, order.audience)
-    result = f"Paid {cost} IP and built {built}"
+    result = f"Paid {game.money(cost)} and built {built}"
     if short := wanted - number:
         result += (
-            f"; there was no {'room (CW-40)' if room < affordable else 'IP (TN-04)'} for"
+            "; there was no"
+            f" {'room (CW-40)' if room < affordable else 'money (TN-04)' if game.currency != 'IP' else 'IP (TN-04)'} for"
             f" {short:,} more"
         )
     turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
@@ -65,5 +66,5 @@ def _wanted(order: Order[Build], funds: int, batch: int, rule: str) -> int:
     if not unit.cost:
         raise Refused("TN-09", f"There is no end to free {unit.noun_plural}: name a number")
     if budget and budget < unit.cost:
-        raise Refused(rule, f"One {unit.noun} costs {unit.cost} IP")
+        raise Refused(rule, f"One {unit.noun} costs {unit.cost}, which is more than that")
     return max(1, (budget or funds) // unit.cost * batch)

@@ -5,6 +5,7 @@ from gmtools.model.diplomacy import Bond
 from gmtools.model.events import Topic
 from gmtools.model.orders import Status
 from gmtools.rules import treaties, wars
+from gmtools.rules.society import blocs, trade
 from gmtools.rules.state import Refused, Turn
 
 
@@ -15,6 +16,8 @@ def conduct(turn: Turn) -> None:
     wars.acknowledge_standing_wars(turn)
     treaties.make_peace(turn)
     treaties.form_alliances(turn)
+    blocs.conduct(turn)
+    trade.make_deals(turn)
     treaties.cede_land(turn)
     wars.declare(turn)
     treaties.let_proposals_lapse(turn)

@@ -1,9 +1,10 @@
 """TN-08: gifts arrive before spending, and can be passed on whatever the order of rows."""
 
-from collections import Counter
+from collections import defaultdict
 
 from gmtools.model.commands.diplomacy import Give
 from gmtools.model.events import Flow, Topic
+from gmtools.model.money import Money
 from gmtools.model.orders import Order, Status
 from gmtools.rules import accounts
 from gmtools.rules.state import Refused, Turn
@@ -30,15 +31,15 @@ def exchange(turn: Turn) -> None:
 
 
 def _next_round(turn: Turn, queues: dict[str, list[Gift]]) -> list[Gift]:
-    """The gifts to pay or refuse now. One that is short of IP waits while more may come in."""
+    """The gifts to pay or refuse now. One that is short of funds waits while more may come in."""
     firsts = [queue[0] for queue in queues.values()]
 
-    def payable(gift: Gift, with_more: int = 0) -> bool:
-        return gift.command.amount <= accounts.balance(turn, gift.nation) + with_more
+    def payable(gift: Gift, with_more: Money = 0) -> bool:
+        return gift.command.amount <= accounts.funds(turn, gift.nation) + with_more
 
     if ready := [gift for gift in firsts if payable(gift)]:
         return ready
-    promised: Counter[str] = Counter()
+    promised: dict[str, Money] = defaultdict(int)
     for queue in queues.values():
         for gift in queue:
             promised[gift.command.other] += gift.command.amount
@@ -55,10 +56,10 @@ def _next_round(turn: Turn, queues: dict[str, list[Gift]]) -> list[Gift]:
 def _hand_over(turn: Turn, gift: Gift) -> None:
     giver, taker, amount = gift.nation, gift.command.other, gift.command.amount
     accounts.cover(turn, gift, amount, "TN-08")
-    story = f"{giver} gives {amount} IP to {taker}"
+    story = f"{giver} gives {gift.command.gift} to {taker}"
     accounts.post(turn, giver, Flow.GIVEN, amount, "TN-08", story)
     source = "an unnamed friend" if gift.secret else giver
-    received = f"{taker} receives {amount} IP from {source}"
+    received = f"{taker} receives {gift.command.gift} from {source}"
     accounts.post(turn, taker, Flow.RECEIVED, amount, "TN-08", received)
     turn.tell(Topic.DIPLOMACY, "TN-08", story, giver, gift.audience)
-    turn.settle(gift, Status.DONE, f"Gave {amount} IP to {taker}")
+    turn.settle(gift, Status.DONE, f"Gave {gift.command.gift} to {taker}")

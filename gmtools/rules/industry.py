@@ -7,19 +7,20 @@ from gmtools.model.commands.industry import UpgradeShipyard
 from gmtools.model.events import EVERYONE, Flow, Topic
 from gmtools.model.game import Awaited, Game, Nation, Pending, Progress, Territory
 from gmtools.model.orders import Order, Status
-from gmtools.model.rule_values.industry import IndustryRules
+from gmtools.model.rule_values.industry import YieldRules
 from gmtools.rules import accounts
+from gmtools.rules.society import unrest
 from gmtools.rules.state import Refused, Turn, forbid
 
 
-def land_yield(land: Sequence[Territory], rules: IndustryRules) -> int:
+def land_yield(land: Sequence[Territory], rules: YieldRules) -> int:
     """CW-10."""
     return sum(rules.per_wasteland if t.wasteland else rules.per_territory for t in land)
 
 
 def income(game: Game, nation: Nation, land: Sequence[Territory]) -> int:
     """CW-10: what the land yields, with the GM's bonus. A penalty stops at nothing."""
-    return max(0, land_yield(land, game.rules.industry) + nation.bonus) if nation.in_play else 0
+    return max(0, land_yield(land, game.rules.yields) + nation.bonus) if nation.in_play else 0
 
 
 def pay_income(turn: Turn) -> None:
@@ -33,6 +34,7 @@ def pay_income(turn: Turn) -> None:
         if nation.bonus:
             story += f", with the GM's {nation.bonus:+}"
         accounts.post(turn, nation.name, Flow.INCOME, amount, "CW-10", story)
+        unrest.cut_income(turn, nation, amount)
 
 
 def upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:
@@ -61,7 +63,9 @@ def upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:
     )
     story = f"{order.nation} starts work on the shipyard at {yard.name}"
     turn.tell(Topic.INDUSTRY, "CW-12", story, order.nation, order.audience)
-    turn.settle(order, Status.DONE, f"Paid {rules.shipyard_cost} IP for {work}, due on turn {due}")
+    turn.settle(
+        order, Status.DONE, f"Paid {game.money(rules.shipyard_cost)} for {work}, due on turn {due}"
+    )
 
 
 def deliver_shipyards(turn: Turn) -> None:

@@ -1,37 +1,42 @@
 """TN-02, TN-09: each nation's purchases, in its own sequence, with "the rest" last."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import cast
 
 from gmtools.model.commands import Command, Purchase
-from gmtools.model.commands.industry import Adopt, Build, Offer, UpgradeShipyard
-from gmtools.model.commands.sea import Move, Repair
+from gmtools.model.commands.industry import Offer
+from gmtools.model.commands.sea import Move
+from gmtools.model.commands.society import Influence, Propaganda, UpgradeEconomy
 from gmtools.model.orders import Order
 from gmtools.names import fold
-from gmtools.rules import admission, building, industry, offers, upgrades
-from gmtools.rules.sea import movement, upkeep
+from gmtools.rules import admission, offers
+from gmtools.rules.combat import Sellers
+from gmtools.rules.sea import movement
+from gmtools.rules.society import persuasion, treasury
 from gmtools.rules.state import Turn
 
-SELLERS: dict[type[Command], Callable[[Turn, Order[Any]], None]] = {
-    Build: building.build,
-    UpgradeShipyard: industry.upgrade_shipyard,
-    Adopt: upgrades.adopt,
+_SELLERS: Sellers = {
     Offer: offers.pledge,
-    Repair: upkeep.book_repair,
-    Move: movement.set_toll_aside,
+    UpgradeEconomy: treasury.upgrade_economy,
+    Propaganda: persuasion.propaganda,
+    Influence: persuasion.buy_influence,
 }
 
 
-def spend(turn: Turn) -> None:
-    def priority(order: Order[Command]) -> tuple[str, int]:
-        if isinstance(order.command, Purchase):
-            return fold(order.nation), 2 if order.command.rest else 0
-        # The toll for a fleet that is yet to be built has to wait for the building.
-        return fold(order.nation), 0 if movement.starting_zone(
-            turn, cast(Order[Move], order)
-        ) else 1
+def spend(turn: Turn, combat_sellers: Sellers) -> None:
+    sellers = {**_SELLERS, **combat_sellers}
 
-    for order in sorted(turn.open_orders(*SELLERS), key=priority):
-        if not order.ruling.skip and not admission.bar(turn, order):
-            with turn.judging(order):
-                SELLERS[type(order.command)](turn, order)
+    def priority(order: Order[Command]) -> tuple[str, bool]:
+        # The toll for a fleet that is yet to be built has to wait for the building.
+        unbuilt = isinstance(order.command, Move) and not movement.starting_zone(
+            turn, cast(Order[Move], order)
+        )
+        return fold(order.nation), unbuilt
+
+    orders = sorted(turn.open_orders(*sellers), key=priority)
+    for rest in (False, True):
+        for order in orders:
+            is_rest = isinstance(order.command, Purchase) and order.command.rest
+            if is_rest is rest and not order.ruling.skip and not admission.bar(turn, order):
+                with turn.judging(order):
+                    sellers[type(order.command)](turn, order)
+        persuasion.share_out_influence(turn)

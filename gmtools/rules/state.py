@@ -1,6 +1,6 @@
 """One stage of a turn in the making: the game, its orders, and what has happened so far."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
@@ -41,7 +41,10 @@ class Turn:
 
     def __post_init__(self) -> None:
         # TN-02: nations by name, and each nation's orders in its own sequence.
-        self.orders = sorted(self.orders, key=lambda order: (fold(order.nation), order.nation))
+        # MG-22: but what its bloc leader forces on it goes first.
+        self.orders = sorted(
+            self.orders, key=lambda order: (fold(order.nation), not order.forced_by)
+        )
 
     def open_orders(self, *kinds: type[C]) -> list[Order[C]]:
         """The orders of these kinds that nothing has yet been done about."""
@@ -59,7 +62,7 @@ class Turn:
 
     def refuse(self, order: Order[Command], refusal: Refused) -> None:
         self.settle(order, Status.REFUSED, f"{refusal.reason} ({refusal.rule})")
-        story = f'The order of {order.nation} to "{order.command}" is refused: {refusal.reason}'
+        story = f'The order of {order.forced_by or order.nation} to "{order.wording}" is refused: {refusal.reason}'
         audience = (order.nation,) if refusal.private else order.audience
         self.tell(Topic.REFUSAL, refusal.rule, story, order.nation, audience)
 
@@ -70,6 +73,16 @@ class Turn:
             yield
         except Refused as refusal:
             self.refuse(order, refusal)
+
+    def carry_out(self, kind: type[C], rule: Callable[["Turn", Order[C]], None]) -> None:
+        for order in self.open_orders(kind):
+            with self.judging(order):
+                rule(self, order)
+
+    def bought(self, nation: str, kind: type[Command]) -> int:
+        """How many a nation's orders of one kind have paid for so far this turn."""
+        paid = (o for o in self.orders if o.key in self.memo.bought and o.nation == nation)
+        return sum(self.memo.bought[order.key] for order in paid if isinstance(order.command, kind))
 
     def fails_by_ruling(self, order: Order[Command]) -> bool:
         """Settle an order that rolls no dice as failed, if the GM has ruled so."""

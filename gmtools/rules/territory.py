@@ -6,6 +6,7 @@ from gmtools import english
 from gmtools.model.diplomacy import Bond
 from gmtools.model.events import Handover, Means, Topic
 from gmtools.model.game import Nation, Standing, Territory
+from gmtools.rules.society import treasury
 from gmtools.rules.state import Turn
 
 
@@ -20,7 +21,8 @@ def hand_over(turn: Turn, land: Territory, owner: str, means: Means, rule: str, 
             means=means,
         )
     )
-    land.owner = owner
+    treasury.move_share(turn.game, land, owner)
+    land.owner, land.rebels = owner, 0
     for canal in turn.game.canals.values():
         if canal.territory == land.name:
             canal.reset()
@@ -63,6 +65,7 @@ def wind_up(turn: Turn, nation: Nation) -> None:
     nation.capital = ""
     nation.forces.clear()
     nation.hidden.clear()
+    game.military.disband(nation.name)
     for fleet in game.afloat(nation.name):
         fleet.ships.clear()
     for bond in (Bond.WAR, Bond.ALLIANCE, Bond.TRADE):

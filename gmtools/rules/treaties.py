@@ -16,6 +16,9 @@ from gmtools.rules.state import Refused, Turn, forbid
 _ANSWER = {
     Awaited.ALLIANCE: Awaited.ALLIANCE,
     Awaited.PEACE: Awaited.PEACE,
+    Awaited.TRADE: Awaited.TRADE,
+    Awaited.APPLICATION: Awaited.INVITATION,
+    Awaited.INVITATION: Awaited.APPLICATION,
     Awaited.CESSION: Awaited.ACCEPTANCE,
     Awaited.ACCEPTANCE: Awaited.CESSION,
 }
@@ -96,7 +99,7 @@ def _open_words(turn: Turn) -> Iterator[tuple[Word, Pending]]:
             yield Word(pending.kind, pending.nation, pending.other, pending.subject), pending
 
 
-def _announce(turn: Turn, story: str) -> str:
+def announce(turn: Turn, story: str) -> str:
     turn.tell(Topic.DIPLOMACY, "TN-07", story)
     return story
 
@@ -113,7 +116,7 @@ def make_peace(turn: Turn) -> None:
         for bond in (Bond.WAR, Bond.PEACE):
             diplomacy.end(word.nation, word.other, bond, turn.game.turn)
         diplomacy.begin(word.nation, word.other, Bond.PEACE, turn.game.turn)
-        return _announce(turn, f"{word.nation} and {word.other} make peace")
+        return announce(turn, f"{word.nation} and {word.other} make peace")
 
     talks.conclude(sign, lambda word: f"{word.nation} offers peace to {word.other}")
 
@@ -133,7 +136,7 @@ def form_alliances(turn: Turn) -> None:
     def sign(word: Word) -> str:
         diplomacy.end(word.nation, word.other, Bond.WAR, turn.game.turn)
         diplomacy.begin(word.nation, word.other, Bond.ALLIANCE, turn.game.turn)
-        return _announce(turn, f"{word.nation} and {word.other} form an alliance")
+        return announce(turn, f"{word.nation} and {word.other} form an alliance")
 
     talks.conclude(sign, lambda word: f"{word.nation} proposes an alliance to {word.other}")
 

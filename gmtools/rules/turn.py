@@ -1,6 +1,7 @@
 """TN-01: the sequence of a turn."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 
 from gmtools.dice import Dice, Source
 from gmtools.model.commands import Command
@@ -9,27 +10,23 @@ from gmtools.model.game import Game
 from gmtools.model.orders import Order
 from gmtools.model.records import Memo, StageRecord
 from gmtools.model.stages import Stage
+from gmtools.model.systems import System
 from gmtools.rules import (
     accounts,
     admission,
-    campaign,
     diplomacy,
     gifts,
-    industry,
-    nukes,
     offers,
     powers,
     spending,
     standings,
+    systems,
     tension,
     territory,
-    upgrades,
     victory,
 )
-from gmtools.rules.air import raids
-from gmtools.rules.land import invasions
 from gmtools.rules.players import conduct, joining
-from gmtools.rules.sea import canals, engagements, movement, transfers, upkeep
+from gmtools.rules.society import blocs, satisfaction
 from gmtools.rules.state import Turn
 
 
@@ -38,43 +35,46 @@ def catch_up(turn: Turn) -> None:
     conduct.enforce(turn)
     joining.settle_claims(turn)
     territory.review_nations(turn)
+    blocs.review(turn)
 
 
 def economy(turn: Turn) -> None:
-    industry.deliver_shipyards(turn)
-    upgrades.deliver(turn)
+    combat = systems.combat(turn.game)
+    combat.deliver(turn)
     powers.rank(turn)
-    industry.pay_income(turn)
-    canals.deliver_tolls(turn)
-    upkeep.pay(turn)
+    systems.paymaster(turn.game)(turn)
+    combat.maintain(turn)
     diplomacy.conduct(turn)
     territory.review_nations(turn)
-    canals.regulate(turn)
+    combat.regulate(turn)
     gifts.exchange(turn)
-    spending.spend(turn)
+    spending.spend(turn, combat.sellers)
     accounts.close(turn)
+    satisfaction.take_note(turn)
 
 
 def battles(turn: Turn) -> None:
-    transfers.carry_out(turn)
-    moved = movement.sail(turn)
-    upkeep.repair(turn, moved)
-    beaten = engagements.fight(turn)
-    committed = campaign.plan(turn, beaten)
-    nukes.fire(committed)
-    raids.fly(committed)
-    invasions.fight(committed)
+    systems.combat(turn.game).fight(turn)
     territory.review_nations(turn)
+    satisfaction.take_note(turn)
 
 
 def expansion(turn: Turn) -> None:
+    combat, switches = systems.combat(turn.game), turn.game.switches
     offers.settle(turn)
-    joining.draw_powers(turn)
-    powers.announce_changes(turn)
-    tension.review(turn)
+    if switches.has(System.SATISFACTION):
+        satisfaction.take_note(turn)
+        satisfaction.settle(turn, combat)
+    blocs.rotate(turn)
+    if switches.has(System.EXPANSION):
+        joining.draw_powers(turn)
+    if switches.has(System.DEFCON):
+        powers.announce_changes(turn)
+        tension.review(turn)
     conduct.note_absences(turn)
-    victory.announce(turn)
-    upkeep.end_of_turn(turn)
+    if switches.has(System.IP):
+        victory.announce(turn)
+    combat.stand_down(turn)
 
 
 STEPS = {Stage.ECONOMY: economy, Stage.BATTLES: battles, Stage.EXPANSION: expansion}
@@ -90,7 +90,7 @@ def resolve_stage(
     STEPS[stage](turn)
     events = (*turn.events, *_rolls(turn.dice))
     if stage is not Stage.EXPANSION:
-        return StageRecord(game.turn, stage, events, memo)
+        return StageRecord(game.turn, stage, events, deepcopy(memo))
     record = StageRecord(game.turn, stage, events, memo, standings.snapshot(game))
     game.turn += 1
     return record

@@ -6,18 +6,22 @@ from gmtools.cells import Edit, Host
 from gmtools.model.game import Game
 from gmtools.model.records import Memo, StageRecord
 from gmtools.model.stages import Stage
+from gmtools.model.systems import System
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Findings, InputError, Problem
 from gmtools.workbook import archive, headers, logs, panels
-from gmtools.workbook.settings import SettingValues, read_rules
-from gmtools.workbook.sheets import TABLES
+from gmtools.workbook.settings import RuleValues, SettingValues
+from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS, TABLES
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
 from gmtools.workbook.sheets.world import Nations, Territories
 from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.state.blocs import BlocRows
 from gmtools.workbook.state.canals import CanalRows
+from gmtools.workbook.state.figures import FigureRows
 from gmtools.workbook.state.fleets import FleetRows
+from gmtools.workbook.state.military import MilitaryRows
 from gmtools.workbook.state.nations import NationRows
 from gmtools.workbook.state.orders import OrderRows
 from gmtools.workbook.state.pending import PendingRows
@@ -39,6 +43,7 @@ def open_settings(host: Host) -> tuple[Tables, SettingValues]:
     if (version := settings[declared.VERSION]) > declared.FORMAT_VERSION:
         message = f"format {version} comes from a newer gmtools. Install that, or a later one."
         raise InputError([Problem(settings.where(declared.VERSION), message)])
+    tables.layout = settings.layout()
     return tables, settings
 
 
@@ -54,14 +59,17 @@ class GameBook:
         if not self.dice_secret and settings.table.readable:
             message = "the Dice Secret is missing. Give that setting a long phrase of your own."
             self.findings.problem(settings.where(declared.DICE_SECRET), message)
+        self._rules = RuleValues(tables[RuleSheet], tables.layout.switches)
         game = self.game = Game(
             title=settings[declared.GAME],
             turn=settings[declared.TURN],
             defcon=settings[declared.DEFCON],
-            switches=settings.switches(),
-            rules=read_rules(tables[RuleSheet]),
+            switches=tables.layout.switches,
+            rules=self._rules.rules,
         )
+        self._check_mix()
         read_unit_types(tables, game)
+        self._military = MilitaryRows(tables, game)
         self.nations = NationRows(tables, game)
         self.territories = TerritoryRows(tables, game)
         self._stop_if_names_are_missing()
@@ -69,6 +77,9 @@ class GameBook:
         self.nations.link(names)
         self.territories.link(names)
         read_sign_ups(self.nations.rows, self.territories, game, names)
+        self._figures = FigureRows(tables, game, names)
+        self._blocs = BlocRows(tables, game, names, self.nations.rows)
+        self._military.link(names)
         self._fleets = FleetRows(tables, game, names)
         self._canals = CanalRows(tables, game, names)
         self._relations = RelationRows(tables, game, names)
@@ -78,6 +89,24 @@ class GameBook:
         last = archive.unfinished(tables.open(Archive, whole=False), game.turn)
         self.memo = last.memo if last else Memo()
         self.next_stage = list(Stage)[last.stage.number + 1] if last else Stage.ECONOMY
+
+    def _check_mix(self) -> None:
+        has = self.game.switches.has
+        if has(System.COVERT) and not has(System.RATIO):
+            message = "covert action needs covert teams and garrisons, which only Ratio combat has."
+            self.findings.problem(
+                self.settings.where(declared.USE_COVERT), f"{message} Set this to no."
+            )
+
+    def _lay_out(self) -> None:
+        """Give a system that was just switched on its sheets, columns and rows on Rules."""
+        layout = self.tables.layout
+        if any(map(layout.is_new, System)):
+            for sheet in (*GAME_SHEETS, *RULE_SHEETS):
+                self.tables[sheet].lay_out()
+            self._rules.add_missing_rows()
+            systems = layout.laid_out | layout.switches.systems
+            self.settings.put(declared.LAID_OUT, tuple(s.value for s in System if s in systems))
 
     def _stop_if_names_are_missing(self) -> None:
         """Without these sheets every name elsewhere would be reported as unknown."""
@@ -91,7 +120,11 @@ class GameBook:
         """What brings the workbook up to date with the game, after these stages. Call it once."""
         self.settings.put(declared.TURN, self.game.turn)
         self.settings.put(declared.DEFCON, self.game.defcon)
-        self.nations.write(self.memo)
+        self._lay_out()
+        self.nations.write()
+        self._figures.write(self.memo, bool(records) and records[-1].stage is Stage.EXPANSION)
+        self._blocs.write()
+        self._military.write()
         self.territories.write()
         self._fleets.write()
         self._canals.write()

@@ -1,5 +1,6 @@
 """Finds sheets and columns by name, whatever their order, letter case or spacing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,31 +36,35 @@ def _labels(grid: Grid, row: int) -> dict[int, str]:
     return {c: text for c, text in sorted(grid.filled[row].items()) if isinstance(text, str)}
 
 
-def locate(grid: Grid, sheet: type[Sheet]) -> Header | None:
-    """The first row that names the most of the sheet's columns. A name outranks an alias."""
+def locate(grid: Grid, columns: Sequence[Column[Any]]) -> Header | None:
+    """The first row that names the most of the columns. A name outranks an alias."""
     best: Header | None = None
     for row in sorted(r for r in grid.filled if r <= SEARCHED_ROWS):
         found: dict[str, int] = {}
         for position, label in _labels(grid, row).items():
             found.setdefault(squeeze(label), position)
         positions = {}
-        for column in sheet.columns:
+        for column in columns:
             spellings = (squeeze(name) for name in (column.name, *column.aliases))
             if (key := next((key for key in spellings if key in found), None)) is not None:
                 positions[column] = found[key]
         if len(positions) > (len(best.positions) if best else 0):
             best = Header(row, positions)
-        if len(positions) == len(sheet.columns):
+        if len(positions) == len(columns):
             break
     return best
 
 
 def check(
-    grid: Grid, title: str, sheet: type[Sheet], header: Header | None, findings: Findings
+    grid: Grid,
+    title: str,
+    columns: Sequence[Column[Any]],
+    header: Header | None,
+    findings: Findings,
 ) -> bool:
     """Report missing, misspelt and doubled columns, and say whether the rows can be read."""
     if header is None:
-        names = english.join(column.name for column in sheet.columns[:4])
+        names = english.join(column.name for column in columns[:4])
         findings.problem(f"{title}!A1", f"no header row. Add one with the columns {names}.")
         return False
     labels = _labels(grid, header.row)
@@ -71,7 +76,7 @@ def check(
                     f"a second {column.name} column. Rename the one that gmtools should ignore."
                 )
                 findings.problem(address(title, header.row, other), message)
-    missing = [column for column in sheet.columns if column not in header.positions]
+    missing = [column for column in columns if column not in header.positions]
     for column in missing:
         near = closest(column.name, strangers.values(), _A_SLIP_APART, whole=True)
         needed = column.role in (Role.KEY, Role.NEEDED)

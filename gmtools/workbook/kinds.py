@@ -5,11 +5,14 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
 from typing import Generic, TypeVar
 
 from gmtools import english, limits
 from gmtools.cells import LONGEST_TEXT, Plain
+from gmtools.model.money import Money, exact
 from gmtools.names import closest, squeeze, tidy
 from gmtools.problems import Unreadable, quote
 
@@ -128,6 +131,49 @@ class Whole(Kind[T]):
 
 
 @dataclass(frozen=True)
+class Amount(Kind[T]):
+    """Money, exact to two decimals."""
+
+    blank: T
+
+    def read(self, value: Typed) -> T:
+        number = read_number(value)
+        if not 0 <= number <= limits.MONEY:
+            raise Unreadable(
+                f"{number:g} is {'negative' if number < 0 else 'too large'}. Write from 0 to"
+                f" {limits.MONEY:,}."
+            )
+        return exact(Decimal(repr(round(number, 6))))  # type: ignore[return-value]  # T is Money.
+
+    def write(self, value: T) -> Plain:
+        return _plain(Fraction(value)) if isinstance(value, int | Decimal) else None
+
+
+@dataclass(frozen=True)
+class Exact(Kind[Fraction]):
+    """A number that may have decimals, such as a quality of 1.25."""
+
+    blank: Fraction
+    low: int = 0
+    percent: bool = False
+
+    def read(self, value: Typed) -> Fraction:
+        number = Fraction(repr(round(read_number(value, percent=self.percent), 6)))
+        if not self.low <= number <= limits.COUNT:
+            raise Unreadable(
+                f"{float(number):g} is out of range. Write from {self.low} to {limits.COUNT:,}."
+            )
+        return number
+
+    def write(self, value: Fraction) -> Plain:
+        return _plain(value)
+
+
+def _plain(number: Fraction) -> int | float:
+    return int(number) if number.denominator == 1 else float(number)
+
+
+@dataclass(frozen=True)
 class Degrees(Kind[float | None]):
     """A latitude or a longitude."""
 
@@ -191,3 +237,5 @@ TEXT, PROSE, NAMES, FLAG = Text(), Prose(), Names(), Flag()
 COUNT: Whole[int] = Whole(0)
 SIGNED: Whole[int] = Whole(0, -limits.COUNT)
 OPTIONAL_COUNT: Whole[int | None] = Whole(None)
+AMOUNT: Amount[Money] = Amount(0)
+NUMERIC = Whole | Amount | Exact | Degrees

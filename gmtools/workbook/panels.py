@@ -6,7 +6,6 @@ from typing import Any
 from gmtools.cells import AddSheet, Edit, Grid, Host, SetCell
 from gmtools.model.game import Game
 from gmtools.model.stages import Stage
-from gmtools.model.units import Arm
 from gmtools.problems import InputError, Problem
 from gmtools.rules.standings import snapshot
 from gmtools.workbook import headers
@@ -29,7 +28,7 @@ class Panel:
         if title is None:
             return None
         grid = host.read(title)
-        header = headers.locate(grid, sheet)
+        header = headers.locate(grid, sheet.columns)
         whole = header and len(header.positions) == len(sheet.columns)
         return cls(title, grid, header, sheet) if header and whole else None
 
@@ -81,10 +80,12 @@ def show_game(host: Host, game: Game, next_stage: Stage) -> list[Edit]:
         lines: list[Line] = [
             {
                 StandingsPanel.nation: nation.name,
-                StandingsPanel.power: nation.power.value,
+                StandingsPanel.power: nation.bloc or (nation.power.value if world.defcon else ""),
                 StandingsPanel.territories: nation.territories,
                 StandingsPanel.income: nation.income,
-                StandingsPanel.armies: nation.forces[Arm.ARMY],
+                StandingsPanel.forces: ", ".join(
+                    f"{what} {n:,}" for what, n in nation.forces.items() if n
+                ),
             }
             for nation in world.nations
             if nation.territories

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar, Generic, TypeVar
 
+from gmtools.model.systems import System
 from gmtools.workbook.kinds import Kind
 
 T = TypeVar("T")
@@ -39,6 +40,7 @@ class Column(Generic[T]):
     aliases: tuple[str, ...] = ()
     lookup: Lookup | None = None
     suggestions: tuple[str, ...] = ()
+    needs: System | None = None
 
 
 class Sheet:
@@ -49,6 +51,7 @@ class Sheet:
     other_titles: ClassVar[tuple[str, ...]] = ()
     essential: ClassVar[bool] = True
     """Whether a workbook without this sheet is refused. Otherwise it is added when needed."""
+    needs: ClassVar[System | None] = None
     is_hidden: ClassVar[bool] = False
     one_row_a_name: ClassVar[bool] = False
     """Whether the first column alone tells the rows apart."""
@@ -58,5 +61,7 @@ class Sheet:
         cls.columns = tuple(value for value in vars(cls).values() if isinstance(value, Column))
 
 
-def shown(name: str, kind: Kind[T], help: str, width: int = 12) -> Column[T]:
-    return Column(name, kind, help, width, Role.SHOWN)
+def shown(
+    name: str, kind: Kind[T], help: str, width: int = 12, needs: System | None = None
+) -> Column[T]:
+    return Column(name, kind, help, width, Role.SHOWN, needs=needs)

@@ -1,14 +1,17 @@
 """Reads the two sheets of named values, Settings and Rules."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from fractions import Fraction
 from typing import Any, TypeVar
 
-from gmtools.model.game import Switches
-from gmtools.model.rule_values import RULE_VALUES, Rules, rules_from
+from gmtools.cells import Plain
+from gmtools.model.rule_values import RULE_VALUES, rules_from, values_in_play
 from gmtools.model.rule_values.declaring import RuleValue
+from gmtools.model.systems import Switches, System
 from gmtools.names import closest, squeeze
 from gmtools.problems import quote
-from gmtools.workbook.kinds import Flag, Kind, Whole
+from gmtools.workbook.kinds import Exact, Flag, Kind, Whole
+from gmtools.workbook.layout import Layout
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.rules import RuleSheet, Setting, Settings
@@ -64,28 +67,61 @@ class SettingValues:
         elif value != self[setting]:
             self.table.set_cell(row.number, Settings.value, setting.kind.write(value))
 
-    def switches(self) -> Switches:
-        return Switches(
-            defcon=self[declared.USE_DEFCON],
-            expansion=self[declared.USE_EXPANSION],
-            satisfaction=self[declared.USE_SATISFACTION],
-            automatic_defcon=self[declared.AUTOMATIC_DEFCON],
-            power_draw=self[declared.POWER_DRAW],
-        )
+    def layout(self) -> Layout:
+        known = {squeeze(system): system for system in System}
+        laid_out = (known.get(squeeze(name)) for name in self[declared.LAID_OUT])
+        return Layout(switches_from(self.__getitem__), frozenset(filter(None, laid_out)))
+
+
+def switches_from(value_of: Callable[[Setting[Any]], Any]) -> Switches:
+    optional = {
+        System.DEFCON: declared.USE_DEFCON,
+        System.EXPANSION: declared.USE_EXPANSION,
+        System.SATISFACTION: declared.USE_SATISFACTION,
+        System.BLOCS: declared.USE_BLOCS,
+        System.COVERT: declared.USE_COVERT,
+    }
+    chosen = [System(value_of(setting).value) for setting in (declared.ECONOMY, declared.COMBAT)]
+    return Switches(
+        systems=frozenset(
+            chosen + [system for system, switch in optional.items() if value_of(switch)]
+        ),
+        automatic_defcon=value_of(declared.AUTOMATIC_DEFCON),
+        power_draw=value_of(declared.POWER_DRAW),
+    )
 
 
 def kind_of(value: RuleValue) -> Kind[Any]:
     if isinstance(value.default, bool):
         return Flag(value.default, spelt_out=True)
+    if isinstance(value.default, Fraction):
+        return Exact(value.default, value.low, value.percent)
     return Whole(value.default, value.low, value.high, value.percent)
 
 
-def read_rules(table: Table) -> Rules:
-    rows = rows_by_name(table, RuleSheet.name, (value.name for value in RULE_VALUES))
-    return rules_from(
-        {
-            value.name: rows[value.name].read_as(RuleSheet.value, kind_of(value))
-            for value in RULE_VALUES
-            if value.name in rows
-        }
-    )
+def rule_row(value: RuleValue) -> dict[Column[Any], Plain]:
+    """A value's row on Rules, as it is in the stock game."""
+    return {
+        RuleSheet.rule: value.rule,
+        RuleSheet.name: value.name,
+        RuleSheet.value: kind_of(value).write(value.default),
+        RuleSheet.source: value.source,
+        RuleSheet.meaning: f"{value.meaning}.",
+    }
+
+
+class RuleValues:
+    def __init__(self, table: Table, switches: Switches) -> None:
+        self._table, self._in_play = table, values_in_play(switches)
+        self._rows = rows_by_name(table, RuleSheet.name, (value.name for value in RULE_VALUES))
+        typed = (value for value in RULE_VALUES if value.name in self._rows)
+        self.rules = rules_from(
+            {v.name: self._rows[v.name].read_as(RuleSheet.value, kind_of(v)) for v in typed}
+        )
+
+    def add_missing_rows(self) -> None:
+        for value in self._in_play:
+            if value.name not in self._rows:
+                number = self._table.append({})
+                for column, cell in rule_row(value).items():
+                    self._table.set_cell(number, column, cell)

@@ -19,6 +19,7 @@ from gmtools.names import NameIndex, closest, fold, squeeze, tidy
 from gmtools.problems import Findings, Unreadable, quote
 from gmtools.workbook import headers
 from gmtools.workbook.kinds import Kind
+from gmtools.workbook.layout import Layout
 from gmtools.workbook.schema import Column, Role, Sheet
 
 T = TypeVar("T")
@@ -110,28 +111,33 @@ class Row:
 class Table:
     """With `whole` off only the header and the last rows are read, which is all a log needs."""
 
-    def __init__(self, host: Host, sheet: type[Sheet], findings: Findings, whole: bool = True):
-        self.sheet, self.findings, self._host = sheet, findings, host
+    def __init__(
+        self, host: Host, sheet: type[Sheet], findings: Findings, layout: Layout, whole: bool
+    ):
+        self.sheet, self.findings, self._host, self._layout = sheet, findings, host, layout
+        self.columns = layout.columns(sheet)
         self.rows: list[Row] = []
-        self.positions = {column: n for n, column in enumerate(sheet.columns, 1)}
+        self.positions = {column: n for n, column in enumerate(self.columns, 1)}
         self.header_row = 1
         self._cells: list[SetCell] = []
         self._new_headers: dict[int, str] = {}
-        title = headers.find_title(host, sheet)
+        title = headers.find_title(host, sheet) if self.columns else None
         self.title, self.exists = title or sheet.title, title is not None
-        self.readable = not sheet.essential
-        self._last_row, self._last_column = 1, len(sheet.columns)
+        essential = sheet.essential and self.columns and not layout.is_new(sheet.needs)
+        self.readable = not essential
+        self._last_row, self._last_column = 1, len(self.columns)
         if title:
             self._read(host.read(title, 1, LAST_ROW if whole else headers.SEARCHED_ROWS), whole)
-        elif sheet.essential:
+        elif essential:
             near = closest(sheet.title, host.sheet_names(), 75, whole=True)
             advice = f"If {quote(near)} is it, rename it." if near else "Put it back from a backup."
             findings.problem(sheet.title, f"the workbook has no such sheet. {advice}")
         self._first_free_row = self._last_row + 1
 
     def _read(self, grid: Grid, whole: bool) -> None:
-        header = headers.locate(grid, self.sheet)
-        self.readable = headers.check(grid, self.title, self.sheet, header, self.findings)
+        header = headers.locate(grid, self.columns)
+        expected = [column for column in self.columns if not self._layout.is_new(column.needs)]
+        self.readable = headers.check(grid, self.title, expected, header, self.findings)
         if header is None or not self.readable:
             return
         self.header_row, self.positions = header.row, header.positions
@@ -185,13 +191,26 @@ class Table:
                     blank[0], f"this row has no {blank[0].name}. Fill it in, or clear the row."
                 )
 
-    def set_cell(self, row: int, column: Column[Any], value: Any) -> None:
+    def lay_out(self) -> None:
+        """Add the sheet, or those of its columns, that a system which was just switched on needs."""
+        for column in self.columns:
+            if not self.exists and self._layout.is_new(self.sheet.needs):
+                self.set_cell(self.header_row, column, column.name)
+            elif self._layout.is_new(column.needs):
+                self._position(column)
+
+    def _position(self, column: Column[Any]) -> int:
         if column not in self.positions:
             self._last_column += 1
             self.positions[column] = self._last_column
             self._new_headers[self._last_column] = column.name
             self._cells.append(SetCell(self.title, self.header_row, self._last_column, column.name))
-        self._cells.append(SetCell(self.title, row, self.positions[column], value))
+        return self.positions[column]
+
+    def set_cell(self, row: int, column: Column[Any], value: Any) -> None:
+        """Nothing is written for a system that is off."""
+        if column in self.positions or column in self.columns:
+            self._cells.append(SetCell(self.title, row, self._position(column), value))
 
     def append(self, values: Mapping[Column[Any], Any]) -> int:
         """Add a row below the last, and give its number."""
@@ -213,8 +232,10 @@ class Table:
 
     def edits(self) -> list[Edit]:
         edits: list[Edit] = []
-        if self._cells and not self.exists:
-            widths = {column.name: column.width for column in self.sheet.columns}
+        if not self._cells:
+            return edits
+        if not self.exists:
+            widths = {column.name: column.width for column in self.columns}
             edits.append(AddSheet(self.title, widths, self.sheet.is_hidden))
         if self._new_headers or self._last_row >= self._first_free_row:
             anchor = min(self.positions.values())

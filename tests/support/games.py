@@ -72,10 +72,6 @@ def where(found):
     return f"{found.parent.title}!{found.coordinate}"
 
 
-def visible(found):
-    return {title: rows for title, rows in found.items() if title != "Archive"}
-
-
 def report(start):
     """The lines of the report on Start, from that sheet's `cells`, as (where, message)."""
     top, left = next((r, c) for r in start for c, text in start[r].items() if text == "Where")

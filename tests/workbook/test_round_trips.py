@@ -11,7 +11,7 @@ from gmtools.hosts.xlsx.package import Package
 from gmtools.hosts.xlsx.structure import Structure
 from tests.support import strict
 from tests.support.books import cells, table, type_in
-from tests.support.games import cell, edited, order_rows, problems, stories, visible, where
+from tests.support.games import cell, edited, order_rows, problems, stories, where
 
 NEXT_ORDERS = order_rows([("Andes", "attack Ecuador with 2 armies"), ("Cuba", "build 1 army")])
 
@@ -65,7 +65,7 @@ def test_stage_by_stage_leaves_the_cells_of_the_whole_turn(game_xlsx, tmp_path):
     whole = gmtools.resolve(game_xlsx, output=tmp_path / "whole.xlsx").saved
     for stage in ("economy", "battles", None):
         gmtools.resolve(game_xlsx, until=stage)
-    assert visible(cells(game_xlsx)) == visible(cells(whole))
+    assert cells(game_xlsx) == cells(whole)
     assert gmtools.export(game_xlsx, gm=True) == gmtools.export(whole, gm=True)
 
 

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from gmtools import english as english
 from gmtools.model.stages import Stage
+from gmtools.model.systems import System
 from gmtools.model.units import UnitType as UnitType
 
 
@@ -14,6 +15,13 @@ class Command:
     """The stage in which the command is first acted on."""
     can_be_secret: ClassVar[bool] = True
     rolls_dice: ClassVar[bool] = False
+    needs: ClassVar[System | None] = None
+    """The system without which the command is refused."""
+    from_the_gm: ClassVar[bool] = False
+
+    @property
+    def secret_by_default(self) -> bool:
+        return False
 
     @property
     def founds(self) -> str:

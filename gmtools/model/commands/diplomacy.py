@@ -4,15 +4,20 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from gmtools.model.commands import Command
+from gmtools.model.money import Money, Sum
 
 
 @dataclass(frozen=True)
 class Give(Command):
     other: str
-    amount: int
+    gift: Sum
+
+    @property
+    def amount(self) -> Money:
+        return self.gift.amount
 
     def __str__(self) -> str:
-        return f"give {self.amount} IP to {self.other}"
+        return f"give {self.gift} to {self.other}"
 
 
 @dataclass(frozen=True)

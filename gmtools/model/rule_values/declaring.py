@@ -1,11 +1,12 @@
 """How a number of the rules is declared."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import TypeVar
 
 from gmtools import limits
 
-T = TypeVar("T", int, bool)
+T = TypeVar("T", int, bool, Fraction)
 RULEBOOK, HOUSE = "rulebook", "house"
 
 
@@ -13,7 +14,7 @@ RULEBOOK, HOUSE = "rulebook", "house"
 class RuleValue:
     rule: str
     name: str
-    default: int | bool
+    default: int | bool | Fraction
     source: str
     meaning: str
     low: int
@@ -41,3 +42,16 @@ def chance(rule: str, name: str, default: int, source: str, meaning: str) -> int
 
 def one_in(rule: str, name: str, default: int, source: str, meaning: str) -> int:
     return value(rule, name, default, source, f"{meaning}: 1 in this many (0: never)", high=1000)
+
+
+def fraction(
+    rule: str,
+    name: str,
+    default: str,
+    source: str,
+    meaning: str,
+    low: int = 0,
+    percent: bool = False,
+) -> Fraction:
+    """A number that may have decimals, and is kept exact."""
+    return value(rule, name, Fraction(default), source, meaning, low, percent=percent)

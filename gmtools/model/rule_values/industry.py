@@ -6,9 +6,13 @@ from gmtools.model.rule_values.declaring import HOUSE, RULEBOOK, chance, value
 
 
 @dataclass(frozen=True)
-class IndustryRules:
+class YieldRules:
     per_territory: int = value("CW-10", "IP per territory", 1, RULEBOOK, "Yielded each turn")
     per_wasteland: int = value("CW-10", "IP per wasteland", 0, HOUSE, "Yielded each turn")
+
+
+@dataclass(frozen=True)
+class IndustryRules:
     capital_shipyard: int = value(
         "CW-12", "Capital shipyard", 2, RULEBOOK, "Level of a coastal capital whose cell is blank"
     )

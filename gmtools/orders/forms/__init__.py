@@ -1,9 +1,16 @@
 """The wordings of every order, and the commands that they stand for."""
 
-from gmtools.model.game import Switches
-from gmtools.orders.forms import diplomacy, industry, sea, war
+from gmtools.model.systems import Switches, System
+from gmtools.orders.forms import diplomacy, industry, ratio, sea, society, war
 from gmtools.orders.forms.words import Form
+
+_SHARED = (*industry.OFFERS, *diplomacy.FORMS, *society.FORMS)
+_COMBAT = {System.DICE: (*industry.FORMS, *war.FORMS, *sea.FORMS), System.RATIO: ratio.FORMS}
 
 
 def forms_for(switches: Switches) -> tuple[Form, ...]:
-    return (*industry.FORMS, *diplomacy.FORMS, *war.FORMS, *sea.FORMS)
+    """The two combat systems use the same verbs. Any other's orders are read even when it is off."""
+    return (
+        *_SHARED,
+        *(form for system, forms in _COMBAT.items() if switches.has(system) for form in forms),
+    )

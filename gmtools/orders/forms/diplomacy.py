@@ -1,14 +1,14 @@
 """The wordings for gifts, wars and treaties."""
 
 from gmtools.model.commands import diplomacy as c
-from gmtools.orders.forms.words import IP, OTHER, THE, TO, form
+from gmtools.orders.forms.words import OTHER, THE, TO, form
 
 PROPOSE = "[form|sign|propose|accept|offer|make|join|agree to|conclude] [a|an|the]"
 END = f"(leave|end|break|cancel|quit|dissolve|stop) {THE}"
 
 FORMS = (
-    form(f"(give|gift|send|donate|pay|transfer) {{amount:number}} {IP} {TO} {OTHER}", c.Give),
-    form(f"(give|gift|send|pay) {OTHER} {{amount:number}} {IP}", c.Give),
+    form(f"(give|gift|send|donate|pay|transfer) {{gift:money}} {TO} {OTHER}", c.Give),
+    form(f"(give|gift|send|pay) {OTHER} {{gift:money}}", c.Give),
     form(f"(declare war|declaration of war|dow|go to war) [on|against|with] {OTHER}", c.DeclareWar),
     form(f"(ally [ourselves] | {PROPOSE} alliance) [with|to|from] {OTHER}", c.Ally),
     form(f"({PROPOSE}|sue for) (peace [treaty]|ceasefire) (with|to|from) {OTHER}", c.MakePeace),

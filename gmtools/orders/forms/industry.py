@@ -46,7 +46,9 @@ FORMS = (
     form("(adopt|research|develop|switch to|upgrade to|upgrade :) {upgrade} [upgrade]", Adopt),
     form(f"upgrade {THE} {{unit}} (to|with) {{upgrade}}", lambda unit, upgrade: Adopt(upgrade)),
     form(f"{REST} {{upgrade}}", lambda upgrade: Adopt(upgrade, True)),
-    form(f"(offer|bid|invest) {{ip:number}} [{IP}] ({TO}|for|in|on) {{territory}}", Offer),
+)
+OFFERS = (
+    form(f"(offer|bid) {{ip:number}} [{IP}] ({TO}|for|in|on) {{territory}}", Offer),
     form(f"(offer|bribe|court) {{territory}} [{WITH}] {{ip:number}} [{IP}]", Offer),
     form(f"[spend] {{ip:number}} {IP} ({TO}|on|for) {{territory}}", Offer),
     form(f"{REST} [[a|an] (offer|offers) {TO}] {{territory}}", Offer),

@@ -33,7 +33,7 @@ def incomplete(source: str, advice: str) -> Form:
     return form(source, complain)
 
 
-IP = "(ip|ips|industry points|industry point|industrial points)"
+IP = "(ip|ips|industry points|industry point|industrial points|₪|shekels|shekel)"
 TO = "(to|->)"
 AT = "(at|in|on)"
 THE = "[the|our|my]"

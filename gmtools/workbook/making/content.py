@@ -5,16 +5,19 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from gmtools import english, resources
 from gmtools.cells import Plain
-from gmtools.model.rule_values import RULE_VALUES
+from gmtools.model.rule_values import values_in_play
+from gmtools.model.systems import System
 from gmtools.problems import InputError, quote
-from gmtools.workbook.kinds import Degrees, Whole
-from gmtools.workbook.schema import Sheet
-from gmtools.workbook.settings import kind_of
+from gmtools.workbook.kinds import NUMERIC
+from gmtools.workbook.layout import Layout
+from gmtools.workbook.schema import Column, Sheet
+from gmtools.workbook.settings import rule_row, switches_from
 from gmtools.workbook.sheets import TABLES
-from gmtools.workbook.sheets.rules import SETTINGS, RuleSheet, Settings
+from gmtools.workbook.sheets.rules import LAID_OUT, SETTINGS, RuleSheet, Setting, Settings
 
 Record = dict[str, Plain]
 """One row, by column name."""
@@ -42,9 +45,9 @@ class Content:
 
     def add_folder(self, folder: Path) -> None:
         """Take in each CSV file that is named after a sheet."""
-        for sheet in TABLES:
-            if (path := folder / f"{sheet.title}.csv").is_file():
-                self.merge(sheet.title, read_csv(path, sheet))
+        for title in dict.fromkeys(sheet.title for sheet in TABLES):
+            if (path := folder / f"{title}.csv").is_file():
+                self.merge(title, read_csv(path, title))
 
     def add_description(self, path: Path, blank: bool = False) -> None:
         """Take in a preset's or a sample's TOML file. `blank` leaves out its map and nations."""
@@ -54,12 +57,26 @@ class Content:
         self.settings.update(description.get("settings", {}))
         self.rules.update(description.get("rules", {}))
 
+    def layout(self) -> Layout:
+        def value_of(setting: Setting[Any]) -> Any:
+            typed = self.settings.get(setting.name)
+            return setting.kind.blank if typed is None else setting.kind.read(typed)
+
+        return Layout(switches_from(value_of))
+
+    def sheets(self) -> dict[type[Sheet], tuple[Column[Any], ...]]:
+        """The sheets that the game's systems need, each with its columns."""
+        layout = self.layout()
+        return {sheet: columns for sheet in TABLES if (columns := layout.columns(sheet))}
+
     def rows(self, sheet: type[Sheet]) -> list[Record]:
+        switches = self.layout().switches
         if sheet is Settings:
+            values = {LAID_OUT.name: ", ".join(filter(switches.has, System)), **self.settings}
             return [
                 {
                     Settings.setting.name: setting.name,
-                    Settings.value.name: self.settings.get(
+                    Settings.value.name: values.get(
                         setting.name, setting.kind.write(setting.kind.blank)
                     ),
                     Settings.meaning.name: setting.meaning,
@@ -67,18 +84,15 @@ class Content:
                 for setting in SETTINGS
             ]
         if sheet is RuleSheet:
-            return [
-                {
-                    RuleSheet.rule.name: value.rule,
-                    RuleSheet.name.name: value.name,
-                    RuleSheet.value.name: self.rules.get(
-                        value.name, kind_of(value).write(value.default)
-                    ),
-                    RuleSheet.source.name: value.source,
-                    RuleSheet.meaning.name: f"{value.meaning}.",
-                }
-                for value in RULE_VALUES
+            rows = [
+                {c.name: cell for c, cell in rule_row(value).items()}
+                for value in values_in_play(switches)
             ]
+            for row in rows:
+                row[RuleSheet.value.name] = self.rules.get(
+                    str(row[RuleSheet.name.name]), row[RuleSheet.value.name]
+                )
+            return rows
         return self.tables.get(sheet.title, [])
 
 
@@ -86,18 +100,16 @@ def sheet_titled(title: str) -> type[Sheet]:
     return next(sheet for sheet in TABLES if sheet.title == title)
 
 
-def read_csv(path: Path, sheet: type[Sheet]) -> list[Record]:
-    numeric = {c.name: c.kind for c in sheet.columns if isinstance(c.kind, Whole | Degrees)}
+def read_csv(path: Path, title: str) -> list[Record]:
+    columns = (column for sheet in TABLES if sheet.title == title for column in sheet.columns)
+    numeric = {column.name for column in columns if isinstance(column.kind, NUMERIC)}
+
+    def cell(name: str, text: str) -> Plain:
+        return (float if "." in text else int)(text) if name in numeric else text
+
     with path.open(encoding="utf-8", newline="") as file:
         records: list[Mapping[str, str]] = list(csv.DictReader(file))
-    return [
-        {
-            name: numeric[name].read(text) if name in numeric else text
-            for name, text in record.items()
-            if text
-        }
-        for record in records
-    ]
+    return [{name: cell(name, text) for name, text in record.items() if text} for record in records]
 
 
 def preset_names() -> list[str]:

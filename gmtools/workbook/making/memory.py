@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from gmtools.cells import LAST_ROW, AddSheet, Edit, Grid, SetCell, Value
 from gmtools.problems import Problem
 from gmtools.workbook.making.content import Content
-from gmtools.workbook.sheets import TABLES
 
 Rows = dict[int, dict[int, Value]]
 
@@ -27,8 +26,8 @@ class MemoryBook:
     def __init__(self, content: Content) -> None:
         self.warnings: list[Problem] = []
         self.sheets: dict[str, Rows] = {}
-        for sheet in TABLES:
-            headers = [column.name for column in sheet.columns]
+        for sheet, columns in content.sheets().items():
+            headers = [column.name for column in columns]
             rows: list[Sequence[Value]] = [headers]
             rows += ([record.get(header) for header in headers] for record in content.rows(sheet))
             self.sheets[sheet.title] = {

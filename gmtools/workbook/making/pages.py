@@ -4,11 +4,12 @@ import csv
 from typing import Any
 
 from gmtools import resources
+from gmtools.model.systems import Switches, System
 from gmtools.orders.effects import NUMBERS, TRAITS
+from gmtools.workbook.making.content import Content
 from gmtools.workbook.making.macros import BUTTONS
 from gmtools.workbook.making.style import NAVY, RED, SLATE, Styles
 from gmtools.workbook.schema import Sheet
-from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets.panels import ReportPanel, StandingsPanel, TurnPanel, UpdatePanel
 
 HELP = "Help"
@@ -64,10 +65,15 @@ def add_update(page: Any, styles: Styles) -> None:
     page.freeze_panes(1, 0)
 
 
-def wordings() -> list[tuple[str, str]]:
-    """An example of each order, and what it does."""
-    with (resources.TEMPLATES / "wordings.csv").open(encoding="utf-8", newline="") as file:
-        return [(row["Order"], row["Meaning"]) for row in csv.DictReader(file)]
+def wordings(switches: Switches) -> list[tuple[str, str]]:
+    """An example of each order that a game takes, and what it does."""
+    found = []
+    for system in (None, *filter(switches.has, System)):
+        path = resources.TEMPLATES / "wordings" / f"{(system or 'every game').lower()}.csv"
+        if path.is_file():
+            with path.open(encoding="utf-8", newline="") as file:
+                found += [(row["Order"], row["Meaning"]) for row in csv.DictReader(file)]
+    return found
 
 
 def effects() -> list[tuple[str, str]]:
@@ -85,12 +91,13 @@ def effects() -> list[tuple[str, str]]:
     ]
 
 
-def add_help(page: Any, styles: Styles) -> None:
+def add_help(page: Any, styles: Styles, content: Content) -> None:
+    switches = content.layout().switches
     page.hide_gridlines(2)
     page.fit_to_pages(1, 0)
     page.set_column(0, 0, 52, styles(valign="top", text_wrap=True))
     page.set_column(1, 1, 100, styles(valign="top", text_wrap=True))
-    described: list[type[Sheet]] = [TurnPanel, *TABLES, UpdatePanel]
+    described: list[type[Sheet]] = [TurnPanel, *content.sheets(), UpdatePanel]
     sheets = [(sheet.title, sheet.purpose) for sheet in described]
     colours = [
         (
@@ -105,8 +112,12 @@ def add_help(page: Any, styles: Styles) -> None:
     ]
     row = 0
     for heading, lines in (
-        ("Writing orders", wordings()),
-        ("Effects, for Unit Types and Upgrades", effects()),
+        ("Writing orders", wordings(switches)),
+        *(
+            [("Effects, for Unit Types and Upgrades", effects())]
+            if switches.has(System.DICE)
+            else []
+        ),
         ("Sheets", sheets),
         ("Columns", colours),
     ):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gmtools.workbook.kinds import Prose, Whole
+from gmtools.workbook.kinds import NUMERIC, Prose
 from gmtools.workbook.schema import Column, Role
 
 NAVY, SLATE, MIST, LINE, RED = "#1F3A5F", "#66758A", "#F1F3F6", "#D5DAE1", "#A6322B"
@@ -36,7 +36,7 @@ class Styles:
     def cell(self, column: Column[Any], *, shaded: bool = False, mixed: bool = False) -> Any:
         """Text format keeps what the GM types, such as a ruling of +2, from becoming a formula."""
         properties: dict[str, Any] = {"valign": "top", "align": "left"}
-        if isinstance(column.kind, Whole):
+        if isinstance(column.kind, NUMERIC):
             properties["align"] = "center"
         elif column.role is not Role.SHOWN and not mixed:
             properties["num_format"] = "@"

@@ -26,8 +26,14 @@ def write_cell(page: Any, row: int, column: int, value: Plain, style: Any) -> No
         page.write(row, column, value, style)
 
 
-def add_table(page: Any, styles: Styles, sheet: type[Sheet], records: Sequence[Record]) -> None:
-    for index, column in enumerate(sheet.columns):
+def add_table(
+    page: Any,
+    styles: Styles,
+    sheet: type[Sheet],
+    columns: Sequence[Column[Any]],
+    records: Sequence[Record],
+) -> None:
+    for index, column in enumerate(columns):
         shaded = sheet in GAME_SHEETS and column.role is Role.SHOWN
         style = styles.cell(
             column, shaded=shaded, mixed=column in (Settings.value, RuleSheet.value)
@@ -40,11 +46,11 @@ def add_table(page: Any, styles: Styles, sheet: type[Sheet], records: Sequence[R
         if validation := _validation(column):
             page.data_validation(1, index, LAST_ROW - 1, index, validation)
     fill = None if sheet in GAME_SHEETS or any(c.role is Role.KEY for c in sheet.columns) else NAVY
-    columns = [{"header": c.name, "header_format": styles.header(c, fill)} for c in sheet.columns]
+    headers = [{"header": c.name, "header_format": styles.header(c, fill)} for c in columns]
     options = {"name": f"{sheet.title.replace(' ', '')}Table", "style": "Table Style Light 1"}
-    page.add_table(0, 0, max(len(records), 1), len(columns) - 1, {**options, "columns": columns})
+    page.add_table(0, 0, max(len(records), 1), len(columns) - 1, {**options, "columns": headers})
     page.set_row(0, 22)
-    page.freeze_panes(1, 0)
+    page.freeze_panes(1, 1 if sheet.one_row_a_name else 0)
     page.set_landscape()
     page.fit_to_pages(1, 0)
     page.repeat_rows(0)

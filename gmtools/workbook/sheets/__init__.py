@@ -1,6 +1,7 @@
 """Every sheet of a game's workbook, each declared once."""
 
 from gmtools.workbook.schema import Sheet
+from gmtools.workbook.sheets import military
 from gmtools.workbook.sheets.logs import (
     Archive,
     BattleLog,
@@ -12,6 +13,7 @@ from gmtools.workbook.sheets.logs import (
 from gmtools.workbook.sheets.rules import RuleSheet, Settings, UnitTypes, Upgrades
 from gmtools.workbook.sheets.world import (
     IP,
+    Blocs,
     Canals,
     DiplomacySheet,
     Fleets,
@@ -27,13 +29,21 @@ GAME_SHEETS: tuple[type[Sheet], ...] = (
     Nations,
     Territories,
     Fleets,
+    *military.GAME_SHEETS,
     IP,
     Satisfaction,
+    Blocs,
     DiplomacySheet,
     Canals,
     PendingSheet,
 )
 LOG_SHEETS: tuple[type[Sheet], ...] = (BattleLog, EconomyLog, ExpansionLog, EventLog, DiceLog)
-RULE_SHEETS: tuple[type[Sheet], ...] = (Settings, RuleSheet, UnitTypes, Upgrades)
+RULE_SHEETS: tuple[type[Sheet], ...] = (
+    Settings,
+    RuleSheet,
+    UnitTypes,
+    Upgrades,
+    *military.RULE_SHEETS,
+)
 TABLES: tuple[type[Sheet], ...] = (*GAME_SHEETS, *LOG_SHEETS, *RULE_SHEETS, Archive)
-"""In the order of their tabs."""
+"""In the order of their tabs. Two may share a title, if no game needs both."""

@@ -1,6 +1,6 @@
 """The sheets that gmtools appends to."""
 
-from gmtools.workbook.kinds import COUNT, OPTIONAL_COUNT, PROSE, SIGNED, TEXT
+from gmtools.workbook.kinds import AMOUNT, COUNT, OPTIONAL_COUNT, PROSE, TEXT
 from gmtools.workbook.schema import Column, Sheet, shown
 
 _TURN = shown("Turn", COUNT, "When it happened.", 8)
@@ -38,13 +38,15 @@ class BattleLog(Log):
 
 class EconomyLog(Log):
     title = "Economy Log"
-    purpose = "Every IP that comes in or goes out. A nation's amounts for a turn add up to nothing."
+    purpose = "All that comes in or goes out. A nation's amounts for a turn add up to nothing."
 
     turn = _TURN
     nation = _NATION
-    flow = shown("Entry", TEXT, "Income, Received, Upkeep, Spent, Given or Lost.", 11)
-    amount = shown("Amount", SIGNED, "Negative when it goes out.", 11)
-    balance = shown("Balance", SIGNED, "What is left after it.", 11)
+    flow = shown(
+        "Entry", TEXT, "Opening, Income, Received, Upkeep, Spent, Given, Lost or Closing.", 11
+    )
+    amount = shown("Amount", AMOUNT, "Negative when it goes out.", 11)
+    balance = shown("Balance", AMOUNT, "What is left after it.", 11)
     story = _STORY
     rule = _RULE
     seen_by = _SEEN_BY

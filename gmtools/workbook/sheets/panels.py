@@ -1,6 +1,6 @@
 """Displays that gmtools rewrites whole. The first column of each numbers the rows it owns."""
 
-from gmtools.workbook.kinds import COUNT, OPTIONAL_COUNT, PROSE, TEXT
+from gmtools.workbook.kinds import AMOUNT, COUNT, OPTIONAL_COUNT, PROSE, TEXT
 from gmtools.workbook.schema import Sheet, shown
 
 START = "Start"
@@ -21,10 +21,10 @@ class StandingsPanel(Sheet):
 
     rank = shown("Rank", COUNT, "", 7)
     nation = shown("Nation", TEXT, "", 28)
-    power = shown("Class", TEXT, "", 17)
+    power = shown("Class or Bloc", TEXT, "", 17)
     territories = shown("Territories", COUNT, "", 11)
-    income = shown("Income", COUNT, "", 9)
-    armies = shown("Armies", COUNT, "", 9)
+    income = shown("Income", AMOUNT, "", 9)
+    forces = shown("Forces", TEXT, "", 38)
 
 
 class ReportPanel(Sheet):

@@ -1,8 +1,10 @@
 """The sheets that say which game is played, and by what numbers."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
+from gmtools.model.systems import System
 from gmtools.model.units import Arm
 from gmtools.workbook.kinds import (
     COUNT,
@@ -40,6 +42,16 @@ class Setting(Generic[T]):
     suggestions: tuple[str, ...] = ()
 
 
+class Economy(StrEnum):
+    IP = "IP"
+    TREASURY = "Treasury"
+
+
+class Combat(StrEnum):
+    DICE = "Dice"
+    RATIO = "Ratio"
+
+
 def _switch(name: str, default: bool, meaning: str) -> Setting[bool]:
     return Setting(name, Flag(default, spelt_out=True), meaning)
 
@@ -59,7 +71,30 @@ USE_DEFCON = _switch("Use DEFCON", True, "Whether DEFCON limits who may invade a
 USE_EXPANSION = _switch(
     "Use Expansion", True, "Whether neutral land can be invaded or won by offers."
 )
-USE_SATISFACTION = _switch("Use Satisfaction", False, "Whether the Satisfaction sheet is kept.")
+USE_SATISFACTION = _switch(
+    "Use Satisfaction",
+    False,
+    "Whether battles and events move satisfaction, and unrest has a cost.",
+)
+USE_BLOCS = _switch(
+    "Use Blocs", False, "Whether nations form blocs, whose leaders permit and force."
+)
+USE_COVERT = _switch("Use Covert", False, "Whether there is sabotage, assassination and rebellion.")
+ECONOMY = Setting(
+    "Economy",
+    Choice(Economy.IP),
+    "IP is earned by land and never saved; a Treasury of shekels is kept. Prices stay as typed.",
+)
+COMBAT = Setting(
+    "Combat",
+    Choice(Combat.DICE),
+    "By d20s, or by the ratio of points. Each needs its own Unit Types.",
+)
+LAID_OUT = Setting(
+    "Laid Out For",
+    NAMES,
+    "The systems whose sheets and columns have been added. Leave it as it is.",
+)
 AUTOMATIC_DEFCON = _switch(
     "Automatic DEFCON", False, "Whether tension moves DEFCON. If not, gmtools only proposes."
 )
@@ -81,12 +116,17 @@ SETTINGS: tuple[Setting[Any], ...] = (
     DEFCON,
     UPDATE_FORMAT,
     MAP_IMAGE,
+    ECONOMY,
+    COMBAT,
     USE_DEFCON,
     USE_EXPANSION,
     USE_SATISFACTION,
+    USE_BLOCS,
+    USE_COVERT,
     AUTOMATIC_DEFCON,
     POWER_DRAW,
     DICE_SECRET,
+    LAID_OUT,
     VERSION,
 )
 
@@ -104,6 +144,7 @@ class RuleSheet(Sheet):
 
 class UnitTypes(Sheet):
     title = "Unit Types"
+    needs = System.DICE
     purpose = "What can be built, and at what price. Add a row to make a new ship."
     one_row_a_name = True
 
@@ -124,6 +165,7 @@ class UnitTypes(Sheet):
 
 class Upgrades(Sheet):
     title = "Upgrades"
+    needs = System.DICE
     purpose = "What a nation can adopt. Add a row to make a new upgrade."
     one_row_a_name = True
     essential = False

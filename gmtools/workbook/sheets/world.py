@@ -1,10 +1,14 @@
 """The sheets that hold the state of the game."""
 
 from enum import StrEnum
+from fractions import Fraction
 
 from gmtools.model.diplomacy import Bond
-from gmtools.model.game import Awaited, Progress, Standing
+from gmtools.model.game import Awaited, Government, Progress, Standing
+from gmtools.model.money import Money
+from gmtools.model.systems import System
 from gmtools.workbook.kinds import (
+    AMOUNT,
     COUNT,
     FLAG,
     NAMES,
@@ -12,8 +16,10 @@ from gmtools.workbook.kinds import (
     PROSE,
     SIGNED,
     TEXT,
+    Amount,
     Choice,
     Degrees,
+    Exact,
     Whole,
 )
 from gmtools.workbook.schema import Column, Lookup, Role, Sheet, shown
@@ -64,30 +70,114 @@ class Nations(Sheet):
         "Capital", "If blank or lost, it moves to the best shipyard.", Role.NEEDED
     )
     aliases = aliases_column()
-    armies = Column("Armies", COUNT, "Armies have no place on the map.", 10, Role.NEEDED)
-    air_wings = Column("Air Wings", COUNT, "Air wings have no place on the map.", 12)
-    nukes = Column("Nukes", COUNT, "Those that submarines can carry are counted as aboard.", 9)
+    bloc = Column(
+        "Bloc",
+        TEXT,
+        "A name from Blocs. Blank is non-aligned.",
+        22,
+        Role.NEEDED,
+        needs=System.BLOCS,
+    )
+    treasury = Column(
+        "Treasury",
+        Amount[Money | None](None),
+        "Shekels in hand, before this turn's income. Blank is a new country, which starts as"
+        " on Rules.",
+        12,
+        Role.NEEDED,
+        needs=System.TREASURY,
+    )
+    income = Column(
+        "Income",
+        AMOUNT,
+        "Shekels a turn, before trade and unrest.",
+        10,
+        Role.NEEDED,
+        needs=System.TREASURY,
+    )
+    quality = Column(
+        "Quality",
+        Exact(Fraction(1)),
+        "Multiplies its forces' points. 1 if blank.",
+        10,
+        needs=System.RATIO,
+    )
+    missile_tier = Column("Missile Tier", COUNT, "From 0 to 5.", 13, needs=System.RATIO)
+    nuclear_tier = Column("Nuclear Tier", COUNT, "From 0 to 5.", 13, needs=System.RATIO)
+    government = Column(
+        "Government",
+        Choice(Government.DICTATORSHIP),
+        "A democracy pays a price when its agents are caught. Blank is a dictatorship.",
+        14,
+        needs=System.COVERT,
+    )
+    covert_skill = Column(
+        "Covert Skill",
+        Whole(0, -10, 10),
+        "Levels above or below the usual.",
+        13,
+        needs=System.COVERT,
+    )
+    armies = Column(
+        "Armies", COUNT, "Armies have no place on the map.", 10, Role.NEEDED, needs=System.DICE
+    )
+    air_wings = Column(
+        "Air Wings", COUNT, "Air wings have no place on the map.", 12, needs=System.DICE
+    )
+    nukes = Column(
+        "Nukes",
+        COUNT,
+        "Those that submarines can carry are counted as aboard.",
+        9,
+        needs=System.DICE,
+    )
     upgrades = Column(
-        "Upgrades", NAMES, "One for each unit type at most. A new nation has three free.", 40
+        "Upgrades",
+        NAMES,
+        "One for each unit type at most. A new nation has three free.",
+        40,
+        needs=System.DICE,
     )
     hidden = Column(
         "Hidden",
         NAMES,
         "The part of its forces that was built in secret, and is left out of public figures.",
         16,
+        needs=System.DICE,
     )
     standing = Column(
         "Status",
         Choice(Standing.NEW),
         "Blank for a new nation. Disbanded or Banned turns its land neutral.",
     )
-    power = shown("Class", TEXT, "Follows the number of territories.", 16)
+    power = shown("Class", TEXT, "Follows the number of territories.", 16, needs=System.DEFCON)
     territories = shown("Territories", COUNT, "How many it holds.", 13)
     claims = Column(
         "Claims", NAMES, "For a new nation: two bordering territories, the capital first.", 26
     )
     home_area = Column(
-        "Home Area", NAMES, "For a new nation: up to 8 territories, for the power draw.", 40
+        "Home Area",
+        NAMES,
+        "For a new nation: up to 8 territories, for the power draw.",
+        40,
+        needs=System.EXPANSION,
+    )
+    may_leave_bloc = Column(
+        "May Leave Bloc", FLAG, "Set when its regime falls.", 16, needs=System.BLOCS
+    )
+    hidden_income = Column(
+        "Hidden Income",
+        AMOUNT,
+        "The part of Income that secret upgrades bought.",
+        15,
+        needs=System.TREASURY,
+    )
+    bombed = Column(
+        "Bombed Upgrades",
+        COUNT,
+        "Economy upgrades that it can rebuild cheaply.",
+        18,
+        needs=System.TREASURY,
     )
     strikes = Column("Strikes", COUNT, "Raise it by one to give a strike. The third is a ban.", 10)
     strikes_applied = Column("Strikes Applied", COUNT, "Those that have been acted on.", 16)
@@ -118,11 +208,28 @@ class Territories(Sheet):
         Role.NEEDED,
     )
     shipyard = Column(
-        "Shipyard", OPTIONAL_COUNT, "Its level. Blank is the starting level for a coast, on Rules."
+        "Shipyard",
+        OPTIONAL_COUNT,
+        "Its level. Blank is the starting level for a coast, on Rules.",
+        needs=System.DICE,
     )
     garrison = Column(
-        "Garrison", OPTIONAL_COUNT, "Armies that defend it while neutral. Blank is as on Rules."
+        "Garrison",
+        OPTIONAL_COUNT,
+        "Armies that defend it while neutral. Blank is as on Rules.",
+        needs=System.EXPANSION,
     )
+    wealth = Column(
+        "Wealth",
+        Amount[Money](1),
+        "Its weight in its owner's income, which goes with the land. 1 if blank.",
+        10,
+        needs=System.TREASURY,
+    )
+    rebels = Column(
+        "Rebels", COUNT, "Each point ties down one ground unit.", 10, needs=System.COVERT
+    )
+    sympathy = Column("Sympathy", NAMES, "Nations that its people favour.", 22, needs=System.COVERT)
     wasteland = Column("Wasteland", FLAG, "Wasteland yields no IP.", 13)
     aliases = aliases_column()
     latitude = Column("Latitude", Degrees(90), "Of its centre, north positive. For ranges.")
@@ -137,6 +244,7 @@ class Territories(Sheet):
 
 class Fleets(Sheet):
     title = "Fleets"
+    needs = System.DICE
     purpose = "One row a fleet."
 
     fleet = Column("Fleet", TEXT, "Its name.", 24, Role.KEY)
@@ -170,6 +278,7 @@ class Canals(Sheet):
 
 class IP(Sheet):
     title = "IP"
+    needs = System.IP
     purpose = "Industry Points: what each nation can spend. IP cannot be saved."
     one_row_a_name = True
     other_titles = ("Industry Points",)
@@ -191,6 +300,7 @@ class IP(Sheet):
 
 class Satisfaction(Sheet):
     title = "Satisfaction"
+    needs = System.SATISFACTION
     purpose = "How content each nation's people are, from 0 to 100."
     one_row_a_name = True
 
@@ -198,6 +308,24 @@ class Satisfaction(Sheet):
     satisfaction = Column(
         "Satisfaction", Whole(100, 0, 100, percent=True), "100 if blank.", 15, Role.NEEDED
     )
+    state = shown("State", TEXT, "calm, protests, mass protests or chaos.", 16)
+    change = shown("Change", SIGNED, "In the last turn.", 10)
+    causes = shown("Causes", PROSE, "Of that change, the secret ones too.", 90)
+
+
+class Blocs(Sheet):
+    title = "Blocs"
+    needs = System.BLOCS
+    purpose = "Each bloc and its leader. Members name it in the Bloc column of Nations."
+    one_row_a_name = True
+
+    bloc = Column("Bloc", TEXT, "Its name.", 28, Role.KEY)
+    leader = nation_column("Blank for a bloc that is no more.", "Leader", Role.NEEDED)
+    rotation = Column(
+        "Rotation", COUNT, "The lead passes to the next member by name after so many turns.", 11
+    )
+    since = Column("Since", OPTIONAL_COUNT, "The first turn of the present leader's term.", 9)
+    aliases = aliases_column()
 
 
 class DiplomacySheet(Sheet):
@@ -228,6 +356,6 @@ class PendingSheet(Sheet):
     kind = Column("Kind", Choice(Awaited.SHIPYARD), "What it is.", 22, Role.KEY)
     subject = Column("Subject", TEXT, "What or where.", 24)
     other = nation_column("Who has to answer, or who paid.", "Other", Role.OPTIONAL)
-    amount = Column("Amount", COUNT, "Of a toll.", 10)
+    amount = Column("Amount", COUNT, "Of a toll, or the percentage that sabotage takes.", 10)
     secret = Column("Secret", FLAG, "Whether it was ordered in secret.", 10)
     progress = Column("State", Choice(Progress.WAITING), "Set it to lapsed to cancel.")

@@ -7,6 +7,7 @@ from typing import TypeVar
 from gmtools.cells import Edit, Host
 from gmtools.names import NameIndex, fold
 from gmtools.problems import Findings
+from gmtools.workbook.layout import Layout
 from gmtools.workbook.schema import Column, Sheet
 from gmtools.workbook.table import Row, Table
 
@@ -18,6 +19,8 @@ class Tables:
 
     def __init__(self, host: Host, findings: Findings) -> None:
         self.host, self.findings = host, findings
+        self.layout = Layout()
+        """Set from Settings, which is read first and is the same in every game."""
         self._tables: dict[type[Sheet], Table] = {}
 
     def __getitem__(self, sheet: type[Sheet]) -> Table:
@@ -25,7 +28,7 @@ class Tables:
 
     def open(self, sheet: type[Sheet], whole: bool) -> Table:
         if sheet not in self._tables:
-            self._tables[sheet] = Table(self.host, sheet, self.findings, whole)
+            self._tables[sheet] = Table(self.host, sheet, self.findings, self.layout, whole)
         return self._tables[sheet]
 
     def edits(self) -> list[Edit]:

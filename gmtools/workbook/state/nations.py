@@ -1,22 +1,19 @@
-"""Nations, with their rows on IP and Satisfaction."""
+"""Nations."""
 
 import re
 from collections import Counter
 from typing import Any
 
 from gmtools import colours, english, limits
-from gmtools.model.events import Flow
 from gmtools.model.game import Conduct, Game, Nation, Territory
-from gmtools.model.records import Memo
 from gmtools.model.units import Arm
 from gmtools.names import fold
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
-from gmtools.rules import industry, powers
-from gmtools.rules.sea import canals, upkeep
+from gmtools.rules import powers
 from gmtools.workbook.schema import Column
-from gmtools.workbook.sheets.world import IP, Nations, Satisfaction
-from gmtools.workbook.state.binding import Tables, named_rows, rows_about
+from gmtools.workbook.sheets.world import Nations
+from gmtools.workbook.state.binding import Tables, named_rows
 from gmtools.workbook.table import Row
 
 FORCE_COLUMNS = {Arm.ARMY: Nations.armies, Arm.AIR_WING: Nations.air_wings, Arm.NUKE: Nations.nukes}
@@ -26,8 +23,6 @@ class NationRows:
     def __init__(self, tables: Tables, game: Game) -> None:
         self._tables, self._game = tables, game
         self.rows = named_rows(tables[Nations], Nations.nation, limits.NATIONS)
-        self._ip: dict[str, Row] = {}
-        self._satisfaction: dict[str, Row] = {}
         for name, row in self.rows.items():
             forces = Counter({arm: row[column] for arm, column in FORCE_COLUMNS.items()})
             game.nations[name] = Nation(
@@ -36,6 +31,16 @@ class NationRows:
                 colour=row[Nations.colour],
                 aliases=row[Nations.aliases],
                 standing=row[Nations.standing],
+                treasury=row[Nations.treasury],
+                income=row[Nations.income],
+                hidden_income=row[Nations.hidden_income],
+                bombed=row[Nations.bombed],
+                may_leave_bloc=row[Nations.may_leave_bloc],
+                quality=row[Nations.quality],
+                missile_tier=row[Nations.missile_tier],
+                nuclear_tier=row[Nations.nuclear_tier],
+                government=row[Nations.government],
+                covert_skill=row[Nations.covert_skill],
                 forces=forces,
                 hidden=_read_hidden(row) & forces,
                 conduct=Conduct(
@@ -72,32 +77,26 @@ class NationRows:
             if capital and game.territories[capital].is_sea:
                 row.problem(Nations.capital, f"{capital} is a sea zone. Name a land territory.")
             game.nations[name].upgrades = _read_upgrades(row, game, names)
-        self._ip = rows_about(self._tables[IP], IP.nation, names.nations)
-        for name, row in self._ip.items():
-            game.nations[name].bonus = row[IP.bonus]
-        if game.switches.satisfaction:
-            table = self._tables[Satisfaction]
-            self._satisfaction = rows_about(table, Satisfaction.nation, names.nations)
-            for name, row in self._satisfaction.items():
-                game.nations[name].satisfaction = row[Satisfaction.satisfaction]
 
-    def write(self, memo: Memo) -> None:
-        game = self._game
-        for name, land in game.holdings().items():
-            nation = game.nations[name]
-            self._tables[Nations].store(self.rows[name], self._nation_values(nation, land))
-            self._tables[IP].store(self._ip.get(name), self._ip_values(nation, land, memo))
-            if game.switches.satisfaction:
-                self._tables[Satisfaction].store(
-                    self._satisfaction.get(name),
-                    {Satisfaction.nation: name, Satisfaction.satisfaction: nation.satisfaction},
-                )
+    def write(self) -> None:
+        for name, land in self._game.holdings().items():
+            self._tables[Nations].store(
+                self.rows[name], self._nation_values(self._game.nations[name], land)
+            )
 
     def _nation_values(self, nation: Nation, land: list[Territory]) -> dict[Column[Any], Any]:
         hidden = nation.hidden & nation.forces
         return {
             Nations.colour: nation.colour,
             Nations.capital: nation.capital,
+            Nations.bloc: nation.bloc,
+            Nations.treasury: nation.treasury,
+            Nations.income: nation.income,
+            Nations.hidden_income: nation.hidden_income,
+            Nations.bombed: nation.bombed,
+            Nations.may_leave_bloc: nation.may_leave_bloc,
+            Nations.missile_tier: nation.missile_tier,
+            Nations.nuclear_tier: nation.nuclear_tier,
             **{column: nation.forces[arm] for arm, column in FORCE_COLUMNS.items()},
             Nations.hidden: tuple(
                 f"{hidden[arm]} {arm.noun if hidden[arm] == 1 else english.plural(arm.noun)}"
@@ -114,23 +113,6 @@ class NationRows:
             else "",
             Nations.territories: len(land),
         }
-
-    def _ip_values(
-        self, nation: Nation, land: list[Territory], memo: Memo
-    ) -> dict[Column[Any], Any]:
-        income = industry.income(self._game, nation, land)
-        due = upkeep.due(self._game, nation.name)
-        values: dict[Column[Any], Any] = {
-            IP.nation: nation.name,
-            IP.income: income,
-            IP.upkeep: due,
-            IP.available: max(0, income + canals.tolls_due(self._game, nation.name) - due),
-        }
-        if memo.accounts:
-            account = memo.accounts.get(nation.name)
-            values[IP.spent] = account.total(Flow.SPENT) if account else 0
-            values[IP.lost] = account.total(Flow.LOST) if account else 0
-        return values
 
 
 def _read_hidden(row: Row) -> Counter[Arm]:

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
+from dataclasses import replace
+from itertools import product
 
 from gmtools import limits
 from gmtools.model.commands import Command, Note
 from gmtools.model.game import Game
 from gmtools.model.orders import Order, Outcome, Ruling, Status
-from gmtools.orders.reader import OrderReader, without_secrecy
+from gmtools.names import fold
+from gmtools.orders.entries import Entry, EntryReader
 from gmtools.orders.rulings import read_ruling
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable
@@ -16,11 +18,14 @@ from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, is_blank
 
+_EVERYONE = {"all", "all nations", "everyone", "world", "the world"}
+
 
 class OrderRows:
     def __init__(self, tables: Tables, game: Game, names: Vocabulary, wanted: bool) -> None:
-        self._turn, self._names, self._reader = game.turn, names, OrderReader(names)
-        self._repeats: Counter[tuple[str, str]] = Counter()
+        self._turn, self._names = game.turn, names
+        self._in_play = [nation.name for nation in game.nations_in_play()]
+        self._repeats: Counter[str] = Counter()
         table = tables[Orders]
         rows = [row for row in table.rows if wanted and self._is_current(row)]
         if len(rows) > limits.ORDERS_IN_A_TURN:
@@ -29,7 +34,7 @@ class OrderRows:
             )
             tables.findings.problem(table.title, message)
             tables.findings.stop_on_problems()
-        self._learn_new_fleets(rows)
+        self._reader = EntryReader(names, (row[Orders.order] for row in rows))
         self._rows = [(row, self._read(row)) for row in rows]
         self.orders = [order for _, orders in self._rows for order in orders]
 
@@ -43,46 +48,44 @@ class OrderRows:
             row.warn(Orders.turn, f"this order for turn {turn} was never carried out. {advice}")
         return False
 
-    def _learn_new_fleets(self, rows: list[Row]) -> None:
-        """An order may name a fleet that another, on any row, is to found."""
-        founded: set[str] = set()
-        for row in rows:
-            with suppress(Unreadable):
-                founded.update(
-                    c.founds for c in self._reader.read(without_secrecy(row[Orders.order])[0])
-                )
-        if founded - {""}:
-            self._reader = OrderReader(self._names, founded - {""})
-
     def _read(self, row: Row) -> list[Order[Command]]:
         try:
             ruling = read_ruling(row[Orders.ruling])
         except Unreadable as error:
             row.problem(Orders.ruling, str(error))
             ruling = Ruling()
-        text, marked = without_secrecy(row[Orders.order])
         try:
-            commands = self._reader.read(text)
+            entry = self._reader.read(row[Orders.order])
         except Unreadable as error:
-            commands = (Note(),)
+            entry = Entry((Note(),))
             if not ruling.skip:
                 row.problem(Orders.order, str(error))
-        nation, secret = self._nation(row, ruling), marked or row[Orders.secret]
-        orders = []
-        for command in commands:
-            orders.append(
-                Order(nation, command, secret, ruling, self._repeats[nation, str(command)])
+        unsaid, orders = is_blank(row.saved(Orders.secret)), []
+        for nation, command in product(self._nations(row, entry, ruling), entry.commands):
+            secret = entry.secret or row[Orders.secret] or (unsaid and command.secret_by_default)
+            order = Order(
+                entry.member or nation, command, secret, ruling, 0, nation if entry.member else ""
             )
-            self._repeats[nation, str(command)] += 1
+            orders.append(replace(order, repeat=self._repeats[order.key]))
+            self._repeats[order.key] += 1
         return orders
 
-    def _nation(self, row: Row, ruling: Ruling) -> str:
+    def _nations(self, row: Row, entry: Entry, ruling: Ruling) -> list[str]:
+        """Whose order it is. One of the GM's can be for all."""
         written = row[Orders.nation]
-        if ruling.skip and len(self._names.nations.named(written)) != 1:
-            return written or "no nation"
+        known = len(self._names.nations.named(written)) == 1
+        if (
+            not known
+            and entry.commands[0].from_the_gm
+            and fold(written) in _EVERYONE
+            and self._in_play
+        ):
+            return self._in_play
+        if not known and ruling.skip:
+            return [written or "no nation"]
         if not written:
             row.problem(Orders.nation, "this order has no Nation. Fill it in.")
-        return row.name(Orders.nation, self._names.nations)
+        return [row.name(Orders.nation, self._names.nations)]
 
     def refusals(self, outcomes: Mapping[str, Outcome]) -> list[Problem]:
         return [
@@ -97,7 +100,16 @@ class OrderRows:
             parts = [outcomes.get(order.key, Outcome(None, "")) for order in orders]
             unread = orders[0].ruling.skip and isinstance(orders[0].command, Note)
             row.put(Orders.turn, self._turn)
-            row.put(Orders.read_as, "" if unread else "; ".join(str(o.command) for o in orders))
+            row.put(
+                Orders.read_as,
+                ""
+                if unread
+                else "; ".join(
+                    dict.fromkeys(o.wording for o in orders)
+                    if orders[0].command.from_the_gm
+                    else (o.wording for o in orders)
+                ),
+            )
             row.put(Orders.status, _status({part.status for part in parts}))
             row.put(Orders.result, " ".join(dict.fromkeys(p.result for p in parts if p.result)))
 

@@ -1,6 +1,7 @@
 """Pending. Rows that are done or lapsed are history, and are not read."""
 
 from gmtools.model.game import Awaited, Game, Pending, Progress
+from gmtools.model.systems import System
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.workbook.sheets.world import PendingSheet as Sheet
 from gmtools.workbook.state.binding import Tables, paired
@@ -46,7 +47,13 @@ class PendingRows:
 
 
 def _subject(row: Row, names: Vocabulary) -> str:
-    indexes = {**dict.fromkeys(_ABOUT_LAND, names.territories), Awaited.UPGRADE: names.upgrades}
+    indexes = {
+        **dict.fromkeys(_ABOUT_LAND, names.territories),
+        Awaited.UPGRADE: names.upgrades,
+        Awaited.MAY_TRADE: names.nations,
+    }
+    if not names.switches.has(System.DICE):
+        del indexes[Awaited.UPGRADE]
     index = indexes.get(row[Sheet.kind])
     if index and not row[Sheet.subject]:
         row.problem(Sheet.subject, f"this row names no {index.noun}. Fill it in.")

@@ -15,11 +15,15 @@ class TerritoryRows:
         self._game = game
         self.rows = named_rows(tables[Territories], Territories.territory, limits.TERRITORIES)
         for name, row in self.rows.items():
+            latitude, longitude = row[Territories.latitude], row[Territories.longitude]
             game.territories[name] = Territory(
                 name=name,
                 is_sea=row[Territories.kind] is Terrain.SEA,
                 garrison=row[Territories.garrison],
                 wasteland=row[Territories.wasteland],
+                wealth=row[Territories.wealth],
+                centre=None if latitude is None or longitude is None else (latitude, longitude),
+                rebels=row[Territories.rebels],
                 aliases=row[Territories.aliases],
             )
 
@@ -34,6 +38,7 @@ class TerritoryRows:
             territory.owner = row.name(Territories.owner, names.nations)
             if territory.is_sea and territory.owner:
                 row.problem(Territories.owner, "a sea zone has no owner. Clear this cell.")
+            territory.sympathy = row.names(Territories.sympathy, names.nations)
             for other in row.names(Territories.borders, names.territories):
                 borders[name].add(other)
                 borders[other].add(name)
@@ -53,6 +58,8 @@ class TerritoryRows:
             territory = self._game.territories[name]
             row.put(Territories.owner, territory.owner)
             row.put(Territories.wasteland, territory.wasteland)
+            row.put(Territories.wealth, territory.wealth)
+            row.put(Territories.rebels, territory.rebels)
             # A blank stays blank for as long as it stands for the right level.
             typed = row[Territories.shipyard] is not None
             if typed or territory.shipyard != self._game.starting_shipyard(territory):

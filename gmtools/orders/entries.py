@@ -1,0 +1,48 @@
+"""One Order cell as the commands in it, each with the nation that carries it out."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from gmtools.model.commands import Command, Note
+from gmtools.model.commands.society import FoundBloc
+from gmtools.orders.demands import read_demand, read_event
+from gmtools.orders.reader import OrderReader, without_secrecy
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.problems import Unreadable
+
+
+class Entry(NamedTuple):
+    """`member` is the nation that the writer forces the commands on, if any (MG-22)."""
+
+    commands: tuple[Command, ...]
+    secret: bool = False
+    member: str = ""
+
+
+class EntryReader:
+    """Given all of a turn's texts, since one may name a fleet or a bloc that another founds."""
+
+    def __init__(self, names: Vocabulary, texts: Iterable[str]) -> None:
+        self._names, self._reader = names, OrderReader(names)
+        commands: list[Command] = []
+        for text in texts:
+            with suppress(Unreadable):
+                commands += self.read(text).commands
+        fleets = {command.founds for command in commands} - {""}
+        blocs = {command.bloc for command in commands if isinstance(command, FoundBloc)}
+        if fleets or blocs:
+            names.expect_blocs(blocs)
+            self._reader = OrderReader(names, fleets)
+
+    def read(self, text: str) -> Entry:
+        plain, secret = without_secrecy(text)
+        if event := read_event(plain):
+            return Entry((event,), secret)
+        demand = read_demand(plain, self._names.nations)
+        if demand is None:
+            return Entry(self._reader.read(plain), secret)
+        try:
+            return Entry(self._reader.read(demand[1]), secret, demand[0])
+        except Unreadable:
+            return Entry((Note(),), secret, demand[0])

@@ -1,0 +1,12 @@
+"""The wordings for combat by ratio."""
+
+from gmtools.model.game import Game
+from gmtools.orders.forms.words import Form
+from gmtools.orders.grammar import Slot
+
+FORMS: tuple[Form, ...] = ()
+
+
+def slots(game: Game) -> dict[str, Slot]:
+    """The slots that these forms need, beyond those of every game."""
+    return {}

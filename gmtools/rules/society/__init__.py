@@ -1,0 +1,1 @@
+"""MG-01 to MG-24: the treasury, trade, satisfaction and blocs."""

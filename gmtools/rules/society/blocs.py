@@ -1,0 +1,183 @@
+"""MG-20, MG-21, MG-23: founding, joining, leaving and leading blocs."""
+
+from gmtools import english
+from gmtools.model.commands import society as c
+from gmtools.model.events import Topic
+from gmtools.model.game import Awaited, Bloc, Game, Progress
+from gmtools.model.orders import Order, Status
+from gmtools.names import fold
+from gmtools.rules import treaties
+from gmtools.rules.society import permissions
+from gmtools.rules.state import Refused, Turn, forbid
+from gmtools.rules.treaties import Talks, Word
+
+
+def members(game: Game, bloc: Bloc) -> list[str]:
+    return [nation.name for nation in game.nations_in_play() if nation.bloc == bloc.name]
+
+
+def review(turn: Turn) -> None:
+    """A bloc whose leader is out of the game passes to its first member by name."""
+    game = turn.game
+    for name in sorted(game.blocs):
+        bloc = game.blocs[name]
+        if bloc.leader and not game.nations[bloc.leader].in_play:
+            game.nations[bloc.leader].bloc = ""
+            _hand_lead(turn, bloc, next(iter(members(game, bloc)), ""))
+    if not turn.memo.accounts:  # The turn has yet to begin.
+        turn.memo.leaders = {n: leader for n in game.nations if (leader := game.leader_of(n))}
+
+
+def conduct(turn: Turn) -> None:
+    """Leaving comes before founding and joining, so that a nation can change sides in one turn."""
+    permissions.grant(turn)
+    turn.carry_out(c.Expel, _expel)
+    turn.carry_out(c.PassLeadership, _pass_leadership)
+    turn.carry_out(c.LeaveBloc, _leave)
+    turn.carry_out(c.FoundBloc, _found)
+    turn.carry_out(c.RotateLeadership, _set_rotation)
+    _take_in_members(turn)
+
+
+def _led_by(game: Game, nation: str) -> Bloc:
+    if game.leader_of(nation) != nation:
+        raise Refused("MG-23", f"{nation} leads no bloc")
+    return game.blocs[game.nations[nation].bloc]
+
+
+def _done(turn: Turn, order: Order[c.BlocOrder], rule: str, story: str) -> None:
+    turn.tell(Topic.DIPLOMACY, rule, story, order.nation)
+    turn.settle(order, Status.DONE, story)
+
+
+def _hand_lead(turn: Turn, bloc: Bloc, leader: str) -> str:
+    bloc.leader, bloc.since = leader, turn.game.turn
+    story = f"{leader} takes the lead of {bloc.name}" if leader else f"{bloc.name} is no more"
+    turn.tell(Topic.DIPLOMACY, "MG-23", story, leader)
+    return story
+
+
+def _expel(turn: Turn, order: Order[c.Expel]) -> None:
+    member = turn.game.nations[order.command.other]
+    permissions.check_leads(turn.game, order.nation, member.name, "MG-21")
+    if not turn.fails_by_ruling(order):
+        _done(turn, order, "MG-21", f"{order.nation} expels {member.name} from {member.bloc}")
+        member.bloc, member.may_leave_bloc = "", False
+
+
+def _pass_leadership(turn: Turn, order: Order[c.PassLeadership]) -> None:
+    if turn.memo.leaders.get(order.nation) != order.nation:
+        raise Refused("MG-23", f"{order.nation} leads no bloc")
+    permissions.check_leads(turn.game, order.nation, order.command.other, "MG-23")
+    treaties.check_counterpart(turn, order.nation, order.command.other)
+    if not turn.fails_by_ruling(order):
+        turn.settle(
+            order,
+            Status.DONE,
+            _hand_lead(turn, _led_by(turn.game, order.nation), order.command.other),
+        )
+
+
+def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
+    game, nation = turn.game, turn.game.nations[order.nation]
+    if not nation.bloc:
+        raise Refused("MG-21", f"{nation.name} is in no bloc")
+    bloc, consent = game.blocs[nation.bloc], permissions.held(game, nation.name, Awaited.MAY_LEAVE)
+    handed_over = turn.memo.leaders.get(nation.name) == nation.name
+    if bloc.leader not in ("", nation.name) and not (
+        consent or nation.may_leave_bloc or handed_over
+    ):
+        forbid(
+            order, "MG-21", f"{nation.name} needs the consent of {bloc.leader} to leave {bloc.name}"
+        )
+    if turn.fails_by_ruling(order):
+        return
+    if consent:
+        consent.progress = Progress.DONE
+    nation.bloc, nation.may_leave_bloc = "", False
+    _done(turn, order, "MG-21", f"{nation.name} leaves {bloc.name}")
+    if bloc.leader == nation.name:
+        _hand_lead(turn, bloc, next(iter(members(game, bloc)), ""))
+
+
+def _found(turn: Turn, order: Order[c.FoundBloc]) -> None:
+    game, nation = turn.game, turn.game.nations[order.nation]
+    same = (bloc for bloc in game.blocs.values() if fold(bloc.name) == fold(order.command.bloc))
+    bloc = next(same, Bloc(order.command.bloc, ""))
+    if nation.bloc:
+        raise Refused(
+            "MG-23", f"{nation.name} is in {nation.bloc}, and only the non-aligned can found a bloc"
+        )
+    if bloc.leader:
+        raise Refused("MG-23", f"There is already a bloc called {bloc.name}")
+    if not turn.fails_by_ruling(order):
+        game.blocs[bloc.name] = bloc
+        bloc.leader, bloc.since, bloc.rotation, nation.bloc = nation.name, game.turn, 0, bloc.name
+        _done(turn, order, "MG-23", f"{nation.name} founds {bloc.name}")
+
+
+def _set_rotation(turn: Turn, order: Order[c.RotateLeadership]) -> None:
+    bloc, turns = _led_by(turn.game, order.nation), order.command.turns
+    if not turn.fails_by_ruling(order):
+        bloc.rotation, bloc.since = turns, turn.game.turn
+        how = (
+            f"will pass on every {english.count(turns, 'turn').removeprefix('1 ')}"
+            if turns
+            else "will not rotate"
+        )
+        _done(turn, order, "MG-23", f"The lead of {bloc.name} {how}")
+
+
+def _take_in_members(turn: Turn) -> None:
+    """Like a treaty, it takes the word of both the newcomer and the leader (TN-07)."""
+    game, talks = turn.game, Talks(turn)
+    for joining in turn.open_orders(c.JoinBloc):
+        name = joining.command.bloc or game.nations[joining.command.other].bloc
+        with turn.judging(joining):
+            if name not in game.blocs or not game.blocs[name].leader:
+                raise Refused("MG-23", "There is no such bloc")
+            _check_non_aligned(game, joining.nation)
+            talks.hear(
+                joining, Word(Awaited.APPLICATION, joining.nation, game.blocs[name].leader, name)
+            )
+    for admitting in turn.open_orders(c.Admit):
+        with turn.judging(admitting):
+            bloc = _led_by(game, admitting.nation)
+            talks.hear(
+                admitting,
+                Word(Awaited.INVITATION, admitting.nation, admitting.command.other, bloc.name),
+            )
+
+    def sign(word: Word) -> str:
+        newcomer = game.nations[word.nation if word.kind is Awaited.APPLICATION else word.other]
+        _check_non_aligned(game, newcomer.name)
+        newcomer.bloc, newcomer.may_leave_bloc = word.subject, False
+        return treaties.announce(turn, f"{newcomer.name} joins {word.subject}")
+
+    def proposal(word: Word) -> str:
+        verb = "asks" if word.kind is Awaited.APPLICATION else f"invites {word.other}"
+        return f"{word.nation} {verb} to join {word.subject}"
+
+    talks.conclude(sign, proposal)
+
+
+def _check_non_aligned(game: Game, nation: str) -> None:
+    if bloc := game.nations[nation].bloc:
+        raise Refused("MG-21", f"{nation} is already in {bloc}")
+
+
+def rotate(turn: Turn) -> None:
+    """As a turn ends, the lead passes to the next member by name, if its time is up."""
+    game = turn.game
+    for name in sorted(game.blocs):
+        bloc = game.blocs[name]
+        if bloc.rotation and bloc.since is None:
+            bloc.since = game.turn
+        circle = members(game, bloc) if bloc.rotation else []
+        if (
+            len(circle) > 1
+            and bloc.leader in circle
+            and game.turn - (bloc.since or 0) + 1 >= bloc.rotation
+        ):
+            _hand_lead(turn, bloc, circle[(circle.index(bloc.leader) + 1) % len(circle)])
+            bloc.since = game.turn + 1

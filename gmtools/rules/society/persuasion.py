@@ -1,0 +1,143 @@
+"""MG-12, MG-14: propaganda at home, and influence abroad."""
+
+from collections import Counter
+from typing import cast
+
+from gmtools.model.commands.society import Influence, Propaganda
+from gmtools.model.events import Flow, Topic
+from gmtools.model.game import Game
+from gmtools.model.orders import Order, Status
+from gmtools.model.records import Mood
+from gmtools.model.rule_values.society import SatisfactionRules
+from gmtools.model.systems import System
+from gmtools.rules import accounts, treaties
+from gmtools.rules.state import Refused, Turn, forbid
+
+
+def propaganda_effect(satisfaction: int, rules: SatisfactionRules) -> int:
+    if satisfaction >= rules.propaganda_high:
+        return rules.propaganda_good
+    return rules.propaganda_fair if satisfaction >= rules.propaganda_low else rules.propaganda_bad
+
+
+def propaganda(turn: Turn, order: Order[Propaganda]) -> None:
+    game, rules, nation = turn.game, turn.game.rules.satisfaction, turn.game.nations[order.nation]
+    if turn.bought(nation.name, Propaganda):
+        forbid(order, "MG-12", "Propaganda works only once a turn", private=True)
+    cost = rules.propaganda_cost if game.switches.has(System.TREASURY) else rules.propaganda_ip
+    accounts.pay(turn, order, cost, "MG-12", "propaganda")
+    if turn.fails_by_ruling(order):
+        return
+    turn.memo.bought[order.key] = 1
+    points = propaganda_effect(nation.satisfaction, rules)
+    points = (
+        max(points, rules.propaganda_fair) if order.ruling.forced else points
+    ) + order.ruling.modifier
+    cause = "propaganda that backfires" if points < 0 else "propaganda"
+    turn.memo.moods.append(Mood(nation.name, points, cause, order.audience))
+    turn.tell(
+        Topic.INDUSTRY,
+        "MG-12",
+        f"{nation.name} runs a propaganda campaign",
+        nation.name,
+        order.audience,
+    )
+    result = f"Paid {game.money(cost)}: satisfaction {points:+}" + (
+        ", since it backfires (MG-12)" if points < 0 else ""
+    )
+    turn.settle(order, Status.FAILED if points < 0 else Status.DONE, result)
+
+
+def _step_price(game: Game) -> int:
+    rules = game.rules.satisfaction
+    return rules.influence_cost if game.switches.has(System.TREASURY) else rules.influence_ip
+
+
+def buy_influence(turn: Turn, order: Order[Influence]) -> None:
+    """Pays for the steps. Those that rivals crowd out are paid back when all have had their say."""
+    game, rules, target = turn.game, turn.game.rules.satisfaction, order.command.other
+    treaties.check_counterpart(turn, order.nation, target)
+    if game.leader_of(order.nation) != order.nation:
+        forbid(
+            order, "MG-14", f"Only a bloc's leader can use influence, and {order.nation} leads none"
+        )
+    elif game.leader_of(target) == order.nation:
+        forbid(order, "MG-14", f"{target} is in the bloc that {order.nation} leads")
+    price, points = _step_price(game), order.command.points
+    steps = (points or rules.influence_cap) // rules.influence_step
+    if not steps:
+        raise Refused("MG-14", f"Influence comes in steps of {rules.influence_step} points")
+    if not (order.ruling.allow and points):
+        affordable = accounts.balance(turn, order.nation) // price if price else steps
+        steps = max(1, min(steps, rules.influence_cap // rules.influence_step, affordable))
+    accounts.pay(turn, order, steps * price, "MG-14", f"influence in {target}")
+    if not turn.fails_by_ruling(order):
+        turn.memo.bought[order.key] = steps
+
+
+def share_out_influence(turn: Turn) -> None:
+    """The cap is on the target, so leaders that together go over it take steps by turns."""
+    by_target: dict[str, list[Order[Influence]]] = {}
+    for order in turn.open_orders(Influence):
+        if order.key in turn.memo.bought:
+            by_target.setdefault(order.command.other, []).append(order)
+    for target, orders in by_target.items():
+        granted = _steps_by_leader(
+            turn, target, [order for order in orders if not order.ruling.allow]
+        )
+        for order in orders:
+            steps = turn.memo.bought[order.key]
+            if not order.ruling.allow:
+                steps = min(steps, granted[order.nation])
+                granted[order.nation] -= steps
+            _exert(turn, order, steps)
+
+
+def _steps_by_leader(turn: Turn, target: str, orders: list[Order[Influence]]) -> Counter[str]:
+    rules, wanted, granted = turn.game.rules.satisfaction, Counter[str](), Counter[str]()
+    for order in orders:
+        wanted[order.nation] += turn.memo.bought[order.key]
+    earlier = (
+        o for o in turn.orders if isinstance(o.command, Influence) and o.key in turn.memo.outcomes
+    )
+    taken = sum(
+        turn.memo.bought.get(o.key, 0)
+        for o in earlier
+        if cast(Influence, o.command).other == target
+    )
+    room = rules.influence_cap // rules.influence_step - taken
+    if wanted.total() <= room:
+        return wanted
+    leaders = turn.dice.drawn_order(wanted, "influence", target, secret=True)
+    while granted.total() < room:
+        for leader in leaders:
+            granted[leader] += granted[leader] < wanted[leader] and granted.total() < room
+    return granted
+
+
+def _exert(turn: Turn, order: Order[Influence], steps: int) -> None:
+    game, rules, target = turn.game, turn.game.rules.satisfaction, order.command.other
+    if refund := (turn.memo.bought[order.key] - steps) * _step_price(game):
+        story = (
+            f"{order.nation} keeps {game.money(refund)} that it could not spend on influence in"
+            f" {target}"
+        )
+        accounts.post(turn, order.nation, Flow.SPENT, -refund, "MG-14", story)
+    turn.memo.bought[order.key] = steps
+    points, cap = (
+        steps * rules.influence_step,
+        f"no country loses more than {rules.influence_cap} to influence in a turn",
+    )
+    if not steps:
+        return turn.refuse(order, Refused("MG-14", cap.capitalize(), private=True))
+    turn.memo.moods.append(
+        Mood(target, -points, f"the influence of {order.nation}", order.audience)
+    )
+    result = f"Paid {game.money(steps * _step_price(game))}: satisfaction in {target} -{points}"
+    short = points < (order.command.points or 0)
+    if short:
+        result += (
+            f"; it comes in whole steps of {rules.influence_step}, as far as funds go, and"
+            f" {cap} (MG-14)"
+        )
+    return turn.settle(order, Status.PARTIAL if short else Status.DONE, result)

@@ -1,0 +1,134 @@
+"""MG-10, MG-11, MG-13: what moves satisfaction, and what comes of it at the turn's end."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from gmtools import english
+from gmtools.model.commands.society import HistoricalEvent
+from gmtools.model.events import Battle, Event, Handover, Topic, Victor
+from gmtools.model.game import Nation
+from gmtools.model.orders import Status
+from gmtools.model.records import Mood
+from gmtools.model.rule_values.society import SatisfactionRules
+from gmtools.rules.combat import Combat
+from gmtools.rules.society import unrest
+from gmtools.rules.society.unrest import Band
+from gmtools.rules.state import Turn
+
+HIGHEST = 100
+_FALL_DIE = 1000
+"""Fine enough for chances such as 2.5%."""
+
+
+def _moods(event: Event, rules: SatisfactionRules) -> Iterator[Mood]:
+    if isinstance(event, Handover) and event.old_owner:
+        yield Mood(event.old_owner, rules.territory_lost, f"the loss of {event.territory}")
+    if not isinstance(event, Battle) or event.victor is Victor.DRAW:
+        return
+    if event.theatre == "Nuclear":
+        victims = event.defender.nations if event.victor is Victor.ATTACKER else ()
+        yield from (Mood(n, rules.nuked, f"the nuclear strike on {event.place}") for n in victims)
+    elif event.defender.forces != "none":  # Walking into empty land is no battle.
+        sides = event.attacker, event.defender
+        winners, losers = sides if event.victor is Victor.ATTACKER else sides[::-1]
+        yield from (Mood(n, rules.battle_won, f"victory in {event.place}") for n in winners.nations)
+        yield from (Mood(n, rules.battle_lost, f"defeat in {event.place}") for n in losers.nations)
+
+
+def take_note(turn: Turn) -> None:
+    """Once a stage: whichever combat system fought, its battles and lost land tell."""
+    rules = turn.game.rules.satisfaction
+    turn.memo.moods += [mood for event in turn.events for mood in _moods(event, rules)]
+
+
+def explain(moods: Iterable[Mood]) -> str:
+    return ", ".join(f"{mood.points:+} for {mood.cause}" for mood in moods if mood.points)
+
+
+def settle(turn: Turn, combat: Combat) -> None:
+    _note_events(turn)
+    _note_demands(turn)
+    by_nation: dict[str, list[Mood]] = {}
+    for mood in turn.memo.moods:
+        by_nation.setdefault(mood.nation, []).append(mood)
+    for nation in turn.game.nations_in_play():
+        _change(turn, nation, by_nation.get(nation.name, []))
+        percent = unrest.desertion(nation.satisfaction, turn.game.rules.satisfaction)
+        if percent and (deserters := combat.desert(turn.game, nation, percent)):
+            turn.tell(
+                Topic.UNREST, "MG-13", f"{nation.name} loses {deserters} to desertion", nation.name
+            )
+        _topple(turn, nation)
+
+
+def _note_events(turn: Turn) -> None:
+    for order in turn.open_orders(HistoricalEvent):
+        if not turn.fails_by_ruling(order):
+            event = order.command
+            turn.memo.moods.append(Mood(order.nation, event.points, event.title, order.audience))
+            turn.settle(order, Status.DONE, f"Satisfaction {event.points:+}")
+
+
+def _note_demands(turn: Turn) -> None:
+    """MG-22: only a demand that was carried out is resented."""
+    for order in turn.orders:
+        outcome = turn.memo.outcomes.get(order.key)
+        if (
+            order.forced_by
+            and outcome
+            and outcome.status in (Status.DONE, Status.PARTIAL, Status.FAILED)
+        ):
+            cause = f"a demand forced on it by {order.forced_by}"
+            turn.memo.moods.append(
+                Mood(order.nation, turn.game.rules.satisfaction.forced, cause, order.audience)
+            )
+
+
+def _change(turn: Turn, nation: Nation, moods: Sequence[Mood]) -> None:
+    """Summed, then clamped. What is secret shows without its cause (TN-10)."""
+    rules, before = turn.game.rules.satisfaction, nation.satisfaction
+    after = nation.satisfaction = max(0, min(HIGHEST, before + sum(mood.points for mood in moods)))
+    if after != before:
+        state, was = unrest.band(after, rules), unrest.band(before, rules)
+        story = (
+            f"Satisfaction in {nation.name} {'rises' if after > before else 'falls'} from {before}"
+            f" to {after}"
+        )
+        story += (
+            f" ({causes})" if (causes := explain(m for m in moods if m.audience is None)) else ""
+        )
+        story += (
+            "" if state is was else f", which {'brings' if after < before else 'leaves'} {state}"
+        )
+        turn.tell(Topic.UNREST, "MG-11", story.replace("leaves calm", "restores calm"), nation.name)
+    for mood in moods:
+        if mood.audience is not None:
+            story = (
+                f"Unknown to the public, satisfaction in {nation.name} has"
+                f" {explain([mood]) or 'no change'}"
+            )
+            turn.tell(Topic.UNREST, "MG-11", story, nation.name, mood.audience)
+
+
+def _topple(turn: Turn, nation: Nation) -> None:
+    rules = turn.game.rules.satisfaction
+    if unrest.band(nation.satisfaction, rules) is not Band.CHAOS:
+        return
+    needed = min(
+        _FALL_DIE,
+        int((rules.turmoil - nation.satisfaction) * rules.fall_per_point * _FALL_DIE / 100),
+    )
+    roll = turn.dice.stream("regime", nation.name).roll(_FALL_DIE)
+    working = f"rolled {roll} on d{_FALL_DIE}, and it falls on {needed} or less"
+    if roll > needed:
+        turn.tell(
+            Topic.UNREST, "MG-13", f"The regime in {nation.name} holds on ({working})", nation.name
+        )
+        return
+    turn.memo.moods.append(
+        Mood(nation.name, rules.after_fall - nation.satisfaction, "a new regime")
+    )
+    nation.satisfaction, nation.may_leave_bloc = rules.after_fall, bool(nation.bloc)
+    effects = [f"satisfaction starts again at {rules.after_fall}"]
+    effects += [f"the country is free to leave {nation.bloc}"] if nation.bloc else []
+    story = f"The regime in {nation.name} falls ({working}): {english.join(effects)}"
+    turn.tell(Topic.NATIONS, "MG-13", story, nation.name)

@@ -1,0 +1,107 @@
+"""MG-04 to MG-06: making trade deals."""
+
+from collections import Counter
+
+from gmtools import english
+from gmtools.model.commands.society import Trade
+from gmtools.model.diplomacy import Bond
+from gmtools.model.game import Awaited, Game, Progress
+from gmtools.model.orders import Order, Status
+from gmtools.rules import treaties
+from gmtools.rules.society import permissions
+from gmtools.rules.state import Refused, Turn, forbid
+from gmtools.rules.treaties import Talks, Word
+
+
+def share_a_border(game: Game, nation: str, other: str) -> bool:
+    """By land, or by a sea zone on which both have a coast."""
+    reach = {
+        name for land in game.territories.values() if land.owner == nation for name in land.borders
+    }
+    return any(
+        place.owner == other or (place.is_sea and other in game.neighbours(place))
+        for place in map(game.territories.__getitem__, reach)
+    )
+
+
+def make_deals(turn: Turn) -> None:
+    game, talks = turn.game, Talks(turn)
+    for order in turn.open_orders(Trade):
+        nation, other = order.nation, order.command.other
+        with turn.judging(order):
+            treaties.check_counterpart(turn, nation, other)
+            if game.diplomacy.find(nation, other, Bond.TRADE):
+                turn.settle(order, Status.DONE, f"{nation} and {other} already trade")
+            else:
+                _check_pair(turn, order)
+                talks.hear(order, Word(Awaited.TRADE, nation, other))
+    allowed = {
+        frozenset(word[1:3])
+        for word, orders in talks.orders.items()
+        if any(o.ruling.allow for o in orders)
+    }
+    _put_first_choices_first(talks)
+
+    def sign(word: Word) -> str:
+        if frozenset(word[1:3]) not in allowed:
+            _check_room(game, word.nation, word.other)
+            _use_permissions(turn, word.nation, word.other)
+        game.diplomacy.begin(word.nation, word.other, Bond.TRADE, game.turn)
+        return treaties.announce(turn, f"{word.nation} and {word.other} open trade")
+
+    talks.conclude(sign, lambda word: f"{word.nation} proposes trade to {word.other}")
+
+
+def _put_first_choices_first(talks: Talks) -> None:
+    """TN-02: a nation with too many suitors keeps those that it named first."""
+    seen, places = Counter[str](), {}
+    for word in talks.orders:
+        places[word] = seen[word.nation]
+        seen[word.nation] += 1
+    ranked = sorted(places, key=lambda word: max(places[word], places.get(word.answer, 0)))
+    talks.orders = {word: talks.orders[word] for word in ranked}
+
+
+def _check_pair(turn: Turn, order: Order[Trade]) -> None:
+    game, nation, other = turn.game, order.nation, order.command.other
+    if game.diplomacy.at_war(nation, other):
+        raise Refused("MG-06", f"{nation} is at war with {other}")
+    peace = game.diplomacy.find(nation, other, Bond.PEACE)
+    if (
+        peace
+        and peace.since is not None
+        and game.turn <= (last := peace.since + game.rules.treasury.grudge)
+    ):
+        forbid(
+            order,
+            "MG-06",
+            f"After their war, {nation} and {other} cannot trade before turn {last + 1}",
+        )
+    if not share_a_border(game, nation, other):
+        forbid(order, "MG-04", f"{nation} and {other} share no border by land or sea")
+
+
+def _check_room(game: Game, *nations: str) -> None:
+    most = game.rules.treasury.partners
+    for nation in nations:
+        if len(game.diplomacy.partners(nation, Bond.TRADE)) >= most:
+            raise Refused("MG-04", f"{nation} already has {english.count(most, 'trade partner')}")
+
+
+def _use_permissions(turn: Turn, nation: str, other: str) -> None:
+    """MG-05: across blocs, each side that has a leader other than itself needs its word."""
+    game = turn.game
+    if game.nations[nation].bloc == game.nations[other].bloc:
+        return
+    sides = [
+        (one, two)
+        for one, two in ((nation, other), (other, nation))
+        if game.leader_of(one) not in ("", one)
+    ]
+    given = {one: permissions.held(game, one, Awaited.MAY_TRADE, two) for one, two in sides}
+    if lacking := [
+        f"{one} needs the permission of {game.leader_of(one)}" for one in given if not given[one]
+    ]:
+        raise Refused("MG-05", f"To trade outside a bloc, {english.join(lacking)}")
+    for permission in filter(None, given.values()):
+        permission.progress = Progress.DONE

@@ -1,0 +1,139 @@
+"""MG-01 to MG-04: a treasury that is kept between turns, and the income that fills it."""
+
+from fractions import Fraction
+
+from gmtools import english
+from gmtools.model.commands.society import UpgradeEconomy
+from gmtools.model.diplomacy import Bond
+from gmtools.model.events import Flow, Topic
+from gmtools.model.game import Game, Nation, Territory
+from gmtools.model.money import Money, exact, percent_of
+from gmtools.model.orders import Order, Status
+from gmtools.rules import accounts
+from gmtools.rules.society import unrest
+from gmtools.rules.state import Turn, forbid
+
+
+def trade_income(game: Game, nation: str) -> dict[str, Money]:
+    """MG-04: from each partner, of its income before trade and unrest."""
+    share = game.rules.treasury.trade_share
+    return {
+        p: percent_of(game.nations[p].income, share)
+        for p in game.diplomacy.partners(nation, Bond.TRADE)
+    }
+
+
+def pay_income(turn: Turn) -> None:
+    """Deals are made after this, so each first pays on the next turn."""
+    game, money = turn.game, turn.game.money
+    for nation in game.nations_in_play():
+        name = nation.name
+        if nation.treasury is None:
+            start = game.rules.treasury.starting
+            accounts.post(
+                turn, name, Flow.INCOME, start, "MG-01", f"{name} starts with {money(start)}"
+            )
+            continue
+        accounts.post(
+            turn,
+            name,
+            Flow.OPENING,
+            nation.treasury,
+            "MG-01",
+            f"{name} has {money(nation.treasury)} in hand",
+        )
+        accounts.post(
+            turn, name, Flow.INCOME, nation.income, "MG-02", f"{name} earns {money(nation.income)}"
+        )
+        trade = trade_income(game, name)
+        for partner, amount in trade.items():
+            story = f"{name} gains {money(amount)} from trade with {partner}"
+            accounts.post(turn, name, Flow.INCOME, amount, "MG-04", story)
+        unrest.cut_income(turn, nation, nation.income + sum(trade.values()))
+
+
+def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
+    """MG-03. This turn's income is already paid, so the gain first counts on the next."""
+    game, rules, nation = turn.game, turn.game.rules.treasury, turn.game.nations[order.nation]
+    room = rules.upgrades_a_turn - turn.bought(nation.name, UpgradeEconomy)
+    if room <= 0:
+        forbid(
+            order,
+            "MG-03",
+            f"No more than {english.count(rules.upgrades_a_turn, 'economy upgrade')} can be"
+            " bought in a turn",
+            private=True,
+        )
+    wanted = order.command.times
+    if wanted and order.ruling.allow:
+        number = wanted
+    else:
+        funds = accounts.funds(turn, nation.name)
+        affordable = (
+            n for n in range(min(wanted or room, room), 0, -1) if _price(game, nation, n) <= funds
+        )
+        number = next(affordable, 1)
+    cost, what = _price(game, nation, number), english.count(number, "economy upgrade")
+    accounts.pay(turn, order, cost, "MG-03", what)
+    turn.memo.bought[order.key] = number
+    if turn.fails_by_ruling(order):
+        return
+    gain = number * rules.upgrade_gain
+    nation.income += gain
+    nation.hidden_income += gain if order.secret else 0
+    nation.bombed = max(0, nation.bombed - number)
+    turn.tell(
+        Topic.INDUSTRY,
+        "MG-03",
+        f"{nation.name} raises its income by {game.money(gain)}",
+        nation.name,
+        order.audience,
+    )
+    result = (
+        f"Paid {game.money(cost)} for {what}: income is {game.money(nation.income)} from next turn"
+    )
+    if wanted and number < wanted:
+        result += (
+            "; no more are allowed in a turn (MG-03)"
+            if number == room
+            else "; there was no money for more (TN-04)"
+        )
+    turn.settle(order, Status.PARTIAL if wanted and number < wanted else Status.DONE, result)
+
+
+def _price(game: Game, nation: Nation, number: int) -> Money:
+    """RC-44: what bombing destroyed is rebuilt cheaply."""
+    rules, rebuilt = game.rules.treasury, min(number, nation.bombed)
+    return percent_of(rules.upgrade_cost * rebuilt, rules.rebuilding) + rules.upgrade_cost * (
+        number - rebuilt
+    )
+
+
+def share(game: Game, land: Territory) -> Money:
+    """MG-02: the part of its owner's income that a territory stands for."""
+    income = game.nations[land.owner].income if land.owner else 0
+    if not income:
+        return 0
+    held = [other for other in game.territories.values() if other.owner == land.owner]
+    whole = sum(Fraction(other.wealth) for other in held)
+    return exact(
+        Fraction(income) * (Fraction(land.wealth) / whole if whole else Fraction(1, len(held)))
+    )
+
+
+def move_share(game: Game, land: Territory, new_owner: str) -> None:
+    """MG-02: income goes with the land. Call this before the owner changes."""
+    if amount := share(game, land):
+        game.nations[land.owner].income -= amount
+        if new_owner:
+            game.nations[new_owner].income += amount
+
+
+def ruin(game: Game, land: Territory, amount: Money) -> Money:
+    """Destroy so much of a territory's share for good, or all there is, and give what was lost."""
+    before = share(game, land)
+    lost = min(amount, before)
+    if lost:
+        game.nations[land.owner].income -= lost
+        land.wealth = exact(Fraction(land.wealth) * Fraction(before - lost) / Fraction(before))
+    return lost
