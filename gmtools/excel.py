@@ -19,7 +19,7 @@ from gmtools.model.stages import Stage
 from gmtools.problems import InputError, Problem, unexpected
 from gmtools.workbook import panels
 from gmtools.workbook.gamebook import open_settings
-from gmtools.workbook.sheets.rules import UPDATE_FORMAT
+from gmtools.workbook.sheets.publishing import UPDATE_FORMAT
 
 
 def check() -> None:

@@ -8,16 +8,14 @@ from pathlib import Path
 
 from gmtools import english
 from gmtools.actions.books import Book, OpenBook, PathLike
+from gmtools.actions.playing import play
 from gmtools.cells import Edit, Host
-from gmtools.dice import keyed_source
 from gmtools.hosts import files
 from gmtools.model.events import Event, News, Topic
 from gmtools.model.orders import Status
-from gmtools.model.records import StageRecord
 from gmtools.model.stages import Stage
 from gmtools.problems import InputError, Problem, quote
 from gmtools.rules.players import conduct
-from gmtools.rules.turn import resolve_stage
 from gmtools.workbook import panels
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.world import Orders
@@ -45,12 +43,6 @@ class Resolution:
     backup: Path | None = None
 
 
-def _play(book: GameBook, until: Stage) -> list[StageRecord]:
-    dice = keyed_source(book.dice_secret, book.game.turn)
-    stages = list(Stage)[book.next_stage.number : until.number + 1]
-    return [resolve_stage(book.game, book.orders.orders, s, book.memo, dice) for s in stages]
-
-
 def _stop_on_obstacles(host: Host, edits: list[Edit]) -> None:
     if problems := host.obstacles(edits):
         raise InputError(problems)
@@ -61,7 +53,7 @@ def check(book: Book) -> Checked:
     opened = OpenBook(book)
     loaded = GameBook(opened.host)
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
-    _stop_on_obstacles(opened.host, loaded.edits(_play(loaded, Stage.EXPANSION)))
+    _stop_on_obstacles(opened.host, loaded.edits(play(loaded, Stage.EXPANSION)))
     refusals = loaded.orders.refusals(loaded.memo.outcomes)
     warnings = (
         *opened.warnings(),
@@ -99,7 +91,7 @@ def resolve(
         )
         raise InputError([Problem(loaded.tables[Orders].title, message)])
 
-    records = _play(loaded, last)
+    records = play(loaded, last)
     summary = _summary(loaded, turn, last)
     events = tuple(event for record in records for event in record.events)
     notes = [

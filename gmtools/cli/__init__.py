@@ -2,27 +2,29 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
-from gmtools.cli import maps, odds, posting, starting, turns
+from gmtools.cli import adopting, fairness, inbox, maps, odds, posting, starting, turns, wiring
 
+COMMANDS: tuple[Callable[..., None], ...] = (
+    *starting.COMMANDS,
+    *adopting.COMMANDS,
+    *wiring.COMMANDS,
+    *inbox.COMMANDS,
+    *turns.COMMANDS,
+    *posting.COMMANDS,
+    *maps.COMMANDS,
+    *fairness.COMMANDS,
+)
 app = typer.Typer(
     help="Resolves the turns of a forum nation game in its GM's own workbook.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (
-    starting.demo,
-    starting.new,
-    turns.check,
-    turns.resolve,
-    posting.export,
-    maps.map,
-    maps.borders,
-    starting.setup,
-):
+for command in COMMANDS:
     app.command()(command)
 app.add_typer(odds.app, name="odds")
 

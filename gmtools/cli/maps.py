@@ -63,3 +63,6 @@ def borders(
             print(f"{output or book}: {draft.summary}")
         if draft.backup:
             print(f"Backup: {draft.backup}", file=sys.stderr)
+
+
+COMMANDS = (map, borders)

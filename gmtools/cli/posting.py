@@ -36,3 +36,6 @@ def export(
             book, turn=turn, format=format, nation=nation, gm=gm, template=template, output=output
         )
         sys.stdout.write(f"Wrote {output}\n" if output else text)
+
+
+COMMANDS = (export,)

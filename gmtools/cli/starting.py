@@ -54,10 +54,4 @@ def new(
         print(f"Made {book}. Open it, and begin at its Start sheet.")
 
 
-def setup() -> None:
-    """Tell the buttons in Excel to use this installation."""
-    from gmtools.hosts.wiring import wire
-
-    with reporting():
-        for path in wire():
-            print(f"Wrote {path}")
+COMMANDS = (demo, new)

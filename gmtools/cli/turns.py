@@ -69,3 +69,6 @@ def resolve(
 
     # A book that is named twice, perhaps by a wildcard, must not pass two turns.
     for_each(list({book.resolve(): book for book in books}.values()), work)
+
+
+COMMANDS = (check, resolve)

@@ -176,6 +176,10 @@ class Game:
     def currency(self) -> str:
         return SHEKEL if self.switches.has(System.TREASURY) else IP
 
+    @property
+    def funds_noun(self) -> str:
+        return IP if self.currency == IP else "money"
+
     def money(self, amount: Money) -> Sum:
         """An amount as it is written in this game."""
         return Sum(amount, self.currency)

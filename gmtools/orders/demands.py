@@ -9,7 +9,8 @@ from gmtools.problems import Unreadable
 _DEMAND = re.compile(r"(?:force|order|compel|demand(?: that)?) (.+)", re.IGNORECASE)
 _EVENT = re.compile(r"event ?: ?(.*)", re.IGNORECASE)
 _EFFECT = re.compile(
-    r"(?P<title>.+?) ?[,;:] ?(?:satisfaction:? ?(?P<after>[-+] ?\d{1,3})%?|(?P<before>[-+] ?\d{1,3})%? satisfaction)\.?",
+    r"(?P<title>.+?) ?[,;:] ?"
+    r"(?:satisfaction:? ?(?P<after>[-+] ?\d{1,3})%?|(?P<before>[-+] ?\d{1,3})%? satisfaction)\.?",
     re.IGNORECASE,
 )
 

@@ -51,11 +51,8 @@ def build(turn: Turn, order: Order[Build]) -> None:
     turn.tell(Topic.INDUSTRY, rule, f"{nation.name} builds {built}", nation.name, order.audience)
     result = f"Paid {game.money(cost)} and built {built}"
     if short := wanted - number:
-        result += (
-            "; there was no"
-            f" {'room (CW-40)' if room < affordable else 'money (TN-04)' if game.currency != 'IP' else 'IP (TN-04)'} for"
-            f" {short:,} more"
-        )
+        lacking = "room (CW-40)" if room < affordable else f"{game.funds_noun} (TN-04)"
+        result += f"; there was no {lacking} for {short:,} more"
     turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
 
 

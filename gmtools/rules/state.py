@@ -62,7 +62,8 @@ class Turn:
 
     def refuse(self, order: Order[Command], refusal: Refused) -> None:
         self.settle(order, Status.REFUSED, f"{refusal.reason} ({refusal.rule})")
-        story = f'The order of {order.forced_by or order.nation} to "{order.wording}" is refused: {refusal.reason}'
+        author = order.forced_by or order.nation
+        story = f'The order of {author} to "{order.wording}" is refused: {refusal.reason}'
         audience = (order.nation,) if refusal.private else order.audience
         self.tell(Topic.REFUSAL, refusal.rule, story, order.nation, audience)
 

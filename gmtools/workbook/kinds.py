@@ -238,4 +238,4 @@ COUNT: Whole[int] = Whole(0)
 SIGNED: Whole[int] = Whole(0, -limits.COUNT)
 OPTIONAL_COUNT: Whole[int | None] = Whole(None)
 AMOUNT: Amount[Money] = Amount(0)
-NUMERIC = Whole | Amount | Exact | Degrees
+NUMERIC = (Whole, Amount, Exact, Degrees)

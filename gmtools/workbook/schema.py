@@ -43,6 +43,16 @@ class Column(Generic[T]):
     needs: System | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class Setting(Generic[T]):
+    """A row of the Settings sheet."""
+
+    name: str
+    kind: Kind[T]
+    meaning: str
+    suggestions: tuple[str, ...] = ()
+
+
 class Sheet:
     """Subclasses list their columns, left to right, as class attributes."""
 

@@ -12,9 +12,9 @@ from gmtools.names import closest, squeeze
 from gmtools.problems import quote
 from gmtools.workbook.kinds import Exact, Flag, Kind, Whole
 from gmtools.workbook.layout import Layout
-from gmtools.workbook.schema import Column
+from gmtools.workbook.schema import Column, Setting
 from gmtools.workbook.sheets import rules as declared
-from gmtools.workbook.sheets.rules import RuleSheet, Setting, Settings
+from gmtools.workbook.sheets.rules import RuleSheet, Settings
 from gmtools.workbook.table import Row, Table
 
 T = TypeVar("T")

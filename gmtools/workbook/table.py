@@ -192,7 +192,7 @@ class Table:
                 )
 
     def lay_out(self) -> None:
-        """Add the sheet, or those of its columns, that a system which was just switched on needs."""
+        """Add the sheet, or the columns, that a system which was just switched on needs."""
         for column in self.columns:
             if not self.exists and self._layout.is_new(self.sheet.needs):
                 self.set_cell(self.header_row, column, column.name)

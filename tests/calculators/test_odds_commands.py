@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from gmtools.actions.starting import create
 from gmtools.cli import app
 from tests.support import exact
-from tests.support.books import small_game
+from tests.support.books import small_game, type_in
 
 
 def odds(kind, attack, defend, *more):
@@ -29,9 +29,10 @@ def house_book(tmp_path_factory):
         "Nations": [{"Nation": "Trinidad and Tobago", "Upgrades": "Armored Spearhead"}],
         "Unit Types": [{"Unit": "Battleship", "Kind": "Ship", "Cost": 6, "HP": 2, "Damage": 9}],
         "Upgrades": [{"Upgrade": "Shock and Awe", "Unit": "Army", "Effects": "attack +5"}],
-        "Orders": [{"Nation": "Andes", "Order": "an order that no one could read"}],
     }
-    return create(tmp_path_factory.mktemp("odds") / "house.xlsx", small_game(given))
+    book = create(tmp_path_factory.mktemp("odds") / "house.xlsx", small_game(given))
+    type_in(book, "Orders", [{"Nation": "Andes", "Order": "an order that no one could read"}])
+    return book
 
 
 def test_land_in_words():

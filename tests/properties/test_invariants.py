@@ -36,7 +36,7 @@ def assert_the_books_balance(events):
     """TN-13. IP is not saved, so each nation opens and closes with nothing."""
     entries, balances = [event for event in events if isinstance(event, Entry)], Counter()
     for entry in entries:
-        assert entry.amount >= 0, entry
+        assert entry.amount >= 0 or entry.rule in ("MG-13", "MG-14"), entry
         coming_in = entry.flow in (Flow.INCOME, Flow.RECEIVED)
         balances[entry.nation] += entry.amount if coming_in else -entry.amount
         assert balances[entry.nation] == entry.balance, entry

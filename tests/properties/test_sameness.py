@@ -11,7 +11,6 @@ from gmtools.model.events import Battle
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets.logs import Archive, Log
 from tests.support.books import cells, records, type_in
-from tests.support.games import visible
 from tests.support.players import NATIONS, Player, game_in, new_game, post_turn
 
 TURNS = 3
@@ -60,7 +59,7 @@ def test_stages_one_by_one_equal_the_whole_turn(seed, preset):
         for stage in ("economy", "battles", "expansion"):
             gmtools.resolve(staged, until=stage)
         expected, found = cells(book), cells(staged)
-        for title in visible(expected):
+        for title in expected:
             assert records(found[title]) == records(expected[title]), title
         assert gmtools.export(staged, gm=True) == gmtools.export(book, gm=True)
 

@@ -7,7 +7,6 @@ import pytest
 from gmtools.workbook.making.samples import Sample, sample_names
 from tests.samples.replay import fresh_updates, replay
 from tests.support.books import cells, table
-from tests.support.games import visible
 
 pytestmark = pytest.mark.parametrize("name", sample_names())
 played = cache(replay)
@@ -24,7 +23,7 @@ def test_the_stored_updates_match_a_fresh_run(name):
 def test_stage_by_stage_it_replays_to_the_same_cells(name):
     staged, _ = replay(name, stops=("economy", "battles", "expansion"))
     whole, _ = played(name)
-    assert visible(cells(staged)) == visible(cells(whole))
+    assert cells(staged) == cells(whole)
     assert fresh_updates(name, staged) == fresh_updates(name, whole)
 
 

@@ -9,6 +9,7 @@ from gmtools.cells import SetCell
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.workbook.making.content import from_preset, sheet_titled
 from gmtools.workbook.making.memory import MemoryBook
+from gmtools.workbook.sheets import TABLES
 
 WORLD = Path(__file__).parent.parent / "cases" / "world"
 
@@ -23,7 +24,7 @@ def small_game(given=None, preset="iotcw"):
             getattr(content, title.lower()).update(rows)
         else:
             unknown = {k for row in rows for k in row} - {
-                c.name for c in sheet_titled(title).columns
+                c.name for sheet in TABLES if sheet.title == title for c in sheet.columns
             }
             assert not unknown, f"{title} has no column {unknown}"
             content.merge(title, rows)

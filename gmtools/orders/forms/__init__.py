@@ -9,7 +9,7 @@ _COMBAT = {System.DICE: (*industry.FORMS, *war.FORMS, *sea.FORMS), System.RATIO:
 
 
 def forms_for(switches: Switches) -> tuple[Form, ...]:
-    """The two combat systems use the same verbs. Any other's orders are read even when it is off."""
+    """The combat systems share their verbs. Any other's orders are read even when it is off."""
     return (
         *_SHARED,
         *(form for system, forms in _COMBAT.items() if switches.has(system) for form in forms),

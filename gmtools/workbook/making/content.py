@@ -14,10 +14,10 @@ from gmtools.model.systems import System
 from gmtools.problems import InputError, quote
 from gmtools.workbook.kinds import NUMERIC
 from gmtools.workbook.layout import Layout
-from gmtools.workbook.schema import Column, Sheet
+from gmtools.workbook.schema import Column, Setting, Sheet
 from gmtools.workbook.settings import rule_row, switches_from
 from gmtools.workbook.sheets import TABLES
-from gmtools.workbook.sheets.rules import LAID_OUT, SETTINGS, RuleSheet, Setting, Settings
+from gmtools.workbook.sheets.rules import LAID_OUT, SETTINGS, RuleSheet, Settings
 
 Record = dict[str, Plain]
 """One row, by column name."""
@@ -72,7 +72,10 @@ class Content:
     def rows(self, sheet: type[Sheet]) -> list[Record]:
         switches = self.layout().switches
         if sheet is Settings:
-            values = {LAID_OUT.name: ", ".join(filter(switches.has, System)), **self.settings}
+            values = {
+                LAID_OUT.name: ", ".join(s for s in System if switches.has(s)),
+                **self.settings,
+            }
             return [
                 {
                     Settings.setting.name: setting.name,

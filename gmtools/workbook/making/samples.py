@@ -9,12 +9,12 @@ from typing import Any
 
 from gmtools import english, resources
 from gmtools.cells import Edit, Host
-from gmtools.problems import Findings, InputError, Problem, quote
+from gmtools.problems import InputError, Problem, quote
+from gmtools.workbook.gamebook import open_settings
 from gmtools.workbook.making.content import Content, Record, from_preset, sheet_titled
 from gmtools.workbook.schema import Column, Sheet
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
 from gmtools.workbook.sheets.world import Orders
-from gmtools.workbook.table import Table
 
 _HEADING = re.compile(r"==\s*(.+?)\s*==")
 _SECRET = "SECRET:"
@@ -91,7 +91,7 @@ def _add_rulings(orders: list[Record], rulings: dict[str, dict[str, str]], sourc
 def _typing(host: Host, title: str, typed: Record | Sequence[Record]) -> list[Edit]:
     """Rows are appended, except that a known name's row is changed."""
     sheet = sheet_titled(title)
-    table, key = Table(host, sheet, Findings()), _VALUE_SHEETS.get(sheet, sheet.columns[0])
+    table, key = open_settings(host)[0][sheet], _VALUE_SHEETS.get(sheet, sheet.columns[0])
     if isinstance(typed, Mapping):
         typed = [{key.name: name, "Value": value} for name, value in typed.items()]
     named = sheet.one_row_a_name or sheet in _VALUE_SHEETS

@@ -1,7 +1,7 @@
 """Every sheet of a game's workbook, each declared once."""
 
 from gmtools.workbook.schema import Sheet
-from gmtools.workbook.sheets import military
+from gmtools.workbook.sheets import inbox, military, publishing
 from gmtools.workbook.sheets.logs import (
     Archive,
     BattleLog,
@@ -25,7 +25,9 @@ from gmtools.workbook.sheets.world import (
 )
 
 GAME_SHEETS: tuple[type[Sheet], ...] = (
+    *inbox.SHEETS,
     Orders,
+    *publishing.SHEETS,
     Nations,
     Territories,
     Fleets,

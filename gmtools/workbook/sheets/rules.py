@@ -1,8 +1,7 @@
 """The sheets that say which game is played, and by what numbers."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from gmtools.model.systems import System
 from gmtools.model.units import Arm
@@ -14,13 +13,12 @@ from gmtools.workbook.kinds import (
     TEXT,
     Choice,
     Flag,
-    Kind,
     Whole,
 )
-from gmtools.workbook.schema import Column, Role, Sheet, shown
+from gmtools.workbook.schema import Column, Role, Setting, Sheet, shown
+from gmtools.workbook.sheets import publishing
 from gmtools.workbook.sheets.world import aliases_column
 
-T = TypeVar("T")
 FORMAT_VERSION = 1
 _EFFECTS = "Between commas, such as: to hit +2, reach 5, anti-submarine. Help lists them all."
 
@@ -32,14 +30,6 @@ class Settings(Sheet):
     setting = Column("Setting", TEXT, "Leave these names as they are.", 24, Role.KEY)
     value = Column("Value", TEXT, "Yours to change.", 36, Role.NEEDED)
     meaning = shown("Meaning", PROSE, "What the setting does.", 80)
-
-
-@dataclass(frozen=True, eq=False)
-class Setting(Generic[T]):
-    name: str
-    kind: Kind[T]
-    meaning: str
-    suggestions: tuple[str, ...] = ()
 
 
 class Economy(StrEnum):
@@ -59,9 +49,6 @@ def _switch(name: str, default: bool, meaning: str) -> Setting[bool]:
 GAME = Setting("Game", TEXT, "The name at the head of each update.")
 TURN = Setting("Turn", Whole(1), "The turn that is to be resolved next.")
 DEFCON = Setting("DEFCON", Whole(5, 1, 5), "From 5, peace, to 1, nuclear war.")
-UPDATE_FORMAT = Setting(
-    "Update Format", TEXT, "What the Export Update button writes.", ("bbcode", "markdown")
-)
 MAP_IMAGE = Setting(
     "Map Image",
     TEXT,
@@ -106,6 +93,11 @@ DICE_SECRET = Setting(
     TEXT,
     "Every die follows from this. Show it to no player, or they can foresee the rolls.",
 )
+DICE_PHRASE = Setting(
+    "Dice Phrase",
+    TEXT,
+    "Optional: public words, chosen after orders close, that are mixed into this turn's dice.",
+)
 VERSION = Setting(
     "Format Version", Whole(FORMAT_VERSION, 1), "The workbook's layout. Leave it as it is."
 )
@@ -114,7 +106,7 @@ SETTINGS: tuple[Setting[Any], ...] = (
     GAME,
     TURN,
     DEFCON,
-    UPDATE_FORMAT,
+    *publishing.SETTINGS,
     MAP_IMAGE,
     ECONOMY,
     COMBAT,
@@ -125,6 +117,7 @@ SETTINGS: tuple[Setting[Any], ...] = (
     USE_COVERT,
     AUTOMATIC_DEFCON,
     POWER_DRAW,
+    DICE_PHRASE,
     DICE_SECRET,
     LAID_OUT,
     VERSION,

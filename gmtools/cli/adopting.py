@@ -1,0 +1,3 @@
+"""The commands that take over a GM's own workbook or tables."""
+
+COMMANDS = ()

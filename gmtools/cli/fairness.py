@@ -1,0 +1,3 @@
+"""The commands that check the dice."""
+
+COMMANDS = ()

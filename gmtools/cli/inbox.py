@@ -1,0 +1,3 @@
+"""The commands that take in the players' posts."""
+
+COMMANDS = ()
