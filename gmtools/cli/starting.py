@@ -37,7 +37,7 @@ def demo(
 def new(
     book: Annotated[Path, typer.Argument(metavar="BOOK", help="An .xlsm gets buttons for Excel.")],
     preset: Annotated[
-        str, typer.Option(help="The rules to play by: combined or iotcw.")
+        str, typer.Option(help="The rules to play by: combined, iotcw, mapgame or ratio.")
     ] = "combined",
     blank: Annotated[bool, typer.Option("--blank", help="No map and no nations.")] = False,
     seed: Annotated[
