@@ -10,9 +10,23 @@ from gmtools.problems import Unreadable, quote
 _MODIFIER = re.compile(r"([+-]?)\s?(\d{1,3})%?")
 _REROLL = re.compile(r"re-?roll\s?x?(\d{0,3})")
 _FORCED = {"succeed": True, "success": True, "fail": False}
+REPLACED = "replaced"
+"""Starts the Ruling of a row that a later post took the place of. It is no order any more."""
+ASK = "ask"
+"""Starts the Ruling of a row that reads well, but that its post leaves in doubt."""
+_ASKED = re.compile(rf"{ASK}\b:? ?(.*?)\.?", re.IGNORECASE)
+
+
+def is_replaced(ruling: str) -> bool:
+    return ruling.casefold().startswith(REPLACED)
 
 
 def read_ruling(text: str) -> Ruling:
+    if asked := _ASKED.fullmatch(tidy(text)):
+        raise Unreadable(
+            f"{asked[1] or 'this order waits for your word'}. Clear this cell to carry the order"
+            " out, or write skip in it."
+        )
     ruling = Ruling()
     for part in re.split(r"[,;]| and ", tidy(text).casefold().replace("−", "-")):
         word = part.strip(" .")
