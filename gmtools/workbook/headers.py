@@ -1,14 +1,16 @@
 """Finds sheets and columns by name, whatever their order, letter case or spacing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from gmtools import english
 from gmtools.cells import Grid, Host, address
-from gmtools.names import closest, squeeze
+from gmtools.names import closest
 from gmtools.problems import Findings, quote
+from gmtools.workbook.naming import Labels, Naming, apart, spelling
 from gmtools.workbook.schema import Column, Role, Sheet
+from gmtools.workbook.sheets.mapping import MappingSheet
 
 SEARCHED_ROWS = 50
 """How far down a header is looked for."""
@@ -22,35 +24,42 @@ class Header:
 
 
 def find_title(host: Host, sheet: type[Sheet]) -> str | None:
-    names = host.sheet_names()
-    if sheet.title in names:
-        return sheet.title
-    for title in (sheet.title, *sheet.other_titles):
-        for name in names:
-            if squeeze(name) == squeeze(title):
-                return name
-    return None
+    return Naming(host).find(sheet)
 
 
-def _labels(grid: Grid, row: int) -> dict[int, str]:
+def texts_in(grid: Grid, row: int) -> dict[int, str]:
     return {c: text for c, text in sorted(grid.filled[row].items()) if isinstance(text, str)}
 
 
-def locate(grid: Grid, columns: Sequence[Column[Any]]) -> Header | None:
+def _spellings(column: Column[Any], labels: Labels) -> list[str]:
+    """A column of the GM's may since have been given our name, but not one set apart."""
+    own = [labels[column]] if column in labels else []
+    usual = () if own == [apart(column.name)] else (column.name, *column.aliases)
+    taken = set(map(spelling, labels.values()))
+    return [*map(spelling, own), *(key for key in map(spelling, usual) if key not in taken)]
+
+
+def locate(
+    grid: Grid, columns: Sequence[Column[Any]], labels: Labels | None = None
+) -> Header | None:
     """The first row that names the most of the columns. A name outranks an alias."""
+    return best_row(grid, {column: _spellings(column, labels or {}) for column in columns})
+
+
+def best_row(grid: Grid, spellings: Mapping[Column[Any], Sequence[str]]) -> Header | None:
+    """Each column takes the first of its spellings that a row has."""
     best: Header | None = None
     for row in sorted(r for r in grid.filled if r <= SEARCHED_ROWS):
         found: dict[str, int] = {}
-        for position, label in _labels(grid, row).items():
-            found.setdefault(squeeze(label), position)
+        for position, label in texts_in(grid, row).items():
+            found.setdefault(spelling(label), position)
         positions = {}
-        for column in columns:
-            spellings = (squeeze(name) for name in (column.name, *column.aliases))
-            if (key := next((key for key in spellings if key in found), None)) is not None:
-                positions[column] = found[key]
+        for column, keys in spellings.items():
+            if (key := next((key for key in keys if key in found), None)) is not None:
+                positions[column] = found.pop(key)
         if len(positions) > (len(best.positions) if best else 0):
             best = Header(row, positions)
-        if len(positions) == len(columns):
+        if len(positions) == len(spellings):
             break
     return best
 
@@ -61,31 +70,44 @@ def check(
     columns: Sequence[Column[Any]],
     header: Header | None,
     findings: Findings,
+    labels: Labels | None = None,
 ) -> bool:
     """Report missing, misspelt and doubled columns, and say whether the rows can be read."""
+    names = {column: (labels or {}).get(column, column.name) for column in columns}
     if header is None:
-        names = english.join(column.name for column in columns[:4])
-        findings.problem(f"{title}!A1", f"no header row. Add one with the columns {names}.")
+        listed = english.join(names[column] for column in columns[:4])
+        findings.problem(f"{title}!A1", f"no header row. Add one with the columns {listed}.")
         return False
-    labels = _labels(grid, header.row)
-    strangers = {p: label for p, label in labels.items() if p not in header.positions.values()}
+    texts = texts_in(grid, header.row)
+    strangers = {p: text for p, text in texts.items() if p not in header.positions.values()}
     for column, position in header.positions.items():
-        for other, label in strangers.items():
-            if squeeze(label) == squeeze(labels[position]) and column.role is not Role.SHOWN:
+        for other, text in strangers.items():
+            if spelling(text) == spelling(texts[position]) and column.role is not Role.SHOWN:
                 message = (
                     f"a second {column.name} column. Rename the one that gmtools should ignore."
                 )
                 findings.problem(address(title, header.row, other), message)
     missing = [column for column in columns if column not in header.positions]
     for column in missing:
-        near = closest(column.name, strangers.values(), _A_SLIP_APART, whole=True)
-        needed = column.role in (Role.KEY, Role.NEEDED)
-        if near and column.role is not Role.SHOWN:
-            position = next(p for p, label in strangers.items() if label == near)
-            report = findings.problem if needed else findings.warn
-            message = f"no {column.name} column. If {quote(near)} is it, rename it {column.name}."
-            report(address(title, header.row, position), message)
-        elif needed:
-            where = address(title, header.row, max(labels) + 1)
-            findings.problem(where, f"no {column.name} column. Add one with that header.")
+        position, message = _absence(column, names[column], strangers)
+        is_set_apart = names[column] == apart(column.name)
+        where = address(title, header.row, position or max(texts) + 1)
+        if column.role is Role.KEY or (column.role is Role.NEEDED and not is_set_apart):
+            findings.problem(where, message)
+        elif column.role is Role.SHOWN or is_set_apart:
+            continue
+        elif names[column] != column.name:
+            findings.problem(where, message)
+        elif position:
+            findings.warn(where, message)
     return not any(column.role is Role.KEY for column in missing)
+
+
+def _absence(column: Column[Any], name: str, strangers: Mapping[int, str]) -> tuple[int, str]:
+    """What to say of a missing column, and the position of one that looks like it, or 0."""
+    near = closest(name, strangers.values(), _A_SLIP_APART, whole=True)
+    position = next((p for p, text in strangers.items() if text == near), 0)
+    advice = f"If {quote(near)} is it, rename it {name}" if near else "Add one with that header"
+    if name != column.name:
+        advice += f", or correct {column.name} on the sheet {MappingSheet.title}"
+    return position, f"no {name} column. {advice}."
