@@ -3,10 +3,11 @@
 The derivation is fixed for good, since published keys must go on giving the published rolls.
 """
 
+import hashlib
 import hmac
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import cycle, groupby
 from typing import Protocol, TypeVar
 
 from gmtools.names import alphabetical
@@ -35,10 +36,34 @@ def turn_key(game_secret: str, turn: int, *, secret: bool = False) -> str:
     return hmac.digest(game_secret.encode("utf-8"), message.encode("utf-8"), "sha256").hex()
 
 
+def commitment_to(key: str) -> str:
+    """What is published a turn ahead: it tells nothing of the key, and fits no other."""
+    return hashlib.sha256(key.encode("ascii")).hexdigest()
+
+
+def phrased(label: str, phrase: str) -> str:
+    """A stream's name with the turn's public phrase mixed in."""
+    return f"{phrase}|{label}" if phrase else label
+
+
 def keyed_roll(key: str, label: str, index: int, sides: int) -> int:
     """Roll number `index`, counted from 1, of the stream called `label`."""
     digest = hmac.digest(key.encode("ascii"), f"{label}#{index}".encode(), "sha256")
     return int.from_bytes(digest, "big") % sides + 1
+
+
+@dataclass(slots=True)
+class Tally:
+    """One nation's dice of one size in one stream, for the luck table.
+
+    `total` adds up the pips. For a `chance`, which needs a 1, it counts the successes.
+    """
+
+    nation: str
+    sides: int
+    chance: bool
+    count: int = 0
+    total: int = 0
 
 
 @dataclass(slots=True)
@@ -50,12 +75,37 @@ class Stream:
     source: Source
     count: int = 0
     rolls: list[tuple[int, int]] = field(default_factory=list)
+    tallies: dict[tuple[str, int, bool], Tally] = field(default_factory=dict)
 
     def roll(self, sides: int) -> int:
         self.count += 1
         result = self.source(self.label, self.secret, self.count, sides)
         if self.count <= RECORDED_ROLLS:
             self.rolls.append((sides, result))
+        return result
+
+    def credit(self, nation: str, sides: int, result: int, *, chance: bool = False) -> None:
+        """Count a roll towards a nation's luck. A neutral has no name, and no luck."""
+        if nation:
+            key = nation, sides, chance
+            tally = self.tallies.get(key) or self.tallies.setdefault(key, Tally(*key))
+            tally.count += 1
+            tally.total += result == 1 if chance else result
+
+    def rolled_by(self, *nations: str, chance: bool = False) -> Roller:
+        """These dice, credited to the nations in turn. High is lucky, but a `chance` needs a 1."""
+        return _Hands(self, cycle(nations), chance)
+
+
+@dataclass(slots=True)
+class _Hands:
+    stream: Stream
+    nations: Iterator[str]
+    chance: bool
+
+    def roll(self, sides: int) -> int:
+        result = self.stream.roll(sides)
+        self.stream.credit(next(self.nations), sides, result, chance=self.chance)
         return result
 
 
@@ -81,6 +131,10 @@ class Dice:
 def keyed_source(game_secret: str, turn: int) -> Source:
     keys = {secret: turn_key(game_secret, turn, secret=secret) for secret in (False, True)}
     return lambda label, secret, index, sides: keyed_roll(keys[secret], label, index, sides)
+
+
+def with_phrase(source: Source, phrase: str) -> Source:
+    return lambda label, secret, index, sides: source(phrased(label, phrase), secret, index, sides)
 
 
 def one_in(odds: int, dice: Roller) -> bool:

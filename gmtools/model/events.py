@@ -6,6 +6,7 @@ Events are stored in the workbook by class and field name: a new field needs a d
 from dataclasses import dataclass
 from enum import StrEnum
 
+from gmtools.dice import Stream, Tally
 from gmtools.model.money import Money
 
 Audience = tuple[str, ...] | None
@@ -141,6 +142,34 @@ class Rolls(Event):
 
     label: str
     dice: tuple[tuple[int, int], ...]
+    unrecorded: int = 0
+    tallies: tuple[Tally, ...] = ()
+
+    @classmethod
+    def of(cls, stream: Stream) -> "Rolls":
+        story = ", ".join(f"d{sides}={result}" for sides, result in stream.rolls)
+        more = stream.count - len(stream.rolls)
+        return cls(
+            rule="TN-03",
+            story=f"{story}, and {more:,} more" if more else story,
+            audience=GM_ONLY if stream.secret else EVERYONE,
+            label=stream.label,
+            dice=tuple(stream.rolls),
+            unrecorded=more,
+            tallies=tuple(stream.tallies.values()),
+        )
 
 
-EVENT_TYPES: tuple[type[Event], ...] = (Entry, Battle, Bid, Handover, News, Rolls)
+@dataclass(frozen=True, kw_only=True)
+class DiceKey(Event):
+    """Ends each stage: what its public dice came from, and the commitment to the next turn's key.
+
+    `key` foretells the rest of the turn, so only the update of a finished turn shows it.
+    """
+
+    key: str
+    phrase: str
+    next_commitment: str
+
+
+EVENT_TYPES: tuple[type[Event], ...] = (Entry, Battle, Bid, Handover, News, Rolls, DiceKey)

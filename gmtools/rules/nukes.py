@@ -1,7 +1,7 @@
 """CW-85, CW-86: firing nukes."""
 
 from gmtools import english
-from gmtools.dice import Roller, one_in
+from gmtools.dice import Stream, one_in
 from gmtools.model.commands.war import Nuke
 from gmtools.model.events import Battle, Side, Victor
 from gmtools.model.game import Territory
@@ -48,9 +48,9 @@ def _launch(turn: Turn, order: Order[Nuke]) -> int:
     return fired
 
 
-def _land(campaign: Campaign, order: Order[Nuke], land: Territory, dice: Roller) -> str:
+def _land(campaign: Campaign, order: Order[Nuke], land: Territory, dice: Stream) -> str:
     turn, dud = campaign.turn, order.ruling.forced is False
-    blast = Blast(campaign, land, dice)
+    blast = Blast(campaign, land, order.nation, dice)
     if not dud:
         blast.go_off(order.ruling.modifier)
     effects = (
@@ -82,8 +82,9 @@ def _land(campaign: Campaign, order: Order[Nuke], land: Territory, dice: Roller)
 class Blast:
     """Every strike rolls the same dice in the same order, whatever there is to destroy."""
 
-    def __init__(self, campaign: Campaign, land: Territory, dice: Roller) -> None:
-        self._campaign, self._land, self._dice = campaign, land, dice
+    def __init__(self, campaign: Campaign, land: Territory, firer: str, dice: Stream) -> None:
+        self._campaign, self._land = campaign, land
+        self._dice, self._chances = dice.rolled_by(firer), dice.rolled_by(firer, chance=True)
         self._rules = campaign.turn.game.rules.nukes
         self.destroyed: list[str] = []
         self.working: list[str] = []
@@ -93,7 +94,7 @@ class Blast:
         return ([f"destroys {english.join(self.destroyed)}"] if self.destroyed else []) + self._ruin
 
     def _chance(self, what: str, odds: int) -> bool:
-        happens = one_in(odds, self._dice)
+        happens = one_in(odds, self._chances)
         self.working.append(f"{what}, at 1 in {odds}: {'yes' if happens else 'no'}.")
         return happens
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gmtools import english
-from gmtools.model.events import Battle, Bid, Entry, Event, Handover, News, Rolls
+from gmtools.model.events import Battle, Bid, DiceKey, Entry, Event, Handover, News, Rolls
 from gmtools.model.records import StageRecord
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.logs import (
@@ -73,6 +73,8 @@ def _rows(event: Event) -> tuple[type[Log], Sequence[Values]]:
             ]
         case Rolls():
             return DiceLog, [{DiceLog.label: event.label}]
+        case DiceKey():
+            return DiceLog, [{DiceLog.label: "Dice Phrase"}] if event.phrase else []
         case News():
             return EventLog, [{EventLog.topic: event.topic.value, EventLog.nation: event.nation}]
     raise TypeError(f"no log for {type(event).__name__}")

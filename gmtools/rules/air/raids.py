@@ -67,7 +67,7 @@ def _fight(sortie: Sortie, enemies: list[str], ruling: Ruling) -> bool:
     dice = sortie.campaign.turn.dice.stream(*identity, rerolls=ruling.rerolls)
     if ruling.forced is None:
         for enemy in enemies:
-            sortie.intercept(enemy, ruling.modifier, dice)
+            sortie.intercept(enemy, ruling.modifier, dice.rolled_by(sortie.nation, enemy))
     else:
         verdict = "succeeds" if ruling.forced else "fails"
         sortie.working.append(f"The GM rules that the raid {verdict}.")

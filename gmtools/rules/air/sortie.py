@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gmtools import english
-from gmtools.dice import Roller
+from gmtools.dice import Roller, Stream
 from gmtools.model.fleets import Fleet, Ship
 from gmtools.model.game import Territory
 from gmtools.model.orders import Ruling
@@ -13,6 +14,15 @@ from gmtools.rules import opposed
 from gmtools.rules.air import bases
 from gmtools.rules.hostilities import Campaign
 from gmtools.rules.sea.ships import hp_of, sink
+
+
+class Target(NamedTuple):
+    """`hit` does the damage, and tells of it."""
+
+    name: str
+    nation: str
+    bonus: int
+    hit: Callable[[], str]
 
 
 @dataclass
@@ -54,7 +64,7 @@ class Sortie:
         campaign.show_wings(enemy, all_of_them=True)
         campaign.lose_wings(enemy, rising - melee.defenders_left, flying=False)
 
-    def strike(self, enemies: list[str], ruling: Ruling, dice: Roller) -> None:
+    def strike(self, enemies: list[str], ruling: Ruling, dice: Stream) -> None:
         game = self.campaign.turn.game
         rules, stats = game.rules.air, game.stats(self.nation, Arm.AIR_WING)
         bonus = ruling.modifier + (0 if self.place.is_sea else stats.against_ground)
@@ -62,15 +72,15 @@ class Sortie:
             target = self._pick_ship(enemies, dice) if self.place.is_sea else self._pick_army()
             if target is None:
                 return
-            name, defence, hit = target
+            roll = dice.rolled_by(self.nation, target.nation).roll
             clash = (
                 None
                 if ruling.forced
-                else opposed.Round(dice.roll(rules.die), bonus, dice.roll(rules.die), defence)
+                else opposed.Round(roll(rules.die), bonus, roll(rules.die), target.bonus)
             )
             if clash is None or clash.margin > 0:
                 self.hits += 1
-                outcome = hit()
+                outcome = target.hit()
             elif clash.margin <= -rules.fatal_margin:
                 self.lost += 1
                 outcome = "the wing is shot down"
@@ -78,20 +88,19 @@ class Sortie:
                 outcome = "a miss"
             if number <= opposed.ROUNDS_KEPT:
                 self.working.append(
-                    f"Strike {number}, on {name}: {f'{clash}, ' if clash else ''}{outcome}."
+                    f"Strike {number}, on {target.name}: {f'{clash}, ' if clash else ''}{outcome}."
                 )
 
-    def _pick_army(self) -> tuple[str, int, Callable[[], str]] | None:
+    def _pick_army(self) -> Target | None:
         def hit() -> str:
             self.campaign.destroy_armies(self.place, 1)
             return "it is destroyed"
 
         bonus = self.campaign.turn.game.stats(self.place.owner, Arm.ARMY).against_air
-        return ("an army", bonus, hit) if self.campaign.armies_at_risk(self.place) else None
+        at_risk = self.campaign.armies_at_risk(self.place)
+        return Target("an army", self.place.owner, bonus, hit) if at_risk else None
 
-    def _pick_ship(
-        self, enemies: list[str], dice: Roller
-    ) -> tuple[str, int, Callable[[], str]] | None:
+    def _pick_ship(self, enemies: list[str], dice: Stream) -> Target | None:
         game = self.campaign.turn.game
         ships = [
             (fleet, ship)
@@ -101,10 +110,14 @@ class Sortie:
         ]
         if not ships:
             return None
+        if any(ship.hidden for _, ship in ships):
+            # TN-10: the size of the die would tell how many ships there are.
+            dice = self.campaign.turn.dice.stream("target", dice.label, secret=True)
         fleet, ship = ships[dice.roll(len(ships)) - 1 if len(ships) > 1 else 0]
         ship.hidden = False
         bonus = game.stats(fleet.nation, ship.unit).against_air
-        return f"the {ship.unit} of {fleet.title}", bonus, lambda: self._hit_ship(fleet, ship)
+        name = f"the {ship.unit} of {fleet.title}"
+        return Target(name, fleet.nation, bonus, lambda: self._hit_ship(fleet, ship))
 
     def _hit_ship(self, fleet: Fleet, ship: Ship) -> str:
         turn = self.campaign.turn

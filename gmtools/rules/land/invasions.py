@@ -64,7 +64,8 @@ def _assault(campaign: Campaign, front: Front, side: sides.Allies) -> None:
     defender = support.defending_force(campaign, front, side)
     if ruling.forced is None:
         dice = turn.dice.stream("battle", leader.nation, land.name, rerolls=ruling.rerolls)
-        result = battle.fight(attacker, defender, game.rules.land, dice)
+        hands = dice.rolled_by(leader.nation, land.owner)
+        result = battle.fight(attacker, defender, game.rules.land, hands)
     else:
         result = battle.walkover(attacker, defender, ruling.forced)
     event = telling.report(front, side, attacker, defender, result, ruling, game.rules.land)

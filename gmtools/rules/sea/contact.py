@@ -70,7 +70,8 @@ class Search:
     def _die(self, purpose: str, navy: Navy) -> Roller:
         enemy = self._sides[1] if navy in self._sides[0] else self._sides[0]
         identity = (purpose, navy.nation, enemy[0].nation, self._zone)
-        return self._turn.dice.stream(*identity, secret=self.secret, rerolls=navy.ruling.rerolls)
+        dice = self._turn.dice.stream(*identity, secret=self.secret, rerolls=navy.ruling.rerolls)
+        return dice.rolled_by(navy.nation, chance=True)
 
     def _scouts(self, navy: Navy) -> int:
         return sum(self._turn.game.stats(navy.nation, ship.unit).scouting for ship in navy.ships())

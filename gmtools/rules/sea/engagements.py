@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from gmtools import english
+from gmtools.dice import Stream
 from gmtools.model.commands.sea import Hold, Move
 from gmtools.model.events import EVERYONE, GM_ONLY, Topic
 from gmtools.model.fleets import Fleet, Ship
@@ -99,6 +100,7 @@ def _meet(turn: Turn, zone: str, one: list[Navy], other: list[Navy]) -> Iterator
             turn.dice.stream(kind, *identity, rerolls=rerolls) for kind in ("sea", "lines")
         )
         result = battle.fight(first, second, turn.game.rules.sea, dice, lines)
+        _credit(dice, result, turn.game.rules.sea.die)
     else:
         result = Result((not verdict.forced, verdict.forced), 0)
     turn.events.append(
@@ -108,6 +110,13 @@ def _meet(turn: Turn, zone: str, one: list[Navy], other: list[Navy]) -> Iterator
     for side, crew, defeated in zip(sides, crews, result.defeated, strict=True):
         _take_damage(turn, crew)
         yield from (fleet for navy in side for fleet in navy.fleets if defeated)
+
+
+def _credit(dice: Stream, result: Result, die: int) -> None:
+    """Each ship's rolls count towards the luck of its own nation."""
+    for exchange in (exchange for hour in result.hours for exchange in hour.exchanges):
+        dice.credit(exchange.duel.first.nation, die, exchange.dice[0])
+        dice.credit(exchange.duel.second.nation, die, exchange.dice[1])
 
 
 def _man(turn: Turn, side: Sequence[Navy]) -> dict[Vessel, tuple[Fleet, Ship]]:

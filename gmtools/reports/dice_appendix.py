@@ -1,0 +1,84 @@
+"""The dice appendix of an update. TN-10: it is the same for every reader, and has no secret."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from gmtools.model.events import DiceKey, Event, Rolls
+from gmtools.model.records import StageRecord
+from gmtools.reports.dice_lines import Commitment, KeyLine, RollLine
+from gmtools.reports.dice_luck import LUCK_COLUMNS, LUCK_NOTE, luck_rows
+
+ROLLS_IN_A_LINE = 100
+"""No line then has to be split between posts."""
+
+
+@dataclass(frozen=True)
+class Appendix:
+    """All plain text. `gmtools verify` reads `lines` and `commitment`; `notes` are for people."""
+
+    lines: list[str]
+    commitment: str
+    notes: list[str]
+    luck_columns: tuple[str, ...]
+    luck: list[list[str]]
+    luck_note: str
+
+
+def appendix(record: StageRecord) -> Appendix | None:
+    """None for a turn whose record holds no key."""
+    keys = [event for event in record.events if isinstance(event, DiceKey)]
+    if not keys:
+        return None
+    public = [event for event in record.events if event.seen_by(None)]
+    return Appendix(
+        lines=list(_lines(record.turn, _by_key(public) or {(keys[-1].key, keys[-1].phrase): []})),
+        commitment=str(Commitment(record.turn + 1, keys[-1].next_commitment)),
+        notes=list(_notes([event for event in public if isinstance(event, Rolls)])),
+        luck_columns=LUCK_COLUMNS,
+        luck=luck_rows(public),
+        luck_note=LUCK_NOTE,
+    )
+
+
+def _by_key(events: Sequence[Event]) -> dict[tuple[str, str], list[Rolls]]:
+    """There is one key and phrase, unless the GM changed either between stages."""
+    groups: dict[tuple[str, str], list[Rolls]] = {}
+    stage: list[Rolls] = []
+    for event in events:
+        if isinstance(event, Rolls):
+            stage.append(event)
+        elif isinstance(event, DiceKey) and stage:
+            groups.setdefault((event.key, event.phrase), []).extend(stage)
+            stage = []
+    return groups
+
+
+def _lines(turn: int, groups: dict[tuple[str, str], list[Rolls]]) -> Iterator[str]:
+    numbers = count(1)
+    sections = {
+        used: [line for stream in streams for line in _cut(turn, stream, numbers)]
+        for used, streams in groups.items()
+    }
+    total = sum(map(len, sections.values()))
+    for (key, phrase), lines in sections.items():
+        first, last = (lines[0].number, lines[-1].number) if lines else (1, 0)
+        heading = KeyLine(turn, first, last, total, key, phrase)
+        yield str(replace(heading, checksum=heading.checksum_with(lines)))
+        yield from map(str, lines)
+
+
+def _cut(turn: int, stream: Rolls, numbers: Iterator[int]) -> Iterator[RollLine]:
+    for start in range(0, len(stream.dice), ROLLS_IN_A_LINE):
+        dice = stream.dice[start : start + ROLLS_IN_A_LINE]
+        yield RollLine(turn, next(numbers), stream.label, start + 1, start + len(dice), dice)
+
+
+def _notes(streams: Sequence[Rolls]) -> Iterator[str]:
+    yield "To check the dice, save this update and the one before, and give both to gmtools verify."
+    for stream in streams:
+        if stream.unrecorded:
+            yield (
+                f'"{stream.label}" rolled {stream.unrecorded:,} more than are listed.'
+                " They follow from the same key."
+            )

@@ -1,0 +1,158 @@
+"""Checks posted dice against their key, and the key against its commitment. No workbook."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from gmtools import english
+from gmtools.dice import commitment_to, keyed_roll, phrased
+from gmtools.problems import quote
+from gmtools.reports import dice_lines
+from gmtools.reports.dice_lines import KeyLine, Posted, RollLine
+
+_DIGEST = re.compile("[0-9a-f]{64}")
+_REROLL = re.compile(r" reroll [0-9]+$")
+FEW = 3
+"""So many wrong in a row is no edit of single rolls, and has another cause."""
+
+
+@dataclass
+class TurnCheck:
+    """`committed` says that a commitment to this turn's key was among the posts."""
+
+    turn: int
+    rolls: int = 0
+    committed: bool = False
+    faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        rolls = f"{english.count(self.rolls, 'roll')} confirmed" if self.rolls else "no rolls"
+        if self.faults:
+            verdict = "FAILED."
+        elif self.committed:
+            verdict = f"{rolls}, and the key fits its commitment."
+        else:
+            verdict = (
+                f"{rolls} against the key, but no earlier commitment was given, so nothing shows"
+                " that the key was fixed beforehand. Add the post with the dice commitment for"
+                f" turn {self.turn}."
+            )
+        return "\n  ".join([f"Turn {self.turn}: {verdict}", *self.faults, *self.notes])
+
+
+@dataclass(frozen=True)
+class Verification:
+    turns: tuple[TurnCheck, ...]
+
+    @property
+    def ok(self) -> bool:
+        """Whether there were dice, and nothing is wrong with them."""
+        return bool(self.turns) and not any(turn.faults for turn in self.turns)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.turns))
+
+
+def check(posts: Iterable[str]) -> Verification:
+    posted = dice_lines.read(posts)
+    turns = {key.turn for key in posted.keys}
+    # The post with a commitment may also hold the tail of its own turn's appendix.
+    turns |= {line.turn for line in posted.lines if line.number == 1 or line.turn + 1 not in turns}
+    return Verification(tuple(_check_turn(turn, posted) for turn in sorted(turns)))
+
+
+def _check_turn(turn: int, posted: Posted) -> TurnCheck:
+    keys = [key for key in posted.keys if key.turn == turn]
+    lines = [line for line in posted.lines if line.turn == turn]
+    digests = [commitment.digest for commitment in posted.commitments if commitment.turn == turn]
+    result = TurnCheck(turn, sum(len(line.dice) for line in lines), bool(digests))
+    if not keys:
+        result.faults.append("The line with the dice key is missing or damaged.")
+    for key in keys:
+        covered = [line for line in lines if key.first <= line.number <= key.last]
+        result.faults += _key_faults(key, digests)
+        result.faults += _section_faults(key, covered)
+    result.faults += _stray_lines(keys, lines)
+    result.faults = list(dict.fromkeys(result.faults))
+    result.notes += [f'Mixed in is the phrase "{key.phrase}".' for key in keys if key.phrase]
+    if len({(key.key, key.phrase) for key in keys}) > 1:
+        result.notes.append("The turn was not rolled on one key and one phrase throughout.")
+    result.notes += [
+        f"{line.tag} ({line.label}) is a reroll, by the GM's ruling."
+        for line in lines
+        if line.first == 1 and _REROLL.search(line.label)
+    ]
+    return result
+
+
+def _key_faults(key: KeyLine, digests: Sequence[str]) -> Iterator[str]:
+    if not _DIGEST.fullmatch(key.key):
+        yield f"The key {quote(key.key, 70)} was altered: a key is 64 of the digits 0-9 and a-f."
+        return
+    due = commitment_to(key.key)
+    for digest in digests:
+        if digest != due:
+            yield (
+                f"The key does not fit the commitment {quote(digest, 70)}. "
+                + (
+                    "It fits another that was given: see which was posted before orders closed."
+                    if due in digests
+                    else "One of the two was altered, or the GM changed the key."
+                )
+            )
+
+
+def _stray_lines(keys: Sequence[KeyLine], lines: Sequence[RollLine]) -> Iterator[str]:
+    if not keys:
+        return
+    for line in lines:
+        if not any(key.first <= line.number <= key.last for key in keys):
+            yield f"{line.tag} ({line.label}) is under no key: it was added, or its key dropped."
+    numbers = sorted({line.number for line in lines} | {0, max(key.total for key in keys) + 1})
+    for before, after in zip(numbers, numbers[1:], strict=False):
+        if after - before > 1 and before < max(key.total for key in keys):
+            first, last = (f"T{keys[0].turn}.{n}" for n in (before + 1, after - 1))
+            gap = f"Line {first} is" if first == last else f"Lines {first} to {last} are"
+            yield f"{gap} missing: dropped, damaged, or in a post that was not given."
+
+
+def _section_faults(key: KeyLine, lines: Sequence[RollLine]) -> list[str]:
+    if not _DIGEST.fullmatch(key.key):
+        return []
+    faults = [list(_line_faults(key, line)) for line in lines]
+    versions = [list(same) for _, same in groupby(lines, lambda line: line.number)]
+    complete = len(versions) == key.last - key.first + 1
+    intact = not complete or key.checksum == key.checksum_with(lines)
+    if not intact and sum(map(bool, faults)) > max(1, len(lines) / 2):
+        return [
+            "Most rolls do not follow from this key and phrase: one of the two was altered or"
+            f" dropped. For one, {next(filter(None, faults))[0]}"
+        ]
+    if any(faults) or intact:
+        return [fault for of_line in faults for fault in of_line]
+    twice = [f"{same[0].tag} is given in two versions." for same in versions if len(same) > 1]
+    return twice or [
+        "The checksum does not fit. The key, the phrase, a name or a die's size was altered,"
+        " or rolls were cut from the end of a line."
+    ]
+
+
+def _line_faults(key: KeyLine, line: RollLine) -> Iterator[str]:
+    label, where = phrased(line.label, key.phrase), f"{line.tag} ({line.label})"
+    wrong = [
+        (index, sides, shown, due)
+        for index, (sides, shown) in enumerate(line.dice, line.first)
+        if shown != (due := keyed_roll(key.key, label, index, sides))
+    ]
+    stated, listed = line.last - line.first + 1, len(line.dice)
+    if stated != listed:
+        place = wrong[0][0] if wrong else line.first + min(stated, listed)
+        change = "dropped" if listed < stated else "added"
+        yield f"{where} lists {listed} of {english.count(stated, 'roll')}: roll {place} was {change}."
+        return
+    for index, sides, shown, due in wrong[:FEW]:
+        yield f"{where}: roll {index}, a d{sides}, is posted as {shown}, but the key gives {due}."
+    if len(wrong) > FEW:
+        yield f"{where}: {len(wrong)} rolls are wrong in all, so its name may have been altered."

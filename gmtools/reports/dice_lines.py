@@ -1,0 +1,152 @@
+"""The lines of the dice appendix, written so that they read back from any forum.
+
+They hold no character that a forum takes for markup, and each names its turn and its place, so
+the posts that carry them can be given in any order.
+"""
+
+import hashlib
+import html
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from urllib.parse import unquote
+
+from gmtools.names import tidy
+
+Die = tuple[int, int]
+"""Its sides, and what it rolled."""
+
+_HARMLESS_SIGN = re.compile(r"(?<=[^\W_])['.,-](?=[^\W_]| )")
+_INLINE_TAG = re.compile(
+    r"(?i)[<\[]/?(?:a|b|i|u|em|strong|span|wbr|url|plain|nowiki)\b[^<>\[\]\n]{0,500}[>\]]"
+)
+_OTHER_TAG = re.compile(r"(?i)</?[a-z][^<>\n]{0,500}>|\[/?[a-z*][^\[\]\n]{0,500}\]")
+_TYPOGRAPHY = str.maketrans("’‘–‑>", "''-- ", "\\*`")
+_NUMBER = "([0-9]{1,9})"
+_ROLL_LINE = re.compile(
+    rf"\bT{_NUMBER}\.{_NUMBER} ([^:]{{1,5000}}): (?:rolls {_NUMBER}-{_NUMBER}, )?"
+    r"(d[1-9][0-9]{0,17}(?:,? (?:d[1-9]|-?[0-9])[0-9]{0,17})*)"
+)
+_KEY_LINE = re.compile(
+    rf"Dice key for turn {_NUMBER}: ([^;:]{{0,200}}); (?:no phrase; |phrase: ([^;]{{0,5000}}); )?"
+    rf"(?:no rolls|lines {_NUMBER}-{_NUMBER} of {_NUMBER}); checksum (\w*)"
+)
+_COMMITMENT = re.compile(
+    rf"Dice commitment for turn {_NUMBER}: ((?:[0-9a-fA-F] ?){{63}}\w+|[^ .]{{0,200}})"
+)
+
+
+def spell(text: str) -> str:
+    """Words as they are, and all else as in a web address: `[A]` is `%5BA%5D`."""
+    signs = {match.start() for match in _HARMLESS_SIGN.finditer(text)}
+    is_tidy = tidy(text) == text
+
+    def survives(place: int, char: str) -> bool:
+        in_word = unicodedata.category(char)[0] in "LMN" and tidy(char) == char
+        return is_tidy and (in_word or char == " " or place in signs)
+
+    return "".join(
+        char if survives(place, char) else "".join(f"%{byte:02X}" for byte in char.encode())
+        for place, char in enumerate(text)
+    )
+
+
+@dataclass(frozen=True, order=True)
+class RollLine:
+    """Rolls `first` to `last` of the stream called `label`."""
+
+    turn: int
+    number: int
+    label: str
+    first: int
+    last: int
+    dice: tuple[Die, ...]
+
+    @property
+    def tag(self) -> str:
+        return f"T{self.turn}.{self.number}"
+
+    def __str__(self) -> str:
+        span = f"rolls {self.first}-{self.last}, " if self.last > 1 else ""
+        runs = (
+            f"d{sides} {' '.join(str(result) for _, result in run)}"
+            for sides, run in groupby(self.dice, itemgetter(0))
+        )
+        return f"{self.tag} {spell(self.label)}: {span}{', '.join(runs)}."
+
+
+@dataclass(frozen=True, order=True)
+class KeyLine:
+    """What lines `first` to `last`, of the turn's `total`, were rolled on."""
+
+    turn: int
+    first: int
+    last: int
+    total: int
+    key: str
+    phrase: str
+    checksum: str = ""
+
+    def checksum_with(self, lines: Iterable[RollLine]) -> str:
+        """Shows a careless edit that leaves every listed roll true, such as a cut at the end."""
+        heading = f"{self.turn} {self.first} {self.last} {self.total} {self.key} {self.phrase}"
+        return hashlib.sha256("\n".join([heading, *map(str, lines)]).encode()).hexdigest()[:8]
+
+    def __str__(self) -> str:
+        phrase = f"phrase: {spell(self.phrase)}" if self.phrase else "no phrase"
+        span = f"lines {self.first}-{self.last} of {self.total}" if self.total else "no rolls"
+        return (
+            f"Dice key for turn {self.turn}: {self.key}; {phrase}; {span};"
+            f" checksum {self.checksum}."
+        )
+
+
+@dataclass(frozen=True, order=True)
+class Commitment:
+    turn: int
+    digest: str
+
+    def __str__(self) -> str:
+        return f"Dice commitment for turn {self.turn}: {self.digest}."
+
+
+@dataclass(frozen=True)
+class Posted:
+    """All the lines found in some posts, once each and in order."""
+
+    commitments: list[Commitment]
+    keys: list[KeyLine]
+    lines: list[RollLine]
+
+
+def bare(post: str) -> str:
+    """A post as one line of words, whether it is a forum's source or was copied from its page."""
+    text = html.unescape(_OTHER_TAG.sub(" ", _INLINE_TAG.sub("", post)))
+    return tidy(text.translate(_TYPOGRAPHY))
+
+
+def read(posts: Iterable[str]) -> Posted:
+    text = " : ".join(map(bare, posts))
+    commitments = {Commitment(int(n), _hex(digest)) for n, digest in _COMMITMENT.findall(text)}
+    keys = {
+        KeyLine(int(n), int(a or 1), int(b or 0), int(total or 0), _hex(key), unquote(words), check)
+        for n, key, words, a, b, total, check in _KEY_LINE.findall(text)
+    }
+    lines = {
+        RollLine(int(n), int(number), unquote(label), int(a or 1), int(b or 1), _dice(dice))
+        for n, number, label, a, b, dice in _ROLL_LINE.findall(text)
+    }
+    return Posted(sorted(commitments), sorted(keys), sorted(lines))
+
+
+def _hex(text: str) -> str:
+    """Some forums break a long word with a space."""
+    return text.replace(" ", "").lower()
+
+
+def _dice(text: str) -> tuple[Die, ...]:
+    runs = (run.split() for run in text.replace(",", "").split("d")[1:])
+    return tuple((int(sides), int(result)) for sides, *results in runs for result in results)
