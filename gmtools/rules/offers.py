@@ -24,7 +24,7 @@ def most_useful_ip(rules: ExpansionRules) -> int:
 
 
 def pledge(turn: Turn, order: Order[Offer]) -> None:
-    game, rules = turn.game, turn.game.rules.expansion
+    game, rules, money = turn.game, turn.game.rules.expansion, turn.game.money
     land = game.territories[order.command.territory]
     if land.is_sea or land.owner:
         what = "a sea zone" if land.is_sea else f"held by {land.owner}"
@@ -38,15 +38,15 @@ def pledge(turn: Turn, order: Order[Offer]) -> None:
         p.ip for p in turn.memo.pledges if (p.nation, p.territory) == (order.nation, land.name)
     )
     if room <= 0:
-        raise Refused("CW-22", f"No more than {cap} IP can go to {land.name}", private=True)
+        raise Refused("CW-22", f"No more than {money(cap)} can go to {land.name}", private=True)
     wanted = order.command.ip or max(1, accounts.balance(turn, order.nation))
     ip = min(wanted, room)
     accounts.pay(turn, order, ip, "CW-22", f"an offer to {land.name}")
-    cut = f" The offer was cut to {ip} IP: no more than {cap} count (CW-22)." if ip < wanted else ""
+    cut = f" The offer was cut to {money(ip)}: no more than {cap} count (CW-22)." if ip < wanted else ""
     turn.memo.pledges.append(
         Pledge(order.key, order.nation, land.name, ip, order.secret, str(order.ruling), cut)
     )
-    turn.settle(order, None, f"Paid {ip} IP; the answer comes in the expansion stage.{cut}")
+    turn.settle(order, None, f"Paid {money(ip)}; the answer comes in the expansion stage.{cut}")
 
 
 @dataclass
@@ -148,7 +148,7 @@ def _report(
     turn: Turn, land: Territory, suit: Suit, answer: str, working: str = "", won: bool = False
 ) -> None:
     def story(ip: int, outcome: str) -> str:
-        offer = english.sentence(f"{suit.nation} offers {ip} IP to {land.name}")
+        offer = english.sentence(f"{suit.nation} offers {turn.game.money(ip)} to {land.name}")
         return english.sentence(f"{offer} {outcome}")
 
     verdict = english.sentence(f"{working}: {answer}" if working else answer)

@@ -140,12 +140,12 @@ class PassLeadership(BlocOrder):
 class RotateLeadership(BlocOrder):
     turns: int = 0
 
+    @property
+    def interval(self) -> str:
+        return "every turn" if self.turns == 1 else f"every {self.turns} turns"
+
     def __str__(self) -> str:
-        return (
-            f"rotate leadership every {self.turns} turns"
-            if self.turns
-            else "stop rotating leadership"
-        )
+        return f"rotate leadership {self.interval}" if self.turns else "stop rotating leadership"
 
 
 class Act(StrEnum):

@@ -4,6 +4,7 @@ from gmtools import english
 from gmtools.model.events import GM_ONLY, Means, Topic
 from gmtools.model.game import NEUTRAL, Nation, Standing
 from gmtools.model.rule_values.nations import PlayerRules
+from gmtools.model.systems import System
 from gmtools.rules import territory
 from gmtools.rules.state import Turn
 
@@ -50,9 +51,14 @@ def _apply_strikes(turn: Turn, nation: Nation) -> None:
 
 
 def note_absences(turn: Turn) -> None:
-    """A suspended player is not absent, nor is a country that has no player where others do."""
-    game, present = turn.game, {order.nation for order in turn.orders}
-    players_are_named = any(nation.player for nation in game.nations.values())
+    """A suspended player is not absent, nor is a country that has no player.
+
+    A game of IP that names no player at all has one for every nation.
+    """
+    game, present = turn.game, {order.author for order in turn.orders}
+    players_are_named = game.switches.has(System.TREASURY) or any(
+        nation.player for nation in game.nations.values()
+    )
     for nation in game.nations_in_play():
         if nation.name in present or (players_are_named and not nation.player):
             nation.conduct.absent = 0

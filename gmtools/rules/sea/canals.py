@@ -48,7 +48,7 @@ def _change(game: Game, canal: Canal, order: Order[CanalOrder]) -> str:
             canal.special_tolls[other] = command.toll
         else:
             canal.toll = command.toll
-        return f"charges {whom} {command.toll} IP a fleet to pass {canal.name}"
+        return f"charges {whom} {game.money(command.toll)} a fleet to pass {canal.name}"
     closed, opened = set(canal.closed_to) - others, set(canal.open_to) - others
     if isinstance(command, CloseCanal):
         closed |= others
@@ -65,10 +65,8 @@ def deliver_tolls(turn: Turn) -> None:
             pending.progress = Progress.DONE if in_play else Progress.LAPSED
             if in_play:
                 payer = "an unnamed fleet" if pending.secret or not pending.other else pending.other
-                story = (
-                    f"{pending.nation} receives {pending.amount} IP from {payer}, for passing"
-                    f" {pending.subject}"
-                )
+                paid = turn.game.money(pending.amount)
+                story = f"{pending.nation} receives {paid} from {payer}, for passing {pending.subject}"
                 accounts.post(turn, pending.nation, Flow.RECEIVED, pending.amount, "CW-42", story)
 
 

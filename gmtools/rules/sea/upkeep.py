@@ -30,7 +30,7 @@ def pay(turn: Turn) -> None:
                     left -= cost
                     paid.append(ship.unit)
         if cost := accounts.balance(turn, nation) - left:
-            story = f"{nation} pays {cost} IP to keep {describe(paid)} at sea"
+            story = f"{nation} pays {game.money(cost)} to keep {describe(paid)} at sea"
             accounts.post(turn, nation, Flow.UPKEEP, cost, "CW-14", story)
         if unpaid:
             story = (
@@ -72,7 +72,7 @@ def book_repair(turn: Turn, order: Order[Repair]) -> None:
     accounts.pay(turn, order, cost, "CW-15", f"repairs to {name}")
     if not turn.fails_by_ruling(order):
         turn.memo.repairs.append(order.key)
-        turn.settle(order, None, f"Paid {cost} IP; the work is done in the battles stage")
+        turn.settle(order, None, f"Paid {turn.game.money(cost)}; the work is done in the battles stage")
 
 
 def _stays(turn: Turn, order: Order[Repair], move: Move) -> bool:

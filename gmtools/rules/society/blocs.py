@@ -1,6 +1,5 @@
 """MG-20, MG-21, MG-23: founding, joining, leaving and leading blocs."""
 
-from gmtools import english
 from gmtools.model.commands import society as c
 from gmtools.model.events import Topic
 from gmtools.model.game import Awaited, Bloc, Game, Progress
@@ -83,10 +82,8 @@ def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
     if not nation.bloc:
         raise Refused("MG-21", f"{nation.name} is in no bloc")
     bloc, consent = game.blocs[nation.bloc], permissions.held(game, nation.name, Awaited.MAY_LEAVE)
-    handed_over = turn.memo.leaders.get(nation.name) == nation.name
-    if bloc.leader not in ("", nation.name) and not (
-        consent or nation.may_leave_bloc or handed_over
-    ):
+    leads = nation.name in (bloc.leader, turn.memo.leaders.get(nation.name))
+    if bloc.leader and not (leads or consent or order.forced_by or nation.may_leave_bloc):
         forbid(
             order, "MG-21", f"{nation.name} needs the consent of {bloc.leader} to leave {bloc.name}"
         )
@@ -102,7 +99,8 @@ def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
 
 def _found(turn: Turn, order: Order[c.FoundBloc]) -> None:
     game, nation = turn.game, turn.game.nations[order.nation]
-    same = (bloc for bloc in game.blocs.values() if fold(bloc.name) == fold(order.command.bloc))
+    name = fold(order.command.bloc)
+    same = (bloc for bloc in game.blocs.values() if name in map(fold, (bloc.name, *bloc.aliases)))
     bloc = next(same, Bloc(order.command.bloc, ""))
     if nation.bloc:
         raise Refused(
@@ -120,11 +118,7 @@ def _set_rotation(turn: Turn, order: Order[c.RotateLeadership]) -> None:
     bloc, turns = _led_by(turn.game, order.nation), order.command.turns
     if not turn.fails_by_ruling(order):
         bloc.rotation, bloc.since = turns, turn.game.turn
-        how = (
-            f"will pass on every {english.count(turns, 'turn').removeprefix('1 ')}"
-            if turns
-            else "will not rotate"
-        )
+        how = f"will pass on {order.command.interval}" if turns else "will not rotate"
         _done(turn, order, "MG-23", f"The lead of {bloc.name} {how}")
 
 
@@ -143,6 +137,8 @@ def _take_in_members(turn: Turn) -> None:
     for admitting in turn.open_orders(c.Admit):
         with turn.judging(admitting):
             bloc = _led_by(game, admitting.nation)
+            if game.nations[admitting.command.other].bloc == bloc.name:
+                raise Refused("MG-23", f"{admitting.command.other} is already in {bloc.name}")
             talks.hear(
                 admitting,
                 Word(Awaited.INVITATION, admitting.nation, admitting.command.other, bloc.name),

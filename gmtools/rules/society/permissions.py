@@ -1,9 +1,9 @@
 """MG-05, MG-21, MG-24, MG-41: what a bloc leader lets its members do, and may do in them."""
 
 from gmtools.model.commands.society import Act, Permit
-from gmtools.model.events import Topic
+from gmtools.model.events import EVERYONE, Topic
 from gmtools.model.game import Awaited, Game, Pending, Progress, Territory
-from gmtools.model.orders import Status
+from gmtools.model.orders import Order, Status
 from gmtools.rules.state import Refused, Turn
 
 _KINDS = {
@@ -11,6 +11,7 @@ _KINDS = {
     Act.TRADE: Awaited.MAY_TRADE,
     Act.GO_NUCLEAR: Awaited.MAY_GO_NUCLEAR,
 }
+_RULES = {Act.LEAVE: "MG-21", Act.TRADE: "MG-05", Act.GO_NUCLEAR: "MG-41"}
 
 
 def check_leads(game: Game, leader: str, member: str, rule: str) -> None:
@@ -19,28 +20,26 @@ def check_leads(game: Game, leader: str, member: str, rule: str) -> None:
 
 
 def grant(turn: Turn) -> None:
-    game = turn.game
-    for old in game.waiting(*_KINDS.values()):
-        old.progress = Progress.LAPSED if old.due < game.turn else old.progress
-    for order in turn.open_orders(Permit):
-        command, due = order.command, game.turn + game.rules.blocs.permission
-        with turn.judging(order):
-            check_leads(game, order.nation, command.other, "MG-20")
-            if turn.fails_by_ruling(order):
-                continue
-            kind = _KINDS[command.act]
-            if standing := held(game, command.other, kind, command.partner):
-                standing.due = due
-            else:
-                game.pending.append(
-                    Pending(due, order.nation, kind, command.partner, command.other, order.secret)
-                )
-            story = (
-                f"{order.nation} permits {command.other} to {command.act} {command.partner}".strip()
-            )
-            audience = (order.nation, command.other) if order.secret else None
-            turn.tell(Topic.DIPLOMACY, "MG-20", story, order.nation, audience)
-            turn.settle(order, Status.DONE, f"It can be used once, up to turn {due}")
+    for old in turn.game.waiting(*_KINDS.values()):
+        if old.due < turn.game.turn:
+            old.progress = Progress.LAPSED
+    turn.carry_out(Permit, _permit)
+
+
+def _permit(turn: Turn, order: Order[Permit]) -> None:
+    game, command, leader = turn.game, order.command, order.nation
+    member, kind, rule = command.other, _KINDS[command.act], _RULES[command.act]
+    check_leads(game, leader, member, rule)
+    if turn.fails_by_ruling(order):
+        return
+    due = game.turn + game.rules.blocs.permission
+    if standing := held(game, member, kind, command.partner):
+        standing.due = due
+    else:
+        game.pending.append(Pending(due, leader, kind, command.partner, member, order.secret))
+    story = f"{leader} permits {member} to {command.act} {command.partner}".strip()
+    turn.tell(Topic.DIPLOMACY, rule, story, leader, (leader, member) if order.secret else EVERYONE)
+    turn.settle(order, Status.DONE, f"It can be used once, up to turn {due}")
 
 
 def held(game: Game, member: str, kind: Awaited, partner: str = "") -> Pending | None:

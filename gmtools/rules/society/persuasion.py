@@ -1,8 +1,8 @@
 """MG-12, MG-14: propaganda at home, and influence abroad."""
 
 from collections import Counter
-from typing import cast
 
+from gmtools.model.commands import Command
 from gmtools.model.commands.society import Influence, Propaganda
 from gmtools.model.events import Flow, Topic
 from gmtools.model.game import Game
@@ -69,10 +69,32 @@ def buy_influence(turn: Turn, order: Order[Influence]) -> None:
         raise Refused("MG-14", f"Influence comes in steps of {rules.influence_step} points")
     if not (order.ruling.allow and points):
         affordable = accounts.balance(turn, order.nation) // price if price else steps
-        steps = max(1, min(steps, rules.influence_cap // rules.influence_step, affordable))
+        steps = max(1, min(steps, _own_room(turn, order), affordable))
     accounts.pay(turn, order, steps * price, "MG-14", f"influence in {target}")
     if not turn.fails_by_ruling(order):
         turn.memo.bought[order.key] = steps
+
+
+def _own_room(turn: Turn, order: Order[Influence]) -> int:
+    """The steps that a leader's earlier orders against the same target leave under the cap."""
+    rules, target = turn.game.rules.satisfaction, order.command.other
+    own = (o for o in _paid_for(turn, target) if o.nation == order.nation and not o.ruling.allow)
+    room = rules.influence_cap // rules.influence_step - sum(turn.memo.bought[o.key] for o in own)
+    if room <= 0 and not order.ruling.allow:
+        raise _over_the_cap(rules)
+    return room
+
+
+def _paid_for(turn: Turn, target: str) -> list[Order[Command]]:
+    aimed = (
+        o for o in turn.orders if isinstance(o.command, Influence) and o.command.other == target
+    )
+    return [order for order in aimed if order.key in turn.memo.bought]
+
+
+def _over_the_cap(rules: SatisfactionRules) -> Refused:
+    reason = f"No country loses more than {rules.influence_cap} to influence in a turn"
+    return Refused("MG-14", reason, private=True)
 
 
 def share_out_influence(turn: Turn) -> None:
@@ -97,14 +119,8 @@ def _steps_by_leader(turn: Turn, target: str, orders: list[Order[Influence]]) ->
     rules, wanted, granted = turn.game.rules.satisfaction, Counter[str](), Counter[str]()
     for order in orders:
         wanted[order.nation] += turn.memo.bought[order.key]
-    earlier = (
-        o for o in turn.orders if isinstance(o.command, Influence) and o.key in turn.memo.outcomes
-    )
-    taken = sum(
-        turn.memo.bought.get(o.key, 0)
-        for o in earlier
-        if cast(Influence, o.command).other == target
-    )
+    earlier = (order for order in _paid_for(turn, target) if order.key in turn.memo.outcomes)
+    taken = sum(turn.memo.bought[order.key] for order in earlier)
     room = rules.influence_cap // rules.influence_step - taken
     if wanted.total() <= room:
         return wanted
@@ -124,20 +140,23 @@ def _exert(turn: Turn, order: Order[Influence], steps: int) -> None:
         )
         accounts.post(turn, order.nation, Flow.SPENT, -refund, "MG-14", story)
     turn.memo.bought[order.key] = steps
-    points, cap = (
-        steps * rules.influence_step,
-        f"no country loses more than {rules.influence_cap} to influence in a turn",
-    )
     if not steps:
-        return turn.refuse(order, Refused("MG-14", cap.capitalize(), private=True))
-    turn.memo.moods.append(
-        Mood(target, -points, f"the influence of {order.nation}", order.audience)
-    )
+        turn.refuse(order, _over_the_cap(rules))
+        return
+    points, cause = steps * rules.influence_step, f"the influence of {order.nation}"
+    turn.memo.moods.append(Mood(target, -points, cause, order.audience))
     result = f"Paid {game.money(steps * _step_price(game))}: satisfaction in {target} -{points}"
-    short = points < (order.command.points or 0)
-    if short:
-        result += (
-            f"; it comes in whole steps of {rules.influence_step}, as far as funds go, and"
-            f" {cap} (MG-14)"
-        )
-    return turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
+    if points < (order.command.points or 0):
+        turn.settle(order, Status.PARTIAL, f"{result}; {_shortfall(turn, order, points)}")
+    else:
+        turn.settle(order, Status.DONE, result)
+
+
+def _shortfall(turn: Turn, order: Order[Influence], points: int) -> str:
+    rules = turn.game.rules.satisfaction
+    if points + rules.influence_step > (order.command.points or 0):
+        return f"it comes in whole steps of {rules.influence_step} (MG-14)"
+    taken = sum(turn.memo.bought[o.key] for o in _paid_for(turn, order.command.other))
+    if (taken + 1) * rules.influence_step > rules.influence_cap:
+        return f"no country loses more than {rules.influence_cap} to it in a turn (MG-14)"
+    return f"there was no {turn.game.funds_noun} for more (TN-04)"

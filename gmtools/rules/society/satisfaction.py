@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gmtools import english
 from gmtools.model.commands.society import HistoricalEvent
-from gmtools.model.events import Battle, Event, Handover, Topic, Victor
+from gmtools.model.events import EVERYONE, Battle, Event, Handover, Topic, Victor
 from gmtools.model.game import Nation
 from gmtools.model.orders import Status
 from gmtools.model.records import Mood
@@ -22,7 +22,7 @@ _FALL_DIE = 1000
 def _moods(event: Event, rules: SatisfactionRules) -> Iterator[Mood]:
     if isinstance(event, Handover) and event.old_owner:
         yield Mood(event.old_owner, rules.territory_lost, f"the loss of {event.territory}")
-    if not isinstance(event, Battle) or event.victor is Victor.DRAW:
+    if not isinstance(event, Battle) or event.victor is Victor.DRAW or event.theatre == "Missile":
         return
     if event.theatre == "Nuclear":
         victims = event.defender.nations if event.victor is Victor.ATTACKER else ()
@@ -87,26 +87,30 @@ def _change(turn: Turn, nation: Nation, moods: Sequence[Mood]) -> None:
     """Summed, then clamped. What is secret shows without its cause (TN-10)."""
     rules, before = turn.game.rules.satisfaction, nation.satisfaction
     after = nation.satisfaction = max(0, min(HIGHEST, before + sum(mood.points for mood in moods)))
-    if after != before:
-        state, was = unrest.band(after, rules), unrest.band(before, rules)
-        story = (
-            f"Satisfaction in {nation.name} {'rises' if after > before else 'falls'} from {before}"
-            f" to {after}"
-        )
-        story += (
-            f" ({causes})" if (causes := explain(m for m in moods if m.audience is None)) else ""
-        )
-        story += (
-            "" if state is was else f", which {'brings' if after < before else 'leaves'} {state}"
-        )
-        turn.tell(Topic.UNREST, "MG-11", story.replace("leaves calm", "restores calm"), nation.name)
+    causes = explain(mood for mood in moods if mood.audience is EVERYONE)
+    if causes or after != before:
+        story = f"Satisfaction in {nation.name} {_movement(before, after)}"
+        story += (f" ({causes})" if causes else "") + _new_band(before, after, rules)
+        turn.tell(Topic.UNREST, "MG-11", story, nation.name)
     for mood in moods:
-        if mood.audience is not None:
-            story = (
-                f"Unknown to the public, satisfaction in {nation.name} has"
-                f" {explain([mood]) or 'no change'}"
-            )
+        if mood.audience is not EVERYONE and mood.points:
+            story = f"In secret, satisfaction in {nation.name} moves by {explain([mood])}"
             turn.tell(Topic.UNREST, "MG-11", story, nation.name, mood.audience)
+
+
+def _movement(before: int, after: int) -> str:
+    if after == before:
+        return f"stays at {after}"
+    return f"{'rises' if after > before else 'falls'} from {before} to {after}"
+
+
+def _new_band(before: int, after: int, rules: SatisfactionRules) -> str:
+    state = unrest.band(after, rules)
+    if state is unrest.band(before, rules):
+        return ""
+    if after < before:
+        return f", which brings {state}"
+    return ", which restores calm" if state is Band.CALM else f", and the unrest eases to {state}"
 
 
 def _topple(turn: Turn, nation: Nation) -> None:

@@ -6,10 +6,10 @@ from gmtools import english
 from gmtools.model.commands.society import Trade
 from gmtools.model.diplomacy import Bond
 from gmtools.model.game import Awaited, Game, Progress
-from gmtools.model.orders import Order, Status
+from gmtools.model.orders import Status
 from gmtools.rules import treaties
 from gmtools.rules.society import permissions
-from gmtools.rules.state import Refused, Turn, forbid
+from gmtools.rules.state import Refused, Turn
 from gmtools.rules.treaties import Talks, Word
 
 
@@ -25,27 +25,28 @@ def share_a_border(game: Game, nation: str, other: str) -> bool:
 
 
 def make_deals(turn: Turn) -> None:
-    game, talks = turn.game, Talks(turn)
-    for order in turn.open_orders(Trade):
+    """The GM's `allow` on either side's order clears the whole deal."""
+    game, talks, orders = turn.game, Talks(turn), turn.open_orders(Trade)
+    allowed = {frozenset((o.nation, o.command.other)) for o in orders if o.ruling.allow}
+    forced = {(o.nation, o.command.other) for o in orders if o.forced_by}
+    for order in orders:
         nation, other = order.nation, order.command.other
         with turn.judging(order):
             treaties.check_counterpart(turn, nation, other)
             if game.diplomacy.find(nation, other, Bond.TRADE):
                 turn.settle(order, Status.DONE, f"{nation} and {other} already trade")
-            else:
-                _check_pair(turn, order)
-                talks.hear(order, Word(Awaited.TRADE, nation, other))
-    allowed = {
-        frozenset(word[1:3])
-        for word, orders in talks.orders.items()
-        if any(o.ruling.allow for o in orders)
-    }
+                continue
+            if game.diplomacy.at_war(nation, other):
+                raise Refused("MG-06", f"{nation} is at war with {other}")
+            if {nation, other} not in allowed:
+                _check_pair(game, nation, other)
+            talks.hear(order, Word(Awaited.TRADE, nation, other))
     _put_first_choices_first(talks)
 
     def sign(word: Word) -> str:
-        if frozenset(word[1:3]) not in allowed:
+        if {word.nation, word.other} not in allowed:
             _check_room(game, word.nation, word.other)
-            _use_permissions(turn, word.nation, word.other)
+            _use_permissions(game, {word[1:3], word.answer[1:3]} - forced)
         game.diplomacy.begin(word.nation, word.other, Bond.TRADE, game.turn)
         return treaties.announce(turn, f"{word.nation} and {word.other} open trade")
 
@@ -62,23 +63,15 @@ def _put_first_choices_first(talks: Talks) -> None:
     talks.orders = {word: talks.orders[word] for word in ranked}
 
 
-def _check_pair(turn: Turn, order: Order[Trade]) -> None:
-    game, nation, other = turn.game, order.nation, order.command.other
-    if game.diplomacy.at_war(nation, other):
-        raise Refused("MG-06", f"{nation} is at war with {other}")
+def _check_pair(game: Game, nation: str, other: str) -> None:
     peace = game.diplomacy.find(nation, other, Bond.PEACE)
-    if (
-        peace
-        and peace.since is not None
-        and game.turn <= (last := peace.since + game.rules.treasury.grudge)
-    ):
-        forbid(
-            order,
-            "MG-06",
-            f"After their war, {nation} and {other} cannot trade before turn {last + 1}",
-        )
+    if peace and peace.since is not None:
+        first = peace.since + game.rules.treasury.grudge + 1
+        if game.turn < first:
+            reason = f"After their war, {nation} and {other} cannot trade before turn {first}"
+            raise Refused("MG-06", reason)
     if not share_a_border(game, nation, other):
-        forbid(order, "MG-04", f"{nation} and {other} share no border by land or sea")
+        raise Refused("MG-04", f"{nation} and {other} share no border by land or sea")
 
 
 def _check_room(game: Game, *nations: str) -> None:
@@ -88,20 +81,15 @@ def _check_room(game: Game, *nations: str) -> None:
             raise Refused("MG-04", f"{nation} already has {english.count(most, 'trade partner')}")
 
 
-def _use_permissions(turn: Turn, nation: str, other: str) -> None:
+def _use_permissions(game: Game, sides: set[tuple[str, str]]) -> None:
     """MG-05: across blocs, each side that has a leader other than itself needs its word."""
-    game = turn.game
-    if game.nations[nation].bloc == game.nations[other].bloc:
-        return
-    sides = [
-        (one, two)
-        for one, two in ((nation, other), (other, nation))
-        if game.leader_of(one) not in ("", one)
-    ]
-    given = {one: permissions.held(game, one, Awaited.MAY_TRADE, two) for one, two in sides}
-    if lacking := [
-        f"{one} needs the permission of {game.leader_of(one)}" for one in given if not given[one]
-    ]:
-        raise Refused("MG-05", f"To trade outside a bloc, {english.join(lacking)}")
+    given = {
+        one: permissions.held(game, one, Awaited.MAY_TRADE, two)
+        for one, two in sorted(sides)
+        if game.leader_of(one) not in ("", one, game.leader_of(two))
+    }
+    lacking = [one for one, permission in given.items() if not permission]
+    if needs := [f"{one} needs the permission of {game.leader_of(one)}" for one in lacking]:
+        raise Refused("MG-05", f"To trade across blocs, {english.join(needs)}")
     for permission in filter(None, given.values()):
         permission.progress = Progress.DONE

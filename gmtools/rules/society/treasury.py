@@ -1,5 +1,6 @@
 """MG-01 to MG-04: a treasury that is kept between turns, and the income that fills it."""
 
+from bisect import bisect_right
 from fractions import Fraction
 
 from gmtools import english
@@ -25,31 +26,27 @@ def trade_income(game: Game, nation: str) -> dict[str, Money]:
 
 def pay_income(turn: Turn) -> None:
     """Deals are made after this, so each first pays on the next turn."""
-    game, money = turn.game, turn.game.money
-    for nation in game.nations_in_play():
-        name = nation.name
-        if nation.treasury is None:
-            start = game.rules.treasury.starting
-            accounts.post(
-                turn, name, Flow.INCOME, start, "MG-01", f"{name} starts with {money(start)}"
-            )
-            continue
-        accounts.post(
-            turn,
-            name,
-            Flow.OPENING,
-            nation.treasury,
-            "MG-01",
-            f"{name} has {money(nation.treasury)} in hand",
-        )
-        accounts.post(
-            turn, name, Flow.INCOME, nation.income, "MG-02", f"{name} earns {money(nation.income)}"
-        )
-        trade = trade_income(game, name)
-        for partner, amount in trade.items():
-            story = f"{name} gains {money(amount)} from trade with {partner}"
-            accounts.post(turn, name, Flow.INCOME, amount, "MG-04", story)
-        unrest.cut_income(turn, nation, nation.income + sum(trade.values()))
+    for nation in turn.game.nations_in_play():
+        _open_books(turn, nation)
+
+
+def _open_books(turn: Turn, nation: Nation) -> None:
+    game = turn.game
+
+    def post(flow: Flow, amount: Money, rule: str, story: str) -> None:
+        before, _, after = story.partition("{}")
+        story = f"{nation.name} {before}{game.money(amount)}{after}"
+        accounts.post(turn, nation.name, flow, amount, rule, story)
+
+    if nation.treasury is None:
+        post(Flow.INCOME, game.rules.treasury.starting, "MG-01", "starts with {}")
+        return
+    post(Flow.OPENING, nation.treasury, "MG-01", "has {} in hand")
+    post(Flow.INCOME, nation.income, "MG-02", "earns {}")
+    trade = trade_income(game, nation.name)
+    for partner, amount in trade.items():
+        post(Flow.INCOME, amount, "MG-04", f"gains {{}} from trade with {partner}")
+    unrest.cut_income(turn, nation, nation.income + sum(trade.values()))
 
 
 def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
@@ -68,11 +65,7 @@ def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
     if wanted and order.ruling.allow:
         number = wanted
     else:
-        funds = accounts.funds(turn, nation.name)
-        affordable = (
-            n for n in range(min(wanted or room, room), 0, -1) if _price(game, nation, n) <= funds
-        )
-        number = next(affordable, 1)
+        number = _affordable(turn, nation, min(wanted or room, room))
     cost, what = _price(game, nation, number), english.count(number, "economy upgrade")
     accounts.pay(turn, order, cost, "MG-03", what)
     turn.memo.bought[order.key] = number
@@ -92,13 +85,18 @@ def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
     result = (
         f"Paid {game.money(cost)} for {what}: income is {game.money(nation.income)} from next turn"
     )
-    if wanted and number < wanted:
-        result += (
-            "; no more are allowed in a turn (MG-03)"
-            if number == room
-            else "; there was no money for more (TN-04)"
-        )
-    turn.settle(order, Status.PARTIAL if wanted and number < wanted else Status.DONE, result)
+    if number >= (wanted or 0):
+        turn.settle(order, Status.DONE, result)
+    elif number == room:
+        turn.settle(order, Status.PARTIAL, f"{result}; no more are allowed in a turn (MG-03)")
+    else:
+        turn.settle(order, Status.PARTIAL, f"{result}; there was no money for more (TN-04)")
+
+
+def _affordable(turn: Turn, nation: Nation, most: int) -> int:
+    """At least one, so that a nation with too little is refused with the price."""
+    funds, numbers = accounts.funds(turn, nation.name), range(1, most + 1)
+    return max(1, bisect_right(numbers, funds, key=lambda n: _price(turn.game, nation, n)))
 
 
 def _price(game: Game, nation: Nation, number: int) -> Money:
@@ -124,9 +122,19 @@ def share(game: Game, land: Territory) -> Money:
 def move_share(game: Game, land: Territory, new_owner: str) -> None:
     """MG-02: income goes with the land. Call this before the owner changes."""
     if amount := share(game, land):
-        game.nations[land.owner].income -= amount
+        hidden = _take_income(game.nations[land.owner], amount)
         if new_owner:
             game.nations[new_owner].income += amount
+            game.nations[new_owner].hidden_income += hidden
+
+
+def _take_income(nation: Nation, amount: Money) -> Money:
+    """Gives the part of it that was secret, which has to stay out of public totals (TN-10)."""
+    secret = Fraction(min(nation.hidden_income, nation.income)) / Fraction(nation.income)
+    hidden = exact(Fraction(amount) * secret)
+    nation.income -= amount
+    nation.hidden_income -= hidden
+    return hidden
 
 
 def ruin(game: Game, land: Territory, amount: Money) -> Money:
@@ -134,6 +142,6 @@ def ruin(game: Game, land: Territory, amount: Money) -> Money:
     before = share(game, land)
     lost = min(amount, before)
     if lost:
-        game.nations[land.owner].income -= lost
+        _take_income(game.nations[land.owner], lost)
         land.wealth = exact(Fraction(land.wealth) * Fraction(before - lost) / Fraction(before))
     return lost
