@@ -1,19 +1,22 @@
 """A workbook file's bytes as a host."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 
 from lxml import etree
 
 from gmtools.cells import LAST_ROW, AddSheet, Edit, Grid, GrowTable, SetCell, Value
-from gmtools.hosts.xlsx import tables, window
+from gmtools.hosts.xlsx import macros, tables, window
 from gmtools.hosts.xlsx.formulas import Calculator
 from gmtools.hosts.xlsx.package import Package, damaged
 from gmtools.hosts.xlsx.patching import SheetPatch
 from gmtools.hosts.xlsx.reading import NEVER_CALCULATED, FileGrid, Shared
 from gmtools.hosts.xlsx.structure import Structure
+from gmtools.hosts.xlsx.transplant import Transplant
 from gmtools.problems import InputError, Problem
+
+Models = Callable[[AddSheet], tuple[bytes, str] | None]
 
 
 @contextmanager
@@ -25,9 +28,14 @@ def _reading(sheet: str) -> Iterator[None]:
 
 
 class XlsxBook:
-    """Applying edits replaces `data`, and touches no file."""
+    """Applying edits replaces `data`, and touches no file.
 
-    def __init__(self, data: bytes) -> None:
+    `models` gives a workbook in which a sheet that is to be added looks as it should, and its
+    title there.
+    """
+
+    def __init__(self, data: bytes, models: Models = lambda _: None) -> None:
+        self._models = models
         self.warnings: list[Problem] = []
         self._load(data)
 
@@ -50,6 +58,31 @@ class XlsxBook:
 
     def sheet_names(self) -> list[str]:
         return list(self._structure.sheets)
+
+    def tab_names(self) -> list[str]:
+        """With those of charts, which no new sheet may take."""
+        return self._structure.titles
+
+    def take_sheets(
+        self,
+        donor: bytes,
+        wanted: Sequence[str],
+        titles: Mapping[str, str],
+        names: Mapping[str, str],
+    ) -> None:
+        """Add sheets from a workbook that gmtools made. See `Transplant` for `titles`, `names`."""
+        structure = Structure(Package(self.data))
+        transplant = Transplant(Structure(Package(donor)), structure, titles, names)
+        for title in wanted:
+            transplant.copy(title)
+        structure.recalculate_on_load()
+        self._load(structure.package.to_bytes())
+
+    def take_macros(self, donor: bytes) -> None:
+        """Become an .xlsm with the donor's modules beside any of the workbook's own."""
+        structure = Structure(Package(self.data))
+        self.warnings += macros.add(structure, Structure(Package(donor)))
+        self._load(structure.package.to_bytes())
 
     def last_row(self, sheet: str) -> int:
         with _reading(sheet):
@@ -95,10 +128,18 @@ class XlsxBook:
             self._rehearsed = (tuple(edits), structure.package, problems)
         return self._rehearsed[1:]
 
+    def _add_sheet(self, structure: Structure, new: AddSheet) -> None:
+        if model := self._models(new):
+            Transplant(Structure(Package(model[0])), structure, {model[1]: new.sheet}).copy(
+                model[1]
+            )
+        else:
+            structure.add_sheet(new)
+
     def _patch(self, structure: Structure, sheet: str, edits: list[Edit]) -> list[Problem]:
         for edit in edits:
             if isinstance(edit, AddSheet):
-                structure.add_sheet(edit)
+                self._add_sheet(structure, edit)
         package, part = structure.package, structure.sheets[sheet]
         cells = [edit for edit in edits if isinstance(edit, SetCell)]
         growths = [edit for edit in edits if isinstance(edit, GrowTable)]

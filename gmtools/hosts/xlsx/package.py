@@ -3,6 +3,7 @@
 import io
 import posixpath
 import zipfile
+from itertools import chain, count
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -15,6 +16,11 @@ from gmtools.problems import InputError
 _CONTENT_TYPES = "[Content_Types].xml"
 _RELATIONSHIP_LIST = "http://schemas.openxmlformats.org/package/2006/relationships"
 _OLE_SIGNATURE = bytes.fromhex("d0cf11e0")
+_USUAL_NAMES = {
+    "worksheet": "xl/worksheets/sheet1.xml",
+    "table": "xl/tables/table1.xml",
+    "styles": "xl/styles.xml",
+}
 SAVE_AS = "Open it in Excel or Calc and save it as an Excel Workbook (.xlsx)"
 
 
@@ -65,7 +71,9 @@ class Package:
         if replaced := self._replaced.get(part.casefold()):
             return replaced[1]
         try:
-            return self._zip.read(self._entries[part.casefold()])
+            entry = self._entries[part.casefold()]
+            with self._zip.open(entry) as packed:
+                return packed.read(entry.file_size + 1)  # No more, if the size is understated.
         except KeyError:
             raise damaged(f"{part} is missing") from None
         except Exception:  # zipfile passes on whatever its decompressors raise.
@@ -83,7 +91,7 @@ class Package:
 
     def links(self, part: str) -> dict[str, Link]:
         """The parts that one refers to, by relationship id. The package itself is part ""."""
-        if _links_part(part) not in self:
+        if links_part(part) not in self:
             return {}
         folder = posixpath.dirname(part)
         return {
@@ -91,33 +99,59 @@ class Package:
                 link.get("Type", "").rpartition("/")[2],
                 _part_at(folder, link.get("Target", "")),
             )
-            for link in self.parse(_links_part(part)).iterchildren(etree.Element)
+            for link in self.parse(links_part(part)).iterchildren(etree.Element)
             if link.get("TargetMode") != "External"
         }
 
     def linked(self, part: str, kind: str) -> list[str]:
         return [link.part for link in self.links(part).values() if link.kind == kind]
 
-    def add(self, parent: str, kind: str, content: xml.Element) -> tuple[str, str]:
-        """Add a worksheet or a table, and give its part name and its relationship id."""
-        stem = f"/xl/{kind}s/{kind.removeprefix('work')}"
-        part = next(p for n in range(1, 1 << 20) if (p := f"{stem}{n}.xml"[1:]) not in self)
-        self.write(part, content)
+    def free_name(self, like: str) -> str:
+        """A name for a new part, which differs from `like` only in its number."""
+        stem, suffix = posixpath.splitext(like)
+        names = (f"{stem.rstrip('0123456789')}{number}{suffix}" for number in count(1))
+        return next(name for name in chain([like], names) if name not in self)
+
+    def media_type(self, part: str) -> str:
+        types = {
+            (entry.get("PartName") or entry.get("Extension", "")).casefold(): entry
+            for entry in self.parse(_CONTENT_TYPES).iterchildren(etree.Element)
+        }
+        entry = types.get(f"/{part}".casefold(), types.get(part.rpartition(".")[2].casefold()))
+        return "" if entry is None else entry.get("ContentType", "")
+
+    def declare(self, part: str, media_type: str) -> None:
+        """Say what kind of part this is."""
+        if self.media_type(part) == media_type:
+            return
         types = self.parse(_CONTENT_TYPES)
-        media = f"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"
+        for entry in list(types):
+            if entry.get("PartName", "").casefold() == f"/{part}".casefold():
+                types.remove(entry)
         override = etree.QName(etree.QName(types).namespace, "Override")
-        etree.SubElement(types, override, PartName=f"/{part}", ContentType=media)
+        etree.SubElement(types, override, PartName=f"/{part}", ContentType=media_type)
         self.write(_CONTENT_TYPES, types)
 
-        links_part = _links_part(parent)
+    def link(self, parent: str, relation: str, part: str) -> str:
+        """Have one part refer to another, and give the relationship's id."""
+        listing = links_part(parent)
         empty = f'<Relationships xmlns="{_RELATIONSHIP_LIST}"/>'.encode()
-        links = self.parse(links_part) if links_part in self else xml.parse(empty)
+        links = self.parse(listing) if listing in self else xml.parse(empty)
         taken = {link.get("Id") for link in links}
-        link_id = next(i for n in range(1, 1 << 20) if (i := f"rId{n}") not in taken)
-        attributes = {"Id": link_id, "Type": f"{xml.RELATIONSHIPS}/{kind}", "Target": f"/{part}"}
+        link_id = next(i for n in count(1) if (i := f"rId{n}") not in taken)
+        attributes = {"Id": link_id, "Type": relation, "Target": relative(part, parent)}
         etree.SubElement(links, f"{{{_RELATIONSHIP_LIST}}}Relationship", attributes)
-        self.write(links_part, links)
-        return part, link_id
+        self.write(listing, links)
+        return link_id
+
+    def add(self, parent: str, kind: str, content: xml.Element) -> tuple[str, str]:
+        """Add a worksheet, a table or the styles, and give its part name and relationship id."""
+        part = self.free_name(_USUAL_NAMES[kind])
+        self.write(part, content)
+        self.declare(
+            part, f"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"
+        )
+        return part, self.link(parent, f"{xml.RELATIONSHIPS}/{kind}", part)
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
@@ -135,6 +169,11 @@ def _part_at(folder: str, target: str) -> str:
     return posixpath.normpath(posixpath.join("/", folder, unquote(target)))[1:]
 
 
-def _links_part(part: str) -> str:
+def links_part(part: str) -> str:
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+def relative(part: str, parent: str) -> str:
+    """How `parent` names a part. Not every program can follow an absolute path."""
+    return posixpath.relpath(f"/{part}", posixpath.dirname(f"/{parent}"))

@@ -13,6 +13,7 @@ from gmtools.hosts.xlsx.reading import FORMULA, INLINE, VALUE
 from gmtools.hosts.xlsx.window import CELL, ROW, Window, cells_of
 from gmtools.problems import Problem
 
+_ORDER = ("sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols")
 _KEEP_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -100,6 +101,15 @@ class SheetPatch:
         model = self._cells_in(row).get(source)
         if model is not None and (style := model.get("s")):
             self._cell(row, target).set("s", style)
+
+    def widen(self, column: int, width: int) -> None:
+        """Give a width to a column that has no format of its own."""
+        columns = xml.child(self.window.root, "cols", _ORDER)
+        spans = [(xml.number(c, "min"), xml.number(c, "max")) for c in columns]
+        if not any(first <= column <= last for first, last in spans):
+            span = {"min": str(column), "max": str(column), "width": str(width), "customWidth": "1"}
+            at = sum(first < column for first, _ in spans)
+            columns.insert(at, etree.SubElement(columns, xml.tag("col"), span))
 
     def set_value(self, row: int, column: int, value: Plain) -> None:
         is_old, cell = column in self._cells_in(row), self._cell(row, column)

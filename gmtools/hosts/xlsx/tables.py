@@ -38,7 +38,8 @@ def tables_on(package: Package, sheet_part: str) -> list[TablePart]:
 
 def grow(package: Package, sheet_part: str, patch: SheetPatch, growth: GrowTable) -> list[Problem]:
     patch.header_row = growth.header_row
-    for column in growth.new_headers:
+    for column, header in growth.new_headers.items():
+        patch.widen(column, max(len(header) + 5, 14))
         patch.copy_style(growth.header_row, growth.header_column, column)
     tables = tables_on(package, sheet_part)
     table = next((t for t in tables if t.area.holds(growth.header_row, growth.header_column)), None)

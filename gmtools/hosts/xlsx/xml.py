@@ -1,6 +1,7 @@
 """XML as workbooks use it."""
 
 import re
+from collections.abc import Sequence
 
 from lxml import etree
 
@@ -27,6 +28,21 @@ def parse(data: bytes) -> Element:
 
 def serialise(root: Element) -> bytes:
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def child(parent: Element, name: str, order: Sequence[str]) -> Element:
+    """The child of that name. If there is none it is made, where the schema's `order` wants it."""
+    found = parent.find(tag(name))
+    if found is None:
+        earlier = {tag(other) for other in order[: order.index(name)]}
+        at = max((n for n, other in enumerate(parent, 1) if other.tag in earlier), default=0)
+        parent.insert(at, found := etree.SubElement(parent, tag(name)))
+    return found
+
+
+def number(element: Element, attribute: str) -> int:
+    text = element.get(attribute, "")
+    return int(text) if text.isdecimal() else 0
 
 
 def escape(text: str) -> str:

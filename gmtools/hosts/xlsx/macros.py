@@ -1,0 +1,117 @@
+"""Adds VBA modules to a workbook, beside any that it has."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from gmtools.hosts.xlsx import xml
+from gmtools.hosts.xlsx.package import Package
+from gmtools.hosts.xlsx.structure import Structure
+from gmtools.hosts.xlsx.window import Window
+from gmtools.problems import InputError, Problem
+
+OUR_MODULE = "GMTools"
+_MACRO_BOOK = "application/vnd.ms-excel.sheet.macroEnabled.main+xml"
+_PROJECT_TYPE = "application/vnd.ms-office.vbaProject"
+_PROJECT_RELATION = "http://schemas.microsoft.com/office/2006/relationships/vbaProject"
+_USUAL_PART = "xl/vbaProject.bin"
+_OF_A_SHEET_OR_BOOK = 'VB_Base = "0{000208'
+
+
+class Locked(InputError):
+    """The workbook's macros cannot be added to."""
+
+
+def _project_part(book: Structure) -> str | None:
+    return next(iter(book.package.linked(book.part, "vbaProject")), None)
+
+
+def _outline(book: Structure) -> bytes:
+    """The workbook as pyOpenVBA is to see it.
+
+    It would give each sheet a module, and so a code name. Without one, Excel does that on opening,
+    and the sheet can stay as it is.
+    """
+    outline = Structure(Package(book.package.to_bytes()))
+    sheets = outline.section("sheets")
+    for title, entry in zip(outline.titles, sheets.findall(xml.tag("sheet")), strict=True):
+        part = outline.sheets.get(title)
+        root = Window(outline.package.read(part), 1, 0).root if part else None
+        if root is None or root.find(f"{xml.tag('sheetPr')}[@codeName]") is None:
+            sheets.remove(entry)
+    outline.save()
+    if part := _project_part(book):
+        outline.package.write(_USUAL_PART, book.package.read(part))
+    return outline.package.to_bytes()
+
+
+@contextmanager
+def _opened(workbook: bytes) -> Iterator[tuple[Any, Path]]:
+    from pyopenvba import ExcelFile, PyOpenVBAError
+
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "book.xlsm")).write_bytes(workbook)
+        try:
+            with ExcelFile(path) as opened:
+                yield opened, path
+        except PyOpenVBAError as error:
+            raise Locked(f"the workbook's own macros cannot be read ({error})") from None
+
+
+def has_ours(data: bytes) -> bool:
+    """Raises Locked if they are not there and cannot be added."""
+    book = Structure(Package(data))
+    part = _project_part(book)
+    if part is None:
+        return False
+    with _opened(_outline(book)) as (opened, _):
+        project = opened.vba_project()
+        if OUR_MODULE in project.module_names():
+            return True
+        if project.protection and project.protection.has_password:
+            raise Locked("the workbook's own macros have a password")
+    if book.package.links(part):
+        raise Locked("the workbook's own macros are signed, and a change would void that")
+    return False
+
+
+def add(book: Structure, donor: Structure) -> list[Problem]:
+    """A module of the workbook's own is never replaced. Gives a warning for each that is kept."""
+    from pyopenvba import ExcelFile
+
+    with _opened(donor.package.to_bytes()) as (opened, _):
+        modules = [m for m in opened.vba_project().modules if _OF_A_SHEET_OR_BOOK not in m.source]
+    part = _project_part(book)
+    book.package.declare(book.part, _MACRO_BOOK)
+    if part is None:
+        book.section("workbookPr").attrib.update({"codeName": _code_name(book)})
+        book.save()
+    with _opened(_outline(book)) as (opened, path):
+        project = opened.vba_project() if part else opened.add_vba_project()
+        theirs = {name.casefold() for name in project.module_names()}
+        for module in modules:
+            if module.name.casefold() not in theirs:
+                project.add_module(module.name, module.source, kind=module.kind)
+        opened.save()
+        with ExcelFile(path) as saved:
+            _store(book, part, bytes(saved.vba_project_bytes()))
+    advice = "If the buttons then fail, put in its place the one from a workbook of gmtools new."
+    return [
+        Problem("", f"The workbook has its own VBA module {module.name}, which is kept. {advice}")
+        for module in modules
+        if module.name.casefold() in theirs
+    ]
+
+
+def _code_name(book: Structure) -> str:
+    return book.section("workbookPr").get("codeName") or "ThisWorkbook"
+
+
+def _store(book: Structure, part: str | None, project: bytes) -> None:
+    if part is None:
+        part = book.package.free_name(_USUAL_PART)
+        book.package.declare(part, _PROJECT_TYPE)
+        book.package.link(book.part, _PROJECT_RELATION, part)
+    book.package.write(part, project)
