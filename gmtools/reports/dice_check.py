@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from gmtools import english
 from gmtools.dice import commitment_to, keyed_roll, phrased
@@ -110,9 +110,10 @@ def _stray_lines(keys: Sequence[KeyLine], lines: Sequence[RollLine]) -> Iterator
     for line in lines:
         if not any(key.first <= line.number <= key.last for key in keys):
             yield f"{line.tag} ({line.label}) is under no key: it was added, or its key dropped."
-    numbers = sorted({line.number for line in lines} | {0, max(key.total for key in keys) + 1})
-    for before, after in zip(numbers, numbers[1:], strict=False):
-        if after - before > 1 and before < max(key.total for key in keys):
+    total = max(key.total for key in keys)
+    numbers = sorted({0, total + 1, *(line.number for line in lines if line.number <= total)})
+    for before, after in pairwise(numbers):
+        if after - before > 1:
             first, last = (f"T{keys[0].turn}.{n}" for n in (before + 1, after - 1))
             gap = f"Line {first} is" if first == last else f"Lines {first} to {last} are"
             yield f"{gap} missing: dropped, damaged, or in a post that was not given."
@@ -150,7 +151,7 @@ def _line_faults(key: KeyLine, line: RollLine) -> Iterator[str]:
     if stated != listed:
         place = wrong[0][0] if wrong else line.first + min(stated, listed)
         change = "dropped" if listed < stated else "added"
-        yield f"{where} lists {listed} of {english.count(stated, 'roll')}: roll {place} was {change}."
+        yield f"{where}: roll {place} was {change}, for it lists {listed} and should list {stated}."
         return
     for index, sides, shown, due in wrong[:FEW]:
         yield f"{where}: roll {index}, a d{sides}, is posted as {shown}, but the key gives {due}."

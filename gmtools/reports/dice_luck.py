@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from gmtools.dice import Tally
@@ -63,3 +63,13 @@ def luck_rows(events: Iterable[Event]) -> list[list[str]]:
             nations[tally.nation].add(tally)
     rolled = (name for name, luck in nations.items() if luck.dice or luck.chances)
     return [[name, *nations[name].cells()] for name in alphabetical(rolled)]
+
+
+def as_text(rows: Sequence[Mapping[str, str]]) -> str:
+    """The table in columns of plain text."""
+    if not rows:
+        return "No nation has rolled any public dice."
+    table = [LUCK_COLUMNS, *(tuple(row.values()) for row in rows)]
+    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    lines = ("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in table)
+    return "\n".join([*lines, "", LUCK_NOTE])

@@ -42,7 +42,11 @@ def pledge(turn: Turn, order: Order[Offer]) -> None:
     wanted = order.command.ip or max(1, accounts.balance(turn, order.nation))
     ip = min(wanted, room)
     accounts.pay(turn, order, ip, "CW-22", f"an offer to {land.name}")
-    cut = f" The offer was cut to {money(ip)}: no more than {cap} count (CW-22)." if ip < wanted else ""
+    cut = (
+        f" The offer was cut to {money(ip)}: no more than {cap} count (CW-22)."
+        if ip < wanted
+        else ""
+    )
     turn.memo.pledges.append(
         Pledge(order.key, order.nation, land.name, ip, order.secret, str(order.ruling), cut)
     )

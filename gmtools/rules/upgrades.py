@@ -36,7 +36,9 @@ def adopt(turn: Turn, order: Order[Adopt]) -> None:
         order.nation,
         order.audience,
     )
-    turn.settle(order, Status.DONE, f"Paid {turn.game.money(cost)} for {upgrade.name}, due on turn {due}")
+    turn.settle(
+        order, Status.DONE, f"Paid {turn.game.money(cost)} for {upgrade.name}, due on turn {due}"
+    )
 
 
 def deliver(turn: Turn) -> None:

@@ -25,6 +25,10 @@ class Target(NamedTuple):
     hit: Callable[[], str]
 
 
+def _pick(ships: list[tuple[Fleet, Ship]], dice: Roller) -> tuple[Fleet, Ship]:
+    return ships[dice.roll(len(ships)) - 1 if len(ships) > 1 else 0]
+
+
 @dataclass
 class Sortie:
     """The wings that one nation sends to one place, and what has come of them so far."""
@@ -110,10 +114,13 @@ class Sortie:
         ]
         if not ships:
             return None
-        if any(ship.hidden for _, ship in ships):
-            # TN-10: the size of the die would tell how many ships there are.
-            dice = self.campaign.turn.dice.stream("target", dice.label, secret=True)
-        fleet, ship = ships[dice.roll(len(ships)) - 1 if len(ships) > 1 else 0]
+        known = [(fleet, ship) for fleet, ship in ships if not ship.hidden]
+        if len(known) < len(ships):
+            # TN-10: a public die may count only the known ships. A secret one comes first.
+            secret = self.campaign.turn.dice.stream("target", dice.label, secret=True)
+            picked = _pick(ships, secret)
+            known = [picked] if picked[1].hidden else known
+        fleet, ship = _pick(known, dice)
         ship.hidden = False
         bonus = game.stats(fleet.nation, ship.unit).against_air
         name = f"the {ship.unit} of {fleet.title}"

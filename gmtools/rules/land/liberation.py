@@ -1,7 +1,7 @@
 """CW-21: an invaded neutral may turn to one of the invader's enemies."""
 
 from gmtools.model.diplomacy import Bond
-from gmtools.model.events import Bid, Means
+from gmtools.model.events import EVERYONE, Bid, Means
 from gmtools.model.orders import Status
 from gmtools.rules import territory
 from gmtools.rules.hostilities import Campaign, Front
@@ -15,8 +15,10 @@ def seek_protector(campaign: Campaign, front: Front) -> None:
         return
     enemies = {e for invader in front.contingents for e in diplomacy.partners(invader, Bond.WAR)}
     chances = {nation: chance for nation in enemies if (chance := _chance(campaign, front, nation))}
-    for nation in turn.dice.drawn_order(chances, "liberation", land.name):
-        roll = turn.dice.stream("liberation", nation, land.name).roll(100)
+    # TN-10: a chance that hangs on a secret fleet would give that fleet away.
+    unseen = {n for n in chances if chances[n] > _chance(campaign, front, n, known_only=True)}
+    for nation in turn.dice.drawn_order(chances, "liberation", land.name, secret=bool(unseen)):
+        roll = turn.dice.stream("liberation", nation, land.name, secret=nation in unseen).roll(100)
         won = roll <= chances[nation]
         verdict = f"it joins {nation}" if won else "it stays neutral"
         turn.events.append(
@@ -24,6 +26,7 @@ def seek_protector(campaign: Campaign, front: Front) -> None:
                 rule="CW-21",
                 story=f"Invaded, {land.name} looks to {nation} for protection. Rolled {roll} on"
                 f" d100, needing {chances[nation]} or less: {verdict}.",
+                audience=(nation,) if nation in unseen else EVERYONE,
                 nation=nation,
                 territory=land.name,
                 means=Means.LIBERATION,
@@ -34,17 +37,18 @@ def seek_protector(campaign: Campaign, front: Front) -> None:
         )
         if won:
             story = f"{land.name} joins {nation} for protection"
-            territory.hand_over(turn, land, nation, Means.LIBERATION, "CW-21", story)
+            means = Means.UNTOLD if nation in unseen else Means.LIBERATION
+            territory.hand_over(turn, land, nation, means, "CW-21", story)
             _stand_down(turn, front)
             return
 
 
-def _chance(campaign: Campaign, front: Front, nation: str) -> int:
+def _chance(campaign: Campaign, front: Front, nation: str, known_only: bool = False) -> int:
     rules = campaign.turn.game.rules.expansion
     by_land = rules.liberation_by_land if nation in front.neighbours else 0
-    return max(
-        by_land, rules.liberation_by_sea if campaign.fleets_offshore(nation, front.land) else 0
-    )
+    fleets = campaign.fleets_offshore(nation, front.land)
+    offshore = any(not (known_only and fleet.unseen) for fleet in fleets)
+    return max(by_land, rules.liberation_by_sea if offshore else 0)
 
 
 def _stand_down(turn: Turn, front: Front) -> None:

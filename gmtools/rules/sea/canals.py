@@ -66,7 +66,9 @@ def deliver_tolls(turn: Turn) -> None:
             if in_play:
                 payer = "an unnamed fleet" if pending.secret or not pending.other else pending.other
                 paid = turn.game.money(pending.amount)
-                story = f"{pending.nation} receives {paid} from {payer}, for passing {pending.subject}"
+                story = (
+                    f"{pending.nation} receives {paid} from {payer}, for passing {pending.subject}"
+                )
                 accounts.post(turn, pending.nation, Flow.RECEIVED, pending.amount, "CW-42", story)
 
 

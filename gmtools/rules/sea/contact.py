@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gmtools.dice import Roller, one_in
+from gmtools.dice import Roller, Stream, one_in
 from gmtools.model.fleets import Fleet, Ship
 from gmtools.model.orders import Ruling
 from gmtools.model.rule_values.war import FleetRules
@@ -36,10 +36,16 @@ class Contact:
     advantage: bool = False
     notes: list[tuple[Navy, str]] = field(default_factory=list)
 
-    def working(self) -> list[str]:
+    def _is_seen(self, navy: Navy) -> bool:
         """TN-10: a secret navy that stays out of the fight is not named."""
-        engaged = (*self.attackers, *self.defenders)
-        return [f"{n.nation} {note}" for n, note in self.notes if n in engaged or not n.unseen]
+        return navy in (*self.attackers, *self.defenders) or not navy.unseen
+
+    def working(self) -> list[str]:
+        return [f"{navy.nation} {note}" for navy, note in self.notes if self._is_seen(navy)]
+
+    def namesake(self, side: Sequence[Navy]) -> str:
+        """The nation that stands for a side in the name of the battle's dice."""
+        return next(filter(self._is_seen, side)).nation
 
 
 def find_odds(scouts: int, rules: FleetRules) -> int:
@@ -58,31 +64,49 @@ def advantage_odds(scouts: int, rules: FleetRules) -> int:
     )
 
 
+def _second_look(first: int, odds: int, dice: Roller) -> bool:
+    """After a miss at 1 in `first`: the roll that brings the two together to 1 in `odds`."""
+    if not first:
+        return one_in(odds, dice)
+    return 0 < odds < first and dice.roll(odds * (first - 1)) <= first - odds
+
+
 class Search:
     """Two hostile sides look for each other in one zone."""
 
     def __init__(self, turn: Turn, zone: str, one: Sequence[Navy], other: Sequence[Navy]) -> None:
         self._turn, self._zone, self._sides = turn, zone, (one, other)
         self._rules = turn.game.rules.fleets
-        # The size of a die would tell how many scouts there are.
-        self.secret = any(ship.hidden for navy in (*one, *other) for ship in navy.ships())
+
+    def _stream(self, purpose: str, navy: Navy, secret: bool = False) -> Stream:
+        """TN-10: a stream's name is posted, so a public one names no secret navy."""
+        enemies = self._sides[1] if navy in self._sides[0] else self._sides[0]
+        enemy = min(enemies, key=lambda enemy: enemy.unseen)
+        identity = (purpose, navy.nation, enemy.nation, self._zone)
+        secret = secret or navy.unseen or enemy.unseen
+        return self._turn.dice.stream(*identity, secret=secret, rerolls=navy.ruling.rerolls)
 
     def _die(self, purpose: str, navy: Navy) -> Roller:
-        enemy = self._sides[1] if navy in self._sides[0] else self._sides[0]
-        identity = (purpose, navy.nation, enemy[0].nation, self._zone)
-        dice = self._turn.dice.stream(*identity, secret=self.secret, rerolls=navy.ruling.rerolls)
-        return dice.rolled_by(navy.nation, chance=True)
+        return self._stream(purpose, navy).rolled_by(navy.nation, chance=True)
 
-    def _scouts(self, navy: Navy) -> int:
-        return sum(self._turn.game.stats(navy.nation, ship.unit).scouting for ship in navy.ships())
+    def _scouts(self, navy: Navy, known_only: bool = False) -> int:
+        ships = (ship for ship in navy.ships() if not (known_only and ship.hidden))
+        return sum(self._turn.game.stats(navy.nation, ship.unit).scouting for ship in ships)
+
+    def _look(self, navy: Navy) -> str:
+        """TN-10: the posted die counts only known scouts. A secret one makes up the true odds."""
+        odds = find_odds(self._scouts(navy), self._rules)
+        is_secret = self._stream("find", navy).secret
+        shown = odds if is_secret else find_odds(self._scouts(navy, known_only=True), self._rules)
+        navy.found = navy.ruling.forced is not None or one_in(shown, self._die("find", navy))
+        if not navy.found and _second_look(shown, odds, self._stream("find", navy, secret=True)):
+            navy.found = True
+            return f"finds the enemy with scouts built in secret, at 1 in {odds} (CW-43)."
+        return f"{'finds' if navy.found else 'does not find'} the enemy, at 1 in {shown} (CW-43)."
 
     def run(self) -> Contact:
         contact = Contact()
-        for navy in (*self._sides[0], *self._sides[1]):
-            odds = find_odds(self._scouts(navy), self._rules)
-            navy.found = navy.ruling.forced is not None or one_in(odds, self._die("find", navy))
-            verb = "finds" if navy.found else "does not find"
-            contact.notes.append((navy, f"{verb} the enemy, at 1 in {odds} (CW-43)."))
+        contact.notes = [(navy, self._look(navy)) for navy in (*self._sides[0], *self._sides[1])]
         finders = [any(navy.found for navy in side) for side in self._sides]
         if not any(finders):
             return contact

@@ -77,8 +77,7 @@ def _at_war(turn: Turn, side: list[Navy], enemy: list[Navy]) -> list[Navy]:
 
 
 def _meet(turn: Turn, zone: str, one: list[Navy], other: list[Navy]) -> Iterator[Fleet]:
-    search = Search(turn, zone, one, other)
-    contact = search.run()
+    contact = Search(turn, zone, one, other).run()
     if not contact.attackers:
         names = english.join(navy.nation for navy in (*one, *other))
         unseen = any(navy.unseen for navy in (*one, *other))
@@ -94,7 +93,7 @@ def _meet(turn: Turn, zone: str, one: list[Navy], other: list[Navy]) -> Iterator
         forced=None if rulings[1].forced is None else not rulings[1].forced
     )
     if verdict.forced is None:
-        identity = (one[0].nation, other[0].nation, zone)
+        identity = (contact.namesake(one), contact.namesake(other), zone)
         rerolls = rulings[0].rerolls + rulings[1].rerolls
         dice, lines = (
             turn.dice.stream(kind, *identity, rerolls=rerolls) for kind in ("sea", "lines")

@@ -72,7 +72,9 @@ def book_repair(turn: Turn, order: Order[Repair]) -> None:
     accounts.pay(turn, order, cost, "CW-15", f"repairs to {name}")
     if not turn.fails_by_ruling(order):
         turn.memo.repairs.append(order.key)
-        turn.settle(order, None, f"Paid {turn.game.money(cost)}; the work is done in the battles stage")
+        turn.settle(
+            order, None, f"Paid {turn.game.money(cost)}; the work is done in the battles stage"
+        )
 
 
 def _stays(turn: Turn, order: Order[Repair], move: Move) -> bool:
