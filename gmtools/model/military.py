@@ -1,55 +1,136 @@
-"""Ratio combat's forces: a catalogue of units, and stacks of them on the map."""
+"""Ratio combat's state: a catalogue of units, stacks of them on the map, and standing orders."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fractions import Fraction
 
-
-class Domain(StrEnum):
-    GROUND = "Ground"
-    AIR = "Air"
-    SEA = "Sea"
-    BUILDING = "Building"
-    MUNITION = "Munition"
-    COVERT = "Covert"
-
-
-@dataclass(frozen=True, slots=True)
-class RatedUnit:
-    name: str
-    domain: Domain
-    cost: int
+from gmtools.model.catalogue import Domain as Domain
+from gmtools.model.catalogue import RatedUnit as RatedUnit
+from gmtools.model.catalogue import Trait
 
 
 @dataclass(slots=True, eq=False)
 class Stack:
-    """One row of Forces. `hidden` is the part of `count` that was built in secret."""
+    """One row of Forces. Of its `count`, `hidden` were built in secret and `new` came this turn."""
 
     nation: str
     unit: str
     count: int
     location: str
     hidden: int = 0
+    new: int = 0
+
+    def shrink(self, number: int) -> None:
+        """Those that everyone knows of go first (TN-10)."""
+        self.count -= number
+        self.hidden, self.new = min(self.hidden, self.count), min(self.new, self.count)
+
+
+class Stance(StrEnum):
+    DIG_IN = "dig in"
+    WITHDRAW = "withdraw"
+    DISPERSE = "disperse"
+    NUKES = "tactical nukes"
+    AIR_NUKES = "anti-aircraft nukes"
+    SPARE_PLANES = "ASW planes against ships"
+    SEQUENCE = "sea phases"
+
+
+class Phase(StrEnum):
+    """RC-25, in the rulebook's sequence."""
+
+    AIR = "air"
+    STRIKE = "strike"
+    SUBMARINES = "submarines"
+    TORPEDOES = "torpedoes"
+    SURFACE = "surface"
+
+
+@dataclass(slots=True)
+class StandingOrder:
+    """With no `place` it holds everywhere. `limit` and `warhead` are for nukes: 0 is no limit."""
+
+    nation: str
+    stance: Stance
+    place: str = ""
+    in_force: bool = True
+    limit: int = 0
+    warhead: str = ""
+    phases: tuple[Phase, ...] = ()
+
+
+class Stacks:
+    """Keeps its order and never shrinks, like the rows that it stands for."""
+
+    def __init__(self) -> None:
+        self.rows: list[Stack] = []
+        self.by_nation: dict[str, list[Stack]] = {}
+        self.by_place: dict[str, list[Stack]] = {}
+
+    def append(self, stack: Stack) -> None:
+        self.rows.append(stack)
+        self.by_nation.setdefault(stack.nation, []).append(stack)
+        self.by_place.setdefault(stack.location, []).append(stack)
+
+
+def _filled(stacks: Iterable[Stack]) -> list[Stack]:
+    return sorted((s for s in stacks if s.count), key=lambda s: (s.nation, s.unit, s.location))
 
 
 @dataclass(slots=True)
 class Military:
-    """`stacks` keeps its order and never shrinks, like the rows that it stands for."""
+    """`reserves` are by nation, in units and parts of a unit (RC-06)."""
 
     catalogue: dict[str, RatedUnit] = field(default_factory=dict)
-    stacks: list[Stack] = field(default_factory=list)
+    stacks: Stacks = field(default_factory=Stacks)
+    standing: list[StandingOrder] = field(default_factory=list)
+    reserves: dict[str, Fraction] = field(default_factory=dict)
 
-    def of(self, nation: str, domain: Domain, location: str | None = None) -> list[Stack]:
+    def of(
+        self, nation: str, domain: Domain | None = None, location: str | None = None
+    ) -> list[Stack]:
         """A nation's stacks that have anything in them, by unit and place."""
-        found = (
-            s
-            for s in self.stacks
-            if s.nation == nation and s.count and location in (None, s.location)
-        )
-        wanted = (s for s in found if self.catalogue[s.unit].domain is domain)
-        return sorted(wanted, key=lambda stack: (stack.unit, stack.location))
+        if location is not None:
+            return [stack for stack in self.at(location, domain) if stack.nation == nation]
+        return self._within(domain, self.stacks.by_nation.get(nation, ()))
+
+    def at(self, location: str, domain: Domain | None = None) -> list[Stack]:
+        """Everyone's stacks in one place, by nation and unit."""
+        return self._within(domain, self.stacks.by_place.get(location, ()))
+
+    def _within(self, domain: Domain | None, stacks: Iterable[Stack]) -> list[Stack]:
+        return _filled(s for s in stacks if domain in (None, self.catalogue[s.unit].domain))
+
+    def with_trait(self, trait: Trait) -> list[RatedUnit]:
+        return [unit for _, unit in sorted(self.catalogue.items()) if trait in unit.traits]
+
+    def count(self, nation: str, unit: str, location: str | None = None) -> int:
+        return sum(s.count for s in self.of(nation, None, location) if s.unit == unit)
+
+    def working(self, stack: Stack) -> int:
+        """MG-34: a building works from the turn after it is built."""
+        is_building = self.catalogue[stack.unit].domain is Domain.BUILDING
+        return stack.count - stack.new * is_building
+
+    def add(self, nation: str, unit: str, location: str, count: int, hidden: int = 0) -> None:
+        """Put new arrivals in the row that stands for them, or else in a row of their own."""
+        there = self.stacks.by_place.get(location, ())
+        stack = next((s for s in there if (s.nation, s.unit) == (nation, unit)), None)
+        if stack is None and count:
+            self.stacks.append(stack := Stack(nation, unit, 0, location))
+        if stack:
+            stack.count += count
+            stack.new += count
+            stack.hidden += hidden
 
     def disband(self, nation: str) -> None:
         """TN-12: a nation that is out of the game loses its forces."""
-        for stack in self.stacks:
-            if stack.nation == nation:
-                stack.count = stack.hidden = 0
+        for stack in self.of(nation):
+            stack.shrink(stack.count)
+
+    def stance(self, nation: str, stance: Stance, place: str) -> StandingOrder | None:
+        """The order in force in a place. One that names the place outranks one for everywhere."""
+        given = [o for o in self.standing if (o.nation, o.stance) == (nation, stance)]
+        found = next((o for where in (place, "") for o in given if o.place == where), None)
+        return found if found and found.in_force else None

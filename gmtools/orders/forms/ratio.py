@@ -1,12 +1,14 @@
 """The wordings for combat by ratio."""
 
 from gmtools.model.game import Game
+from gmtools.orders.forces import unit_slot
+from gmtools.orders.forms import recruiting
 from gmtools.orders.forms.words import Form
 from gmtools.orders.grammar import Slot
 
-FORMS: tuple[Form, ...] = ()
+FORMS: tuple[Form, ...] = (*recruiting.FORMS,)
 
 
 def slots(game: Game) -> dict[str, Slot]:
     """The slots that these forms need, beyond those of every game."""
-    return {}
+    return {"rated": unit_slot(game.military.catalogue)}

@@ -1,5 +1,28 @@
 """Combat by ratio, as a turn calls on it."""
 
-from gmtools.rules import dice_combat
+from gmtools.model.commands.recruiting import Recruit
+from gmtools.rules.combat import Combat
+from gmtools.rules.ratio import census, recruiting
+from gmtools.rules.state import Turn
 
-COMBAT = dice_combat.COMBAT
+
+def _nothing(turn: Turn) -> None:
+    """Units come at once, and cost no upkeep."""
+
+
+def stand_down(turn: Turn) -> None:
+    for stack in turn.game.military.stacks.rows:
+        stack.new = 0
+
+
+COMBAT = Combat(
+    deliver=_nothing,
+    maintain=_nothing,
+    regulate=_nothing,
+    sellers={Recruit: recruiting.build},
+    fight=_nothing,
+    desert=census.desert,
+    stand_down=stand_down,
+    strength=census.strength,
+    fleets=census.fleets,
+)

@@ -1,16 +1,24 @@
-"""The state of combat by ratio: its catalogue, and the forces on the map."""
+"""The state of combat by ratio: its catalogue, the forces on the map, and their orders."""
 
 from gmtools.model.game import Game
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.state.military.catalogue import read_catalogue
+from gmtools.workbook.state.military.forces import ForceRows, ReserveRows
+from gmtools.workbook.state.military.standing import StandingRows
 
 
 class MilitaryRows:
     def __init__(self, tables: Tables, game: Game) -> None:
-        """Read the catalogue."""
+        self._tables, self._game = tables, game
+        self._parts: list[ForceRows | StandingRows | ReserveRows] = []
+        read_catalogue(tables, game)
 
     def link(self, names: Vocabulary) -> None:
         """Read the cells that name nations and territories."""
+        kinds = (ForceRows, StandingRows, ReserveRows)
+        self._parts = [kind(self._tables, self._game, names) for kind in kinds]
 
     def write(self) -> None:
-        """Write back what has changed."""
+        for part in self._parts:
+            part.write()

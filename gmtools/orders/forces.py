@@ -1,0 +1,34 @@
+"""Units of the ratio catalogue, as orders and cells name them."""
+
+from collections.abc import Iterator, Mapping
+
+from gmtools.model.catalogue import RatedUnit
+from gmtools.names import NameIndex
+from gmtools.orders.grammar import Phrase, Slot
+from gmtools.orders.slots import name_slot
+
+_FORMATIONS = {
+    f"{word}{ending}"
+    for word in ("division", "div", "squadron", "sqn", "unit", "wing")
+    for ending in ("", "s")
+}
+
+
+def catalogue_index(catalogue: Mapping[str, RatedUnit]) -> NameIndex:
+    named = ((unit.name, unit.spellings()) for unit in catalogue.values())
+    return NameIndex("unit", named, "Use a name from the Unit Types sheet.")
+
+
+def unit_slot(catalogue: Mapping[str, RatedUnit]) -> Slot:
+    """`armor`, `armor divisions` or `divisions of armor`."""
+    plain = name_slot(catalogue_index(catalogue), catalogue.__getitem__)
+
+    def slot(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
+        if phrase.word(at) in _FORMATIONS and phrase.word(at + 1) == "of":
+            at += 2
+        for end, unit in plain(phrase, at):
+            yield end, unit
+            if phrase.word(end) in _FORMATIONS:
+                yield end + 1, unit
+
+    return slot

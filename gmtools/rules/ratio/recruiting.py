@@ -1,0 +1,146 @@
+"""MG-30 to MG-34, MG-42, MG-43: building anything in the catalogue."""
+
+from gmtools import limits
+from gmtools.model.catalogue import Domain, RatedUnit, Trait
+from gmtools.model.commands.recruiting import Recruit
+from gmtools.model.events import Topic
+from gmtools.model.game import Game, Territory
+from gmtools.model.orders import Order, Status
+from gmtools.rules import accounts
+from gmtools.rules.state import Refused, Turn, forbid
+
+_RULES = {Domain.SEA: "MG-31", Domain.AIR: "MG-32", Domain.BUILDING: "MG-34"}
+
+
+def _rule(unit: RatedUnit) -> str:
+    if unit.domain is Domain.MUNITION:
+        return "MG-42" if Trait.MISSILE in unit.traits or Trait.SAM in unit.traits else "MG-43"
+    return _RULES.get(unit.domain, "MG-30")
+
+
+def build(turn: Turn, order: Order[Recruit]) -> None:
+    """TN-04: a build that is partly affordable is done in part."""
+    game, unit, nation = turn.game, order.command.unit, order.nation
+    _check_technology(game, order)
+    place, funds = _place(game, order), accounts.balance(turn, nation)
+    wanted = _wanted(order, funds)
+    room = limits.COUNT - game.military.count(nation, unit.name)
+    if room < unit.batch:
+        raise Refused(_rule(unit), f"No nation can have more than {unit.counted(limits.COUNT)}")
+    affordable = wanted if order.ruling.allow or not unit.cost else funds // unit.cost * unit.batch
+    batches = max(1, min(wanted, affordable, room) // unit.batch)
+    number, cost = batches * unit.batch, batches * unit.cost
+    built = f"{unit.counted(number)} in {place}"
+    accounts.pay(turn, order, cost, _rule(unit), built)
+    if turn.fails_by_ruling(order):
+        return
+    game.military.add(nation, unit.name, place, number, number * order.secret)
+    turn.memo.tension.nukes += batches * (unit.is_nuclear and not order.secret)
+    turn.tell(Topic.INDUSTRY, _rule(unit), f"{nation} builds {built}", nation, order.audience)
+    result = f"Paid {game.money(cost)} and built {built}"
+    if (short := wanted - number) >= unit.batch:
+        lacking = "room" if room < affordable else game.funds_noun
+        result += f"; there was no {lacking} for {short:,} more (TN-04)"
+    elif short:
+        result += f"; they are sold {unit.batch:,} at a time ({_rule(unit)})"
+    turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
+
+
+def _wanted(order: Order[Recruit], funds: int) -> int:
+    unit, count, budget = order.command.unit, order.command.count, order.command.budget
+    if count is not None:
+        if count < unit.batch:
+            reason = f"The least that can be bought is {unit.counted(unit.batch)}"
+            raise Refused(_rule(unit), reason)
+        return count
+    if not unit.cost:
+        raise Refused("TN-09", f"There is no end to free {unit.noun_plural}: name a number")
+    if budget and budget.amount < unit.cost:
+        reason = f"The price of {unit.counted(unit.batch)} is {unit.cost:,}, more than that"
+        raise Refused(_rule(unit), reason)
+    return max(1, int(budget.amount if budget else funds) // unit.cost) * unit.batch
+
+
+def _check_technology(game: Game, order: Order[Recruit]) -> None:
+    unit, nation = order.command.unit, game.nations[order.nation]
+    tiers = {
+        "missile": (unit.missile_tier, nation.missile_tier),
+        "nuclear": (unit.nuclear_tier, nation.nuclear_tier),
+    }
+    for track, (needed, held) in tiers.items():
+        if held < needed:
+            reason = (
+                f"It takes {track} tier {needed} to build {unit.noun_plural}, and {nation.name}"
+                f" is at tier {held}"
+            )
+            forbid(order, _rule(unit), reason, private=True)
+    if unit.is_nuclear and game.switches.defcon and game.defcon > game.rules.defcon.nukes_built:
+        forbid(order, "CW-85", f"No nuke may be built at DEFCON {game.defcon}")
+
+
+def _place(game: Game, order: Order[Recruit]) -> str:
+    """Where the units will stand. With no place named: the capital, or the first that will do."""
+    unit, nation, named = order.command.unit, game.nations[order.nation], order.command.place
+    sites = _sites(game, order)
+    if unit.domain is Domain.SEA or unit.traits & {Trait.MINES, Trait.SHORE_DEFENCE}:
+        sites = [land for land in sites if game.coasts(land)]
+        if not sites:
+            raise Refused("MG-31", f"{named or nation.name} has no coast")
+    site = min(
+        sites,
+        key=lambda land: (
+            len(lacking(game, nation.name, unit, land.name)),
+            land.name != nation.capital,
+            land.name,
+        ),
+    )
+    anywhere = unit.domain is Domain.MUNITION
+    for need in lacking(game, nation.name, unit, None if anywhere else site.name):
+        forbid(order, _rule(unit), _no(game, order, need, "" if anywhere else named), private=True)
+    if unit.domain is not Domain.SEA:
+        return site.name
+    return named if named and game.territories[named].is_sea else game.coasts(site)[0]
+
+
+def _sites(game: Game, order: Order[Recruit]) -> list[Territory]:
+    nation, named, unit = order.nation, order.command.place, order.command.unit
+    if not named:
+        sites = [land for land in game.territories.values() if land.owner == nation]
+        if not sites:
+            raise Refused(_rule(unit), f"{nation} holds no land to build on")
+        return sites
+    place = game.territories[named]
+    if not place.is_sea:
+        if place.owner != nation:
+            forbid(order, _rule(unit), f"{nation} does not hold {named}")
+        return [place]
+    shores = [game.territories[name] for name in place.borders]
+    if unit.domain is not Domain.SEA:
+        raise Refused(_rule(unit), f"{named} is a sea zone: name land")
+    if not any(land.owner == nation for land in shores):
+        raise Refused("MG-31", f"{nation} has no coast on {named}")
+    return [land for land in shores if land.owner == nation]
+
+
+def lacking(game: Game, nation: str, unit: RatedUnit, place: str | None) -> list[RatedUnit]:
+    """What the unit needs and has not. A building must be in `place`, and may be the host's."""
+    military = game.military
+
+    def has(need: RatedUnit) -> bool:
+        local = place and need.domain is Domain.BUILDING
+        stacks = military.at(place) if place and local else military.of(nation)
+        return any(stack.unit == need.name and military.working(stack) for stack in stacks)
+
+    return [need for name in unit.needs if not has(need := military.catalogue[name])]
+
+
+def _no(game: Game, order: Order[Recruit], need: RatedUnit, place: str) -> str:
+    unit, nation = order.command.unit, order.nation
+    unfinished = game.military.count(nation, need.name, place or None)
+    state = (
+        "the one built this turn works only from the next"
+        if unfinished and need.domain is Domain.BUILDING
+        else f"{place if place and need.domain is Domain.BUILDING else nation} has none"
+    )
+    article = "an" if need.noun[0] in "aeiou" else "a"
+    return f"It takes {article} {need.noun} to build {unit.noun_plural}, and {state}"
