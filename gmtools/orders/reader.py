@@ -1,7 +1,7 @@
 """TN-05: reads an order if it can mean only one thing, and otherwise says why not."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -45,9 +45,14 @@ def without_secrecy(text: str) -> tuple[str, bool]:
 
 
 class OrderReader:
-    def __init__(self, vocabulary: Vocabulary, new_fleets: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        new_fleets: Iterable[str] = (),
+        forms: Sequence[Form] | None = None,
+    ) -> None:
         self._slots = {n: _modest(slot) for n, slot in vocabulary.slots(new_fleets).items()}
-        self._forms = forms_for(vocabulary.switches)
+        self._forms = forms_for(vocabulary.switches) if forms is None else forms
         self._verbs = sorted({word for form in self._forms for word in form.pattern.first_words()})
         self._exact = cache(self._read_exactly)
         self._one = cache(self._read_one)
