@@ -16,7 +16,9 @@ Turn = Annotated[int | None, typer.Option(help="A past turn, in place of the las
 def export(
     book: Book,
     turn: Turn = None,
-    format: Annotated[str, typer.Option(help="bbcode or markdown.")] = "bbcode",
+    format: Annotated[
+        str, typer.Option(help="bbcode, phpbb, markdown, discord, reddit, wiki, html or text.")
+    ] = "bbcode",
     nation: Annotated[str | None, typer.Option(help="Add what this nation alone knows.")] = None,
     gm: Annotated[bool, typer.Option("--gm", help="Add everything, secrets included.")] = False,
     template: Annotated[Path | None, typer.Option(help="Your own jinja2 template.")] = None,

@@ -4,11 +4,12 @@ These are stored in the workbook by field name: a new field needs a default.
 """
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from gmtools.model.events import EVERYONE, Audience, Event, Flow
 from gmtools.model.game import Power, Standing
 from gmtools.model.money import IP, Money
-from gmtools.model.orders import Outcome
+from gmtools.model.orders import Outcome, Status
 from gmtools.model.stages import Stage
 
 
@@ -82,7 +83,7 @@ class Memo:
 
 @dataclass(frozen=True, slots=True)
 class NationFigures:
-    """`income` is what the land yields. `known_forces` leaves out secret builds."""
+    """`income` is before trade and unrest. What is `known_` leaves out secret orders."""
 
     name: str
     player: str
@@ -98,6 +99,7 @@ class NationFigures:
     bloc: str = ""
     treasury: Money | None = None
     known_income: Money | None = None
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +111,22 @@ class FleetFigures:
     zone: str
     ships: str
     known_ships: str
+
+
+class Goal(StrEnum):
+    REVOLUTION = "Global Revolution"
+    OBLITERATION = "Mutually Assured Obliteration"
+    ARSENAL = "Arsenal of Ideology"
+
+
+@dataclass(frozen=True, slots=True)
+class Race:
+    """Who is nearest to one way of winning, by what the public knows."""
+
+    goal: Goal
+    nations: tuple[str, ...]
+    score: int
+    needed: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,14 +145,43 @@ class Snapshot:
     currency: str = IP
     trade: tuple[tuple[str, str], ...] = ()
     bloc_leaders: dict[str, str] = field(default_factory=dict)
+    races: tuple[Race, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class OrderReport:
+    wording: str
+    status: Status | None
+    result: str
+    secret: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Station:
+    """Forces in one place. The place is empty for those that the rules keep in no one place."""
+
+    place: str
+    forces: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    """What one nation alone is told as a turn ends. `budget` adds up to next turn's funds."""
+
+    orders: tuple[OrderReport, ...] = ()
+    budget: tuple[tuple[str, Money], ...] = ()
+    stations: tuple[Station, ...] = ()
+    assets: tuple[str, ...] = ()
+    awaited: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class StageRecord:
-    """Only a turn's last stage has a `snapshot`."""
+    """Only a turn's last stage has a `snapshot` and `dossiers`."""
 
     turn: int
     stage: Stage
     events: tuple[Event, ...]
     memo: Memo
     snapshot: Snapshot | None = None
+    dossiers: dict[str, Dossier] = field(default_factory=dict)

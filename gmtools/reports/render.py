@@ -15,7 +15,7 @@ from gmtools.problems import InputError, Problem
 from gmtools.reports.markup import Markup
 
 UPDATE_TEMPLATE = Path(__file__).parent / "templates" / "update.j2"
-_MARKUP_FUNCTIONS = ("text", "title", "heading", "bold", "bullets", "table", "details")
+_MARKUP_FUNCTIONS = ("text", "title", "heading", "bold", "bullets", "table", "details", "code")
 
 
 def _stories(events: Iterable[Event]) -> list[str]:

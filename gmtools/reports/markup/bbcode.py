@@ -1,0 +1,104 @@
+"""BBCode, as XenForo and phpBB have it."""
+
+import re
+from functools import lru_cache
+
+from gmtools.model.publishing import Format
+from gmtools.reports.markup.base import ZERO_WIDTH_SPACE, Markup, Span, Spans
+
+_TAG = re.compile(r"\[(/?)([a-z][a-z0-9]*)(?:[= ][^\[\]\n]*)?\]", re.IGNORECASE)
+_LITERAL = ("plain", "code")
+_SMILEY = r"[:;][-\w()?]"
+
+
+@lru_cache(maxsize=1)
+def _paired(text: str) -> frozenset[str]:
+    """The tags that are closed somewhere, which [HR] and [Turn 5] are not."""
+    return frozenset(tag[2].lower() for tag in _TAG.finditer(text) if tag[1])
+
+
+def _broken(tag: str, text: str) -> str:
+    """Nothing can be escaped inside PLAIN or CODE, so their own tags are broken invisibly."""
+    return re.sub(rf"\[(?=\s*/?\s*{tag})", f"[{ZERO_WIDTH_SPACE}", text, flags=re.IGNORECASE)
+
+
+class BBCode(Markup):
+    heading_line = r"(?i)\[size="
+    frame_line = r"(?i)\[(list|table|code)\]$|\[tr\]\[th\]|[- ]+$"
+    closing_line = r"\[/|[- ]+$"
+
+    def follow(self, spans: Spans, piece: str, whole: str) -> Spans:
+        if spans and spans[-1].name == "table" and piece.upper().startswith("[TR][TH]"):
+            headed = spans[-1]._replace(opening=f"[TABLE]\n{piece}")
+            spans = (*spans[:-1], headed) if piece.upper().endswith("[/TR]\n") else spans
+        for tag in _TAG.finditer(piece):
+            name, names = tag[2].lower(), [span.name for span in spans]
+            if names and names[-1] in _LITERAL and not (tag[1] and name == names[-1]):
+                continue
+            if tag[1] and name in names:
+                spans = spans[: len(names) - 1 - names[::-1].index(name)]
+            elif not tag[1] and name in _paired(whole):
+                gap = "\n" if piece[tag.end() :] == "\n" else ""
+                spans = (*spans, Span(name, tag[0] + gap, f"{gap}[/{tag[2]}]"))
+        return spans
+
+
+class XenForo(BBCode):
+    format, suffix, limit = Format.BBCODE, ".bbcode.txt", 10_000
+
+    def _escape(self, text: str) -> str:
+        if not re.search(rf"[\[@]|{_SMILEY}", text):
+            return text
+        return f"[PLAIN]{_broken('plain', text)}[/PLAIN]"
+
+    def _heading(self, level: int, text: str) -> str:
+        return f"[SIZE={7 - level}][B]{text}[/B][/SIZE]"
+
+    def _bold(self, text: str) -> str:
+        return f"[B]{text}[/B]"
+
+    def _italic(self, text: str) -> str:
+        return f"[I]{text}[/I]"
+
+    def _bullets(self, items: list[str]) -> str:
+        return "\n".join(["[LIST]", *(f"[*]{item}" for item in items), "[/LIST]"])
+
+    def _table(self, headers: list[object], rows: list[list[object]]) -> str:
+        def row(tag: str, cells: list[object]) -> str:
+            return "[TR]" + "".join(f"[{tag}]{c}[/{tag}]" for c in self._cells(cells)) + "[/TR]"
+
+        return "\n".join(["[TABLE]", row("TH", headers), *(row("TD", r) for r in rows), "[/TABLE]"])
+
+    def _details(self, title: str, lines: list[str]) -> str:
+        label = re.sub(r"""[\[\]"'@]""", "", title)
+        return f'[SPOILER="{label}"]' + "\n".join(lines) + "[/SPOILER]"
+
+    def _code(self, lines: list[str]) -> str:
+        return "\n".join(["[CODE]", *(_broken("code", line) for line in lines), "[/CODE]"])
+
+
+class PhpBB(BBCode):
+    """It has no table, no spoiler and no way to turn tags off, and SIZE is a percentage."""
+
+    format, suffix, limit = Format.PHPBB, ".phpbb.txt", 60_000
+
+    def _escape(self, text: str) -> str:
+        return re.sub(rf"[\[@]|(?={_SMILEY}).", rf"\g<0>{ZERO_WIDTH_SPACE}", text)
+
+    def _heading(self, level: int, text: str) -> str:
+        return f"[size={(180, 150, 120)[level - 1]}][b]{text}[/b][/size]"
+
+    def _bold(self, text: str) -> str:
+        return f"[b]{text}[/b]"
+
+    def _italic(self, text: str) -> str:
+        return f"[i]{text}[/i]"
+
+    def _bullets(self, items: list[str]) -> str:
+        return "\n".join(["[list]", *(f"[*]{item}" for item in items), "[/list]"])
+
+    def _details(self, title: str, lines: list[str]) -> str:
+        return "\n".join([f"[quote][size=85]{self.bold(title)}", *lines]) + "[/size][/quote]"
+
+    def _code(self, lines: list[str]) -> str:
+        return "\n".join(["[code]", *map(self._escape, lines), "[/code]"])

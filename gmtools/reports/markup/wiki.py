@@ -1,0 +1,59 @@
+"""MediaWiki."""
+
+import re
+
+from gmtools.model.publishing import Format
+from gmtools.reports.markup.base import SUB_STEP, Markup, Span, Spans
+
+_MEANINGFUL = re.compile(
+    r"[&<>\[\]{}|~]|^[-+*#:;=!']|['=]$|(?<=')'|'(?=')|_(?=_)|!(?=!)|:(?=\S)|(?<=ISBN) |(?<=RFC) "
+)
+_FOLD = '<div class="mw-collapsible mw-collapsed">'
+_FOLDED = '<div class="mw-collapsible-content">'
+
+
+class MediaWiki(Markup):
+    format, suffix, limit = Format.WIKI, ".wiki.txt", 2_000_000
+    heading_line = "="
+    frame_line = r"\{\||!|\|-|<div|<pre>"
+    closing_line = r"\|[} ]|!|</"
+
+    def follow(self, spans: Spans, piece: str, whole: str) -> Spans:
+        if piece.startswith("{|"):
+            return (*spans, Span("table", piece, "\n|}"))
+        if piece.startswith("!") and spans and spans[-1].opening.count("\n") == 1:
+            return (*spans[:-1], spans[-1]._replace(opening=spans[-1].opening + piece))
+        if piece.startswith("|}"):
+            return spans[:-1]
+        for tag in re.finditer(r"<(/?)(div|pre)\b[^>]*>", piece):
+            opened = Span(tag[2], f"{tag[0]}\n", f"\n</{tag[2]}>")
+            spans = spans[:-1] if tag[1] else (*spans, opened)
+        return spans
+
+    def _escape(self, text: str) -> str:
+        return _MEANINGFUL.sub(lambda found: f"&#{ord(found[0])};", text)
+
+    def _heading(self, level: int, text: str) -> str:
+        return f"{'=' * level} {text} {'=' * level}"
+
+    def _bold(self, text: str) -> str:
+        return "'" * 3 + text + "'" * 3
+
+    def _italic(self, text: str) -> str:
+        return f"''{text}''"
+
+    def _bullets(self, items: list[str]) -> str:
+        return "\n".join(f"* {item}" for item in items)
+
+    def _table(self, headers: list[object], rows: list[list[object]]) -> str:
+        body = (f"|-\n| {' || '.join(self._cells(row))}" for row in rows)
+        head = f"! {' !! '.join(self._cells(headers))}"
+        return "\n".join(['{| class="wikitable sortable"', head, *body, "|}"])
+
+    def _details(self, title: str, lines: list[str]) -> str:
+        steps = (f"** {line[2:]}" if line.startswith(SUB_STEP) else f"* {line}" for line in lines)
+        return "\n".join([_FOLD + self.italic(title), _FOLDED, *steps, "</div></div>"])
+
+    def _code(self, lines: list[str]) -> str:
+        inside = (line.replace("&", "&amp;").replace("<", "&lt;") for line in lines)
+        return "\n".join(["<pre>", *inside, "</pre>"])

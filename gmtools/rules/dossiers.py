@@ -1,0 +1,115 @@
+"""What each nation alone is told as a turn ends, kept for its briefing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from gmtools import english
+from gmtools.model.fleets import describe
+from gmtools.model.game import Awaited, Game, Nation, Pending, Territory
+from gmtools.model.money import Money, exact
+from gmtools.model.orders import Outcome
+from gmtools.model.records import Dossier, OrderReport, Station
+from gmtools.model.systems import System
+from gmtools.model.units import STOCKS
+from gmtools.rules import industry
+from gmtools.rules.sea import upkeep
+from gmtools.rules.society import treasury, unrest
+from gmtools.rules.state import Turn
+
+_ARRIVALS = {
+    Awaited.SHIPYARD: "The larger shipyard at {subject} opens on turn {due}",
+    Awaited.UPGRADE: "{subject} is ready on turn {due}",
+}
+_PROPOSALS = {
+    Awaited.ALLIANCE: "{nation} has proposed an alliance",
+    Awaited.PEACE: "{nation} has offered peace",
+    Awaited.TRADE: "{nation} has proposed trade",
+    Awaited.CESSION: "{nation} has offered to cede {subject}",
+    Awaited.ACCEPTANCE: "{nation} has asked for {subject}",
+    Awaited.APPLICATION: "{nation} has asked to join your bloc",
+    Awaited.INVITATION: "{nation} has invited you into its bloc",
+}
+
+
+def compile_all(turn: Turn) -> dict[str, Dossier]:
+    game, orders, awaited = turn.game, _orders(turn), defaultdict(list)
+    tolls: dict[str, int] = defaultdict(int)
+    for pending in game.waiting(*Awaited):
+        tolls[pending.nation] += pending.amount if pending.kind is Awaited.TOLL else 0
+        for reader, story in _reminders(game, pending):
+            awaited[reader].append(english.sentence(story))
+    return {
+        name: Dossier(
+            orders=tuple(orders[name]),
+            budget=tuple(_budget(game, nation, land, tolls[name])) if nation.in_play else (),
+            stations=tuple(_stations(game, nation)),
+            assets=tuple(_assets(nation, land)),
+            awaited=tuple(awaited[name]),
+        )
+        for name, land in game.holdings().items()
+        if (nation := game.nations[name]).in_play or orders[name]
+    }
+
+
+def _orders(turn: Turn) -> dict[str, list[OrderReport]]:
+    """The GM's own orders are no nation's. A result can tell what the nation has left, so a
+    leader learns only the status of an order that it forced."""
+    reports = defaultdict(list)
+    for order in (order for order in turn.orders if order.author):
+        outcome = turn.memo.outcomes.get(order.key, Outcome(None, ""))
+        wording = order.wording
+        if order.forced_by:
+            reports[order.author].append(OrderReport(wording, outcome.status, "", order.secret))
+            wording = f"{order.command} (forced by {order.forced_by})"
+        reports[order.nation].append(
+            OrderReport(wording, outcome.status, outcome.result, order.secret)
+        )
+    return reports
+
+
+def _budget(
+    game: Game, nation: Nation, land: list[Territory], tolls: int
+) -> Iterator[tuple[str, Money]]:
+    """As the next economy stage will work it out, unless the GM changes something first."""
+    lines: dict[str, Money] = {"Income": industry.income(game, nation, land)}
+    if game.switches.has(System.TREASURY):
+        if nation.treasury is None:
+            yield "Starting money", game.rules.treasury.starting
+            return
+        yield "In hand", nation.treasury
+        trade = sum(treasury.trade_income(game, nation.name).values())
+        lines = {"Income": nation.income, "Trade": trade}
+    lines["Lost to unrest"] = -unrest.income_lost(game, nation, sum(lines.values()))
+    lines |= {"Canal tolls": tolls, "Upkeep": -upkeep.due(game, nation.name)}
+    yield from ((what, exact(n)) for what, n in lines.items() if n or what == "Income")
+
+
+def _stations(game: Game, nation: Nation) -> Iterator[Station]:
+    stocks = [english.count(nation.forces[arm], arm.noun) for arm in STOCKS if nation.forces[arm]]
+    if stocks:
+        yield Station("", english.join(stocks))
+    for fleet in game.afloat(nation.name):
+        ships = describe(ship.unit for ship in fleet.ships)
+        damaged = sum(1 for ship in fleet.ships if ship.damage)
+        state = f", of which {damaged:,} damaged" if damaged else ""
+        yield Station(fleet.zone, f"{fleet.name}: {ships}{state}")
+
+
+def _assets(nation: Nation, land: list[Territory]) -> Iterator[str]:
+    if nation.upgrades:
+        yield f"Upgrades: {english.join(sorted(nation.upgrades))}"
+    if yards := [f"{t.name} (level {t.shipyard})" for t in land if t.shipyard > 1]:
+        yield f"Larger shipyards: {english.join(yards)}"
+    tiers = {"missile": nation.missile_tier, "nuclear": nation.nuclear_tier}
+    if known := [f"{track} tier {tier}" for track, tier in tiers.items() if tier]:
+        yield f"Technology: {english.join(known)}"
+
+
+def _reminders(game: Game, pending: Pending) -> Iterator[tuple[str, str]]:
+    """Who is reminded of something that is still to come, and in what words."""
+    words = {"nation": pending.nation, "subject": pending.subject, "due": pending.due}
+    if pending.kind in _ARRIVALS:
+        yield pending.nation, _ARRIVALS[pending.kind].format(**words)
+    elif pending.kind in _PROPOSALS and pending.due > game.turn and not pending.secret:
+        story = _PROPOSALS[pending.kind].format(**words)
+        yield pending.other, f"{story}. You have until turn {pending.due} to agree"

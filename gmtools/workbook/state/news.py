@@ -1,0 +1,58 @@
+"""News: the GM's own prose, turn by turn."""
+
+from gmtools.cells import Edit
+from gmtools.model.events import EVERYONE, GM_ONLY, Audience
+from gmtools.model.publishing import Article
+from gmtools.names import NameIndex, fold
+from gmtools.problems import Findings
+from gmtools.workbook.sheets.publishing import NewsSheet
+from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.table import Row, Table
+
+_EVERYONE = {"all", "everyone", "everybody", "public", "all nations"}
+_THE_GM = {"gm", "the gm", "gm only", "me", "no one", "nobody", "none", "private", "secret"}
+
+
+def _table(tables: Tables) -> Table:
+    """With findings of its own, since the sheet may be a GM's own that only shares the name."""
+    return Table(tables.host, NewsSheet, Findings(), tables.layout, whole=True)
+
+
+def _has_words(row: Row) -> bool:
+    return bool(row[NewsSheet.headline] or row[NewsSheet.text])
+
+
+def date_news(tables: Tables, turn: int) -> list[Edit]:
+    """As a turn ends, what has no Turn gets that one, and so stays with it."""
+    table = _table(tables)
+    for row in table.rows:
+        if row.saved(NewsSheet.turn) is None and _has_words(row):
+            row.put(NewsSheet.turn, turn)
+    return table.edits()
+
+
+def read_news(tables: Tables, turn: int, is_latest: bool, nations: NameIndex) -> list[Article]:
+    """A turn's articles, in the order of their rows."""
+    table, articles = _table(tables), []
+    if table.findings.problems:
+        for problem in table.findings.problems:
+            tables.findings.warn(problem.where, f"no news is read from here: {problem.message}")
+        return []
+    table.findings = tables.findings
+    for row in filter(_has_words, table.rows):
+        if row[NewsSheet.turn] == turn:
+            words = row[NewsSheet.headline], row[NewsSheet.text]
+            articles.append(Article(row[NewsSheet.section], *words, _audience(row, nations)))
+        elif row[NewsSheet.turn] is None and is_latest:
+            advice = f"To put it in this update, write {turn} here."
+            row.warn(NewsSheet.turn, f"this news has no Turn, so it waits for the next. {advice}")
+    return articles
+
+
+def _audience(row: Row, nations: NameIndex) -> Audience:
+    typed = row[NewsSheet.seen_by]
+    others = tuple(name for name in typed if nations.named(name) or fold(name) not in _THE_GM)
+    if not typed or any(fold(name) in _EVERYONE and not nations.named(name) for name in typed):
+        return EVERYONE
+    row.understand(NewsSheet.seen_by, others)
+    return row.names(NewsSheet.seen_by, nations) or GM_ONLY
