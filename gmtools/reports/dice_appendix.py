@@ -9,7 +9,7 @@ from gmtools.model.records import StageRecord
 from gmtools.reports.dice_lines import Commitment, KeyLine, RollLine
 from gmtools.reports.dice_luck import LUCK_COLUMNS, LUCK_NOTE, luck_rows
 
-ROLLS_IN_A_LINE = 100
+ROLLS_IN_A_LINE = 60
 """No line then has to be split between posts."""
 
 

@@ -8,10 +8,11 @@ from itertools import groupby, pairwise
 from gmtools import english
 from gmtools.dice import commitment_to, keyed_roll, phrased
 from gmtools.problems import quote
-from gmtools.reports import dice_lines
+from gmtools.reports import dice_lines, dice_stories
 from gmtools.reports.dice_lines import KeyLine, Posted, RollLine
 
 _DIGEST = re.compile("[0-9a-f]{64}")
+_TITLE = re.compile(r"\bTurn ([0-9]{1,9})\b")
 _REROLL = re.compile(r" reroll [0-9]+$")
 FEW = 3
 """So many wrong in a row is no edit of single rolls, and has another cause."""
@@ -56,11 +57,19 @@ class Verification:
 
 
 def check(posts: Iterable[str]) -> Verification:
-    posted = dice_lines.read(posts)
+    texts = list(map(dice_lines.bare, posts))
+    posted = dice_lines.read(texts)
     turns = {key.turn for key in posted.keys}
     # The post with a commitment may also hold the tail of its own turn's appendix.
     turns |= {line.turn for line in posted.lines if line.number == 1 or line.turn + 1 not in turns}
-    return Verification(tuple(_check_turn(turn, posted) for turn in sorted(turns)))
+    checks = {turn: _check_turn(turn, posted) for turn in sorted(turns)}
+    told = {int(turn) for text in texts for turn in _TITLE.findall(text)}
+    told |= {line.turn for line in posted.lines}
+    # A story can only be held against an appendix that is here, and sound.
+    if told <= turns and not any(found.faults for found in checks.values()):
+        for turn, fault in dict.fromkeys(dice_stories.faults(texts, posted.lines)):
+            checks[turn].faults.append(fault)
+    return Verification(tuple(checks.values()))
 
 
 def _check_turn(turn: int, posted: Posted) -> TurnCheck:

@@ -19,6 +19,7 @@ from gmtools.names import tidy
 Die = tuple[int, int]
 """Its sides, and what it rolled."""
 
+POST_LABEL = re.compile(r"(?:-+ cut here -+ )?Post [0-9]+ of [0-9]+")
 _HARMLESS_SIGN = re.compile(r"(?<=[^\W_])['.,-](?=[^\W_]| )")
 _INLINE_TAG = re.compile(
     r"(?i)[<\[]/?(?:a|b|i|u|em|strong|span|wbr|url|plain|nowiki)\b[^<>\[\]\n]{0,500}[>\]]"
@@ -27,7 +28,7 @@ _OTHER_TAG = re.compile(r"(?i)</?[a-z][^<>\n]{0,500}>|\[/?[a-z*][^\[\]\n]{0,500}
 _TYPOGRAPHY = str.maketrans("’‘–‑>", "''-- ", "\\*`")
 _NUMBER = "([0-9]{1,9})"
 _ROLL_LINE = re.compile(
-    rf"\bT{_NUMBER}\.{_NUMBER} ([^:]{{1,5000}}): (?:rolls {_NUMBER}-{_NUMBER}, )?"
+    rf"\bT{_NUMBER}\.{_NUMBER} ((?:(?!\. T[0-9])[^:]){{1,5000}}): (?:rolls {_NUMBER}-{_NUMBER}, )?"
     r"(d[1-9][0-9]{0,17}(?:,? (?:d[1-9]|-?[0-9])[0-9]{0,17})*)"
 )
 _KEY_LINE = re.compile(
@@ -128,8 +129,9 @@ def bare(post: str) -> str:
     return tidy(text.translate(_TYPOGRAPHY))
 
 
-def read(posts: Iterable[str]) -> Posted:
-    text = " : ".join(map(bare, posts))
+def read(texts: Iterable[str]) -> Posted:
+    """`texts` are bare. A line that was cut between two posts is joined, if they are in order."""
+    text = " ".join(POST_LABEL.sub(" ", " ".join(texts)).split())
     commitments = {Commitment(int(n), _hex(digest)) for n, digest in _COMMITMENT.findall(text)}
     keys = {
         KeyLine(int(n), int(a or 1), int(b or 0), int(total or 0), _hex(key), unquote(words), check)
