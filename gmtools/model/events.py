@@ -90,6 +90,7 @@ class Means(StrEnum):
     DRAW = "Power draw"
     DISBANDING = "Disbanding"
     SECESSION = "Secession"
+    RULING = "Ruling"
     UNTOLD = "Joined"
 
 
