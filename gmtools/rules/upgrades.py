@@ -54,7 +54,7 @@ def deliver(turn: Turn) -> None:
                 *(name for name in nation.upgrades if not old or name != old.name),
                 new.name,
             )
-            _keep_afloat(turn, nation.name)
+            keep_afloat(turn, nation.name)
             story = f"{nation.name} brings in {new.name}" + (
                 f", in place of {old.name}" if old else ""
             )
@@ -67,7 +67,7 @@ def deliver(turn: Turn) -> None:
             )
 
 
-def _keep_afloat(turn: Turn, nation: str) -> None:
+def keep_afloat(turn: Turn, nation: str) -> None:
     """Giving up extra HP sinks no ship."""
     for fleet in turn.game.afloat(nation):
         for ship in fleet.ships:
