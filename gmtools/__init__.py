@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from gmtools.actions.calculating import odds_land, odds_sea
     from gmtools.actions.exporting import export
     from gmtools.actions.mapping import draw_map, map_png
+    from gmtools.actions.previewing import preview
     from gmtools.actions.resolving import check, resolve
     from gmtools.actions.starting import demo, new
+    from gmtools.actions.undoing import undo
 
 __all__ = [
     "InputError",
@@ -28,7 +30,9 @@ __all__ = [
     "new",
     "odds_land",
     "odds_sea",
+    "preview",
     "resolve",
+    "undo",
 ]
 
 _ACTIONS = {
@@ -36,6 +40,8 @@ _ACTIONS = {
     "odds_sea": "calculating",
     "check": "resolving",
     "resolve": "resolving",
+    "preview": "previewing",
+    "undo": "undoing",
     "export": "exporting",
     "draw_map": "mapping",
     "map_png": "mapping",

@@ -1,17 +1,16 @@
 """Check and resolve."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from gmtools import english
 from gmtools.actions.books import Book, OpenBook, PathLike
-from gmtools.actions.playing import play
+from gmtools.actions.trying import try_turn
 from gmtools.cells import Edit, Host
 from gmtools.hosts import files
-from gmtools.model.events import Event, News, Topic
+from gmtools.model.events import Event
 from gmtools.model.orders import Status
 from gmtools.model.stages import Stage
 from gmtools.problems import InputError, Problem, quote
@@ -41,6 +40,12 @@ class Resolution:
     warnings: tuple[Problem, ...]
     saved: Path | None = None
     backup: Path | None = None
+    errata: str | None = None
+    """After an undo: a post of what came out differently, or empty if nothing did."""
+
+
+class EmptyTurn(InputError):
+    """TN-11: the turn has no orders, and the GM has not said yes to that."""
 
 
 def _stop_on_obstacles(host: Host, edits: list[Edit]) -> None:
@@ -48,12 +53,21 @@ def _stop_on_obstacles(host: Host, edits: list[Edit]) -> None:
         raise InputError(problems)
 
 
+def last_stage(book: GameBook, until: str | None) -> Stage:
+    if until is not None and until not in list(Stage):
+        raise InputError(f"No stage {quote(until)}. Use {english.join(Stage, 'or')}.")
+    turn, first, last = book.game.turn, book.next_stage, Stage(until or Stage.EXPANSION)
+    if last.number < first.number:
+        raise InputError(f"The {last} stage of turn {turn} is already resolved. Next is {first}.")
+    return last
+
+
 def check(book: Book) -> Checked:
     """Try the turn without writing anything. Raises InputError with every problem found."""
     opened = OpenBook(book)
     loaded = GameBook(opened.host)
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
-    _stop_on_obstacles(opened.host, loaded.edits(play(loaded, Stage.EXPANSION)))
+    _stop_on_obstacles(opened.host, try_turn(loaded, Stage.EXPANSION).edits)
     refusals = loaded.orders.refusals(loaded.memo.outcomes)
     warnings = (
         *opened.warnings(),
@@ -76,45 +90,39 @@ def resolve(
 
     Raises InputError, with nothing written, if the workbook has problems.
     """
-    if until is not None and until not in list(Stage):
-        raise InputError(f"No stage {quote(until)}. Use {english.join(Stage, 'or')}.")
     opened = OpenBook(book)
     target = None if dry_run else opened.target(output)
     loaded = GameBook(opened.host)
-    turn, first, last = loaded.game.turn, loaded.next_stage, Stage(until or Stage.EXPANSION)
-    if last.number < first.number:
-        raise InputError(f"The {last} stage of turn {turn} is already resolved. Next is {first}.")
+    turn, first, last = loaded.game.turn, loaded.next_stage, last_stage(loaded, until)
     if first is Stage.ECONOMY and not loaded.orders.orders and not allow_empty:
         message = (
             f"turn {turn} has no orders (TN-11). To resolve it anyway, give any nation the order"
             ' "pass", or add --allow-empty to the command.'
         )
-        raise InputError([Problem(loaded.tables[Orders].title, message)])
+        raise EmptyTurn([Problem(loaded.tables[Orders].title, message)])
 
-    records = play(loaded, last)
+    trial = try_turn(loaded, last)
     summary = _summary(loaded, turn, last)
-    events = tuple(event for record in records for event in record.events)
-    notes = [
-        *_advice(events),
-        *loaded.findings.warnings,
-        *loaded.orders.refusals(loaded.memo.outcomes),
-    ]
     haste = _haste(opened, turn, loaded) if first is Stage.ECONOMY else []
     # A file's cells must not depend on the clock, and its GM has a terminal to read.
-    notes += [] if opened.path else haste
-    edits = loaded.edits(records) + (panels.show_report(opened.host, summary, notes) or [])
+    notes = trial.notes + ([] if opened.path else haste)
+    posting = " What has changed is on the Errata sheet, to post." if trial.errata else ""
+    edits = trial.edits + (panels.show_report(opened.host, summary + posting, notes) or [])
     warnings = tuple(dict.fromkeys((*opened.warnings(), *notes, *haste)))
     if dry_run:
         _stop_on_obstacles(opened.host, edits)
     backup = None if dry_run else opened.commit(edits, f"turn {turn} {first}", output)
-    stages = tuple(record.stage for record in records)
-    return Resolution(turn, stages, summary, events, tuple(edits), warnings, target, backup)
-
-
-def _advice(events: Sequence[Event]) -> list[Problem]:
-    """What the GM has to decide."""
-    topics = (Topic.VICTORY, Topic.ADVICE)
-    return [Problem(e.rule, e.story) for e in events if isinstance(e, News) and e.topic in topics]
+    return Resolution(
+        turn=turn,
+        stages=trial.entry.stages,
+        summary=summary,
+        events=trial.events,
+        edits=tuple(edits),
+        warnings=warnings,
+        saved=target,
+        backup=backup,
+        errata=trial.errata,
+    )
 
 
 def _haste(opened: OpenBook, turn: int, book: GameBook) -> list[Problem]:

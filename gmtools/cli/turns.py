@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 import gmtools
-from gmtools.cli.output import for_each, warn
+from gmtools.cli.output import for_each, reporting, warn
 
+Book = Annotated[Path, typer.Argument(metavar="BOOK", help="The game's workbook.", readable=False)]
 Books = Annotated[
     list[Path], typer.Argument(metavar="BOOK...", help="Games' workbooks.", readable=False)
 ]
@@ -50,25 +51,53 @@ def resolve(
         raise typer.BadParameter("it takes one book at a time.", param_hint="--output")
 
     def work(book: Path) -> None:
-        from gmtools.model.events import Entry, Rolls
-
-        done = gmtools.resolve(
-            book, until=until, dry_run=dry_run, output=output, allow_empty=allow_empty
-        )
-        warn(done.warnings, book)
         if dry_run:
-            print(f"{book}: a dry run of turn {done.turn}. Nothing was written. This would happen:")
-            for event in done.events:
-                if not isinstance(event, Entry | Rolls):
-                    mark = "" if event.audience is None else " [not public]"
-                    print(f"  {event.rule}  {event.story}{mark}")
-        else:
-            print(f"{done.saved}: {done.summary}")
-        if done.backup:
-            print(f"Backup: {done.backup}", file=sys.stderr)
+            return _print_preview(book, until, sheet=False)
+        done = gmtools.resolve(book, until=until, output=output, allow_empty=allow_empty)
+        warn(done.warnings, book)
+        print(f"{done.saved or book}: {done.summary}")
+        if done.errata is not None:
+            print(done.errata or "For the public, all came out as it did before the undo.")
+        return _name_backup(done.backup)
 
     # A book that is named twice, perhaps by a wildcard, must not pass two turns.
     for_each(list({book.resolve(): book for book in books}.values()), work)
 
 
-COMMANDS = (check, resolve)
+def preview(
+    book: Book,
+    until: Annotated[Until | None, typer.Option(help="Stop after this stage.")] = None,
+    sheet: Annotated[bool, typer.Option("--sheet", help="Write it on the Preview sheet.")] = False,
+) -> None:
+    """Show all that resolving would do, with the real dice."""
+    with reporting(book):
+        _print_preview(book, until, sheet)
+
+
+def _print_preview(book: Path, until: Until | None, sheet: bool) -> None:
+    seen = gmtools.preview(book, until=until, sheet=sheet)
+    warn(seen.warnings, book)
+    print(f"{book}: {seen.summary}" + ("" if sheet else " Nothing was written."))
+    for line in () if sheet else seen.lines:
+        mark = "" if line.seen_by in ("", "everyone") else " [not public]"
+        whose = f"{line.nation}: " if line.topic == "Order" else ""
+        print(f"  {line.rule or line.topic:<5}  {whose}{line.story}{mark}")
+        for step in line.working:
+            print(f"           {step}")
+
+
+def undo(book: Book) -> None:
+    """Take back the last resolve, and keep what you have typed since."""
+    with reporting(book):
+        done = gmtools.undo(book)
+        warn(done.warnings, book)
+        print(f"{book}: {done.summary}")
+        _name_backup(done.backup)
+
+
+def _name_backup(backup: Path | None) -> None:
+    if backup:
+        print(f"Backup: {backup}", file=sys.stderr)
+
+
+COMMANDS = (check, preview, resolve, undo)

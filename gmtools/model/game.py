@@ -129,6 +129,8 @@ class Awaited(StrEnum):
     MAY_LEAVE = "Permission to leave"
     MAY_TRADE = "Permission to trade"
     MAY_GO_NUCLEAR = "Nuclear permission"
+    MISSILE_WAIT = "Missile tier wait"
+    NUCLEAR_WAIT = "Nuclear tier wait"
     SABOTAGED = "Sabotaged quality"
 
 

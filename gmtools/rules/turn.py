@@ -5,7 +5,7 @@ from copy import deepcopy
 
 from gmtools.dice import Dice, Source
 from gmtools.model.commands import Command
-from gmtools.model.events import EVERYONE, GM_ONLY, Rolls
+from gmtools.model.events import Rolls
 from gmtools.model.game import Game
 from gmtools.model.orders import Order
 from gmtools.model.records import Memo, StageRecord
@@ -88,27 +88,9 @@ def resolve_stage(
     catch_up(turn)
     admission.admit(turn, stage)
     STEPS[stage](turn)
-    events = (*turn.events, *_rolls(turn.dice))
+    events = (*turn.events, *map(Rolls.of, turn.dice.used()))
     if stage is not Stage.EXPANSION:
         return StageRecord(game.turn, stage, events, deepcopy(memo))
     record = StageRecord(game.turn, stage, events, memo, standings.snapshot(game))
     game.turn += 1
     return record
-
-
-def _rolls(dice: Dice) -> list[Rolls]:
-    logged = []
-    for stream in dice.used():
-        story = ", ".join(f"d{sides}={result}" for sides, result in stream.rolls)
-        if more := stream.count - len(stream.rolls):
-            story += f", and {more:,} more"
-        logged.append(
-            Rolls(
-                rule="TN-03",
-                story=story,
-                audience=GM_ONLY if stream.secret else EVERYONE,
-                label=stream.label,
-                dice=tuple(stream.rolls),
-            )
-        )
-    return logged

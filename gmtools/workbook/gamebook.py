@@ -16,6 +16,7 @@ from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
 from gmtools.workbook.sheets.world import Nations, Territories
+from gmtools.workbook.sizes import refuse_oversized
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.state.blocs import BlocRows
 from gmtools.workbook.state.canals import CanalRows
@@ -36,7 +37,7 @@ def open_settings(host: Host) -> tuple[Tables, SettingValues]:
     if not any(headers.find_title(host, sheet) for sheet in (Settings, Nations, Territories)):
         raise InputError(
             "This workbook is not a game: it has no Settings, Nations or Territories sheet."
-            " Start one with: gmtools new game.xlsx"
+            " Make it one with gmtools adopt, or start one with gmtools new."
         )
     tables = Tables(host, Findings())
     settings = SettingValues(tables[Settings])
@@ -68,6 +69,7 @@ class GameBook:
             rules=self._rules.rules,
         )
         self._check_mix()
+        refuse_oversized(tables, game.turn)
         read_unit_types(tables, game)
         self._military = MilitaryRows(tables, game)
         self.nations = NationRows(tables, game)
@@ -118,6 +120,10 @@ class GameBook:
 
     def edits(self, records: Sequence[StageRecord] = ()) -> list[Edit]:
         """What brings the workbook up to date with the game, after these stages. Call it once."""
+        self.write(records)
+        return self.written()
+
+    def write(self, records: Sequence[StageRecord]) -> None:
         self.settings.put(declared.TURN, self.game.turn)
         self.settings.put(declared.DEFCON, self.game.defcon)
         self._lay_out()
@@ -136,5 +142,11 @@ class GameBook:
         for record in records:
             logs.append_logs(self.tables, record)
             archive.append_record(self.tables[Archive], record)
+
+    def written(self) -> list[Edit]:
         self.findings.stop_on_problems()
-        return [*self.tables.edits(), *panels.show_game(self.host, self.game, self.next_stage)]
+        return [*self.tables.edits(), *self.desk()]
+
+    def desk(self) -> list[Edit]:
+        """What brings Start up to date."""
+        return panels.show_game(self.host, self.game, self.next_stage)

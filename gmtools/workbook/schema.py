@@ -68,7 +68,8 @@ class Sheet:
     columns: ClassVar[tuple[Column[Any], ...]]
 
     def __init_subclass__(cls) -> None:
-        cls.columns = tuple(value for value in vars(cls).values() if isinstance(value, Column))
+        own = tuple(value for value in vars(cls).values() if isinstance(value, Column))
+        cls.columns = own or getattr(cls, "columns", ())
 
 
 def shown(

@@ -1,6 +1,6 @@
 """One sheet's table: its rows as typed values, and the edits that change and extend it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar, cast
 
 from gmtools.cells import (
@@ -11,6 +11,7 @@ from gmtools.cells import (
     Grid,
     GrowTable,
     Host,
+    Plain,
     SetCell,
     Value,
     address,
@@ -20,10 +21,12 @@ from gmtools.problems import Findings, Unreadable, quote
 from gmtools.workbook import headers
 from gmtools.workbook.kinds import Kind
 from gmtools.workbook.layout import Layout
+from gmtools.workbook.naming import Naming
 from gmtools.workbook.schema import Column, Role, Sheet
+from gmtools.workbook.sheets.mapping import MappingSheet
 
 T = TypeVar("T")
-_TAIL_ROWS = 40
+_TAIL_ROWS, _MOST_ROWS_AT_ONCE = 40, 10_000
 
 
 def is_blank(value: Value) -> bool:
@@ -62,6 +65,12 @@ class Row:
     def saved(self, column: Column[Any]) -> Value:
         """The cell as it stands, unread."""
         return self._grid.filled[self.number].get(self.table.positions.get(column, 0))
+
+    def current(self, column: Column[Any]) -> Plain:
+        """The cell unread, with a formula worked out and an error as a blank."""
+        position = self.table.positions.get(column)
+        value = self._grid.value(self.number, position) if position else None
+        return None if isinstance(value, Faulty) else value
 
     def name(self, column: Column[str], index: NameIndex) -> str:
         """The proper name of what the cell refers to; empty if blank or unknown."""
@@ -105,42 +114,55 @@ class Row:
         """Write a value, unless the cell already says as much."""
         cell = column.kind.write(value)
         if cell != self.saved(column) if column.role is Role.SHOWN else value != self[column]:
-            self.table.set_cell(self.number, column, cell)
+            self.table.write(self.number, column, value)
 
 
 class Table:
     """With `whole` off only the header and the last rows are read, which is all a log needs."""
 
     def __init__(
-        self, host: Host, sheet: type[Sheet], findings: Findings, layout: Layout, whole: bool
+        self,
+        host: Host,
+        sheet: type[Sheet],
+        findings: Findings,
+        layout: Layout,
+        naming: Naming,
+        whole: bool,
     ):
+        self._naming, self._labels = naming, naming.labels(sheet)
         self.sheet, self.findings, self._host, self._layout = sheet, findings, host, layout
         self.columns = layout.columns(sheet)
         self.rows: list[Row] = []
         self.positions = {column: n for n, column in enumerate(self.columns, 1)}
         self.header_row = 1
-        self._cells: list[SetCell] = []
+        self.changes: dict[int, dict[Column[Any], Plain]] = {}
+        """What is to be written, by row."""
+        self._grid: Grid | None = None
         self._new_headers: dict[int, str] = {}
-        title = headers.find_title(host, sheet) if self.columns else None
-        self.title, self.exists = title or sheet.title, title is not None
+        title = naming.find(sheet) if self.columns else None
+        self.title, self.exists = title or naming.title(sheet.title), title is not None
         essential = sheet.essential and self.columns and not layout.is_new(sheet.needs)
         self.readable = not essential
         self._last_row, self._last_column = 1, len(self.columns)
         if title:
             self._read(host.read(title, 1, LAST_ROW if whole else headers.SEARCHED_ROWS), whole)
         elif essential:
-            near = closest(sheet.title, host.sheet_names(), 75, whole=True)
+            near = closest(self.title, host.sheet_names(), 75, whole=True)
             advice = f"If {quote(near)} is it, rename it." if near else "Put it back from a backup."
-            findings.problem(sheet.title, f"the workbook has no such sheet. {advice}")
-        self._first_free_row = self._last_row + 1
+            if self.title != sheet.title:
+                advice += f" If you renamed it, type its new name on {MappingSheet.title}."
+            findings.problem(self.title, f"the workbook has no such sheet. {advice}")
+        self.first_free_row = self._last_row + 1
 
     def _read(self, grid: Grid, whole: bool) -> None:
-        header = headers.locate(grid, self.columns)
+        header = headers.locate(grid, self.columns, self._labels)
         expected = [column for column in self.columns if not self._layout.is_new(column.needs)]
-        self.readable = headers.check(grid, self.title, expected, header, self.findings)
+        self.readable = headers.check(
+            grid, self.title, expected, header, self.findings, self._labels
+        )
         if header is None or not self.readable:
             return
-        self.header_row, self.positions = header.row, header.positions
+        self._grid, self.header_row, self.positions = grid, header.row, header.positions
         self._last_column = max(max(cells) for cells in grid.filled.values())
         used = self._used_rows(grid) if whole else []
         self.rows = self._data_rows(grid, used)
@@ -176,7 +198,7 @@ class Table:
         while bottom > self.header_row:
             top = max(bottom - size, 0) + 1
             yield from reversed(self._used_rows(self._host.read(self.title, top, bottom)))
-            bottom, size = top - 1, size * 8
+            bottom, size = top - 1, min(size * 8, _MOST_ROWS_AT_ONCE)
 
     def complete_rows(self) -> Iterator[Row]:
         """The rows whose identifying cells are filled. The others are reported."""
@@ -197,20 +219,40 @@ class Table:
             if not self.exists and self._layout.is_new(self.sheet.needs):
                 self.set_cell(self.header_row, column, column.name)
             elif self._layout.is_new(column.needs):
-                self._position(column)
+                self.position(column)
 
-    def _position(self, column: Column[Any]) -> int:
+    def position(self, column: Column[Any]) -> int:
+        """Where a column is. One that the sheet lacks is added."""
         if column not in self.positions:
-            self._last_column += 1
+            label = self._labels.get(column, column.name)
+            self._last_column = self._naming.new_column(self.title, self._last_column)
             self.positions[column] = self._last_column
-            self._new_headers[self._last_column] = column.name
-            self._cells.append(SetCell(self.title, self.header_row, self._last_column, column.name))
+            self._new_headers[self._last_column] = label
+            self.changes.setdefault(self.header_row, {})[column] = label
         return self.positions[column]
 
     def set_cell(self, row: int, column: Column[Any], value: Any) -> None:
         """Nothing is written for a system that is off."""
         if column in self.positions or column in self.columns:
-            self._cells.append(SetCell(self.title, row, self._position(column), value))
+            self.position(column)
+            self.changes.setdefault(row, {})[column] = value
+
+    def write(self, row: int, column: Column[T], value: T) -> None:
+        """A cell that shows a percentage holds a hundredth of it. New rows look like the last."""
+        cell, position = column.kind.write(value), self.positions.get(column)
+        if column.kind.percent and isinstance(cell, int | float) and self._grid and position:
+            like = min(row, self.first_free_row - 1)
+            cell = cell / 100 if self._grid.is_percent(like, position) else cell
+        if cell is not None or row < self.first_free_row:
+            self.set_cell(row, column, cell)
+
+    def clear(self, rows: Iterable[Row]) -> None:
+        """Empty our cells of these rows. If they were the last, new rows take their place."""
+        for row in sorted(rows, key=lambda row: -row.number):
+            for column in list(self.positions):
+                if row.saved(column) is not None:
+                    self.set_cell(row.number, column, None)
+            self._last_row -= row.number == self._last_row
 
     def append(self, values: Mapping[Column[Any], Any]) -> int:
         """Add a row below the last, and give its number."""
@@ -218,8 +260,7 @@ class Table:
         if self._last_row > LAST_ROW:
             self.findings.problem(self.title, "the sheet is full. Move its old rows elsewhere.")
         for column, value in values.items():
-            if (cell := column.kind.write(value)) is not None:
-                self.set_cell(self._last_row, column, cell)
+            self.write(self._last_row, column, value)
         return self._last_row
 
     def store(self, row: Row | None, values: Mapping[Column[Any], Any]) -> None:
@@ -230,16 +271,28 @@ class Table:
             for column, value in values.items():
                 row.put(column, value)
 
+    def as_written(self) -> dict[int, dict[Column[Any], Plain]]:
+        """Every row's cells, once the changes are made."""
+        rows = {row.number: {c: row.current(c) for c in self.columns} for row in self.rows}
+        for number, cells in self.changes.items():
+            if number != self.header_row:
+                rows.setdefault(number, {}).update(cells)
+        return rows
+
     def edits(self) -> list[Edit]:
         edits: list[Edit] = []
-        if not self._cells:
+        if not self.changes:
             return edits
         if not self.exists:
             widths = {column.name: column.width for column in self.columns}
             edits.append(AddSheet(self.title, widths, self.sheet.is_hidden))
-        if self._new_headers or self._last_row >= self._first_free_row:
+        if self._new_headers or self._last_row >= self.first_free_row:
             anchor = min(self.positions.values())
             edits.append(
                 GrowTable(self.title, self.header_row, anchor, self._last_row, self._new_headers)
             )
-        return [*edits, *self._cells]
+        return edits + [
+            SetCell(self.title, row, self.positions[column], value)
+            for row, cells in self.changes.items()
+            for column, value in cells.items()
+        ]

@@ -9,17 +9,17 @@ import pytest
 import gmtools
 from gmtools.model.events import Battle
 from gmtools.workbook.sheets import TABLES
-from gmtools.workbook.sheets.logs import Archive, Log
+from gmtools.workbook.sheets.logs import Log
 from tests.support.books import cells, records, type_in
 from tests.support.players import NATIONS, Player, game_in, new_game, post_turn
 
 TURNS = 3
-STATE = [sheet.title for sheet in TABLES if sheet is not Archive and not issubclass(sheet, Log)]
+STATE = {sheet.title for sheet in TABLES if not sheet.is_hidden and not issubclass(sheet, Log)}
 
 
 def shuffle_rows(book, dice):
     """Each nation's own orders keep their sequence, which is its spending priority."""
-    for title in STATE:
+    for title in sorted(STATE & set(book.sheets)):
         header, *rows = (row for _, row in sorted(book.read(title).filled.items()))
         mixed = dice.sample(rows, len(rows))
         if title == "Orders":
@@ -33,7 +33,7 @@ def shuffle_rows(book, dice):
 
 def in_any_order(book):
     sheets = cells(book)
-    return {title: sorted(map(str, records(sheets[title]))) for title in STATE}
+    return {title: sorted(map(str, records(sheets[title]))) for title in STATE & set(sheets)}
 
 
 def test_shuffling_rows_changes_no_result(seed, preset):
@@ -59,7 +59,7 @@ def test_stages_one_by_one_equal_the_whole_turn(seed, preset):
         for stage in ("economy", "battles", "expansion"):
             gmtools.resolve(staged, until=stage)
         expected, found = cells(book), cells(staged)
-        for title in expected:
+        for title in set(expected) - {"Journal"}:
             assert records(found[title]) == records(expected[title]), title
         assert gmtools.export(staged, gm=True) == gmtools.export(book, gm=True)
 

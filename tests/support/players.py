@@ -81,14 +81,14 @@ def _fleets(dice, units):
             "Fleet": fleet,
             "Nation": nation,
             "Zone": berths.pop(),
-            "Ships": _listed(dice.choices(ships, k=dice.choice([1, 2, 4, 9, 10]))),
+            "Ships": listed(dice.choices(ships, k=dice.choice([1, 2, 4, 9, 10]))),
         }
         for nation in NATIONS
         for fleet in FLEETS[: dice.randint(0, 3)]
     ]
 
 
-def _listed(ships):
+def listed(ships):
     """As gmtools writes the cell."""
     counts = sorted(Counter(ships).items())
     return ", ".join(f"{count} {ship}" if count > 1 else ship for ship, count in counts)

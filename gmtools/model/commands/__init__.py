@@ -18,6 +18,8 @@ class Command:
     needs: ClassVar[System | None] = None
     """The system without which the command is refused."""
     from_the_gm: ClassVar[bool] = False
+    any_stage: ClassVar[bool] = False
+    """Whether it is acted on in whichever stage comes next."""
 
     @property
     def secret_by_default(self) -> bool:

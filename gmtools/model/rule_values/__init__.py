@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from gmtools.model.rule_values.declaring import RuleValue
 from gmtools.model.rule_values.industry import ExpansionRules, IndustryRules, YieldRules
+from gmtools.model.rule_values.missiles import MissileRules
 from gmtools.model.rule_values.nations import (
     DefconRules,
     PlayerRules,
@@ -47,6 +48,7 @@ class Rules:
     satisfaction: SatisfactionRules = _for(System.SATISFACTION, SatisfactionRules())
     blocs: BlocRules = _for(System.BLOCS, BlocRules())
     ratio: RatioRules = _for(System.RATIO, RatioRules())
+    missiles: MissileRules = _for(System.RATIO, MissileRules())
 
 
 def _declared_in(group: Any, needs: System | None) -> Iterator[tuple[RuleValue, System | None]]:

@@ -2,13 +2,17 @@
 
 from gmtools.workbook.schema import Sheet
 from gmtools.workbook.sheets import inbox, military, publishing
+from gmtools.workbook.sheets.estimates import Estimates
 from gmtools.workbook.sheets.logs import (
     Archive,
     BattleLog,
     DiceLog,
     EconomyLog,
+    Errata,
     EventLog,
     ExpansionLog,
+    Journal,
+    Preview,
 )
 from gmtools.workbook.sheets.rules import RuleSheet, Settings, UnitTypes, Upgrades
 from gmtools.workbook.sheets.world import (
@@ -47,5 +51,14 @@ RULE_SHEETS: tuple[type[Sheet], ...] = (
     Upgrades,
     *military.RULE_SHEETS,
 )
-TABLES: tuple[type[Sheet], ...] = (*GAME_SHEETS, *LOG_SHEETS, *RULE_SHEETS, Archive)
+TABLES: tuple[type[Sheet], ...] = (
+    *GAME_SHEETS,
+    Preview,
+    *LOG_SHEETS,
+    Errata,
+    *RULE_SHEETS,
+    Estimates,
+    Archive,
+    Journal,
+)
 """In the order of their tabs. Two may share a title, if no game needs both."""

@@ -91,11 +91,30 @@ class DiceLog(Log):
     seen_by = _SEEN_BY
 
 
-class Archive(Sheet):
-    title = "Archive"
-    purpose = (
-        "Hidden. Each resolved stage, packed, from which any turn's update can be written again."
-    )
+class Errata(Sheet):
+    title = "Errata"
+    purpose = "What came out differently when you undid a turn and resolved it again, fit to post."
+    essential = False
+
+    turn = _TURN
+    text = shown("Text", PROSE, "Copy these lines to the forum.", 140)
+
+
+class Preview(Sheet):
+    title = "Preview"
+    purpose = "All that resolving would do, with the real dice. Each preview replaces the last."
+    essential = False
+
+    turn = _TURN
+    topic = shown("Topic", TEXT, "An order, a kind of event, or a sheet that would change.", 14)
+    nation = _NATION
+    story = shown("Story", PROSE, "What would happen.", 90)
+    working = shown("Working", PROSE, "The rolls and sums, or an order's result.", 70)
+    rule = _RULE
+    seen_by = _SEEN_BY
+
+
+class Packed(Sheet):
     essential = False
     is_hidden = True
 
@@ -103,3 +122,13 @@ class Archive(Sheet):
     stage = shown("Stage", TEXT, "Which part of the turn.")
     part = shown("Part", COUNT, "A long record takes several rows.", 8)
     data = shown("Data", TEXT, "Not for editing.", 40)
+
+
+class Archive(Packed):
+    title = "Archive"
+    purpose = "Hidden. Each resolved stage, from which any turn's update can be written again."
+
+
+class Journal(Packed):
+    title = "Journal"
+    purpose = "Hidden. What each resolve changed, for Undo and for noticing your own edits."

@@ -96,7 +96,8 @@ DICE_SECRET = Setting(
 DICE_PHRASE = Setting(
     "Dice Phrase",
     TEXT,
-    "Optional: public words, chosen after orders close, that are mixed into this turn's dice.",
+    "Optional: public words, chosen after orders close, that are mixed into this turn's dice."
+    " It is cleared as the turn ends.",
 )
 VERSION = Setting(
     "Format Version", Whole(FORMAT_VERSION, 1), "The workbook's layout. Leave it as it is."

@@ -56,6 +56,7 @@ class Orders(Sheet):
     read_as = shown("Read As", PROSE, "How gmtools understood the order.", 36)
     status = shown("Status", TEXT, "done, partial, failed, refused, skipped or note.", 10)
     result = shown("Result", PROSE, "What came of it, and why.", 70)
+    posted = shown("As Posted", PROSE, "The words of the post that the row was made from.", 50)
 
 
 class Nations(Sheet):
@@ -192,13 +193,19 @@ class Terrain(StrEnum):
     SEA = "Sea"
 
 
+_TERRAINS = {
+    **dict.fromkeys(("Sea Zone", "Ocean", "Water"), Terrain.SEA),
+    **dict.fromkeys(("Coast", "Coastal", "Inland", "Island"), Terrain.LAND),
+}
+
+
 class Territories(Sheet):
     title = "Territories"
     purpose = "The map: land and sea zones, who holds them, and what borders what."
     one_row_a_name = True
 
     territory = Column("Territory", TEXT, "Its name.", 26, Role.KEY, ("Province",))
-    kind = Column("Kind", Choice(Terrain.LAND, {"Sea Zone": Terrain.SEA}), "Land if blank.", 9)
+    kind = Column("Kind", Choice(Terrain.LAND, _TERRAINS), "Land if blank.", 9)
     owner = nation_column("Blank is neutral.", "Owner", Role.NEEDED)
     borders = Column(
         "Borders",

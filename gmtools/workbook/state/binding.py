@@ -8,6 +8,7 @@ from gmtools.cells import Edit, Host
 from gmtools.names import NameIndex, fold
 from gmtools.problems import Findings
 from gmtools.workbook.layout import Layout
+from gmtools.workbook.naming import Naming
 from gmtools.workbook.schema import Column, Sheet
 from gmtools.workbook.table import Row, Table
 
@@ -19,6 +20,7 @@ class Tables:
 
     def __init__(self, host: Host, findings: Findings) -> None:
         self.host, self.findings = host, findings
+        self.naming = Naming(host)
         self.layout = Layout()
         """Set from Settings, which is read first and is the same in every game."""
         self._tables: dict[type[Sheet], Table] = {}
@@ -28,11 +30,16 @@ class Tables:
 
     def open(self, sheet: type[Sheet], whole: bool) -> Table:
         if sheet not in self._tables:
-            self._tables[sheet] = Table(self.host, sheet, self.findings, self.layout, whole)
+            self._tables[sheet] = Table(
+                self.host, sheet, self.findings, self.layout, self.naming, whole
+            )
         return self._tables[sheet]
 
+    def __iter__(self) -> Iterator[Table]:
+        return iter(self._tables.values())
+
     def edits(self) -> list[Edit]:
-        return [edit for table in self._tables.values() for edit in table.edits()]
+        return [edit for table in self for edit in table.edits()]
 
 
 def named_rows(table: Table, column: Column[str], limit: int | None = None) -> dict[str, Row]:

@@ -11,7 +11,7 @@ from gmtools.model.game import Game
 from gmtools.model.orders import Order, Outcome, Ruling, Status
 from gmtools.names import fold
 from gmtools.orders.entries import Entry, EntryReader
-from gmtools.orders.rulings import read_ruling
+from gmtools.orders.rulings import is_replaced, read_ruling
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable
 from gmtools.workbook.sheets.world import Orders
@@ -39,6 +39,8 @@ class OrderRows:
         self.orders = [order for _, orders in self._rows for order in orders]
 
     def _is_current(self, row: Row) -> bool:
+        if is_replaced(row[Orders.ruling]):
+            return False
         turn = row[Orders.turn]
         if turn is None or turn == self._turn:
             return bool(row[Orders.order])

@@ -56,11 +56,12 @@ class TerritoryRows:
     def write(self) -> None:
         for name, row in self.rows.items():
             territory = self._game.territories[name]
+            taken = territory.shipyard and territory.owner != row[Territories.owner]
             row.put(Territories.owner, territory.owner)
             row.put(Territories.wasteland, territory.wasteland)
             row.put(Territories.wealth, territory.wealth)
             row.put(Territories.rebels, territory.rebels)
-            # A blank stays blank for as long as it stands for the right level.
+            # A blank stays blank while the land keeps its owner and the level that it stands for.
             typed = row[Territories.shipyard] is not None
-            if typed or territory.shipyard != self._game.starting_shipyard(territory):
+            if typed or taken or territory.shipyard != self._game.starting_shipyard(territory):
                 row.put(Territories.shipyard, territory.shipyard)

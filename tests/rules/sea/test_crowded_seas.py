@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from gmtools.dice import keyed_source
-from gmtools.model.fleets import describe
 from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, table
 from tests.support.cases import resolve_by_rules
+from tests.support.players import listed
 
 NATIONS = ("Andes", "Brazil", "Plata", "Cuba")
 SEAS = (
@@ -27,7 +27,7 @@ def crowded(seed):
     chance, fleets, orders = random.Random(seed), [], []
     for number in range(32):
         nation, name = NATIONS[number % 4], f"Force {number}"
-        ships = describe(chance.choices(SHIPS, k=chance.randint(1, 10)))
+        ships = listed(chance.choices(SHIPS, k=chance.randint(1, 10)))
         fleets.append({"Fleet": name, "Nation": nation, "Zone": SEAS[number % 6], "Ships": ships})
         choices = (
             f"move {name} to {chance.choice(SEAS)}",

@@ -1,0 +1,1 @@
+"""What each resolve changed: to undo it, and to tell the GM's own edits from ours."""

@@ -1,0 +1,86 @@
+"""The GM's order to rename a nation, which is carried out on the cells as a turn ends.
+
+Until then every die and every account goes by the old name, so that the order changes no other
+result (TN-03). The logs and past orders keep the name of their day.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from gmtools.model.commands.decrees import Rename
+from gmtools.model.game import Awaited
+from gmtools.model.orders import Outcome, Status
+from gmtools.names import NameIndex, fold
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.history.prints import text_of
+from gmtools.workbook.schema import Column, Lookup
+from gmtools.workbook.sheets.world import (
+    Canals,
+    DiplomacySheet,
+    Nations,
+    Orders,
+    PendingSheet,
+    Territories,
+)
+from gmtools.workbook.table import Table
+
+_LISTS = (
+    Territories.sympathy,
+    Canals.closed_to,
+    Canals.open_to,
+    Canals.special_tolls,
+    DiplomacySheet.declared_by,
+)
+_NAME_AND_TOLL = re.compile(r"(.+?)((?::? \d+(?: ?IP)?)?)", re.IGNORECASE)
+
+
+def rename_nations(book: GameBook) -> bool:
+    """Call this after all else is written. Says whether there were any."""
+    renames = {
+        order.nation: order.command.name
+        for order in book.orders.orders
+        if isinstance(order.command, Rename)
+        and book.memo.outcomes.get(order.key, Outcome(None, "")).status is Status.DONE
+    }
+    if not renames:
+        return False
+    nations = Vocabulary(book.game).nations
+    for table in book.tables:
+        for column in table.columns:
+            if column.lookup is Lookup.NATIONS or column in (*_LISTS, PendingSheet.subject):
+                _rename_in(table, column, nations, renames)
+    for old, new in renames.items():
+        row = book.nations.rows[old]
+        row.put(Nations.nation, new)
+        kept = (name for name in (*row[Nations.aliases], old) if fold(name) != fold(new))
+        row.put(Nations.aliases, tuple(dict.fromkeys(kept)))
+    return True
+
+
+def _rename_in(
+    table: Table, column: Column[Any], nations: NameIndex, renames: Mapping[str, str]
+) -> None:
+    def renamed(text: str) -> str:
+        meant = nations.named(text)
+        return renames.get(meant[0], text) if len(meant) == 1 else text
+
+    def renamed_entry(text: str) -> str:
+        match = _NAME_AND_TOLL.fullmatch(text)
+        return renamed(match[1]) + match[2] if match and not nations.named(text) else renamed(text)
+
+    for number, cells in table.as_written().items():
+        text = text_of(cells.get(column))
+        is_past = table.sheet is Orders and text_of(cells.get(Orders.status))
+        is_place = column is PendingSheet.subject and (
+            text_of(cells.get(PendingSheet.kind)) != Awaited.MAY_TRADE
+        )
+        if not text or is_past or is_place:
+            continue
+        if column in _LISTS:
+            entries = column.kind.read(text)
+            if (new := tuple(map(renamed_entry, entries))) != entries:
+                table.write(number, column, new)
+        elif renamed(text) != text:
+            table.write(number, column, renamed(text))
