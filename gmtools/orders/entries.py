@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from gmtools.model.commands import Command, Note
 from gmtools.model.commands.society import FoundBloc
+from gmtools.orders.decrees import DecreeReader, without_mark
 from gmtools.orders.demands import read_demand, read_event
 from gmtools.orders.reader import OrderReader, without_secrecy
 from gmtools.orders.vocabulary import Vocabulary
@@ -35,10 +37,17 @@ class EntryReader:
             names.expect_blocs(blocs)
             self._reader = OrderReader(names, fleets)
 
-    def read(self, text: str) -> Entry:
+    @cached_property
+    def _decrees(self) -> DecreeReader:
+        return DecreeReader(self._names)
+
+    def read(self, text: str, from_the_gm: bool = False) -> Entry:
         plain, secret = without_secrecy(text)
-        if event := read_event(plain):
+        decree = without_mark(plain)
+        if event := read_event(decree or plain):
             return Entry((event,), secret)
+        if decree is not None or from_the_gm:
+            return Entry(self._decrees.read(decree or plain), secret)
         demand = read_demand(plain, self._names.nations)
         if demand is None:
             return Entry(self._reader.read(plain), secret)

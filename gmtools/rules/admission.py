@@ -11,7 +11,7 @@ from gmtools.rules.state import Refused, Turn
 
 def admit(turn: Turn, stage: Stage) -> None:
     for order in turn.open_orders(Command):
-        due = order.command.stage
+        due = stage if order.command.any_stage else order.command.stage
         if due.number > stage.number:
             continue
         log_ruling(turn, order)
@@ -27,11 +27,12 @@ def admit(turn: Turn, stage: Stage) -> None:
 
 def bar(turn: Turn, order: Order[Command]) -> Refused | None:
     """Why the nation can give no orders, if it cannot."""
-    nation = turn.game.nations[order.nation]
     if (system := order.command.needs) and not turn.game.switches.has(system):
         return Refused("TN-04", f"This game is played without {system.noun}")
-    if not nation.in_play:
-        return Refused("TN-12", f"{nation.name} is out of the game")
+    if order.command.any_stage:  # The GM's, and it may bring a nation back.
+        return None
+    if not turn.game.nations[order.nation].in_play:
+        return Refused("TN-12", f"{order.nation} is out of the game")
     if order.ruling.allow or not order.author:
         return None
     if conduct.is_suspended(author := turn.game.nations[order.author], turn.game.turn):
@@ -68,7 +69,7 @@ def log_ruling(turn: Turn, order: Order[Command]) -> None:
     if not str(order.ruling):
         return
     what = "an order" if isinstance(order.command, Note) else f'the order to "{order.command}"'
-    story = f'The GM rules "{order.ruling}" on {what} from {order.nation}'
+    story = f'The GM rules "{order.ruling}" on {what} from {order.author or "the GM"}'
     if (order.ruling.modifier or order.ruling.rerolls) and not order.command.rolls_dice:
         story += ", which rolls no dice"
     turn.tell(Topic.RULING, "TN-06", story, order.nation, order.audience)

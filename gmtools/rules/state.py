@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 from gmtools import english
 from gmtools.dice import Dice
 from gmtools.model.commands import Command
-from gmtools.model.events import EVERYONE, Audience, Event, News, Topic
+from gmtools.model.events import EVERYONE, GM_ONLY, Audience, Event, News, Topic
 from gmtools.model.game import Game
 from gmtools.model.orders import Order, Outcome, Status
 from gmtools.model.records import Memo
@@ -46,13 +46,12 @@ class Turn:
             self.orders, key=lambda order: (fold(order.nation), not order.forced_by)
         )
 
+    def all_orders(self, *kinds: type[C]) -> list[Order[C]]:
+        return [cast(Order[C], order) for order in self.orders if isinstance(order.command, kinds)]
+
     def open_orders(self, *kinds: type[C]) -> list[Order[C]]:
         """The orders of these kinds that nothing has yet been done about."""
-        return [
-            cast(Order[C], order)
-            for order in self.orders
-            if isinstance(order.command, kinds) and order.key not in self.memo.outcomes
-        ]
+        return [order for order in self.all_orders(*kinds) if order.key not in self.memo.outcomes]
 
     def settle(self, order: Order[Command], status: Status | None, result: str) -> None:
         result = english.sentence(result)
@@ -62,9 +61,10 @@ class Turn:
 
     def refuse(self, order: Order[Command], refusal: Refused) -> None:
         self.settle(order, Status.REFUSED, f"{refusal.reason} ({refusal.rule})")
-        author = order.forced_by or order.nation
+        author = order.author or "the GM"
         story = f'The order of {author} to "{order.wording}" is refused: {refusal.reason}'
         audience = (order.nation,) if refusal.private else order.audience
+        audience = audience if order.author else GM_ONLY
         self.tell(Topic.REFUSAL, refusal.rule, story, order.nation, audience)
 
     @contextmanager
@@ -82,8 +82,8 @@ class Turn:
 
     def bought(self, nation: str, kind: type[Command]) -> int:
         """How many a nation's orders of one kind have paid for so far this turn."""
-        paid = (o for o in self.orders if o.key in self.memo.bought and o.nation == nation)
-        return sum(self.memo.bought[order.key] for order in paid if isinstance(order.command, kind))
+        own = (order for order in self.all_orders(kind) if order.nation == nation)
+        return sum(self.memo.bought.get(order.key, 0) for order in own)
 
     def fails_by_ruling(self, order: Order[Command]) -> bool:
         """Settle an order that rolls no dice as failed, if the GM has ruled so."""

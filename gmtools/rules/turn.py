@@ -14,6 +14,8 @@ from gmtools.model.systems import System
 from gmtools.rules import (
     accounts,
     admission,
+    covert,
+    decrees,
     diplomacy,
     gifts,
     offers,
@@ -43,12 +45,13 @@ def economy(turn: Turn) -> None:
     combat.deliver(turn)
     powers.rank(turn)
     systems.paymaster(turn.game)(turn)
+    decrees.move_money(turn)
     combat.maintain(turn)
     diplomacy.conduct(turn)
     territory.review_nations(turn)
     combat.regulate(turn)
     gifts.exchange(turn)
-    spending.spend(turn, combat.sellers)
+    spending.spend(turn, {**combat.sellers, **covert.SELLERS})
     accounts.close(turn)
     satisfaction.take_note(turn)
 
@@ -62,6 +65,8 @@ def battles(turn: Turn) -> None:
 def expansion(turn: Turn) -> None:
     combat, switches = systems.combat(turn.game), turn.game.switches
     offers.settle(turn)
+    if switches.has(System.COVERT):
+        covert.wage(turn)
     if switches.has(System.SATISFACTION):
         satisfaction.take_note(turn)
         satisfaction.settle(turn, combat)
@@ -87,6 +92,7 @@ def resolve_stage(
     turn = Turn(game, orders, Dice(dice), memo)
     catch_up(turn)
     admission.admit(turn, stage)
+    decrees.enact(turn)
     STEPS[stage](turn)
     events = (*turn.events, *map(Rolls.of, turn.dice.used()))
     if stage is not Stage.EXPANSION:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
+from gmtools.model.rule_values.covert import CovertRules
 from gmtools.model.rule_values.declaring import RuleValue
 from gmtools.model.rule_values.industry import ExpansionRules, IndustryRules, YieldRules
 from gmtools.model.rule_values.missiles import MissileRules
@@ -49,6 +50,7 @@ class Rules:
     blocs: BlocRules = _for(System.BLOCS, BlocRules())
     ratio: RatioRules = _for(System.RATIO, RatioRules())
     missiles: MissileRules = _for(System.RATIO, MissileRules())
+    covert: CovertRules = _for(System.COVERT, CovertRules())
 
 
 def _declared_in(group: Any, needs: System | None) -> Iterator[tuple[RuleValue, System | None]]:

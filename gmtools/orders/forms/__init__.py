@@ -1,10 +1,10 @@
 """The wordings of every order, and the commands that they stand for."""
 
 from gmtools.model.systems import Switches, System
-from gmtools.orders.forms import diplomacy, industry, ratio, sea, society, war
+from gmtools.orders.forms import covert, diplomacy, industry, ratio, sea, society, war
 from gmtools.orders.forms.words import Form
 
-_SHARED = (*industry.OFFERS, *diplomacy.FORMS, *society.FORMS)
+_SHARED = (*industry.OFFERS, *diplomacy.FORMS, *society.FORMS, *covert.FORMS)
 _COMBAT = {System.DICE: (*industry.FORMS, *war.FORMS, *sea.FORMS), System.RATIO: ratio.FORMS}
 
 

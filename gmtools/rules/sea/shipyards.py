@@ -92,7 +92,7 @@ def _new_berths(
         f for f in own if (nation, f.name) in turn.memo.new_fleets and f.unseen == order.secret
     ]
     yield from ((fleet, limit - len(fleet.ships)) for fleet in fresh)
-    names = iter([named]) if named else _unused_names(game, nation)
+    names = iter([named]) if named else unused_names(game, nation)
     for zone in zones:
         free = (
             1 if order.ruling.allow else game.rules.fleets.in_a_zone - len(game.afloat(zone=zone))
@@ -102,7 +102,7 @@ def _new_berths(
     yield from ((fleet, limit - len(fleet.ships)) for fleet in own if fleet not in fresh)
 
 
-def _unused_names(game: Game, nation: str) -> Iterator[str]:
+def unused_names(game: Game, nation: str) -> Iterator[str]:
     names = (f"{english.ordinal(number)} Fleet" for number in count(1))
     return (name for name in names if not game.fleet(nation, name))
 

@@ -43,7 +43,7 @@ class Orders(Sheet):
     purpose = "One order a row, in plain words. A nation's rows are its spending priority."
 
     turn = Column("Turn", OPTIONAL_COUNT, "Leave it blank for this turn.", 8, Role.NEEDED)
-    nation = nation_column("Who gives the order.")
+    nation = nation_column("Who gives the order. Type GM for one of your own.")
     order = Column("Order", PROSE, "Such as: attack Peru with 3 armies.", 42, Role.KEY, ("Orders",))
     secret = Column("Secret", FLAG, "Yes keeps the order out of the public update.", 10)
     ruling = Column(

@@ -87,6 +87,9 @@ class NationRows:
     def _nation_values(self, nation: Nation, land: list[Territory]) -> dict[Column[Any], Any]:
         hidden = nation.hidden & nation.forces
         return {
+            Nations.player: nation.player,
+            Nations.covert_skill: nation.covert_skill,
+            Nations.strikes: nation.conduct.strikes,
             Nations.colour: nation.colour,
             Nations.capital: nation.capital,
             Nations.bloc: nation.bloc,

@@ -7,6 +7,7 @@ from itertools import product
 
 from gmtools import limits
 from gmtools.model.commands import Command, Note
+from gmtools.model.commands.decrees import Decree
 from gmtools.model.game import Game
 from gmtools.model.orders import Order, Outcome, Ruling, Status
 from gmtools.names import fold
@@ -18,6 +19,7 @@ from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, is_blank
 
+_THE_GM = {"gm", "the gm", "game master", "mod", "moderator"}
 _EVERYONE = {"all", "all nations", "everyone", "world", "the world"}
 
 
@@ -57,13 +59,14 @@ class OrderRows:
             row.problem(Orders.ruling, str(error))
             ruling = Ruling()
         try:
-            entry = self._reader.read(row[Orders.order])
+            entry = self._reader.read(row[Orders.order], self._is_the_gm(row))
         except Unreadable as error:
             entry = Entry((Note(),))
             if not ruling.skip:
                 row.problem(Orders.order, str(error))
         unsaid, orders = is_blank(row.saved(Orders.secret)), []
         for nation, command in product(self._nations(row, entry, ruling), entry.commands):
+            nation = command.nation if isinstance(command, Decree) else nation
             secret = entry.secret or row[Orders.secret] or (unsaid and command.secret_by_default)
             order = Order(
                 entry.member or nation, command, secret, ruling, 0, nation if entry.member else ""
@@ -72,19 +75,23 @@ class OrderRows:
             self._repeats[order.key] += 1
         return orders
 
+    def _is_the_gm(self, row: Row) -> bool:
+        written = row[Orders.nation]
+        return fold(written) in _THE_GM and not self._names.nations.named(written)
+
     def _nations(self, row: Row, entry: Entry, ruling: Ruling) -> list[str]:
         """Whose order it is. One of the GM's can be for all."""
         written = row[Orders.nation]
-        known = len(self._names.nations.named(written)) == 1
-        if (
-            not known
-            and entry.commands[0].from_the_gm
-            and fold(written) in _EVERYONE
-            and self._in_play
-        ):
+        known, command = len(self._names.nations.named(written)) == 1, entry.commands[0]
+        if isinstance(command, Decree) or (isinstance(command, Note) and self._is_the_gm(row)):
+            return [""]
+        if not known and command.from_the_gm and fold(written) in _EVERYONE and self._in_play:
             return self._in_play
         if not known and ruling.skip:
             return [written or "no nation"]
+        if self._is_the_gm(row):
+            row.problem(Orders.nation, "name the nation that this event befalls, or type All.")
+            return [""]
         if not written:
             row.problem(Orders.nation, "this order has no Nation. Fill it in.")
         return [row.name(Orders.nation, self._names.nations)]
@@ -102,18 +109,15 @@ class OrderRows:
             parts = [outcomes.get(order.key, Outcome(None, "")) for order in orders]
             unread = orders[0].ruling.skip and isinstance(orders[0].command, Note)
             row.put(Orders.turn, self._turn)
-            row.put(
-                Orders.read_as,
-                ""
-                if unread
-                else "; ".join(
-                    dict.fromkeys(o.wording for o in orders)
-                    if orders[0].command.from_the_gm
-                    else (o.wording for o in orders)
-                ),
-            )
+            row.put(Orders.read_as, "" if unread else _read_as(orders))
             row.put(Orders.status, _status({part.status for part in parts}))
             row.put(Orders.result, " ".join(dict.fromkeys(p.result for p in parts if p.result)))
+
+
+def _read_as(orders: list[Order[Command]]) -> str:
+    """An event for all nations is told once."""
+    wordings = [order.wording for order in orders]
+    return "; ".join(dict.fromkeys(wordings) if orders[0].command.from_the_gm else wordings)
 
 
 def _status(statuses: set[Status | None]) -> str:
