@@ -17,6 +17,7 @@ from gmtools.rules import (
     covert,
     decrees,
     diplomacy,
+    dossiers,
     gifts,
     offers,
     powers,
@@ -97,6 +98,6 @@ def resolve_stage(
     events = (*turn.events, *map(Rolls.of, turn.dice.used()))
     if stage is not Stage.EXPANSION:
         return StageRecord(game.turn, stage, events, deepcopy(memo))
-    record = StageRecord(game.turn, stage, events, memo, standings.snapshot(game))
+    record = StageRecord(game.turn, stage, events, memo, standings.snapshot(game), dossiers.compile_all(turn))
     game.turn += 1
     return record
