@@ -98,6 +98,8 @@ def resolve_stage(
     events = (*turn.events, *map(Rolls.of, turn.dice.used()))
     if stage is not Stage.EXPANSION:
         return StageRecord(game.turn, stage, events, deepcopy(memo))
-    record = StageRecord(game.turn, stage, events, memo, standings.snapshot(game), dossiers.compile_all(turn))
+    record = StageRecord(
+        game.turn, stage, events, memo, standings.snapshot(game), dossiers.compile_all(turn)
+    )
     game.turn += 1
     return record

@@ -24,6 +24,7 @@ from gmtools.workbook.state.figures import FigureRows
 from gmtools.workbook.state.fleets import FleetRows
 from gmtools.workbook.state.military import MilitaryRows
 from gmtools.workbook.state.nations import NationRows
+from gmtools.workbook.state.news import date_news
 from gmtools.workbook.state.orders import OrderRows
 from gmtools.workbook.state.pending import PendingRows
 from gmtools.workbook.state.relations import RelationRows
@@ -140,6 +141,8 @@ class GameBook:
             self.orders.write(self.memo.outcomes)
             self.next_stage = list(Stage)[(records[-1].stage.number + 1) % len(Stage)]
         for record in records:
+            if record.stage is Stage.EXPANSION:
+                date_news(self.tables, record.turn)
             logs.append_logs(self.tables, record)
             archive.append_record(self.tables[Archive], record)
 

@@ -126,9 +126,10 @@ class Table:
         sheet: type[Sheet],
         findings: Findings,
         layout: Layout,
-        naming: Naming,
         whole: bool,
+        naming: Naming | None = None,
     ):
+        naming = naming or Naming(host)
         self._naming, self._labels = naming, naming.labels(sheet)
         self.sheet, self.findings, self._host, self._layout = sheet, findings, host, layout
         self.columns = layout.columns(sheet)

@@ -31,8 +31,15 @@ class Tables:
     def open(self, sheet: type[Sheet], whole: bool) -> Table:
         if sheet not in self._tables:
             self._tables[sheet] = Table(
-                self.host, sheet, self.findings, self.layout, self.naming, whole
+                self.host, sheet, self.findings, self.layout, whole, self.naming
             )
+        return self._tables[sheet]
+
+    def apart(self, sheet: type[Sheet]) -> Table:
+        """With findings of its own, for a sheet whose faults must not stop a turn."""
+        if sheet not in self._tables:
+            table = Table(self.host, sheet, Findings(), self.layout, True, self.naming)
+            self._tables[sheet] = table
         return self._tables[sheet]
 
     def __iter__(self) -> Iterator[Table]:
