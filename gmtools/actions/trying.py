@@ -15,8 +15,6 @@ from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.history import hand_edits
 from gmtools.workbook.history.errata import Errata, take_errata
 from gmtools.workbook.history.journal import Entry, Journal, entry_for
-from gmtools.workbook.overlay import Overlay
-from gmtools.workbook.renaming import rename_nations
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets import logs
 from gmtools.workbook.sheets.publishing import UPDATE_FORMAT
@@ -40,15 +38,11 @@ def try_turn(book: GameBook, until: Stage) -> Trial:
     first, *rest = play(book, until)
     records = [replace(first, events=(*noticed, *first.events)), *rest]
     book.write(records)
-    renamed = until is Stage.EXPANSION and rename_nations(book)
     errata = _write_errata(book, turn, take_errata(journal.undone, records))
     stages = tuple(record.stage for record in records)
     entry = entry_for(tables, turn, stages, hand_edits.state_as_written(tables))
     journal.push(entry)
     edits = book.written()
-    if renamed:
-        edits = tables.edits()
-        edits += GameBook(Overlay(book.host, edits), with_orders=False).desk()
     notes = [*_advice(records), *book.findings.warnings, *book.orders.refusals(book.memo.outcomes)]
     return Trial(entry, tuple(e for record in records for e in record.events), edits, notes, errata)
 

@@ -9,7 +9,8 @@ from gmtools.model.stages import Stage
 from gmtools.model.systems import System
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Findings, InputError, Problem
-from gmtools.workbook import archive, headers, logs, panels
+from gmtools.workbook import archive, headers, logs, panels, renaming
+from gmtools.workbook.overlay import Overlay
 from gmtools.workbook.settings import RuleValues, SettingValues
 from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS, TABLES
 from gmtools.workbook.sheets import rules as declared
@@ -76,7 +77,8 @@ class GameBook:
         self.nations = NationRows(tables, game)
         self.territories = TerritoryRows(tables, game)
         self._stop_if_names_are_missing()
-        names = Vocabulary(game)
+        names = self.names = Vocabulary(game)
+        self._renames: dict[str, str] = {}
         self.nations.link(names)
         self.territories.link(names)
         read_sign_ups(self.nations.rows, self.territories, game, names)
@@ -141,14 +143,22 @@ class GameBook:
             self.orders.write(self.memo.outcomes)
             self.next_stage = list(Stage)[(records[-1].stage.number + 1) % len(Stage)]
         for record in records:
-            if record.stage is Stage.EXPANSION:
-                date_news(self.tables, record.turn)
             logs.append_logs(self.tables, record)
             archive.append_record(self.tables[Archive], record)
+        if records and records[-1].stage is Stage.EXPANSION:
+            self._close_turn(records[-1].turn)
+
+    def _close_turn(self, turn: int) -> None:
+        date_news(self.tables, turn)
+        self._renames = renaming.renames_in(self.orders.orders, self.memo.outcomes)
+        if self._renames:
+            renaming.rename(self.tables, self.names.nations, self._renames)
 
     def written(self) -> list[Edit]:
         self.findings.stop_on_problems()
-        return [*self.tables.edits(), *self.desk()]
+        edits = self.tables.edits()
+        shown = GameBook(Overlay(self.host, edits), with_orders=False) if self._renames else self
+        return edits + shown.desk()
 
     def desk(self) -> list[Edit]:
         """What brings Start up to date."""

@@ -5,15 +5,14 @@ result (TN-03). The logs and past orders keep the name of their day.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from gmtools.model.commands import Command
 from gmtools.model.commands.decrees import Rename
 from gmtools.model.game import Awaited
-from gmtools.model.orders import Outcome, Status
+from gmtools.model.orders import Order, Outcome, Status
 from gmtools.names import NameIndex, fold
-from gmtools.orders.vocabulary import Vocabulary
-from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.history.prints import text_of
 from gmtools.workbook.schema import Column, Lookup
 from gmtools.workbook.sheets.world import (
@@ -24,6 +23,7 @@ from gmtools.workbook.sheets.world import (
     PendingSheet,
     Territories,
 )
+from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Table
 
 _LISTS = (
@@ -36,27 +36,26 @@ _LISTS = (
 _NAME_AND_TOLL = re.compile(r"(.+?)((?::? \d+(?: ?IP)?)?)", re.IGNORECASE)
 
 
-def rename_nations(book: GameBook) -> bool:
-    """Call this after all else is written. Says whether there were any."""
-    renames = {
+def renames_in(orders: Iterable[Order[Command]], outcomes: Mapping[str, Outcome]) -> dict[str, str]:
+    return {
         order.nation: order.command.name
-        for order in book.orders.orders
+        for order in orders
         if isinstance(order.command, Rename)
-        and book.memo.outcomes.get(order.key, Outcome(None, "")).status is Status.DONE
+        and outcomes.get(order.key, Outcome(None, "")).status is Status.DONE
     }
-    if not renames:
-        return False
-    nations = Vocabulary(book.game).nations
-    for table in book.tables:
+
+
+def rename(tables: Tables, nations: NameIndex, renames: Mapping[str, str]) -> None:
+    """Call this after all else is written."""
+    for table in tables:
         for column in table.columns:
             if column.lookup is Lookup.NATIONS or column in (*_LISTS, PendingSheet.subject):
                 _rename_in(table, column, nations, renames)
-    for old, new in renames.items():
-        row = book.nations.rows[old]
+    for row in (row for row in tables[Nations].rows if row[Nations.nation] in renames):
+        old, new = row[Nations.nation], renames[row[Nations.nation]]
         row.put(Nations.nation, new)
         kept = (name for name in (*row[Nations.aliases], old) if fold(name) != fold(new))
         row.put(Nations.aliases, tuple(dict.fromkeys(kept)))
-    return True
 
 
 def _rename_in(
