@@ -12,20 +12,24 @@ if TYPE_CHECKING:
     from gmtools.actions.bordering import draft_borders
     from gmtools.actions.calculating import odds_land, odds_sea
     from gmtools.actions.exporting import export
+    from gmtools.actions.fairness import commitment, luck
     from gmtools.actions.mapping import draw_map, map_png
     from gmtools.actions.previewing import preview
     from gmtools.actions.resolving import check, resolve
     from gmtools.actions.starting import demo, new
     from gmtools.actions.undoing import undo
+    from gmtools.actions.verifying import verify
 
 __all__ = [
     "InputError",
     "Problem",
     "check",
+    "commitment",
     "demo",
     "draft_borders",
     "draw_map",
     "export",
+    "luck",
     "map_png",
     "new",
     "odds_land",
@@ -33,6 +37,7 @@ __all__ = [
     "preview",
     "resolve",
     "undo",
+    "verify",
 ]
 
 _ACTIONS = {
@@ -42,6 +47,9 @@ _ACTIONS = {
     "resolve": "resolving",
     "preview": "previewing",
     "undo": "undoing",
+    "commitment": "fairness",
+    "luck": "fairness",
+    "verify": "verifying",
     "export": "exporting",
     "draw_map": "mapping",
     "map_png": "mapping",

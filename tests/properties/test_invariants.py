@@ -60,6 +60,16 @@ def test_any_turn_resolves_to_a_sound_game(seed, preset):
         assert f"Turn {resolution.turn}" in gmtools.export(book, gm=True)
 
 
+def test_rulings_hold_on_every_kind_of_order(seed, preset):
+    """TN-06."""
+    book = new_game(seed, preset)
+    for ruling, statuses in (("fail", {"failed", "refused", "note"}), ("skip", {"skipped"})):
+        post_turn(book, seed, preset, ruling=ruling)
+        turn = gmtools.resolve(book).turn
+        for row in records(cells(book)["Orders"]):
+            assert row["Turn"] != turn or row["Status"] in statuses, row
+
+
 def test_no_fleet_or_zone_passes_its_limit(seed, preset):
     """CW-40."""
     for book, _ in turns(seed, preset, waivers=False):

@@ -250,8 +250,11 @@ def game_in(book):
     return GameBook(book, with_orders=False).game
 
 
-def post_turn(book, seed, preset="iotcw", waivers=True):
-    """Type in one turn. With `waivers` off, the GM never rules `allow`, which lifts limits."""
+def post_turn(book, seed, preset="iotcw", waivers=True, ruling=""):
+    """Type in one turn. With `waivers` off, the GM never rules `allow`, which lifts limits.
+
+    A `ruling` is given on every order.
+    """
     game = game_in(book)
     dice = random.Random(f"orders {seed} {game.turn}")
     _meddle(book, game, dice)
@@ -262,7 +265,7 @@ def post_turn(book, seed, preset="iotcw", waivers=True):
             "Nation": nation,
             "Order": order,
             "Secret": "yes" if dice.random() < 0.12 else "",
-            "Ruling": dice.choice(rulings) if dice.random() < 0.12 else "",
+            "Ruling": ruling or (dice.choice(rulings) if dice.random() < 0.12 else ""),
         }
         for name in sorted(game.nations)
         for nation, order in _orders(Player(game, name, dice), PATTERNS[preset])
