@@ -47,6 +47,15 @@ def lock_on(path: Path) -> tuple[str, Path] | None:
     return next((lock for lock in found if os.path.lexists(lock[1])), None)
 
 
+def check_name(path: Path) -> None:
+    """Of a workbook that is to be made."""
+    suffix = path.suffix.casefold()
+    if suffix not in WORKBOOK_SUFFIXES:
+        raise InputError("The name must end in .xlsm, for buttons in Excel, or else in .xlsx.")
+    if suffix == ".xlsm" and "=" in path.name:
+        raise InputError('The buttons cannot work in a file with "=" in its name. Choose another.')
+
+
 def check_writable(path: Path) -> None:
     if lock := lock_on(path):
         raise InputError(
@@ -114,6 +123,16 @@ def save(path: Path, data: bytes, expected: bytes | None = None) -> None:
         raise InputError(
             f"{path.name} could not be saved ({_reason(error)}), and is as it was."
         ) from None
+
+
+def save_over(path: Path, data: bytes, occasion: str, expected: bytes | None) -> Path | None:
+    """Save, and give the backup of whatever file was there."""
+    if not path.is_file():
+        save(path, data, expected)
+        return None
+    with backed_up(path, occasion) as backup:
+        save(path, data, expected)
+    return backup
 
 
 def _replace(path: Path, data: bytes, like: Path, expected: bytes | None = None) -> None:

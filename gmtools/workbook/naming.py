@@ -6,7 +6,7 @@ from typing import Any
 from gmtools.cells import Host
 from gmtools.names import squeeze, tidy
 from gmtools.workbook.kinds import as_text
-from gmtools.workbook.schema import Column, Sheet
+from gmtools.workbook.schema import Column, Role, Sheet
 from gmtools.workbook.sheets.mapping import MappingSheet
 
 Key = tuple[str, str]
@@ -74,10 +74,21 @@ class Naming:
         usual = () if title == apart(sheet.title) else (sheet.title, *sheet.other_titles)
         return among(self._host.sheet_names(), (title, *usual))
 
+    def _label(self, sheet: type[Sheet], column: Column[Any]) -> str:
+        """On a sheet of the GM's, gmtools fills in no column that it was not given."""
+        is_theirs = self.title(sheet.title) not in (sheet.title, apart(sheet.title))
+        if (
+            is_theirs
+            and column.role is Role.SHOWN
+            and key(sheet.title, column.name) not in self.entries
+        ):
+            return apart(column.name)
+        return self._yours(sheet.title, column.name)
+
     def labels(self, sheet: type[Sheet]) -> Labels:
         if not self.entries:
             return {}
-        names = {column: self._yours(sheet.title, column.name) for column in sheet.columns}
+        names = {column: self._label(sheet, column) for column in sheet.columns}
         own = {c: name for c, name in names.items() if spelling(name) != spelling(c.name)}
         taken = set(map(spelling, own.values()))
         return {c: apart(c.name) for c in names if spelling(c.name) in taken} | own

@@ -68,7 +68,7 @@ class XlsxBook:
         donor: bytes,
         wanted: Sequence[str],
         titles: Mapping[str, str],
-        names: Mapping[str, str],
+        names: Mapping[str, str] | None,
     ) -> None:
         """Add sheets from a workbook that gmtools made. See `Transplant` for `titles`, `names`."""
         structure = Structure(Package(self.data))
@@ -78,11 +78,12 @@ class XlsxBook:
         structure.recalculate_on_load()
         self._load(structure.package.to_bytes())
 
-    def take_macros(self, donor: bytes) -> None:
+    def take_macros(self, donor: bytes) -> list[Problem]:
         """Become an .xlsm with the donor's modules beside any of the workbook's own."""
         structure = Structure(Package(self.data))
-        self.warnings += macros.add(structure, Structure(Package(donor)))
+        warnings = macros.add(structure, Structure(Package(donor)))
         self._load(structure.package.to_bytes())
+        return warnings
 
     def last_row(self, sheet: str) -> int:
         with _reading(sheet):

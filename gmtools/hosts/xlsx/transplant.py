@@ -22,7 +22,7 @@ _SHAPE = re.compile(rb"(_x0000_s)(\d+)")
 _SHAPES_IN_A_BLOCK = 1024
 
 
-def sheet_prefix(title: str) -> str:
+def _prefix(title: str) -> str:
     """How a formula names a sheet."""
     return "'" + title.replace("'", "''") + "'!"
 
@@ -96,7 +96,7 @@ class Transplant:
         def reword(match: re.Match[str]) -> str:
             sheet = (match[1] or match[2] or "").replace("''", "'")
             if sheet in self._titles:
-                return sheet_prefix(self._titles[sheet])
+                return _prefix(self._titles[sheet])
             return self._name(match[3]) if match[3] else match[0]
 
         return _TEXT_SHEET_OR_NAME.sub(reword, formula)

@@ -1,0 +1,125 @@
+"""Adopt: makes the workbook that a GM already keeps into a game workbook."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from gmtools.actions.books import PathLike
+from gmtools.actions.grafting import Graft
+from gmtools.actions.importing import examine
+from gmtools.hosts import files
+from gmtools.hosts.xlsx import macros
+from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.problems import InputError, Problem, quote
+from gmtools.workbook.adopting.doubts import Doubt, doubts
+from gmtools.workbook.adopting.matching import Taken
+from gmtools.workbook.adopting.planning import Planner
+from gmtools.workbook.adopting.wishes import Wishes, read_wishes
+from gmtools.workbook.naming import NONE, key
+from gmtools.workbook.schema import Role
+
+
+@dataclass(frozen=True)
+class Adoption:
+    """`to_mend` is what stands between the adopted workbook and its first turn.
+
+    `saved` is None for a dry run, and where there was nothing to do.
+    """
+
+    taken: tuple[Taken, ...]
+    added_sheets: tuple[str, ...]
+    added_columns: Mapping[str, list[str]]
+    added_buttons: bool
+    changed: bool
+    warnings: tuple[Problem, ...]
+    to_mend: tuple[Problem, ...]
+    saved: Path | None = None
+    backup: Path | None = None
+
+
+def adopt(
+    book: PathLike,
+    *,
+    preset: str | None = None,
+    output: PathLike | None = None,
+    mapping: Mapping[str, str] | None = None,
+    dry_run: bool = False,
+) -> Adoption:
+    """Recognise the GM's sheets and columns, add what is missing, and leave all else as it is.
+
+    `mapping` corrects the guesses, such as `{"Nations": "Sheet1", "Nations.Capital": "none"}`.
+    """
+    path, target = Path(book), Path(output or book)
+    wishes, data = read_wishes(mapping or {}), files.read_bytes(path)
+    original = XlsxBook(data)
+    _check_names(path, target)
+    if not dry_run:
+        files.check_writable(target)
+    planner = Planner(original, original.tab_names(), target.stem, preset)
+    buttons, notes = _needs_buttons(data, target)
+    if planner.is_game and preset:
+        notes.append(Problem("", "This is a game already, so its own Settings stand."))
+    graft = _best_graft(data, planner, wishes, buttons, notes)
+    graft.finish()
+    to_mend, advice = examine(graft.host)
+    changed, in_place = graft.host.data != data, target.resolve() == path.resolve()
+    saved = None if dry_run or (in_place and not changed) else target
+    expected = data if in_place else None
+    taken = (found.taken(graft.plan.content.layout()) for found in graft.plan.matches.values())
+    return Adoption(
+        taken=tuple(table for table in taken if table.columns),
+        added_sheets=tuple(graft.added),
+        added_columns=graft.columns,
+        added_buttons=buttons,
+        changed=changed,
+        warnings=tuple(dict.fromkeys((*notes, *planner.hints(graft.plan), *graft.notes, *advice))),
+        to_mend=to_mend,
+        saved=saved,
+        backup=saved and files.save_over(saved, graft.host.data, "adopting", expected),
+    )
+
+
+def _check_names(path: Path, target: Path) -> None:
+    files.check_name(target)
+    if (path.suffix.casefold(), target.suffix.casefold()) == (".xlsm", ".xlsx"):
+        raise InputError("An .xlsx cannot keep the workbook's macros. End the output in .xlsm.")
+
+
+def _needs_buttons(data: bytes, target: Path) -> tuple[bool, list[Problem]]:
+    try:
+        return target.suffix.casefold() == ".xlsm" and not macros.has_ours(data), []
+    except macros.Locked as error:
+        advice = "Lift that in Excel's VBA editor and adopt it again, or use the terminal."
+        return False, [Problem("", f"No buttons were added, since {error}. {advice}")]
+
+
+def _best_graft(
+    data: bytes, planner: Planner, wishes: Wishes, buttons: bool, notes: list[Problem]
+) -> Graft:
+    """Try the likeliest mapping, and again without whatever a reading of it puts in doubt."""
+    refuted: set[tuple[str, str]] = set()
+    while True:
+        graft = Graft(data, planner, planner.plan(wishes, refuted), buttons)
+        found = doubts(graft.plan.matches, graft.problems(), wishes)
+        if not found:
+            return graft
+        for doubt in found:
+            ours = doubt.match.sheet.title
+            if doubt.column.role is Role.KEY:
+                refuted.add((ours, doubt.match.title))
+            else:
+                wishes = {**wishes, key(ours, doubt.column.name): NONE}
+            notes.append(_explain(doubt))
+
+
+def _explain(doubt: Doubt) -> Problem:
+    found, column = doubt.match, doubt.column
+    ours, theirs, what = found.sheet.title, found.title, "sheet"
+    if column.role is not Role.KEY:
+        ours, theirs, what = f"{ours}.{column.name}", found.label(column), "column"
+    cause = doubt.example.message.partition(". ")[0].removesuffix(".")
+    return Problem(
+        doubt.example.where,
+        f"your {what} {quote(theirs)} is left alone, since it does not read as {ours}"
+        f' ({cause}). To use it anyway: --map "{ours}={theirs}".',
+    )

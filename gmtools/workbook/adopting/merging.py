@@ -1,0 +1,146 @@
+"""Enters the rows of an imported table on a game's sheets. A known name's row is updated."""
+
+import re
+from typing import Any
+
+from gmtools.cells import Plain
+from gmtools.names import NameIndex, fold
+from gmtools.problems import Findings, Problem, Unreadable
+from gmtools.workbook.adopting import implied, usual
+from gmtools.workbook.adopting.matching import Match
+from gmtools.workbook.kinds import PROSE, Kind, Typed, fit
+from gmtools.workbook.naming import spelling
+from gmtools.workbook.schema import Column, Lookup, Role
+from gmtools.workbook.sheets.world import Blocs, Nations, Territories
+from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.table import Row, Table
+
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,2})?")
+Values = dict[Column[Any], Any]
+
+
+class _AsTyped(Kind[Plain]):
+    """For a column that gmtools only carries across."""
+
+    blank = None
+
+    def read(self, value: Typed) -> Plain:
+        if isinstance(value, str) and (number := _PLAIN_NUMBER.fullmatch(value.strip())):
+            return float(value) if number[2] else int(value)
+        return fit(PROSE.read(value)) if isinstance(value, str) else value
+
+    def write(self, value: Plain) -> Plain:
+        return value
+
+
+def index_of(tables: Tables, sheet: type[Nations | Territories]) -> NameIndex:
+    named = ((row[sheet.columns[0]], row[sheet.aliases]) for row in tables[sheet].rows)
+    return NameIndex(sheet.columns[0].name.lower(), named, "")
+
+
+def misfits(tables: Tables, found: Match) -> list[Column[Any]]:
+    """The columns that only share a name with ours, to judge by what is in them."""
+    places = index_of(tables, Territories)
+
+    def reads(column: Column[Any], text: str) -> bool:
+        if column.lookup is Lookup.TERRITORIES and tables[Territories].rows:
+            return bool(places.named(text))
+        try:
+            column.kind.read(text)
+        except Unreadable:
+            return False
+        return True
+
+    def fits(column: Column[Any]) -> bool:
+        texts = found.values(column).values()
+        slips = len(texts) // 2 if usual.is_usual(found.sheet, column) else 0
+        return sum(not reads(column, text) for text in texts) <= slips
+
+    return [
+        column for column in found.positions if column.role is not Role.KEY and not fits(column)
+    ]
+
+
+class Merger:
+    """Problems name the file's lines, and go to `findings`."""
+
+    def __init__(self, tables: Tables, found: Match, findings: Findings) -> None:
+        self._tables, self._found, self._findings = tables, found, findings
+        self._index = index_of(tables, Nations if found.sheet is Nations else Territories)
+        self._names = self._read_names()
+        self.added = self.updated = 0
+
+    def _problem(self, line: int, message: str) -> None:
+        self._findings.problem(f"line {line}", message)
+
+    def _read_names(self) -> dict[int, str]:
+        found, key = self._found, self._found.keys[0]
+        typed, names, lines = found.values(key), {}, dict[str, int]()
+        for line in found.rows:
+            text = typed.get(line, "")
+            known = self._index.named(text)
+            name = names[line] = known[0] if len(known) == 1 else text
+            if not text:
+                self._problem(
+                    line, f"this row has no {found.label(key)}. Fill it in, or remove it."
+                )
+            elif (first := lines.setdefault(fold(name), line)) != line:
+                self._problem(line, f"{name} is also on line {first}. Keep one of the two.")
+            elif max(found.grid.filled[line]) > max(found.texts):
+                message = "more values than headers. Put quotation marks around any list."
+                self._problem(line, message)
+        return names
+
+    def merge(self, found: Match, extras: dict[int, str]) -> None:
+        """`found` is the table as one of our sheets, and `extras` its other columns' headers."""
+        table, key = self._tables[found.sheet], found.keys[0]
+        positions = {
+            c: p for c, p in found.positions.items() if c in table.columns and c is not key
+        }
+        positions |= {self._own_column(table, header): p for p, header in extras.items()}
+        cells = {column: found.cells(position) for column, position in positions.items()}
+        rows = {fold(row[key]): row for row in table.rows}
+        for line, name in self._names.items():
+            values = self._read(
+                line, {c: typed[line] for c, typed in cells.items() if line in typed}
+            )
+            row = rows.get(fold(name))
+            if found is self._found:
+                self._count(row, values)
+            table.store(row, values if row else {key: name, **values})
+
+    def _count(self, row: Row | None, values: Values) -> None:
+        self.added += row is None
+        self.updated += row is not None and any(row[c] != value for c, value in values.items())
+
+    def _read(self, line: int, typed: dict[Column[Any], Typed]) -> Values:
+        values = {}
+        for column, value in typed.items():
+            try:
+                values[column] = column.kind.read(value)
+            except Unreadable as error:
+                self._problem(line, f"{column.name}: {error}")
+        return values
+
+    def _own_column(self, table: Table, header: str) -> Column[Plain]:
+        """The column of that name on the sheet, which is added unless it is the GM's already."""
+        grid = self._tables.host.read(table.title, table.header_row, table.header_row)
+        texts = grid.filled.get(table.header_row, {}).items()
+        there = {spelling(text): position for position, text in texts if isinstance(text, str)}
+        ours = (spelling(name) for c in table.sheet.columns for name in (c.name, *c.aliases))
+        if spelling(header) in ours or there.get(spelling(header)) in table.positions.values():
+            header = f"{header} (imported)"
+        column = Column(header, _AsTyped(), "")
+        table.columns += (column,)
+        if position := there.get(spelling(header)):
+            table.positions[column] = position
+        return column
+
+    def add_implied_rows(self) -> list[Problem]:
+        found, tables = self._found, self._tables
+        if found.sheet is Territories:
+            return implied.add_nations(tables[Nations], found.values(Territories.owner).values())
+        blocs = found.values(Nations.bloc)
+        return implied.add_blocs(
+            tables[Blocs], {n: blocs.get(at, "") for at, n in self._names.items()}
+        )
