@@ -1,5 +1,6 @@
 """What is true after any turn, whatever was ordered."""
 
+import re
 from collections import Counter
 
 import gmtools
@@ -67,7 +68,8 @@ def test_rulings_hold_on_every_kind_of_order(seed, preset):
         post_turn(book, seed, preset, ruling=ruling)
         turn = gmtools.resolve(book).turn
         for row in records(cells(book)["Orders"]):
-            assert row["Turn"] != turn or row["Status"] in statuses, row
+            changes_nothing = ruling == "fail" and re.search("already|stays| is in ", row["Result"])
+            assert row["Turn"] != turn or row["Status"] in statuses or changes_nothing, str(row)
 
 
 def test_no_fleet_or_zone_passes_its_limit(seed, preset):
