@@ -23,7 +23,8 @@ def test_pure_rules(case):
 def test_stage_by_stage_with_the_rows_upside_down(case):
     """TN-01, TN-02."""
     book = MemoryBook(content_of(case))
-    for title in ("Nations", "Territories", "IP", "Diplomacy", "Fleets", "Pending"):
+    turned = {"Nations", "Territories", "IP", "Diplomacy", "Fleets", "Pending", "Forces", "Blocs"}
+    for title in turned & set(book.sheets):
         header, *rows = book.sheets[title].values()
         book.sheets[title] = dict(enumerate([header, *reversed(rows)], 1))
     cases.play(case, book, cases.resolve_by_stages)

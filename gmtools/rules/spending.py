@@ -4,12 +4,14 @@ from typing import cast
 
 from gmtools.model.commands import Command, Purchase
 from gmtools.model.commands.industry import Offer
+from gmtools.model.commands.missiles import UpgradeTier
 from gmtools.model.commands.sea import Move
 from gmtools.model.commands.society import Influence, Propaganda, UpgradeEconomy
 from gmtools.model.orders import Order
 from gmtools.names import fold
 from gmtools.rules import admission, offers
 from gmtools.rules.combat import Sellers
+from gmtools.rules.ratio.missiles import tiers
 from gmtools.rules.sea import movement
 from gmtools.rules.society import persuasion, treasury
 from gmtools.rules.state import Turn
@@ -19,6 +21,7 @@ _SELLERS: Sellers = {
     UpgradeEconomy: treasury.upgrade_economy,
     Propaganda: persuasion.propaganda,
     Influence: persuasion.buy_influence,
+    UpgradeTier: tiers.upgrade,
 }
 
 
@@ -40,3 +43,4 @@ def spend(turn: Turn, combat_sellers: Sellers) -> None:
                 with turn.judging(order):
                     sellers[type(order.command)](turn, order)
         persuasion.share_out_influence(turn)
+    tiers.take_effect(turn)

@@ -2,11 +2,11 @@
 
 from gmtools.model.game import Game
 from gmtools.orders.forces import unit_slot
-from gmtools.orders.forms import recruiting
+from gmtools.orders.forms import missiles, recruiting
 from gmtools.orders.forms.words import Form
 from gmtools.orders.grammar import Slot
 
-FORMS: tuple[Form, ...] = (*recruiting.FORMS,)
+FORMS: tuple[Form, ...] = (*recruiting.FORMS, *missiles.FORMS)
 
 
 def slots(game: Game) -> dict[str, Slot]:

@@ -3,6 +3,7 @@
 from gmtools.model.commands.recruiting import Recruit
 from gmtools.rules.combat import Combat
 from gmtools.rules.ratio import census, recruiting
+from gmtools.rules.ratio.missiles import strikes
 from gmtools.rules.state import Turn
 
 
@@ -20,7 +21,7 @@ COMBAT = Combat(
     maintain=_nothing,
     regulate=_nothing,
     sellers={Recruit: recruiting.build},
-    fight=_nothing,
+    fight=strikes.fire,
     desert=census.desert,
     stand_down=stand_down,
     strength=census.strength,
