@@ -3,17 +3,23 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from gmtools import english
 from gmtools.cells import AddSheet, Edit, Grid, Host, SetCell
 from gmtools.model.game import Game
 from gmtools.model.stages import Stage
+from gmtools.names import alphabetical
 from gmtools.problems import InputError, Problem
 from gmtools.rules.standings import snapshot
 from gmtools.workbook import headers
+from gmtools.workbook.naming import Naming
 from gmtools.workbook.schema import Column, Sheet
+from gmtools.workbook.senders import Sent, senders
 from gmtools.workbook.sheets.panels import ReportPanel, StandingsPanel, TurnPanel, UpdatePanel
+from gmtools.workbook.sheets.world import Orders
+from gmtools.workbook.state.binding import Tables
 
 Line = Mapping[Column[Any], Any]
-MOST_MESSAGES = 500
+REPORT_LINES = 300
 
 
 class Panel:
@@ -66,20 +72,32 @@ class Panel:
         ]
 
 
-def show_game(host: Host, game: Game, next_stage: Stage) -> list[Edit]:
-    world, edits = snapshot(game), []
+def show_desk(tables: Tables, game: Game, next_stage: Stage, turn_as_read: int) -> list[Edit]:
+    """`turn_as_read` is the game's turn before any stage was played on it."""
+    return show_game(tables.host, game, next_stage, senders(tables[Orders], game, turn_as_read))
+
+
+def show_game(
+    host: Host, game: Game, next_stage: Stage, sent: Mapping[str, Sent] | None = None
+) -> list[Edit]:
+    world, edits, sent = snapshot(game), [], sent or {}
     if panel := Panel.find(host, TurnPanel):
+        waiting = alphabetical(name for name in sent if sent[name] is Sent.WAITING)
+        have_sent = sum(state is Sent.SENT for state in sent.values())
         state: Line = {
             TurnPanel.turn: game.turn,
             TurnPanel.game: game.title,
             TurnPanel.next_step: next_stage.title(),
             TurnPanel.defcon: world.defcon,
+            TurnPanel.orders_in: f"{have_sent:,} of {have_sent + len(waiting):,}",
+            TurnPanel.waiting: "everyone" if waiting and not have_sent else _a_few(waiting),
         }
         edits += panel.set_line(1, state)
     if panel := Panel.find(host, StandingsPanel):
         lines: list[Line] = [
             {
                 StandingsPanel.nation: nation.name,
+                StandingsPanel.orders: str(sent.get(nation.name, "")),
                 StandingsPanel.power: nation.bloc or (nation.power.value if world.defcon else ""),
                 StandingsPanel.territories: nation.territories,
                 StandingsPanel.income: nation.income,
@@ -88,10 +106,19 @@ def show_game(host: Host, game: Game, next_stage: Stage) -> list[Edit]:
                 ),
             }
             for nation in world.nations
-            if nation.territories
+            if nation.territories or nation.name in sent
         ]
         edits += panel.show(lines)
     return edits
+
+
+def _a_few(names: list[str]) -> str:
+    few = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3:,} more"]
+    return english.join(few) or "no one"
+
+
+def has_report(host: Host) -> bool:
+    return Panel.find(host, ReportPanel) is not None
 
 
 def show_report(host: Host, headline: str, notes: Sequence[Problem]) -> list[Edit] | None:
@@ -99,14 +126,18 @@ def show_report(host: Host, headline: str, notes: Sequence[Problem]) -> list[Edi
     panel = Panel.find(host, ReportPanel)
     if panel is None:
         return None
-    lines = [Problem("", headline), *notes[:MOST_MESSAGES]]
+    lines = [Problem("", headline), *notes]
+    if len(lines) > REPORT_LINES:
+        rest = Problem("", f"And {len(lines) - REPORT_LINES + 1:,} more.")
+        lines = [*lines[: REPORT_LINES - 1], rest]
     return panel.show([{ReportPanel.where: n.where, ReportPanel.message: n.message} for n in lines])
 
 
 def show_update(host: Host, text: str) -> list[Edit]:
     lines: list[Line] = [{UpdatePanel.text: line} for line in text.splitlines()]
     if headers.find_title(host, UpdatePanel) is None:
-        title, widths = UpdatePanel.title, {c.name: c.width for c in UpdatePanel.columns}
+        title = Naming(host).title(UpdatePanel.title)
+        widths = {column.name: column.width for column in UpdatePanel.columns}
         edits: list[Edit] = [AddSheet(title, widths, hidden=False)]
         for n, line in enumerate(text.splitlines(), 1):
             edits += [SetCell(title, n + 1, 1, n), SetCell(title, n + 1, 2, line or None)]

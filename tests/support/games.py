@@ -75,8 +75,9 @@ def where(found):
 def report(start):
     """The lines of the report on Start, from that sheet's `cells`, as (where, message)."""
     top, left = next((r, c) for r in start for c, text in start[r].items() if text == "Where")
-    lines = (start[row] for row in sorted(start) if row > top and left + 1 in start[row])
-    return [(line.get(left, ""), line[left + 1]) for line in lines]
+    right = next(column for column, text in start[top].items() if text == "Message")
+    lines = (start[row] for row in sorted(start) if row > top and right in start[row])
+    return [(line.get(left, ""), line[right]) for line in lines]
 
 
 def problems(book):

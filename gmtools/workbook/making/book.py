@@ -1,14 +1,16 @@
 """Assembles a new workbook."""
 
 import io
+from typing import Any
 
 import xlsxwriter
 
-from gmtools.workbook.making import macros, pages, tables
+from gmtools.workbook.buttons import ODDS
+from gmtools.workbook.making import macros, pages, start, tables
 from gmtools.workbook.making.content import Content
-from gmtools.workbook.making.style import NAVY, RED, SLATE, Styles
+from gmtools.workbook.making.style import FONT, GOLD, NAVY, RED, SLATE, Styles
 from gmtools.workbook.sheets import GAME_SHEETS, LOG_SHEETS
-from gmtools.workbook.sheets.panels import START, UpdatePanel
+from gmtools.workbook.sheets.panels import DESK_SHEETS, START, OddsSheet, UpdatePanel
 
 
 def make_workbook(content: Content, *, buttons: bool) -> bytes:
@@ -18,21 +20,22 @@ def make_workbook(content: Content, *, buttons: bool) -> bytes:
 
 def _write(content: Content, buttons: bool, project: bytes | None) -> bytes:
     output = io.BytesIO()
-    book = xlsxwriter.Workbook(output, {"in_memory": True})
+    book = xlsxwriter.Workbook(output, {"in_memory": True, "default_format_properties": FONT})
     styles = Styles(book)
-    start = book.add_worksheet(START)
-    start.set_tab_color(RED)
-    pages.add_start(start, styles, buttons)
+    start.add_start(_add_sheet(book, START, RED), styles, buttons)
     for sheet, columns in content.sheets().items():
-        page = book.add_worksheet(sheet.title)
+        colour = NAVY if sheet in GAME_SHEETS else SLATE if sheet in LOG_SHEETS else GOLD
+        page = _add_sheet(book, sheet.title, colour)
         tables.add_table(page, styles, sheet, columns, content.rows(sheet))
-        if sheet in GAME_SHEETS or sheet in LOG_SHEETS:
-            page.set_tab_color(NAVY if sheet in GAME_SHEETS else SLATE)
         if sheet.is_hidden:
             page.hide()
-    if buttons:
-        pages.add_update(book.add_worksheet(UpdatePanel.title), styles)
-    pages.add_help(book.add_worksheet(pages.HELP), styles, content)
+    pages.add_update(_add_sheet(book, UpdatePanel.title, RED), styles)
+    for sheet in DESK_SHEETS:
+        page = _add_sheet(book, sheet.title, RED)
+        tables.add_table(page, styles, sheet, sheet.columns, [])
+        if buttons and sheet is OddsSheet:
+            start.add_button(page, ODDS, 0, len(sheet.columns), x_offset=8, width=96)
+    pages.add_help(_add_sheet(book, pages.HELP, RED), styles, content)
     tables.define_lookups(book)
     book.set_tab_ratio(90)
     if buttons:
@@ -43,3 +46,9 @@ def _write(content: Content, buttons: bool, project: bytes | None) -> bytes:
         book.add_vba_project(io.BytesIO(project), is_stream=True)
     book.close()
     return output.getvalue()
+
+
+def _add_sheet(book: Any, title: str, tab_colour: str) -> Any:
+    page = book.add_worksheet(title)
+    page.set_tab_color(tab_colour)
+    return page

@@ -2,63 +2,88 @@
 
 import importlib.util
 import io
+import re
 import tempfile
 import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from gmtools import resources
+from gmtools.workbook.buttons import BUTTONS
 
 _PLAIN_BOOK = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _MACRO_BOOK = b"application/vnd.ms-excel.sheet.macroEnabled.main+xml"
-
-
-class Button(NamedTuple):
-    caption: str
-    macro: str
-
-
-BUTTONS = (
-    Button("Check", "CheckOrders"),
-    Button("Resolve Turn", "ResolveTurn"),
-    Button("Resolve Economy", "ResolveEconomy"),
-    Button("Resolve Battles", "ResolveBattles"),
-    Button("Resolve Expansion", "ResolveExpansion"),
-    Button("Export Update", "ExportUpdate"),
-)
+_VERSION = re.compile(r'Const (MACRO|XLWINGS)_VERSION As String = "([^"]*)"')
 
 
 def _source(path: Path) -> str:
-    return path.read_text(encoding="cp1252").replace("\n", "\r\n")
+    return path.read_text(encoding="cp1252")
 
 
-def _as_macro_enabled(workbook: bytes, path: Path) -> None:
-    with zipfile.ZipFile(io.BytesIO(workbook)) as plain, zipfile.ZipFile(path, "w") as enabled:
-        for name in plain.namelist():
-            data = plain.read(name)
-            is_index = name == "[Content_Types].xml"
-            enabled.writestr(name, data.replace(_PLAIN_BOOK, _MACRO_BOOK) if is_index else data)
-
-
-def vba_project(workbook: bytes) -> bytes:
-    """A project for this workbook, which must already have code names for itself and its sheets."""
-    from pyopenvba import ExcelFile, VBAModuleKind
-
+def modules() -> dict[str, str]:
+    """The source of each module, by its name."""
     spec = importlib.util.find_spec("xlwings")
     assert spec and spec.origin, "xlwings is a dependency"
     xlwings = Path(spec.origin).parent
-    bridge = _source(xlwings / "xlwings.bas").replace(
-        'PROJECT_NAME As String = "xlwings"', f'PROJECT_NAME As String = "{resources.PROJECT_NAME}"'
+    presses = (
+        f'\nPublic Sub {button.verb.macro}()\n    RunGMTools "{button.verb}"\nEnd Sub\n'
+        for button in BUTTONS
     )
+    sources = {
+        "GMTools": _source(resources.MACROS / "GMTools.bas") + "".join(presses),
+        "xlwings": _source(xlwings / "xlwings.bas").replace(
+            'PROJECT_NAME As String = "xlwings"',
+            f'PROJECT_NAME As String = "{resources.PROJECT_NAME}"',
+        ),
+        "Dictionary": _source(xlwings / "addin" / "Dictionary.cls"),
+    }
+    return {name: source.replace("\n", "\r\n") for name, source in sources.items()}
+
+
+def versions(sources: Mapping[str, str]) -> dict[str, str]:
+    """Under MACRO the version of our module, and under XLWINGS that of xlwings'."""
+    return dict(_VERSION.findall(sources.get("GMTools", "") + sources.get("xlwings", "")))
+
+
+@contextmanager
+def _on_disk(workbook: bytes) -> Iterator[Path]:
+    """pyOpenVBA works on files, and only on those marked as macro-enabled."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "book.xlsm")
-        _as_macro_enabled(workbook, path)
+        with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(path, "w") as new:
+            for name in old.namelist():
+                data, is_index = old.read(name), name == "[Content_Types].xml"
+                new.writestr(name, data.replace(_PLAIN_BOOK, _MACRO_BOOK) if is_index else data)
+        yield path
+
+
+def modules_in(workbook: bytes) -> dict[str, str]:
+    from pyopenvba import ExcelFile
+
+    with _on_disk(workbook) as path, ExcelFile(path) as book:
+        return dict(book.vba_modules()) if book.has_vba_project() else {}
+
+
+def vba_project(workbook: bytes) -> bytes:
+    """The workbook's project with our modules added or renewed, and any others as they were.
+
+    A workbook that has no project must already have code names for itself and its sheets.
+    """
+    from pyopenvba import ExcelFile, VBAModuleKind
+
+    with _on_disk(workbook) as path:
         with ExcelFile(path) as book:
-            project = book.add_vba_project()
-            project.add_module("GMTools", _source(resources.MACROS / "GMTools.bas"))
-            project.add_module("xlwings", bridge)
-            dictionary = _source(xlwings / "addin" / "Dictionary.cls")
-            project.add_module("Dictionary", dictionary, kind=VBAModuleKind.other)
+            project = book.vba_project() if book.has_vba_project() else book.add_vba_project()
+            present = {name.casefold(): name for name in book.module_names()}
+            for name, source in modules().items():
+                if name == "Dictionary":
+                    if name.casefold() not in present:
+                        project.add_module(name, source, kind=VBAModuleKind.other)
+                elif name.casefold() in present:
+                    book.set_module(present[name.casefold()], source)
+                else:
+                    project.add_module(name, source)
             book.save()
         with ExcelFile(path) as book:
             if faults := book.validate():

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gmtools.cells import LAST_ROW, Plain, column_letters
+from gmtools.cells import LAST_ROW, Area, Plain, column_letters
 from gmtools.workbook.kinds import Whole
 from gmtools.workbook.making.content import Record
-from gmtools.workbook.making.style import NAVY, STATUS_COLOURS, Styles
+from gmtools.workbook.making.style import Styles, colour_words
 from gmtools.workbook.schema import Column, Lookup, Role, Sheet
-from gmtools.workbook.sheets import GAME_SHEETS
 from gmtools.workbook.sheets.rules import SETTINGS, RuleSheet, Settings
-from gmtools.workbook.sheets.world import Nations, Orders, Territories
+from gmtools.workbook.sheets.world import Nations, Satisfaction, Territories
 
+_WIDEST_FOR_A_NAME = 30
 _LOOKUP_SHEETS: dict[Lookup, type[Sheet]] = {
     Lookup.NATIONS: Nations,
     Lookup.TERRITORIES: Territories,
@@ -33,23 +33,26 @@ def add_table(
     columns: Sequence[Column[Any]],
     records: Sequence[Record],
 ) -> None:
+    has_input = any(column.role is not Role.SHOWN for column in columns)
     for index, column in enumerate(columns):
-        shaded = sheet in GAME_SHEETS and column.role is Role.SHOWN
         style = styles.cell(
-            column, shaded=shaded, mixed=column in (Settings.value, RuleSheet.value)
+            column,
+            shaded=has_input and column.role is Role.SHOWN,
+            mixed=column in (Settings.value, RuleSheet.value),
+            wrapped=not sheet.is_hidden,
         )
-        page.set_column(index, index, column.width + 2, style)
+        page.set_column(index, index, _width(column, records), style)
+        colour_words(page, styles, column, Area(2, index + 1, LAST_ROW, index + 1))
         page.write_comment(0, index, column.help, {"width": 260, "height": 80, "font_size": 10})
         for row, record in enumerate(records, 1):
             if (value := record.get(column.name)) is not None:
                 write_cell(page, row, index, value, style)
         if validation := _validation(column):
             page.data_validation(1, index, LAST_ROW - 1, index, validation)
-    fill = None if sheet in GAME_SHEETS or any(c.role is Role.KEY for c in sheet.columns) else NAVY
-    headers = [{"header": c.name, "header_format": styles.header(c, fill)} for c in columns]
-    options = {"name": f"{sheet.title.replace(' ', '')}Table", "style": "Table Style Light 1"}
+    headers = [{"header": c.name, "header_format": styles.header(c)} for c in columns]
+    options = {"name": f"{sheet.title.replace(' ', '')}Table", "style": None}
     page.add_table(0, 0, max(len(records), 1), len(columns) - 1, {**options, "columns": headers})
-    page.set_row(0, 22)
+    page.set_row(0, 24)
     page.freeze_panes(1, 1 if sheet.one_row_a_name else 0)
     page.set_landscape()
     page.fit_to_pages(1, 0)
@@ -58,8 +61,15 @@ def add_table(
         for row, setting in enumerate(SETTINGS, 1):
             if choices := setting.suggestions or setting.kind.choices():
                 page.data_validation(row, 1, row, 1, {"validate": "list", "source": list(choices)})
-    if sheet is Orders:
-        _colour_statuses(page, styles)
+    if sheet is Satisfaction:
+        figure, state = (columns.index(c) + 1 for c in (sheet.satisfaction, sheet.state))
+        colour_words(page, styles, sheet.state, Area(2, figure, LAST_ROW, figure), state)
+
+
+def _width(column: Column[Any], records: Sequence[Record]) -> int:
+    """Room for the header with its filter arrow, and for names. Longer text wraps."""
+    longest = max((len(str(record.get(column.name, ""))) for record in records), default=0)
+    return max(column.width + 2, len(column.name) + 5, min(longest + 1, _WIDEST_FOR_A_NAME))
 
 
 def _validation(column: Column[Any]) -> dict[str, Any] | None:
@@ -81,15 +91,6 @@ def _validation(column: Column[Any]) -> dict[str, Any] | None:
             "error_message": f"{column.name} takes a whole number from {low:,} to {high:,}.",
         }
     return None
-
-
-def _colour_statuses(page: Any, styles: Styles) -> None:
-    index = Orders.columns.index(Orders.status)
-    for status, colour in STATUS_COLOURS.items():
-        rule = {"type": "cell", "criteria": "==", "value": f'"{status}"'}
-        page.conditional_format(
-            1, index, LAST_ROW - 1, index, {**rule, "format": styles(bg_color=colour)}
-        )
 
 
 def define_lookups(book: Any) -> None:

@@ -1,38 +1,46 @@
-"""Displays that gmtools rewrites whole. The first column of each numbers the rows it owns."""
+"""The sheets that serve the buttons.
 
-from gmtools.workbook.kinds import AMOUNT, COUNT, OPTIONAL_COUNT, PROSE, TEXT
-from gmtools.workbook.schema import Sheet, shown
+gmtools rewrites a panel whole. The first column of each numbers the rows that it owns.
+"""
+
+from enum import StrEnum
+
+from gmtools.workbook.kinds import AMOUNT, COUNT, OPTIONAL_COUNT, PROSE, TEXT, Choice
+from gmtools.workbook.schema import Column, Role, Sheet, shown
 
 START = "Start"
 
 
 class TurnPanel(Sheet):
     title = START
-    purpose = "The buttons, the state of the turn, the standings and any problems."
+    purpose = "The steps of a turn, the report, who has sent orders, and the standings."
 
-    turn = shown("Turn", COUNT, "", 7)
-    game = shown("Game", TEXT, "", 28)
-    next_step = shown("Next Stage", TEXT, "", 17)
-    defcon = shown("DEFCON", OPTIONAL_COUNT, "", 11)
-
-
-class StandingsPanel(Sheet):
-    title = START
-
-    rank = shown("Rank", COUNT, "", 7)
-    nation = shown("Nation", TEXT, "", 28)
-    power = shown("Class or Bloc", TEXT, "", 17)
-    territories = shown("Territories", COUNT, "", 11)
-    income = shown("Income", AMOUNT, "", 9)
-    forces = shown("Forces", TEXT, "", 38)
+    game = shown("Game", TEXT, "Its name on Settings.")
+    turn = shown("Turn", COUNT, "The turn that is to be resolved next.")
+    next_step = shown("Next Stage", TEXT, "Where that turn stands.")
+    defcon = shown("DEFCON", OPTIONAL_COUNT, "If the game has it.")
+    orders_in = shown("Orders In", TEXT, "How many of the players have sent orders.")
+    waiting = shown("Waiting For", TEXT, "Those who have not.")
 
 
 class ReportPanel(Sheet):
     title = START
 
-    number = shown("No.", COUNT, "", 5)
-    where = shown("Where", TEXT, "", 16)
-    message = shown("Message", PROSE, "", 80)
+    number = shown("No.", COUNT, "The first line is the result.", 4)
+    where = shown("Where", TEXT, "The cell, sheet or file that a line is about.", 19)
+    message = shown("Message", PROSE, "What the last button or resolve had to say.", 58)
+
+
+class StandingsPanel(Sheet):
+    title = START
+
+    rank = shown("Rank", COUNT, "By income, then by territories.", 6)
+    nation = shown("Nation", TEXT, "Each that holds land.", 22)
+    orders = shown("Orders", TEXT, "sent, waiting or suspended.", 10)
+    power = shown("Class or Bloc", TEXT, "Its bloc, if it has one.", 17)
+    territories = shown("Land", COUNT, "Its territories.", 6)
+    income = shown("Income", AMOUNT, "Each turn.", 8)
+    forces = shown("Forces", TEXT, "The secret ones too.", 38)
 
 
 class UpdatePanel(Sheet):
@@ -41,3 +49,37 @@ class UpdatePanel(Sheet):
 
     line = shown("Line", COUNT, "Which line of the post.", 7)
     text = shown("Text", TEXT, "Select these cells, copy, and paste into the forum.", 140)
+
+
+class Theatre(StrEnum):
+    LAND = "Land"
+    SEA = "Sea"
+    RATIO = "Ratio"
+
+
+class OddsSheet(Sheet):
+    title = "Odds"
+    purpose = "One battle a row. The Odds button works each out, by this game's rules."
+    essential = False
+
+    battle = Column("Battle", Choice(Theatre.LAND), "If blank, a land battle of this game.", 9)
+    attacker = Column(
+        "Attacker", PROSE, "Such as: 5 armies, +1. Or: Cruiser, 2 Frigate.", 30, Role.KEY
+    )
+    defender = Column("Defender", PROSE, "Written the same way.", 30, Role.KEY)
+    outcome = shown("Outcome", PROSE, "The chances, or what the ratio brings.", 44)
+    details = shown("Details", PROSE, "The losses to expect, or what is wrong with the row.", 60)
+
+
+class VerifySheet(Sheet):
+    title = "Verify"
+    purpose = "Paste posted updates here, one below the other, and press Verify Dice."
+    essential = False
+
+    text = Column(
+        "Posted Text", PROSE, "An update and the one before it, as they were posted.", 140, Role.KEY
+    )
+
+
+DESK_SHEETS: tuple[type[Sheet], ...] = (OddsSheet, VerifySheet)
+"""Tables that no turn reads."""

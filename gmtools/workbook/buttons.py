@@ -1,0 +1,101 @@
+"""The verbs that a GM can press: Excel's buttons and Calc's toolbar are both made from this."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Verb(StrEnum):
+    """The value is what a macro hands to Python."""
+
+    READ_INBOX = "read_inbox"
+    CHECK = "check"
+    PREVIEW = "preview"
+    ODDS = "odds"
+    RESOLVE_TURN = "resolve_turn"
+    RESOLVE_ECONOMY = "resolve_economy"
+    RESOLVE_BATTLES = "resolve_battles"
+    RESOLVE_EXPANSION = "resolve_expansion"
+    UNDO = "undo"
+    EXPORT = "export_update"
+    MAP = "map"
+    PUBLISH = "publish"
+    VERIFY = "verify"
+
+    @property
+    def macro(self) -> str:
+        return f"Press{self.title().replace('_', '')}"
+
+
+class Button(NamedTuple):
+    verb: Verb
+    caption: str
+    does: str
+    command: str
+
+
+class Step(NamedTuple):
+    """`rows` are the step's buttons as Start lays them out."""
+
+    title: str
+    hints: tuple[str, str]
+    rows: tuple[tuple[Button, ...], ...]
+
+    @property
+    def buttons(self) -> list[Button]:
+        return [button for row in self.rows for button in row]
+
+
+_READ_INBOX = Button(
+    Verb.READ_INBOX, "Read Inbox", "Turns the posts on Inbox into rows on Orders.", "orders"
+)
+_CHECK = Button(
+    Verb.CHECK, "Check", "Lists every problem, and the orders that would be refused.", "check"
+)
+_PREVIEW = Button(
+    Verb.PREVIEW, "Preview", "Shows all that will happen, on the Preview sheet.", "preview"
+)
+ODDS = Button(Verb.ODDS, "Odds", "Works out each battle that is listed on the Odds sheet.", "odds")
+_RESOLVE = Button(
+    Verb.RESOLVE_TURN, "Resolve Turn", "Resolves the turn, or the rest of it.", "resolve"
+)
+_UNDO = Button(Verb.UNDO, "Undo", "Takes back the last resolve.", "undo")
+_STAGES = (
+    Button(Verb.RESOLVE_ECONOMY, "Economy", "Resolves the economy.", "resolve --until economy"),
+    Button(
+        Verb.RESOLVE_BATTLES,
+        "Battles",
+        "Resolves as far as the battles.",
+        "resolve --until battles",
+    ),
+    Button(Verb.RESOLVE_EXPANSION, "Expansion", "Resolves the last stage.", "resolve"),
+)
+_EXPORT = Button(
+    Verb.EXPORT, "Export Update", "Puts the post on the Update sheet, ready to copy.", "export"
+)
+_MAP = Button(Verb.MAP, "Map", "Draws the map, as a picture beside the workbook.", "map")
+_PUBLISH = Button(
+    Verb.PUBLISH, "Publish", "Writes all there is to post, in a folder beside it.", "publish"
+)
+_VERIFY = Button(
+    Verb.VERIFY, "Verify Dice", "Checks the dice of updates pasted on the Verify sheet.", "verify"
+)
+
+STEPS = (
+    Step("Take orders", ("Paste the posts on Inbox,", "or type on Orders."), ((_READ_INBOX,),)),
+    Step(
+        "Review",
+        ("Mend what the report lists, and give your rulings on Orders.", "No die is used up."),
+        ((_CHECK,), (_PREVIEW, ODDS)),
+    ),
+    Step(
+        "Resolve",
+        ("The whole turn at once, or one stage at a time.", "A backup is made first."),
+        ((_RESOLVE, _UNDO), _STAGES),
+    ),
+    Step(
+        "Post",
+        ("Copy the post from Update, or publish it with", "the map and each nation's briefing."),
+        ((_EXPORT, _PUBLISH), (_MAP, _VERIFY)),
+    ),
+)
+BUTTONS = tuple(button for step in STEPS for button in step.buttons)

@@ -1,0 +1,149 @@
+"""Start: a banner, the steps of a turn, and below them the report beside the standings.
+
+Nothing is merged, so that every host can write the panels in blocks.
+"""
+
+from typing import Any
+
+from gmtools.cells import Area, column_letters, reference
+from gmtools.workbook.buttons import STEPS, Button, Step
+from gmtools.workbook.making import style
+from gmtools.workbook.making.style import Styles, colour_words, format_where
+from gmtools.workbook.panels import REPORT_LINES
+from gmtools.workbook.schema import Column
+from gmtools.workbook.sheets.panels import ReportPanel, StandingsPanel, TurnPanel
+
+# Rows and columns count from 0 here, as XlsxWriter's do.
+_NUMBER, _WHERE, _LINK, _MESSAGE, _GAP = range(1, 6)
+_RANK, _NATION, _ORDERS, _BLOC, _LAND, _INCOME, _FORCES = range(6, 13)
+_BANNER, _STEPS, _BUTTONS, _HINTS, _TITLES, _HEADERS = 0, 3, 4, 6, 9, 10
+_HEIGHTS = (20, 34, 8, 22, 28, 26, 13, 17, 8, 20, 20)
+_STEP_COLUMNS = ((_NUMBER, _LINK), (_MESSAGE, _MESSAGE), (_RANK, _BLOC), (_LAND, _FORCES))
+_PLACES: dict[Column[Any], int] = {
+    **dict(zip(ReportPanel.columns, (_NUMBER, _WHERE, _MESSAGE), strict=True)),
+    **{column: index for index, column in enumerate(StandingsPanel.columns, _RANK)},
+}
+_WIDTHS = {0: 1, _LINK: 6, _GAP: 1, **{index: c.width for c, index in _PLACES.items()}}
+_BANNER_PLACES = (_NUMBER, _RANK, _NATION, _ORDERS, _BLOC, _LAND)
+_DEFCON_COLOURS = {5: "#2F6DB5", 4: "#3C8A4B", 3: "#B8860B", 2: "#C8561E", 1: "#B3201A"}
+_MOST_NATIONS = 2_000
+_BUTTON_HEIGHT, _MARGIN = 30, 8
+
+
+def add_start(page: Any, styles: Styles, buttons: bool) -> None:
+    page.hide_gridlines(2)
+    page.hide_row_col_headers()
+    page.set_landscape()
+    page.fit_to_pages(1, 1)
+    page.print_area(0, 0, _HEADERS + 45, _FORCES)
+    for row, height in enumerate(_HEIGHTS):
+        page.set_row(row, height)
+    for index, width in _WIDTHS.items():
+        page.set_column(index, index, width)
+    _banner(page, styles)
+    for number, (step, columns) in enumerate(zip(STEPS, _STEP_COLUMNS, strict=True), 1):
+        _step(page, styles, number, step, columns)
+        if buttons:
+            _buttons(page, step, columns)
+        else:
+            _toolbar_names(page, styles, step, columns[0])
+    _panels(page, styles)
+    _links(page, styles)
+
+
+def add_button(page: Any, button: Button, row: int, column: int, **place: int) -> None:
+    options = {"macro": button.verb.macro, "caption": button.caption, "description": button.does}
+    page.insert_button(row, column, {**options, "height": _BUTTON_HEIGHT, **place})
+
+
+def _banner(page: Any, styles: Styles) -> None:
+    navy = {"bg_color": style.NAVY}
+    for row in (_BANNER, _BANNER + 1):
+        page.write_row(row, 0, [""] * (_FORCES + 1), styles(**navy))
+    for column, index in zip(TurnPanel.columns, _BANNER_PLACES, strict=True):
+        is_figure = column in (TurnPanel.turn, TurnPanel.defcon)
+        place = {"align": "center" if is_figure else "left", "indent": int(not is_figure), **navy}
+        label = styles(font_size=9, font_color="#B9C7DA", **place)
+        page.write_string(_BANNER, index, column.name, label)
+        size = {TurnPanel.game: 20, TurnPanel.waiting: 10}.get(column, 16)
+        figure = styles(
+            bold=size > 10, font_size=size, font_color="white", valign="vcenter", **place
+        )
+        page.write_blank(_BANNER + 1, index, None, figure)
+    defcon = Area(_BANNER + 1, _ORDERS + 1, _BANNER + 2, _ORDERS + 1)
+    level = f"=${column_letters(defcon.left)}${defcon.bottom}"
+    for number, colour in _DEFCON_COLOURS.items():
+        format_where(page, defcon, f"{level}={number}", styles(bg_color=colour, font_color="white"))
+    format_where(page, defcon, f'{level}=""', styles(font_color=style.NAVY))
+
+
+def _step(page: Any, styles: Styles, number: int, step: Step, columns: tuple[int, int]) -> None:
+    """A card, set off from its neighbour by a white edge."""
+    first, last = columns
+    card = {"bg_color": style.MIST, "indent": 1}
+    title = {"bold": True, "font_size": 12, "font_color": style.NAVY}
+    hint = {"font_size": 9, "font_color": "#4A586B", "valign": "top"}
+    lines = {
+        _STEPS: (f"{number}  {step.title}", title),
+        **{row: (text, hint) for row, text in enumerate(step.hints, _HINTS)},
+    }
+    for row in range(_STEPS, _HINTS + len(step.hints)):
+        text, font = lines.get(row, ("", {}))
+        top = {"top": 2, "top_color": style.NAVY} if row == _STEPS else {}
+        for index in range(first, last + 1):
+            edge = {"right": 5, "right_color": "white"} if index in (_LINK, _BLOC) else {}
+            page.write(
+                row, index, text if index == first else "", styles(**card, **font, **top, **edge)
+            )
+
+
+def _buttons(page: Any, step: Step, columns: tuple[int, int]) -> None:
+    pixels = sum(7 * _WIDTHS[index] + 5 for index in range(columns[0], columns[1] + 1))
+    for row, buttons in enumerate(step.rows, _BUTTONS):
+        pitch = (pixels - 2 * _MARGIN) // len(buttons)
+        for number, button in enumerate(buttons):
+            place = {"x_offset": _MARGIN + number * pitch, "y_offset": 3, "width": pitch - 4}
+            add_button(page, button, row, columns[0], **place)
+
+
+def _toolbar_names(page: Any, styles: Styles, step: Step, column: int) -> None:
+    """A plain workbook has no buttons of its own."""
+    card = {"bg_color": style.MIST, "indent": 1}
+    captions = "  ·  ".join(button.caption for button in step.buttons)
+    commands = " | ".join(dict.fromkeys(button.command.split()[0] for button in step.buttons))
+    page.write_string(_BUTTONS, column, captions, styles(bold=True, valign="vcenter", **card))
+    terminal = styles(font_name="Courier New", font_size=9, valign="top", **card)
+    page.write_string(_BUTTONS + 1, column, f"gmtools {commands}", terminal)
+
+
+def _panels(page: Any, styles: Styles) -> None:
+    top, title = _HEADERS + 2, styles(bold=True, font_size=12, font_color=style.NAVY)
+    page.write_string(_TITLES, _NUMBER, "Report", title)
+    page.write_string(_TITLES, _RANK, "Standings", title)
+    for column, index in _PLACES.items():
+        page.set_column(index, index, column.width, styles.cell(column))
+        page.write_string(_HEADERS, index, column.name, styles.header(column))
+    page.write_blank(_HEADERS, _LINK, None, styles.header(ReportPanel.where))
+    headline = Area(top, _NUMBER + 1, top, _MESSAGE + 1)
+    stopped = f'=ISNUMBER(SEARCH("nothing was changed",${reference(top, _MESSAGE + 1)}))'
+    format_where(page, headline, stopped, styles(bold=True, bg_color=style.PINK))
+    format_where(page, headline, "=TRUE", styles(bold=True, bg_color=style.GREEN))
+    bottom = top + _MOST_NATIONS
+    colour_words(page, styles, StandingsPanel.orders, Area(top, _ORDERS + 1, bottom, _ORDERS + 1))
+    for first, last in ((_NUMBER, _MESSAGE), (_RANK, _FORCES)):
+        in_use = f'=${reference(top, first + 1)}<>""'
+        rule = styles(bottom=1, bottom_color=style.LINE)
+        format_where(page, Area(top, first + 1, bottom, last + 1), in_use, rule)
+
+
+def _links(page: Any, styles: Styles) -> None:
+    """A formula makes each link from the Where beside it, so no host has to write one."""
+    link = styles(font_color=style.LINK, underline=1, valign="top", align="center")
+    for row in range(_HEADERS + 1, _HEADERS + 1 + REPORT_LINES):
+        where = reference(row + 1, _WHERE + 1)
+        cell = f""""'"&IF(ISERROR(FIND("!",{where})),{where}&"'!A1",SUBSTITUTE({where},"!","'!"))"""
+        formula = (
+            f'=IF({where}="","",IF(LEFT({where},2)="./",HYPERLINK({where},"Open"),'
+            f'IF(ISREF(INDIRECT({cell})),HYPERLINK("#"&{cell},"Go"),"")))'
+        )
+        page.write_formula(row, _LINK, formula, link, "")

@@ -1,0 +1,37 @@
+"""Who has sent orders for the turn, going by the rows on Orders, readable or not."""
+
+from enum import StrEnum
+
+from gmtools.model.game import Game
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.rules.players import conduct
+from gmtools.workbook.sheets.world import Orders
+from gmtools.workbook.table import Table, is_blank
+
+
+class Sent(StrEnum):
+    SENT = "sent"
+    WAITING = "waiting"
+    SUSPENDED = "suspended"
+
+
+def senders(orders: Table, game: Game, blank_turn: int) -> dict[str, Sent]:
+    """Each nation that has sent orders or has a player. A row with no Turn is for `blank_turn`."""
+    written = {
+        row[Orders.nation]
+        for row in orders.rows
+        if (blank_turn if row[Orders.turn] is None else row[Orders.turn]) == game.turn
+        and not is_blank(row.saved(Orders.order))
+    }
+    names = Vocabulary(game).nations if written else None
+    present = {found[0] for text in written if names and len(found := names.named(text)) == 1}
+    players_are_named = any(nation.player for nation in game.nations.values())
+    states = {}
+    for nation in game.nations_in_play():
+        if conduct.is_suspended(nation, game.turn):
+            states[nation.name] = Sent.SUSPENDED
+        elif nation.name in present:
+            states[nation.name] = Sent.SENT
+        elif nation.player or not players_are_named:
+            states[nation.name] = Sent.WAITING
+    return states
