@@ -1,94 +1,64 @@
-"""Excel's door: the functions that the macros call through xlwings' RunPython.
+"""Excel's door: the functions that the macros call through xlwings.
 
 Excel shows anything on stderr as a raw pop-up, so results and problems go to the Start sheet.
 """
 
-import os
+import io
 import sys
-import warnings
-from collections.abc import Callable, Sequence
+from contextlib import redirect_stderr
+from functools import lru_cache
+from pathlib import Path
 
 import xlwings as xw
 
-from gmtools import english
-from gmtools.actions import exporting, resolving
-from gmtools.cells import Host
-from gmtools.hosts import files, locks
-from gmtools.hosts.excel.book import ExcelBook, HalfWritten
-from gmtools.model.stages import Stage
-from gmtools.problems import InputError, Problem, unexpected
-from gmtools.workbook import panels
-from gmtools.workbook.gamebook import open_settings
-from gmtools.workbook.sheets.publishing import UPDATE_FORMAT
+from gmtools.actions import pressing
+from gmtools.hosts import locks
+from gmtools.hosts.excel.book import ExcelBook
+from gmtools.model.game import Game
+from gmtools.problems import InputError, unexpected
 
 
-def check() -> None:
-    def work(host: Host) -> None:
-        checked = resolving.check(host)
-        _report(host, checked.summary, checked.warnings)
-
-    _press(work)
-
-
-def resolve_turn() -> None:
-    _press(resolving.resolve)
+def press(verb: str) -> None:
+    """Any exit with a message is a pop-up."""
+    with redirect_stderr(io.StringIO()):
+        report = _press(xw.Book.caller(), verb)
+    if report and not report.shown:
+        sys.exit(report.pop_up())
 
 
-def resolve_economy() -> None:
-    _press(lambda host: resolving.resolve(host, until=Stage.ECONOMY))
-
-
-def resolve_battles() -> None:
-    _press(lambda host: resolving.resolve(host, until=Stage.BATTLES))
-
-
-def resolve_expansion() -> None:
-    _press(lambda host: resolving.resolve(host, until=Stage.EXPANSION))
-
-
-def export_update() -> None:
-    def work(host: Host) -> None:
-        _, settings = open_settings(host)
-        text = exporting.export(host, format=settings[UPDATE_FORMAT] or "bbcode")
-        host.apply(panels.show_update(host, text))
-        _report(host, "The update is on the Update sheet. Copy the lines of its Text column.", [])
-
-    _press(work)
-
-
-def _press(work: Callable[[Host], object]) -> None:
+def _press(book: xw.Book, verb: str) -> pressing.Report | None:
     """On a Mac the macro returns at once, so a second click may come while the first is at work."""
-    with warnings.catch_warnings(action="ignore"):
-        book = xw.Book.caller()
-        host = ExcelBook(book)
-        with locks.exclusive(f"buttons of {host.saved_file() or book.name}") as free:
-            if free:
-                _attempt(work, host)
 
+    def confirm(question: str) -> bool:
+        return book.app.alert(question, title="gmtools", buttons="yes_no") == "yes"
 
-def _attempt(work: Callable[[Host], object], host: ExcelBook) -> None:
-    try:
+    host = ExcelBook(book)
+    with locks.exclusive(f"buttons of {host.saved_file() or book.name}") as free:
+        if not free:
+            return None
         host.recalculate()
-        work(host)
-    except InputError as error:
-        found = english.count(len(error.problems), "problem")
-        _report(host, f"{found}, and nothing was changed.", error.problems)
-    except HalfWritten:
-        sys.exit(
-            "Excel stopped gmtools halfway, and the workbook is only partly changed. Do not play on"
-            f" in it: close it without saving, or open the newest file in {files.BACKUP_FOLDER}."
-        )
-    except Exception as error:
-        if os.environ.get("GMTOOLS_DEBUG"):
-            raise
-        _report(host, "That did not work, and nothing was changed.", [unexpected(error)])
+        return pressing.press(host, verb, confirm)
 
 
-def _report(host: Host, headline: str, notes: Sequence[Problem]) -> None:
+@lru_cache(maxsize=4)
+def _saved_game(path: Path, saved_at: float) -> Game:
+    from gmtools.actions.calculating import game_for
+
+    return game_for("", path)
+
+
+@xw.func
+def odds(workbook: str, battle: str, attack: str, defend: str, figure: str) -> float | str:
+    """Excel is busy while it calculates, so the rules come from the workbook as last saved."""
+    from gmtools.actions import weighing
+
+    path = Path(workbook)
     try:
-        edits = panels.show_report(host, headline, notes)
-        if edits is not None:
-            return host.apply(edits)
-    except Exception:  # Start is protected, say. The pop-up is all that is left.
-        pass
-    sys.exit("\n".join([headline, *map(str, notes)]))
+        if not path.is_file():
+            return "This needs the workbook saved on this computer. Use the Odds sheet."
+        game = _saved_game(path, path.stat().st_mtime)
+        return weighing.figure(game, battle, attack, defend, figure)
+    except InputError as error:
+        return f"Mend this, and save: {error.problems[0]}"
+    except Exception as error:
+        return str(unexpected(error))

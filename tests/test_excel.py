@@ -8,6 +8,7 @@ import xlwings as xw
 
 import gmtools
 from gmtools import excel
+from gmtools.actions import pressing
 from gmtools.cells import SetCell
 from gmtools.hosts import files
 from gmtools.hosts.excel.book import ExcelBook
@@ -43,7 +44,7 @@ def table_areas(path):
 
 
 def assert_doors_agree(path, live):
-    excel.resolve_turn()
+    excel.press("resolve_turn")
     gmtools.resolve(path)
     assert live.cells() == cells(path)
     assert live.tables() == table_areas(path)
@@ -62,7 +63,7 @@ def test_the_stage_buttons_match_the_file_door_and_end_as_the_whole_turn(game_xl
     whole = gmtools.resolve(game_xlsm, output=tmp_path / "whole.xlsm").saved
     live = LiveBook(game_xlsm)
     for stage in ("economy", "battles", "expansion"):
-        getattr(excel, f"resolve_{stage}")()
+        excel.press(f"resolve_{stage}")
         gmtools.resolve(game_xlsm, until=stage)
         assert live.cells() == cells(game_xlsm)
     assert live.cells() == cells(whole)
@@ -71,7 +72,7 @@ def test_the_stage_buttons_match_the_file_door_and_end_as_the_whole_turn(game_xl
 def test_check_changes_only_the_report(game_xlsm):
     live = LiveBook(game_xlsm)
     before = live.cells()
-    excel.check()
+    excel.press("check")
     assert but_start(live.cells()) == but_start(before)
     lines = report(live.cells()["Start"])
     assert lines[0] == ("", "No problems. Turn 5 has 6 orders.")
@@ -79,11 +80,14 @@ def test_check_changes_only_the_report(game_xlsm):
 
 
 @pytest.mark.parametrize("has_the_sheet", [True, False])
-def test_export_update_puts_the_post_on_a_sheet(game_xlsm, game_xlsx, has_the_sheet):
-    path = game_xlsm if has_the_sheet else game_xlsx
+def test_export_update_puts_the_post_on_a_sheet(game_xlsx, has_the_sheet):
+    path = game_xlsx
+    if not has_the_sheet:
+        with edited(path) as book:
+            del book["Update"]
     gmtools.resolve(path)
     live = LiveBook(path)
-    excel.export_update()
+    excel.press("export_update")
     lines = [row["Text"] for row in records(live.cells()["Update"])]
     assert lines == gmtools.export(path).splitlines()
     assert live.sheets.active.name == "Start"
@@ -91,7 +95,7 @@ def test_export_update_puts_the_post_on_a_sheet(game_xlsm, game_xlsx, has_the_sh
 
 def test_export_before_any_turn_says_so(game_xlsm):
     live = LiveBook(game_xlsm)
-    excel.export_update()
+    excel.press("export_update")
     assert "No turn has been resolved" in report(live.cells()["Start"])[1][1]
 
 
@@ -102,7 +106,7 @@ def test_problems_land_on_start_and_go_once_mended(game_xlsx, mac):
     spots = {row: live.cell("Nations", "Armies", row) for row in typed}
     live.vba("\n".join(f'{spots[row]}.Value = "{text}"' for row, text in typed.items()))
     before = live.cells()
-    excel.resolve_turn()
+    excel.press("resolve_turn")
     assert but_start(live.cells()) == but_start(before)
     headline, *lines = report(live.cells()["Start"])
     assert headline[1] == "4 problems, and nothing was changed."
@@ -113,14 +117,14 @@ def test_problems_land_on_start_and_go_once_mended(game_xlsx, mac):
     assert not files.backups_of(game_xlsx)
 
     live.vba("\n".join(f"{spot}.Clear" for spot in spots.values()))
-    excel.check()
+    excel.press("check")
     assert not any(place.startswith("Nations") for place, _ in report(live.cells()["Start"]))
 
 
 def test_an_error_that_xlwings_does_not_know_is_no_number(game_xlsx):
     live = LiveBook(game_xlsx)
     live.vba(f'{live.cell("IP", "Bonus", 2)}.Formula2 = "=SEQUENCE(3)"')
-    excel.check()
+    excel.press("check")
     assert "holds an error" in report(live.cells()["Start"])[1][1]
 
 
@@ -130,7 +134,7 @@ def test_a_formula_is_read_afresh_when_calculation_is_manual(game_xlsx):
         f'{live.cell("IP", "Bonus", 2)}.Formula = "=Z1"\nApplication.Calculation = -4135\n'
         'Worksheets("IP").Range("Z1").Value = "many"'
     )
-    excel.check()
+    excel.press("check")
     assert '"many" is not a number' in report(live.cells()["Start"])[1][1]
 
 
@@ -138,7 +142,7 @@ def test_a_formula_that_we_must_write_stops_the_turn(game_xlsx):
     live = LiveBook(game_xlsx)
     live.vba(f'{live.cell("Orders", "Status", 2)}.Formula = "=1+3"')
     before = live.cells()
-    excel.resolve_turn()
+    excel.press("resolve_turn")
     assert but_start(live.cells()) == but_start(before)
     place, message = report(live.cells()["Start"])[1]
     assert place.startswith("Orders!") and "holds a formula" in message
@@ -157,7 +161,7 @@ def test_what_is_in_the_way_is_named_and_nothing_changes(game_xlsx, statement, a
     live = LiveBook(game_xlsx)
     live.vba(f'Worksheets("Economy Log"){statement}')
     before = but_start(live.cells()), live.tables()
-    excel.resolve_turn()
+    excel.press("resolve_turn")
     assert (but_start(live.cells()), live.tables()) == before
     place, message = report(live.cells()["Start"])[1]
     assert place.startswith("Economy Log!") and advice in message
@@ -169,7 +173,7 @@ def test_changing_one_of_two_merged_owners_is_refused(game_xlsx):
         peru, below = (cell(book["Territories"], "Owner", name) for name in ("Peru", "Ecuador"))
         book["Territories"].merge_cells(f"{peru.coordinate}:{below.coordinate}")
     live = LiveBook(game_xlsx)
-    excel.resolve_turn()
+    excel.press("resolve_turn")
     assert dict(report(live.cells()["Start"])[1:]) == problems(game_xlsx)
     assert "Unmerge" in problems(game_xlsx)[where(peru)]
 
@@ -177,7 +181,7 @@ def test_changing_one_of_two_merged_owners_is_refused(game_xlsx):
 def test_with_start_protected_the_message_pops_up(game_xlsx):
     LiveBook(game_xlsx).vba('Worksheets("Start").Protect')
     with pytest.raises(SystemExit, match="unprotect"):
-        excel.resolve_turn()
+        excel.press("resolve_turn")
 
 
 def fail_on_write(live, number, lasting=False):
@@ -207,7 +211,7 @@ def test_a_failure_midway_takes_everything_back(game_xlsx, number):
     )
     before = but_start(live.cells()), live.tables()
     fail_on_write(live, number)
-    excel.resolve_turn()
+    excel.press("resolve_turn")
     assert (but_start(live.cells()), live.tables()) == before
     assert "nothing was changed" in report(live.cells()["Start"])[0][1]
     assert live.app.screen_updating
@@ -216,7 +220,7 @@ def test_a_failure_midway_takes_everything_back(game_xlsx, number):
 def test_a_failure_that_cannot_be_taken_back_says_so_and_keeps_the_backup(game_xlsx):
     fail_on_write(LiveBook(game_xlsx), 20, lasting=True)
     with pytest.raises(SystemExit, match="only partly changed"):
-        excel.resolve_turn()
+        excel.press("resolve_turn")
     assert len(files.backups_of(game_xlsx)) == 1
 
 
@@ -286,7 +290,7 @@ def test_merged_owners_and_percentages_read_as_in_a_file(game_xlsx):
 def test_the_backup_holds_unsaved_orders_where_excel_can_copy_them(game_xlsx, mac):
     live = LiveBook(game_xlsx, mac)
     live.vba(f'{live.cell("Orders", "Order", 2)}.Value = "build 2 armies"')
-    excel.resolve_turn()
+    excel.press("resolve_turn")
     ((_, backup),) = files.backups_of(game_xlsx)
     assert table(backup, "Orders")[0]["Order"] == ("build 1 army" if mac else "build 2 armies")
 
@@ -294,7 +298,7 @@ def test_the_backup_holds_unsaved_orders_where_excel_can_copy_them(game_xlsx, ma
 def test_a_workbook_with_no_folder_resolves_without_a_backup(game_xlsx):
     live = LiveBook(game_xlsx)
     live.fullname = "Book1"
-    excel.resolve_turn()
+    excel.press("resolve_turn")
     assert report(live.cells()["Start"])[0][1].startswith("Turn 5 is resolved.")
     assert not files.backups_of(game_xlsx)
 
@@ -306,7 +310,7 @@ def test_a_second_click_while_the_first_is_at_work_does_nothing(game_xlsx):
     def click_again(written):
         if written.sheet.name == "Economy Log" and not clicks:
             clicks.append(written)
-            excel.resolve_turn()
+            excel.press("resolve_turn")
 
     live.before_write = click_again
     assert_doors_agree(game_xlsx, live)
@@ -315,9 +319,9 @@ def test_a_second_click_while_the_first_is_at_work_does_nothing(game_xlsx):
 
 def test_a_fault_of_ours_is_reported_on_start(game_xlsx, monkeypatch):
     monkeypatch.delenv("GMTOOLS_DEBUG")
-    monkeypatch.setattr(excel.resolving, "resolve", lambda host: 1 / 0)
+    monkeypatch.setattr(pressing.resolving, "resolve", lambda host, until: 1 / 0)
     live = LiveBook(game_xlsx)
-    excel.resolve_turn()
+    excel.press("resolve_turn")
     assert "ZeroDivisionError" in report(live.cells()["Start"])[1][1]
 
 
@@ -327,6 +331,6 @@ def test_more_orders_cost_no_more_calls(game_xlsx, tmp_path):
     calls = []
     for path in (game_xlsx, many):
         live = LiveBook(path)
-        excel.resolve_turn()
+        excel.press("resolve_turn")
         calls.append(live.calls)
     assert calls[1] < calls[0] * 1.2

@@ -14,8 +14,23 @@ Book = PathLike | Host
 """A file, or a workbook that is open in a program."""
 
 
+def _in_excel(path: Path) -> Host | None:
+    lock = files.lock_on(path)
+    if lock is None or lock[0] != "Excel":
+        return None
+    from gmtools.hosts.excel.attaching import open_in_excel  # xlwings is slow to import.
+
+    if host := open_in_excel(path):
+        host.warnings.append(Problem("", "The workbook was changed in Excel. Save it there."))
+    return host
+
+
 class OpenBook:
-    def __init__(self, book: Book) -> None:
+    """A file that is `to_change` in place is reached through Excel, if Excel has it open."""
+
+    def __init__(self, book: Book, to_change: bool = False) -> None:
+        if to_change and not isinstance(book, Host):
+            book = _in_excel(Path(book)) or book
         self.path = None if isinstance(book, Host) else Path(book)
         self._data = files.read_bytes(self.path) if self.path else b""
         self.host: Host = book if isinstance(book, Host) else XlsxBook(self._data)

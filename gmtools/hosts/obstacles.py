@@ -10,6 +10,7 @@ SPILL = "gmtools has to change this cell, and an array formula fills it. Move th
 MERGED = "gmtools has to change this cell, and it is merged with another. Unmerge them."
 TOTALS = "gmtools has to add rows, and the table ends in a totals row. Turn off its Total Row."
 CROWDED = "gmtools has to add rows to the table above, and this one is in the way. Move it."
+PASSWORD = "gmtools has to change this sheet, and a password protects it. Unprotect the sheet."
 UNFIT_FOR_A_TABLE = (
     "gmtools has to stretch the table over this cell, and a table cannot hold merged cells or an"
     " array formula. Move what is here."

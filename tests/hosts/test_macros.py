@@ -1,8 +1,11 @@
 """The VBA project of a new .xlsm, read back by olevba and run in pyOpenVBA's model of Excel."""
 
 import re
+import subprocess
+import sys
 import zipfile
 from datetime import datetime, timedelta
+from uuid import uuid4
 
 import pytest
 from lxml import etree
@@ -10,18 +13,25 @@ from oletools.olevba import VBA_Parser
 from pyopenvba.apps.excel import ExcelApplication
 
 from gmtools import excel
+from gmtools.workbook.buttons import Verb
 
 PROMISED = {
-    "Check": "check",
-    "Resolve Turn": "resolve_turn",
-    "Resolve Economy": "resolve_economy",
-    "Resolve Battles": "resolve_battles",
-    "Resolve Expansion": "resolve_expansion",
-    "Export Update": "export_update",
+    *("Read Inbox", "Check", "Preview", "Resolve Turn", "Economy", "Battles", "Expansion"),
+    *("Undo", "Odds", "Map", "Export Update", "Publish", "Verify Dice"),
 }
-RUN_PYTHON = """Public Function RunPython(PythonCommand As String)
+XLWINGS = """Public Function RunPython(PythonCommand As String)
     Debug.Print PythonCommand
+End Function
+Function GetConfig(configKey As String, Optional default As String = "")
+    GetConfig = CStr(Worksheets("Help").Range("Z1").Value)
+End Function
+Function FileExists(ByVal FileSpec As String) As Boolean
+    FileExists = InStr(FileSpec, "gone") = 0
+End Function
+Function MsgBox(prompt, buttons, title)
+    Debug.Print "MsgBox " & prompt
 End Function"""
+"""Stands in for xlwings' module. A cell holds what its configuration would say."""
 NOON = datetime(2030, 1, 1, 12)
 
 
@@ -49,8 +59,19 @@ def buttons(path):
 def model(game_xlsm):
     app = ExcelApplication.open(game_xlsm, with_vba=False)
     app.add_module(modules(game_xlsm)["GMTools.bas"], name="GMTools")
-    app.add_module(RUN_PYTHON, name="xlwings")
+    app.add_module(XLWINGS, name="xlwings")
+    configure(app, "C:/python.exe")
     return app
+
+
+def run(app, statement):
+    name = f"Step{uuid4().hex[:8]}"
+    app.add_module(f"Sub {name}()\n{statement}\nEnd Sub", name=f"Module{name}")
+    app.run(name)
+
+
+def configure(app, python):
+    run(app, f'Worksheets("Help").Range("Z1").Value = "{python}"')
 
 
 def click(app, macro, seconds):
@@ -75,22 +96,57 @@ def test_the_modules_read_back(game_xlsm):
         assert f"{code_name.decode()}.cls" in found
 
 
-def test_each_button_reaches_a_python_function(game_xlsm, model):
-    reached = {}
-    for number, (caption, macro) in enumerate(buttons(game_xlsm).items()):
+def test_each_button_reaches_python_with_a_verb_of_its_own(game_xlsm, model, monkeypatch):
+    pressed, found = [], buttons(game_xlsm)
+    monkeypatch.setattr(excel, "press", pressed.append)
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    for number, macro in enumerate(found.values()):
         (command,) = click(model, macro, 10 * number)
-        reached[caption] = re.fullmatch(r"import gmtools.excel; gmtools.excel.(\w+)\(\)", command)[
-            1
-        ]
-        assert callable(getattr(excel, reached[caption]))
-    assert PROMISED.items() <= reached.items()
+        assert not set(command) & set('"|$`%\\'), "cmd.exe, sh or the AppleScript would eat it"
+        exec(command, {})
+    assert set(found) == PROMISED
+    assert sorted(pressed) == sorted(Verb)
+
+
+def test_a_python_without_gmtools_says_what_to_run(model, tmp_path):
+    (command,) = click(model, "PressCheck", 0)
+    bare = [sys.executable, "-I", "-S", "-c", command]
+    done = subprocess.run(bare, capture_output=True, text=True, cwd=tmp_path, check=False)
+    assert "gmtools setup" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("python", "statement", "advice"),
+    [
+        ("", "", "gmtools setup"),
+        ("C:/gone/python.exe", "", "no longer at C:/gone/python.exe. Open a terminal and run"),
+        ("C:/python.exe", 'Worksheets.Add.Name = "notes.py"', "notes.py. Rename"),
+    ],
+)
+def test_a_button_that_cannot_reach_python_says_why(model, python, statement, advice):
+    configure(model, python)
+    run(model, statement)
+    (said,) = click(model, "PressCheck", 0)
+    assert said.startswith("MsgBox") and advice in said
+
+
+def test_a_name_with_an_equals_sign_is_named(game_xlsm):
+    app = ExcelApplication.open(game_xlsm.rename(game_xlsm.with_name("a=b.xlsm")), with_vba=False)
+    app.add_module(modules(game_xlsm.with_name("a=b.xlsm"))["GMTools.bas"], name="GMTools")
+    app.add_module(XLWINGS, name="xlwings")
+    assert "= in its name" in click(app, "PressCheck", 0)[0]
 
 
 def test_a_double_click_runs_once(model):
-    assert [len(click(model, "ResolveTurn", second)) for second in (0, 0, 1, 3)] == [1, 0, 0, 1]
+    assert [len(click(model, "PressResolveTurn", second)) for second in (0, 0, 1, 3)] == [
+        1,
+        0,
+        0,
+        1,
+    ]
 
 
 def test_a_mac_that_is_still_running_takes_no_click_for_a_minute(model):
-    click(model, "ResolveTurn", 0)
+    click(model, "PressResolveTurn", 0)
     model.application.vba_set("StatusBar", "Running...")
-    assert [len(click(model, "ResolveTurn", second)) for second in (30, 61)] == [0, 1]
+    assert [len(click(model, "PressResolveTurn", second)) for second in (30, 61)] == [0, 1]

@@ -9,7 +9,7 @@ from pathlib import Path
 import xlwings as xw
 
 from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, address
-from gmtools.hosts import obstacles
+from gmtools.hosts import files, obstacles
 from gmtools.hosts.excel import writing
 from gmtools.hosts.excel.reading import (
     LiveGrid,
@@ -20,11 +20,18 @@ from gmtools.hosts.excel.reading import (
     span,
     values_in,
 )
+from gmtools.hosts.runs import Run, by_sheet, runs
 from gmtools.problems import InputError, Problem
 
 
-class HalfWritten(Exception):
-    """Some edits were made, and Excel would not let them be taken back."""
+class HalfWritten(SystemExit):
+    """Some edits were made, and Excel would not let them be taken back. Nothing may go on."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Excel stopped gmtools halfway, and the workbook is only partly changed. Do not play on"
+            f" in it: close it without saving, or open the newest file in {files.BACKUP_FOLDER}."
+        )
 
 
 class ExcelBook:
@@ -69,7 +76,7 @@ class ExcelBook:
         for edit in edits:
             if isinstance(edit, GrowTable) and edit.sheet in found:
                 found[edit.sheet] += _tables_in_the_way(self._book.sheets[edit.sheet], edit)
-        for name, cells in _cells_by_sheet(edits).items():
+        for name, cells in by_sheet(edits).items():
             if name in found and not found[name]:
                 found[name] += _cells_in_the_way(self._book.sheets[name], cells)
         return [problem for problems in found.values() for problem in problems]
@@ -92,14 +99,14 @@ class ExcelBook:
         for edit in edits:
             if isinstance(edit, AddSheet):
                 self._add_sheet(edit, undo)
-        sheets = [(self._book.sheets[n], cells) for n, cells in _cells_by_sheet(edits).items()]
+        sheets = [(self._book.sheets[n], cells) for n, cells in by_sheet(edits).items()]
         for sheet, cells in sheets:  # First, since a table that grows fills some cells itself.
             _remember(sheet, cells, undo)
         for edit in edits:
             if isinstance(edit, GrowTable):
                 _grow(self._book.sheets[edit.sheet], edit, undo)
         for sheet, cells in sheets:
-            for run in writing.runs(cells):
+            for run in runs(cells):
                 writing.write(sheet, run)
 
     def _add_sheet(self, new: AddSheet, undo: ExitStack) -> None:
@@ -113,19 +120,11 @@ class ExcelBook:
         self._names.append(new.sheet)
         undo.callback(self._names.remove, new.sheet)
         for column, (header, width) in enumerate(new.widths.items(), 1):
-            writing.write(sheet, writing.Run(1, column, [header]))
+            writing.write(sheet, Run(1, column, [header]))
             sheet.range((1, column)).column_width = width
         sheet.tables.add(span(sheet, Area(1, 1, 2, len(new.widths))))
         in_view.activate()
         sheet.visible = not new.hidden
-
-
-def _cells_by_sheet(edits: Sequence[Edit]) -> dict[str, list[SetCell]]:
-    cells: dict[str, list[SetCell]] = {}
-    for edit in edits:
-        if isinstance(edit, SetCell):
-            cells.setdefault(edit.sheet, []).append(edit)
-    return cells
 
 
 def _around(cells: Sequence[SetCell]) -> Area:
@@ -197,7 +196,7 @@ def _grow(sheet: xw.Sheet, growth: GrowTable, undo: ExitStack) -> None:
 def _remember(sheet: xw.Sheet, cells: Sequence[SetCell], undo: ExitStack) -> None:
     area = _around(cells)
     before = contents_in(sheet, area)
-    for run in writing.runs(cells):
+    for run in runs(cells):
         rows = before[run.top - area.top : run.area.bottom - area.top + 1]
         old = [row[run.column - area.left] for row in rows]
-        undo.callback(writing.mend, sheet, writing.Run(run.top, run.column, old))
+        undo.callback(writing.mend, sheet, Run(run.top, run.column, old))

@@ -1,12 +1,10 @@
 """Writes to a live sheet so that what lands is what was meant."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-
 import xlwings as xw
 
-from gmtools.cells import Area, SetCell, address
+from gmtools.cells import address
 from gmtools.hosts.excel.reading import ErrorCode, contents_in, span
+from gmtools.hosts.runs import Run
 from gmtools.problems import InputError, Problem
 
 _LONGEST_IN_A_BLOCK = 8_100
@@ -16,34 +14,6 @@ _REFUSED = (
     " are typing in a cell, press Enter. Then try again."
 )
 _ALTERED = "Excel did not take the value for this cell. Clear its formatting and try again."
-
-
-@dataclass(frozen=True)
-class Run:
-    """Cells that follow each other down one column."""
-
-    top: int
-    column: int
-    values: Sequence[object]
-
-    @property
-    def area(self) -> Area:
-        return Area(self.top, self.column, self.top + len(self.values) - 1, self.column)
-
-    def part(self, start: int, end: int) -> "Run":
-        return Run(self.top + start, self.column, self.values[start:end])
-
-
-def runs(cells: Sequence[SetCell]) -> Iterator[Run]:
-    top, column, values = 0, 0, list[object]()
-    for place, value in sorted({(cell.column, cell.row): cell.value for cell in cells}.items()):
-        if place != (column, top + len(values)):
-            if values:
-                yield Run(top, column, values)
-            (column, top), values = place, []
-        values.append(None if value == "" else value)
-    if values:
-        yield Run(top, column, values)
 
 
 def refusal(sheet: xw.Sheet, row: int, column: int) -> InputError:

@@ -1,0 +1,134 @@
+"""What each button does, in whichever program has the workbook open."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from gmtools import english
+from gmtools.actions import exporting, resolving
+from gmtools.cells import Host
+from gmtools.model.stages import Stage
+from gmtools.problems import InputError, Problem, quote, unexpected
+from gmtools.workbook import panels
+from gmtools.workbook.buttons import Verb
+from gmtools.workbook.gamebook import GameBook, open_settings
+from gmtools.workbook.sheets.panels import UpdatePanel
+from gmtools.workbook.sheets.publishing import UPDATE_FORMAT
+
+Confirm = Callable[[str], bool]
+"""Asks the GM a question that takes yes or no."""
+_NOTES_IN_A_POP_UP = 6
+_FOLDER_AT_HOME = "gmtools-output"
+
+
+class Report(NamedTuple):
+    """`shown` is False if Start could not take it, and the door has to show it some other way."""
+
+    headline: str
+    notes: Sequence[Problem] = ()
+    failed: bool = False
+    shown: bool = False
+
+    def pop_up(self) -> str:
+        return "\n".join([self.headline, *map(str, self.notes[:_NOTES_IN_A_POP_UP])])
+
+
+def press(host: Host, verb: str, confirm: Confirm) -> Report:
+    """Do what a button says, and put the result or the problems on Start."""
+    try:
+        report = _do(host, verb, confirm)
+    except InputError as error:
+        found = english.count(len(error.problems), "problem")
+        report = Report(f"{found}, and nothing was changed.", error.problems, failed=True)
+    except Exception as error:
+        if os.environ.get("GMTOOLS_DEBUG"):
+            raise
+        report = Report("That did not work, and nothing was changed.", [unexpected(error)], True)
+    return report if report.shown else _show(host, report)
+
+
+def _do(host: Host, verb: str, confirm: Confirm) -> Report:
+    if verb not in list(Verb):
+        raise InputError(f"This gmtools has no button {quote(verb)}. Run gmtools doctor.")
+    if Verb(verb) in _LAST_STAGES:
+        return _resolve(host, _LAST_STAGES[Verb(verb)], confirm)
+    return _WORK[Verb(verb)](host)
+
+
+def _show(host: Host, report: Report) -> Report:
+    """The orders may have changed since Start last said who has sent them."""
+    with suppress(Exception):  # Whatever is wrong with the game, the report must still be shown.
+        loaded = GameBook(host, with_orders=False)
+        game = loaded.game
+        host.apply(panels.show_desk(loaded.tables, game, loaded.next_stage, game.turn))
+    with suppress(Exception):  # Start is protected, say.
+        if (edits := panels.show_report(host, report.headline, report.notes)) is not None:
+            host.apply(edits)
+            return report._replace(shown=True)
+    return report
+
+
+def _resolve(host: Host, until: Stage | None, confirm: Confirm) -> Report:
+    resolve = partial(resolving.resolve, host, until=until)
+    try:
+        done = resolve()
+    except InputError as error:
+        if "(TN-11)" not in str(error):
+            raise
+        if not confirm("No nation has given an order for this turn. Resolve it all the same?"):
+            return Report("The turn has no orders, and nothing was changed.", failed=True)
+        done = resolve(allow_empty=True)
+    return Report(done.summary, done.warnings, shown=panels.has_report(host))
+
+
+def _check(host: Host) -> Report:
+    checked = resolving.check(host)
+    return Report(checked.summary, checked.warnings)
+
+
+def _odds(host: Host) -> Report:
+    from gmtools.actions.weighing import fill_odds
+
+    return Report(*fill_odds(host))
+
+
+def _export(host: Host) -> Report:
+    _, settings = open_settings(host)
+    text = exporting.export(host, format=settings[UPDATE_FORMAT] or "bbcode")
+    host.apply(panels.show_update(host, text))
+    advice = Problem(UpdatePanel.title, "Copy the lines of its Text column to your forum.")
+    return Report("The update is on the Update sheet.", [advice])
+
+
+def _beside(host: Host, ending: str) -> tuple[Path, Problem]:
+    """Where a button's file goes, and the report's line about it, which Start makes a link."""
+    if (book := host.saved_file()) is None:
+        path = Path.home() / _FOLDER_AT_HOME / f"game {ending}"
+        return path, Problem("", f"The workbook has no folder on this computer, so see {path}")
+    path = book.with_name(f"{book.stem} {ending}")
+    return path, Problem(f"./{path.name}", f"It is beside the workbook, in {path.parent}")
+
+
+def _map(host: Host) -> Report:
+    from gmtools.actions.mapping import draw_map
+
+    path, note = _beside(host, "map.png")
+    drawn = draw_map(host, output=path)
+    return Report(f"The map is drawn: {drawn.caption.lower()}.", [note, *drawn.warnings])
+
+
+_LAST_STAGES = {
+    Verb.RESOLVE_TURN: None,
+    Verb.RESOLVE_ECONOMY: Stage.ECONOMY,
+    Verb.RESOLVE_BATTLES: Stage.BATTLES,
+    Verb.RESOLVE_EXPANSION: Stage.EXPANSION,
+}
+_WORK: dict[Verb, Callable[[Host], Report]] = {
+    Verb.CHECK: _check,
+    Verb.ODDS: _odds,
+    Verb.EXPORT: _export,
+    Verb.MAP: _map,
+}

@@ -1,0 +1,105 @@
+"""Odds for the buttons: the battles on the Odds sheet, and single figures for a formula."""
+
+from dataclasses import dataclass
+
+from gmtools import english
+from gmtools.actions.calculating import DEFAULT_RUNS, game_for
+from gmtools.calculators.forces import read_forces
+from gmtools.calculators.land import land_odds
+from gmtools.calculators.result import Odds
+from gmtools.calculators.sea import sea_odds
+from gmtools.cells import AddSheet, Host
+from gmtools.model.game import Game
+from gmtools.problems import Findings, InputError, Problem, Unreadable, quote
+from gmtools.workbook.layout import Layout
+from gmtools.workbook.schema import Sheet
+from gmtools.workbook.sheets.panels import OddsSheet, Theatre
+from gmtools.workbook.table import Row, Table
+
+
+@dataclass(frozen=True)
+class _Answer:
+    figures: dict[str, float | str]
+    outcome: str
+    details: str
+
+
+def _by_dice(odds: Odds) -> _Answer:
+    figures = {"attacker": odds.attacker, "defender": odds.defender, "draw": odds.draw}
+    outcome = f"Attacker wins {odds.attacker:.1%}, defender {odds.defender:.1%}"
+    losses = (
+        f"the {side} loses " + english.join(f"{n:,.2f} {what}" for what, n in lost.items())
+        for side, lost in (("attacker", odds.attacker_losses), ("defender", odds.defender_losses))
+        if lost
+    )
+    margin = f"From {odds.runs:,} battles: within {odds.margin * 100:.1f} points."
+    return _Answer(
+        dict(figures),
+        f"{outcome}, draw {odds.draw:.1%}" if odds.draw else outcome,
+        f"On average {'; '.join(losses)}. {margin if odds.runs else 'These figures are exact.'}",
+    )
+
+
+def _answer(game: Game, theatre: Theatre, attack: str, defend: str) -> _Answer:
+    sides = read_forces(attack, game), read_forces(defend, game)
+    if theatre is Theatre.SEA:
+        return _by_dice(sea_odds(*sides, game.rules.sea, DEFAULT_RUNS, lambda: None))
+    return _by_dice(land_odds(*sides, game))
+
+
+def figure(game: Game, battle: str, attack: str, defend: str, wanted: str) -> float | str:
+    """One figure of a battle, or else what is wrong, in words that fit a cell."""
+    try:
+        figures = _answer(game, Theatre(battle.title()), attack, defend).figures
+    except (InputError, Unreadable) as error:
+        return _complaint(error)
+    unknown = f"No figure {quote(wanted)}. Use {english.join(figures, 'or')}."
+    return figures.get(wanted.strip().casefold(), unknown)
+
+
+def _complaint(error: InputError | Unreadable) -> str:
+    said = [p.message for p in error.problems] if isinstance(error, InputError) else [str(error)]
+    return " ".join(message[0].upper() + message[1:] for message in said)
+
+
+def open_desk_sheet(host: Host, sheet: type[Sheet], findings: Findings) -> Table:
+    """A workbook that lacks the sheet is given it."""
+    table = Table(host, sheet, findings, Layout(), whole=True)
+    findings.stop_on_problems()
+    if not table.exists:
+        host.apply([AddSheet(table.title, {c.name: c.width for c in sheet.columns}, hidden=False)])
+    return table
+
+
+def _work_out(row: Row, game: Game) -> bool:
+    try:
+        answer = _answer(
+            game, row[OddsSheet.battle], row[OddsSheet.attacker], row[OddsSheet.defender]
+        )
+    except (InputError, Unreadable) as error:
+        row.problem(OddsSheet.attacker, _complaint(error))
+        return False
+    row.put(OddsSheet.outcome, answer.outcome)
+    row.put(OddsSheet.details, answer.details)
+    return True
+
+
+def fill_odds(host: Host) -> tuple[str, list[Problem]]:
+    """Work out each row of the Odds sheet. One bad row does not stop the others."""
+    game, findings = game_for("", host), Findings()
+    table = open_desk_sheet(host, OddsSheet, findings)
+    if not table.rows:
+        advice = "type an Attacker and a Defender there, such as 5 armies and 3 armies."
+        return "There is no battle to work out yet.", [Problem(table.title, advice)]
+    answered = {row.number for row in table.complete_rows() if _work_out(row, game)}
+    for row in table.rows:
+        if row.number not in answered:
+            places = {row.where(column) for column in OddsSheet.columns}
+            row.put(OddsSheet.outcome, "")
+            row.put(
+                OddsSheet.details,
+                " ".join(p.message for p in findings.problems if p.where in places),
+            )
+    host.apply(table.edits())
+    where = Problem(table.title, "Each battle has its odds beside it.")
+    return f"Worked out {english.some(len(answered), 'battle')}.", findings.problems or [where]

@@ -1,0 +1,1 @@
+"""A workbook that is open in LibreOffice Calc, reached through our extension."""

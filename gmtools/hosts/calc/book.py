@@ -1,0 +1,66 @@
+"""Calc's copy of its document as a host, which notes each edit for Calc to make in turn."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, SetCell, Value
+from gmtools.hosts import obstacles
+from gmtools.hosts.calc import script
+from gmtools.hosts.xlsx import tables
+from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.problems import InputError, Problem
+
+_PASSWORD = re.compile(rb"<sheetProtection [^>]*\b(password|hashValue)=")
+
+
+class _Copy(XlsxBook):
+    def _current(self, sheet: str, row: int, column: int, saved: Value) -> Value:
+        """Calc has just worked out every formula."""
+        return saved
+
+    def has_password(self, sheet: str) -> bool:
+        return sheet in self.sheet_names() and bool(_PASSWORD.search(self._bytes_of(sheet)))
+
+    def table_areas(self, sheet: str) -> list[Area]:
+        return [t.area for t in tables.tables_on(self._package, self._structure.sheets[sheet])]
+
+
+class CalcBook:
+    def __init__(self, copy: bytes, document: Path | None) -> None:
+        self._original, self._copy, self._document = copy, _Copy(copy), document
+        self.warnings = self._copy.warnings
+        self.lines: list[str] = []
+
+    def saved_file(self) -> Path | None:
+        return self._document if self._document and self._document.is_file() else None
+
+    def snapshot(self) -> bytes | None:
+        """The copy can only stand in for a file of its own format."""
+        is_plain = self._document and self._document.suffix.casefold() == ".xlsx"
+        return self._original if is_plain else None
+
+    def sheet_names(self) -> list[str]:
+        return self._copy.sheet_names()
+
+    def last_row(self, sheet: str) -> int:
+        return self._copy.last_row(sheet)
+
+    def read(self, sheet: str, first_row: int = 1, last_row: int = LAST_ROW) -> Grid:
+        return self._copy.read(sheet, first_row, last_row)
+
+    def obstacles(self, edits: Sequence[Edit]) -> list[Problem]:
+        sheets = dict.fromkeys(edit.sheet for edit in edits)
+        locked = [Problem(s, obstacles.PASSWORD) for s in sheets if self._copy.has_password(s)]
+        return locked or self._copy.obstacles(edits)
+
+    def apply(self, edits: Sequence[Edit]) -> None:
+        if problems := self.obstacles(edits):
+            raise InputError(problems)
+        self._copy.apply(edits)
+        for edit in edits:
+            if isinstance(edit, AddSheet):
+                self.lines += script.new_sheet(edit)
+        for sheet in dict.fromkeys(e.sheet for e in edits if not isinstance(e, SetCell)):
+            self.lines += (script.table(sheet, area) for area in self._copy.table_areas(sheet))
+        self.lines += script.cells([edit for edit in edits if isinstance(edit, SetCell)])

@@ -1,0 +1,85 @@
+"""Builds the .oxt: a Basic library, a toolbar, and a script that starts this installation."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+from xml.sax.saxutils import escape
+
+from gmtools import resources
+
+IDENTIFIER = "org.gmtools.toolbar"
+_SOURCES = resources.MACROS / "calc"
+
+
+class Tool(NamedTuple):
+    verb: str
+    macro: str
+    caption: str
+
+
+class Extension(NamedTuple):
+    """`version` follows from the contents, so that it tells whether an installed one is this."""
+
+    version: str
+    data: bytes
+
+
+def _filled(name: str, **values: str) -> str:
+    return Template((_SOURCES / name).read_text(encoding="utf-8")).substitute(values)
+
+
+def _toolbar(groups: Sequence[Sequence[Tool]]) -> str:
+    items: list[Mapping[str, str]] = []
+    for group in groups:
+        items += [{"URL": "private:separator"}] if items else []
+        items += (
+            {
+                "URL": f"macro:///GMTools.Toolbar.{tool.macro}",
+                "Title": tool.caption,
+                "Target": "_self",
+                "Context": "com.sun.star.sheet.SpreadsheetDocument",
+            }
+            for tool in group
+        )
+    return "\n".join(
+        f'<node oor:name="m{number:02}" oor:op="replace">'
+        + "".join(
+            f'<prop oor:name="{k}"><value>{escape(v)}</value></prop>' for k, v in item.items()
+        )
+        + "</node>"
+        for number, item in enumerate(items)
+    )
+
+
+def _basic(tools: Sequence[Tool], interpreter: str) -> str:
+    literal = interpreter.replace('"', '""')
+    return "\n".join(
+        [
+            (_SOURCES / "Toolbar.bas").read_text(encoding="utf-8"),
+            f'Function Python() As String\n    Python = "{literal}"\nEnd Function\n',
+            *(f'Sub {tool.macro}\n    RunGMTools "{tool.verb}"\nEnd Sub\n' for tool in tools),
+        ]
+    )
+
+
+def build(groups: Sequence[Sequence[Tool]], interpreter: str) -> Extension:
+    basic = _basic([tool for group in groups for tool in group], interpreter)
+    parts = {
+        "META-INF/manifest.xml": _filled("manifest.xml"),
+        "Addons.xcu": _filled("Addons.xcu", items=_toolbar(groups)),
+        "WindowState.xcu": _filled("WindowState.xcu"),
+        "GMTools/script.xlb": _filled("script.xlb"),
+        "GMTools/Toolbar.xba": _filled("Toolbar.xba", source=escape(basic)),
+        "launch.py": _filled("launch.py.txt", home=repr(str(Path(resources.__file__).parents[1]))),
+    }
+    version = f"1.{zlib.crc32(''.join(parts.values()).encode('utf-8'))}"
+    parts["description.xml"] = _filled("description.xml", identifier=IDENTIFIER, version=version)
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return Extension(version, output.getvalue())

@@ -1,0 +1,65 @@
+"""Installs the extension with LibreOffice's own unopkg, and asks it what is installed."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from gmtools.hosts.calc.extension import IDENTIFIER, Extension
+from gmtools.problems import InputError
+
+_PATIENCE = 180
+
+
+def find_unopkg() -> Path | None:
+    """Only on Linux is LibreOffice usually on the PATH."""
+    office = shutil.which("soffice") or shutil.which("libreoffice")
+    programs = (os.environ.get(name) for name in ("PROGRAMFILES", "PROGRAMFILES(X86)"))
+    applications = (Path("/Applications"), Path.home() / "Applications")
+    folders = [
+        *([Path(office).resolve().parent] if office else []),
+        *(Path(folder, "LibreOffice", "program") for folder in programs if folder),
+        *(folder / "LibreOffice.app/Contents/MacOS" for folder in applications),
+    ]
+    names = (folder / name for folder in folders for name in ("unopkg.com", "unopkg"))
+    return next((path for path in names if path.is_file()), None)
+
+
+def _run(unopkg: Path, command: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    """unopkg has root install for all users."""
+    scope = ["--shared"] if sys.platform != "win32" and os.geteuid() == 0 else []
+    try:
+        return subprocess.run(
+            [str(unopkg), command, *scope, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_PATIENCE,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise InputError(f"LibreOffice's unopkg could not be run: {error}") from None
+
+
+def _text(output: bytes) -> str:
+    """On Windows it writes UTF-16."""
+    return output.replace(b"\0", b"").decode("utf-8", "replace")
+
+
+def install(unopkg: Path, extension: Extension) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        package = Path(folder, "gmtools.oxt")
+        package.write_bytes(extension.data)
+        done = _run(unopkg, "add", "--force", str(package))
+    if done.returncode:
+        said = " ".join(_text(done.stderr + done.stdout).split())
+        raise InputError(
+            f"LibreOffice did not take the toolbar. Close it, and run gmtools setup again. ({said})"
+        )
+
+
+def installed_version(unopkg: Path) -> str | None:
+    found = re.search(r"Version: (\S+)", _text(_run(unopkg, "list", IDENTIFIER).stdout))
+    return found[1] if found else None

@@ -1,0 +1,42 @@
+"""Edits as the lines that the extension's Basic carries out.
+
+Fields are set apart by tabs, rows and columns count from 0, and the second field is the sheet.
+
+    sheet  NAME  shown|hidden  WIDTH...
+    table  NAME  TOP  LEFT  BOTTOM  RIGHT      the new extent of the table that starts there
+    cells  NAME  TOP  COLUMN  VALUE...         down the column: #NUMBER or 'TEXT
+
+The last line is done, failed, tell or ask, with a message. A reply without it was cut short.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from gmtools.cells import AddSheet, Area, SetCell
+from gmtools.hosts.runs import by_sheet, runs
+
+_ESCAPES = str.maketrans({"%": "%25", "\t": "%09", "\n": "%0A", "\r": "%0D"})
+
+
+def line(*fields: object) -> str:
+    return "\t".join(str(field).translate(_ESCAPES) for field in fields)
+
+
+def new_sheet(new: AddSheet) -> Iterator[str]:
+    yield line("sheet", new.sheet, "hidden" if new.hidden else "shown", *new.widths.values())
+    for column, header in enumerate(new.widths):
+        yield line("cells", new.sheet, 0, column, _field(header))
+
+
+def table(sheet: str, area: Area) -> str:
+    return line("table", sheet, *(edge - 1 for edge in area))
+
+
+def cells(edits: Sequence[SetCell]) -> Iterator[str]:
+    for sheet, its_cells in by_sheet(edits).items():
+        for run in runs(its_cells):
+            yield line("cells", sheet, run.top - 1, run.column - 1, *map(_field, run.values))
+
+
+def _field(value: object) -> str:
+    """To Calc, TRUE is the number 1."""
+    return f"#{float(value)!r}" if isinstance(value, int | float) else f"'{value or ''}"

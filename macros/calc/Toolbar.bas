@@ -1,0 +1,214 @@
+Option Explicit
+
+' gmtools adds a Sub for each button at the end of this module, and a function Python.
+' A press saves a copy of the document, runs gmtools on the copy, and makes the edits that
+' come back. gmtools/hosts/calc/script.py describes their lines.
+
+Const SETUP_ADVICE = "Open a terminal and run:  gmtools setup"
+Const EXTENSION = "org.gmtools.toolbar"
+
+Global gmtoolsBusy As Boolean
+Global gmtoolsLastVerb As String
+Global gmtoolsLastPress As Double
+
+Sub RunGMTools(verb As String)
+    Dim document As Object, files As Object, scratch As Object, folder As String
+    ' A double click must not resolve two turns.
+    If gmtoolsBusy Then Exit Sub
+    If verb = gmtoolsLastVerb And Abs(CDbl(Now) - gmtoolsLastPress) * 86400 < 1.5 Then Exit Sub
+    gmtoolsBusy = True
+    On Error GoTo Failed
+    document = ThisComponent
+    files = CreateUnoService("com.sun.star.ucb.SimpleFileAccess")
+    scratch = CreateUnoService("com.sun.star.io.TempFile")
+    folder = scratch.Uri & ".gmtools"
+    files.createFolder(folder)
+    If document.isReadonly() Then
+        Tell "This workbook is open read-only. Choose Edit > Edit Mode, and try again."
+    ElseIf Not files.exists(ConvertToURL(Python())) Then
+        Tell "The toolbar's Python is no longer at " & Python() & ". " & SETUP_ADVICE
+    Else
+        Press document, verb, folder, files
+    End If
+    GoTo Finish
+Failed:
+    Tell "That did not work: " & Error$ & Chr(10) & "In a terminal, run:  gmtools doctor"
+    Resume Finish
+Finish:
+    On Error Resume Next
+    files.kill(folder)
+    gmtoolsLastVerb = verb
+    gmtoolsLastPress = CDbl(Now)
+    gmtoolsBusy = False
+End Sub
+
+Sub Tell(message As String)
+    MsgBox message, 48, "gmtools"
+End Sub
+
+Sub Press(document As Object, verb As String, folder As String, files As Object)
+    Dim options(0) As New com.sun.star.beans.PropertyValue
+    Dim lines, last
+    ' Whatever the GM is still typing goes into its cell first.
+    CreateUnoService("com.sun.star.frame.DispatchHelper").executeDispatch( _
+        document.CurrentController.Frame, ".uno:AcceptFormula", "", 0, Array())
+    document.calculate()
+    options(0).Name = "FilterName"
+    options(0).Value = "Calc MS Excel 2007 XML"
+    document.storeToURL(folder & "/copy.xlsx", options())
+    lines = Answer(document, verb, "no", folder, files)
+    last = Split(lines(UBound(lines)), Chr(9))
+    If last(0) = "ask" Then
+        If MsgBox(Plain(last(1)), 4 + 32 + 256, "gmtools") <> 6 Then Exit Sub
+        lines = Answer(document, verb, "yes", folder, files)
+        last = Split(lines(UBound(lines)), Chr(9))
+    End If
+    If last(0) = "done" Or last(0) = "failed" Or last(0) = "tell" Then
+        If Applied(document, lines) Then Announce document, last(0), Plain(last(1))
+    Else
+        Tell "gmtools could not start, and nothing was changed. " & SETUP_ADVICE
+    End If
+End Sub
+
+' The lines that gmtools answers with.
+Function Answer(document As Object, verb As String, consent As String, folder As String, files As Object)
+    Dim request As Object, reply As Object, provider As Object, text As String, launcher As String
+    request = CreateUnoService("com.sun.star.io.TextOutputStream")
+    If files.exists(folder & "/request.txt") Then files.kill(folder & "/request.txt")
+    request.setOutputStream(files.openFileWrite(folder & "/request.txt"))
+    request.writeString(Join(Array(verb, consent, ConvertFromURL(document.URL)), Chr(10)))
+    request.closeOutput()
+    provider = GetDefaultContext().getByName( _
+        "/singletons/com.sun.star.deployment.PackageInformationProvider")
+    launcher = ConvertFromURL(provider.getPackageLocation(EXTENSION) & "/launch.py")
+    ' -E, because LibreOffice points PYTHONPATH and PYTHONHOME at a Python of its own.
+    Shell Quoted(ConvertToURL(Python())), 0, _
+        "-E " & Quoted(launcher) & " " & Quoted(ConvertFromURL(folder)), True
+    text = "nothing"
+    If files.exists(folder & "/reply.txt") Then
+        reply = CreateUnoService("com.sun.star.io.TextInputStream")
+        reply.setInputStream(files.openFileRead(folder & "/reply.txt"))
+        text = reply.readString(Array(), False)
+        reply.closeInput()
+        files.kill(folder & "/reply.txt")
+    End If
+    Answer = Split(text, Chr(10))
+End Function
+
+Function Quoted(text As String) As String
+    Quoted = """" & text & """"
+End Function
+
+Function Plain(ByVal text As String) As String
+    If InStr(text, "%") > 0 Then
+        text = Join(Split(Join(Split(text, "%0A"), Chr(10)), "%0D"), Chr(13))
+        text = Join(Split(Join(Split(text, "%09"), Chr(9)), "%25"), "%")
+    End If
+    Plain = text
+End Function
+
+' All the edits, as one step of Calc's own Undo, or else none of them.
+Function Applied(document As Object, lines) As Boolean
+    Dim history As Object, index As Long, failure As String, unlocked As New Collection, title
+    history = document.UndoManager
+    title = "gmtools " & Format(Now, "HH:MM:SS")
+    document.lockControllers()
+    history.enterUndoContext(title)
+    On Error GoTo Failed
+    For index = 0 To UBound(lines) - 1
+        MakeEdit document, Split(lines(index), Chr(9)), unlocked
+    Next index
+    GoTo Finish
+Failed:
+    failure = "Calc refused an edit, and nothing was changed. " & Error$
+    Resume Finish
+Finish:
+    On Error GoTo 0
+    For index = 1 To unlocked.Count
+        unlocked(index).protect("")
+    Next index
+    history.leaveUndoContext()
+    If failure <> "" And history.isUndoPossible() Then
+        If history.getCurrentUndoActionTitle() = title Then history.undo()
+        history.clearRedo()
+    End If
+    document.unlockControllers()
+    If failure <> "" Then Tell failure
+    Applied = (failure = "")
+End Function
+
+Sub MakeEdit(document As Object, fields, unlocked As Object)
+    Dim sheet As Object
+    If fields(0) = "sheet" Then document.Sheets.insertNewByName(Plain(fields(1)), document.Sheets.Count)
+    sheet = document.Sheets.getByName(Plain(fields(1)))
+    If sheet.isProtected() Then
+        sheet.unprotect("")
+        unlocked.Add(sheet)
+    End If
+    Select Case fields(0)
+    Case "sheet"
+        LayOut document, sheet, fields
+    Case "table"
+        Stretch document, sheet, fields
+    Case "cells"
+        Fill sheet, fields
+    End Select
+End Sub
+
+Sub LayOut(document As Object, sheet As Object, fields)
+    Dim column As Long, number As Long, area As Object
+    For column = 0 To UBound(fields) - 3
+        sheet.Columns.getByIndex(column).Width = CLng(fields(column + 3)) * 196
+    Next column
+    sheet.getCellRangeByPosition(0, 0, UBound(fields) - 3, 0).CharWeight = 150
+    Do
+        number = number + 1
+    Loop While document.DatabaseRanges.hasByName("gmtools_" & number)
+    area = sheet.getCellRangeByPosition(0, 0, UBound(fields) - 3, 1).RangeAddress
+    document.DatabaseRanges.addNewByName("gmtools_" & number, area)
+    If fields(2) = "hidden" Then sheet.IsVisible = False
+End Sub
+
+' Calc keeps an Excel table as a database range.
+Sub Stretch(document As Object, sheet As Object, fields)
+    Dim index As Long, table As Object, area As Object
+    For index = 0 To document.DatabaseRanges.Count - 1
+        table = document.DatabaseRanges.getByIndex(index)
+        area = table.DataArea
+        If area.Sheet = sheet.RangeAddress.Sheet And area.StartRow = CLng(fields(2)) _
+                And area.StartColumn = CLng(fields(3)) Then
+            area.EndRow = CLng(fields(4))
+            area.EndColumn = CLng(fields(5))
+            table.setDataArea(area)
+        End If
+    Next index
+End Sub
+
+' Text that is set this way is never read as a formula, a number or a date.
+Sub Fill(sheet As Object, fields)
+    Dim top As Long, column As Long, index As Long, field As String
+    Dim block(UBound(fields) - 4)
+    top = CLng(fields(2))
+    column = CLng(fields(3))
+    For index = 0 To UBound(block)
+        field = fields(index + 4)
+        If Left(field, 1) = "#" Then
+            block(index) = Array(Val(Mid(field, 2)))
+        Else
+            block(index) = Array(Plain(Mid(field, 2)))
+        End If
+    Next index
+    sheet.getCellRangeByPosition(column, top, column, top + UBound(block)).setDataArray(block())
+End Sub
+
+' The GM may be on any sheet, so the result also shows in a bar above the cells.
+Sub Announce(document As Object, outcome As String, message As String)
+    Dim view As Object
+    view = document.CurrentController
+    If view.hasInfobar("gmtools") Then view.removeInfobar("gmtools")
+    If outcome = "tell" Then
+        Tell message
+    Else
+        view.appendInfobar("gmtools", "", message, IIf(outcome = "done", 1, 2), Array(), True)
+    End If
+End Sub
