@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from gmtools import english
 from gmtools.model.commands import Purchase
+from gmtools.model.commands.quoting import Quoted
 from gmtools.model.units import UnitType
 
 
 @dataclass(frozen=True)
-class Build(Purchase):
+class Build(Purchase, Quoted):
     """So many units, or as many as `budget` buys, or with neither as many as the rest buys."""
 
     unit: UnitType
@@ -31,7 +32,7 @@ class Build(Purchase):
         )
         if self.count is not None:
             return f"build {english.count(self.count, self.unit.noun)}{where}"
-        amount = "rest" if self.budget is None else f"spend {self.budget} IP"
+        amount = "rest" if self.budget is None else f"spend {self.quote(self.budget)}"
         return f"{amount} on {self.unit.noun_plural}{where}"
 
 
@@ -51,7 +52,7 @@ class UpgradeShipyard(Purchase):
 
 
 @dataclass(frozen=True)
-class Offer(Purchase):
+class Offer(Purchase, Quoted):
     territory: str
     ip: int | None = None
 
@@ -62,7 +63,7 @@ class Offer(Purchase):
         return self.ip is None
 
     def __str__(self) -> str:
-        amount = "rest on offer" if self.ip is None else f"offer {self.ip} IP"
+        amount = "rest on offer" if self.ip is None else f"offer {self.quote(self.ip)}"
         return f"{amount} to {self.territory}"
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from gmtools import english
 from gmtools.model.commands import Command, Purchase
+from gmtools.model.commands.quoting import Quoted
 from gmtools.model.stages import Stage
 from gmtools.model.units import UnitType
 
@@ -84,8 +85,8 @@ class OpenCanal(CanalOrder):
 
 
 @dataclass(frozen=True)
-class SetToll(CanalOrder):
+class SetToll(CanalOrder, Quoted):
     toll: int = 0
 
     def __str__(self) -> str:
-        return f"charge {self.other or 'all'} {self.toll} IP for {self.canal}"
+        return f"charge {self.other or 'all'} {self.quote(self.toll)} for {self.canal}"
