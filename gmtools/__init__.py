@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from gmtools.problems import InputError, Problem
 
 if TYPE_CHECKING:
+    from gmtools.actions.adopting import adopt
     from gmtools.actions.bordering import draft_borders
     from gmtools.actions.calculating import odds_land, odds_sea
     from gmtools.actions.exporting import export
     from gmtools.actions.fairness import commitment, luck
+    from gmtools.actions.importing import import_csv, new_from_csv
     from gmtools.actions.mapping import draw_map, map_png
     from gmtools.actions.previewing import preview
     from gmtools.actions.resolving import check, resolve
@@ -23,15 +25,18 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "Problem",
+    "adopt",
     "check",
     "commitment",
     "demo",
     "draft_borders",
     "draw_map",
     "export",
+    "import_csv",
     "luck",
     "map_png",
     "new",
+    "new_from_csv",
     "odds_land",
     "odds_sea",
     "preview",
@@ -41,21 +46,24 @@ __all__ = [
 ]
 
 _ACTIONS = {
+    "adopt": "adopting",
+    "check": "resolving",
+    "commitment": "fairness",
+    "demo": "starting",
+    "draft_borders": "bordering",
+    "draw_map": "mapping",
+    "export": "exporting",
+    "import_csv": "importing",
+    "luck": "fairness",
+    "map_png": "mapping",
+    "new": "starting",
+    "new_from_csv": "importing",
     "odds_land": "calculating",
     "odds_sea": "calculating",
-    "check": "resolving",
-    "resolve": "resolving",
     "preview": "previewing",
+    "resolve": "resolving",
     "undo": "undoing",
-    "commitment": "fairness",
-    "luck": "fairness",
     "verify": "verifying",
-    "export": "exporting",
-    "draw_map": "mapping",
-    "map_png": "mapping",
-    "draft_borders": "bordering",
-    "new": "starting",
-    "demo": "starting",
 }
 
 

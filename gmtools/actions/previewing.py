@@ -28,7 +28,7 @@ def preview(book: Book, *, until: str | None = None, sheet: bool | None = None) 
     It is written to the Preview sheet, and nowhere else, if `sheet` is true. That is the default
     for a workbook that is open in a program.
     """
-    opened = OpenBook(book)
+    opened = OpenBook(book, to_change=bool(sheet))
     loaded = GameBook(opened.host)
     turn, trial = loaded.game.turn, try_turn(loaded, last_stage(loaded, until))
     if problems := opened.host.obstacles(trial.edits):

@@ -90,7 +90,7 @@ def resolve(
 
     Raises InputError, with nothing written, if the workbook has problems.
     """
-    opened = OpenBook(book)
+    opened = OpenBook(book, to_change=not dry_run and not output)
     target = None if dry_run else opened.target(output)
     loaded = GameBook(opened.host)
     turn, first, last = loaded.game.turn, loaded.next_stage, last_stage(loaded, until)

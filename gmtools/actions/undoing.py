@@ -33,7 +33,7 @@ class Undone:
 
 def undo(book: Book) -> Undone:
     """Take back the last resolve, of a turn or a stage. Call it again for the one before."""
-    opened = OpenBook(book)
+    opened = OpenBook(book, to_change=True)
     opened.target(None)
     tables, _ = open_settings(opened.host)
     journal = Journal(tables)

@@ -6,13 +6,12 @@ from gmtools.cells import Edit, Host
 from gmtools.model.game import Game
 from gmtools.model.records import Memo, StageRecord
 from gmtools.model.stages import Stage
-from gmtools.model.systems import System
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Findings, InputError, Problem
-from gmtools.workbook import archive, headers, logs, panels, renaming
+from gmtools.workbook import archive, headers, logs, panels, renaming, switching
 from gmtools.workbook.overlay import Overlay
 from gmtools.workbook.settings import RuleValues, SettingValues
-from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS, TABLES
+from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
@@ -70,7 +69,8 @@ class GameBook:
             switches=tables.layout.switches,
             rules=self._rules.rules,
         )
-        self._check_mix()
+        self._turn_as_read = game.turn
+        switching.prepare(tables, settings)
         refuse_oversized(tables, game.turn)
         read_unit_types(tables, game)
         self._military = MilitaryRows(tables, game)
@@ -95,24 +95,6 @@ class GameBook:
         self.memo = last.memo if last else Memo()
         self.next_stage = list(Stage)[last.stage.number + 1] if last else Stage.ECONOMY
 
-    def _check_mix(self) -> None:
-        has = self.game.switches.has
-        if has(System.COVERT) and not has(System.RATIO):
-            message = "covert action needs covert teams and garrisons, which only Ratio combat has."
-            self.findings.problem(
-                self.settings.where(declared.USE_COVERT), f"{message} Set this to no."
-            )
-
-    def _lay_out(self) -> None:
-        """Give a system that was just switched on its sheets, columns and rows on Rules."""
-        layout = self.tables.layout
-        if any(map(layout.is_new, System)):
-            for sheet in (*GAME_SHEETS, *RULE_SHEETS):
-                self.tables[sheet].lay_out()
-            self._rules.add_missing_rows()
-            systems = layout.laid_out | layout.switches.systems
-            self.settings.put(declared.LAID_OUT, tuple(s.value for s in System if s in systems))
-
     def _stop_if_names_are_missing(self) -> None:
         """Without these sheets every name elsewhere would be reported as unknown."""
         if not all(self.tables[s].readable for s in (Nations, Territories, declared.UnitTypes)):
@@ -129,7 +111,7 @@ class GameBook:
     def write(self, records: Sequence[StageRecord]) -> None:
         self.settings.put(declared.TURN, self.game.turn)
         self.settings.put(declared.DEFCON, self.game.defcon)
-        self._lay_out()
+        switching.lay_out(self.tables, self.settings, self._rules)
         self.nations.write()
         self._figures.write(self.memo, bool(records) and records[-1].stage is Stage.EXPANSION)
         self._blocs.write()
@@ -162,4 +144,4 @@ class GameBook:
 
     def desk(self) -> list[Edit]:
         """What brings Start up to date."""
-        return panels.show_game(self.host, self.game, self.next_stage)
+        return panels.show_desk(self.tables, self.game, self.next_stage, self._turn_as_read)

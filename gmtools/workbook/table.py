@@ -127,9 +127,8 @@ class Table:
         findings: Findings,
         layout: Layout,
         whole: bool,
-        naming: Naming | None = None,
+        naming: Naming,
     ):
-        naming = naming or Naming(host)
         self._naming, self._labels = naming, naming.labels(sheet)
         self.sheet, self.findings, self._host, self._layout = sheet, findings, host, layout
         self.columns = layout.columns(sheet)
@@ -164,7 +163,7 @@ class Table:
         if header is None or not self.readable:
             return
         self._grid, self.header_row, self.positions = grid, header.row, header.positions
-        self._last_column = max(max(cells) for cells in grid.filled.values())
+        self._last_column = max(max(cells) for n, cells in grid.filled.items() if n >= header.row)
         used = self._used_rows(grid) if whole else []
         self.rows = self._data_rows(grid, used)
         last = used[-1] if used else None if whole else next(self.backwards(), None)
