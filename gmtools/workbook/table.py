@@ -127,8 +127,9 @@ class Table:
         findings: Findings,
         layout: Layout,
         whole: bool,
-        naming: Naming,
+        naming: Naming | None = None,
     ):
+        naming = naming or Naming(host)
         self._naming, self._labels = naming, naming.labels(sheet)
         self.sheet, self.findings, self._host, self._layout = sheet, findings, host, layout
         self.columns = layout.columns(sheet)
