@@ -2,8 +2,6 @@
 
 import datetime
 import io
-import os
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -15,28 +13,12 @@ from gmtools.hosts.xlsx.package import Package
 from gmtools.hosts.xlsx.structure import Structure
 from gmtools.problems import InputError
 from tests.support import strict
+from tests.support.corpus import FILES, READABLE, needs_corpus
+from tests.support.kept import contents
 
-FOLDER = os.environ.get("GMTOOLS_CORPUS")
-FILES = sorted(Path(FOLDER).glob("*.xls[xm]")) if FOLDER else []
-pytestmark = pytest.mark.skipif(not FILES, reason="GMTOOLS_CORPUS names no folder of workbooks")
+pytestmark = needs_corpus
 NEW_SHEET = "Added & <New>"
-
-
-def is_strict(path):
-    return b"purl.oclc.org/ooxml" in strict.parts(path.read_bytes())["_rels/.rels"]
-
-
-READABLE = [path for path in FILES if not is_strict(path)]
 every_workbook = pytest.mark.parametrize("path", READABLE, ids=lambda path: path.stem)
-
-
-def contents(data, data_only):
-    return {
-        (sheet.title, *at): vars(c.value) if hasattr(c.value, "ref") else c.value
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), data_only=data_only).worksheets
-        for at, c in sheet._cells.items()
-        if c.value not in (None, "")
-    }
 
 
 def styles(data):

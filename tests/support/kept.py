@@ -8,7 +8,8 @@ import xlsxwriter
 from tests.support import strict
 
 COUNTRIES = [
-    ["Country", "Played by", "Color", "Capital", "Army", "Morale (%)", "Alliance", "Status", "Territories", "GDP"],
+    ["Country", "Played by", "Color", "Capital", "Army", "Morale (%)", "Alliance", "Status",
+     "Territories", "GDP"],
     ["Andes", "ana", "red", "Santiago", 4, 0.9, "Pacific Pact", "at peace", "two", 120],
     ["Brazil", "bo", "green", "Rio", 2, 0.85, None, "at peace", "one", 300],
     ["Côte Plata", "cy", "#2255AA", "Buenos Aires", 3, 1, "Pacific Pact", "arming", "one", 210],
@@ -76,11 +77,11 @@ def contents(data, data_only=False):
     }
 
 
-def looks(data):
+def looks(data, most=40):
     return {
         (sheet.title, *at): (repr(c.font), repr(c.fill), repr(c.border), c.number_format)
         for sheet in openpyxl.load_workbook(io.BytesIO(data)).worksheets
-        for at, c in list(sheet._cells.items())[:40]
+        for at, c in list(sheet._cells.items())[:most]
     }
 
 

@@ -8,6 +8,7 @@ from gmtools.cells import Area, Faulty, Value, error_value
 from gmtools.hosts import formats
 from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import Package
+from gmtools.hosts.xlsx.strings import Strings
 from gmtools.hosts.xlsx.window import cells_of
 
 NEVER_CALCULATED = Faulty("has a formula that was never calculated")
@@ -24,9 +25,9 @@ class Shared:
         self._package, self._book_part = package, book_part
 
     @cached_property
-    def _strings(self) -> "_Strings":
+    def _strings(self) -> Strings:
         parts = self._package.linked(self._book_part, "sharedStrings")
-        return _Strings(self._package.parse(parts[0]).findall(xml.tag("si")) if parts else [])
+        return Strings(self._package.read(parts[0]) if parts else b"<sst/>")
 
     def string(self, index: str) -> str:
         return self._strings[index]
@@ -51,16 +52,6 @@ class Shared:
     @cached_property
     def date_styles(self) -> set[str]:
         return {style for style, code in self._formats.items() if formats.shows_date(code)}
-
-
-class _Strings(dict[str, str]):
-    """The shared strings by number, each decoded when first wanted."""
-
-    def __init__(self, items: list[xml.Element]) -> None:
-        self._items = items
-
-    def __missing__(self, index: str) -> str:
-        return self.setdefault(index, xml.string_in(self._items[int(index)]))
 
 
 @dataclass

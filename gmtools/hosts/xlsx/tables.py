@@ -44,6 +44,7 @@ def grow(package: Package, sheet_part: str, patch: SheetPatch, growth: GrowTable
     tables = tables_on(package, sheet_part)
     table = next((t for t in tables if t.area.holds(growth.header_row, growth.header_column)), None)
     if table is None:
+        _stretch_filter(patch.window.root, growth)
         return []
     old, new = table.area, table.area.grown(growth)
     if table.has_totals and growth.last_row >= old.bottom:
@@ -63,6 +64,14 @@ def grow(package: Package, sheet_part: str, patch: SheetPatch, growth: GrowTable
     _stretch_formats(patch.window.root, old, new)
     package.write(table.part, table.root)
     return []
+
+
+def _stretch_filter(sheet: xml.Element, growth: GrowTable) -> None:
+    """A sort by a plain range's filter would leave behind any column that is outside it."""
+    for filters in sheet.iterfind(xml.tag("autoFilter")):
+        ref = filters.get("ref", "")
+        if _BOUNDED.fullmatch(ref) and (area := Area.parse(ref)).top == growth.header_row:
+            filters.set("ref", str(area.grown(growth)))
 
 
 def _add_columns(table: TablePart, names: list[str]) -> None:

@@ -1,15 +1,15 @@
 """Adds the columns and rows that the GM's own sheets lack. No cell of theirs is changed."""
 
-from gmtools.cells import Edit, Host
+from gmtools.cells import Edit, GrowTable, Host
 from gmtools.problems import Findings, Problem
 from gmtools.workbook.adopting import implied
 from gmtools.workbook.adopting.matching import Match
 from gmtools.workbook.adopting.plan import Plan
 from gmtools.workbook.naming import spelling
-from gmtools.workbook.schema import Sheet
 from gmtools.workbook.sheets.rules import Settings
 from gmtools.workbook.sheets.world import Blocs, Nations, Territories
 from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.table import Table
 
 
 class Completion:
@@ -21,21 +21,28 @@ class Completion:
         self.notes: list[Problem] = []
         self.columns: dict[str, list[str]] = {}
         """The headers that are added, by sheet."""
-        for sheet in plan.content.sheets():
-            self._add_columns(sheet)
+        short = (Nations, Blocs, *plan.matches)
+        self._opened = [self._tables.open(s, whole=s in short) for s in plan.content.sheets()]
+        for table in self._opened:
+            self._add_columns(table)
         self._add_rows()
 
     def edits(self) -> list[Edit]:
-        return self._tables.edits()
+        """A table of the GM's that only gains columns keeps its rows."""
+        longer = {t.title for t in self._opened if any(n >= t.first_free_row for n in t.changes)}
+        return [
+            edit._replace(last_row=0)
+            if isinstance(edit, GrowTable) and edit.sheet not in longer
+            else edit
+            for edit in self._tables.edits()
+        ]
 
-    def _add_columns(self, sheet: type[Sheet]) -> None:
-        found = self._plan.matches.get(sheet)
-        is_short = sheet in (Nations, Blocs) or found is not None
-        table = self._tables.open(sheet, whole=is_short)
+    def _add_columns(self, table: Table) -> None:
+        found = self._plan.matches.get(table.sheet)
         lacking = [column for column in table.columns if column not in table.positions]
         if lacking and table.readable:
             first = min([table.position(column) for column in lacking])
-            labels = self._tables.naming.labels(sheet)
+            labels = self._tables.naming.labels(table.sheet)
             if found and table.title not in self.columns:
                 self._warn_of_a_gap(found, first)
             self.columns.setdefault(table.title, []).extend(labels.get(c, c.name) for c in lacking)

@@ -1,0 +1,60 @@
+"""Other people's workbooks, from the folder GMTOOLS_CORPUS names: adopt, add a game, play, undo."""
+
+import shutil
+
+import pytest
+from lxml import etree
+
+import gmtools
+from gmtools.actions.adopting import adopt
+from gmtools.hosts.xlsx.book import XlsxBook
+from tests.support import strict
+from tests.support.books import type_in
+from tests.support.corpus import READABLE, needs_corpus
+from tests.support.kept import changed_parts
+
+pytestmark = needs_corpus
+INDEXES = {"[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("corpus")
+
+
+def values(book, titles):
+    host = XlsxBook(book.read_bytes())
+    return {title: host.read(title).filled for title in titles}
+
+
+@pytest.mark.parametrize("path", READABLE, ids=lambda path: path.stem)
+def test_nothing_is_lost(path, folder):
+    before, book = path.read_bytes(), shutil.copyfile(path, folder / path.name)
+    done = adopt(book, preset="iotcw")
+    assert not done.taken and not done.to_mend
+    type_in(book, "Nations", [{"Nation": "Andes", "Capital": "Bolivia", "Armies": 4}])
+    type_in(book, "Orders", [{"Nation": "Andes", "Order": "attack Peru with 3 armies"}])
+    typed = values(book, ("Nations", "Territories", "Orders", "Settings"))
+    assert any("attacks Peru" in event.story for event in gmtools.resolve(book).events)
+    assert changed_parts(before, book.read_bytes()) <= INDEXES
+    gmtools.undo(book)
+    after = book.read_bytes()
+    assert values(book, typed) == typed
+    assert changed_parts(before, after) <= INDEXES
+    assert strict.faults(after) <= strict.faults(before)
+    for name in ("cellXfs", "fonts", "fills", "borders", "dxfs", "sheets", "definedNames"):
+        old = entries(before, name)
+        assert entries(after, name)[: len(old)] == old
+
+
+def entries(data, name):
+    parts = strict.parts(data)
+    roots = (etree.fromstring(parts[part]) for part in INDEXES if part in parts)
+    lists = (found for root in roots for found in root.iterfind(f"{{*}}{name}/*"))
+    return [etree.tostring(entry, method="c14n") for entry in lists]
+
+
+def test_libreoffice_opens_them_all(folder, libreoffice):
+    books = [folder / path.name for path in READABLE if (folder / path.name).exists()]
+    for saved in libreoffice.convert(books, folder / "saved"):
+        assert "Turn 1 has 1 order" in gmtools.check(saved).summary, saved.name
