@@ -234,9 +234,9 @@ def test_a_slip_is_listed_and_does_not_stop_the_adoption(tmp_path):
 
 
 def test_a_system_switched_on_later_keeps_off_their_sheets_and_looks_right(tmp_path):
-    sheets = {"Countries": COUNTRIES, "Provinces": PROVINCES, "Blocs": [["Lego"], ["Duplo"]]}
+    sheets = {"Countries": [["Country", "Morale"], ["Andes", 80]], "Blocs": [["Lego"], ["Duplo"]]}
     book = plain_book(tmp_path / "book.xlsx", sheets)
-    adopt(book, preset="iotcw", mapping={"Nations.Bloc": "none"})
+    adopt(book, preset="iotcw")
     type_in(book, "Settings", {"Use Blocs": "yes", "Use Satisfaction": "yes"})
     gmtools.resolve(book, allow_empty=True)
     saved = openpyxl.load_workbook(book)

@@ -109,5 +109,5 @@ def test_a_game_is_started_from_two_files(tmp_path):
     for command in (["adopt", land], ["import", book, nations], ["resolve", book, "--allow-empty"]):
         result = CliRunner().invoke(app, list(map(str, command)))
         assert result.exit_code == 0 and "Mend" not in result.output, result.output
-    assert [(n["Nation"], n["Territories"]) for n in table(book, "Nations")][0] == ("Andes", 2)
+    assert table(book, "Nations")[0].items() >= {"Nation": "Andes", "Territories": 2}.items()
     assert len(table(book, "Territories")) == 6 and not strict.faults(book.read_bytes())
