@@ -45,13 +45,14 @@ def explain(moods: Iterable[Mood]) -> str:
 
 
 def settle(turn: Turn, combat: Combat) -> None:
+    eventful = {order.nation for order in turn.open_orders(HistoricalEvent)}
     _note_events(turn)
     _note_demands(turn)
     by_nation: dict[str, list[Mood]] = {}
     for mood in turn.memo.moods:
         by_nation.setdefault(mood.nation, []).append(mood)
     for nation in turn.game.nations_in_play():
-        _change(turn, nation, by_nation.get(nation.name, []))
+        _change(turn, nation, by_nation.get(nation.name, []), nation.name in eventful)
         percent = unrest.desertion(nation.satisfaction, turn.game.rules.satisfaction)
         if percent and (deserters := combat.desert(turn.game, nation, percent)):
             turn.tell(
@@ -83,12 +84,13 @@ def _note_demands(turn: Turn) -> None:
             )
 
 
-def _change(turn: Turn, nation: Nation, moods: Sequence[Mood]) -> None:
+def _change(turn: Turn, nation: Nation, moods: Sequence[Mood], eventful: bool) -> None:
     """Summed, then clamped. What is secret shows without its cause (TN-10)."""
     rules, before = turn.game.rules.satisfaction, nation.satisfaction
     after = nation.satisfaction = max(0, min(HIGHEST, before + sum(mood.points for mood in moods)))
     causes = explain(mood for mood in moods if mood.audience is EVERYONE)
-    if causes or after != before:
+    setback = any(mood.points < 0 and mood.audience is EVERYONE for mood in moods)
+    if after != before or setback or (eventful and causes):
         story = f"Satisfaction in {nation.name} {_movement(before, after)}"
         story += (f" ({causes})" if causes else "") + _new_band(before, after, rules)
         turn.tell(Topic.UNREST, "MG-11", story, nation.name)

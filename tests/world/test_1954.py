@@ -1,0 +1,88 @@
+"""The countries of 1954, as the mapgame preset starts them."""
+
+from collections import Counter
+
+import pytest
+
+import gmtools
+from gmtools.model.catalogue import Domain
+from gmtools.rules.society.permissions import may_station
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.making.content import from_preset
+from gmtools.workbook.making.memory import MemoryBook
+from tests.support.books import cells, table
+from tests.world.shipped import OWNERS
+
+
+def new_book(preset="mapgame", blank=False):
+    content = from_preset(preset, blank=blank)
+    content.settings["Dice Secret"] = "1954"
+    return MemoryBook(content)
+
+
+@pytest.fixture(scope="module")
+def loaded():
+    return GameBook(new_book())
+
+
+def test_every_country_holds_its_land_and_nothing_is_warned_of(loaded):
+    game = loaded.game
+    assert {t.name: t.owner for t in game.territories.values() if not t.is_sea} == OWNERS
+    assert len(game.nations) >= 60
+    assert all(game.territories[n.capital].owner == n.name for n in game.nations.values())
+    assert loaded.findings.warnings == []
+
+
+def test_income_is_in_proportion_to_wealth(loaded):
+    """MG-02."""
+    game = loaded.game
+    for name, land in game.holdings().items():
+        assert game.nations[name].income == sum(territory.wealth for territory in land) > 0
+    richest = sorted(game.nations, key=lambda name: -game.nations[name].income)
+    assert richest[:3] == ["United States", "Soviet Union", "United Kingdom"]
+
+
+def test_blocs_and_tiers_are_those_of_1954(loaded):
+    """MG-20, MG-40."""
+    game = loaded.game
+    leaders = {
+        "United States": ("United States", "France", "Turkey", "Japan"),
+        "Soviet Union": ("Soviet Union", "Poland", "China", "Albania"),
+        "": ("Yugoslavia", "India", "Egypt", "Sweden", "Austria"),
+    }
+    assert all(game.leader_of(n) == leader for leader, members in leaders.items() for n in members)
+    armed = {nation.name for nation in game.nations.values() if nation.nuclear_tier >= 3}
+    assert armed == {"United States", "Soviet Union", "United Kingdom"}
+
+
+def test_forces_stand_where_the_rules_would_let_them(loaded):
+    """MG-24, MG-31."""
+    game, military = loaded.game, loaded.game.military
+    for stack in military.stacks.rows:
+        place = game.territories[stack.location]
+        if military.catalogue[stack.unit].domain is Domain.SEA:
+            assert any(military.count(stack.nation, "Dock", shore) for shore in place.borders)
+        else:
+            assert may_station(game, stack.nation, place)
+    assert all(military.of(n.name, Domain.GROUND, n.capital) for n in game.nations.values())
+
+
+def test_no_alias_is_shared(loaded):
+    names = Counter(
+        a.casefold() for n in loaded.game.nations.values() for a in (n.name, *n.aliases)
+    )
+    assert max(names.values()) == 1
+
+
+def test_the_workbook_says_that_its_figures_are_estimates():
+    assert {row["Source"] for row in table(new_book(), "Estimates")} == {"A model's estimate"}
+    assert "Estimates" not in cells(new_book(blank=True))
+    assert "Estimates" not in cells(new_book("combined"))
+
+
+def test_countries_with_no_player_keep_their_books_and_are_never_absent():
+    book = new_book()
+    for _ in range(5):
+        gmtools.resolve(book, allow_empty=True)
+    for row in table(book, "Nations"):
+        assert (row["Treasury"], row["Absent"] or 0) == (300 + 4 * row["Income"], 0)
