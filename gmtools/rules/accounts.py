@@ -3,11 +3,11 @@
 from gmtools import english
 from gmtools.model.commands import Command
 from gmtools.model.events import Entry, Flow
-from gmtools.model.money import Money, exact
+from gmtools.model.money import Money, Sum, exact
 from gmtools.model.orders import Order
 from gmtools.model.records import Account
 from gmtools.model.systems import System
-from gmtools.rules.state import Turn, forbid
+from gmtools.rules.state import Refused, Turn, forbid
 
 
 def funds(turn: Turn, nation: str) -> Money:
@@ -56,6 +56,13 @@ def pay(turn: Turn, order: Order[Command], cost: Money, rule: str, what: str) ->
     post(
         turn, order.nation, Flow.SPENT, cost, rule, story + (", in secret" if order.secret else "")
     )
+
+
+def within(budget: Sum, price: int, rule: str) -> int:
+    """How many at this price an order's own budget buys. A free thing is bought once."""
+    if budget.amount < price:
+        raise Refused(rule, f"It takes {Sum(price, budget.currency)}, which is more than {budget}")
+    return int(budget.amount // price) if price else 1
 
 
 def close(turn: Turn) -> None:

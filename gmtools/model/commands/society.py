@@ -5,13 +5,17 @@ from enum import StrEnum
 
 from gmtools.model.commands import Command, Purchase
 from gmtools.model.commands.diplomacy import Diplomatic
+from gmtools.model.money import Sum
 from gmtools.model.stages import Stage
 from gmtools.model.systems import System
 
 
 @dataclass(frozen=True)
 class UpgradeEconomy(Purchase):
+    """So many `times`, or as many as `budget` buys, or with neither as many as the rest buys."""
+
     times: int | None = 1
+    budget: Sum | None = None
 
     needs = System.TREASURY
 
@@ -20,6 +24,8 @@ class UpgradeEconomy(Purchase):
         return self.times is None
 
     def __str__(self) -> str:
+        if self.budget:
+            return f"spend {self.budget} on economy"
         if self.times is None:
             return "rest on economy"
         return "upgrade economy" + (f" {self.times:,} times" if self.times > 1 else "")
@@ -33,6 +39,7 @@ class Trade(Diplomatic):
 @dataclass(frozen=True)
 class Propaganda(Purchase):
     last: bool = False
+    budget: Sum | None = None
 
     needs = System.SATISFACTION
 
@@ -41,6 +48,8 @@ class Propaganda(Purchase):
         return self.last
 
     def __str__(self) -> str:
+        if self.budget:
+            return f"spend {self.budget} on propaganda"
         return "rest on propaganda" if self.last else "propaganda"
 
 
@@ -49,18 +58,21 @@ class Influence(Purchase):
     other: str
     points: int | None = None
     openly: bool = False
+    budget: Sum | None = None
 
     needs = System.SATISFACTION
 
     @property
     def rest(self) -> bool:
-        return self.points is None
+        return self.points is None and self.budget is None
 
     @property
     def secret_by_default(self) -> bool:
         return not self.openly
 
     def __str__(self) -> str:
+        if self.budget:
+            return f"spend {self.budget} on influence in {self.other}"
         if self.points is None:
             return f"rest on influence in {self.other}"
         return f"influence {self.other} by {self.points}" + (" openly" if self.openly else "")

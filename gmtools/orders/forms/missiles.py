@@ -4,7 +4,7 @@ from functools import partial
 
 from gmtools.model.catalogue import RatedUnit, Trait
 from gmtools.model.commands.missiles import Fire, Track, UpgradeTier
-from gmtools.orders.forms.words import REST, THE, WITH, Form, form
+from gmtools.orders.forms.words import REST, THE, WITH, Form, form, incomplete
 from gmtools.problems import Unreadable
 
 _TRACKS = {Track.MISSILE: "(missile|missiles|rocket)", Track.NUCLEAR: "(nuclear|nuke|atomic)"}
@@ -15,6 +15,7 @@ _ARMED = (
     f"(([armed|tipped|each] {WITH}|carrying|and) [{{warheads:number}}] {{warhead:rated}}"
     " [warhead|warheads])"
 )
+_SOME_WARHEAD = f"{WITH} [a] [nuclear] (warhead|warheads|nukes)"
 _FROM = f"(from {THE} {{source:territory}})"
 _EXTRAS = f"[{_FROM} [{_ARMED}] | {_ARMED} [{_FROM}]]"
 _TARGET = "[the] {target:territory}"
@@ -27,6 +28,7 @@ def _tier_forms(track: Track, word: str) -> tuple[Form, ...]:
     return (
         form(f"{_RAISE} {THE} {word} {_TIER} [[to] [tier|level] {{to:number}}]", upgrade),
         form(f"{_RAISE} ({THE} {word} to tier|to {word} tier) {{to:number}}", upgrade),
+        form(f"upgrade {THE} {word}", upgrade),
         form(f"[buy] [a] {word} {_TIER} upgrade", upgrade),
         form(f"{REST} [a|the] {word} {_TIER} [upgrade]", partial(upgrade, last=True)),
     )
@@ -64,4 +66,12 @@ FORMS = (
         f"(strike|hit|bombard|attack|nuke) {_TARGET} [{_FROM}] {WITH} {_MISSILES} {_EXTRAS}", _fire
     ),
     form(f"{_FIRE} {THE} {{missile:rated}} [missiles] {_AT} {_TARGET} {_EXTRAS}", _uncounted),
+    incomplete(
+        f"{_FIRE} [{{count:number}}|all] {THE} (missile|missiles) {_AT} {_TARGET}",
+        "this does not say which missile. Write, say, fire 100 SSM at {target}.",
+    ),
+    incomplete(
+        f"{_FIRE} {_MISSILES} ({_SOME_WARHEAD} {_AT} {_TARGET} | {_AT} {_TARGET} {_SOME_WARHEAD})",
+        "this does not say which warhead. Name one from Unit Types, such as: with Warhead X.",
+    ),
 )

@@ -1,15 +1,27 @@
 """The wordings for the treasury, satisfaction and blocs."""
 
+import re
 from functools import partial
 
+from gmtools.model.commands import Note
 from gmtools.model.commands import society as c
 from gmtools.orders.forms.words import OTHER, REST, THE, form, incomplete
 
 ECONOMY = f"(upgrade|improve|grow|invest in) {THE} economy"
 UPGRADES = "(economy|economic) (upgrade|upgrades)"
-INFLUENCE = f"((influence|destabilize|destabilise|undermine) | foreign influence (in|on)) {OTHER}"
+INFLUENCE = (
+    "((influence|destabilize|destabilise|undermine) | [use|exert] [foreign] influence"
+    f" (in|on|against)) {OTHER}"
+)
 POINTS = "{points:number} [%|points|point]"
-PERMIT = f"(permit|allow|let) {OTHER} [to]"
+LOWER = "(lower|reduce|decrease|cut)"
+SPEND = "(spend|put|invest) {budget:money} (on|in|into)"
+PERMIT = (
+    f"((permit|allow|let|authorize|authorise) {OTHER} [to] | (give|grant) {OTHER} permission to"
+    f" | (give|grant) permission (to|for) {OTHER} to)"
+)
+NUCLEAR = "((upgrade|raise|develop) [its|their|the] nuclear [tier|technology|tech] | go nuclear)"
+BLOC_WORDS = {"bloc", "league", "pact", "movement", "community", "organization", "organisation"}
 OUR_BLOC = f"{THE} (bloc|{{named:bloc}})"
 LEAD = "[the] [bloc] (leadership|lead)"
 
@@ -19,40 +31,62 @@ def _whichever(make: type[c.BlocOrder]) -> partial[c.BlocOrder]:
     return partial(lambda named="", **found: make(**found))
 
 
+def _found(bloc: str) -> c.FoundBloc:
+    return c.FoundBloc(re.sub(r"(?i)^the (?=\S)", "", bloc))
+
+
+def _found_by_name(bloc: str) -> c.FoundBloc | None:
+    """Without the word bloc before it, only a name that sounds like one."""
+    *words, last = bloc.casefold().split() or [""]
+    return _found(bloc) if words and words[0] != "bloc" and last in BLOC_WORDS else None
+
+
 FORMS = (
     form(f"{ECONOMY} [{{times:number}} (times|x)|x {{times:number}}]", c.UpgradeEconomy),
     form(f"{ECONOMY} twice", partial(c.UpgradeEconomy, 2)),
     form(f"[buy|build] [{{times:number}} [x]] {UPGRADES}", c.UpgradeEconomy),
     form(f"{UPGRADES} x {{times:number}}", c.UpgradeEconomy),
+    form(f"{SPEND} ({THE} economy|{UPGRADES})", c.UpgradeEconomy),
     form(f"{REST} ({THE} economy|{UPGRADES})", partial(c.UpgradeEconomy, None)),
     form(
-        f"[open|start|sign|propose|accept|offer] [a] trade [deal|agreement] (with|to|from) {OTHER}",
+        "[open|start|begin|establish|sign|propose|accept|offer] [a] trade [deal|agreement|route]"
+        f" (with|to|from) {OTHER}",
         c.Trade,
     ),
     form("[run|buy|use|launch|spread] [a] propaganda [campaign|upgrade]", c.Propaganda),
+    form(f"{SPEND} propaganda", c.Propaganda),
     form(f"{REST} propaganda", partial(c.Propaganda, True)),
     form(f"{INFLUENCE} [by|with|:] {POINTS}", c.Influence),
-    form(f"(lower|reduce) satisfaction (in|of) {OTHER} by {POINTS}", c.Influence),
+    form(f"{LOWER} [the] satisfaction (in|of) {OTHER} by {POINTS}", c.Influence),
+    form(f"{LOWER} {OTHER} ['s] satisfaction by {POINTS}", c.Influence),
+    form(f"{SPEND} [foreign] (influence (in|on|against)|influencing) {OTHER}", c.Influence),
     form(
         f"(openly {INFLUENCE} by {POINTS} | {INFLUENCE} by {POINTS} openly)",
         partial(c.Influence, openly=True),
     ),
     form(f"{REST} influence [in|on] {OTHER}", c.Influence),
     incomplete(INFLUENCE, "this does not say by how much. Write, say, influence {other} by 10."),
-    form("(found|form|create) [a|the] [new] bloc [called|named|:] {bloc:rest}", c.FoundBloc),
+    form("(found|form|create) [a|the] [new] bloc [called|named|:] {bloc:rest}", _found),
+    form("(found|form|create) the {bloc:rest}", _found_by_name),
     form("(join|apply to) [the] [bloc] {bloc}", c.JoinBloc),
     form(f"(join|apply to) [the] bloc (of|led by) {OTHER}", c.JoinBloc),
     form(f"(leave|quit|withdraw from) {OUR_BLOC}", _whichever(c.LeaveBloc)),
     form(f"(admit|invite) {OTHER} [(to|into) [join] {OUR_BLOC}]", _whichever(c.Admit)),
-    form(f"expel {OTHER} [from {OUR_BLOC}]", _whichever(c.Expel)),
+    form(
+        f"(expel {OTHER} [from {OUR_BLOC}] | kick {OTHER} (out of|from) {OUR_BLOC})",
+        _whichever(c.Expel),
+    ),
     form(f"(pass|hand|hand over|give|transfer|rotate) {LEAD} to {OTHER}", c.PassLeadership),
+    form(f"make {OTHER} [the] (bloc leader|leader of {THE} bloc)", c.PassLeadership),
     form(f"rotate {LEAD} every {{turns:number}} (turns|turn)", c.RotateLeadership),
     form(f"rotate {LEAD} (every|each) turn", partial(c.RotateLeadership, 1)),
     form(f"stop rotating {LEAD}", c.RotateLeadership),
     form(f"{PERMIT} leave [{OUR_BLOC}]", lambda other, named="": c.Permit(other, c.Act.LEAVE)),
     form(f"{PERMIT} trade with {{partner:nation}}", partial(c.Permit, act=c.Act.TRADE)),
     form(
-        f"{PERMIT} upgrade [its|their] nuclear [tier|technology]",
-        partial(c.Permit, act=c.Act.GO_NUCLEAR),
+        f"(permit|allow) trade between {OTHER} and {{partner:nation}}",
+        partial(c.Permit, act=c.Act.TRADE),
     ),
+    form(f"{PERMIT} {NUCLEAR}", partial(c.Permit, act=c.Act.GO_NUCLEAR)),
+    form("(request|ask for) permission {asked:rest}", lambda asked: Note()),
 )

@@ -25,6 +25,8 @@ def propaganda(turn: Turn, order: Order[Propaganda]) -> None:
     if turn.bought(nation.name, Propaganda):
         forbid(order, "MG-12", "Propaganda works only once a turn", private=True)
     cost = rules.propaganda_cost if game.switches.has(System.TREASURY) else rules.propaganda_ip
+    if order.command.budget:
+        accounts.within(order.command.budget, cost, "MG-12")
     accounts.pay(turn, order, cost, "MG-12", "propaganda")
     if turn.fails_by_ruling(order):
         return
@@ -53,6 +55,14 @@ def _step_price(game: Game) -> int:
     return rules.influence_cost if game.switches.has(System.TREASURY) else rules.influence_ip
 
 
+def _wanted(game: Game, order: Order[Influence]) -> int:
+    """In points; 0 for as many as the rest buys."""
+    if budget := order.command.budget:
+        steps = accounts.within(budget, _step_price(game), "MG-14")
+        return steps * game.rules.satisfaction.influence_step
+    return order.command.points or 0
+
+
 def buy_influence(turn: Turn, order: Order[Influence]) -> None:
     """Pays for the steps. Those that rivals crowd out are paid back when all have had their say."""
     game, rules, target = turn.game, turn.game.rules.satisfaction, order.command.other
@@ -63,7 +73,7 @@ def buy_influence(turn: Turn, order: Order[Influence]) -> None:
         )
     elif game.leader_of(target) == order.nation:
         forbid(order, "MG-14", f"{target} is in the bloc that {order.nation} leads")
-    price, points = _step_price(game), order.command.points
+    price, points = _step_price(game), _wanted(game, order)
     steps = (points or rules.influence_cap) // rules.influence_step
     if not steps:
         raise Refused("MG-14", f"Influence comes in steps of {rules.influence_step} points")
@@ -146,7 +156,7 @@ def _exert(turn: Turn, order: Order[Influence], steps: int) -> None:
     points, cause = steps * rules.influence_step, f"the influence of {order.nation}"
     turn.memo.moods.append(Mood(target, -points, cause, order.audience))
     result = f"Paid {game.money(steps * _step_price(game))}: satisfaction in {target} -{points}"
-    if points < (order.command.points or 0):
+    if points < _wanted(game, order):
         turn.settle(order, Status.PARTIAL, f"{result}; {_shortfall(turn, order, points)}")
     else:
         turn.settle(order, Status.DONE, result)
@@ -154,7 +164,7 @@ def _exert(turn: Turn, order: Order[Influence], steps: int) -> None:
 
 def _shortfall(turn: Turn, order: Order[Influence], points: int) -> str:
     rules = turn.game.rules.satisfaction
-    if points + rules.influence_step > (order.command.points or 0):
+    if points + rules.influence_step > _wanted(turn.game, order):
         return f"it comes in whole steps of {rules.influence_step} (MG-14)"
     taken = sum(turn.memo.bought[o.key] for o in _paid_for(turn, order.command.other))
     if (taken + 1) * rules.influence_step > rules.influence_cap:

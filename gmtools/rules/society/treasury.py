@@ -61,7 +61,8 @@ def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
             " bought in a turn",
             private=True,
         )
-    wanted = order.command.times
+    budget = order.command.budget
+    wanted = accounts.within(budget, rules.upgrade_cost, "MG-03") if budget else order.command.times
     if wanted and order.ruling.allow:
         number = wanted
     else:
