@@ -7,10 +7,10 @@ from gmtools.names import NameIndex, tidy
 from gmtools.problems import Unreadable
 
 _DEMAND = re.compile(r"(?:force|order|compel|demand(?: that)?) (.+)", re.IGNORECASE)
-_EVENT = re.compile(r"event ?: ?(.*)", re.IGNORECASE)
+_EVENT = re.compile(r"event ?(?::|- ) ?(.*)", re.IGNORECASE)
 _EFFECT = re.compile(
-    r"(?P<title>.+?) ?[,;:] ?"
-    r"(?:satisfaction:? ?(?P<after>[-+] ?\d{1,3})%?|(?P<before>[-+] ?\d{1,3})%? satisfaction)\.?",
+    r"(?P<title>.+?)(?: ?[,;:(] ?| )"
+    r"(?:(?:satisfaction:? ?)?(?P<after>[-+] ?\d{1,3})%?|(?P<before>[-+] ?\d{1,3})%? satisfaction)\)?\.?",
     re.IGNORECASE,
 )
 
