@@ -10,7 +10,8 @@ _DEMAND = re.compile(r"(?:force|order|compel|demand(?: that)?) (.+)", re.IGNOREC
 _EVENT = re.compile(r"event ?(?::|- ) ?(.*)", re.IGNORECASE)
 _EFFECT = re.compile(
     r"(?P<title>.+?)(?: ?[,;:(] ?| )"
-    r"(?:(?:satisfaction:? ?)?(?P<after>[-+] ?\d{1,3})%?|(?P<before>[-+] ?\d{1,3})%? satisfaction)\)?\.?",
+    r"(?:(?:satisfaction:? ?)?(?P<after>[-+] ?\d{1,3})%?"
+    r"|(?P<before>[-+] ?\d{1,3})%? satisfaction)\)?\.?",
     re.IGNORECASE,
 )
 

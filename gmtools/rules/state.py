@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar, cast
 
 from gmtools import english
@@ -80,10 +81,21 @@ class Turn:
             with self.judging(order):
                 rule(self, order)
 
+    def orders_of(self, nation: str, kind: type[C]) -> list[Order[C]]:
+        """One nation's orders of a kind, settled or not."""
+        own = self._by_nation.get(nation, ())
+        return [cast(Order[C], order) for order in own if isinstance(order.command, kind)]
+
+    @cached_property
+    def _by_nation(self) -> dict[str, list[Order[Command]]]:
+        grouped: dict[str, list[Order[Command]]] = {}
+        for order in self.orders:
+            grouped.setdefault(order.nation, []).append(order)
+        return grouped
+
     def bought(self, nation: str, kind: type[Command]) -> int:
         """How many a nation's orders of one kind have paid for so far this turn."""
-        own = (order for order in self.all_orders(kind) if order.nation == nation)
-        return sum(self.memo.bought.get(order.key, 0) for order in own)
+        return sum(self.memo.bought.get(order.key, 0) for order in self.orders_of(nation, kind))
 
     def fails_by_ruling(self, order: Order[Command]) -> bool:
         """Settle an order that rolls no dice as failed, if the GM has ruled so."""
