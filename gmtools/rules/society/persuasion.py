@@ -1,8 +1,9 @@
 """MG-12, MG-14: propaganda at home, and influence abroad."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
 
-from gmtools.model.commands import Command
 from gmtools.model.commands.society import Influence, Propaganda
 from gmtools.model.events import Flow, Topic
 from gmtools.model.game import Game
@@ -88,18 +89,16 @@ def buy_influence(turn: Turn, order: Order[Influence]) -> None:
 def _own_room(turn: Turn, order: Order[Influence]) -> int:
     """The steps that a leader's earlier orders against the same target leave under the cap."""
     rules, target = turn.game.rules.satisfaction, order.command.other
-    own = (o for o in _paid_for(turn, target) if o.nation == order.nation and not o.ruling.allow)
-    room = rules.influence_cap // rules.influence_step - sum(turn.memo.bought[o.key] for o in own)
+    own = turn.orders_of(order.nation, Influence)
+    used = _steps(turn, (o for o in own if o.command.other == target and not o.ruling.allow))
+    room = rules.influence_cap // rules.influence_step - used
     if room <= 0 and not order.ruling.allow:
         raise _over_the_cap(rules)
     return room
 
 
-def _paid_for(turn: Turn, target: str) -> list[Order[Command]]:
-    aimed = (
-        o for o in turn.orders if isinstance(o.command, Influence) and o.command.other == target
-    )
-    return [order for order in aimed if order.key in turn.memo.bought]
+def _steps(turn: Turn, orders: Iterable[Order[Influence]]) -> int:
+    return sum(turn.memo.bought.get(order.key, 0) for order in orders)
 
 
 def _over_the_cap(rules: SatisfactionRules) -> Refused:
@@ -110,38 +109,41 @@ def _over_the_cap(rules: SatisfactionRules) -> Refused:
 def share_out_influence(turn: Turn) -> None:
     """The cap is on the target, so leaders that together go over it take steps by turns."""
     by_target: dict[str, list[Order[Influence]]] = {}
-    for order in turn.open_orders(Influence):
+    for order in turn.all_orders(Influence):
         if order.key in turn.memo.bought:
             by_target.setdefault(order.command.other, []).append(order)
     for target, orders in by_target.items():
-        granted = _steps_by_leader(
-            turn, target, [order for order in orders if not order.ruling.allow]
-        )
-        for order in orders:
-            steps = turn.memo.bought[order.key]
-            if not order.ruling.allow:
-                steps = min(steps, granted[order.nation])
-                granted[order.nation] -= steps
-            _exert(turn, order, steps)
+        _share_out(turn, target, orders)
 
 
-def _steps_by_leader(turn: Turn, target: str, orders: list[Order[Influence]]) -> Counter[str]:
-    rules, wanted, granted = turn.game.rules.satisfaction, Counter[str](), Counter[str]()
-    for order in orders:
-        wanted[order.nation] += turn.memo.bought[order.key]
-    earlier = (order for order in _paid_for(turn, target) if order.key in turn.memo.outcomes)
-    taken = sum(turn.memo.bought[order.key] for order in earlier)
-    room = rules.influence_cap // rules.influence_step - taken
+def _share_out(turn: Turn, target: str, paid: list[Order[Influence]]) -> None:
+    """What the GM allows stands outside the cap."""
+    rules, bought = turn.game.rules.satisfaction, turn.memo.bought
+    capped = [order for order in paid if not order.ruling.allow]
+    room = rules.influence_cap // rules.influence_step
+    room -= _steps(turn, (order for order in capped if order.key in turn.memo.outcomes))
+    wanted = Counter[str]()
+    for order in capped:
+        wanted[order.nation] += 0 if order.key in turn.memo.outcomes else bought[order.key]
+    full, granted = wanted.total() >= room, _by_turns(turn, target, +wanted, room)
+    for order in (order for order in paid if order.key not in turn.memo.outcomes):
+        steps = bought[order.key]
+        if not order.ruling.allow:
+            steps = min(steps, granted[order.nation])
+            granted[order.nation] -= steps
+        _exert(turn, order, steps, full)
+
+
+def _by_turns(turn: Turn, target: str, wanted: Counter[str], room: int) -> Counter[str]:
     if wanted.total() <= room:
         return wanted
     leaders = turn.dice.drawn_order(wanted, "influence", target, secret=True)
-    while granted.total() < room:
-        for leader in leaders:
-            granted[leader] += granted[leader] < wanted[leader] and granted.total() < room
-    return granted
+    rounds = range(max(wanted.values(), default=0))
+    steps = (leader for taken in rounds for leader in leaders if taken < wanted[leader])
+    return Counter(islice(steps, max(0, room)))
 
 
-def _exert(turn: Turn, order: Order[Influence], steps: int) -> None:
+def _exert(turn: Turn, order: Order[Influence], steps: int, full: bool) -> None:
     game, rules, target = turn.game, turn.game.rules.satisfaction, order.command.other
     if refund := (turn.memo.bought[order.key] - steps) * _step_price(game):
         story = (
@@ -157,16 +159,15 @@ def _exert(turn: Turn, order: Order[Influence], steps: int) -> None:
     turn.memo.moods.append(Mood(target, -points, cause, order.audience))
     result = f"Paid {game.money(steps * _step_price(game))}: satisfaction in {target} -{points}"
     if points < _wanted(game, order):
-        turn.settle(order, Status.PARTIAL, f"{result}; {_shortfall(turn, order, points)}")
+        turn.settle(order, Status.PARTIAL, f"{result}; {_shortfall(game, order, points, full)}")
     else:
         turn.settle(order, Status.DONE, result)
 
 
-def _shortfall(turn: Turn, order: Order[Influence], points: int) -> str:
-    rules = turn.game.rules.satisfaction
-    if points + rules.influence_step > _wanted(turn.game, order):
+def _shortfall(game: Game, order: Order[Influence], points: int, full: bool) -> str:
+    rules = game.rules.satisfaction
+    if points + rules.influence_step > _wanted(game, order):
         return f"it comes in whole steps of {rules.influence_step} (MG-14)"
-    taken = sum(turn.memo.bought[o.key] for o in _paid_for(turn, order.command.other))
-    if (taken + 1) * rules.influence_step > rules.influence_cap:
+    if full:
         return f"no country loses more than {rules.influence_cap} to it in a turn (MG-14)"
-    return f"there was no {turn.game.funds_noun} for more (TN-04)"
+    return f"there was no {game.funds_noun} for more (TN-04)"

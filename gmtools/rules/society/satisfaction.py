@@ -87,17 +87,21 @@ def _note_demands(turn: Turn) -> None:
 def _change(turn: Turn, nation: Nation, moods: Sequence[Mood], eventful: bool) -> None:
     """Summed, then clamped. What is secret shows without its cause (TN-10)."""
     rules, before = turn.game.rules.satisfaction, nation.satisfaction
-    after = nation.satisfaction = max(0, min(HIGHEST, before + sum(mood.points for mood in moods)))
-    causes = explain(mood for mood in moods if mood.audience is EVERYONE)
-    setback = any(mood.points < 0 and mood.audience is EVERYONE for mood in moods)
-    if after != before or setback or (eventful and causes):
+    known = [mood for mood in moods if mood.audience is EVERYONE and mood.points]
+    after = nation.satisfaction = _moved(before, moods)
+    if after != before or any(eventful or mood.points < 0 for mood in known):
+        rest = ", and causes unknown" if after != _moved(before, known) else ""
         story = f"Satisfaction in {nation.name} {_movement(before, after)}"
-        story += (f" ({causes})" if causes else "") + _new_band(before, after, rules)
+        story += (f" ({explain(known)}{rest})" if known else "") + _new_band(before, after, rules)
         turn.tell(Topic.UNREST, "MG-11", story, nation.name)
     for mood in moods:
         if mood.audience is not EVERYONE and mood.points:
             story = f"In secret, satisfaction in {nation.name} moves by {explain([mood])}"
             turn.tell(Topic.UNREST, "MG-11", story, nation.name, mood.audience)
+
+
+def _moved(satisfaction: int, moods: Iterable[Mood]) -> int:
+    return max(0, min(HIGHEST, satisfaction + sum(mood.points for mood in moods)))
 
 
 def _movement(before: int, after: int) -> str:

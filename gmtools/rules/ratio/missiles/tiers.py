@@ -14,7 +14,8 @@ _WAITS = {Track.MISSILE: Awaited.MISSILE_WAIT, Track.NUCLEAR: Awaited.NUCLEAR_WA
 def upgrade(turn: Turn, order: Order[UpgradeTier]) -> None:
     game, rules, track = turn.game, turn.game.rules.missiles, order.command.track
     nation = game.nations[order.nation]
-    tier = _tier(nation, track) + 1 + _paid_for(turn).count((nation.name, track))
+    earlier = _paid_for(turn, turn.orders_of(nation.name, UpgradeTier))
+    tier = _tier(nation, track) + 1 + earlier.count((nation.name, track))
     _check_tier(game, order, tier)
     permission = _permission(game, order) if track is Track.NUCLEAR else None
     cost = rules.missile_tier_cost if track is Track.MISSILE else rules.nuclear_tier_cost
@@ -35,7 +36,7 @@ def upgrade(turn: Turn, order: Order[UpgradeTier]) -> None:
 
 def take_effect(turn: Turn) -> None:
     """Once all spending is over, so that a new tier buys nothing before the next turn."""
-    for name, track in _paid_for(turn):
+    for name, track in _paid_for(turn, turn.all_orders(UpgradeTier)):
         turn.game.nations[name].missile_tier += track is Track.MISSILE
         turn.game.nations[name].nuclear_tier += track is Track.NUCLEAR
     for wait in turn.game.waiting(*_WAITS.values()):
@@ -47,19 +48,16 @@ def _tier(nation: Nation, track: Track) -> int:
     return nation.missile_tier if track is Track.MISSILE else nation.nuclear_tier
 
 
-def _paid_for(turn: Turn) -> list[tuple[str, Track]]:
-    return [
-        (order.nation, order.command.track)
-        for order in turn.orders
-        if isinstance(order.command, UpgradeTier) and order.key in turn.memo.bought
-    ]
+def _paid_for(turn: Turn, orders: list[Order[UpgradeTier]]) -> list[tuple[str, Track]]:
+    return [(o.nation, o.command.track) for o in orders if o.key in turn.memo.bought]
 
 
 def _check_tier(game: Game, order: Order[UpgradeTier], tier: int) -> None:
     nation, track, top = order.nation, order.command.track, game.rules.missiles.top_tier
     if tier > top:
         forbid(order, "MG-40", f"There is no {track} tier above {top}", private=True)
-    waits = (wait.due for wait in game.waiting(_WAITS[track]) if wait.nation == nation)
+    own = (p for p in game.pending if p.nation == nation and p.kind is _WAITS[track])
+    waits = (wait.due for wait in own if wait.progress is Progress.WAITING)
     if (due := max(waits, default=0)) > game.turn:
         reason = f"{nation} cannot raise its {track} tier again before turn {due}"
         forbid(order, "MG-40", reason, private=True)
