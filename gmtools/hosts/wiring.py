@@ -1,19 +1,51 @@
 """Tells the buttons which Python to run, in a configuration of gmtools' own."""
 
+import csv
+import importlib.metadata
+import locale
 import os
 import re
-import shutil
+import shlex
 import sys
 from pathlib import Path
 
 from gmtools.problems import InputError
 from gmtools.resources import PROJECT_NAME
 
+CONFIG_NAME = f"{PROJECT_NAME}.conf"
+INTERPRETER_KEYS = {"win32": "INTERPRETER_WIN", "darwin": "INTERPRETER_MAC"}
+_SAFE_IN_A_SHELL = re.compile(r"[\w/.@+-]+", re.ASCII)
 
-def config_file(platform: str, home: Path) -> Path:
+
+def has_excel() -> bool:
+    """Whether this is a system that Excel runs on."""
+    return sys.platform in INTERPRETER_KEYS
+
+
+def config_file(platform: str) -> Path:
     if platform == "darwin":
-        return home / "Library/Containers/com.microsoft.Excel/Data" / f"{PROJECT_NAME}.conf"
-    return home / f".{PROJECT_NAME}" / f"{PROJECT_NAME}.conf"
+        return Path.home() / "Library/Containers/com.microsoft.Excel/Data" / CONFIG_NAME
+    return Path.home() / f".{PROJECT_NAME}" / CONFIG_NAME
+
+
+def mac_script(version: str) -> Path:
+    """A workbook's macros ask for the script of the xlwings that made them."""
+    folder = Path.home() / "Library/Application Scripts/com.microsoft.Excel"
+    return folder / f"xlwings-{version}.applescript"
+
+
+def xlwings_version() -> str:
+    return importlib.metadata.version("xlwings")
+
+
+def windowless(interpreter: str) -> str:
+    """On Windows, python.exe opens a console and pythonw.exe does not."""
+    quiet = Path(interpreter).with_name("pythonw.exe")
+    return str(quiet) if quiet.is_file() else interpreter
+
+
+def _encoding(platform: str) -> str:
+    return "utf-8" if platform == "darwin" else locale.getencoding()
 
 
 def _in_ascii(interpreter: str) -> str:
@@ -25,34 +57,79 @@ def _in_ascii(interpreter: str) -> str:
     return interpreter
 
 
-def wire(platform: str = sys.platform, interpreter: str = sys.executable) -> list[Path]:
-    """The interpreter's path stays unresolved: its link is what selects the environment."""
-    if platform not in ("win32", "darwin"):
-        raise InputError("The buttons need Excel, on Windows or macOS. Here, use gmtools resolve.")
-    if platform == "darwin" and re.search(r"""[\s"'`$&|;()<>\\*?]""", interpreter):
-        raise InputError(
-            f"Excel for Mac cannot run a Python whose path has a space or a sign such as &,"
-            f" as {interpreter} does. Install gmtools in another folder."
-        )
-    if platform == "darwin":
-        entries = {"INTERPRETER_MAC": interpreter}
-    else:
-        entries = {"INTERPRETER_WIN": _in_ascii(interpreter)}
-    entries["ADD_WORKBOOK_TO_PYTHONPATH"] = "false"  # Spares xlwings resolving OneDrive addresses.
-    config = config_file(platform, Path.home())
+def _launcher() -> Path:
+    return Path.home() / f".{PROJECT_NAME}" / "python"
+
+
+def as_configured(platform: str, interpreter: str) -> str:
+    """The path stays unresolved: its link is what selects the environment.
+
+    xlwings' Mac script does not quote it, so one with a space is reached through a launcher.
+    """
+    if platform != "darwin":
+        return _in_ascii(interpreter)
+    return interpreter if _SAFE_IN_A_SHELL.fullmatch(interpreter) else _launcher().as_posix()
+
+
+def _write(path: Path, data: bytes) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return path
+
+
+def _mac_files(interpreter: str) -> list[Path]:
+    script, written = mac_script(xlwings_version()), []
+    if as_configured("darwin", interpreter) != interpreter:
+        if not _SAFE_IN_A_SHELL.fullmatch(_launcher().as_posix()):
+            raise InputError(
+                "Excel for Mac cannot run a Python whose path has a space or a sign such as &,"
+                f" as {interpreter} does. Install gmtools in another folder."
+            )
+        text = f'#!/bin/sh\nexec {shlex.quote(interpreter)} "$@"\n'
+        written.append(_write(_launcher(), text.encode("utf-8")))
+        _launcher().chmod(0o755)
+    stock = importlib.metadata.distribution("xlwings").locate_file(f"xlwings/{script.name}")
+    return [*written, _write(script, Path(str(stock)).read_bytes())]
+
+
+def wire(platform: str, interpreter: str) -> list[Path]:
+    entries = {
+        INTERPRETER_KEYS[platform]: as_configured(platform, interpreter),
+        "ADD_WORKBOOK_TO_PYTHONPATH": "false",  # Spares xlwings resolving OneDrive addresses.
+    }
+    end = "\n" if platform == "darwin" else "\r\n"
+    lines = "".join(f'"{key}","{value}"{end}' for key, value in entries.items())
     try:
-        config.parent.mkdir(parents=True, exist_ok=True)
-        lines = "".join(f'"{key}","{value}"\n' for key, value in entries.items())
-        config.write_text(lines, encoding="utf-8" if platform == "darwin" else "locale")
-        return [config, _install_mac_script()] if platform == "darwin" else [config]
-    except (OSError, UnicodeEncodeError) as error:
+        data = lines.encode(_encoding(platform))
+        others = _mac_files(interpreter) if platform == "darwin" else []
+        return [_write(config_file(platform), data), *others]
+    except UnicodeEncodeError:
+        raise InputError(
+            f"Excel's macros cannot read the letters in {interpreter}. Install gmtools in a folder"
+            " whose name is plain English, or under your user folder."
+        ) from None
+    except OSError as error:
         raise InputError(f"The buttons could not be wired up: {error}") from None
 
 
-def _install_mac_script() -> Path:
-    import xlwings
+def configured_interpreter(platform: str, config: Path) -> str | None:
+    """What a file says, as xlwings would read it. None if it says nothing."""
+    try:
+        lines = config.read_text(encoding=_encoding(platform), errors="replace").splitlines()
+        rows = [row for row in csv.reader(lines) if len(row) > 1]
+    except (OSError, csv.Error):
+        return None
+    return next((row[1] for row in rows if row[0].upper() == INTERPRETER_KEYS[platform]), None)
 
-    script = Path(xlwings.__file__).with_name(f"xlwings-{xlwings.__version__}.applescript")
-    folder = Path.home() / "Library/Application Scripts/com.microsoft.Excel"
-    folder.mkdir(parents=True, exist_ok=True)
-    return Path(shutil.copy(script, folder))
+
+def expanded(interpreter: str) -> str:
+    return re.sub(r"%(\w+)%", lambda name: os.environ.get(name[1], name[0]), interpreter)
+
+
+def is_blocked(path: Path) -> bool:
+    """Whether Windows has marked a file as coming from the internet, which disables its macros."""
+    try:
+        mark = Path(f"{path}:Zone.Identifier").read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return False
+    return bool(re.search(r"ZoneId=[34]", mark))

@@ -73,6 +73,7 @@ def build(groups: Sequence[Sequence[Tool]], interpreter: str) -> Extension:
         "Addons.xcu": _filled("Addons.xcu", items=_toolbar(groups)),
         "WindowState.xcu": _filled("WindowState.xcu"),
         "GMTools/script.xlb": _filled("script.xlb"),
+        "GMTools/dialog.xlb": _filled("dialog.xlb"),
         "GMTools/Toolbar.xba": _filled("Toolbar.xba", source=escape(basic)),
         "launch.py": _filled("launch.py.txt", home=repr(str(Path(resources.__file__).parents[1]))),
     }

@@ -5,6 +5,7 @@ Nothing is merged, so that every host can write the panels in blocks.
 
 from typing import Any
 
+from gmtools import limits
 from gmtools.cells import Area, column_letters, reference
 from gmtools.workbook.buttons import STEPS, Button, Step
 from gmtools.workbook.making import style
@@ -26,13 +27,12 @@ _PLACES: dict[Column[Any], int] = {
 _WIDTHS = {0: 1, _LINK: 6, _GAP: 1, **{index: c.width for c, index in _PLACES.items()}}
 _BANNER_PLACES = (_NUMBER, _RANK, _NATION, _ORDERS, _BLOC, _LAND)
 _DEFCON_COLOURS = {5: "#2F6DB5", 4: "#3C8A4B", 3: "#B8860B", 2: "#C8561E", 1: "#B3201A"}
-_MOST_NATIONS = 2_000
+_CARD = {"bg_color": style.MIST, "align": "left", "indent": 1}
 _BUTTON_HEIGHT, _MARGIN = 30, 8
 
 
 def add_start(page: Any, styles: Styles, buttons: bool) -> None:
     page.hide_gridlines(2)
-    page.hide_row_col_headers()
     page.set_landscape()
     page.fit_to_pages(1, 1)
     page.print_area(0, 0, _HEADERS + 45, _FORCES)
@@ -80,7 +80,6 @@ def _banner(page: Any, styles: Styles) -> None:
 def _step(page: Any, styles: Styles, number: int, step: Step, columns: tuple[int, int]) -> None:
     """A card, set off from its neighbour by a white edge."""
     first, last = columns
-    card = {"bg_color": style.MIST, "indent": 1}
     title = {"bold": True, "font_size": 12, "font_color": style.NAVY}
     hint = {"font_size": 9, "font_color": "#4A586B", "valign": "top"}
     lines = {
@@ -93,7 +92,7 @@ def _step(page: Any, styles: Styles, number: int, step: Step, columns: tuple[int
         for index in range(first, last + 1):
             edge = {"right": 5, "right_color": "white"} if index in (_LINK, _BLOC) else {}
             page.write(
-                row, index, text if index == first else "", styles(**card, **font, **top, **edge)
+                row, index, text if index == first else "", styles(**_CARD, **font, **top, **edge)
             )
 
 
@@ -108,11 +107,10 @@ def _buttons(page: Any, step: Step, columns: tuple[int, int]) -> None:
 
 def _toolbar_names(page: Any, styles: Styles, step: Step, column: int) -> None:
     """A plain workbook has no buttons of its own."""
-    card = {"bg_color": style.MIST, "indent": 1}
     captions = "  ·  ".join(button.caption for button in step.buttons)
     commands = " | ".join(dict.fromkeys(button.command.split()[0] for button in step.buttons))
-    page.write_string(_BUTTONS, column, captions, styles(bold=True, valign="vcenter", **card))
-    terminal = styles(font_name="Courier New", font_size=9, valign="top", **card)
+    page.write_string(_BUTTONS, column, captions, styles(bold=True, valign="vcenter", **_CARD))
+    terminal = styles(font_name="Courier New", font_size=9, valign="top", **_CARD)
     page.write_string(_BUTTONS + 1, column, f"gmtools {commands}", terminal)
 
 
@@ -128,7 +126,7 @@ def _panels(page: Any, styles: Styles) -> None:
     stopped = f'=ISNUMBER(SEARCH("nothing was changed",${reference(top, _MESSAGE + 1)}))'
     format_where(page, headline, stopped, styles(bold=True, bg_color=style.PINK))
     format_where(page, headline, "=TRUE", styles(bold=True, bg_color=style.GREEN))
-    bottom = top + _MOST_NATIONS
+    bottom = top + limits.NATIONS
     colour_words(page, styles, StandingsPanel.orders, Area(top, _ORDERS + 1, bottom, _ORDERS + 1))
     for first, last in ((_NUMBER, _MESSAGE), (_RANK, _FORCES)):
         in_use = f'=${reference(top, first + 1)}<>""'

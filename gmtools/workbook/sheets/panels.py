@@ -27,20 +27,20 @@ class ReportPanel(Sheet):
     title = START
 
     number = shown("No.", COUNT, "The first line is the result.", 4)
-    where = shown("Where", TEXT, "The cell, sheet or file that a line is about.", 19)
-    message = shown("Message", PROSE, "What the last button or resolve had to say.", 58)
+    where = shown("Where", TEXT, "The cell, sheet or file that a line is about.", 16)
+    message = shown("Message", PROSE, "What the last button or resolve had to say.", 52)
 
 
 class StandingsPanel(Sheet):
     title = START
 
     rank = shown("Rank", COUNT, "By income, then by territories.", 6)
-    nation = shown("Nation", TEXT, "Each that holds land.", 22)
+    nation = shown("Nation", TEXT, "Each that holds land.", 21)
     orders = shown("Orders", TEXT, "sent, waiting or suspended.", 10)
-    power = shown("Class or Bloc", TEXT, "Its bloc, if it has one.", 17)
+    power = shown("Class or Bloc", TEXT, "Its bloc, if it has one.", 16)
     territories = shown("Land", COUNT, "Its territories.", 6)
     income = shown("Income", AMOUNT, "Each turn.", 8)
-    forces = shown("Forces", TEXT, "The secret ones too.", 38)
+    forces = shown("Forces", TEXT, "The secret ones too.", 37)
 
 
 class UpdatePanel(Sheet):

@@ -1,0 +1,119 @@
+"""Doctor: checks each link between a button and this Python, and says how to mend it."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from gmtools.actions.books import PathLike
+from gmtools.actions.wiring import NO_SPREADSHEET, macros_in, toolbar
+from gmtools.hosts import files, wiring
+from gmtools.hosts.calc import installing
+from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.problems import InputError
+from gmtools.workbook.making import macros
+
+_SET_UP = "Run: gmtools setup"
+_PATIENCE = 120
+
+
+class Finding(NamedTuple):
+    """`remedy` is empty if the link is sound."""
+
+    link: str
+    state: str
+    remedy: str = ""
+
+
+def examine_computer() -> Iterator[Finding]:
+    unopkg = installing.find_unopkg()
+    if wiring.has_excel():
+        yield from _excel(sys.platform)
+    else:
+        yield _python(sys.executable, "gmtools.calc")
+    if unopkg:
+        yield _toolbar(unopkg)
+    elif not wiring.has_excel():
+        yield Finding("Calc toolbar", "There is nowhere to put it.", NO_SPREADSHEET)
+
+
+def _excel(platform: str) -> Iterator[Finding]:
+    config = wiring.config_file(platform)
+    interpreter = wiring.configured_interpreter(platform, config)
+    if not interpreter:
+        yield Finding("Config", f"{config} is missing, or names no Python.", _SET_UP)
+    elif interpreter != wiring.as_configured(platform, sys.executable):
+        yield Finding("Config", f"{config} names another Python than {sys.executable}.", _SET_UP)
+    else:
+        yield Finding("Config", str(config))
+    yield _python(wiring.expanded(interpreter or sys.executable), "gmtools.excel")
+    if platform == "darwin":
+        script = wiring.mac_script(wiring.xlwings_version())
+        there = script.is_file()
+        yield Finding("Mac script", f"{script}{'' if there else ' is missing.'}", "" if there else _SET_UP)
+
+
+def _python(interpreter: str, door: str) -> Finding:
+    """Started as a button starts it: afresh, and from some other folder."""
+    command = [interpreter, "-c", f"import {door}"]
+    try:
+        done = subprocess.run(
+            command, capture_output=True, timeout=_PATIENCE, cwd=tempfile.gettempdir(), check=False
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return Finding("Python", f"{interpreter} is gone, or does not start.", _SET_UP)
+    if done.returncode:
+        cause = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
+        remedy = f"Install gmtools again. {_SET_UP}"
+        return Finding("Python", f"{interpreter} cannot load gmtools ({cause}).", remedy)
+    return Finding("Python", interpreter)
+
+
+def _toolbar(unopkg: Path) -> Finding:
+    try:
+        installed = installing.installed_version(unopkg)
+    except InputError as error:
+        return Finding("Calc toolbar", str(error), f"Close LibreOffice. {_SET_UP}")
+    if installed is None:
+        return Finding("Calc toolbar", "It is not installed.", _SET_UP)
+    if installed != toolbar().version:
+        return Finding("Calc toolbar", "It belongs to another gmtools, or an older one.", _SET_UP)
+    return Finding("Calc toolbar", "It is installed, and runs this Python.")
+
+
+def examine_book(book: PathLike) -> Iterator[Finding]:
+    """Raises InputError if the file is no workbook."""
+    path = Path(book)
+    data = files.read_bytes(path)
+    sheets, found = XlsxBook(data).sheet_names(), macros.versions(macros_in(data))
+    if "MACRO" not in found:
+        advice = f'For Excel\'s buttons: gmtools adopt "{path}" --output "{path.stem} 2.xlsm"'
+        yield Finding("Macros", f"It has none of gmtools', and Calc's toolbar needs none. {advice}")
+        return
+    versions = f"Version {found['MACRO']}, with xlwings {found.get('XLWINGS', 'missing')}"
+    if found == macros.versions(macros.modules()):
+        yield Finding("Macros", f"{versions}.")
+    else:
+        remedy = f'Close the workbook. Run: gmtools setup "{path}"'
+        yield Finding("Macros", f"{versions}, which is not what this gmtools makes.", remedy)
+    if wiring.is_blocked(path):
+        remedy = "If you trust the sender: right-click the file, Properties, tick Unblock, OK."
+        yield Finding("Download", "Windows blocks the macros of this file.", remedy)
+    else:
+        yield Finding("Download", "The file is not blocked.")
+    yield from _xlwings_limits(path, sheets)
+
+
+def _xlwings_limits(path: Path, sheets: list[str]) -> Iterator[Finding]:
+    if "=" in path.name:
+        yield Finding("Name", 'xlwings cannot find a workbook with "=" in its name.', "Rename it.")
+    for sheet in sheets:
+        if sheet.endswith(".py"):
+            yield Finding("Sheets", f"xlwings takes {sheet} for code.", "Rename that sheet.")
+        elif sheet.casefold() == wiring.CONFIG_NAME:
+            yield Finding("Config", f"The sheet {sheet} overrules setup.", "Rename that sheet.")
+    beside = path.with_name(wiring.CONFIG_NAME)
+    if wiring.has_excel() and wiring.configured_interpreter(sys.platform, beside) is not None:
+        yield Finding("Config", f"{beside} overrules setup.", "Move that file away.")

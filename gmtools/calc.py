@@ -1,0 +1,40 @@
+"""Calc's door: what the extension's toolbar runs, on a folder with its request and a copy."""
+
+from pathlib import Path
+
+from gmtools.actions import pressing
+from gmtools.hosts.calc import script
+from gmtools.hosts.calc.book import CalcBook
+from gmtools.problems import InputError
+
+_MACRO_BOOK = "Do not save this .xlsm in Calc if you need its buttons in Excel: Calc drops them."
+
+
+def press(folder: Path) -> None:
+    verb, consent, document = (folder / "request.txt").read_text(encoding="utf-8").split("\n", 2)
+    try:
+        host = CalcBook((folder / "copy.xlsx").read_bytes(), Path(document) if document else None)
+        lines = _reply(host, verb, consent == "yes")
+    except InputError as error:
+        lines = [script.line("tell", error)]
+    (folder / "reply.txt").write_bytes("\n".join(lines).encode("utf-8", "replace"))
+
+
+def _reply(host: CalcBook, verb: str, consent: bool) -> list[str]:
+    """A question goes back to Calc, which runs the verb again if the GM says yes."""
+    questions: list[str] = []
+
+    def confirm(question: str) -> bool:
+        questions.append(question)
+        return consent
+
+    report = pressing.press(host, verb, confirm)
+    if questions and not consent:
+        return [script.line("ask", questions[0])]
+    if not report.shown:
+        return [*host.lines, script.line("tell", report.pop_up())]
+    remarks = [report.headline, "Start has the report." if report.notes else ""]
+    if (saved := host.saved_file()) and saved.suffix.casefold() == ".xlsm":
+        remarks.append(_MACRO_BOOK)
+    outcome = "failed" if report.failed else "done"
+    return [*host.lines, script.line(outcome, " ".join(filter(None, remarks)))]

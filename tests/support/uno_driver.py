@@ -1,0 +1,139 @@
+"""Runs under the system's Python, which has UNO, and answers one JSON call a line.
+
+Text that is set in a cell is taken as typed, as Excel takes it, and an apostrophe keeps it text.
+"""
+
+import json
+import sys
+import time
+
+import uno
+from com.sun.star.connection import NoConnectException
+
+
+def connect(pipe):
+    local = uno.getComponentContext()
+    resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
+    for _ in range(1200):
+        try:
+            context = resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
+            return context.ServiceManager
+        except NoConnectException:
+            time.sleep(0.25)
+    raise TimeoutError("LibreOffice did not start")
+
+
+def option(name, value):
+    return uno.createUnoStruct("com.sun.star.beans.PropertyValue", Name=name, Value=value)
+
+
+def area_of(address):
+    edges = (address.StartRow, address.StartColumn, address.EndRow, address.EndColumn)
+    return [edge + 1 for edge in edges]
+
+
+class Driver:
+    def __init__(self, pipe):
+        create = connect(pipe).createInstance
+        self.desktop = create("com.sun.star.frame.Desktop")
+        self.dispatcher = create("com.sun.star.frame.DispatchHelper")
+        self.document = None
+
+    def open(self, url):
+        previous = self.document
+        self.document = self.desktop.loadComponentFromURL(url, "_blank", 0, ())
+        if previous:
+            previous.close(True)
+
+    def save_copy(self, url):
+        self.document.storeToURL(url, (option("FilterName", "Calc MS Excel 2007 XML"),))
+
+    def dispatch(self, url):
+        self.dispatcher.executeDispatch(self.document.CurrentController.Frame, url, "", 0, ())
+
+    def run(self, source):
+        """Statements about `document`. What they leave in `result` is the answer."""
+        scope = {"document": self.document, "uno": uno}
+        exec(source, scope)
+        return scope.get("result")
+
+    def button(self, caption):
+        layout = self.document.CurrentController.Frame.LayoutManager
+        toolbar = layout.getElement("private:resource/toolbar/addon_org.gmtools.toolbar")
+        items = toolbar.RealInterface.AccessibleContext if toolbar else None
+        for index in range(items.AccessibleChildCount if items else 0):
+            item = items.getAccessibleChild(index).AccessibleContext
+            if item.AccessibleName == caption:
+                corner, size = item.getLocationOnScreen(), item.getSize()
+                return corner.X + size.Width // 2, corner.Y + size.Height // 2
+        return None
+
+    def _sheet(self, name):
+        return self.document.Sheets.getByName(name)
+
+    def _range(self, sheet, area):
+        top, left, bottom, right = (edge - 1 for edge in area)
+        return self._sheet(sheet).getCellRangeByPosition(left, top, right, bottom)
+
+    def used(self, sheet):
+        cursor = self._sheet(sheet).createCursor()
+        cursor.gotoEndOfUsedArea(False)
+        return [1, 1, *area_of(cursor.RangeAddress)[2:]]
+
+    def values(self, sheet, area):
+        return self._range(sheet, area).getDataArray()
+
+    def formulas(self, sheet, area):
+        """Calc marks text that looks like something else, and Excel does not."""
+        rows = self._range(sheet, area).getFormulaArray()
+        return [[cell.removeprefix("'") for cell in row] for row in rows]
+
+    def set_values(self, sheet, area, rows):
+        cells = self._range(sheet, area)
+        is_text = self.number_format(sheet, area) == "@"
+        cells.setDataArray(
+            [[v.removeprefix("'") if isinstance(v, str) else v for v in row] for row in rows]
+        )
+        for down, row in enumerate(rows):
+            for across, value in enumerate(row):
+                if isinstance(value, str) and value and value[0] != "'" and not is_text:
+                    cells.getCellByPosition(across, down).FormulaLocal = value
+
+    def number_format(self, sheet, area):
+        parts = self._range(sheet, area).UniqueCellFormatRanges
+        keys = {part.getByIndex(0).NumberFormat for part in parts}
+        codes = {self.document.NumberFormats.getByKey(key).FormatString for key in keys}
+        return codes.pop() if len(codes) == 1 else None
+
+    def merged(self, sheet, area):
+        return self._range(sheet, area).getIsMerged()
+
+    def set_width(self, sheet, area, width):
+        self._range(sheet, area).Columns.Width = width * 196
+
+    def tables(self, sheet):
+        number = self._sheet(sheet).RangeAddress.Sheet
+        ranges = self.document.DatabaseRanges
+        areas = {name: ranges.getByName(name).DataArea for name in ranges.ElementNames}
+        return {name: area_of(area) for name, area in areas.items() if area.Sheet == number}
+
+    def set_table(self, name, sheet, area):
+        ranges, address = self.document.DatabaseRanges, self._range(sheet, area).RangeAddress
+        if ranges.hasByName(name):
+            ranges.getByName(name).setDataArea(address)
+        else:
+            ranges.addNewByName(name, address)
+
+
+def main():
+    driver = Driver(sys.argv[1])
+    for line in sys.stdin:
+        name, *arguments = json.loads(line)
+        try:
+            reply = {"result": getattr(driver, name)(*arguments)}
+        except Exception as error:
+            reply = {"error": repr(error)}
+        print(json.dumps(reply), flush=True)
+
+
+main()
