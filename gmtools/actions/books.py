@@ -8,6 +8,7 @@ from gmtools.cells import Copyable, Edit, Host
 from gmtools.hosts import files
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.problems import InputError, Problem
+from gmtools.workbook.making.models import model_for
 
 PathLike = str | os.PathLike[str]
 Book = PathLike | Host
@@ -33,7 +34,7 @@ class OpenBook:
             book = _in_excel(Path(book)) or book
         self.path = None if isinstance(book, Host) else Path(book)
         self._data = files.read_bytes(self.path) if self.path else b""
-        self.host: Host = book if isinstance(book, Host) else XlsxBook(self._data)
+        self.host: Host = book if isinstance(book, Host) else XlsxBook(self._data, model_for)
 
     def warnings(self) -> list[Problem]:
         found = list(dict.fromkeys(self.host.warnings))
@@ -63,12 +64,8 @@ class OpenBook:
         if not isinstance(self.host, XlsxBook) or target is None or self.path is None:
             return self._commit_live(edits, occasion)
         self.host.apply(edits)
-        if not target.is_file():
-            files.save(target, self.host.data)
-            return None
         in_place = target.resolve() == self.path.resolve()
-        with files.backed_up(target, occasion) as backup:
-            files.save(target, self.host.data, self._data if in_place else None)
+        backup = files.save_over(target, self.host.data, occasion, self._data if in_place else None)
         if in_place:
             self._data = self.host.data
         return backup

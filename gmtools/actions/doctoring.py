@@ -52,7 +52,9 @@ def _excel(platform: str) -> Iterator[Finding]:
     if platform == "darwin":
         script = wiring.mac_script(wiring.xlwings_version())
         there = script.is_file()
-        yield Finding("Mac script", f"{script}{'' if there else ' is missing.'}", "" if there else _SET_UP)
+        yield Finding(
+            "Mac script", f"{script}{'' if there else ' is missing.'}", "" if there else _SET_UP
+        )
 
 
 def _python(interpreter: str, door: str) -> Finding:

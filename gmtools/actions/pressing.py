@@ -8,14 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gmtools import english
-from gmtools.actions import exporting, resolving
+from gmtools.actions import exporting, fairness, previewing, resolving, undoing
+from gmtools.actions.weighing import fill_odds, open_desk_sheet
 from gmtools.cells import Host
 from gmtools.model.stages import Stage
-from gmtools.problems import InputError, Problem, quote, unexpected
+from gmtools.problems import Findings, InputError, Problem, quote, unexpected
+from gmtools.reports import dice_check
 from gmtools.workbook import panels
 from gmtools.workbook.buttons import Verb
 from gmtools.workbook.gamebook import GameBook, open_settings
-from gmtools.workbook.sheets.panels import UpdatePanel
+from gmtools.workbook.naming import Naming
+from gmtools.workbook.sheets.logs import Preview
+from gmtools.workbook.sheets.panels import UpdatePanel, VerifySheet
 from gmtools.workbook.sheets.publishing import UPDATE_FORMAT
 
 Confirm = Callable[[str], bool]
@@ -61,9 +65,7 @@ def _do(host: Host, verb: str, confirm: Confirm) -> Report:
 def _show(host: Host, report: Report) -> Report:
     """The orders may have changed since Start last said who has sent them."""
     with suppress(Exception):  # Whatever is wrong with the game, the report must still be shown.
-        loaded = GameBook(host, with_orders=False)
-        game = loaded.game
-        host.apply(panels.show_desk(loaded.tables, game, loaded.next_stage, game.turn))
+        host.apply(GameBook(host, with_orders=False).desk())
     with suppress(Exception):  # Start is protected, say.
         if (edits := panels.show_report(host, report.headline, report.notes)) is not None:
             host.apply(edits)
@@ -75,9 +77,7 @@ def _resolve(host: Host, until: Stage | None, confirm: Confirm) -> Report:
     resolve = partial(resolving.resolve, host, until=until)
     try:
         done = resolve()
-    except InputError as error:
-        if "(TN-11)" not in str(error):
-            raise
+    except resolving.EmptyTurn:
         if not confirm("No nation has given an order for this turn. Resolve it all the same?"):
             return Report("The turn has no orders, and nothing was changed.", failed=True)
         done = resolve(allow_empty=True)
@@ -89,9 +89,38 @@ def _check(host: Host) -> Report:
     return Report(checked.summary, checked.warnings)
 
 
-def _odds(host: Host) -> Report:
-    from gmtools.actions.weighing import fill_odds
+def _preview(host: Host) -> Report:
+    shown = previewing.preview(host)
+    link = Problem(Naming(host).title(Preview.title), "Each order, event and change, secrets too.")
+    return Report(shown.summary, [link, *shown.warnings])
 
+
+def _undo(host: Host) -> Report:
+    undone = undoing.undo(host)
+    return Report(undone.summary, undone.warnings, shown=panels.has_report(host))
+
+
+def _luck(host: Host) -> Report:
+    notes = [Problem("", fairness.commitment(host))]
+    for row in fairness.luck(host):
+        (_, nation), *figures = row.items()
+        told = ", ".join(f"{heading.lower()} {figure}" for heading, figure in figures if figure)
+        notes.append(Problem("", f"{nation}: {told}"))
+    return Report("This turn's dice commitment, to post, and each nation's luck so far.", notes)
+
+
+def _verify(host: Host) -> Report:
+    table = open_desk_sheet(host, VerifySheet, Findings())
+    found = dice_check.check(["\n".join(row[VerifySheet.text] for row in table.rows)])
+    if not found.turns:
+        advice = "no dice appendix is here. Paste an update, and the one before it."
+        raise InputError([Problem(table.title, advice)])
+    notes = [Problem("", line.strip()) for line in str(found).splitlines()]
+    failed = "The posted dice do not hold, and nothing was changed."
+    return Report("The posted dice hold." if found.ok else failed, notes, failed=not found.ok)
+
+
+def _odds(host: Host) -> Report:
     return Report(*fill_odds(host))
 
 
@@ -99,7 +128,9 @@ def _export(host: Host) -> Report:
     _, settings = open_settings(host)
     text = exporting.export(host, format=settings[UPDATE_FORMAT] or "bbcode")
     host.apply(panels.show_update(host, text))
-    advice = Problem(UpdatePanel.title, "Copy the lines of its Text column to your forum.")
+    advice = Problem(
+        Naming(host).title(UpdatePanel.title), "Copy the lines of its Text column to your forum."
+    )
     return Report("The update is on the Update sheet.", [advice])
 
 
@@ -128,6 +159,10 @@ _LAST_STAGES = {
 }
 _WORK: dict[Verb, Callable[[Host], Report]] = {
     Verb.CHECK: _check,
+    Verb.PREVIEW: _preview,
+    Verb.UNDO: _undo,
+    Verb.LUCK: _luck,
+    Verb.VERIFY: _verify,
     Verb.ODDS: _odds,
     Verb.EXPORT: _export,
     Verb.MAP: _map,

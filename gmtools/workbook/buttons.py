@@ -19,6 +19,7 @@ class Verb(StrEnum):
     EXPORT = "export_update"
     MAP = "map"
     PUBLISH = "publish"
+    LUCK = "luck"
     VERIFY = "verify"
 
     @property
@@ -76,15 +77,21 @@ _MAP = Button(Verb.MAP, "Map", "Draws the map, as a picture beside the workbook.
 _PUBLISH = Button(
     Verb.PUBLISH, "Publish", "Writes all there is to post, in a folder beside it.", "publish"
 )
+_LUCK = Button(
+    Verb.LUCK, "Luck", "Shows this turn's dice commitment, and each nation's luck.", "luck"
+)
 _VERIFY = Button(
-    Verb.VERIFY, "Verify Dice", "Checks the dice of updates pasted on the Verify sheet.", "verify"
+    Verb.VERIFY, "Verify", "Checks the dice of updates pasted on the Verify sheet.", "verify"
 )
 
 STEPS = (
     Step("Take orders", ("Paste the posts on Inbox,", "or type on Orders."), ((_READ_INBOX,),)),
     Step(
         "Review",
-        ("Mend what the report lists, and give your rulings on Orders.", "No die is used up."),
+        (
+            "Mend what the report lists, and give your rulings on Orders.",
+            "A preview shows the real dice.",
+        ),
         ((_CHECK,), (_PREVIEW, ODDS)),
     ),
     Step(
@@ -95,7 +102,7 @@ STEPS = (
     Step(
         "Post",
         ("Copy the post from Update, or publish it with", "the map and each nation's briefing."),
-        ((_EXPORT, _PUBLISH), (_MAP, _VERIFY)),
+        ((_EXPORT, _PUBLISH), (_MAP, _LUCK, _VERIFY)),
     ),
 )
 BUTTONS = tuple(button for step in STEPS for button in step.buttons)

@@ -74,13 +74,8 @@ class Panel:
 
 def show_desk(tables: Tables, game: Game, next_stage: Stage, turn_as_read: int) -> list[Edit]:
     """`turn_as_read` is the game's turn before any stage was played on it."""
-    return show_game(tables.host, game, next_stage, senders(tables[Orders], game, turn_as_read))
-
-
-def show_game(
-    host: Host, game: Game, next_stage: Stage, sent: Mapping[str, Sent] | None = None
-) -> list[Edit]:
-    world, edits, sent = snapshot(game), [], sent or {}
+    host, world, edits = tables.host, snapshot(game), []
+    sent = senders(tables[Orders], game, turn_as_read)
     if panel := Panel.find(host, TurnPanel):
         waiting = alphabetical(name for name in sent if sent[name] is Sent.WAITING)
         have_sent = sum(state is Sent.SENT for state in sent.values())

@@ -17,7 +17,7 @@ from gmtools.workbook.buttons import Verb
 
 PROMISED = {
     *("Read Inbox", "Check", "Preview", "Resolve Turn", "Economy", "Battles", "Expansion"),
-    *("Undo", "Odds", "Map", "Export Update", "Publish", "Verify Dice"),
+    *("Undo", "Odds", "Map", "Export Update", "Publish", "Luck", "Verify"),
 }
 XLWINGS = """Public Function RunPython(PythonCommand As String)
     Debug.Print PythonCommand

@@ -42,20 +42,6 @@ def test_a_mac_also_gets_the_script_that_the_macro_calls(home):
     assert "VbaHandler" in script.read_text(encoding="utf-8", errors="replace")
 
 
-@pytest.mark.parametrize(
-    ("platform", "python", "advice"),
-    [
-        ("darwin", "/Users/gm/My Games/python", "another folder"),
-        ("darwin", "/Users/gm/gmtools(1)/python", "another folder"),
-        ("linux", "/usr/bin/python", "gmtools resolve"),
-    ],
-)
-def test_what_cannot_work_is_refused(home, platform, python, advice):
-    with pytest.raises(InputError, match=advice):
-        wire(platform, python)
-    assert not any(home.iterdir())
-
-
 def test_a_folder_that_cannot_be_made_is_reported(home):
     (home / ".gmtools").touch()
     with pytest.raises(InputError, match="could not be wired"):

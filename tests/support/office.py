@@ -79,7 +79,9 @@ class Office(ExitStack):
         display = self.enter_context(_process(screen, **quiet)).stdout.readline().strip()
         self.env, pipe = {**env, "DISPLAY": f":{display}"}, f"gmtools{uuid4().hex}"
         office = [PROGRAM, "--norestore", "--nologo", "--nodefault"]
-        self.enter_context(_process([*office, f"--accept=pipe,name={pipe};urp;"], env=self.env, **quiet))
+        self.enter_context(
+            _process([*office, f"--accept=pipe,name={pipe};urp;"], env=self.env, **quiet)
+        )
         driver = [SYSTEM_PYTHON, "-E", Path(__file__).with_name("uno_driver.py"), pipe]
         self._driver = self.enter_context(
             _process(driver, stdin=subprocess.PIPE, stdout=subprocess.PIPE)

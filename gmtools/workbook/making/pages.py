@@ -40,13 +40,16 @@ def add_update(page: Any, styles: Styles) -> None:
 
 def wordings(switches: Switches) -> list[tuple[str, str]]:
     """An example of each order that a game takes, and what it does."""
-    found = []
-    for system in (None, *filter(switches.has, System)):
-        path = resources.TEMPLATES / "wordings" / f"{(system or 'every game').lower()}.csv"
-        if path.is_file():
-            with path.open(encoding="utf-8", newline="") as file:
-                found += [(row["Order"], row["Meaning"]) for row in csv.DictReader(file)]
-    return found
+    systems = (system.lower() for system in System if switches.has(system))
+    return [line for name in ("every game", *systems) for line in _wordings_in(name)]
+
+
+def _wordings_in(name: str) -> list[tuple[str, str]]:
+    path = resources.TEMPLATES / "wordings" / f"{name}.csv"
+    if not path.is_file():
+        return []
+    with path.open(encoding="utf-8", newline="") as file:
+        return [(row["Order"], row["Meaning"]) for row in csv.DictReader(file)]
 
 
 def effects() -> list[tuple[str, str]]:
@@ -73,7 +76,8 @@ def add_help(page: Any, styles: Styles, content: Content) -> None:
     sheets: list[type[Sheet]] = [TurnPanel, *content.sheets(), UpdatePanel, *DESK_SHEETS]
     sections = {
         "Writing orders": wordings(switches),
-        "Buttons": [(button.caption, button.does) for button in BUTTONS],
+        "Your own orders, as the GM": _wordings_in("gm"),
+        "Buttons": [(b.caption, f"{b.does} In a terminal: gmtools {b.command}") for b in BUTTONS],
         "Sheets": [(sheet.title, sheet.purpose) for sheet in sheets if not sheet.is_hidden],
         "Columns": _COLUMNS,
         "Effects, for Unit Types and Upgrades": effects() if switches.has(System.DICE) else (),

@@ -27,6 +27,11 @@ _PLACES: dict[Column[Any], int] = {
 _WIDTHS = {0: 1, _LINK: 6, _GAP: 1, **{index: c.width for c, index in _PLACES.items()}}
 _BANNER_PLACES = (_NUMBER, _RANK, _NATION, _ORDERS, _BLOC, _LAND)
 _DEFCON_COLOURS = {5: "#2F6DB5", 4: "#3C8A4B", 3: "#B8860B", 2: "#C8561E", 1: "#B3201A"}
+_NO_BUTTONS = (
+    "The buttons are on the gmtools toolbar in LibreOffice Calc, once you have run gmtools setup."
+    " In Excel they need an .xlsm. Each is also a terminal command: see Help."
+)
+_HINT = {"font_size": 9, "font_color": "#4A586B"}
 _CARD = {"bg_color": style.MIST, "align": "left", "indent": 1}
 _BUTTON_HEIGHT, _MARGIN = 30, 8
 
@@ -34,8 +39,7 @@ _BUTTON_HEIGHT, _MARGIN = 30, 8
 def add_start(page: Any, styles: Styles, buttons: bool) -> None:
     page.hide_gridlines(2)
     page.set_landscape()
-    page.fit_to_pages(1, 1)
-    page.print_area(0, 0, _HEADERS + 45, _FORCES)
+    page.fit_to_pages(1, 0)
     for row, height in enumerate(_HEIGHTS):
         page.set_row(row, height)
     for index, width in _WIDTHS.items():
@@ -47,6 +51,9 @@ def add_start(page: Any, styles: Styles, buttons: bool) -> None:
             _buttons(page, step, columns)
         else:
             _toolbar_names(page, styles, step, columns[0])
+    if not buttons:
+        page.write_string(_STEPS - 1, _NUMBER, _NO_BUTTONS, styles(**_HINT, valign="vcenter"))
+        page.set_row(_STEPS - 1, 20)
     _panels(page, styles)
     _links(page, styles)
 
@@ -81,10 +88,9 @@ def _step(page: Any, styles: Styles, number: int, step: Step, columns: tuple[int
     """A card, set off from its neighbour by a white edge."""
     first, last = columns
     title = {"bold": True, "font_size": 12, "font_color": style.NAVY}
-    hint = {"font_size": 9, "font_color": "#4A586B", "valign": "top"}
     lines = {
         _STEPS: (f"{number}  {step.title}", title),
-        **{row: (text, hint) for row, text in enumerate(step.hints, _HINTS)},
+        **{row: (text, {**_HINT, "valign": "top"}) for row, text in enumerate(step.hints, _HINTS)},
     }
     for row in range(_STEPS, _HINTS + len(step.hints)):
         text, font = lines.get(row, ("", {}))
@@ -107,11 +113,9 @@ def _buttons(page: Any, step: Step, columns: tuple[int, int]) -> None:
 
 def _toolbar_names(page: Any, styles: Styles, step: Step, column: int) -> None:
     """A plain workbook has no buttons of its own."""
-    captions = "  ·  ".join(button.caption for button in step.buttons)
-    commands = " | ".join(dict.fromkeys(button.command.split()[0] for button in step.buttons))
-    page.write_string(_BUTTONS, column, captions, styles(bold=True, valign="vcenter", **_CARD))
-    terminal = styles(font_name="Courier New", font_size=9, valign="top", **_CARD)
-    page.write_string(_BUTTONS + 1, column, f"gmtools {commands}", terminal)
+    for row, buttons in enumerate(step.rows, _BUTTONS):
+        captions = "   ·   ".join(button.caption for button in buttons)
+        page.write_string(row, column, captions, styles(bold=True, valign="vcenter", **_CARD))
 
 
 def _panels(page: Any, styles: Styles) -> None:

@@ -73,7 +73,7 @@ class OddsSheet(Sheet):
 
 class VerifySheet(Sheet):
     title = "Verify"
-    purpose = "Paste posted updates here, one below the other, and press Verify Dice."
+    purpose = "Paste posted updates here, one below the other, and press Verify."
     essential = False
 
     text = Column(
