@@ -1,0 +1,160 @@
+"""Takes in the players' posts: from text, from files, or from the Inbox sheet."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gmtools import english
+from gmtools.actions.books import Book, OpenBook, PathLike
+from gmtools.actions.playing import play
+from gmtools.hosts import posts
+from gmtools.model.events import Entry, Flow
+from gmtools.model.stages import Stage
+from gmtools.orders.posts.reading import Paste
+from gmtools.problems import InputError, Problem
+from gmtools.rules.players import conduct
+from gmtools.workbook import panels
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.inbox import InboxRows
+from gmtools.workbook.intake import Entered, Intake
+from gmtools.workbook.sheets.inbox import Inbox
+
+
+@dataclass(frozen=True)
+class Received:
+    """`questions` stop the turn until the GM settles them. `warnings` holds all there is to tell.
+
+    `missing` are the nations that have sent no orders, and `unspent` the IP that each would lose.
+    """
+
+    summary: str
+    rows: tuple[Entered, ...]
+    questions: tuple[Problem, ...]
+    remarks: tuple[Problem, ...]
+    missing: tuple[str, ...]
+    unspent: dict[str, int]
+    backup: Path | None = None
+
+    @property
+    def roll_call(self) -> tuple[Problem, ...]:
+        left = [f"{nation} ({ip:,})" for nation, ip in self.unspent.items()]
+        lists = {"No orders yet from": self.missing, "Leaving IP unspent": left}
+        return tuple(Problem("", f"{what}: {', '.join(who)}.") for what, who in lists.items() if who)
+
+    @property
+    def warnings(self) -> tuple[Problem, ...]:
+        return (*self.questions, *self.remarks, *self.roll_call)
+
+
+def add_orders(
+    book: Book,
+    *files: PathLike,
+    text: str | None = None,
+    nation: str | None = None,
+    add: bool = False,
+    dry_run: bool = False,
+) -> Received:
+    """Make rows on Orders from files, folders of them, or `text`.
+
+    Each is a post of `nation`, or of the nation that its file is named after, or else a thread with
+    a heading for each nation. A post replaces its nation's earlier orders, unless `add` is given.
+    Raises InputError, with nothing written, if a post cannot be opened or is no one's.
+    """
+    pastes = _from_files(files) + ([] if text is None else [Paste(text)])
+    pastes = [replace(paste, nation=nation or "", add=add) for paste in pastes]
+    opened = OpenBook(book)
+    return _receive(opened, GameBook(opened.host, with_orders=False), pastes, dry_run)
+
+
+def read_inbox(book: Book, *, add: bool = False, dry_run: bool = False) -> Received:
+    """Make rows on Orders from what is new on the Inbox sheet, which is added if there is none."""
+    opened = OpenBook(book)
+    loaded = GameBook(opened.host, with_orders=False)
+    inbox, table = InboxRows(loaded.tables, loaded.game.turn), loaded.tables[Inbox]
+    pastes = [replace(paste, add=paste.add or add) for paste in inbox.pastes()]
+    loaded.findings.stop_on_problems()
+    inbox.mark_as_read()
+    for column in () if table.exists else Inbox.columns:
+        table.set_cell(table.header_row, column, column.name)
+    idle = "" if pastes else "Nothing new on Inbox: paste posts into its Post column."
+    return _receive(opened, loaded, pastes, dry_run, idle)
+
+
+def _from_files(paths: Iterable[PathLike]) -> list[Paste]:
+    pastes, problems = list[Paste](), list[Problem]()
+    for path in dict.fromkeys(map(Path, paths)):
+        try:
+            found = list(posts.post_files(path))
+        except InputError as error:
+            found = []
+            problems.append(Problem(str(path), str(error)))
+        for file in found:
+            try:
+                pastes.append(Paste(posts.read_post(file), where=str(file), name=file.stem))
+            except InputError as error:
+                problems.append(Problem(str(file), str(error)))
+    if problems:
+        raise InputError(problems)
+    return pastes
+
+
+def _receive(
+    opened: OpenBook, book: GameBook, pastes: Sequence[Paste], dry_run: bool, idle: str = ""
+) -> Received:
+    if not dry_run:
+        opened.target(None)
+    turn, intake = book.game.turn, Intake(book)
+    intake.enter(pastes)
+    book.findings.stop_on_problems()
+    edits, replaced = book.tables.edits(), set(intake.replaced)
+    rows = tuple(row for row in intake.entered if row.row not in replaced)
+    questions = tuple(Problem(row.cell, row.question) for row in rows if row.question)
+    heard = intake.heard_from()
+    received = Received(
+        idle or _summary(turn, rows, len(replaced)),
+        rows,
+        questions,
+        (*opened.warnings(), *intake.warnings),
+        _missing(book, heard),
+        {nation: ip for nation, ip in _unspent(book, intake).items() if nation in heard},
+    )
+    if dry_run or not edits:
+        return received
+    edits += panels.show_report(opened.host, received.summary, received.warnings) or []
+    return replace(received, backup=opened.commit(edits, f"orders for turn {turn}"))
+
+
+def _summary(turn: int, rows: Sequence[Entered], replaced: int) -> str:
+    if not rows:
+        return f"Turn {turn}: no new rows on Orders."
+    asked = sum(bool(row.question) for row in rows)
+    notes = sum(row.order.startswith("note:") and not row.question for row in rows)
+    counts = {"order": len(rows) - asked - notes, "note": notes, "question": asked}
+    what = english.join(english.count(n, noun) for noun, n in counts.items() if n)
+    nations = english.count(len({row.nation for row in rows}), "nation")
+    summary = f"Turn {turn}: {what} from {nations}."
+    summary += f" {english.count(replaced, 'earlier row')} replaced." if replaced else ""
+    return summary + (" The turn waits for your answers." if asked else "")
+
+
+def _missing(book: GameBook, heard: set[str]) -> tuple[str, ...]:
+    """As for absence (CW-05): no orders are due from the suspended, or where there is no player."""
+    game = book.game
+    players_are_named = any(nation.player for nation in game.nations.values())
+    return tuple(
+        nation.name
+        for nation in game.nations_in_play()
+        if nation.name not in heard
+        and (nation.player or not players_are_named)
+        and not conduct.is_suspended(nation, game.turn)
+    )
+
+
+def _unspent(book: GameBook, intake: Intake) -> dict[str, int]:
+    """Found by playing the economy stage, which is then thrown away."""
+    if book.next_stage is not Stage.ECONOMY:
+        return {}
+    book.orders.orders = list(intake.clear_orders())
+    events = (event for record in play(book, Stage.ECONOMY) for event in record.events)
+    lost = (event for event in events if isinstance(event, Entry) and event.flow is Flow.LOST)
+    return {entry.nation: int(entry.amount) for entry in lost}

@@ -1,0 +1,99 @@
+"""One line of a post, and what its bullets, emphasis and ornaments say about it."""
+
+import re
+from dataclasses import dataclass
+
+from gmtools.names import tidy
+
+_PICTURES = "\U0001f000-\U0001faff\u2500-\u27bf\u2b00-\u2bff\ufe0f\u200d\u20e3"
+_BULLET = re.compile(
+    r"(?:[•·‣⁃∙◦▪▫●○■□►▶▸➤➢✓✔☐☑»\uf0b7\uf0a7]\s*|(?:[-–—*+o→]|[-=]?-?>)\s+|[-–—](?=[^\W\d])"
+    r"|\*(?=\w[^*]*$)|\[[ xX]?\]\s*|\(?\d{1,3}[.)](?:\s+|(?=[^\W\d]))|\[\d{1,3}\]\s*|\d\ufe0f?\u20e3\s*"
+    r"|\(?(?:[a-hA-H]|[ivx]{1,4}|[IVX]{1,4})[.)]\s+|(?i:order|action|priority) #?\d{1,2}\s?[-–:.)]\s*"
+    r"|#?\d{1,2}\s?[-–—:]\s+(?=[^\W\d])){1,3}"
+)
+_RULE = re.compile(rf"(?:[-=_*~+#—–\u2500-\u257f{_PICTURES}] ?){{2,}}")
+_HASHES = re.compile(r"(#{1,6})(?!\d)\s*(.*?)[ #]*")
+_FRAME = re.compile(rf"([-=~*_+#/:<—–{_PICTURES}]+)\s*(\w.*?|[\[(\"].*?)\s*[-=~*_+#/:>—–{_PICTURES}]+")
+_BOLD = re.compile(r"(\*\*|__)((?:(?!\1).)+)\1(:?)")
+_ITALIC = re.compile(r"([*_])([^*_]+)\1")
+_INLINE = re.compile(r"\*{2,3}|(?<!\w)_{2,3}|_{2,3}(?!\w)|`+")
+_SLANTED = re.compile(r"(?<![\w*])([*_])(?=\S)([^*_]{1,500})(?<=\S)\1(?![\w*])")
+_LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?:|/)[^)]{0,500}\)")
+_ESCAPED = re.compile(r"\\([-*_.+#>\[\]()~|!])")
+_ORNAMENT = re.compile(rf"[{_PICTURES}]+|(?<!\S):[a-z][a-z_]{{1,30}}:(?!\S)")
+_ARROWS = re.compile("[➔➜➡➝➞⟶⇒⮕]")
+_LONGEST_HEADING = 200
+
+
+@dataclass(slots=True)
+class Line:
+    """`source` is the line as posted. `style` tells one kind of heading from another."""
+
+    text: str
+    source: str = ""
+    gap: bool = False
+    """Whether an empty line comes before it."""
+    bullet: bool = False
+    indent: int = 0
+    style: str = ""
+    italic: bool = False
+    rule: bool = False
+    depth: int = 0
+    """How many spoilers it is in."""
+    title: bool = False
+    """Whether it opens a spoiler. The text is then the spoiler's title."""
+    cells: tuple[str, ...] = ()
+    struck: bool = False
+    doubt: str = ""
+    unclosed: str = ""
+    """A tag that opens here, and would take all that follows out of the post."""
+    unopened: str = ""
+
+
+def undress(line: Line) -> Line:
+    """Move what the Markdown and the ornaments of a line say from its text into its fields."""
+    raw = _ARROWS.sub("→", line.text)
+    line.indent += len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
+    text = tidy(raw)
+    if _RULE.fullmatch(text[:_LONGEST_HEADING]) or text.startswith("```"):
+        line.text, line.rule = text.strip("`") if " " in text and text[0] == "`" else "", text[0] != "`"
+        return line
+    if "~~" in text.replace("~~~", ""):
+        line.doubt = "it may be meant as struck out"
+    if len(text) <= _LONGEST_HEADING:
+        text = _unframed(line, text)
+    if not line.bullet and len(cells := _cells(raw)) > 1:
+        line.cells = tuple(map(_plain, cells))
+    line.text = _plain(text)
+    return line
+
+
+def _unframed(line: Line, text: str) -> str:
+    frame = _FRAME.fullmatch(text)
+    framed = frame and (len(frame[1]) > 1 or frame[1] == text[-1]) and frame[1] not in ("->", "+")
+    if not framed and (bullet := _BULLET.match(text)) and text[bullet.end() :]:
+        line.bullet, text = True, text[bullet.end() :]
+    if match := _HASHES.fullmatch(text):
+        line.style, text = f"#{len(match[1])}", match[2]
+    elif match := _BOLD.fullmatch(text):
+        line.style, text = line.style or "bold", match[2] + match[3]
+    elif match := _ITALIC.fullmatch(text):
+        line.italic, text = True, match[2]
+    frame = _FRAME.fullmatch(text)
+    if frame and (framed or line.style):
+        line.style, text = frame[1][:3], frame[2]
+    elif re.fullmatch(r"\[[^\[\]]+\]|<[^<>]+>|【[^【】]+】", text):
+        line.style, text = line.style or text[0], text[1:-1]
+    return text
+
+
+def _cells(raw: str) -> list[str]:
+    """A row of a table: between bars, or parted by tabs."""
+    text = raw.strip()
+    return text.strip("|").split("|") if "|" in text else text.split("\t")
+
+
+def _plain(text: str) -> str:
+    text = _SLANTED.sub(r"\2", _INLINE.sub("", _LINK.sub(r"\1", text)))
+    return tidy(_ORNAMENT.sub(" ", _ESCAPED.sub(r"\1", text)))

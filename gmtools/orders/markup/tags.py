@@ -1,0 +1,119 @@
+"""Finds the tags in a post, what each is for, and which of them are never closed."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Role(Enum):
+    PLAIN = auto()
+    STRONG = auto()
+    ITALIC = auto()
+    HEADING = auto()
+    BREAK = auto()
+    BLOCK = auto()
+    RULE = auto()
+    LIST = auto()
+    ITEM = auto()
+    CELL = auto()
+    QUOTE = auto()
+    STRIKE = auto()
+    UNSEEN = auto()
+    """A picture, a script or a signature."""
+    BOX = auto()
+    """A spoiler, which may have a title."""
+    SUMMARY = auto()
+
+
+_NAMES = {
+    Role.PLAIN: "a abbr align big center centre code color colour email font highlight icode indent"
+    " justify left mark plain noparse right size small span sub sup tt url user mention ins meta"
+    " link tbody thead tfoot col colgroup o:p",
+    Role.STRONG: "b strong u",
+    Role.ITALIC: "i em",
+    Role.HEADING: "h h1 h2 h3 h4 h5 h6 heading",
+    Role.BREAK: "br",
+    Role.BLOCK: "p div pre tr table body html article section main header footer dl dt dd caption",
+    Role.RULE: "hr",
+    Role.LIST: "list ul ol olist",
+    Role.ITEM: "* li",
+    Role.CELL: "td th",
+    Role.QUOTE: "quote blockquote q",
+    Role.STRIKE: "s strike del strikethrough",
+    Role.UNSEEN: "img media attach attachment youtube video sig signature script style head",
+    Role.BOX: "spoiler ispoiler spoilers details box collapse hide hidden secret private",
+    Role.SUMMARY: "summary",
+}
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_SECRET_BOXES = {"hide", "hidden", "secret", "private", "||", ">!"}
+_NAME = "|".join(sorted(map(re.escape, _ROLES), key=len, reverse=True))
+_TAG = re.compile(
+    r"(?P<unseen><!--(?s:.){0,2000}?-->|<[!?][^<>]{0,200}>|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\))"
+    r"|(?P<quoted>^[^\S\n]{0,20}(?:>|&gt;)(?![!_.]\S).*)"
+    r"|(?P<said>^.{1,60} said:[^\S\n]*\n(?:(?!.{1,60} said:).*\n){1,40}?Click to expand\.*…?)"
+    r"|(?P<struck>(?<!~)~~(?=[^\s~])(?:[^~\n]|\n(?!\s*\n)){1,2000}(?<=\S)~~(?!~)|(?:.\u0336)+)"
+    r"|(?P<bars>\|\|(?=[^|]{1,2000}\|\|)|(?<=[^|])\|\||>!|!<)"
+    rf"|\[(?P<end>/?)(?P<name>{_NAME})(?P<more>[=:][^\]\n]{{0,300}}| \w+=[^\]\n]{{0,300}})?\]"
+    rf"|<(?P<hend>/?)(?P<hname>{_NAME})(?P<hmore>\s[^<>]{{0,2000}})?/?>"
+    r"|\n",
+    re.IGNORECASE | re.MULTILINE,
+)
+_WHOLE = {"unseen": Role.UNSEEN, "quoted": Role.QUOTE, "said": Role.QUOTE, "struck": Role.STRIKE}
+
+
+@dataclass(slots=True)
+class Tag:
+    """A line's end is a BREAK with no name. A `whole` tag takes in the text that it is about."""
+
+    role: Role
+    name: str
+    start: int
+    end: int
+    closes: bool = False
+    title: str = ""
+    paired: bool = False
+    whole: bool = False
+
+
+def find_tags(text: str) -> list[Tag]:
+    tags: list[Tag] = []
+    waiting: defaultdict[str, list[Tag]] = defaultdict(list)
+    for match in _TAG.finditer(text):
+        tag = _tag(match)
+        tags.append(tag)
+        tag.closes = tag.closes or (tag.name == "||" and bool(waiting["||"]))
+        if not tag.closes and tag.name:
+            waiting[tag.name].append(tag)
+        elif tag.closes and waiting[tag.name]:
+            opener = waiting[tag.name].pop()
+            opener.paired = tag.paired = True
+            tag.role = opener.role
+    # On its own, "[secret]" or "[A]" is the player's text.
+    return [tag for tag in tags if tag.paired or not _is_text(tag, text)]
+
+
+def _is_text(tag: Tag, text: str) -> bool:
+    if tag.name in _SECRET_BOXES:
+        return True
+    wordlike = tag.name in ("a", "h", "p", "q", "sub", "left", "right", "main", "box")
+    return wordlike and text[tag.start] == "["
+
+
+def _tag(match: re.Match[str]) -> Tag:
+    if match.lastgroup in _WHOLE:
+        return Tag(_WHOLE[match.lastgroup], "", *match.span(), whole=True)
+    if bars := match["bars"]:
+        name = bars.replace("!<", ">!")
+        return Tag(Role.BOX, name, *match.span(), closes=bars == "!<", title="Secret")
+    name = (match["name"] or match["hname"] or "").casefold()
+    if not name:
+        return Tag(Role.BREAK, "", *match.span())
+    more, role = match["more"] or match["hmore"] or "", _ROLES[name]
+    if "line-through" in more:
+        role = Role.STRIKE
+    elif match["hmore"] and re.search(r"class=[^=]*(quote|signature)", more, re.IGNORECASE):
+        role = Role.QUOTE
+    title = re.sub(r"^\s*\w*[=:]", "", match["more"] or "").strip("\"' “”")
+    title = "Secret" if name in _SECRET_BOXES else title
+    return Tag(role, name, *match.span(), bool(match["end"] or match["hend"]), title)

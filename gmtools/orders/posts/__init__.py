@@ -1,0 +1,1 @@
+"""Splits what players post into orders, notes and questions for the GM."""

@@ -1,0 +1,52 @@
+"""What a post is split into: each item becomes one row on Orders."""
+
+from dataclasses import dataclass, field
+
+from gmtools.model.commands import Note
+from gmtools.orders.entries import Entry
+from gmtools.orders.posts.prose import Verdict
+
+
+@dataclass
+class Item:
+    """An order, a note, or with no `entry` words that could not be read, for the `complaint`.
+
+    An order that reads well is `held` for a reason if its post leaves it in doubt.
+    """
+
+    text: str
+    entry: Entry | None = None
+    verdict: Verdict = Verdict.ATTEMPT
+    secret: bool = False
+    complaint: str = ""
+    held: str = ""
+    posted: str = ""
+    edited: bool = False
+    names: set[str] = field(default_factory=set)
+
+    @property
+    def question(self) -> str:
+        return f"{self.held}." if self.held else self.complaint
+
+    @property
+    def is_note(self) -> bool:
+        return self.verdict in (Verdict.TALK, Verdict.DENIAL) and not self.question
+
+    @property
+    def is_order(self) -> bool:
+        """Whether the player surely meant it as one, whether or not it can be read."""
+        return self.verdict is Verdict.ATTEMPT
+
+    @property
+    def reading(self) -> str:
+        if self.question or self.entry is None:
+            return f"? {self.question}"
+        forced = f"force {self.entry.member} to " if self.entry.member else ""
+        return "; ".join(f"{forced}{command}" for command in self.entry.commands)
+
+    def hold(self, reason: str) -> None:
+        self.held = self.held or reason
+
+
+def note(text: str, verdict: Verdict = Verdict.TALK, secret: bool = False) -> Item:
+    return Item(text, Entry((Note(),)), verdict, secret)

@@ -1,0 +1,69 @@
+"""The everyday words by which an attempt at an order is told from roleplay and chat."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+STRONG_VERBS = _words(
+    "build buy recruit construct purchase produce muster attack invade assault conquer annex nuke"
+    " bomb airstrike blockade embargo upgrade research repair cede ally dow disband scrap fortify"
+    " mobilise mobilize deploy redeploy sabotage assassinate spy infiltrate bribe colonise colonize"
+    " liberate occupy reinforce garrison invest spend allocate sanction bombard"
+)
+"""Seldom used in a post but for an order."""
+VERBS = STRONG_VERBS | _words(
+    "accept adopt admit aid airlift arm assign back bank begin bid block borrow break call cancel"
+    " capture charge claim close commission compel conscript continue convert create cut declare"
+    " defend demand destabilise destabilize destroy detach develop dig dispatch donate double draft"
+    " drop enact end enter escort establish evacuate expand expel explore export fire force form"
+    " found fund get gift give grab grant guard guarantee halt hand hire hit hold impose improve"
+    " incite increase influence intercept invite join keep land launch lay leave lend levy loan lower"
+    " make march merge mine move negotiate offer open order organise organize overthrow patrol pay"
+    " permit place plant prepare propose protect pull push put raid raise rebuild recall recognise"
+    " recognize reduce refit relocate remove rename renew repeat request retake retreat return sail"
+    " save scout secure seize sell send set settle shell ship shut sign sink split stage start station"
+    " steal stop storm strike supply support surrender sweep take target tax test trade train"
+    " transfer use vote withdraw"
+)
+ORDER_NOUNS = _words(
+    "war alliance peace ceasefire treaty invasion offensive trade shipyard shipyards economy"
+    " propaganda bloc toll canal tier coup rebels orders missile missiles satisfaction"
+)
+FORCES = _words(
+    "army armies troops division divisions unit units ship ships fleet fleets wing wings planes"
+    " aircraft tank tanks nuke nukes fort forts infantry armor armour armored armoured mechanized"
+    " artillery fighter fighters bomber bombers marines spies agents missile missiles"
+)
+MONEY = _words("ip ips ₪ shekel shekels points $")
+LEAD_IN = _words(
+    "we i ill id well will shall would like want wish to are am were im going gonna hereby please"
+    " also then and now so ok okay lets let us first next finally lastly just secretly immediately"
+    " have has decided intend plan ( , :"
+)
+NEGATIONS = _words("not never no dont wont doesnt shant cannot cant arent isnt neither nor")
+AFTER_A_NEGATION = _words(
+    "be going gonna to ever longer want wish plan plans planning intend intention of shall will we"
+    " any more further new an a"
+)
+DETERMINERS = _words("the our my a an all their its some more every another new")
+NO_IMPERATIVE = DETERMINERS | _words(
+    "we i he she it they you this that these those there here in on at by for from with without to of"
+    " as after before across along among amid around behind beneath beyond despite during inside into"
+    " near outside over through throughout under upon within above below against like and but or yet"
+    " so now then today tonight tomorrow yesterday meanwhile when while where what why how who if"
+    " once since because though although until is are was were has have had not no thus still even"
+    " such quite just only thanks thank sorry hi hello hey lol behold hail long enjoy love remember"
+    " imagine what whats thats its heres theres may oh ah nice good great welcome said later soon"
+    " perhaps maybe too again never always last hear see"
+)
+FINITE = _words(
+    "is are was were has have had said says spoke took gave made came went stood saw began fell rose"
+    " met held sent built grew knew left told thought wrote won lost ran sang wept swore will shall"
+    " live lives remains remain did does can"
+)
+SUMS = _words(
+    "total totals income budget available spent used left remaining unspent upkeep treasury balance"
+    " have"
+)
+AROUND_SUMS = _words("grand of out in all cost i we to spend this turn thats is bonus base over and")

@@ -1,0 +1,104 @@
+"""From pasted text to each nation's posts, read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from gmtools import limits
+from gmtools.model.commands.society import FoundBloc
+from gmtools.model.game import Game
+from gmtools.orders.entries import EntryReader
+from gmtools.orders.markup.scanner import read_lines
+from gmtools.orders.markup.tables import flatten
+from gmtools.orders.posts.items import Item
+from gmtools.orders.posts.post import PostReader
+from gmtools.orders.posts.sentences import LineReader
+from gmtools.orders.posts.threads import Authors, Post, split_thread
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.problems import InputError, Problem, Unreadable
+
+
+@dataclass(frozen=True)
+class Paste:
+    """A post of the `nation`, or with none a thread. `where` is its file or its cell.
+
+    The `name` of its file may tell the nation. With `add`, its orders replace none.
+    """
+
+    text: str
+    nation: str = ""
+    where: str = ""
+    name: str = ""
+    add: bool = False
+
+
+@dataclass(frozen=True)
+class ReadPost:
+    paste: Paste
+    nation: str
+    items: list[Item]
+    remarks: list[str]
+
+
+class Desk:
+    """Reads pastes for one game. `standing` are the orders that its turn already has."""
+
+    def __init__(self, game: Game, standing: Iterable[str] = ()) -> None:
+        self._game, self.names, self._standing = game, Vocabulary(game), list(standing)
+        self._authors = Authors(game, self.names.nations, self.names.territories)
+        self.lines = LineReader(self.names, EntryReader(self.names, self._standing))
+
+    def read(self, pastes: Sequence[Paste]) -> list[ReadPost]:
+        """Raises InputError if it cannot be told whose a paste is."""
+        posts, problems = list[tuple[Paste, Post]](), list[Problem]()
+        for paste in pastes:
+            try:
+                posts += ((paste, post) for post in self._posts(paste))
+            except Unreadable as error:
+                problems.append(Problem(paste.where, str(error)))
+        if problems:
+            raise InputError(problems)
+        read = self._read(posts)
+        founding = [item.text for post in read for item in post.items if _founds(item)]
+        if founding:  # Other orders may name these fleets and blocs.
+            reader = EntryReader(self.names, [*self._standing, *founding])
+            self.lines = LineReader(self.names, reader)
+            read = self._read(posts)
+        return read
+
+    def _posts(self, paste: Paste) -> list[Post]:
+        too_long = f"this has far more lines than the limit of {limits.ORDERS_IN_A_TURN:,} orders in a turn."
+        if paste.text.count("\n") > 5 * limits.ORDERS_IN_A_TURN:
+            raise Unreadable(too_long)
+        lines = list(flatten(read_lines(_unwrapped(paste.text)), self._game.currency))
+        if paste.nation:
+            return [Post(self._authors.find(paste.nation), lines)]
+        if nation := self._authors.named_in(paste.name):
+            return [Post(nation, lines)]
+        posts = split_thread(lines, self._authors)
+        if len(posts) == 1 and any(line.text for line in lines):
+            how = "Name the file after it, or add --nation." if paste.name else "Name it beside the post."
+            raise Unreadable(f"no heading says which nation's post this is. {how}")
+        return posts
+
+    def _read(self, posts: list[tuple[Paste, Post]]) -> list[ReadPost]:
+        found = []
+        for paste, post in posts:
+            reader = PostReader(post, self.lines, self._authors, self._game.turn)
+            items = reader.items
+            if not post.nation:  # The opening of a thread, which is seldom a player's.
+                items = [item for item in items if item.is_order]
+            if items or post.nation:
+                found.append(ReadPost(paste, post.nation, items, reader.remarks))
+        return found
+
+
+def _founds(item: Item) -> bool:
+    commands = item.entry.commands if item.entry else ()
+    return any(command.founds or isinstance(command, FoundBloc) for command in commands)
+
+
+def _unwrapped(text: str) -> str:
+    """A spreadsheet puts quotation marks around a cell of several lines when it is copied."""
+    inner = text.strip()[1:-1]
+    wrapped = text.strip() == f'"{inner}"' and "\n" in inner and '"' not in inner.replace('""', "")
+    return inner.replace('""', '"') if wrapped else text

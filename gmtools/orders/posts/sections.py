@@ -1,0 +1,112 @@
+"""Keeps track of the headings that a line of a post stands under."""
+
+from dataclasses import dataclass
+
+from gmtools.orders.markup.lines import Line
+from gmtools.orders.posts.headings import Heading, Topic
+
+
+@dataclass
+class _Section:
+    heading: Heading
+    line: Line
+    filled: bool = False
+    spaced: bool = False
+    """Whether an empty line parts the heading from its first line."""
+    inner_style: str | None = None
+    overrun: bool = False
+    """Whether an empty line has come that may have been meant to end it."""
+
+    def holds(self, line: Line) -> bool:
+        """Whether a new heading is one within this section."""
+        mine, other = self.line.style, line.style
+        if self.line.title or line.title or not self.filled or line.indent > self.line.indent:
+            return True
+        if mine.startswith("#") and mine[1:].isdigit():
+            return not other.startswith("#") or other > mine
+        return other == self.inner_style != mine
+
+
+@dataclass(frozen=True)
+class Context:
+    """`folded` is for a spoiler whose title does not say whether it is secret."""
+
+    topic: Topic = Topic.ANY
+    secret: bool = False
+    verb: str = ""
+    doubt: str = ""
+    secret_may_have_ended: bool = False
+    folded: bool = False
+
+    def under(self, heading: Heading) -> "Context":
+        keeps = heading.topic is Topic.ANY
+        return Context(
+            self.topic if keeps else heading.topic,
+            self.secret if heading.secret is None else heading.secret,
+            self.verb if keeps else heading.verb,
+            self.doubt or heading.doubt,
+            self.secret_may_have_ended and heading.secret is None,
+            self.folded and heading.secret is None,
+        )
+
+
+class Sections:
+    _DEEPEST = 20
+
+    def __init__(self) -> None:
+        self._open: list[_Section] = []
+
+    def arrive(self, line: Line) -> None:
+        """Close what a rule, or the end of a spoiler or of a nested list, has closed."""
+        depth = line.depth - line.title
+        self._open = [section for section in self._open if section.line.depth <= depth]
+        while self._open and self._is_closed_by(self._open[-1], line):
+            self._open.pop()
+
+    @staticmethod
+    def _is_closed_by(section: _Section, line: Line) -> bool:
+        if section.line.title or not section.filled:
+            return False
+        nested = section.line.bullet and section.inner_style == "nested"
+        return line.rule or (nested and bool(line.text) and line.indent <= section.line.indent)
+
+    def open(self, heading: Heading, line: Line) -> None:
+        while self._open and not self._open[-1].holds(line):
+            self._open.pop()
+        if heading.ends:
+            self._open = [section for section in self._open if section.line.title]
+            return
+        if self._open and not self._open[-1].filled:
+            self._open[-1].filled, self._open[-1].inner_style = True, line.style
+        del self._open[self._DEEPEST :]
+        self._open.append(_Section(heading, line))
+
+    def end_story(self) -> None:
+        """Roleplay under a heading gives way to orders without one. In a spoiler it does not."""
+        last = self._open[-1] if self._open else None
+        if last and last.filled and last.heading.topic is Topic.STORY and not last.line.title:
+            self._open.pop()
+
+    def context(self, line: Line) -> Context:
+        """What holds for a line that is no heading."""
+        if self._open:
+            self._fill(self._open[-1], line)
+        context = Context()
+        for section in self._open:
+            context = context.under(section.heading)
+            unsure = section.overrun and bool(section.heading.secret)
+            folded = section.line.title and not section.line.text and not context.secret
+            if unsure or folded:
+                context = Context(
+                    context.topic, context.secret, context.verb, context.doubt, unsure, folded
+                )
+        return context
+
+    @staticmethod
+    def _fill(section: _Section, line: Line) -> None:
+        if not section.filled:
+            section.filled, section.spaced = True, line.gap
+            if line.indent > section.line.indent and section.line.bullet:
+                section.inner_style = "nested"
+        elif line.gap and not section.spaced and not section.line.title:
+            section.overrun = True

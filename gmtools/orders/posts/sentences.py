@@ -1,0 +1,152 @@
+"""Splits one line of a post into its orders, and judges the sentences that are left."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from gmtools.model.commands import Note
+from gmtools.orders import prices
+from gmtools.orders.entries import Entry, EntryReader
+from gmtools.orders.posts.headings import Topic, read_heading
+from gmtools.orders.posts.items import Item, note
+from gmtools.orders.posts.prose import Sentence, Verdict, opens_with_verb
+from gmtools.orders.posts.sections import Context
+from gmtools.orders.reader import joints
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.problems import Unreadable
+
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bSt\.)(?<!\bMr\.)(?<!\bDr\.)(?<!\bvs\.)\s+(?!\W*$)|(?<=[.!?][\"”)])\s+(?=[A-Z])"
+    r"|\s+(?=(?:EDIT|Edit|SECRET|OOC|PS)\d?:)"
+)
+_LABEL = re.compile(r"[(\[]{0,2}([^:]{1,50}?)(?::|\]|\)| [-–—]) ?(.*\w.*)")
+_PLAIN_NOTE = re.compile(r"note ?:\s*", re.IGNORECASE)
+_PASS = re.compile(r"\b(pass|orders|nothing)\b", re.IGNORECASE)
+_OPENS_SECRET = re.compile(r"\W*(\w+ ){0,3}(secretly\b|secret ?:)|[(\[]secret[)\]]", re.IGNORECASE)
+_LONGEST_SENTENCE = 5_000
+
+
+class LineReader:
+    def __init__(self, names: Vocabulary, reader: EntryReader) -> None:
+        self._reader, self._slots = reader, names.slots()
+        self.attempt = cache(self._attempt)
+
+    def _attempt(self, text: str) -> Entry | str:
+        """The entry, or else the complaint."""
+        try:
+            return self._reader.read(text)
+        except Unreadable as error:
+            return str(error)
+
+    def order(self, text: str) -> Entry | None:
+        entry = self.attempt(text)
+        return entry if isinstance(entry, Entry) and not _is_note(entry) else None
+
+    def sentence(self, text: str) -> Sentence:
+        return Sentence(text[:_LONGEST_SENTENCE], self._slots)
+
+    def items(self, text: str, context: Context, listed: bool = False) -> list[Item]:
+        if opening := _PLAIN_NOTE.match(text):
+            return self._marked_note(text[opening.end() :], context)
+        parts = [text] if self.order(text) and ":" not in text else _SENTENCE_END.split(text)
+        if len(parts) > 1 and (whole := self.order(text)) and whole.commands[0].from_the_gm:
+            parts = [text]
+        items: list[Item] = []
+        for part in parts:
+            part, context = self._unlabelled(part, context)
+            found = list(self._sentence_items(part, context, listed and not items))
+            if found[0].is_order and part.endswith("!") and any(i.is_note for i in items[-1:]):
+                found[0].hold("it may be part of the roleplay around it")
+            items += found
+        return items
+
+    def _marked_note(self, text: str, context: Context) -> list[Item]:
+        if self.order(text):
+            return self.items(text, replace(context, doubt="it is marked as a note"))
+        item = self._judged(text, context, listed=False)
+        amends = item.verdict in (Verdict.AMENDMENT, Verdict.DENIAL)
+        return [item if amends else note(text, secret=context.secret)]
+
+    def _unlabelled(self, text: str, context: Context) -> tuple[str, Context]:
+        """A label such as "Military:" or "SECRET:" holds for the rest of its line."""
+        for _ in range(3):
+            label = _LABEL.fullmatch(text)
+            heading = read_heading(label[1]) if label else None
+            if not label or not heading or not heading.known:
+                break
+            if heading.secret is None and self.order(text):
+                break
+            wrapped = text[0] in "([" and not re.search(r"[)\]]", text[: label.start(2)])
+            text, context = label[2].rstrip(")]" if wrapped else ""), context.under(heading)
+        return text, context
+
+    def _sentence_items(self, text: str, context: Context, listed: bool) -> Iterator[Item]:
+        if context.verb and not opens_with_verb(text) and self.order(f"{context.verb} {text}"):
+            text = text if context.verb == "build" and self.order(text) else f"{context.verb} {text}"
+        if not self.order(text):
+            yield self._judged(text, context, listed)
+        elif context.topic is Topic.STOCK and is_bare_build(text, self.order(text)):
+            yield note(text, secret=context.secret)
+        else:
+            for item in self._orders(text):
+                item.secret |= context.secret
+                item.hold(_objection(item, text, context))
+                item.edited = context.topic is Topic.EDIT
+                yield item
+
+    def _orders(self, text: str) -> list[Item]:
+        """A row for each order, where the parts say on their own what they said together."""
+        whole = self.order(text)
+        assert whole
+        items, left, start, secret = list[Item](), whole.commands, 0, False
+        for end, following in joints(text)[1:] if len(left) > 1 else ():
+            part = text[start:end]
+            entry = self.order(part)
+            if entry and entry.member == whole.member and entry.commands == left[: len(entry.commands)]:
+                secret |= bool(_OPENS_SECRET.match(part))
+                items.append(Item(part, entry, secret=secret or entry.secret))
+                left, start = left[len(entry.commands) :], following
+        if left or start < len(text) or (whole.secret and re.search(r"in secret\W*$", text)):
+            return [Item(text, whole, secret=whole.secret)]
+        return items
+
+    def _judged(self, text: str, context: Context, listed: bool) -> Item:
+        entry, sentence = self.attempt(text), self.sentence(text)
+        verdict = sentence.verdict(listed, context.topic is Topic.STORY)
+        if isinstance(entry, Entry) and verdict is not Verdict.DENIAL and _PASS.search(text):
+            return Item(text, entry, secret=context.secret)
+        stock = context.topic is Topic.STOCK and not opens_with_verb(text)
+        if stock or verdict in (Verdict.TALK, Verdict.DENIAL):
+            item = note(text, Verdict.TALK if stock else verdict, context.secret)
+        elif isinstance(entry, Entry):
+            item = Item(text, entry, verdict, context.secret, held="it may be meant as an order")
+        else:
+            item = Item(text, None, verdict, context.secret, entry)
+        item.names, item.edited = sentence.names, context.topic is Topic.EDIT
+        return item
+
+
+def _is_note(entry: Entry) -> bool:
+    return not entry.member and all(isinstance(command, Note) for command in entry.commands)
+
+
+def is_bare_build(text: str, entry: Entry | None) -> bool:
+    """As "2 armies" is, with no verb and no price."""
+    builds = entry is not None and str(entry.commands[0]).startswith("build ")
+    return builds and not opens_with_verb(text) and not prices.is_priced(text)
+
+
+def _objection(item: Item, sentence: str, context: Context) -> str:
+    """Why an order that reads well must still wait for the GM."""
+    if context.doubt:
+        return context.doubt
+    if context.topic is Topic.STORY:
+        return "it stands in roleplay or a signature"
+    if sentence[0] in '"“«':
+        return "it stands in quotation marks"
+    if context.topic is Topic.OTHER and is_bare_build(sentence, item.entry):
+        return "it has no verb, and under its heading it may not be a build"
+    if context.secret_may_have_ended and item.entry and item.entry.commands[0].can_be_secret:
+        return "the secret part may have ended at the empty line above it: see its Secret cell"
+    return ""
