@@ -1,4 +1,4 @@
-"""TN-05: words that make an order less than plain, and so must never be read past."""
+"""TN-05: the conditions, delays, denials and tenses that make an order less than plain."""
 
 import re
 
@@ -11,6 +11,10 @@ _CONDITION = re.compile(
 )
 _DELAY = re.compile(r"\b(next turn|on turn|later|tomorrow|after|afterwards|before)\b", re.I)
 _NEGATION = re.compile(r"(?:(?:do |does |shall )?not|don['’]?t|won['’]?t|never)\s+(\w+)", re.I)
+
+
+def is_hedged(text: str) -> bool:
+    return bool(_CONDITION.search(text) or _DELAY.search(text))
 
 
 def object_to(text: str) -> None:
@@ -31,3 +35,10 @@ def denied_verb(text: str) -> str:
     """`attack` for `do not attack Peru`, and nothing for text that does not open with a denial."""
     match = _NEGATION.match(text)
     return match[1].casefold() if match else ""
+
+
+def stems(word: str) -> list[str]:
+    """What a verb such as "moves" or "moving" may be the present tense of."""
+    if word.endswith("ing"):
+        return [word[:-3], word[:-3] + "e", word[:-4]]
+    return [word[:-1], word[:-2], word[:-3] + "y"] if word.endswith("s") else []

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cache
 
 from gmtools import english
-from gmtools.model.commands import Command, Note
+from gmtools.model.commands import Command, Note, Purchase
 from gmtools.model.commands.diplomacy import Diplomatic
 from gmtools.model.commands.industry import Build
+from gmtools.model.commands.recruiting import Recruit
 from gmtools.model.commands.war import Attack
 from gmtools.names import one_edit_from, tidy, tokens
 from gmtools.orders import hedges, prices
@@ -16,32 +17,20 @@ from gmtools.orders.forms import forms_for
 from gmtools.orders.forms.words import Form
 from gmtools.orders.grammar import Captures, Pattern, Phrase, Slot
 from gmtools.orders.slots import Doubt
+from gmtools.orders.trimming import NOTE, trimmed, without_remark
+from gmtools.orders.trimming import without_secrecy as without_secrecy
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 
-_NOTE = re.compile(
-    r"(note|rp|roleplay|ooc)\s*:|((we|i) )?(pass|no orders|do nothing)( this turn)?\W*$", re.I
-)
-_PADDING = re.compile(
-    r"^(?:[*•·–—]\s*|-(?!\d)\s*|\d+[.)]\s+|(?:please|also|then"
-    r"|(?:we|i)(?:['’]ll| will| shall| hereby| want to| wish to|(?: would|['’]d) like to)?)\s+)+"
-    r"|(?:,?\s+please)?[\s.!;,]*$",
-    re.IGNORECASE,
-)
-_SECRET = re.compile(r"\s*(secret\s*:|secretly\b|[(\[]secret[)\]]|\bin secret\b(?=\W*$))", re.I)
 _JOINT = re.compile(r"\s*(?:[;,](?!\d{3})|\.\s|\s(?:and|&|then)\s)(?:\s*(?:and|then)\s)*\s*", re.I)
+_BRACKETED = re.compile(r" ?\(((?:with |x ?)?\d[^()]*)\)$")
 _KNOWN_FLEET = Pattern("{fleet}")
 _NO_PART_OF_A_NAME = {"with", "using", "from", "for", "ip", "(", "x", "->"}
+_BUILD_MISSPELT = {"biuld", "buidl", "bulid", "buld", "bild", "buil", "buiild", "builld", "buid"}
 _LONGEST = 1_000
 _MOST_PARTS = 30
 
 Commands = tuple[Command, ...]
-
-
-def without_secrecy(text: str) -> tuple[str, bool]:
-    """An order without a mark such as `SECRET:`, and whether it had one."""
-    plain, marks = _SECRET.subn(" ", text)
-    return plain, bool(marks)
 
 
 class OrderReader:
@@ -54,25 +43,27 @@ class OrderReader:
         self._slots = {n: _modest(slot) for n, slot in vocabulary.slots(new_fleets).items()}
         self._forms = forms_for(vocabulary.switches) if forms is None else forms
         self._verbs = sorted({word for form in self._forms for word in form.pattern.first_words()})
+        self._game = vocabulary.game
         self._exact = cache(self._read_exactly)
         self._one = cache(self._read_one)
 
     def read(self, text: str) -> Commands:
         """The commands in an Order cell: usually one, but players do run them together."""
-        if _NOTE.match(tidy(text)):
+        if NOTE.match(tidy(text)):
             return (Note(),)
-        lines = (tidy(line) for line in text.splitlines())
-        whole = "; ".join(filter(None, (_PADDING.sub("", line[:_LONGEST]) for line in lines)))
-        joints = _joints(whole)
-        if len(text) > _LONGEST or len(joints) > _MOST_PARTS:
+        whole = "; ".join(filter(None, map(trimmed, map(tidy, text[:_LONGEST].splitlines()))))
+        parts = len(joints(whole)) - 1
+        if len(text) > _LONGEST or parts > _MOST_PARTS:
             raise Unreadable("this is too long for one order. Give each order a row of its own.")
+        if not whole:
+            raise Unreadable("this holds no order. Clear it, or rule skip.")
         try:
             commands = self._read_parts(whole)
         except Unreadable:
             hedges.object_to(whole)
-            if len(joints) == 2 and hedges.denied_verb(whole) in self._verbs:
+            if parts == 1 and hedges.denied_verb(whole) in self._verbs:
                 return (Note(),)
-            if (commands := self._read_priced(whole)) == ():
+            if (commands := self._read_loosely(whole)) == ():
                 raise
         for name in filter(self._is_new_fleet, (command.founds for command in commands)):
             hedges.object_to(name)  # Any words can name a fleet, even "Red Fleet when attacked".
@@ -83,38 +74,51 @@ class OrderReader:
             _KNOWN_FLEET.readings(Phrase(name, tokens(name), self._slots))
         )
 
+    def _read_loosely(self, text: str) -> Commands:
+        """With prices, without a closing remark, or as a row of a table. Otherwise nothing."""
+        cells = [text.replace(" | ", joint) for joint in (" ", "; ") if " | " in text]
+        opened = _BRACKETED.sub(r" \1", text) if not self._priced(text) else ""
+        for wording in filter(None, (text, opened, without_remark(text), *cells)):
+            if found := self._read_or_nothing(wording) or self._read_priced(wording):
+                return found
+        return ()
+
     def _read_priced(self, text: str) -> Commands:
-        """Nothing, unless each line is an order, or builds with a price."""
+        """Nothing, unless each run of parts is an order, or purchases with their price."""
         commands: list[Command] = []
-        for line in text.split("; "):
-            found = self._read_or_nothing(line)
-            if not found and (priced := prices.split(line)):
-                found = self._read_or_nothing(priced[0])
-                found = found if found and prices.agree(found, priced[1]) else ()
-            elif isinstance(next(reversed(commands), None), Attack):
-                found = ()  # "2 air wings" after an attack may be meant to join it.
-            if not found:
+        start, breaks = 0, joints(text)
+        while prices.is_priced(text) and start < len(breaks) - 1:
+            # "2 air wings" after an attack may be meant to join it.
+            bare = not commands or isinstance(commands[-1], Purchase)
+            runs = _runs(text, breaks, start)
+            found = ((end, self._priced(run) or self._read_or_nothing(run, bare)) for end, run in runs)
+            start, read = next((each for each in found if each[1]), (0, ()))
+            if not read:
                 return ()
-            commands += found
+            commands += read
         return tuple(commands)
 
-    def _read_or_nothing(self, text: str) -> Commands:
+    def _priced(self, text: str) -> Commands:
+        for order, price, each in prices.split(text):
+            found = self._read_or_nothing(order)
+            if found and prices.agree(found, price, each, self._game):
+                return found
+        return ()
+
+    def _read_or_nothing(self, text: str, bare: bool = True) -> Commands:
         try:
-            return self._read_parts(text)
+            return self._read_parts(text, bare)
         except Unreadable:
             return ()
 
-    def _read_parts(self, text: str) -> Commands:
+    def _read_parts(self, text: str, bare: bool = True) -> Commands:
         """Take the longest run of parts that is an order as it stands, and so on to the end."""
         commands: list[Command] = []
-        start, joints = 0, _joints(text)
-        while start < len(joints) - 1:
+        start, breaks = 0, joints(text)
+        while start < len(breaks) - 1:
             # "2 armies" is a build on its own or in a list of builds, never after an attack.
-            bare = not commands or isinstance(commands[-1], Build)
-            runs = [
-                (end, _PADDING.sub("", text[joints[start][1] : joints[end][0]]))
-                for end in range(len(joints) - 1, start, -1)
-            ]
+            bare = isinstance(commands[-1], Build | Recruit) if commands else bare
+            runs = _runs(text, breaks, start)
             try:
                 start, command = self._first_order(runs, bare)
             except Unreadable:
@@ -187,7 +191,13 @@ class OrderReader:
         )
 
 
-def _joints(text: str) -> list[tuple[int, int]]:
+def _runs(text: str, breaks: list[tuple[int, int]], start: int) -> list[tuple[int, str]]:
+    """The parts from one joint on, taken together as far as each later joint: longest first."""
+    ends = range(len(breaks) - 1, start, -1)
+    return [(end, trimmed(text[breaks[start][1] : breaks[end][0]])) for end in ends]
+
+
+def joints(text: str) -> list[tuple[int, int]]:
     """Where one order may end and the next begin, with both ends of the text."""
     return [(0, 0), *(m.span() for m in _JOINT.finditer(text)), (len(text), len(text))]
 
@@ -206,7 +216,10 @@ def _modest(slot: Slot) -> Slot:
 
 def _with_verb_mended(phrase: Phrase, verbs: list[str]) -> Phrase:
     first = phrase.word(0)
-    near = [] if first in verbs or not first else one_edit_from(first, verbs)
+    if first in verbs or not first or first.endswith("ed"):
+        return phrase
+    near = [stem for stem in hedges.stems(first) if stem in verbs][:1] or one_edit_from(first, verbs)
+    near = near or [verb for verb in verbs if verb == "build" and first in _BUILD_MISSPELT]
     if len(near) != 1:
         return phrase
     return replace(phrase, tokens=[phrase.tokens[0]._replace(word=near[0]), *phrase.tokens[1:]])

@@ -22,7 +22,7 @@ def unit_index(units: Iterable[UnitType]) -> NameIndex:
 
 class Vocabulary:
     def __init__(self, game: Game) -> None:
-        self._game = game
+        self.game = game
         self.switches = game.switches
         self.nations = index_of(
             "nation", "Nations", ((n.name, n.aliases) for n in game.nations.values())
@@ -38,7 +38,7 @@ class Vocabulary:
         self.blocs = self._bloc_index()
 
     def _bloc_index(self, new_blocs: Iterable[str] = ()) -> NameIndex:
-        standing = ((bloc.name, bloc.aliases) for bloc in self._game.blocs.values())
+        standing = ((bloc.name, bloc.aliases) for bloc in self.game.blocs.values())
         return index_of("bloc", "Blocs", [*((name, ()) for name in sorted(new_blocs)), *standing])
 
     def expect_blocs(self, names: Iterable[str]) -> None:
@@ -47,7 +47,7 @@ class Vocabulary:
 
     def slots(self, new_fleets: Iterable[str] = ()) -> dict[str, Slot]:
         """`new_fleets` are those that this turn's orders will found."""
-        game = self._game
+        game = self.game
         names = sorted([*new_fleets, *(fleet.name for fleet in game.fleets)], reverse=True)
         fleets = index_of(
             "fleet", "Fleets", ((name, ()) for name in {fold(n): n for n in names}.values())
@@ -75,18 +75,18 @@ class Vocabulary:
 
     def _no_nation(self, text: str) -> str:
         for name in self.territories.named(text):
-            owner = self._game.territories[name].owner
+            owner = self.game.territories[name].owner
             advice = f"Did you mean its owner, {owner}?" if owner else "No nation holds it."
             return f"{name} is a territory, and this order needs a nation. {advice}"
         return self.nations.complaint(text)
 
     def _no_territory(self, text: str) -> str:
         for name in self.nations.named(text):
-            held = [territory.name for territory in self._game.holdings()[name]][:5]
+            held = [territory.name for territory in self.game.holdings()[name]][:5]
             advice = f" Did you mean {english.join(held, 'or')}?" if held else ""
             return f"{name} is a nation, and this order needs a territory.{advice}"
         return self.territories.complaint(text)
 
     def _no_unit(self, text: str) -> str:
-        known = english.join(u.noun_plural for u in self._game.unit_types.values())
+        known = english.join(u.noun_plural for u in self.game.unit_types.values())
         return f"no unit {quote(text)}. This game has {known or 'no Unit Types'}."

@@ -6,8 +6,8 @@ from gmtools.names import fold
 from gmtools.orders.forms.words import AT, IP, REST, THE, TO, WITH, form, incomplete
 from gmtools.problems import Unreadable
 
-BUILD = "(build|buy|raise|recruit|train|construct|produce|purchase|muster|+)"
-UNITS = "({count:number} [x] [new|more] {unit} | {unit} x {count:number})"
+BUILD = "(build|buy|raise|recruit|train|construct|produce|purchase|muster|commission|make|lay down|+) [:]"
+UNITS = "({count:number} [x] [new|more|additional|extra] {unit} | {unit} x {count:number})"
 _PLACE = f"({AT} {{place:territory}} | {AT} {THE} capital)"
 _FLEET = "((for|into|to join|->) ({fleet:any_fleet} | [a] new fleet))"
 WHERE = f"[{_PLACE} [{_FLEET}] | {_FLEET} [{_PLACE}]]"
@@ -29,6 +29,12 @@ def _build(
     return None if fleet else Build(unit, count, budget)  # The others have no place on the map.
 
 
+def _budget(unit: UnitType, budget: int, place: str = "", fleet: str = "") -> Build | None:
+    """Only a sum that buys whole units, as any other may be a wrong price."""
+    whole = unit.cost and budget % unit.cost == 0
+    return _build(unit, None, budget, place, fleet) if whole else None
+
+
 def _one(unit: UnitType, written: str, place: str = "", fleet: str = "") -> Build | None:
     if any(f"{written} ".startswith(f"{fold(plural)} ") for plural in unit.plurals()):
         raise Unreadable(f"this does not say how many. Write, say, build 2 {unit.noun_plural}.")
@@ -40,6 +46,8 @@ FORMS = (
     form(f"{UNITS} {WHERE}", _build, bare=True),
     form(f"{BUILD} {{written:ahead}} {{unit}} {WHERE}", _one),
     form(f"(spend|put) {{budget:number}} {IP} (on|into) {{unit}} {WHERE}", _build),
+    form(f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{unit}} {WHERE}", _budget),
+    form("{unit} (:|=) {count:number}", _build, bare=True),
     form(f"{REST} {{unit}} {WHERE}", _build),
     form(f"(upgrade|improve|expand|enlarge) {SHIPYARD}", UpgradeShipyard),
     form(f"{REST} [a] {SHIPYARD}", lambda territory=None: UpgradeShipyard(territory, True)),
@@ -48,8 +56,11 @@ FORMS = (
     form(f"{REST} {{upgrade}}", lambda upgrade: Adopt(upgrade, True)),
 )
 OFFERS = (
-    form(f"(offer|bid) {{ip:number}} [{IP}] ({TO}|for|in|on) {{territory}}", Offer),
-    form(f"(offer|bribe|court) {{territory}} [{WITH}] {{ip:number}} [{IP}]", Offer),
+    form(f"(offer|bid) {{ip:number}} [{IP}] [{TO}|for|in|on|:] {{territory}}", Offer),
+    form(f"[make an] (offer|bid) ({TO}|for|on) {{territory}} [:|,|of|with] {{ip:number}} {IP}", Offer),
+    form(f"[a] {{ip:number}} {IP} [:] (offer|bid|bribe) [{TO}|for|on] {{territory}}", Offer),
+    form(f"make an offer of {{ip:number}} {IP} {TO} {{territory}}", Offer),
+    form(f"(offer|bribe|court) {{territory}} [{WITH}|:|,] {{ip:number}} [{IP}]", Offer),
     form(f"[spend] {{ip:number}} {IP} ({TO}|on|for) {{territory}}", Offer),
     form(f"{REST} [[a|an] (offer|offers) {TO}] {{territory}}", Offer),
     form(f"offer [the] (rest|remainder|remaining {IP}) {TO} {{territory}}", Offer),

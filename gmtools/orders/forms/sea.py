@@ -15,6 +15,11 @@ WHOM = f"({OTHER}|all|everyone|all nations)"
 TOLL = f"({{toll:number}}|0) [{IP}]"
 
 
+def _move(fleet: str, zone: str, origin: str = "") -> Move:
+    """A fleet starts from where it is, so an `origin` changes nothing."""
+    return Move(fleet, zone)
+
+
 def _transfer(
     source: str,
     target: str,
@@ -30,8 +35,8 @@ def _transfer(
 
 
 FORMS = (
-    form(f"(move|sail|send|deploy) {FLEET} ({TO}|into) {{zone:territory}}", Move),
-    form(f"{FLEET} [moves|move|sails|sail|goes] {TO} {{zone:territory}}", Move),
+    form(f"(move|sail|send|deploy) {FLEET} [from {{origin:territory}}] [{TO}|into] {{zone:territory}}", _move),
+    form(f"{FLEET} [:] [[will] (move|sail|go)|moves|sails|goes|heads] {TO} {{zone:territory}}", Move),
     form(f"(hold|patrol with) {FLEET}", Hold),
     form(f"{FLEET} (holds|stays|patrols) [position]", Hold),
     form(f"(repair|refit|fix) {FLEET}", Repair),

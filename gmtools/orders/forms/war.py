@@ -4,7 +4,7 @@ from gmtools.model.commands.war import Airstrike, Attack, Nuke
 from gmtools.orders.forms.words import THE, TO, WITH, form, incomplete
 
 ATTACK = (
-    "(attack|invade|assault|storm|conquer|take|seize|capture|land (in|on|at)"
+    "(attack|atk|invade|assault|storm|conquer|take|seize|capture|land (in|on|at)"
     "|[launch an] (attack on|assault on|invasion of))"
 )
 _TARGET = "{territory} [from {origin:territory}]"
@@ -37,7 +37,7 @@ def _sweep(territory: str, wings: int | None = None, all_wings: str = "") -> Air
 _STRIKE = "((airstrike|air strike|air raid) [on|against]|bomb|strike|raid)"
 
 FORMS = (
-    form(f"{ATTACK} {_TARGET} [{WITH}|,|:] {FORCES}", _attack),
+    form(f"{ATTACK} {_TARGET} [[,] {WITH}|,|:] {FORCES}", _attack),
     form(f"{ATTACK} {{territory}} {WITH} {FORCES} from {{origin:territory}}", _attack),
     form(f"{ATTACK} {{territory}} {WITH} {{armies:number}}", _attack),
     form(

@@ -44,17 +44,14 @@ _AMENDS = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_ENDS = {",", ";", ":", "but", "and", "so", "then", "instead", "rather", "only"}
-_THINGS = ("nation", "territory", "unit", "upgrade", "fleet", "canal", "bloc")
+_THINGS = ("nation", "territory", "unit", "rated", "upgrade", "fleet", "canal", "bloc")
 _SHORT = 5
 
 
 @lru_cache(maxsize=1 << 14)
 def _verb(word: str) -> str:
     """The plain form of a verb of action, unless it is in the past."""
-    stems = [word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)]
-    if word.endswith("ing"):
-        stems += [word[:-3], word[:-3] + "e", word[:-4]]
-    return next((stem for stem in stems if stem in lex.VERBS), "")
+    return next((stem for stem in (word, *hedges.stems(word)) if stem in lex.VERBS), "")
 
 
 def _was_done(word: str) -> bool:
@@ -84,7 +81,7 @@ class Sentence:
         for at, word in enumerate(self._words):
             for kind in _THINGS:
                 for _, value in slots[kind](phrase, at):
-                    self._things[at] = kind
+                    self._things[at] = "unit" if kind == "rated" else kind
                     self.names.add(str(getattr(value, "name", value)))
             if word in lex.FORCES or word in lex.MONEY:
                 self._things[at] = "unit"
