@@ -39,7 +39,9 @@ class Received:
     def roll_call(self) -> tuple[Problem, ...]:
         left = [f"{nation} ({ip:,})" for nation, ip in self.unspent.items()]
         lists = {"No orders yet from": self.missing, "Leaving IP unspent": left}
-        return tuple(Problem("", f"{what}: {', '.join(who)}.") for what, who in lists.items() if who)
+        return tuple(
+            Problem("", f"{what}: {', '.join(who)}.") for what, who in lists.items() if who
+        )
 
     @property
     def warnings(self) -> tuple[Problem, ...]:

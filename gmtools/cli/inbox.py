@@ -12,7 +12,9 @@ _STDIN = Path("-")
 
 
 def orders(
-    book: Annotated[Path, typer.Argument(metavar="BOOK", help="The game's workbook.", readable=False)],
+    book: Annotated[
+        Path, typer.Argument(metavar="BOOK", help="The game's workbook.", readable=False)
+    ],
     files: Annotated[
         list[Path] | None,
         typer.Argument(

@@ -66,4 +66,7 @@ def _is_litter(file: Path) -> bool:
 
 
 def _in_sequence(name: str) -> list[str]:
-    return [part.zfill(12) if part.isdigit() else part for part in re.findall(r"\d+|[^\W\d_]+", name.casefold())]
+    return [
+        part.zfill(12) if part.isdigit() else part
+        for part in re.findall(r"\d+|[^\W\d_]+", name.casefold())
+    ]

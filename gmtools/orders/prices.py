@@ -37,7 +37,11 @@ def split(text: str) -> list[tuple[str, Fraction, bool]]:
     """Each way to part an order from a price before or after it, and whether that is for each."""
     matches = filter(None, (pattern.fullmatch(text) for pattern in _PRICED))
     return [
-        (m["order"], Fraction((m["price"] or m["signed"]).replace(",", "")), bool(m.groupdict().get("each")))
+        (
+            m["order"],
+            Fraction((m["price"] or m["signed"]).replace(",", "")),
+            bool(m.groupdict().get("each")),
+        )
         for m in matches
     ]
 

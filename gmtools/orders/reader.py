@@ -91,7 +91,9 @@ class OrderReader:
             # "2 air wings" after an attack may be meant to join it.
             bare = not commands or isinstance(commands[-1], Purchase)
             runs = _runs(text, breaks, start)
-            found = ((end, self._priced(run) or self._read_or_nothing(run, bare)) for end, run in runs)
+            found = (
+                (end, self._priced(run) or self._read_or_nothing(run, bare)) for end, run in runs
+            )
             start, read = next((each for each in found if each[1]), (0, ()))
             if not read:
                 return ()
@@ -218,7 +220,9 @@ def _with_verb_mended(phrase: Phrase, verbs: list[str]) -> Phrase:
     first = phrase.word(0)
     if first in verbs or not first or first.endswith("ed"):
         return phrase
-    near = [stem for stem in hedges.stems(first) if stem in verbs][:1] or one_edit_from(first, verbs)
+    near = [stem for stem in hedges.stems(first) if stem in verbs][:1] or one_edit_from(
+        first, verbs
+    )
     near = near or [verb for verb in verbs if verb == "build" and first in _BUILD_MISSPELT]
     if len(near) != 1:
         return phrase

@@ -20,7 +20,9 @@ from gmtools.problems import InputError, Problem, Unreadable, quote
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.world import Orders
 
-_ADDS = re.compile(r"\b(in addition|additional(ly)?|on top of|forgot|as well as)\b|^\W*also\b", re.I)
+_ADDS = re.compile(
+    r"\b(in addition|additional(ly)?|on top of|forgot|as well as)\b|^\W*also\b", re.I
+)
 
 
 @dataclass
@@ -127,9 +129,13 @@ class Intake:
             self._table.set_cell(row.number, Orders.result, "Replaced by a later post.")
         gone = {row.number for row in earlier}
         self.replaced += sorted(gone)
-        self._standing[post.nation] = [r for r in self._standing[post.nation] if r.number not in gone]
+        self._standing[post.nation] = [
+            r for r in self._standing[post.nation] if r.number not in gone
+        ]
         remark = f"replaces {english.count(len(earlier), 'row')}, from row {earlier[0].number}."
-        if ruled := [str(row.number) for row in earlier if row.ruling and not row.ruling.startswith(ASK)]:
+        if ruled := [
+            str(row.number) for row in earlier if row.ruling and not row.ruling.startswith(ASK)
+        ]:
             remark += f" Your ruling in row {english.join(ruled)} is not carried over."
         if any(_ADDS.search(item.text) for item in post.items):
             remark += " It may be meant to add to them: if so, clear their Ruling cells."
@@ -153,11 +159,16 @@ class Intake:
         column, question = Orders.ruling if item.held else Orders.order, item.question
         if nation not in self._nations and not by_the_gm:
             unknown = self._desk.names.nations.complaint(nation)
-            column, question = Orders.nation, unknown if nation else "no heading says whose this is."
+            column, question = (
+                Orders.nation,
+                unknown if nation else "no heading says whose this is.",
+            )
         elif item.held:
             question = f"{quote(text)} waits for you: {question} Clear this cell, or write skip."
         cell = address(self._table.title, number, self._table.positions[column])
-        self.entered.append(Entered(number, cell, nation, text, item.reading, item.secret, question))
+        self.entered.append(
+            Entered(number, cell, nation, text, item.reading, item.secret, question)
+        )
 
     def heard_from(self) -> set[str]:
         """The nations that have sent more than talk."""
@@ -179,10 +190,14 @@ class Intake:
                     yield from _orders(nation, row, self._entry(row), read_ruling(row.ruling))
 
 
-def _orders(nation: str, row: _Standing, entry: Entry | None, ruling: Ruling) -> Iterator[Order[Command]]:
+def _orders(
+    nation: str, row: _Standing, entry: Entry | None, ruling: Ruling
+) -> Iterator[Order[Command]]:
     for n, command in enumerate(entry.commands if entry else ()):
         member = entry.member if entry else ""
-        yield Order(member or nation, command, False, ruling, row.number * 100 + n, nation if member else "")
+        yield Order(
+            member or nation, command, False, ruling, row.number * 100 + n, nation if member else ""
+        )
 
 
 def _is_repeat(post: ReadPost, earlier: list[_Standing]) -> bool:

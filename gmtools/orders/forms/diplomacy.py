@@ -9,7 +9,10 @@ END = f"(leave|end|break|cancel|quit|dissolve|stop) {THE}"
 FORMS = (
     form(f"(give|gift|send|donate|pay|transfer) {{gift:money}} {TO} {OTHER}", c.Give),
     form(f"(give|gift|send|pay) {OTHER} {{gift:money}}", c.Give),
-    form(f"(declare war|declaration of war|dow|go to war) [on|against|with|upon|vs|:|->] {OTHER}", c.DeclareWar),
+    form(
+        f"(declare war|declaration of war|dow|go to war) [on|against|with|upon|vs|:|->] {OTHER}",
+        c.DeclareWar,
+    ),
     form(f"(ally [ourselves] | {PROPOSE} alliance) [with|to|from] {OTHER}", c.Ally),
     form(f"({PROPOSE}|sue for) (peace [treaty]|ceasefire) (with|to|from) {OTHER}", c.MakePeace),
     form(f"{END} alliance with {OTHER}", c.LeaveAlliance),

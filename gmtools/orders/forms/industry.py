@@ -46,7 +46,9 @@ FORMS = (
     form(f"{UNITS} {WHERE}", _build, bare=True),
     form(f"{BUILD} {{written:ahead}} {{unit}} {WHERE}", _one),
     form(f"(spend|put) {{budget:number}} {IP} (on|into) {{unit}} {WHERE}", _build),
-    form(f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{unit}} {WHERE}", _budget),
+    form(
+        f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{unit}} {WHERE}", _budget
+    ),
     form("{unit} (:|=) {count:number}", _build, bare=True),
     form(f"{REST} {{unit}} {WHERE}", _build),
     form(f"(upgrade|improve|expand|enlarge) {SHIPYARD}", UpgradeShipyard),
@@ -57,7 +59,9 @@ FORMS = (
 )
 OFFERS = (
     form(f"(offer|bid) {{ip:number}} [{IP}] [{TO}|for|in|on|:] {{territory}}", Offer),
-    form(f"[make an] (offer|bid) ({TO}|for|on) {{territory}} [:|,|of|with] {{ip:number}} {IP}", Offer),
+    form(
+        f"[make an] (offer|bid) ({TO}|for|on) {{territory}} [:|,|of|with] {{ip:number}} {IP}", Offer
+    ),
     form(f"[a] {{ip:number}} {IP} [:] (offer|bid|bribe) [{TO}|for|on] {{territory}}", Offer),
     form(f"make an offer of {{ip:number}} {IP} {TO} {{territory}}", Offer),
     form(f"(offer|bribe|court) {{territory}} [{WITH}|:|,] {{ip:number}} [{IP}]", Offer),

@@ -35,8 +35,13 @@ def _transfer(
 
 
 FORMS = (
-    form(f"(move|sail|send|deploy) {FLEET} [from {{origin:territory}}] [{TO}|into] {{zone:territory}}", _move),
-    form(f"{FLEET} [:] [[will] (move|sail|go)|moves|sails|goes|heads] {TO} {{zone:territory}}", Move),
+    form(
+        f"(move|sail|send|deploy) {FLEET} [from {{origin:territory}}] [{TO}|into] {{zone:territory}}",
+        _move,
+    ),
+    form(
+        f"{FLEET} [:] [[will] (move|sail|go)|moves|sails|goes|heads] {TO} {{zone:territory}}", Move
+    ),
     form(f"(hold|patrol with) {FLEET}", Hold),
     form(f"{FLEET} (holds|stays|patrols) [position]", Hold),
     form(f"(repair|refit|fix) {FLEET}", Repair),

@@ -14,7 +14,9 @@ _BULLET = re.compile(
 )
 _RULE = re.compile(rf"(?:[-=_*~+#—–\u2500-\u257f{_PICTURES}] ?){{2,}}")
 _HASHES = re.compile(r"(#{1,6})(?!\d)\s*(.*?)[ #]*")
-_FRAME = re.compile(rf"([-=~*_+#/:<—–{_PICTURES}]+)\s*(\w.*?|[\[(\"].*?)\s*[-=~*_+#/:>—–{_PICTURES}]+")
+_FRAME = re.compile(
+    rf"([-=~*_+#/:<—–{_PICTURES}]+)\s*(\w.*?|[\[(\"].*?)\s*[-=~*_+#/:>—–{_PICTURES}]+"
+)
 _BOLD = re.compile(r"(\*\*|__)((?:(?!\1).)+)\1(:?)")
 _ITALIC = re.compile(r"([*_])([^*_]+)\1")
 _INLINE = re.compile(r"\*{2,3}|(?<!\w)_{2,3}|_{2,3}(?!\w)|`+")
@@ -57,7 +59,10 @@ def undress(line: Line) -> Line:
     line.indent += len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
     text = tidy(raw)
     if _RULE.fullmatch(text[:_LONGEST_HEADING]) or text.startswith("```"):
-        line.text, line.rule = text.strip("`") if " " in text and text[0] == "`" else "", text[0] != "`"
+        line.text, line.rule = (
+            text.strip("`") if " " in text and text[0] == "`" else "",
+            text[0] != "`",
+        )
         return line
     if "~~" in text.replace("~~~", ""):
         line.doubt = "it may be meant as struck out"

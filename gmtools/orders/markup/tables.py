@@ -18,7 +18,9 @@ _HEADERS = {
     "remark": "note notes comment comments remarks why reason",
     "index": "no n nr priority",
 }
-_COLUMNS = {word: kind for kind, words in _HEADERS.items() for word in words.split()} | {"": "index"}
+_COLUMNS = {word: kind for kind, words in _HEADERS.items() for word in words.split()} | {
+    "": "index"
+}
 _NOTHING = {"", "-", "–", "—", "n/a", "no", "n"}
 _YES = {"yes", "y", "x", "secret", "true"}
 
@@ -50,7 +52,9 @@ def _without_header(cells: tuple[str, ...]) -> str:
 
 
 def _by_header(columns: list[str], cells: tuple[str, ...], currency: str) -> str:
-    pairs = [(k, cell) for k, cell in zip(columns, cells, strict=True) if cell.lower() not in _NOTHING]
+    pairs = [
+        (k, cell) for k, cell in zip(columns, cells, strict=True) if cell.lower() not in _NOTHING
+    ]
     row = {kind: " ".join(cell for k, cell in pairs if k == kind) for kind, _ in pairs}
     words = row.get("order", "").split()
     if count := row.get("count"):

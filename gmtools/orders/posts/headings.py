@@ -36,7 +36,9 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SECRET = _words("secret secrets secretly classified confidential private hidden covert clandestine pm")
+_SECRET = _words(
+    "secret secrets secretly classified confidential private hidden covert clandestine pm"
+)
 _PUBLIC = _words("public open overt unclassified")
 _VERBS = {
     "build": "build builds building buy buying purchases purchase production recruitment recruit"
@@ -81,9 +83,8 @@ _FILLER = _words(
     " available total income spent left shekels t year spring summer autumn fall winter character out"
     " play force end begin start non from by below we i will cont continued"
 )
-_KNOWN = (
-    _SECRET.union(_PUBLIC, _FILLER, *_TOPICS.values(), *map(_words, _VERBS.values()))
-    | _words("next last previous old future plan plans draft contingency conditional not")
+_KNOWN = _SECRET.union(_PUBLIC, _FILLER, *_TOPICS.values(), *map(_words, _VERBS.values())) | _words(
+    "next last previous old future plan plans draft contingency conditional not"
 )
 _TURN = re.compile(r"\b(?:turn|t) (?:# )?(\d{1,6})\b")
 

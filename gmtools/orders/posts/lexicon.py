@@ -66,4 +66,6 @@ SUMS = _words(
     "total totals income budget available spent used left remaining unspent upkeep treasury balance"
     " have"
 )
-AROUND_SUMS = _words("grand of out in all cost i we to spend this turn thats is bonus base over and")
+AROUND_SUMS = _words(
+    "grand of out in all cost i we to spend this turn thats is bonus base over and"
+)

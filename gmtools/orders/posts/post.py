@@ -22,7 +22,9 @@ _FURNITURE = re.compile(
     r"(?<![.!])",
     re.IGNORECASE,
 )
-_ATTRIBUTION = re.compile(r"(.{1,60} (said|wrote)|quote|originally posted by .{1,40}):.{0,40}", re.I)
+_ATTRIBUTION = re.compile(
+    r"(.{1,60} (said|wrote)|quote|originally posted by .{1,40}):.{0,40}", re.I
+)
 
 
 class PostReader:
@@ -88,7 +90,9 @@ class PostReader:
         words = line.text.split(maxsplit=6)
         for length in range(1, len(words) if not self._reader.order(line.text) else 0):
             name, rest = " ".join(words[:length]), " ".join(words[length:])
-            if self._authors.named_in(name) == self._post.nation and self._reader.order(f"we {rest}"):
+            if self._authors.named_in(name) == self._post.nation and self._reader.order(
+                f"we {rest}"
+            ):
                 return rest if self._reader.order(rest) else f"we {rest}"
         return line.text
 
@@ -119,7 +123,9 @@ class PostReader:
             verb = text.rstrip(":") if opens_with_verb(text) and not heading.doubt else ""
             return replace(heading, verb=verb, known=False)
         if line.style and self._reader.sentence(text).verdict(False, False) is Verdict.TALK:
-            return replace(heading, known=False, doubt="" if heading.topic is Topic.STORY else heading.doubt)
+            return replace(
+                heading, known=False, doubt="" if heading.topic is Topic.STORY else heading.doubt
+            )
         return None
 
     def _open(self, heading: Heading, line: Line) -> None:
@@ -131,7 +137,9 @@ class PostReader:
             return
         if hedges.is_hedged(line.text) or heading.verb:
             context = Context(secret=bool(heading.secret))
-            self._keep([i for i in self._reader.items(line.text, context) if not heading.verb], line)
+            self._keep(
+                [i for i in self._reader.items(line.text, context) if not heading.verb], line
+            )
         else:
             self._keep([note(line.text, secret=bool(heading.secret))], line)
 

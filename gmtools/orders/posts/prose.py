@@ -139,7 +139,17 @@ class Sentence:
 
     def _is_rhetoric(self, at: int) -> bool:
         """As in "We will build a better tomorrow"."""
-        lofty = {"future", "tomorrow", "world", "nation", "society", "dream", "hope", "utopia", "era"}
+        lofty = {
+            "future",
+            "tomorrow",
+            "world",
+            "nation",
+            "society",
+            "dream",
+            "hope",
+            "utopia",
+            "era",
+        }
         return at > 0 and not lofty.isdisjoint(self._words)
 
     def _may_be_an_order(self, listed: bool) -> bool:
@@ -188,7 +198,9 @@ class Sentence:
                 continue
             if any(n in self._things for n in range(at + 1, at + 1 + reach)):
                 return True
-            if verb in lex.STRONG_VERBS and (self._things.get(at - 1) or hedges.is_hedged(self._text)):
+            if verb in lex.STRONG_VERBS and (
+                self._things.get(at - 1) or hedges.is_hedged(self._text)
+            ):
                 return not self._is_in_the_past() or hedges.is_hedged(self._text)
         return False
 

@@ -76,7 +76,11 @@ class Desk:
             return [Post(nation, lines)]
         posts = split_thread(lines, self._authors)
         if len(posts) == 1 and any(line.text for line in lines):
-            how = "Name the file after it, or add --nation." if paste.name else "Name it beside the post."
+            how = (
+                "Name the file after it, or add --nation."
+                if paste.name
+                else "Name it beside the post."
+            )
             raise Unreadable(f"no heading says which nation's post this is. {how}")
         return posts
 

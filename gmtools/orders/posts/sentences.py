@@ -83,7 +83,9 @@ class LineReader:
 
     def _sentence_items(self, text: str, context: Context, listed: bool) -> Iterator[Item]:
         if context.verb and not opens_with_verb(text) and self.order(f"{context.verb} {text}"):
-            text = text if context.verb == "build" and self.order(text) else f"{context.verb} {text}"
+            text = (
+                text if context.verb == "build" and self.order(text) else f"{context.verb} {text}"
+            )
         if not self.order(text):
             yield self._judged(text, context, listed)
         elif context.topic is Topic.STOCK and is_bare_build(text, self.order(text)):
@@ -103,7 +105,11 @@ class LineReader:
         for end, following in joints(text)[1:] if len(left) > 1 else ():
             part = text[start:end]
             entry = self.order(part)
-            if entry and entry.member == whole.member and entry.commands == left[: len(entry.commands)]:
+            if (
+                entry
+                and entry.member == whole.member
+                and entry.commands == left[: len(entry.commands)]
+            ):
                 secret |= bool(_OPENS_SECRET.match(part))
                 items.append(Item(part, entry, secret=secret or entry.secret))
                 left, start = left[len(entry.commands) :], following

@@ -11,15 +11,109 @@ from gmtools.orders.posts.headings import read_heading
 from gmtools.orders.posts.prose import opens_with_verb
 
 _AROUND_A_NAME = frozenset(
-    "orders order actions turn t for from of by the posted post submitted nation country player name"
-    " author user username official final revised updated new secret public cont continued as on at"
-    " today yesterday am pm ago hours hour minutes min days day h hr d op u txt md html copy v"
-    " played st nd rd th mon tue wed thu fri sat sun monday tuesday wednesday thursday friday"
-    " saturday sunday jan feb mar apr may jun jul aug sep sept oct nov dec january february march"
-    " april june july august september october november december".split()
+    [
+        "orders",
+        "order",
+        "actions",
+        "turn",
+        "t",
+        "for",
+        "from",
+        "of",
+        "by",
+        "the",
+        "posted",
+        "post",
+        "submitted",
+        "nation",
+        "country",
+        "player",
+        "name",
+        "author",
+        "user",
+        "username",
+        "official",
+        "final",
+        "revised",
+        "updated",
+        "new",
+        "secret",
+        "public",
+        "cont",
+        "continued",
+        "as",
+        "on",
+        "at",
+        "today",
+        "yesterday",
+        "am",
+        "pm",
+        "ago",
+        "hours",
+        "hour",
+        "minutes",
+        "min",
+        "days",
+        "day",
+        "h",
+        "hr",
+        "d",
+        "op",
+        "u",
+        "txt",
+        "md",
+        "html",
+        "copy",
+        "v",
+        "played",
+        "st",
+        "nd",
+        "rd",
+        "th",
+        "mon",
+        "tue",
+        "wed",
+        "thu",
+        "fri",
+        "sat",
+        "sun",
+        "monday",
+        "tuesday",
+        "wednesday",
+        "thursday",
+        "friday",
+        "saturday",
+        "sunday",
+        "jan",
+        "feb",
+        "mar",
+        "apr",
+        "may",
+        "jun",
+        "jul",
+        "aug",
+        "sep",
+        "sept",
+        "oct",
+        "nov",
+        "dec",
+        "january",
+        "february",
+        "march",
+        "april",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
+    ]
 )
 _GOES_ON = re.compile(r"\b(secret|public|cont|continued)\b", re.IGNORECASE)
-_SPEAKER = re.compile(r"(?:\[[\d:/ ,.APMapm-]{4,25}\] ?)?(?:<([^<>]{1,60})>|([^:|]{1,60}?) ?(?:[:|]| [-–—])) (.+)")
+_SPEAKER = re.compile(
+    r"(?:\[[\d:/ ,.APMapm-]{4,25}\] ?)?(?:<([^<>]{1,60})>|([^:|]{1,60}?) ?(?:[:|]| [-–—])) (.+)"
+)
 _INLINE = "inline"
 _WEAK = ("", ":")
 _LONGEST = 150
@@ -75,7 +169,11 @@ class Authors:
     def heading(self, line: Line) -> str:
         """The nation that a line is the heading of, if any."""
         text = line.text
-        if text.endswith(("!", "?", ",")) or text.startswith("@") or (line.bullet and not line.style):
+        if (
+            text.endswith(("!", "?", ","))
+            or text.startswith("@")
+            or (line.bullet and not line.style)
+        ):
             return ""
         if not line.style and not line.title:
             return self.named_in(text)
@@ -136,7 +234,9 @@ def _thread_style(lines: Sequence[Line], named: list[str], authors: Authors) -> 
 
 def _goes_on(post: Post, nation: str, line: Line) -> bool:
     """A nation's name again, as a title, a signature or over its secrets, starts no new post."""
-    return nation == post.nation and (_style(line) != post.style or bool(_GOES_ON.search(line.text)))
+    return nation == post.nation and (
+        _style(line) != post.style or bool(_GOES_ON.search(line.text))
+    )
 
 
 def _names_a_stranger(line: Line, following: Sequence[Line]) -> bool:

@@ -9,7 +9,9 @@ from gmtools.orders.posts.prose import opens_with_verb
 from gmtools.orders.posts.sentences import LineReader
 
 _UNFINISHED = re.compile(r"(,|\b(with|using|and|to|from|at|for|on|plus))$", re.IGNORECASE)
-_GOES_ON = re.compile(r"(with|using|and|plus|from|to|at|for|supported by|escort(ed)?)\b|[&+] ?\w", re.I)
+_GOES_ON = re.compile(
+    r"(with|using|and|plus|from|to|at|for|supported by|escort(ed)?)\b|[&+] ?\w", re.I
+)
 _TAKES_A_LIST = re.compile(r"(?P<lead>.*?)(?: (?:with|using))?:", re.IGNORECASE)
 _MOST_LINES = 12
 
@@ -18,7 +20,9 @@ def rejoined(lines: Sequence[Line], reader: LineReader) -> Iterator[Line]:
     lines, at = _dashes_as_bullets(lines), 0
     while at < len(lines):
         following = _paragraph(lines, at)
-        text, taken = _listed(lines[at], following, reader) or _wrapped(lines[at], following, reader)
+        text, taken = _listed(lines[at], following, reader) or _wrapped(
+            lines[at], following, reader
+        )
         sources = "".join(line.source for line in lines[at : at + taken + 1])
         yield replace(lines[at], text=text, source=sources) if taken else lines[at]
         at += taken + 1
@@ -63,7 +67,10 @@ def _wrapped(line: Line, following: list[Line], reader: LineReader) -> tuple[str
     text, taken = line.text, 0
     for count, part in enumerate(following[:3], 1):
         nested = not part.bullet or part.indent > line.indent
-        if not nested or not (_UNFINISHED.search(following[count - 2].text if count > 1 else text) or _GOES_ON.match(part.text)):
+        if not nested or not (
+            _UNFINISHED.search(following[count - 2].text if count > 1 else text)
+            or _GOES_ON.match(part.text)
+        ):
             break
         joined = " ".join([line.text, *(each.text for each in following[:count])])
         if (entry := reader.order(joined)) and len(entry.commands) == 1:

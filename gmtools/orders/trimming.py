@@ -1,0 +1,82 @@
+"""What stands around an order and is no part of it: markup, marks of secrecy, and politeness."""
+
+import re
+
+from gmtools.orders import hedges
+from gmtools.orders.markup.scanner import read_lines
+from gmtools.problems import Unreadable
+
+NOTE = re.compile(
+    r"(note|rp|roleplay|ooc)\s*:|((we|i) (will |have )?)?(pass|no (orders|actions)|do nothing"
+    r"|skip)( (for )?(this|the|my|our) turn)?\W*$|[=~-]{2,} ?(secret )?orders ?[=~-]{2,}$",
+    re.IGNORECASE,
+)
+_LEADING = re.compile(
+    r"(?:[*•·–—]\s*|-(?![\d>])\s*|\d+[.)]\s+|(?:please|pls|also|then|and|next|first|firstly|second"
+    r"|secondly|finally|lastly|ok|okay|alright|so|oh|just|now|this turn|let['’]?s|let us|lol|anyway)[,:]?\s+"
+    r"|(?:we|i)(?:['’]ll| will| shall| hereby| also| want to| wish to|(?: would|['’]d) like to"
+    r"|(?: am| are|['’]m|['’]re)(?: going to| gonna|(?= \w+ing\b)))*\s+)+",
+    re.IGNORECASE,
+)
+_TRAILING = re.compile(
+    r"(?:,? (?:please|pls|plz|thanks|thx|thank you|too|as well|again|lol|now|immediately|asap"
+    r"|as usual|this turn|[:;]-?[)DP])|[\s.!;,…])$",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(
+    r"(?P<order>.+?)(?:,| [-–—]| //)? \(?(?P<remark>(?:because|in order to|to (?:defend|protect|guard"
+    r"|secure|deter|keep|replace|strengthen|bolster|punish|liberate|teach|show|celebrate|boost)"
+    r"|for (?:the |our |home |self.)?(?:glory|defen[cs]e|protection|security|safety|motherland"
+    r"|fatherland|revolution|people))\b[^\d,;:()]*)\)?",
+    re.IGNORECASE,
+)
+_MORE_THAN_A_REMARK = re.compile(r"\b(and|then|also|with|not|no|secret\w*|half|all)\b|n['’]t", re.I)
+_SECRET = re.compile(
+    r"secret(?: orders?)? ?:|^\W{0,3}secret [-–—] |\b(?:secretly|covertly)\b,?|(?:[-–—,] ?)\bsecret\W{0,3}$"
+    r"|[(\[](?:in |top )?(?:secret|secretly|hidden|classified)[)\]]|\bin secret\b(?=\W{0,3}$)|^in secret\b[,:]?",
+    re.IGNORECASE | re.MULTILINE,
+)
+_MARKUP = re.compile(r"[\[<>*_~`|#&\\\u0336\u2500-\u27bf\U0001f000-\U0001faff]")
+_SECRET_TITLE = re.compile(r"secret|hidden|private|classified", re.IGNORECASE)
+
+
+def without_secrecy(text: str) -> tuple[str, bool]:
+    """An order without markup or a mark such as `SECRET:`, and whether it had such a mark."""
+    if NOTE.match(text):
+        return text, False
+    text, boxed = _without_markup(text) if _MARKUP.search(text) else (text, False)
+    plain, marks = _SECRET.subn(" ", text)
+    return plain, boxed or bool(marks)
+
+
+def _without_markup(text: str) -> tuple[str, bool]:
+    lines = read_lines(text)
+    if any(line.unclosed or line.unopened or line.doubt for line in lines):
+        raise Unreadable(
+            "it is not clear how much of this is quoted or struck out. Leave the plain order."
+        )
+    kept = [
+        f"[{line.text}]" if line.style == "[" else line.text
+        for line in lines
+        if line.text and not line.title
+    ]
+    if not kept:
+        raise Unreadable("all of this is markup, quoted or struck out. Clear it, or rule skip.")
+    return "\n".join(kept), any(line.title and _SECRET_TITLE.search(line.text) for line in lines)
+
+
+def trimmed(text: str) -> str:
+    """Without a bullet, "we will", "please" and the like."""
+    if lead := _LEADING.match(text):
+        text = text[lead.end() :]
+    while tail := _TRAILING.search(text, max(len(text) - 15, 0)):
+        text = text[: tail.start()]
+    return text
+
+
+def without_remark(text: str) -> str:
+    """Without a reason at its end, such as "to guard the coast". Empty if there is none."""
+    match = _REMARK.fullmatch(text)
+    if not match or hedges.is_hedged(match["remark"]):
+        return ""
+    return "" if _MORE_THAN_A_REMARK.search(match["remark"]) else match["order"]

@@ -1,0 +1,58 @@
+"""The game that the invented posts are written for."""
+
+from functools import cache
+
+from gmtools.orders.posts.reading import Desk, Paste
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.making.content import from_preset
+from gmtools.workbook.making.memory import MemoryBook
+
+NATIONS = (
+    ("Andean Union", "condor", "Andes, AU", "Chile"),
+    ("Republic of Cuba", "el_barbudo", "", "Cuba"),
+    ("Brazil", "dom_pedro", "", "Bahia"),
+    ("Plata", "", "", "Pampas"),
+)
+NEUTRALS = ("Peru", "Bolivia", "New Guinea", "Guinea", "Côte d'Ivoire", "Iraq", "Trinidad and Tobago")
+
+
+def content(preset="iotcw"):
+    made = from_preset(preset, blank=True)
+    made.settings.update({"Turn": 3, "Dice Secret": "posts"})
+    columns = ("Nation", "Player", "Aliases", "Capital")
+    made.merge("Nations", [dict(zip(columns, row, strict=True), Status="Active") for row in NATIONS])
+    lands = {**{row[3]: row[0] for row in NATIONS}, **dict.fromkeys(NEUTRALS)}
+    made.merge(
+        "Territories",
+        [{"Territory": t, "Owner": owner, "Borders": "Caribbean Sea"} for t, owner in lands.items()]
+        + [{"Territory": "Caribbean Sea", "Kind": "Sea"}],
+    )
+    if preset in ("iotcw", "combined"):
+        fleet = {"Fleet": "Red Fleet", "Nation": "Andes", "Zone": "Caribbean Sea"}
+        made.merge("Fleets", [{**fleet, "Ships": "2 Frigate"}])
+    return made
+
+
+def new_book(preset="iotcw"):
+    return MemoryBook(content(preset))
+
+
+@cache
+def game(preset="iotcw"):
+    return GameBook(new_book(preset)).game
+
+
+def shown(item):
+    """`?` for a row that stops the turn, and `!` before one that is secret."""
+    return "?" if item.question else "!" * item.secret + item.reading
+
+
+def read(text, preset="iotcw"):
+    """The rows of a post of the Andean Union's, but for its notes."""
+    (post,) = Desk(game(preset)).read([Paste(text, "Andes")])
+    return [shown(item) for item in post.items if not item.is_note]
+
+
+def read_thread(text):
+    posts = Desk(game()).read([Paste(text)])
+    return [f"{p.nation}: {shown(item)}" for p in posts for item in p.items if not item.is_note]
