@@ -35,6 +35,8 @@ def is_priced(text: str) -> bool:
 
 def split(text: str) -> list[tuple[str, Fraction, bool]]:
     """Each way to part an order from a price before or after it, and whether that is for each."""
+    if len(re.findall(_PRICE, text, re.IGNORECASE)) > 1 and re.search(r"[,;] | and ", text):
+        return []
     matches = filter(None, (pattern.fullmatch(text) for pattern in _PRICED))
     return [
         (

@@ -6,10 +6,13 @@ from gmtools.orders import hedges
 from gmtools.orders.markup.scanner import read_lines
 from gmtools.problems import Unreadable
 
-NOTE = re.compile(
-    r"(note|rp|roleplay|ooc)\s*:|((we|i) (will |have )?)?(pass|no (orders|actions)|do nothing"
-    r"|skip)( (for )?(this|the|my|our) turn)?\W*$|[=~-]{2,} ?(secret )?orders ?[=~-]{2,}$",
+PASS = re.compile(
+    r"((we|i) (will |have )?)?(pass|no (orders|actions)|do nothing|skip)"
+    r"( (for )?(this|the|my|our) turn)?\W*$",
     re.IGNORECASE,
+)
+NOTE = re.compile(
+    rf"(note|rp|roleplay|ooc)\s*:|[=~-]{{2,9}} ?orders ?[=~-]{{2,9}}$|{PASS.pattern}", re.IGNORECASE
 )
 _LEADING = re.compile(
     r"(?:[*•·–—]\s*|-(?![\d>])\s*|\d+[.)]\s+|(?:please|pls|also|then|and|next|first|firstly|second"
@@ -47,6 +50,10 @@ def without_secrecy(text: str) -> tuple[str, bool]:
     text, boxed = _without_markup(text) if _MARKUP.search(text) else (text, False)
     plain, marks = _SECRET.subn(" ", text)
     return plain, boxed or bool(marks)
+
+
+def is_marked_secret(text: str) -> bool:
+    return bool(_SECRET.search(text))
 
 
 def _without_markup(text: str) -> tuple[str, bool]:

@@ -72,19 +72,15 @@ class Intake:
             self._standing[nation].append(_Standing(row.number, *cells, settled))
         self._nations = book.game.nations
 
-    def enter(self, pastes: Sequence[Paste], by_the_gm: bool = False) -> None:
-        """With `by_the_gm`, orders that are the GM's alone are entered without a question."""
+    def enter(self, pastes: Sequence[Paste]) -> None:
         for post in self._desk.read(pastes):
-            for item in post.items:
-                if item.entry and item.entry.commands[0].from_the_gm and not by_the_gm:
-                    item.hold("this order is the GM's alone, and it came in a post")
-            self._enter(post, by_the_gm)
+            self._enter(post)
         if (count := sum(map(len, self._standing.values()))) > limits.ORDERS_IN_A_TURN:
             raise InputError(
                 f"{count:,} orders in a turn would be over the limit of {limits.ORDERS_IN_A_TURN:,}."
             )
 
-    def _enter(self, post: ReadPost, by_the_gm: bool) -> None:
+    def _enter(self, post: ReadPost) -> None:
         earlier = [row for row in self._standing[post.nation] if self._can_be_replaced(row)]
         if earlier and not post.paste.add and _is_repeat(post, earlier):
             self._tell(post, "is on Orders already, and was not entered again.")
@@ -96,7 +92,7 @@ class Intake:
         elif earlier and not post.paste.add and post.nation in self._nations:
             self._replace(post, earlier)
         for item in post.items:
-            self._append(post.nation, item, by_the_gm)
+            self._append(post.nation, item)
 
     def _tell(self, post: ReadPost, remark: str) -> None:
         self.warnings.append(Problem(post.paste.where, f"the post of {post.nation} {remark}"))
@@ -141,7 +137,7 @@ class Intake:
             remark += " It may be meant to add to them: if so, clear their Ruling cells."
         self._tell(post, remark)
 
-    def _append(self, nation: str, item: Item, by_the_gm: bool) -> None:
+    def _append(self, nation: str, item: Item) -> None:
         text = f"note: {item.text}" if item.is_note else item.text
         ruling = f"{ASK}: {item.held}" if item.held else ""
         number = self._table.append(
@@ -157,7 +153,7 @@ class Intake:
         )
         self._standing[nation].append(_Standing(number, text, ruling, item.posted))
         column, question = Orders.ruling if item.held else Orders.order, item.question
-        if nation not in self._nations and not by_the_gm:
+        if nation not in self._nations and not (item.entry and item.entry.commands[0].from_the_gm):
             unknown = self._desk.names.nations.complaint(nation)
             column, question = (
                 Orders.nation,

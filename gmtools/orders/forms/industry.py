@@ -29,14 +29,21 @@ def _build(
     return None if fleet else Build(unit, count, budget)  # The others have no place on the map.
 
 
-def _budget(unit: UnitType, budget: int, place: str = "", fleet: str = "") -> Build | None:
-    """Only a sum that buys whole units, as any other may be a wrong price."""
-    whole = unit.cost and budget % unit.cost == 0
-    return _build(unit, None, budget, place, fleet) if whole else None
+def _is_plural(unit: UnitType, written: str) -> bool:
+    return any(f"{written} ".startswith(f"{fold(plural)} ") for plural in unit.plurals())
+
+
+def _budget(
+    unit: UnitType, written: str, budget: int, place: str = "", fleet: str = ""
+) -> Build | None:
+    """The sum is a budget in `3 IP - armies`, and a price in `4 IP - cruiser`."""
+    if _is_plural(unit, written):
+        return _build(unit, None, budget, place, fleet)
+    return _build(unit, 1, None, place, fleet) if budget == unit.cost else None
 
 
 def _one(unit: UnitType, written: str, place: str = "", fleet: str = "") -> Build | None:
-    if any(f"{written} ".startswith(f"{fold(plural)} ") for plural in unit.plurals()):
+    if _is_plural(unit, written):
         raise Unreadable(f"this does not say how many. Write, say, build 2 {unit.noun_plural}.")
     return _build(unit, 1, None, place, fleet)
 
@@ -47,7 +54,7 @@ FORMS = (
     form(f"{BUILD} {{written:ahead}} {{unit}} {WHERE}", _one),
     form(f"(spend|put) {{budget:number}} {IP} (on|into) {{unit}} {WHERE}", _build),
     form(
-        f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{unit}} {WHERE}", _budget
+        f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{written:ahead}} {{unit}} {WHERE}", _budget
     ),
     form("{unit} (:|=) {count:number}", _build, bare=True),
     form(f"{REST} {{unit}} {WHERE}", _build),

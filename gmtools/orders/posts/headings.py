@@ -37,7 +37,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 _SECRET = _words(
-    "secret secrets secretly classified confidential private hidden covert clandestine pm"
+    "secret secrets secretly classified confidential private hidden covert clandestine"
 )
 _PUBLIC = _words("public open overt unclassified")
 _VERBS = {

@@ -69,3 +69,4 @@ SUMS = _words(
 AROUND_SUMS = _words(
     "grand of out in all cost i we to spend this turn thats is bonus base over and"
 )
+LOFTY = _words("future tomorrow world nation society dream hope utopia era age paradise")

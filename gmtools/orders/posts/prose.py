@@ -36,7 +36,7 @@ _AMENDS = re.compile(
     r"|ditto|otherwise|unless|except|provided|assuming|only (?:if|when|after|do|in)|in case|or else"
     r"|next turn|not (?:this turn|yet|now))\b"
     r"|(?:if|when|once|as long as|or)\b(?:[^,]*$|.*\b(?:that|this|it|above|them|instead)\W*$)"
-    r"|(?:no|nope|not|wait|maybe)\W*$)"
+    r"|(?:wait\W+no|no\W+wait|not|secret|in secret)\W*$)"
     r"|\b(?:the above|orders? above|(?:that|this|last|previous|first|second) (?:order|attack|line)"
     r"|conditional|instead\W*$|changed my mind|take (?:that|it) back|is off\W*$)"
     r"|\b(?:is|are|be|keep|kept)\b.{0,30}\b(?:secret|hidden|private|classified)\W*$"
@@ -45,6 +45,13 @@ _AMENDS = re.compile(
 )
 _CLAUSE_ENDS = {",", ";", ":", "but", "and", "so", "then", "instead", "rather", "only"}
 _THINGS = ("nation", "territory", "unit", "rated", "upgrade", "fleet", "canal", "bloc")
+_CONDITION = re.compile(r"\W*(if|unless|in case|should|when|once|otherwise|else)\b", re.IGNORECASE)
+_SLOGAN = re.compile(
+    r"\W*(glory (be )?to|long live|death to|viva|hail|god save|for the (glory|people)|signed|president"
+    r"|premier|chairman|king|queen|general|minister|emperor)\b( [^\W\d]+){0,4}\W*$",
+    re.IGNORECASE,
+)
+_THE_REST = re.compile(r"\b(everything( else)?|the rest|remainder|all in|leftovers?)\b (\w+ ){0,2}(on|to|into)\b", re.I)
 _SHORT = 5
 
 
@@ -65,6 +72,10 @@ def _is_misspelt_verb(word: str) -> bool:
     if word.endswith(("ed", "er")) or word in lex.NO_IMPERATIVE:
         return False
     return bool(one_edit_from(word, lex.STRONG_VERBS)) or sorted(word) == sorted("build")
+
+
+def is_condition(text: str) -> bool:
+    return bool(_CONDITION.match(text))
 
 
 def opens_with_verb(text: str) -> bool:
@@ -100,6 +111,8 @@ class Sentence:
             conditional = not story and {"if", "unless", "until", "except"} & set(words)
             more = any(at > min(denied) and (at in self._things or _verb(words[at])) for at in rest)
             return Verdict.DOUBT if conditional or more or self._acts(rest) else Verdict.DENIAL
+        if self._is_rhetoric():
+            return Verdict.TALK
         if self._commands(story):
             return Verdict.ATTEMPT
         if story:
@@ -134,33 +147,33 @@ class Sentence:
             return not story and (self._counts() or len(words) <= _SHORT) and not self._narrates()
         about = any(n in self._things or words[n].isdigit() for n in rest)
         if first in lex.STRONG_VERBS or _is_misspelt_verb(first):
-            return about or not self._is_rhetoric(at)
+            return True
         return about and first in lex.VERBS
 
-    def _is_rhetoric(self, at: int) -> bool:
-        """As in "We will build a better tomorrow"."""
-        lofty = {
-            "future",
-            "tomorrow",
-            "world",
-            "nation",
-            "society",
-            "dream",
-            "hope",
-            "utopia",
-            "era",
-        }
-        return at > 0 and not lofty.isdisjoint(self._words)
+    def _is_rhetoric(self) -> bool:
+        """As in "We will build a better tomorrow" and "Glory to Peru"."""
+        if _SLOGAN.match(self._text) and not any(map(_verb, self._words)):
+            return True
+        ours = self._words[0] in lex.LEAD_IN and not any(map(str.isdigit, self._text))
+        return ours and not self._things and not lex.LOFTY.isdisjoint(self._words)
+
+    def _proposes(self) -> bool:
+        """As in "I want an alliance with Brazil" and "The rest goes to the navy"."""
+        named = (at for at, kind in self._things.items() if kind in ("nation", "territory"))
+        matter = any(lex.ORDER_NOUNS.intersection(self._words[max(at - 3, 0) : at]) for at in named)
+        return (matter or bool(_THE_REST.search(self._text))) and not self._is_in_the_past()
 
     def _may_be_an_order(self, listed: bool) -> bool:
         words = self._words
         if self._counts(digits=True) or self._acts(list(range(len(words)))) or self._reports():
             return True
+        if self._proposes():
+            return True
         if self._narrates():
             return self._counts() and not any(map(_is_past, words))
         first, second = words[0], self._phrase.word(1)
         imperative = first in lex.VERBS or (second in lex.DETERMINERS and first.isalpha())
-        if imperative and first not in lex.NO_IMPERATIVE and not first.endswith(("ly", "ing", "s")):
+        if imperative and first not in lex.NO_IMPERATIVE and not first.endswith(("ly", "ing", "s", "ed")):
             return True
         if listed or self._counts() or "->" in words:
             return True
@@ -211,10 +224,10 @@ class Sentence:
     def _reports(self) -> bool:
         """As in "We invaded Peru" or "War is declared on Brazil"."""
         words = self._words
-        ours = {"we", "i", "our", "weve", "ive", "is", "are", "be", "hereby"}
+        ours = {"we", "i", "have", "has", "weve", "ive", "is", "are", "be", "hereby"}
         return any(
             _was_done(word)
-            and (at == 0 or not ours.isdisjoint(words[max(at - 3, 0) : at]))
+            and (at == 0 or not ours.isdisjoint(words[max(at - 2, 0) : at]))
             and any(n in self._things for n in range(at - 4, at + 4))
             for at, word in enumerate(words)
         ) or ({"at", "war"} <= set(words) and "nation" in self._things.values())

@@ -21,7 +21,8 @@ from gmtools.problems import InputError, Problem, Unreadable
 class Paste:
     """A post of the `nation`, or with none a thread. `where` is its file or its cell.
 
-    The `name` of its file may tell the nation. With `add`, its orders replace none.
+    The `name` of its file may tell the nation. With `add`, its orders replace none. Only a
+    `trusted` one, which the GM wrote, may hold the GM's own orders without a question.
     """
 
     text: str
@@ -29,6 +30,7 @@ class Paste:
     where: str = ""
     name: str = ""
     add: bool = False
+    trusted: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,11 +89,15 @@ class Desk:
     def _read(self, posts: list[tuple[Paste, Post]]) -> list[ReadPost]:
         found = []
         for paste, post in posts:
+            post.trusted = paste.trusted
+            if post.nation not in self._game.nations and is_the_gm(post.nation) and not post.trusted:
+                post.doubt = "it would be an order of the GM's, and it came in a post"
             reader = PostReader(post, self.lines, self._authors, self._game.turn)
             items = reader.items
-            if not post.nation:  # The opening of a thread, which is seldom a player's.
-                items = [item for item in items if item.is_order]
-            if items or post.nation:
+            known = post.nation in self._game.nations
+            if not known:  # The opening of a thread, or an onlooker's remarks.
+                items = [item for item in items if item.is_order or (post.nation and item.question)]
+            if items or known:
                 found.append(ReadPost(paste, post.nation, items, reader.remarks))
         return found
 

@@ -1,6 +1,6 @@
 """Keeps track of the headings that a line of a post stands under."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gmtools.orders.markup.lines import Line
 from gmtools.orders.posts.headings import Heading, Topic
@@ -15,7 +15,7 @@ class _Section:
     """Whether an empty line parts the heading from its first line."""
     inner_style: str | None = None
     overrun: bool = False
-    """Whether an empty line has come that may have been meant to end it."""
+    """Whether an empty line or a heading has come that may have been meant to end it."""
 
     def holds(self, line: Line) -> bool:
         """Whether a new heading is one within this section."""
@@ -25,6 +25,12 @@ class _Section:
         if mine.startswith("#") and mine[1:].isdigit():
             return not other.startswith("#") or other > mine
         return other == self.inner_style != mine
+
+    def may_hold(self, heading: Heading, line: Line) -> bool:
+        """A secret is not given away on the strength of a lesser or an unusual heading."""
+        mine, other = self.line.style, line.style
+        unlike = other != mine and not other.startswith("#") and not (other and heading.known)
+        return bool(self.heading.secret) and heading.secret is None and unlike
 
 
 @dataclass(frozen=True)
@@ -71,15 +77,21 @@ class Sections:
         return line.rule or (nested and bool(line.text) and line.indent <= section.line.indent)
 
     def open(self, heading: Heading, line: Line) -> None:
-        while self._open and not self._open[-1].holds(line):
-            self._open.pop()
         if heading.ends:
             self._open = [section for section in self._open if section.line.title]
             return
+        while self._open and not self._open[-1].holds(line):
+            if self._open[-1].may_hold(heading, line):
+                self._open[-1].overrun = True
+                break
+            self._open.pop()
         if self._open and not self._open[-1].filled:
             self._open[-1].filled, self._open[-1].inner_style = True, line.style
         del self._open[self._DEEPEST :]
         self._open.append(_Section(heading, line))
+
+    def are_secret(self) -> bool:
+        return any(section.heading.secret for section in self._open)
 
     def end_story(self) -> None:
         """Roleplay under a heading gives way to orders without one. In a spoiler it does not."""
@@ -94,12 +106,10 @@ class Sections:
         context = Context()
         for section in self._open:
             context = context.under(section.heading)
-            unsure = section.overrun and bool(section.heading.secret)
-            folded = section.line.title and not section.line.text and not context.secret
-            if unsure or folded:
-                context = Context(
-                    context.topic, context.secret, context.verb, context.doubt, unsure, folded
-                )
+            if section.overrun and section.heading.secret:
+                context = replace(context, secret_may_have_ended=True)
+            if section.line.title and not section.line.text and not context.secret:
+                context = replace(context, folded=True)
         return context
 
     @staticmethod

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import cache
 
 from gmtools.model.commands import Note
-from gmtools.orders import prices
+from gmtools.orders import hedges, prices
 from gmtools.orders.entries import Entry, EntryReader
 from gmtools.orders.posts.headings import Topic, read_heading
 from gmtools.orders.posts.items import Item, note
 from gmtools.orders.posts.prose import Sentence, Verdict, opens_with_verb
 from gmtools.orders.posts.sections import Context
 from gmtools.orders.reader import joints
+from gmtools.orders.trimming import PASS, is_marked_secret
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 
@@ -20,9 +21,12 @@ _SENTENCE_END = re.compile(
     r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bSt\.)(?<!\bMr\.)(?<!\bDr\.)(?<!\bvs\.)\s+(?!\W*$)|(?<=[.!?][\"”)])\s+(?=[A-Z])"
     r"|\s+(?=(?:EDIT|Edit|SECRET|OOC|PS)\d?:)"
 )
-_LABEL = re.compile(r"[(\[]{0,2}([^:]{1,50}?)(?::|\]|\)| [-–—]) ?(.*\w.*)")
+_LABELS = (
+    re.compile(r"[(\[]{0,2}([^:]{1,50}?): ?(.*\w.*)"),
+    re.compile(r"[(\[]{0,2}([^:\d]{1,50}?)(?:\]|\)| [-–—]) ?(.*\w.*)"),
+)
+_CLAUSE_END = re.compile(r"; |(?:,|,? (?:and|then)) (?=(?:build|attack|invade|offer|move|declare) )", re.I)
 _PLAIN_NOTE = re.compile(r"note ?:\s*", re.IGNORECASE)
-_PASS = re.compile(r"\b(pass|orders|nothing)\b", re.IGNORECASE)
 _OPENS_SECRET = re.compile(r"\W*(\w+ ){0,3}(secretly\b|secret ?:)|[(\[]secret[)\]]", re.IGNORECASE)
 _LONGEST_SENTENCE = 5_000
 
@@ -49,17 +53,25 @@ class LineReader:
     def items(self, text: str, context: Context, listed: bool = False) -> list[Item]:
         if opening := _PLAIN_NOTE.match(text):
             return self._marked_note(text[opening.end() :], context)
-        parts = [text] if self.order(text) and ":" not in text else _SENTENCE_END.split(text)
-        if len(parts) > 1 and (whole := self.order(text)) and whole.commands[0].from_the_gm:
-            parts = [text]
+        whole = self.order(text)
+        as_one = whole and (":" not in text or whole.commands[0].from_the_gm)
+        parts = [text] if as_one else _SENTENCE_END.split(text)
         items: list[Item] = []
         for part in parts:
             part, context = self._unlabelled(part, context)
-            found = list(self._sentence_items(part, context, listed and not items))
+            clauses = self._clauses(part)
+            found = [i for c in clauses for i in self._sentence_items(c, context, listed and not items)]
             if found[0].is_order and part.endswith("!") and any(i.is_note for i in items[-1:]):
                 found[0].hold("it may be part of the roleplay around it")
             items += found
         return items
+
+    def _clauses(self, text: str) -> list[str]:
+        """So that one bad order in a sentence leaves the others standing."""
+        if self.order(text) or hedges.is_hedged(text) or "secret" in text.casefold():
+            return [text]
+        clauses = list(filter(None, _CLAUSE_END.split(text, maxsplit=30)))
+        return clauses if clauses and self.order(clauses[0]) else [text]
 
     def _marked_note(self, text: str, context: Context) -> list[Item]:
         if self.order(text):
@@ -71,9 +83,9 @@ class LineReader:
     def _unlabelled(self, text: str, context: Context) -> tuple[str, Context]:
         """A label such as "Military:" or "SECRET:" holds for the rest of its line."""
         for _ in range(3):
-            label = _LABEL.fullmatch(text)
-            heading = read_heading(label[1]) if label else None
-            if not label or not heading or not heading.known:
+            found = ((m, read_heading(m[1])) for p in _LABELS if (m := p.fullmatch(text)))
+            label, heading = next(((m, h) for m, h in found if h.known), (None, None))
+            if not label or not heading or prices.is_priced(re.sub(r"\w \(.*", "", label[1])):
                 break
             if heading.secret is None and self.order(text):
                 break
@@ -120,7 +132,7 @@ class LineReader:
     def _judged(self, text: str, context: Context, listed: bool) -> Item:
         entry, sentence = self.attempt(text), self.sentence(text)
         verdict = sentence.verdict(listed, context.topic is Topic.STORY)
-        if isinstance(entry, Entry) and verdict is not Verdict.DENIAL and _PASS.search(text):
+        if isinstance(entry, Entry) and PASS.match(text):
             return Item(text, entry, secret=context.secret)
         stock = context.topic is Topic.STOCK and not opens_with_verb(text)
         if stock or verdict in (Verdict.TALK, Verdict.DENIAL):
@@ -128,7 +140,7 @@ class LineReader:
         elif isinstance(entry, Entry):
             item = Item(text, entry, verdict, context.secret, held="it may be meant as an order")
         else:
-            item = Item(text, None, verdict, context.secret, entry)
+            item = Item(text, None, verdict, context.secret or is_marked_secret(text), entry)
         item.names, item.edited = sentence.names, context.topic is Topic.EDIT
         return item
 
@@ -154,5 +166,5 @@ def _objection(item: Item, sentence: str, context: Context) -> str:
     if context.topic is Topic.OTHER and is_bare_build(sentence, item.entry):
         return "it has no verb, and under its heading it may not be a build"
     if context.secret_may_have_ended and item.entry and item.entry.commands[0].can_be_secret:
-        return "the secret part may have ended at the empty line above it: see its Secret cell"
+        return "the secret part may have ended above it, so check its Secret cell"
     return ""

@@ -121,12 +121,13 @@ _LONGEST = 150
 
 @dataclass
 class Post:
-    """`nation` is as it was written, if it is none of the game's."""
+    """`nation` is as it was written, if it is none of the game's. A `trusted` post is the GM's own."""
 
     nation: str
     lines: list[Line] = field(default_factory=list)
     style: str = ""
     doubt: str = ""
+    trusted: bool = False
 
 
 class Authors:

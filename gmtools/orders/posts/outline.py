@@ -1,0 +1,62 @@
+"""Tells the headings of a post, and what the forum adds to it, from what the player says."""
+
+import re
+from dataclasses import replace
+
+from gmtools.orders import prices
+from gmtools.orders.entries import Entry
+from gmtools.orders.markup.lines import Line
+from gmtools.orders.posts.headings import Heading, Topic, read_heading
+from gmtools.orders.posts.prose import Verdict, is_condition, opens_with_verb
+from gmtools.orders.posts.sentences import LineReader
+
+_FURNITURE = re.compile(
+    r"(?:(?:like|reply|quote|report|share|save|award|bookmark|top|#\d+)\W{0,5}){2,9}"
+    r"|(?:last edited|sent from my)\b.{0,60}|(?:joined|messages|posts|reaction score|likes):? "
+    r"(?:[a-z]{3} ){0,2}[\d,:/ apm]{1,30}",
+    re.IGNORECASE,
+)
+_ATTRIBUTION = re.compile(r".{1,60} (said|wrote):|quote:|originally posted by .{1,40}", re.I)
+_SAYS_MORE = re.compile(r"\d ?x? ?(army|air|fleet|ip (on|for|to))|: .*[a-z]{3}", re.IGNORECASE)
+_A_TITLE = re.compile(r"\b(orders?|turn|spending|budget|list|queue|section|phase)\b", re.IGNORECASE)
+_LONGEST = 200
+
+
+def is_furniture(line: Line) -> bool:
+    return bool(_FURNITURE.fullmatch(line.text))
+
+
+def heading_of(line: Line, reader: LineReader) -> Heading | None:
+    text = line.text
+    if line.title:
+        return replace(read_heading(text), known=True) if text else Heading()
+    if len(text) > _LONGEST or isinstance(reader.attempt(text), Entry):
+        return None
+    if _ATTRIBUTION.fullmatch(text):
+        return Heading(doubt="it may be quoted from someone else")
+    heading = read_heading(text)
+    if heading.known and not _SAYS_MORE.search(text) and _stands_out(line, heading):
+        return heading
+    unfinished = is_condition(text) and not re.search(r"[^.][.!?]$|, ?\w", text)
+    if text.endswith(":") or unfinished:
+        verb = text.rstrip(":") if opens_with_verb(text) and not heading.doubt else ""
+        return replace(heading, verb=verb, known=False)
+    if line.style and reader.sentence(text).verdict(listed=False, story=False) is Verdict.TALK:
+        doubt = "" if heading.topic is Topic.STORY else heading.doubt
+        return replace(heading, known=False, doubt=doubt)
+    return None
+
+
+def _stands_out(line: Line, heading: Heading) -> bool:
+    """Whether words that could be a heading are one, as "upgrade navy" and "- Army" are not."""
+    text = line.text
+    if text.endswith(":") or _A_TITLE.search(text) or heading.ends:
+        return not text.endswith(".") and not (heading.ends and opens_with_verb(text[4:]))
+    if heading.secret:
+        return not text.endswith((".", ")")) or text[0].isupper()
+    commands = heading.verb and " " in re.sub(r" ?\(.*", "", text) and opens_with_verb(text)
+    return not commands and bool(line.style or not (line.bullet or _is_a_purchase(text)))
+
+
+def _is_a_purchase(text: str) -> bool:
+    return prices.is_priced(text) and bool(re.search(r"army|fleet|air|economy", text, re.I))
