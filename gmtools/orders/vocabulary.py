@@ -11,6 +11,8 @@ from gmtools.orders.grammar import Slot
 from gmtools.orders.slots import ahead, fleet_name, money, name_slot, number, rest
 from gmtools.problems import quote
 
+_THE_GM = {"gm", "the gm", "game master", "mod", "moderator"}
+
 
 def index_of(noun: str, sheet: str, named: Iterable[tuple[str, Iterable[str]]]) -> NameIndex:
     return NameIndex(noun, named, f"Use a name from the {sheet} sheet.")
@@ -36,6 +38,10 @@ class Vocabulary:
         )
 
         self.blocs = self._bloc_index()
+
+    def is_the_gm(self, author: str) -> bool:
+        """Whether what stands in a Nation cell makes the order one of the GM's."""
+        return fold(author) in _THE_GM and not self.nations.named(author)
 
     def _bloc_index(self, new_blocs: Iterable[str] = ()) -> NameIndex:
         standing = ((bloc.name, bloc.aliases) for bloc in self.game.blocs.values())

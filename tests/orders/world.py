@@ -13,14 +13,24 @@ NATIONS = (
     ("Brazil", "dom_pedro", "", "Bahia"),
     ("Plata", "", "", "Pampas"),
 )
-NEUTRALS = ("Peru", "Bolivia", "New Guinea", "Guinea", "Côte d'Ivoire", "Iraq", "Trinidad and Tobago")
+NEUTRALS = (
+    "Peru",
+    "Bolivia",
+    "New Guinea",
+    "Guinea",
+    "Côte d'Ivoire",
+    "Iraq",
+    "Trinidad and Tobago",
+)
 
 
 def content(preset="iotcw"):
     made = from_preset(preset, blank=True)
     made.settings.update({"Turn": 3, "Dice Secret": "posts"})
     columns = ("Nation", "Player", "Aliases", "Capital")
-    made.merge("Nations", [dict(zip(columns, row, strict=True), Status="Active") for row in NATIONS])
+    made.merge(
+        "Nations", [dict(zip(columns, row, strict=True), Status="Active") for row in NATIONS]
+    )
     lands = {**{row[3]: row[0] for row in NATIONS}, **dict.fromkeys(NEUTRALS)}
     made.merge(
         "Territories",

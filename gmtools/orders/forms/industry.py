@@ -54,7 +54,8 @@ FORMS = (
     form(f"{BUILD} {{written:ahead}} {{unit}} {WHERE}", _one),
     form(f"(spend|put) {{budget:number}} {IP} (on|into) {{unit}} {WHERE}", _build),
     form(
-        f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{written:ahead}} {{unit}} {WHERE}", _budget
+        f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{written:ahead}} {{unit}} {WHERE}",
+        _budget,
     ),
     form("{unit} (:|=) {count:number}", _build, bare=True),
     form(f"{REST} {{unit}} {WHERE}", _build),

@@ -62,7 +62,9 @@ class Afterthoughts:
         last, above = self._last
         if is_condition(last.text) and (above is line or _FOLLOWS.match(item.text)):
             return "it may hang on the condition before it"
-        siblings = above is not line and line.bullet and above.bullet and line.indent <= above.indent
+        siblings = (
+            above is not line and line.bullet and above.bullet and line.indent <= above.indent
+        )
         adjoins = above is line or not (line.gap or siblings)
         if adjoins and last.reading.startswith("attack") and is_bare_build(item.text, item.entry):
             return "it may be meant to join the attack before it, and not as a build"

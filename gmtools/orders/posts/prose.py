@@ -51,7 +51,9 @@ _SLOGAN = re.compile(
     r"|premier|chairman|king|queen|general|minister|emperor)\b( [^\W\d]+){0,4}\W*$",
     re.IGNORECASE,
 )
-_THE_REST = re.compile(r"\b(everything( else)?|the rest|remainder|all in|leftovers?)\b (\w+ ){0,2}(on|to|into)\b", re.I)
+_THE_REST = re.compile(
+    r"\b(everything( else)?|the rest|remainder|all in|leftovers?)\b (\w+ ){0,2}(on|to|into)\b", re.I
+)
 _SHORT = 5
 
 
@@ -173,7 +175,11 @@ class Sentence:
             return self._counts() and not any(map(_is_past, words))
         first, second = words[0], self._phrase.word(1)
         imperative = first in lex.VERBS or (second in lex.DETERMINERS and first.isalpha())
-        if imperative and first not in lex.NO_IMPERATIVE and not first.endswith(("ly", "ing", "s", "ed")):
+        if (
+            imperative
+            and first not in lex.NO_IMPERATIVE
+            and not first.endswith(("ly", "ing", "s", "ed"))
+        ):
             return True
         if listed or self._counts() or "->" in words:
             return True

@@ -90,13 +90,13 @@ class Desk:
         found = []
         for paste, post in posts:
             post.trusted = paste.trusted
-            if post.nation not in self._game.nations and is_the_gm(post.nation) and not post.trusted:
-                post.doubt = "it would be an order of the GM's, and it came in a post"
             reader = PostReader(post, self.lines, self._authors, self._game.turn)
             items = reader.items
             known = post.nation in self._game.nations
             if not known:  # The opening of a thread, or an onlooker's remarks.
                 items = [item for item in items if item.is_order or (post.nation and item.question)]
+            for item in items if self.names.is_the_gm(post.nation) and not post.trusted else ():
+                item.hold("it would be an order of the GM's, and it came in a post")
             if items or known:
                 found.append(ReadPost(paste, post.nation, items, reader.remarks))
         return found

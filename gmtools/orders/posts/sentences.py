@@ -25,7 +25,9 @@ _LABELS = (
     re.compile(r"[(\[]{0,2}([^:]{1,50}?): ?(.*\w.*)"),
     re.compile(r"[(\[]{0,2}([^:\d]{1,50}?)(?:\]|\)| [-–—]) ?(.*\w.*)"),
 )
-_CLAUSE_END = re.compile(r"; |(?:,|,? (?:and|then)) (?=(?:build|attack|invade|offer|move|declare) )", re.I)
+_CLAUSE_END = re.compile(
+    r"; |(?:,|,? (?:and|then)) (?=(?:build|attack|invade|offer|move|declare) )", re.I
+)
 _PLAIN_NOTE = re.compile(r"note ?:\s*", re.IGNORECASE)
 _OPENS_SECRET = re.compile(r"\W*(\w+ ){0,3}(secretly\b|secret ?:)|[(\[]secret[)\]]", re.IGNORECASE)
 _LONGEST_SENTENCE = 5_000
@@ -60,7 +62,9 @@ class LineReader:
         for part in parts:
             part, context = self._unlabelled(part, context)
             clauses = self._clauses(part)
-            found = [i for c in clauses for i in self._sentence_items(c, context, listed and not items)]
+            found = [
+                i for c in clauses for i in self._sentence_items(c, context, listed and not items)
+            ]
             if found[0].is_order and part.endswith("!") and any(i.is_note for i in items[-1:]):
                 found[0].hold("it may be part of the roleplay around it")
             items += found

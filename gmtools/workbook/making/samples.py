@@ -1,6 +1,5 @@
 """The sample games, kept as text. samples/README.md describes their files."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,15 +8,15 @@ from typing import Any
 
 from gmtools import english, resources
 from gmtools.cells import Edit, Host
+from gmtools.orders.posts.reading import Paste
 from gmtools.problems import InputError, Problem, quote
-from gmtools.workbook.gamebook import open_settings
+from gmtools.workbook.gamebook import GameBook, open_settings
+from gmtools.workbook.intake import Entered, Intake
 from gmtools.workbook.making.content import Content, Record, from_preset, sheet_titled
 from gmtools.workbook.schema import Column, Sheet
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
 from gmtools.workbook.sheets.world import Orders
 
-_HEADING = re.compile(r"==\s*(.+?)\s*==")
-_SECRET = "SECRET:"
 _VALUE_SHEETS: dict[type[Sheet], Column[str]] = {
     Settings: Settings.setting,
     RuleSheet: RuleSheet.name,
@@ -55,37 +54,33 @@ class Sample:
         """Enter what the GM would before pressing Resolve: their own changes, and the orders."""
         notes = self.folder / "gm" / f"turn-{turn}.toml"
         typed = _read_toml(notes) if notes.is_file() else {}
-        orders = list(_read_thread(self.folder / "orders" / f"turn-{turn}.txt", turn))
-        _add_rulings(orders, typed.pop("Rulings", {}), notes)
-        typed[Orders.title] = orders
+        rulings, own_orders = typed.pop("Rulings", {}), typed.pop(Orders.title, [])
         host.apply([e for title, rows in typed.items() for e in _typing(host, title, rows)])
+        thread = self.folder / "orders" / f"turn-{turn}.txt"
+        book = GameBook(host, with_orders=False)
+        intake = Intake(book)
+        intake.enter([Paste(thread.read_text(encoding="utf-8"), where=thread.name, trusted=True)])
+        for row, ruling in _rulings(intake.entered, rulings, notes):
+            book.tables[Orders].set_cell(row, Orders.ruling, ruling or None)
+        host.apply(book.tables.edits())
+        if own_orders:
+            host.apply(_typing(host, Orders.title, own_orders))
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
-def _read_thread(path: Path, turn: int) -> Iterator[Record]:
-    nation = ""
-    for line in map(str.strip, path.read_text(encoding="utf-8").splitlines()):
-        if heading := _HEADING.fullmatch(line):
-            nation = heading[1]
-        elif line:
-            yield {
-                Orders.turn.name: turn,
-                Orders.nation.name: nation,
-                Orders.order.name: line.removeprefix(_SECRET).strip(),
-                Orders.secret.name: Orders.secret.kind.write(line.startswith(_SECRET)),
-            }
-
-
-def _add_rulings(orders: list[Record], rulings: dict[str, dict[str, str]], source: Path) -> None:
-    posted = {(order[Orders.nation.name], order[Orders.order.name]): order for order in orders}
+def _rulings(
+    rows: Sequence[Entered], rulings: dict[str, dict[str, str]], source: Path
+) -> Iterator[tuple[int, str]]:
+    """An order is named by its words, or by how it was read."""
+    posted = {(row.nation, text): row.row for row in rows for text in (row.read_as, row.order)}
     for nation, by_order in rulings.items():
         for text, ruling in by_order.items():
             if (nation, text) not in posted:
                 raise InputError([Problem(source.name, f"{nation} has no order {quote(text)}.")])
-            posted[nation, text][Orders.ruling.name] = ruling
+            yield posted[nation, text], ruling
 
 
 def _typing(host: Host, title: str, typed: Record | Sequence[Record]) -> list[Edit]:
