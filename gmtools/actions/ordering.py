@@ -64,13 +64,13 @@ def add_orders(
     """
     pastes = _from_files(files) + ([] if text is None else [Paste(text)])
     pastes = [replace(paste, nation=nation or "", add=add) for paste in pastes]
-    opened = OpenBook(book)
+    opened = OpenBook(book, to_change=not dry_run)
     return _receive(opened, GameBook(opened.host, with_orders=False), pastes, dry_run)
 
 
 def read_inbox(book: Book, *, add: bool = False, dry_run: bool = False) -> Received:
     """Make rows on Orders from what is new on the Inbox sheet, which is added if there is none."""
-    opened = OpenBook(book)
+    opened = OpenBook(book, to_change=not dry_run)
     loaded = GameBook(opened.host, with_orders=False)
     inbox, table = InboxRows(loaded.tables, loaded.game.turn), loaded.tables[Inbox]
     pastes = [replace(paste, add=paste.add or add) for paste in inbox.pastes()]
@@ -122,6 +122,10 @@ def _receive(
     )
     if dry_run or not edits:
         return received
+    if opened.path:  # A file is not changed until it is saved, so Start can be worked out first.
+        opened.host.apply(edits)
+        after = GameBook(opened.host, with_orders=False)
+        edits = panels.show_desk(after.tables, after.game, after.next_stage, turn)
     edits += panels.show_report(opened.host, received.summary, received.warnings) or []
     return replace(received, backup=opened.commit(edits, f"orders for turn {turn}"))
 

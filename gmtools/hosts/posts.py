@@ -1,37 +1,34 @@
 """Reads posts from files and folders, in whatever encoding they were saved."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from gmtools.hosts import files
+from gmtools.hosts import files, texts
 from gmtools.problems import InputError
 
 _LITTER = ("thumbs.db", "desktop.ini")
 _NO_POSTS = (".xlsx", ".xlsm", ".png", ".jpg", ".jpeg", ".gif", ".bak")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _NOT_TEXT = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff")
 
 
 def decode(data: bytes) -> str:
     """Raises InputError for a document or a picture."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "")
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if not encoding and max(even, odd) > len(data) // 4:
-        encoding = "utf-16-be" if even > odd else "utf-16-le"
-    if encoding:
-        text = data.decode(encoding, "replace")
-    else:
+    text = _as_unicode(data)
+    if text is None:
         text = "".join(map(_decode_line, data.splitlines(keepends=True)))
     if data.startswith(_NOT_TEXT) or "\0" in text.rstrip("\0"):
         raise InputError("This is not plain text. Save the post as a .txt file.")
     return text
+
+
+def _as_unicode(data: bytes) -> str | None:
+    """No guess is taken, as one that suits names would make letters of Windows-1252's bullets."""
+    try:
+        text, guessed = texts.decode(data)
+    except InputError:
+        return None
+    return None if guessed else text
 
 
 def _decode_line(line: bytes) -> str:

@@ -18,11 +18,13 @@ _SUM = r"\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d\d?)?"
 _PRICE = rf"(?:(?P<price>{_SUM})\s?(?:ips?\b|₪|shekels?\b)|₪\s?(?P<signed>{_SUM})(?!\d))"
 _PRICED = (
     re.compile(
-        rf"(?:spend )?[(\[]?-?{_PRICE}[)\]]?\s*(?:[-–—:=>→|]+|on |for |to (?=[a-z]+ ))?\s*(?P<order>.+)",
+        rf"(?:spend )?[(\[]?-?{_PRICE}[)\]]?\s*(?:[-–—:=>→|]+|on |for |to (?=[a-z]+"
+        rf" ))?\s*(?P<order>.+)",
         re.IGNORECASE,
     ),
     re.compile(
-        rf"(?P<order>.+?)\s?(?:[-–—:=,|(\[@→]|\.{{2,20}}|\bfor|\bat|\bwith|(?<=\s))\s?(?:(?:cost|costs|costing|total):? )?-?{_PRICE}"
+        rf"(?P<order>.+?)\s?(?:[-–—:=,|(\[@→]|\.{{2,20}}|\bfor|\bat|\bwith|(?<=\s))\s?(?:(?:cost"
+        rf"|costs|costing|total):? )?-?{_PRICE}"
         r"(?: (?:(?P<each>each|apiece)|total|in all))?[)\]]?",
         re.IGNORECASE,
     ),

@@ -9,6 +9,7 @@ from gmtools import english
 from gmtools.model.commands import Command, Note, Purchase
 from gmtools.model.commands.diplomacy import Diplomatic
 from gmtools.model.commands.industry import Build
+from gmtools.model.commands.quoting import in_currency
 from gmtools.model.commands.recruiting import Recruit
 from gmtools.model.commands.war import Attack
 from gmtools.names import one_edit_from, tidy, tokens
@@ -67,7 +68,7 @@ class OrderReader:
                 raise
         for name in filter(self._is_new_fleet, (command.founds for command in commands)):
             hedges.object_to(name)  # Any words can name a fleet, even "Red Fleet when attacked".
-        return commands
+        return tuple(in_currency(command, self._game.currency) for command in commands)
 
     def _is_new_fleet(self, name: str) -> bool:
         return bool(name) and not any(

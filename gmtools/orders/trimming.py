@@ -16,7 +16,8 @@ NOTE = re.compile(
 )
 _LEADING = re.compile(
     r"(?:[*•·–—]\s*|-(?![\d>])\s*|\d+[.)]\s+|(?:please|pls|also|then|and|next|first|firstly|second"
-    r"|secondly|finally|lastly|ok|okay|alright|so|oh|just|now|this turn|let['’]?s|let us|lol|anyway)[,:]?\s+"
+    r"|secondly|finally|lastly|ok|okay|alright|so|oh|just|now|this turn|let['’]?s|let us|lol"
+    r"|anyway)[,:]?\s+"
     r"|(?:we|i)(?:['’]ll| will| shall| hereby| also| want to| wish to|(?: would|['’]d) like to"
     r"|(?: am| are|['’]m|['’]re)(?: going to| gonna|(?= \w+ing\b)))*\s+)+",
     re.IGNORECASE,
@@ -27,7 +28,8 @@ _TRAILING = re.compile(
     re.IGNORECASE,
 )
 _REMARK = re.compile(
-    r"(?P<order>.+?)(?:,| [-–—]| //)? \(?(?P<remark>(?:because|in order to|to (?:defend|protect|guard"
+    r"(?P<order>.+?)(?:,| [-–—]| //)? \(?(?P<remark>(?:because|in order to|to (?:defend|protect"
+    r"|guard"
     r"|secure|deter|keep|replace|strengthen|bolster|punish|liberate|teach|show|celebrate|boost)"
     r"|for (?:the |our |home |self.)?(?:glory|defen[cs]e|protection|security|safety|motherland"
     r"|fatherland|revolution|people))\b[^\d,;:()]*)\)?",
@@ -35,8 +37,10 @@ _REMARK = re.compile(
 )
 _MORE_THAN_A_REMARK = re.compile(r"\b(and|then|also|with|not|no|secret\w*|half|all)\b|n['’]t", re.I)
 _SECRET = re.compile(
-    r"secret(?: orders?)? ?:|^\W{0,3}secret [-–—] |\b(?:secretly|covertly)\b,?|(?:[-–—,] ?)\bsecret\W{0,3}$"
-    r"|[(\[](?:in |top )?(?:secret|secretly|hidden|classified)[)\]]|\bin secret\b(?=\W{0,3}$)|^in secret\b[,:]?",
+    r"secret(?: orders?)? ?:|^\W{0,3}secret [-–—] |\b(?:secretly|covertly)\b,?|(?:[-–—,]"
+    r" ?)\bsecret\W{0,3}$"
+    r"|[(\[](?:in |top )?(?:secret|secretly|hidden|classified)[)\]]|\bin secret\b(?=\W{0,3}$)|^in"
+    r" secret\b[,:]?",
     re.IGNORECASE | re.MULTILINE,
 )
 _MARKUP = re.compile(r"[\[<>*_~`|#&\\\u0336\u2500-\u27bf\U0001f000-\U0001faff]")

@@ -77,7 +77,8 @@ class Intake:
             self._enter(post)
         if (count := sum(map(len, self._standing.values()))) > limits.ORDERS_IN_A_TURN:
             raise InputError(
-                f"{count:,} orders in a turn would be over the limit of {limits.ORDERS_IN_A_TURN:,}."
+                f"{count:,} orders in a turn would be over the limit of"
+                f" {limits.ORDERS_IN_A_TURN:,}."
             )
 
     def _enter(self, post: ReadPost) -> None:

@@ -6,7 +6,10 @@ from gmtools.names import fold
 from gmtools.orders.forms.words import AT, IP, REST, THE, TO, WITH, form, incomplete
 from gmtools.problems import Unreadable
 
-BUILD = "(build|buy|raise|recruit|train|construct|produce|purchase|muster|commission|make|lay down|+) [:]"
+BUILD = (
+    "(build|buy|raise|recruit|train|construct|produce|purchase|muster|commission|make|lay down|+)"
+    " [:]"
+)
 UNITS = "({count:number} [x] [new|more|additional|extra] {unit} | {unit} x {count:number})"
 _PLACE = f"({AT} {{place:territory}} | {AT} {THE} capital)"
 _FLEET = "((for|into|to join|->) ({fleet:any_fleet} | [a] new fleet))"
@@ -54,7 +57,8 @@ FORMS = (
     form(f"{BUILD} {{written:ahead}} {{unit}} {WHERE}", _one),
     form(f"(spend|put) {{budget:number}} {IP} (on|into) {{unit}} {WHERE}", _build),
     form(
-        f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{written:ahead}} {{unit}} {WHERE}",
+        f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{written:ahead}}"
+        f" {{unit}} {WHERE}",
         _budget,
     ),
     form("{unit} (:|=) {count:number}", _build, bare=True),

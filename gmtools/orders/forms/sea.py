@@ -36,7 +36,8 @@ def _transfer(
 
 FORMS = (
     form(
-        f"(move|sail|send|deploy) {FLEET} [from {{origin:territory}}] [{TO}|into] {{zone:territory}}",
+        f"(move|sail|send|deploy) {FLEET} [from {{origin:territory}}] [{TO}|into]"
+        f" {{zone:territory}}",
         _move,
     ),
     form(

@@ -8,8 +8,10 @@ from gmtools.names import tidy
 _PICTURES = "\U0001f000-\U0001faff\u2500-\u27bf\u2b00-\u2bff\ufe0f\u200d\u20e3"
 _BULLET = re.compile(
     r"(?:[•·‣⁃∙◦▪▫●○■□►▶▸➤➢✓✔☐☑»\uf0b7\uf0a7]\s*|(?:[-–—*+o→]|[-=]?-?>)\s+|[-–—](?=[^\W\d])"
-    r"|\*(?=\w[^*]*$)|\[[ xX]?\]\s*|\(?\d{1,3}[.)](?:\s+|(?=[^\W\d]))|\[\d{1,3}\]\s*|\d\ufe0f?\u20e3\s*"
-    r"|\(?(?:[a-hA-H]|[ivx]{1,4}|[IVX]{1,4})[.)]\s+|(?i:order|action|priority) #?\d{1,2}\s?[-–:.)]\s*"
+    r"|\*(?=\w[^*]*$)|\[[ xX]?\]\s*|\(?\d{1,3}[.)](?:\s+|(?=[^\W\d]))|\[\d{1,3}\]\s*"
+    r"|\d\ufe0f?\u20e3\s*"
+    r"|\(?(?:[a-hA-H]|[ivx]{1,4}|[IVX]{1,4})[.)]\s+|(?i:order|action|priority)"
+    r" #?\d{1,2}\s?[-–:.)]\s*"
     r"|#?\d{1,2}\s?[-–—:]\s+(?=[^\W\d])){1,3}"
 )
 _RULE = re.compile(rf"(?:[-=_*~+#—–\u2500-\u257f{_PICTURES}] ?){{2,}}")

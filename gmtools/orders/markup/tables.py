@@ -8,7 +8,8 @@ from gmtools.names import squeeze
 from gmtools.orders.markup.lines import Line
 
 _HEADERS = {
-    "order": "order orders action actions item items unit units type what purchase description build",
+    "order": "order orders action actions item items unit units type what purchase description"
+    " build",
     "price": "cost costs price ip ips total spent spend spending costip ipcost totalcost ipspent",
     "count": "qty quantity count amount number howmany",
     "target": "target territory where destination to location place",

@@ -74,13 +74,17 @@ _TOPICS = {
 _NOT_NOW = _words(
     "next last previous old earlier future later plan plans planned draft drafts cancelled canceled"
     " ideas contingency contingencies conditional conditionals backup fallback alternative"
-    " alternatively option options example examples template suggested suggestions would could might"
-    " considering rejected void ignore ignored scrapped not never dont wont told said says wants asked"
+    " alternatively option options example examples template suggested suggestions would could"
+    " might"
+    " considering rejected void ignore ignored scrapped not never dont wont told said says wants"
+    " asked"
 )
 _FILLER = _words(
     "the my our for of and are is here heres as follows following these this to in all top gm gms"
-    " only eyes official final revised updated new affairs policy relations phase section part stuff"
-    " available total income spent left shekels t year spring summer autumn fall winter character out"
+    " only eyes official final revised updated new affairs policy relations phase section part"
+    " stuff"
+    " available total income spent left shekels t year spring summer autumn fall winter character"
+    " out"
     " play force end begin start non from by below we i will cont continued"
 )
 _KNOWN = _SECRET.union(_PUBLIC, _FILLER, *_TOPICS.values(), *map(_words, _VERBS.values())) | _words(

@@ -18,11 +18,13 @@ VERBS = STRONG_VERBS | _words(
     " defend demand destabilise destabilize destroy detach develop dig dispatch donate double draft"
     " drop enact end enter escort establish evacuate expand expel explore export fire force form"
     " found fund get gift give grab grant guard guarantee halt hand hire hit hold impose improve"
-    " incite increase influence intercept invite join keep land launch lay leave lend levy loan lower"
+    " incite increase influence intercept invite join keep land launch lay leave lend levy loan"
+    " lower"
     " make march merge mine move negotiate offer open order organise organize overthrow patrol pay"
     " permit place plant prepare propose protect pull push put raid raise rebuild recall recognise"
     " recognize reduce refit relocate remove rename renew repeat request retake retreat return sail"
-    " save scout secure seize sell send set settle shell ship shut sign sink split stage start station"
+    " save scout secure seize sell send set settle shell ship shut sign sink split stage start"
+    " station"
     " steal stop storm strike supply support surrender sweep take target tax test trade train"
     " transfer use vote withdraw"
 )
@@ -48,9 +50,12 @@ AFTER_A_NEGATION = _words(
 )
 DETERMINERS = _words("the our my a an all their its some more every another new")
 NO_IMPERATIVE = DETERMINERS | _words(
-    "we i he she it they you this that these those there here in on at by for from with without to of"
-    " as after before across along among amid around behind beneath beyond despite during inside into"
-    " near outside over through throughout under upon within above below against like and but or yet"
+    "we i he she it they you this that these those there here in on at by for from with without"
+    " to of"
+    " as after before across along among amid around behind beneath beyond despite during inside"
+    " into"
+    " near outside over through throughout under upon within above below against like and but or"
+    " yet"
     " so now then today tonight tomorrow yesterday meanwhile when while where what why how who if"
     " once since because though although until is are was were has have had not no thus still even"
     " such quite just only thanks thank sorry hi hello hey lol behold hail long enjoy love remember"
@@ -58,7 +63,8 @@ NO_IMPERATIVE = DETERMINERS | _words(
     " perhaps maybe too again never always last hear see"
 )
 FINITE = _words(
-    "is are was were has have had said says spoke took gave made came went stood saw began fell rose"
+    "is are was were has have had said says spoke took gave made came went stood saw began fell"
+    " rose"
     " met held sent built grew knew left told thought wrote won lost ran sang wept swore will shall"
     " live lives remains remain did does can"
 )
@@ -70,3 +76,12 @@ AROUND_SUMS = _words(
     "grand of out in all cost i we to spend this turn thats is bonus base over and"
 )
 LOFTY = _words("future tomorrow world nation society dream hope utopia era age paradise")
+AROUND_A_NAME = _words(
+    "orders order actions turn t for from of by the posted post submitted nation country player"
+    " name author user username official final revised updated new secret public cont continued as"
+    " on at today yesterday am pm ago hours hour minutes min days day h hr d op u txt md html copy"
+    " v played st nd rd th mon tue wed thu fri sat sun monday tuesday wednesday thursday friday"
+    " saturday sunday jan feb mar apr may jun jul aug sep sept oct nov dec january february march"
+    " april june july august september october november december"
+)
+"""What may stand beside a nation's name in a heading, or in the name of a file."""

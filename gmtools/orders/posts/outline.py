@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from gmtools.orders import prices
-from gmtools.orders.entries import Entry
 from gmtools.orders.markup.lines import Line
 from gmtools.orders.posts.headings import Heading, Topic, read_heading
 from gmtools.orders.posts.prose import Verdict, is_condition, opens_with_verb
 from gmtools.orders.posts.sentences import LineReader
+from gmtools.orders.trimming import PASS
 
 _FURNITURE = re.compile(
     r"(?:(?:like|reply|quote|report|share|save|award|bookmark|top|#\d+)\W{0,5}){2,9}"
@@ -30,7 +30,7 @@ def heading_of(line: Line, reader: LineReader) -> Heading | None:
     text = line.text
     if line.title:
         return replace(read_heading(text), known=True) if text else Heading()
-    if len(text) > _LONGEST or isinstance(reader.attempt(text), Entry):
+    if len(text) > _LONGEST or reader.order(text) or PASS.match(text):
         return None
     if _ATTRIBUTION.fullmatch(text):
         return Heading(doubt="it may be quoted from someone else")

@@ -47,7 +47,8 @@ _CLAUSE_ENDS = {",", ";", ":", "but", "and", "so", "then", "instead", "rather", 
 _THINGS = ("nation", "territory", "unit", "rated", "upgrade", "fleet", "canal", "bloc")
 _CONDITION = re.compile(r"\W*(if|unless|in case|should|when|once|otherwise|else)\b", re.IGNORECASE)
 _SLOGAN = re.compile(
-    r"\W*(glory (be )?to|long live|death to|viva|hail|god save|for the (glory|people)|signed|president"
+    r"\W*(glory (be )?to|long live|death to|viva|hail|god save|for the (glory|people)|signed"
+    r"|president"
     r"|premier|chairman|king|queen|general|minister|emperor)\b( [^\W\d]+){0,4}\W*$",
     re.IGNORECASE,
 )

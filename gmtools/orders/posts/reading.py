@@ -16,6 +16,8 @@ from gmtools.orders.posts.threads import Authors, Post, split_thread
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import InputError, Problem, Unreadable
 
+_LINES_AN_ORDER = 4
+
 
 @dataclass(frozen=True)
 class Paste:
@@ -68,9 +70,10 @@ class Desk:
         return read
 
     def _posts(self, paste: Paste) -> list[Post]:
-        too_long = f"this has far more lines than the limit of {limits.ORDERS_IN_A_TURN:,} orders in a turn."
-        if paste.text.count("\n") > 5 * limits.ORDERS_IN_A_TURN:
-            raise Unreadable(too_long)
+        if paste.text.count("\n") > _LINES_AN_ORDER * limits.ORDERS_IN_A_TURN:
+            raise Unreadable(
+                f"this has far more lines than the limit of {limits.ORDERS_IN_A_TURN:,} orders."
+            )
         lines = list(flatten(read_lines(_unwrapped(paste.text)), self._game.currency))
         if paste.nation:
             return [Post(self._authors.find(paste.nation), lines)]

@@ -18,7 +18,8 @@ from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bSt\.)(?<!\bMr\.)(?<!\bDr\.)(?<!\bvs\.)\s+(?!\W*$)|(?<=[.!?][\"”)])\s+(?=[A-Z])"
+    r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bSt\.)(?<!\bMr\.)(?<!\bDr\.)(?<!\bvs\.)\s+(?!\W*$)"
+    r"|(?<=[.!?][\"”)])\s+(?=[A-Z])"
     r"|\s+(?=(?:EDIT|Edit|SECRET|OOC|PS)\d?:)"
 )
 _LABELS = (

@@ -8,111 +8,13 @@ from gmtools.model.game import Game
 from gmtools.names import NameIndex, tokens
 from gmtools.orders.markup.lines import Line
 from gmtools.orders.posts.headings import read_heading
+from gmtools.orders.posts.lexicon import AROUND_A_NAME
 from gmtools.orders.posts.prose import opens_with_verb
 
-_AROUND_A_NAME = frozenset(
-    [
-        "orders",
-        "order",
-        "actions",
-        "turn",
-        "t",
-        "for",
-        "from",
-        "of",
-        "by",
-        "the",
-        "posted",
-        "post",
-        "submitted",
-        "nation",
-        "country",
-        "player",
-        "name",
-        "author",
-        "user",
-        "username",
-        "official",
-        "final",
-        "revised",
-        "updated",
-        "new",
-        "secret",
-        "public",
-        "cont",
-        "continued",
-        "as",
-        "on",
-        "at",
-        "today",
-        "yesterday",
-        "am",
-        "pm",
-        "ago",
-        "hours",
-        "hour",
-        "minutes",
-        "min",
-        "days",
-        "day",
-        "h",
-        "hr",
-        "d",
-        "op",
-        "u",
-        "txt",
-        "md",
-        "html",
-        "copy",
-        "v",
-        "played",
-        "st",
-        "nd",
-        "rd",
-        "th",
-        "mon",
-        "tue",
-        "wed",
-        "thu",
-        "fri",
-        "sat",
-        "sun",
-        "monday",
-        "tuesday",
-        "wednesday",
-        "thursday",
-        "friday",
-        "saturday",
-        "sunday",
-        "jan",
-        "feb",
-        "mar",
-        "apr",
-        "may",
-        "jun",
-        "jul",
-        "aug",
-        "sep",
-        "sept",
-        "oct",
-        "nov",
-        "dec",
-        "january",
-        "february",
-        "march",
-        "april",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-    ]
-)
 _GOES_ON = re.compile(r"\b(secret|public|cont|continued)\b", re.IGNORECASE)
 _SPEAKER = re.compile(
-    r"(?:\[[\d:/ ,.APMapm-]{4,25}\] ?)?(?:<([^<>]{1,60})>|([^:|]{1,60}?) ?(?:[:|]| [-–—])) (.+)"
+    r"(?:\[[\d:/ ,.APMapm-]{4,25}\] ?)?"
+    r"(?:<([^<>]{1,60})>|([^:|]{1,60}?) ?(?:[:|]| [-–—])) (.+)"
 )
 _INLINE = "inline"
 _WEAK = ("", ":")
@@ -153,7 +55,7 @@ class Authors:
         while at < len(words):
             names, length = self._longest(words, at)
             found.update(names)
-            if not names and words[at].isalpha() and words[at] not in _AROUND_A_NAME:
+            if not names and words[at].isalpha() and words[at] not in AROUND_A_NAME:
                 others.append(words[at])
             at += length
         if mend and others and not found:
@@ -245,7 +147,7 @@ def _names_a_stranger(line: Line, following: Sequence[Line]) -> bool:
     text = line.text.rstrip(":")
     if line.bullet or not text or len(text.split()) > 6 or re.search(r"[:.!?,]", text):
         return False
-    if text.casefold() in ("all", "gm", "the gm"):
+    if text.casefold() in ("all", "gm", "the gm", "game master"):
         return True
     heading = read_heading(text)
     if heading.known or heading.secret or heading.doubt or opens_with_verb(text):
