@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from gmtools.actions.fairness import commitment, luck
     from gmtools.actions.importing import import_csv, new_from_csv
     from gmtools.actions.mapping import draw_map, map_png
+    from gmtools.actions.ordering import add_orders, read_inbox
     from gmtools.actions.previewing import preview
     from gmtools.actions.resolving import check, resolve
     from gmtools.actions.starting import demo, new
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "Problem",
+    "add_orders",
     "adopt",
     "check",
     "commitment",
@@ -40,12 +42,14 @@ __all__ = [
     "odds_land",
     "odds_sea",
     "preview",
+    "read_inbox",
     "resolve",
     "undo",
     "verify",
 ]
 
 _ACTIONS = {
+    "add_orders": "ordering",
     "adopt": "adopting",
     "check": "resolving",
     "commitment": "fairness",
@@ -61,6 +65,7 @@ _ACTIONS = {
     "odds_land": "calculating",
     "odds_sea": "calculating",
     "preview": "previewing",
+    "read_inbox": "ordering",
     "resolve": "resolving",
     "undo": "undoing",
     "verify": "verifying",

@@ -9,7 +9,8 @@ from gmtools.model.commands import Command, Note
 from gmtools.model.commands.society import FoundBloc
 from gmtools.orders.decrees import DecreeReader, without_mark
 from gmtools.orders.demands import read_demand, read_event
-from gmtools.orders.reader import OrderReader, without_secrecy
+from gmtools.orders.reader import OrderReader
+from gmtools.orders.trimming import without_secrecy
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 

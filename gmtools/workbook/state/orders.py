@@ -19,7 +19,6 @@ from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, is_blank
 
-_THE_GM = {"gm", "the gm", "game master", "mod", "moderator"}
 _EVERYONE = {"all", "all nations", "everyone", "world", "the world"}
 
 
@@ -76,8 +75,7 @@ class OrderRows:
         return orders
 
     def _is_the_gm(self, row: Row) -> bool:
-        written = row[Orders.nation]
-        return fold(written) in _THE_GM and not self._names.nations.named(written)
+        return self._names.is_the_gm(row[Orders.nation])
 
     def _nations(self, row: Row, entry: Entry, ruling: Ruling) -> list[str]:
         """Whose order it is. One of the GM's can be for all."""
