@@ -1,7 +1,7 @@
 """Commitment and luck: what a GM can post, apart from updates, so that the dice are trusted."""
 
 from gmtools.actions.books import Book, OpenBook
-from gmtools.actions.exporting import finished_turn
+from gmtools.actions.past import finished_turn
 from gmtools.dice import commitment_to, turn_key
 from gmtools.problems import InputError, Problem
 from gmtools.reports.dice_lines import Commitment

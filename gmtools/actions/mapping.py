@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gmtools import english
 from gmtools.actions.atlases import MappedBook
 from gmtools.actions.books import Book, PathLike
-from gmtools.actions.exporting import finished_turn
+from gmtools.actions.past import finished_turn, finished_turns, privacy
 from gmtools.colours import NEAR, NEUTRAL_LAND, SEA, difference, near_pairs, read_colour
 from gmtools.hosts import files
 from gmtools.model.events import Event
@@ -111,7 +111,7 @@ def _moment(loaded: GameBook, turn: int | None) -> _Moment:
 
 def _history(loaded: GameBook, last: int | None) -> list[_Moment]:
     finished_turn(loaded.tables, last)  # Says what is wrong if there is no such turn.
-    turns = dict(archive.finished_turns(loaded.tables.open(Archive, whole=False)))
+    turns = finished_turns(loaded.tables)
     wanted = (turn for turn in sorted(turns) if last is None or turn <= last)
     return [moment for turn in wanted for moment in _past(turn, turns[turn])]
 
@@ -125,8 +125,12 @@ def _scenes(loaded: GameBook, moments: Sequence[_Moment]) -> list[Scene]:
         found = [] if name in territories else index.named(name)
         return found[0] if len(found) == 1 else name
 
-    colours = palette([*(moment.snapshot for moment in moments), snapshot(loaded.game)])
-    return [scene_of(*moment, colours, current) for moment in moments]
+    worlds = [*(moment.snapshot for moment in moments), snapshot(loaded.game)]
+    colours, private = palette(worlds), privacy(loaded.settings, *worlds)
+    return [
+        scene_of(private.for_map(m.snapshot), m.events, m.caption, colours, current)
+        for m in moments
+    ]
 
 
 def _close_up(mapped: MappedBook, atlas: Atlas, scenes: Sequence[Scene], text: str) -> Box:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from gmtools import english
 from gmtools.actions.books import PathLike
-from gmtools.actions.exporting import export
 from gmtools.actions.resolving import Resolution, resolve
 from gmtools.hosts import files
 from gmtools.hosts.xlsx.book import XlsxBook
@@ -28,14 +27,10 @@ def create(path: Path, content: Content) -> Path:
 
 
 def _unsaved(path: Path, content: Content) -> XlsxBook:
-    suffix = path.suffix.casefold()
-    if suffix not in files.WORKBOOK_SUFFIXES:
-        raise InputError("The name must end in .xlsm, for buttons in Excel, or else in .xlsx.")
-    if suffix == ".xlsm" and "=" in path.name:
-        raise InputError('The buttons cannot work in a file with "=" in its name. Choose another.')
+    files.check_name(path)
     if path.exists():
         raise InputError("There is already a file of that name. Choose another, or move it away.")
-    host = XlsxBook(make_workbook(content, buttons=suffix == ".xlsm"))
+    host = XlsxBook(make_workbook(content, buttons=path.suffix.casefold() == ".xlsm"))
     loaded = GameBook(host)
     ready = "Ready for orders." if loaded.game.nations else "Add the players on Nations to begin."
     host.apply(loaded.edits() + (panels.show_report(host, ready, []) or []))
@@ -79,6 +74,7 @@ class Demo:
     resolution: Resolution | None = None
     updates: tuple[Path, ...] = ()
     map: Path | None = None
+    page: Path | None = None
 
 
 def demo(
@@ -88,23 +84,21 @@ def demo(
     turn: int | None = None,
     resolved: bool = True,
 ) -> Demo:
-    """Copy an invented game into a folder, resolve a turn and write its update and map.
+    """Copy an invented game into a folder, resolve a turn and publish it.
 
     A demo that is already there is left alone, since the GM may have played on in it.
     """
     Sample.named(sample)
     names = chain([sample], (f"{sample}-{number}" for number in count(2)))
-    name = next(n for n in names if not any(Path(folder).glob(f"{n}.*")))
+    name = next(n for n in names if not any(Path(folder).glob(f"{n}[.-][!0-9]*")))
     book = create_sample(Path(folder, f"{name}.xlsm"), sample, turn)
     if not resolved:
         return Demo(book)
     resolution = resolve(book)
-    updates = {"bbcode": book.with_suffix(".bbcode.txt"), "markdown": book.with_suffix(".md")}
-    for format, path in updates.items():
-        export(book, format=format, output=path)
 
-    from gmtools.actions.mapping import draw_map  # Slow to import, and `new` draws nothing.
+    from gmtools.actions.publishing import publish  # Slow to import, and `new` has no use for it.
 
-    picture = book.with_suffix(".png")
-    draw_map(book, output=picture)
-    return Demo(book, resolution, tuple(updates.values()), picture)
+    published = publish(book)
+    posts = tuple(path for path in published.files if path.match("public/update*"))
+    picture = next((path for path in published.files if path.match("public/map.png")), None)
+    return Demo(book, resolution, posts, picture, published.page)

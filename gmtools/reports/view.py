@@ -1,14 +1,28 @@
-"""TN-10: a template is handed only what its reader may see, so no template can leak."""
+"""TN-10: a report is handed only what its reader may see, so no template can leak."""
 
-from dataclasses import dataclass
-from typing import Any, TypeVar
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
 
-from gmtools.model.events import Battle, Bid, Entry, Event, Handover, Means, News, Topic
+from gmtools import english
+from gmtools.model.events import Audience, Battle, Bid, Entry, Event, Handover, News, Topic
 from gmtools.model.game import Standing
 from gmtools.model.money import Money
-from gmtools.model.records import FleetFigures, NationFigures, StageRecord
+from gmtools.model.publishing import Article
+from gmtools.model.records import Dossier, NationFigures, Snapshot, StageRecord
+from gmtools.model.systems import System
+from gmtools.names import fold
+from gmtools.reports.privacy import Privacy
 
 E = TypeVar("E", bound=Event)
+_RULE_IDS = re.compile(r" ?\((?:(?:TN|CW|MG|RC)-\d+(?:, | and | to )?)+\)")
+
+
+def without_ids(text: str) -> str:
+    return _RULE_IDS.sub("", text)
 
 
 @dataclass(frozen=True)
@@ -18,42 +32,31 @@ class Reader:
     nation: str | None = None
     gm: bool = False
 
-    def sees(self, event: Event) -> bool:
-        return self.gm or event.seen_by(self.nation)
+    def sees(self, audience: Audience) -> bool:
+        return self.gm or audience is None or self.nation in audience
+
+    def knows_all_of(self, nation: str) -> bool:
+        return self.gm or self.nation == nation
+
+
+PUBLIC, THE_GM = Reader(), Reader(gm=True)
 
 
 @dataclass(frozen=True)
 class NationView:
+    """A stat that the reader may not know is None, or is missing from `forces`."""
+
     name: str
     player: str
     colour: str
     capital: str
     power: str
-    territories: int
-    income: Money
-    forces: dict[str, int]
-    satisfaction: int | None
     bloc: str
+    territories: int
+    income: Money | None
     treasury: Money | None
-
-
-def _nation(figures: NationFigures, reader: Reader) -> NationView:
-    knows_all = reader.gm or reader.nation == figures.name
-    return NationView(
-        name=figures.name,
-        player=figures.player,
-        colour=figures.colour,
-        capital=figures.capital,
-        power=figures.power.value,
-        territories=figures.territories,
-        income=figures.income
-        if knows_all or figures.known_income is None
-        else figures.known_income,
-        satisfaction=figures.satisfaction,
-        bloc=figures.bloc,
-        treasury=figures.treasury if knows_all else None,
-        forces=figures.forces if knows_all else figures.known_forces,
-    )
+    satisfaction: int | None
+    forces: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -64,38 +67,154 @@ class FleetView:
     ships: str
 
 
-def _fleet(figures: FleetFigures, reader: Reader) -> FleetView:
-    ships = figures.ships if reader.gm or reader.nation == figures.nation else figures.known_ships
-    return FleetView(figures.name, figures.nation, figures.zone, ships)
+def nation_view(figures: NationFigures, reader: Reader, private: Privacy) -> NationView:
+    whole = NationView(
+        name=figures.name,
+        player=figures.player,
+        colour=figures.colour,
+        capital=figures.capital,
+        power=figures.power.value,
+        bloc=figures.bloc,
+        territories=figures.territories,
+        income=figures.income,
+        treasury=figures.treasury,
+        satisfaction=figures.satisfaction,
+        forces=figures.forces,
+    )
+    if reader.knows_all_of(figures.name):
+        return whole
+    return replace(
+        whole,
+        income=None if private.income else figures.known_income,
+        treasury=None,
+        satisfaction=None if private.satisfaction else figures.satisfaction,
+        forces={kind: n for kind, n in figures.known_forces.items() if kind not in private.forces},
+    )
 
 
-def variables(record: StageRecord, reader: Reader) -> dict[str, Any]:
-    """All that a template can name. docs/templates.md lists these, and none may go."""
-    world = record.snapshot
-    assert world is not None, "only a finished turn is reported"
-    events = [event for event in record.events if reader.sees(event)]
+def ranked(world: Snapshot, reader: Reader, private: Privacy) -> list[NationView]:
+    """The nations in play. Their order rests on public figures alone, whoever reads."""
 
-    def of_kind(kind: type[E]) -> list[E]:
-        return [event for event in events if isinstance(event, kind)]
+    def rank(nation: NationFigures) -> tuple[Money, int, str]:
+        income = 0 if private.income else nation.known_income or 0
+        return -income, -nation.territories, fold(nation.name)
 
-    handovers = of_kind(Handover)
-    return {
-        "game": world.title,
-        "turn": record.turn,
-        "defcon": world.defcon,
-        "reader": "the GM" if reader.gm else reader.nation,
-        "battles": of_kind(Battle),
-        "bids": of_kind(Bid),
-        "handovers": handovers,
-        "unexplained": [event for event in handovers if event.means is Means.UNTOLD],
-        "cessions": [event for event in handovers if event.means is Means.CESSION],
-        "news": {t.name.lower(): [e for e in of_kind(News) if e.topic is t] for t in Topic},
-        "accounts": of_kind(Entry),
-        "nations": [_nation(n, reader) for n in world.nations if n.standing is Standing.ACTIVE],
-        "fleets": [view for fleet in world.fleets if (view := _fleet(fleet, reader)).ships],
-        "currency": world.currency,
-        "trade": world.trade,
-        "bloc_leaders": world.bloc_leaders,
-        "wars": world.wars,
-        "alliances": world.alliances,
-    }
+    active = sorted((n for n in world.nations if n.standing is Standing.ACTIVE), key=rank)
+    return [nation_view(nation, reader, private) for nation in active]
+
+
+def _in_plain_words(event: Event) -> Event:
+    if isinstance(event, Battle):
+        event = replace(event, working=tuple(map(without_ids, event.working)))
+    return replace(event, story=without_ids(event.story))
+
+
+class PastTurn:
+    """All there is to report of a finished turn, secrets included. Reports read it by a `View`."""
+
+    def __init__(
+        self,
+        record: StageRecord,
+        before: Snapshot | None,
+        private: Privacy,
+        articles: Sequence[Article] = (),
+    ) -> None:
+        assert record.snapshot, "only a finished turn is reported"
+        self.record, self.world, self.before = record, record.snapshot, before
+        self.private, self.articles = private, articles
+        self.figures = {nation.name: nation for nation in self.world.nations}
+        told = (e for e in record.events if isinstance(e, Entry | Battle | Bid | Handover | News))
+        self.events = [private.restrict(_in_plain_words(event)) for event in told]
+        self._places: dict[str | None, list[int]] = defaultdict(list)
+        for place, event in enumerate(self.events):
+            for nation in (None,) if event.audience is None else set(event.audience):
+                self._places[nation].append(place)
+
+    def events_for(self, nation: str | None) -> list[Event]:
+        places = self._places[None] + (self._places[nation] if nation else [])
+        return [self.events[place] for place in sorted(places)]
+
+
+def _for_a_player(event: Event, nation: str | None) -> Event:
+    """Who else was told, and whose doing it was, could each name a culprit."""
+    if isinstance(event, News) and event.topic is Topic.COVERT and event.nation != nation:
+        event = replace(event, nation="")
+    return event if event.audience is None else replace(event, audience=(nation or "",))
+
+
+def _for_the_gm(event: Event) -> Event:
+    if event.audience is None or isinstance(event, Entry):
+        return event
+    knowers = english.join(["you", *event.audience])
+    return replace(event, story=f"{event.story} (Known only to {knowers}.)")
+
+
+def _place_in_the_telling(event: Event) -> str:
+    """The rules take covert acts culprit by culprit, so their order too could name one."""
+    is_covert = isinstance(event, News) and event.topic is Topic.COVERT
+    return event.story if is_covert else ""
+
+
+class View:
+    """A finished turn as one reader may know it."""
+
+    def __init__(self, past: PastTurn, reader: Reader = PUBLIC) -> None:
+        self._past, self.reader, self.private = past, reader, past.private
+        world = past.world
+        self.turn, self.title, self.currency = past.record.turn, world.title, world.currency
+        self.defcon, self.defcon_before = world.defcon, past.before and past.before.defcon
+        self.owners, self.bloc_leaders, self.races = world.owners, world.bloc_leaders, world.races
+        self.wars, self.alliances, self.trade = world.wars, world.alliances, world.trade
+        self.has_classes = System.DEFCON in world.systems
+
+    def as_seen_by(self, reader: Reader) -> "View":
+        return View(self._past, reader)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        if self.reader.gm:
+            return [_for_the_gm(event) for event in self._past.events]
+        nation = self.reader.nation
+        seen = (_for_a_player(event, nation) for event in self._past.events_for(nation))
+        return sorted(seen, key=_place_in_the_telling)
+
+    def of_kind(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def news(self, *topics: Topic) -> list[News]:
+        return [event for event in self.of_kind(News) if event.topic in topics]
+
+    @cached_property
+    def nations(self) -> list[NationView]:
+        return ranked(self._past.world, self.reader, self.private)
+
+    def nation(self, name: str) -> NationView:
+        return nation_view(self._past.figures[name], self.reader, self.private)
+
+    @cached_property
+    def minors(self) -> frozenset[str]:
+        """The countries with no player, where they are so many as to crowd out the players."""
+        unplayed = frozenset(nation.name for nation in self.nations if not nation.player)
+        return unplayed if 10 < len(unplayed) < len(self.nations) else frozenset()
+
+    @cached_property
+    def fleets(self) -> list[FleetView]:
+        seen = []
+        for fleet in self._past.world.fleets:
+            known = "" if self.private.fleets else fleet.known_ships
+            if ships := fleet.ships if self.reader.knows_all_of(fleet.nation) else known:
+                seen.append(FleetView(fleet.name, fleet.nation, fleet.zone, ships))
+        return seen
+
+    @cached_property
+    def articles(self) -> list[Article]:
+        seen = [article for article in self._past.articles if self.reader.sees(article.audience)]
+        own = (self.reader.nation or "",)
+        return [a if self.reader.gm or not a.audience else replace(a, audience=own) for a in seen]
+
+    @cached_property
+    def dossiers(self) -> dict[str, Dossier]:
+        dossiers, nation = self._past.record.dossiers, self.reader.nation
+        if self.reader.gm:
+            return dossiers
+        return {nation: dossiers.get(nation, Dossier())} if nation else {}

@@ -1,16 +1,19 @@
 """What each nation alone is told as a turn ends, kept for its briefing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from gmtools import english
+from gmtools.model import catalogue
 from gmtools.model.fleets import describe
 from gmtools.model.game import Awaited, Game, Nation, Pending, Territory
-from gmtools.model.money import Money, exact
+from gmtools.model.money import IP, Money, exact
 from gmtools.model.orders import Outcome
 from gmtools.model.records import Dossier, OrderReport, Station
 from gmtools.model.systems import System
 from gmtools.model.units import STOCKS
+from gmtools.names import alphabetical
 from gmtools.rules import industry
 from gmtools.rules.sea import upkeep
 from gmtools.rules.society import treasury, unrest
@@ -54,17 +57,22 @@ def compile_all(turn: Turn) -> dict[str, Dossier]:
 def _orders(turn: Turn) -> dict[str, list[OrderReport]]:
     """The GM's own orders are no nation's. A result can tell what the nation has left, so a
     leader learns only the status of an order that it forced."""
-    reports = defaultdict(list)
+    reports, currency = defaultdict(list), turn.game.currency
     for order in (order for order in turn.orders if order.author):
         outcome = turn.memo.outcomes.get(order.key, Outcome(None, ""))
-        wording = order.wording
+        wording = _priced(order.wording, currency)
         if order.forced_by:
             reports[order.author].append(OrderReport(wording, outcome.status, "", order.secret))
-            wording = f"{order.command} (forced by {order.forced_by})"
+            wording = _priced(f"{order.command} (forced by {order.forced_by})", currency)
         reports[order.nation].append(
             OrderReport(wording, outcome.status, outcome.result, order.secret)
         )
     return reports
+
+
+def _priced(wording: str, currency: str) -> str:
+    """An order is worded in IP whatever the game's money."""
+    return wording if currency == IP else re.sub(rf"(?<=\d) {IP}\b", currency, wording)
 
 
 def _budget(
@@ -88,6 +96,11 @@ def _stations(game: Game, nation: Nation) -> Iterator[Station]:
     stocks = [english.count(nation.forces[arm], arm.noun) for arm in STOCKS if nation.forces[arm]]
     if stocks:
         yield Station("", english.join(stocks))
+    by_place = defaultdict(list)
+    for stack in game.military.of(nation.name):
+        by_place[stack.location].append((stack.unit, stack.count))
+    for place in alphabetical(by_place):
+        yield Station(place, catalogue.describe(by_place[place], game.military.catalogue))
     for fleet in game.afloat(nation.name):
         ships = describe(ship.unit for ship in fleet.ships)
         damaged = sum(1 for ship in fleet.ships if ship.damage)

@@ -1,8 +1,19 @@
-"""Plays a sample game in memory."""
+"""Plays a sample game in memory, and compares what it publishes with what is stored."""
+
+import io
+import re
+from base64 import b64decode
+from tempfile import TemporaryDirectory
+
+from PIL import Image, ImageChops, ImageStat
 
 import gmtools
+from gmtools.actions.publishing import publish
 from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample
+from tests.support.books import cells
+
+_EMBEDDED = re.compile(rb"base64,([\w+/=]+)")
 
 
 def replay(name, stops=(None,)):
@@ -16,11 +27,40 @@ def replay(name, stops=(None,)):
 
 
 def fresh_updates(name, book):
-    """Each turn's public update, by the file that stores it."""
-    sample = Sample.named(name)
-    return {
-        sample.folder / "updates" / f"turn-{turn}.md": gmtools.export(
-            book, turn=turn, format="markdown"
-        )
-        for turn in sample.turns
-    }
+    """Each turn's public update."""
+    turns = Sample.named(name).turns
+    return {turn: gmtools.export(book, turn=turn, format="markdown") for turn in turns}
+
+
+def stored_folder(name):
+    return Sample.named(name).folder / "published"
+
+
+def stored_files(name):
+    folder = stored_folder(name)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.glob("*/*")}
+
+
+def fresh_files(book):
+    """What is stored of the last turn: all that is public, and the two longest briefings."""
+    with TemporaryDirectory() as folder:
+        written = publish(book, folder, formats="markdown").files
+        files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in written}
+    private = sorted((n for n in files if n.startswith("private/")), key=lambda n: -len(files[n]))
+    return {n: data for n, data in files.items() if n.startswith("public/") or n in private[:2]}
+
+
+def same(name, one, other):
+    """Text and cells exactly. Pictures loosely, since each system draws letters its own way."""
+    if name.endswith(".png"):
+        return _alike(one, other)
+    if name.endswith(".xlsx"):
+        return cells(io.BytesIO(one)) == cells(io.BytesIO(other))
+    ours, theirs = (_EMBEDDED.split(data.replace(b"\r\n", b"\n")) for data in (one, other))
+    pictures = zip(map(b64decode, ours[1::2]), map(b64decode, theirs[1::2]), strict=True)
+    return ours[::2] == theirs[::2] and all(_alike(*pair) for pair in pictures)
+
+
+def _alike(one, other):
+    small = [Image.open(io.BytesIO(png)).convert("RGB").resize((160, 100)) for png in (one, other)]
+    return max(ImageStat.Stat(ImageChops.difference(*small)).mean) < 3

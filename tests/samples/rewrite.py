@@ -1,39 +1,41 @@
-"""Rewrites what is stored of the samples: python -m tests.samples.rewrite [--map]"""
+"""Rewrites what is stored of the samples: python -m tests.samples.rewrite [NAME...]"""
 
 import argparse
 import io
+import shutil
 from pathlib import Path
 
 from PIL import Image
 
 import gmtools
+from gmtools.reports.charts import small_png
 from gmtools.workbook.making.samples import sample_names
-from tests.samples.replay import fresh_updates, replay
+from tests.samples.replay import fresh_files, replay, stored_folder
 
 README_MAP = Path(__file__).parents[2] / "docs" / "images" / "demo-map.png"
 
 
-def rewrite_updates(name):
+def write(path, data):
+    """A picture goes in 256 colours, which keeps it small."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    is_map = path.name.endswith("map.png")
+    path.write_bytes(small_png(Image.open(io.BytesIO(data))) if is_map else data)
+
+
+def rewrite(name):
     book, _ = replay(name)
-    for path, text in fresh_updates(name, book).items():
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
-        print(f"Wrote {path}")
-
-
-def redraw_map():
-    """In 256 colours, which keeps the file small."""
-    book, _ = replay("demo")
-    picture = Image.open(io.BytesIO(gmtools.draw_map(book, width=1800).data)).convert("RGB")
-    picture.quantize(method=Image.Quantize.FASTOCTREE).save(README_MAP, optimize=True)
-    print(f"Wrote {README_MAP}")
+    files, folder = fresh_files(book), stored_folder(name)
+    shutil.rmtree(folder, ignore_errors=True)
+    for file, data in files.items():
+        write(folder / file, data)
+    print(f"Wrote {folder}")
+    if name == "demo":
+        write(README_MAP, gmtools.draw_map(book, width=1800).data)
+        print(f"Wrote {README_MAP}")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Rewrite the samples' stored updates.")
-    parser.add_argument("--map", action="store_true", help="also redraw the README's map")
-    with_map = parser.parse_args().map
-    for name in sample_names():
-        rewrite_updates(name)
-    if with_map:
-        redraw_map()
+    parser = argparse.ArgumentParser(description="Rewrite the samples' published output.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="by default every sample")
+    for name in parser.parse_args().names or sample_names():
+        rewrite(name)

@@ -10,15 +10,12 @@ from gmtools.cli import app
 from gmtools.model.events import Battle, Bid
 from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample
+from tests.samples.replay import replay, same, stored_files
 from tests.support.books import sample_file, table
 
 
 def run(*arguments):
     return CliRunner().invoke(app, ["demo", *map(str, arguments)])
-
-
-def stored(name, turn):
-    return (Sample.named(name).folder / "updates" / f"turn-{turn}.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -37,10 +34,9 @@ def test_the_demo_has_a_little_of_everything(made):
     assert refused == ["declare war on the Arab Federation"]
 
 
-def test_the_demo_writes_its_updates_and_its_map(made):
-    bbcode, markdown = (path.read_text(encoding="utf-8") for path in made.updates)
-    assert "[TABLE]" in bbcode.upper()
-    assert markdown == stored("demo", 7)
+def test_the_demo_is_published(made):
+    assert "[TABLE]" in "".join(path.read_text(encoding="utf-8") for path in made.updates)
+    assert same("index.html", made.page.read_bytes(), stored_files("demo")["public/index.html"])
     with Image.open(made.map) as picture:
         assert (0xC0, 0x39, 0x2B) in {
             colour for _, colour in picture.convert("RGB").getcolors(2**24)
@@ -51,7 +47,7 @@ def test_the_command_names_each_file_and_spares_an_earlier_demo(tmp_path):
     (tmp_path / "demo.xlsm").write_bytes(b"played on")
     result = run(tmp_path)
     assert result.exit_code == 0
-    for name in ("demo-2.xlsm", "demo-2.bbcode.txt", "demo-2.md", "demo-2.png"):
+    for name in ("demo-2.xlsm", "demo-2-published/turn-7/public/map.png"):
         assert (tmp_path / name).is_file()
         assert str(tmp_path / name) in result.stdout
     assert (tmp_path / "demo.xlsm").read_bytes() == b"played on"
@@ -61,7 +57,8 @@ def test_a_sample_is_rebuilt_at_any_turn(tmp_path):
     assert run(tmp_path, "--sample", "cold-war-1960", "--turn", 3, "--unresolved").exit_code == 0
     (book,) = tmp_path.iterdir()
     assert gmtools.resolve(book).turn == 3
-    assert gmtools.export(book, format="markdown") == stored("cold-war-1960", 3)
+    later, _ = replay("cold-war-1960")
+    assert gmtools.export(book) == gmtools.export(later, turn=3)
 
 
 def test_an_unknown_sample_or_turn_writes_nothing(tmp_path):

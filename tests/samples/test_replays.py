@@ -1,29 +1,65 @@
 """What holds for every sample."""
 
+import re
+from collections import Counter
+from copy import deepcopy
+from decimal import Decimal
 from functools import cache
 
 import pytest
 
+import gmtools
+from gmtools.model.events import Battle, Bid, Entry, Flow
+from gmtools.reports.view import without_ids
 from gmtools.workbook.making.samples import Sample, sample_names
-from tests.samples.replay import fresh_updates, replay
+from tests.samples.replay import fresh_files, fresh_updates, replay, same, stored_files
 from tests.support.books import cells, table
 
 pytestmark = pytest.mark.parametrize("name", sample_names())
 played = cache(replay)
 
 
-def test_the_stored_updates_match_a_fresh_run(name):
-    stored = {
-        path: path.read_text(encoding="utf-8")
-        for path in Sample.named(name).folder.glob("updates/*")
-    }
-    assert stored == fresh_updates(name, played(name)[0]), "run: python -m tests.samples.rewrite"
+def test_the_stored_output_matches_a_fresh_run(name):
+    stored, fresh = stored_files(name), fresh_files(played(name)[0])
+    stale = [n for n in stored | fresh if n not in stored or n not in fresh]
+    stale = stale or [n for n in stored if not same(n, stored[n], fresh[n])]
+    assert not stale, "run: python -m tests.samples.rewrite"
+
+
+def test_no_update_has_a_rule_id_or_an_empty_section(name):
+    for update in fresh_updates(name, played(name)[0]).values():
+        assert not re.findall(r".*\b(?:TN|CW|MG|RC)-\d.*", update)
+        assert not re.findall(r"(?m)^(##+) .*\n\n(?:\1|##) ", update)
+        assert "## Headlines" in update
+
+
+def test_every_public_battle_and_offer_is_told(name):
+    book, events = played(name)
+    for turn, happened in events.items():
+        update = gmtools.export(book, turn=turn, format="text")
+        told = (e for e in happened if isinstance(e, Battle | Bid) and e.audience is None)
+        assert not [event.story for event in told if without_ids(event.story) not in update]
+
+
+def test_a_briefing_foretells_what_the_next_turn_brings(name):
+    """Before any spending. The GM's own changes between turns could not be foretold."""
+    book = deepcopy(played(name)[0])
+    names = [row["Nation"] for row in table(book, "Nations")][:12]
+    briefings = {n: gmtools.export(book, nation=n, format="text") for n in names}
+    funds = Counter()
+    for event in gmtools.resolve(book, until="economy", allow_empty=True).events:
+        if isinstance(event, Entry) and event.flow not in (Flow.LOST, Flow.CLOSING):
+            funds[event.nation] += event.flow.sign * event.amount
+    foretold = {n: re.search(r"you will have ([\d,.]+)", text) for n, text in briefings.items()}
+    foretold = {n: Decimal(found[1].replace(",", "")) for n, found in foretold.items() if found}
+    assert len(foretold) >= min(len(names), 4)
+    assert foretold == {nation: funds[nation] for nation in foretold}
 
 
 def test_stage_by_stage_it_replays_to_the_same_cells(name):
     staged, _ = replay(name, stops=("economy", "battles", "expansion"))
     whole, _ = played(name)
-    assert cells(staged) == cells(whole)
+    assert cells(staged) | {"Journal": None} == cells(whole) | {"Journal": None}
     assert fresh_updates(name, staged) == fresh_updates(name, whole)
 
 

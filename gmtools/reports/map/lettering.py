@@ -25,10 +25,12 @@ def _own_font(style: str, size: int) -> Font:
     if package and package.origin:
         path = Path(package.origin).with_name("files") / f"SourceSansPro-{style}.ttf"
         with path.open("rb") as file:
-            return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
-    font = ImageFont.load_default(size)
-    assert isinstance(font, Font)
-    return font
+            font = ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+        font.path = path  # The charts load it again from there.
+        return font
+    fallback = ImageFont.load_default(size)
+    assert isinstance(fallback, Font)
+    return fallback
 
 
 @cache
@@ -54,7 +56,7 @@ def _nearest(character: str, font: Font) -> str:
     return plain or ("?" if character.isalnum() else "")
 
 
-def _typeset(text: str, style: str, size: int) -> tuple[str, Font]:
+def typeset(text: str, style: str, size: int) -> tuple[str, Font]:
     own = _own_font(style, 16)
     if text.isascii() or all(_has(own, character) for character in text):
         return text, _own_font(style, size)
@@ -67,7 +69,7 @@ def _typeset(text: str, style: str, size: int) -> tuple[str, Font]:
 
 def can_write(text: str) -> bool:
     """Whether no letter would come out as a question mark."""
-    return _typeset(text, "Semibold", 16)[0].count("?") == text.count("?")
+    return typeset(text, "Semibold", 16)[0].count("?") == text.count("?")
 
 
 def shorten(text: str, longest: int) -> str:
@@ -82,7 +84,7 @@ def in_two_lines(text: str) -> str:
 
 
 def measure(text: str, size: int, style: str = "Semibold") -> tuple[int, int]:
-    text, font = _typeset(text, style, size)
+    text, font = typeset(text, style, size)
     lines = text.split("\n")
     return round(max(map(font.getlength, lines))) + 2, size * len(lines) + 2
 
@@ -98,7 +100,7 @@ def lettered(
 ) -> Image.Image:
     """Centred lines on a clear ground, which is 3 pixels larger all round than they measure."""
     width, height = measure(text, size, style)
-    text, font = _typeset(text, style, size)
+    text, font = typeset(text, style, size)
     sprite = Image.new("RGBA", (width + 6, height + 6), (*(halo or ink), 0))
     draw = ImageDraw.Draw(sprite)
     for number, line in enumerate(text.split("\n")):

@@ -47,7 +47,7 @@ class Markdown(Markup):
         return spans
 
     def _escape(self, text: str) -> str:
-        text = re.sub(r"[\\`*_\[\]<>|~&#]|^[-+=]", r"\\\g<0>", text)
+        text = re.sub(r"[\\`*_\[\]<>|~&#]|^[-+=](?!\d)", r"\\\g<0>", text)
         text = re.sub(r"^(\d+)([.)])(?=\s|$)", r"\1\\\2", text)
         return text.replace("@", f"@{ZERO_WIDTH_SPACE}")
 

@@ -1,39 +1,31 @@
 """News: the GM's own prose, turn by turn."""
 
-from gmtools.cells import Edit
 from gmtools.model.events import EVERYONE, GM_ONLY, Audience
 from gmtools.model.publishing import Article
 from gmtools.names import NameIndex, fold
-from gmtools.problems import Findings
 from gmtools.workbook.sheets.publishing import NewsSheet
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Row
 
 _EVERYONE = {"all", "everyone", "everybody", "public", "all nations"}
 _THE_GM = {"gm", "the gm", "gm only", "me", "no one", "nobody", "none", "private", "secret"}
-
-
-def _table(tables: Tables) -> Table:
-    """With findings of its own, since the sheet may be a GM's own that only shares the name."""
-    return Table(tables.host, NewsSheet, Findings(), tables.layout, whole=True)
 
 
 def _has_words(row: Row) -> bool:
     return bool(row[NewsSheet.headline] or row[NewsSheet.text])
 
 
-def date_news(tables: Tables, turn: int) -> list[Edit]:
+def date_news(tables: Tables, turn: int) -> None:
     """As a turn ends, what has no Turn gets that one, and so stays with it."""
-    table = _table(tables)
+    table = tables.apart(NewsSheet)
     for row in table.rows:
         if row.saved(NewsSheet.turn) is None and _has_words(row):
             row.put(NewsSheet.turn, turn)
-    return table.edits()
 
 
 def read_news(tables: Tables, turn: int, is_latest: bool, nations: NameIndex) -> list[Article]:
-    """A turn's articles, in the order of their rows."""
-    table, articles = _table(tables), []
+    """A turn's articles, row by row. A GM's own sheet that only shares the name has none."""
+    table, articles = tables.apart(NewsSheet), []
     if table.findings.problems:
         for problem in table.findings.problems:
             tables.findings.warn(problem.where, f"no news is read from here: {problem.message}")

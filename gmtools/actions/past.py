@@ -1,0 +1,36 @@
+"""The finished turns in a workbook's Archive, and what the GM keeps private of them."""
+
+from gmtools.model.records import Snapshot, StageRecord
+from gmtools.problems import InputError, Problem, Unreadable
+from gmtools.reports.privacy import Privacy
+from gmtools.workbook import archive
+from gmtools.workbook.settings import SettingValues
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.publishing import PRIVATE_STATS
+from gmtools.workbook.state.binding import Tables
+
+
+def finished_turns(tables: Tables) -> dict[int, archive.FinishedTurn]:
+    """The one that was resolved last comes first."""
+    return dict(archive.finished_turns(tables.open(Archive, whole=False)))
+
+
+def finished_turn(tables: Tables, turn: int | None) -> StageRecord:
+    numbers = []
+    for number, rows in archive.finished_turns(tables.open(Archive, whole=False)):
+        if turn in (None, number):
+            return rows.unpack()
+        numbers.append(number)
+    if not numbers:
+        raise InputError("No turn has been resolved to its end yet. Resolve one first.")
+    known = f"turns {min(numbers)} to {max(numbers)}" if len(numbers) > 1 else f"turn {numbers[0]}"
+    raise InputError(f"Turn {turn} has not been resolved in this workbook, which holds {known}.")
+
+
+def privacy(settings: SettingValues, *worlds: Snapshot) -> Privacy:
+    """Today's choice holds for every turn, so that no chart of the past tells what is private."""
+    headings = (kind for world in worlds for nation in world.nations for kind in nation.forces)
+    try:
+        return Privacy.of(settings[PRIVATE_STATS], dict.fromkeys(headings))
+    except Unreadable as error:
+        raise InputError([Problem(settings.where(PRIVATE_STATS), str(error))]) from None

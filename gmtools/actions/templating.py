@@ -1,0 +1,69 @@
+"""Finds and reads a GM's own templates, and copies ours out to start from."""
+
+import os
+from pathlib import Path
+
+from gmtools import english
+from gmtools.actions.books import PathLike
+from gmtools.hosts import files, texts
+from gmtools.problems import InputError, Problem, quote
+from gmtools.reports.render import TEMPLATES
+from gmtools.workbook.settings import SettingValues
+from gmtools.workbook.sheets.publishing import BRIEFING_TEMPLATE, UPDATE_TEMPLATE
+
+SETTINGS = {"update": UPDATE_TEMPLATE, "briefing": BRIEFING_TEMPLATE}
+
+
+def built_in(kind: str) -> Path:
+    return TEMPLATES / f"{kind}.j2"
+
+
+def copy_template(kind: str = "update", output: PathLike | None = None) -> Path:
+    """Copy the built-in template of the update or the briefing, by default to KIND.j2."""
+    if kind not in SETTINGS:
+        raise InputError(f"No template {quote(kind)}. Use {english.join(SETTINGS, 'or')}.")
+    path = Path(output or ".")
+    path = path / built_in(kind).name if path.is_dir() else path
+    if path.exists():
+        raise InputError(f"There is already a file {path.name}. Choose another name with --output.")
+    files.save(path, built_in(kind).read_bytes())
+    return path
+
+
+def named_in(settings: SettingValues, kind: str, workbook: Path | None) -> Path | None:
+    """The template that Settings names, if any."""
+    # Windows' "Copy as path" adds quotes, and a workbook may move between systems.
+    typed = settings[SETTINGS[kind]].strip('"').replace("\\", "/") if kind in SETTINGS else ""
+    if not typed:
+        return None
+    path = (workbook.parent if workbook else Path()) / typed
+    if workbook is None and not path.is_absolute():
+        message = "the workbook has no folder on this computer. Give the template's full path."
+    elif not os.path.isfile(path):  # noqa: PTH113  # Path's own fails on a name that is too long.
+        message = (
+            f"there is no template {quote(path.name)} in {path.parent.absolute()}. Check its name,"
+            " or clear this cell to use the built-in one."
+        )
+    else:
+        return path
+    raise InputError([Problem(settings.where(SETTINGS[kind]), message)])
+
+
+def read_template(path: Path) -> str:
+    """A text file as Notepad and its like may have saved it."""
+    try:
+        if os.path.isdir(path):  # noqa: PTH112
+            raise InputError("This is a folder. Name the template in it.")
+        data = files.read_bytes(path)
+        if data.startswith((b"PK\x03\x04", rb"{\rtf")):
+            raise InputError("This is not plain text. Save it as text, in UTF-8.")
+        return _decoded(data)
+    except InputError as error:
+        raise InputError([Problem(path.name, str(error))]) from None
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return texts.decode(data).text
+    except InputError:
+        raise InputError("Its letters cannot be read. Save it as text, in UTF-8.") from None

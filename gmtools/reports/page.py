@@ -1,0 +1,68 @@
+"""Makes one page, which needs no other file, of a text in HTML and its pictures."""
+
+import base64
+import re
+from collections.abc import Sequence
+from html import escape
+from itertools import count, groupby
+from pathlib import Path
+from typing import NamedTuple
+
+_PARTS = Path(__file__).parent / "templates"
+_BLOCK = re.compile(r"\s*<(?!(?:b|i|a|em|strong|span)\b)")
+
+
+class Picture(NamedTuple):
+    name: str
+    caption: str
+    png: bytes
+
+
+def _image(picture: Picture) -> str:
+    data = base64.b64encode(picture.png).decode("ascii")
+    return f'<img alt="{escape(picture.caption)}" src="data:image/png;base64,{data}">'
+
+
+def _paragraphs(body: str) -> str:
+    """Lines that are in no block, as a template's own words are."""
+    out, in_code = [], False
+    for is_loose, run in groupby(body.splitlines(), lambda s: bool(s) and not _BLOCK.match(s)):
+        text = "\n".join(run)
+        out.append(
+            "<p>" + text.replace("\n", "<br>\n") + "</p>" if is_loose and not in_code else text
+        )
+        in_code = (in_code or "<pre>" in text) and text.rfind("</pre>") <= text.rfind("<pre>")
+    return "\n".join(filter(None, out))
+
+
+def page(
+    body: str, title: str, world: Picture | None = None, charts: Sequence[Picture] = ()
+) -> str:
+    """The map follows the first section, and the charts the standings. A whole page is let be."""
+    if re.match(r"(?i)\s*<(!doctype|html)", body):
+        return body
+    sections = re.split(r"(?=<h2>)", _paragraphs(body))
+    if charts:
+        after = [n for n, text in enumerate(sections, 1) if text.startswith("<h2>Standings")]
+        grid = "\n".join(
+            ["<h2>Charts</h2>", '<div class="charts">', *map(_image, charts), "</div>\n"]
+        )
+        sections.insert(after[0] if after else len(sections), grid)
+    if world:
+        frame = f'<div class="map" tabindex="0" role="button" title="Zoom">{_image(world)}</div>'
+        place = 2 if "<h2>Headlines" in "".join(sections[1:2]) else 1
+        sections.insert(place, f"<h2>Map</h2>\n{frame}\n")
+    top, rest, numbers = sections[0], "".join(sections[1:]), count(1)
+    headings = enumerate(re.findall(r"<h2>(.*?)</h2>", rest), 1)
+    links = "".join(f'<a href="#part-{n}">{words}</a>' for n, words in headings)
+    rest = re.sub(r"<h2>(?=.*</h2>)", lambda _: f'<h2 id="part-{next(numbers)}">', rest)
+    style, script = (
+        (_PARTS / f"page.{kind}").read_text(encoding="utf-8") for kind in ("css", "js")
+    )
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n'
+        f"<style>\n{style}</style>\n</head>\n<body>\n<main>\n{top}<nav>{links}</nav>\n{rest}\n"
+        f"</main>\n<script>\n{script}</script>\n</body>\n</html>\n"
+    )

@@ -1,0 +1,129 @@
+"""What one nation is told in private."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from gmtools import english
+from gmtools.model.events import Battle, Bid, Entry, Event, Flow, Handover, Means, News, Topic
+from gmtools.model.money import Money, Sum
+from gmtools.model.orders import Status
+from gmtools.model.records import Dossier, OrderReport, Station
+from gmtools.names import alphabetical
+from gmtools.reports.sections.standings import Table, figure, stats
+from gmtools.reports.view import PUBLIC, NationView, View, without_ids
+
+_IN_ITS_ORDERS = (Topic.REFUSAL, Topic.INDUSTRY, Topic.FLEETS)
+_VERDICTS = {Status.PARTIAL: "done in part", Status.NOTE: "noted", None: "not settled"}
+
+
+@dataclass(frozen=True)
+class OrderView:
+    order: str
+    status: str
+    result: str
+    secret: bool
+
+
+@dataclass(frozen=True)
+class Briefing:
+    nation: NationView
+    figures: Table
+    land: list[str]
+    orders: list[OrderView]
+    accounts: Table
+    stations: tuple[Station, ...]
+    assets: list[str]
+    funds: str
+    budget: Table
+    awaited: tuple[str, ...]
+
+
+def _order(report: OrderReport) -> OrderView:
+    words, status = report.wording, _VERDICTS.get(report.status, str(report.status))
+    if words == "note":
+        unread = report.status is Status.SKIPPED
+        words = "an order that could not be read" if unread else "a note to the GM"
+    result = "" if report.result == "Kept as a note." else without_ids(report.result)
+    if report.status is Status.PARTIAL and result.startswith("Proposed. "):
+        status, result = "proposed", result.removeprefix("Proposed. ")
+    return OrderView(words[:1].upper() + words[1:], status, result, report.secret)
+
+
+def _accounts(entries: list[Entry], nation: str) -> Table:
+    rows = []
+    for entry in entries:
+        words = entry.story.removesuffix(".").removeprefix(f"{nation} ")
+        amount = entry.flow.sign * entry.amount
+        if entry.flow is Flow.CLOSING:
+            rows.append([words, "", figure(entry.amount)])
+        else:
+            rows.append([words, f"{'+' * (amount > 0)}{figure(amount)}", figure(entry.balance)])
+    return Table([nation, "Amount", "Balance"], rows)
+
+
+def _figures(view: View, name: str) -> Table:
+    """The nation's stats, beside what the public is told of them where that differs."""
+    true, known = (stats(v.nation(name), view.has_classes) for v in (view, view.as_seen_by(PUBLIC)))
+
+    def shown(value: str | Money | None) -> str:
+        return "private" if value is None else value if isinstance(value, str) else figure(value)
+
+    rows = [[h, shown(v), shown(known.get(h))] for h, v in true.items() if v]
+    if all(own == public or public == "private" for _, own, public in rows):
+        return Table([name, "Now"], [row[:2] for row in rows])
+    return Table([name, "In truth", "As published"], rows)
+
+
+def _briefing(view: View, name: str, dossier: Dossier, entries: list[Entry]) -> Briefing:
+    funds = max(0, sum(amount for _, amount in dossier.budget))
+    lines = dossier.budget if len(dossier.budget) > 1 else ()
+    return Briefing(
+        nation=view.nation(name),
+        figures=_figures(view, name),
+        land=alphabetical(land for land, owner in view.owners.items() if owner == name),
+        orders=[_order(report) for report in dossier.orders],
+        accounts=_accounts(entries, name),
+        stations=dossier.stations,
+        assets=[english.sentence(asset) for asset in dossier.assets],
+        funds=str(Sum(funds, view.currency)) if dossier.budget else "",
+        budget=Table(["From", "Amount"], [[what, figure(amount)] for what, amount in lines]),
+        awaited=dossier.awaited,
+    )
+
+
+def briefings(view: View) -> list[Briefing]:
+    """Those that the reader may see: all, its own, or none."""
+    entries = defaultdict(list)
+    for entry in view.of_kind(Entry):
+        entries[entry.nation].append(entry)
+    names = alphabetical(view.dossiers)
+    return [_briefing(view, name, view.dossiers[name], entries[name]) for name in names]
+
+
+def secrets(view: View) -> list[str]:
+    """What the reader knows and the public does not, besides accounts and refused orders."""
+    unknown = (e for e in view.events if e.audience is not None and not isinstance(e, Entry))
+    return [e.story for e in unknown if not (isinstance(e, News) and e.topic is Topic.REFUSAL)]
+
+
+def mentions(view: View) -> list[str]:
+    """The public news of the reader's nation, but for what its own orders already say."""
+    nation = view.reader.nation
+    if not nation:
+        return []
+    named = re.compile(rf"(?<!\w){re.escape(nation)}(?!\w)")
+    results = " ".join(without_ids(order.result) for order in view.dossiers[nation].orders)
+
+    def is_new(event: Event) -> bool:
+        if isinstance(event, News) and event.nation == nation and event.topic in _IN_ITS_ORDERS:
+            return False
+        if isinstance(event, Bid) and event.means is Means.OFFER:
+            return False
+        if isinstance(event, Handover) and event.means in (Means.INVASION, Means.OFFER):
+            return False
+        fought = isinstance(event, Battle) and nation in event.defender.nations
+        concerned = fought or (nation in event.story and named.search(event.story))
+        return bool(concerned) and event.story not in results
+
+    return [event.story for event in view.events if event.audience is None and is_new(event)]

@@ -1,0 +1,90 @@
+"""The turn's battles, war by war, and the taking of neutral land."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gmtools import english
+from gmtools.model.events import Battle, Bid, Handover, Means, Victor
+from gmtools.names import alphabetical
+from gmtools.reports.sections.digest import listed
+from gmtools.reports.view import View
+
+NUCLEAR, LAND = "Nuclear", "Land"
+_TOLD_ELSEWHERE = (Means.CLAIM, Means.DRAW, Means.CESSION, Means.SECESSION, Means.DISBANDING)
+_BY_FORCE = (Means.INVASION, Means.CONQUEST)
+
+
+@dataclass(frozen=True)
+class Front:
+    name: str
+    battles: list[Battle]
+
+
+def is_between_nations(battle: Battle) -> bool:
+    return bool(battle.defender.nations) or battle.theatre == NUCLEAR
+
+
+def fronts(view: View) -> list[Front]:
+    """A war that went nuclear comes first, and then those with the most battles."""
+    wars: dict[frozenset[tuple[str, ...]], list[Battle]] = defaultdict(list)
+    for battle in filter(is_between_nations, view.of_kind(Battle)):
+        sides = (battle.attacker.nations, battle.defender.nations or (battle.place,))
+        wars[frozenset(tuple(alphabetical(side)) for side in sides)].append(battle)
+    found = [Front(_name(battles[0]), battles) for battles in wars.values()]
+    return sorted(
+        found, key=lambda f: (all(b.theatre != NUCLEAR for b in f.battles), -len(f.battles), f.name)
+    )
+
+
+def _name(first: Battle) -> str:
+    defenders = english.join(first.defender.nations) or first.place
+    return f"{english.join(first.attacker.nations)} against {defenders}"
+
+
+def _is_offer(bid: Bid) -> bool:
+    return bid.means is Means.OFFER and bid.audience is None
+
+
+def _ventures(view: View) -> Iterator[tuple[str, str, str]]:
+    """Each nation's tries for neutral land: the nation, words with a gap, and the land."""
+    taken = [h for h in view.of_kind(Handover) if not h.old_owner]
+    for change in (change for change in taken if change.means in _BY_FORCE):
+        yield change.new_owner, "conquers {}", change.territory
+    offers = list(filter(_is_offer, view.of_kind(Bid)))
+    yield from (
+        (bid.nation, "brings {} over peacefully", bid.territory) for bid in offers if bid.won
+    )
+    gained = {(change.new_owner, change.territory) for change in taken}
+    for battle in (b for b in view.of_kind(Battle) if not is_between_nations(b)):
+        words = "is beaten back from {}" if battle.victor is Victor.DEFENDER else "fights in {}"
+        for nation in battle.attacker.nations:
+            if (nation, battle.place) not in gained:
+                yield nation, words if battle.theatre == LAND else "strikes at {}", battle.place
+    yield from ((bid.nation, "courts {} in vain", bid.territory) for bid in offers if not bid.won)
+
+
+def expansion(view: View) -> list[str]:
+    """A sentence for each nation, and then whatever else befell the neutrals."""
+    ventures: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for nation, words, land in _ventures(view):
+        ventures[nation][words].add(land)
+    lines = []
+    for nation in alphabetical(ventures):
+        told = [
+            words.format(english.join(alphabetical(ls))) for words, ls in ventures[nation].items()
+        ]
+        clauses = ", and ".join(told) if len(told) == 2 else listed(told)
+        lines.append(english.sentence(f"{nation} {clauses}"))
+    lines += [bid.story for bid in view.of_kind(Bid) if not _is_offer(bid)]
+    summed_up = (*_TOLD_ELSEWHERE, *_BY_FORCE, Means.OFFER)
+    return lines + [h.story for h in view.of_kind(Handover) if h.means not in summed_up]
+
+
+def expansion_working(view: View, with_rolls: bool) -> list[str]:
+    """What `expansion` sums up, in full."""
+    lines = []
+    for battle in (b for b in view.of_kind(Battle) if not is_between_nations(b)):
+        steps = (f"• {step.removeprefix('• ')}" for step in battle.working if with_rolls)
+        lines += [battle.story, *steps]
+    return lines + [bid.story for bid in view.of_kind(Bid) if _is_offer(bid)]

@@ -1,0 +1,148 @@
+"""Chooses the few things that mattered most, from what the public knows."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gmtools import english
+from gmtools.model.events import Battle, Handover, Means, News, Topic, Victor
+from gmtools.names import alphabetical
+from gmtools.reports.sections.digest import MANY
+from gmtools.reports.sections.fighting import LAND, NUCLEAR, is_between_nations
+from gmtools.reports.view import PUBLIC, View
+
+MOST = 5
+MOST_OF_A_KIND = 2
+_NEWSWORTHY = (
+    (Topic.VICTORY, r".+", 100),
+    (Topic.NATIONS, r".+ is (?:eliminated|disbanded|dissolved)", 88),
+    (Topic.NATIONS, r"The regime in .+ falls(?= \(|:)", 80),
+    (Topic.DIPLOMACY, r".+? declares war on .+?(?=, which ends|\.$)", 72),
+    (Topic.DIPLOMACY, r".+ make peace", 64),
+    (Topic.COVERT, r"[^:(]*(?:assassinated|is caught|are caught|exposed)[^:(.]*", 58),
+    (Topic.NATIONS, r".+ is drawn as a Superpower", 50),
+    (Topic.DIPLOMACY, r".+ (?:founds|leaves|joins) .+", 44),
+    (Topic.DIPLOMACY, r".+ form an alliance", 40),
+    (Topic.UNREST, r".+ to desertion", 36),
+    (Topic.NATIONS, r".+ is founded in .+", 20),
+    (Topic.DIPLOMACY, r".+ (?:open|begin|sign|agree).* trade.*", 12),
+)
+"""The part of a story that makes a headline, and its weight."""
+_UNREST = re.compile(r", which brings (.+)\.")
+
+
+class Headline(NamedTuple):
+    weight: int
+    text: str
+    nations: tuple[str, ...] = ()
+
+
+def headlines(view: View) -> list[str]:
+    """Between two of one weight, that of the greater nations goes first."""
+    view = view if view.reader == PUBLIC else view.as_seen_by(PUBLIC)
+    rank = {nation.name: place for place, nation in enumerate(view.nations)}
+
+    def importance(headline: Headline) -> tuple[int, int, str]:
+        greatest = min((rank.get(name, 0) for name in headline.nations), default=len(rank))
+        return -headline.weight, greatest, headline.text
+
+    found = {*_from_news(view), *_defcon(view), *_nukes(view), *_battles(view), *_land(view)}
+    chosen: list[Headline] = []
+    for headline in sorted(found, key=importance):
+        alike = sum(other.weight == headline.weight for other in chosen)
+        if alike < MOST_OF_A_KIND or headline.weight >= 80:
+            chosen.append(headline)
+    return list(dict.fromkeys(english.sentence(headline.text) for headline in chosen))[:MOST]
+
+
+def _from_news(view: View) -> Iterator[Headline]:
+    risen = []
+    for news in view.of_kind(News):
+        for topic, pattern, weight in _NEWSWORTHY:
+            if news.topic is topic and (found := re.match(pattern, news.story)):
+                yield Headline(weight, found[0], (news.nation,))
+                break
+        if news.rule == "MG-11" and (unrest := _UNREST.search(news.story)):
+            weight = {"chaos": 62, "mass protests": 48}.get(unrest[1], 28)
+            yield Headline(weight, f"{unrest[1].capitalize()} in {news.nation}", (news.nation,))
+        if news.rule == "CW-03" and news.story.endswith("is now a Superpower."):
+            risen.append(news.nation)
+    if len(risen) == 1:
+        yield Headline(34, f"{risen[0]} becomes a Superpower")
+    elif risen:
+        who = english.join(risen) if len(risen) < MANY else english.count(len(risen), "nation")
+        yield Headline(34, f"{who} become Superpowers")
+
+
+def _defcon(view: View) -> Iterator[Headline]:
+    now, before = view.defcon, view.defcon_before
+    for news in view.news(Topic.DEFCON):
+        if not before and (step := re.search(r"from (\d) to", news.story)):
+            before = int(step[1])
+    if now and before and now != before:
+        way = "The world slides to" if now < before else "Tension eases to"
+        yield Headline(85, f"{way} DEFCON {now}")
+
+
+def _nukes(view: View) -> Iterator[Headline]:
+    targets: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for battle in view.of_kind(Battle):
+        if battle.theatre == NUCLEAR and battle.victor is Victor.ATTACKER:
+            targets[battle.attacker.nations].add(battle.place)
+    for nations, places in targets.items():
+        text = f"Nuclear weapons of {english.join(nations)} fall on {_few(places)}"
+        yield Headline(95, text, nations)
+
+
+def _battles(view: View) -> Iterator[Headline]:
+    """Those that moved no border."""
+    changed = {change.territory for change in view.of_kind(Handover)}
+    for battle in filter(is_between_nations, view.of_kind(Battle)):
+        sides = battle.attacker.nations, battle.defender.nations
+        attacker, defender = map(english.join, sides)
+        if battle.theatre == NUCLEAR or battle.place in changed:
+            continue
+        if battle.theatre == LAND and battle.victor is Victor.DEFENDER:
+            weight, text = 55, f"{defender} holds {battle.place} against {attacker}"
+        elif battle.theatre == LAND:
+            weight, text = 47, f"{attacker} and {defender} fight on in {battle.place}"
+        elif battle.theatre == "Sea" and battle.victor is not Victor.DRAW:
+            won = attacker if battle.victor is Victor.ATTACKER else defender
+            lost = defender if battle.victor is Victor.ATTACKER else attacker
+            weight, text = 52, f"The navy of {won} defeats that of {lost} in {battle.place}"
+        else:
+            weight, text = 38, f"{attacker} and {defender} clash in {battle.place}"
+        yield Headline(weight, text, sides[0] + sides[1])
+
+
+def _land(view: View) -> Iterator[Headline]:
+    conquests: dict[tuple[str, str], set[str]] = defaultdict(set)
+    gains: Counter[str] = Counter()
+    for change in view.of_kind(Handover):
+        if change.means is Means.CONQUEST:
+            conquests[change.new_owner, change.old_owner].add(change.territory)
+        elif change.means in (Means.SECESSION, Means.CESSION):
+            weight = 66 if change.means is Means.SECESSION else 42
+            yield Headline(weight, change.story, (change.old_owner,))
+        elif change.new_owner and change.means not in (Means.CLAIM, Means.DRAW):
+            gains[change.new_owner] += 1
+    stories = " ".join(news.story for news in view.news(Topic.NATIONS))
+    for (winner, loser), lands in conquests.items():
+        capital = next((land for land in lands if f"Having lost {land}, {loser} " in stories), "")
+        if capital:
+            yield Headline(76, f"{winner} takes {capital}, the capital of {loser}", (winner, loser))
+        else:
+            yield Headline(68, f"{winner} takes {_few(lands)} from {loser}", (winner, loser))
+    leaders = [name for name, number in gains.items() if number == max(gains.values())]
+    if len(leaders) == 1:
+        land = english.count(gains[leaders[0]], "neutral territory")
+        yield Headline(25, f"{leaders[0]} gains {land}")
+    elif leaders:
+        yield Headline(25, f"{gains.total():,} neutral territories lose their independence")
+
+
+def _few(places: set[str]) -> str:
+    if len(places) >= MANY:
+        return english.count(len(places), "territory")
+    return english.join(alphabetical(places))

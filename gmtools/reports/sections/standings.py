@@ -1,0 +1,122 @@
+"""Where the nations stand: the table, their wars and treaties, and the race to victory."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gmtools import english
+from gmtools.model.events import Handover, Topic
+from gmtools.model.money import Money, exact
+from gmtools.model.records import Goal, Race
+from gmtools.names import alphabetical
+from gmtools.reports.sections.digest import MANY, roll_call
+from gmtools.reports.view import NationView, View
+
+_DEFCON = {
+    5: "The world is at peace, as far as the great powers go",
+    4: "The great powers are wary",
+    3: "Tension is high",
+    2: "The world is on the brink",
+    1: "Nuclear weapons may be fired",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    headers: list[str]
+    rows: list[list[str]]
+
+
+def figure(number: Money) -> str:
+    return f"{exact(number):,}"
+
+
+def stats(nation: NationView, with_class: bool) -> dict[str, Any]:
+    """Under the headings of the standings. None or "" is one that the reader may not know."""
+    return {
+        "Class": nation.power if with_class else "",
+        "Bloc": nation.bloc,
+        "Territories": nation.territories,
+        "Income": nation.income,
+        "Treasury": nation.treasury,
+        "Satisfaction": nation.satisfaction,
+        **nation.forces,
+    }
+
+
+def table(view: View, nations: Sequence[NationView]) -> Table:
+    """It has no column that is blank for some, or nothing for all."""
+    change: Counter[str] = Counter()
+    for handover in view.of_kind(Handover):
+        change[handover.new_owner] += 1
+        change[handover.old_owner] -= 1
+    rows = [stats(nation, view.has_classes) for nation in nations]
+    headers = [
+        header
+        for header in (rows[0] if rows else ())
+        if any(row.get(header) for row in rows) and all(row.get(header) is not None for row in rows)
+    ]
+    if "Territories" in headers and any(change[nation.name] for nation in nations):
+        headers.insert(headers.index("Territories") + 1, "Change")
+    for nation, row in zip(nations, rows, strict=True):
+        row.update({h: figure(n) for h, n in row.items() if not isinstance(n, str | None)})
+        row["Change"] = f"{change[nation.name]:+}" if change[nation.name] else "–"
+    cells = [[n.name, *(row[h] for h in headers)] for n, row in zip(nations, rows, strict=True)]
+    return Table(["Nation", *headers], cells)
+
+
+def _pairs(pairs: Sequence[tuple[str, str]], word: str) -> str:
+    """Each pair once, under whichever of the two has more partners."""
+    degree = Counter(name for pair in pairs for name in pair)
+    partners = defaultdict(list)
+    for pair in pairs:
+        first, second = sorted(pair, key=lambda name: -degree[name])
+        partners[first].append(second)
+    hubs = alphabetical(partners)
+    return "; ".join(f"{hub} {word} {english.join(alphabetical(partners[hub]))}" for hub in hubs)
+
+
+def relations(view: View) -> Iterator[tuple[str, str]]:
+    """A label and a sentence for each bloc and each kind of bond."""
+    for bloc in alphabetical(view.bloc_leaders):
+        leader = view.bloc_leaders[bloc]
+        members = [n.name for n in view.nations if n.bloc == bloc and n.name != leader]
+        rest = f", with {roll_call(members, view.minors)}" if members else ""
+        yield bloc, english.sentence(f"led by {leader}{rest}")
+    for label, pairs, word in (
+        ("At war", view.wars, "against"),
+        ("Allied", view.alliances, "with"),
+        ("Trading", view.trade, "with"),
+    ):
+        if shown := [pair for pair in pairs if word == "against" or not view.minors >= set(pair)]:
+            yield label, english.sentence(_pairs(shown, word))
+
+
+def defcon_mood(view: View) -> str:
+    return english.sentence(_DEFCON[view.defcon]) if view.defcon else ""
+
+
+def progress(view: View) -> list[str]:
+    """Nothing once the game is won, nor for a race that a private stat decides."""
+    if any(news.audience is None for news in view.news(Topic.VICTORY)):
+        return []
+    hidden = {Goal.ARSENAL: view.private.income, Goal.OBLITERATION: "Nukes" in view.private.forces}
+    return [
+        f"{race.goal}: {_how_near(race, view)}."
+        for race in view.races
+        if view.reader.gm or not hidden.get(race.goal)
+    ]
+
+
+def _how_near(race: Race, view: View) -> str:
+    names, one = race.nations, len(race.nations) == 1
+    who = english.join(names) if len(names) < MANY else english.count(len(names), "nation")
+    if race.goal is Goal.REVOLUTION:
+        allied = any(name in pair for pair in view.alliances for name in names)
+        holds = f"{'holds' if one else 'each hold'}{', with allies,' if allied else ''}"
+        return f"{who} {holds} {race.score:,} of the world's {race.needed:,} territories"
+    lead = f"{race.score:,} IP a turn" if race.goal is Goal.ARSENAL else f"{race.score:,}"
+    unit = "" if race.goal is Goal.ARSENAL else " in nukes"
+    leads = "leads its nearest rival" if one else "each lead their nearest rival"
+    return f"{who} {leads}{unit} by {lead}, where {race.needed:,} would be enough"

@@ -1,0 +1,67 @@
+"""The nations' figures over the turns, as the public may know them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from gmtools.model.game import Standing
+from gmtools.model.records import Snapshot
+from gmtools.reports.privacy import Privacy
+from gmtools.reports.view import PUBLIC, NationView, nation_view
+
+
+@dataclass(frozen=True)
+class Series:
+    """`values` is by nation and then by turn."""
+
+    key: str
+    title: str
+    values: dict[str, dict[int, float]]
+
+
+def later_names(worlds: Iterable[Snapshot]) -> dict[str, str]:
+    """The last name of each nation that was renamed, and so has its old one among its aliases."""
+    *earlier, last = worlds
+    gone = {n.name for world in earlier for n in world.nations} - {n.name for n in last.nations}
+    return {alias: n.name for n in last.nations for alias in n.aliases if alias in gone}
+
+
+def under_last_names(worlds: Mapping[int, Snapshot]) -> dict[int, Snapshot]:
+    names = later_names(worlds.values())
+    return {
+        turn: replace(
+            w, nations=tuple(replace(n, name=names.get(n.name, n.name)) for n in w.nations)
+        )
+        for turn, w in worlds.items()
+    }
+
+
+def public_figures(worlds: Mapping[int, Snapshot], private: Privacy) -> dict[int, list[NationView]]:
+    """By turn. A nation that has gone out is there for one more turn, with nothing."""
+    figures: dict[int, list[NationView]] = {}
+    playing: set[str] = set()
+    for turn in sorted(worlds):
+        nations = worlds[turn].nations
+        active = {nation.name for nation in nations if nation.standing is Standing.ACTIVE}
+        shown = sorted((n for n in nations if n.name in active | playing), key=lambda n: n.name)
+        figures[turn] = [nation_view(nation, PUBLIC, private) for nation in shown]
+        playing = active
+    return figures
+
+
+def all_series(figures: Mapping[int, list[NationView]], currency: str) -> list[Series]:
+    """None for a stat that is private, not in play or always nothing."""
+    titles = {
+        "territory": "Territories held",
+        "income": f"Income, in {'IP' if currency == 'IP' else 'shekels'} a turn",
+        "forces": "Known forces, in units",
+        "satisfaction": "Satisfaction",
+    }
+    found = [Series(key, title, {}) for key, title in titles.items()]
+    for turn, nations in figures.items():
+        for nation in nations:
+            forces = sum(nation.forces.values()) if nation.forces else None
+            values = (nation.territories, nation.income, forces, nation.satisfaction)
+            for series, value in zip(found, values, strict=True):
+                if value is not None:
+                    series.values.setdefault(nation.name, {})[turn] = float(value)
+    return [s for s in found if any(any(line.values()) for line in s.values.values())]

@@ -1,0 +1,131 @@
+"""All that a template can name. docs/templates.md lists these, and none may go."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from gmtools import english
+from gmtools.model.events import Battle, Bid, Entry, Handover, Means, Topic
+from gmtools.model.publishing import Article, Format, Section
+from gmtools.reports.dice_appendix import Appendix
+from gmtools.reports.sections import briefing, digest, fighting, headlines, standings
+from gmtools.reports.view import View
+
+_NO_NEWS = re.compile(r" stays at \d+ \((\+\d+ for victory in [^,]+(, |\)\.$))+$")
+
+
+@dataclass(frozen=True)
+class Edition:
+    """One text: what its reader may know, and how it is to be shown."""
+
+    view: View
+    format: Format
+    show_rolls: bool
+    dice: Appendix | None
+
+
+@dataclass(frozen=True)
+class ArticleView:
+    """`note` tells the GM who else may read it."""
+
+    headline: str
+    text: str
+    private: bool
+    note: str
+
+
+def _article(article: Article, view: View) -> ArticleView:
+    private, note = article.audience is not None, ""
+    if private and view.reader.gm:
+        note = f"Known only to {english.join(['you', *(article.audience or ())])}."
+    return ArticleView(article.headline, article.text, private, note)
+
+
+def _articles(view: View) -> dict[str, list[ArticleView]]:
+    return {
+        section.name.lower(): [_article(a, view) for a in view.articles if a.section is section]
+        for section in Section
+    }
+
+
+def _handovers(view: View, means: Means) -> list[str]:
+    return [change.story for change in view.of_kind(Handover) if change.means is means]
+
+
+def _merged(view: View, *topics: Topic) -> list[str]:
+    return [line for topic in topics for line in digest.merged(view.news(topic), view.minors)]
+
+
+def _summary(view: View) -> dict[str, list[str]]:
+    unrest = [n for n in view.news(Topic.UNREST) if not _NO_NEWS.search(n.story)]
+    return {
+        "war": _merged(view, Topic.WAR),
+        "movements": _merged(view, Topic.FLEETS),
+        "expansion": fighting.expansion(view),
+        "diplomacy": _merged(view, Topic.DIPLOMACY) + _handovers(view, Means.CESSION),
+        "economy": digest.by_nation(view.news(Topic.INDUSTRY), view.minors),
+        "covert": _merged(view, Topic.COVERT),
+        "unrest": digest.merged(unrest, view.minors) + _handovers(view, Means.SECESSION),
+        "nations": _merged(view, Topic.NATIONS),
+        "victory": _merged(view, Topic.VICTORY, Topic.DEFCON),
+        "rulings": _merged(view, Topic.RULING, Topic.REFUSAL, Topic.ADVICE),
+    }
+
+
+def _played(view: View) -> standings.Table:
+    return standings.table(view, [n for n in view.nations if n.name not in view.minors])
+
+
+def _own_briefing(view: View) -> briefing.Briefing | None:
+    return briefing.briefings(view)[0] if view.reader.nation else None
+
+
+_OF_THE_VIEW: dict[str, Callable[[View], Any]] = {
+    "game": lambda view: view.title,
+    "turn": lambda view: view.turn,
+    "reader": lambda view: "the GM" if view.reader.gm else view.reader.nation,
+    "currency": lambda view: view.currency,
+    "defcon": lambda view: view.defcon,
+    "defcon_mood": standings.defcon_mood,
+    "headlines": headlines.headlines,
+    "articles": _articles,
+    "summary": _summary,
+    "fronts": fighting.fronts,
+    "standings": _played,
+    "full_standings": lambda view: standings.table(view, view.nations),
+    "minors": lambda view: sorted(view.minors),
+    "relations": lambda view: list(standings.relations(view)),
+    "progress": standings.progress,
+    "nations": lambda view: view.nations,
+    "fleets": lambda view: view.fleets,
+    "owners": lambda view: dict(sorted(view.owners.items())),
+    "wars": lambda view: view.wars,
+    "alliances": lambda view: view.alliances,
+    "trade": lambda view: view.trade,
+    "bloc_leaders": lambda view: view.bloc_leaders,
+    "battles": lambda view: view.of_kind(Battle),
+    "bids": lambda view: view.of_kind(Bid),
+    "handovers": lambda view: view.of_kind(Handover),
+    "news": lambda view: {topic.name.lower(): view.news(topic) for topic in Topic},
+    "accounts": lambda view: view.of_kind(Entry),
+    "briefing": _own_briefing,
+    "briefings": briefing.briefings,
+    "secrets": briefing.secrets,
+    "mentions": briefing.mentions,
+}
+_OF_THE_EDITION: dict[str, Callable[[Edition], Any]] = {
+    "format": lambda edition: edition.format.value,
+    "show_rolls": lambda edition: edition.show_rolls,
+    "expansion_working": lambda edition: fighting.expansion_working(
+        edition.view, edition.show_rolls
+    ),
+    "dice": lambda edition: edition.dice,
+}
+NAMES = (*_OF_THE_VIEW, *_OF_THE_EDITION)
+
+
+def variables(edition: Edition, wanted: Collection[str] = NAMES) -> dict[str, Any]:
+    """Only those that are `wanted` are worked out, since a turn may have many briefings."""
+    found = {name: make(edition.view) for name, make in _OF_THE_VIEW.items() if name in wanted}
+    return found | {name: make(edition) for name, make in _OF_THE_EDITION.items() if name in wanted}
