@@ -12,14 +12,17 @@ if TYPE_CHECKING:
     from gmtools.actions.adopting import adopt
     from gmtools.actions.bordering import draft_borders
     from gmtools.actions.calculating import odds_land, odds_sea
-    from gmtools.actions.exporting import export
+    from gmtools.actions.exporting import export, export_posts
     from gmtools.actions.fairness import commitment, luck
+    from gmtools.actions.history import history
     from gmtools.actions.importing import import_csv, new_from_csv
     from gmtools.actions.mapping import draw_map, map_png
     from gmtools.actions.ordering import add_orders, read_inbox
     from gmtools.actions.previewing import preview
+    from gmtools.actions.publishing import publish
     from gmtools.actions.resolving import check, resolve
     from gmtools.actions.starting import demo, new
+    from gmtools.actions.templating import copy_template
     from gmtools.actions.undoing import undo
     from gmtools.actions.verifying import verify
 
@@ -30,10 +33,13 @@ __all__ = [
     "adopt",
     "check",
     "commitment",
+    "copy_template",
     "demo",
     "draft_borders",
     "draw_map",
     "export",
+    "export_posts",
+    "history",
     "import_csv",
     "luck",
     "map_png",
@@ -42,6 +48,7 @@ __all__ = [
     "odds_land",
     "odds_sea",
     "preview",
+    "publish",
     "read_inbox",
     "resolve",
     "undo",
@@ -53,10 +60,13 @@ _ACTIONS = {
     "adopt": "adopting",
     "check": "resolving",
     "commitment": "fairness",
+    "copy_template": "templating",
     "demo": "starting",
     "draft_borders": "bordering",
     "draw_map": "mapping",
     "export": "exporting",
+    "export_posts": "exporting",
+    "history": "history",
     "import_csv": "importing",
     "luck": "fairness",
     "map_png": "mapping",
@@ -65,6 +75,7 @@ _ACTIONS = {
     "odds_land": "calculating",
     "odds_sea": "calculating",
     "preview": "previewing",
+    "publish": "publishing",
     "read_inbox": "ordering",
     "resolve": "resolving",
     "undo": "undoing",
