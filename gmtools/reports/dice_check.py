@@ -45,7 +45,10 @@ class TurnCheck:
 
 @dataclass(frozen=True)
 class Verification:
+    """`unchecked` are turns that the posts tell of, without their appendix."""
+
     turns: tuple[TurnCheck, ...]
+    unchecked: tuple[int, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -53,23 +56,37 @@ class Verification:
         return bool(self.turns) and not any(turn.faults for turn in self.turns)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.turns))
+        absent = (
+            f"Turn {turn}: NOT CHECKED, since its appendix is not here. Nor were the rolls quoted"
+            " in any turn's stories."
+            for turn in self.unchecked
+        )
+        return "\n".join([*map(str, self.turns), *absent])
 
 
 def check(posts: Iterable[str]) -> Verification:
     texts = list(map(dice_lines.bare, posts))
     posted = dice_lines.read(texts)
-    turns = {key.turn for key in posted.keys}
-    # The post with a commitment may also hold the tail of its own turn's appendix.
-    turns |= {line.turn for line in posted.lines if line.number == 1 or line.turn + 1 not in turns}
-    checks = {turn: _check_turn(turn, posted) for turn in sorted(turns)}
+    checks = {turn: _check_turn(turn, posted) for turn in _turns_to_check(posted)}
     told = {int(turn) for text in texts for turn in _TITLE.findall(text)}
-    told |= {line.turn for line in posted.lines}
     # A story can only be held against an appendix that is here, and sound.
-    if told <= turns and not any(found.faults for found in checks.values()):
+    unchecked = told.union(line.turn for line in posted.lines).difference(checks)
+    if not unchecked and not any(found.faults for found in checks.values()):
         for turn, fault in dict.fromkeys(dice_stories.faults(texts, posted.lines)):
             checks[turn].faults.append(fault)
-    return Verification(tuple(checks.values()))
+    return Verification(tuple(checks.values()), tuple(sorted(unchecked)))
+
+
+def _turns_to_check(posted: Posted) -> list[int]:
+    """Those with a key, and those that should have one.
+
+    The post with a commitment may hold only the tail of its own turn's appendix, which is no fault.
+    """
+    keyed = {key.turn for key in posted.keys}
+    committed = {commitment.turn for commitment in posted.commitments}
+    ended = {line.turn for line in posted.lines} | {n for n in committed if n + 1 in committed}
+    begun = {line.turn for line in posted.lines if line.number == 1}
+    return sorted(keyed | begun | {turn for turn in ended if turn + 1 not in keyed})
 
 
 def _check_turn(turn: int, posted: Posted) -> TurnCheck:

@@ -188,6 +188,12 @@ def test_an_altered_commitment(played, digits):
     assert "does not fit the commitment" in str(check([before, played.text]))
 
 
+def test_an_appendix_that_was_left_out_does_not_pass_in_silence(played):
+    start, end = (played.text.index(f"Dice {what} for") for what in ("key", "commitment"))
+    assert "key is missing" in faults(played, played.text[:start] + played.text[end:])
+    assert "Turn 6: NOT CHECKED" in str(check([played.before, played.text[:start]]))
+
+
 def test_the_tail_of_the_last_update_is_enough_for_its_commitment(played):
     tail = played.text[played.text.index("T6.3 ") :]
     gmtools.resolve(played.book, allow_empty=True)
