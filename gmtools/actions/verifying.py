@@ -1,6 +1,5 @@
 """Verify: a player's check of the posted dice."""
 
-import codecs
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +12,8 @@ from gmtools.reports.dice_check import Verification
 STDIN = "-"
 _CODE_PAGES = ("cp1252", "mac_roman", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "gb18030")
 _WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_DOCUMENTS = (b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0")
+_TEXT_SUFFIXES = (".txt", ".md", ".html", ".htm", ".wiki", ".bbcode")
 _NOTHING = (
     "No dice appendix was found. Give the saved text of an update, with its line"
     ' "Dice key for turn...", and of the update before it.'
@@ -41,7 +42,7 @@ def _read(paths: tuple[str | Path, ...]) -> list[bytes]:
     posts, problems = [], []
     for path in (file for given in paths for file in _files_in(Path(given))):
         try:
-            posts.append(sys.stdin.buffer.read() if str(path) == STDIN else files.read_bytes(path))
+            posts.append(_bytes_of(path))
         except InputError as error:
             problems.append(Problem(str(path), str(error)))
     if problems:
@@ -49,14 +50,28 @@ def _read(paths: tuple[str | Path, ...]) -> list[bytes]:
     return posts
 
 
+def _bytes_of(path: Path) -> bytes:
+    data = sys.stdin.buffer.read() if str(path) == STDIN else files.read_bytes(path)
+    if not data.strip():
+        raise InputError("The file is empty. Save the post's text in it.")
+    if data.startswith(_DOCUMENTS):
+        raise InputError("This is not a text file. Save the post as plain text.")
+    return data
+
+
 def _files_in(path: Path) -> Iterator[Path]:
-    yield from sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+    if path.is_dir():
+        yield from sorted(file for file in path.rglob("*") if file.suffix.lower() in _TEXT_SUFFIXES)
+    else:
+        yield path
 
 
 def _decode(data: bytes, code_page: str) -> str:
-    if b"\0" in data:  # With a byte order mark or without, spaces show which way round it is.
+    if data.count(0) > len(data) / 8:
+        # With a byte order mark or without, the spaces show which way round it is.
         return max((data.decode(name, "replace") for name in _WIDE), key=lambda t: t.count(" "))
+    data = data.replace(b"\0", b"")
     try:
-        return data.removeprefix(codecs.BOM_UTF8).decode("utf-8")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return data.decode(code_page, "replace")

@@ -225,5 +225,9 @@ def test_the_command_is_plain_about_what_it_could_not_check(played, tmp_path):
     assert (altered.exit_code, "Turn 6: FAILED" in altered.stdout) == (1, True)
     empty = verify("-", stdin=played.opening)
     assert (empty.exit_code, "No dice appendix" in empty.stderr) == (1, True)
-    missing = verify(tmp_path / "one.txt", tmp_path / "two.txt")
-    assert (missing.exit_code, missing.stderr.count("no such file")) == (1, 2)
+    (tmp_path / "empty.txt").touch()
+    (tmp_path / "update.pdf").write_bytes(b"%PDF-1.7")
+    bad = verify(*(tmp_path / name for name in ("absent.txt", "empty.txt", "update.pdf")))
+    assert bad.exit_code == 1
+    assert all(why in bad.stderr for why in ("no such file", "is empty", "not a text file"))
+    assert verify("-", stdin=played.text.replace("T6.2", "\0T6.2")).exit_code == 0
