@@ -79,6 +79,15 @@ def test_a_dry_run_and_a_stage_leave_the_phrase():
     assert setting(book, "Dice Phrase") == PHRASE
 
 
+def test_undo_brings_back_the_phrase_and_so_the_dice():
+    book = game(OFFER)
+    type_in(book, "Settings", {"Dice Phrase": PHRASE})
+    first = played(book)
+    gmtools.undo(book)
+    assert setting(book, "Dice Phrase") == PHRASE
+    assert played(book) == first
+
+
 def test_a_phrase_typed_between_stages_is_given_with_its_own_rolls():
     orders = {**OFFER, "Plata": ["attack Uruguay with 1 army"]}
     book = game(orders, Nations=[{"Nation": "Plata", "Armies": 1}])
