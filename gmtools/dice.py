@@ -56,12 +56,12 @@ def keyed_roll(key: str, label: str, index: int, sides: int) -> int:
 class Tally:
     """One nation's dice of one size in one stream, for the luck table.
 
-    `total` adds up the pips. For a `chance`, which needs a 1, it counts the successes.
+    `total` adds up the pips. For a chance, which `needs` so much or less, it counts the successes.
     """
 
     nation: str
     sides: int
-    chance: bool
+    needs: int | None
     count: int = 0
     total: int = 0
 
@@ -75,7 +75,7 @@ class Stream:
     source: Source
     count: int = 0
     rolls: list[tuple[int, int]] = field(default_factory=list)
-    tallies: dict[tuple[str, int, bool], Tally] = field(default_factory=dict)
+    tallies: dict[tuple[str, int, int | None], Tally] = field(default_factory=dict)
 
     def roll(self, sides: int) -> int:
         self.count += 1
@@ -84,28 +84,28 @@ class Stream:
             self.rolls.append((sides, result))
         return result
 
-    def credit(self, nation: str, sides: int, result: int, *, chance: bool = False) -> None:
+    def credit(self, nation: str, sides: int, result: int, *, needs: int | None = None) -> None:
         """Count a roll towards a nation's luck. A neutral has no name, and no luck."""
         if nation:
-            key = nation, sides, chance
+            key = nation, sides, needs
             tally = self.tallies.get(key) or self.tallies.setdefault(key, Tally(*key))
             tally.count += 1
-            tally.total += result == 1 if chance else result
+            tally.total += result if needs is None else result <= needs
 
-    def rolled_by(self, *nations: str, chance: bool = False) -> Roller:
-        """These dice, credited to the nations in turn. High is lucky, but a `chance` needs a 1."""
-        return _Hands(self, cycle(nations), chance)
+    def rolled_by(self, *nations: str, needs: int | None = None) -> Roller:
+        """These dice, credited to the nations in turn. High is lucky, unless a roll `needs` low."""
+        return _Hands(self, cycle(nations), needs)
 
 
 @dataclass(slots=True)
 class _Hands:
     stream: Stream
     nations: Iterator[str]
-    chance: bool
+    needs: int | None
 
     def roll(self, sides: int) -> int:
         result = self.stream.roll(sides)
-        self.stream.credit(next(self.nations), sides, result, chance=self.chance)
+        self.stream.credit(next(self.nations), sides, result, needs=self.needs)
         return result
 
 

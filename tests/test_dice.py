@@ -87,9 +87,16 @@ def test_rolls_are_credited_in_turn_and_not_to_a_neutral():
     hands = stream.rolled_by("", "Peru")
     assert [hands.roll(sides) for sides in (6, 6, 20, 20)] == [5, 5, 5, 13]
     assert list(stream.tallies.values()) == [
-        Tally("Peru", 6, False, count=1, total=5),
-        Tally("Peru", 20, False, count=1, total=13),
+        Tally("Peru", 6, None, count=1, total=5),
+        Tally("Peru", 20, None, count=1, total=13),
     ]
+
+
+@pytest.mark.parametrize(("needs", "won"), [(78, 0), (79, 1)])
+def test_a_chance_is_credited_as_won_or_lost(needs, won):
+    stream = Dice(keyed_source(SECRET, 5)).stream("offer", "Andes", "Peru")
+    assert stream.rolled_by("Andes", needs=needs).roll(100) == 79
+    assert list(stream.tallies.values()) == [Tally("Andes", 100, needs, count=1, total=won)]
 
 
 def test_the_ten_lines_in_the_manual_check_a_roll_on_their_own():

@@ -29,8 +29,8 @@ class _Luck:
     deviations: float = 0
 
     def add(self, tally: Tally) -> None:
-        if tally.chance:
-            self.add_chances(1 / tally.sides, tally.count, tally.total)
+        if tally.needs is not None:
+            self.add_chances(tally.needs / tally.sides, tally.count, tally.total)
         elif tally.sides > 1:
             expected = tally.count * (tally.sides + 1) / 2
             self.dice += tally.count

@@ -84,7 +84,7 @@ class Blast:
 
     def __init__(self, campaign: Campaign, land: Territory, firer: str, dice: Stream) -> None:
         self._campaign, self._land = campaign, land
-        self._dice, self._chances = dice.rolled_by(firer), dice.rolled_by(firer, chance=True)
+        self._dice, self._chances = dice.rolled_by(firer), dice.rolled_by(firer, needs=1)
         self._rules = campaign.turn.game.rules.nukes
         self.destroyed: list[str] = []
         self.working: list[str] = []

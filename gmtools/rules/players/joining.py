@@ -38,9 +38,7 @@ def draw_powers(turn: Turn) -> None:
     )
     classes = dict.fromkeys(drawn[:superpowers], Power.SUPERPOWER)
     for name in drawn[superpowers:]:
-        major = one_in(
-            rules.major_odds, turn.dice.stream("class", name).rolled_by(name, chance=True)
-        )
+        major = one_in(rules.major_odds, turn.dice.stream("class", name).rolled_by(name, needs=1))
         classes[name] = Power.MAJOR if major else Power.REGIONAL
     sizes = {
         Power.REGIONAL: rules.regional,

@@ -87,7 +87,7 @@ class Search:
         return self._turn.dice.stream(*identity, secret=secret, rerolls=navy.ruling.rerolls)
 
     def _die(self, purpose: str, navy: Navy) -> Roller:
-        return self._stream(purpose, navy).rolled_by(navy.nation, chance=True)
+        return self._stream(purpose, navy).rolled_by(navy.nation, needs=1)
 
     def _scouts(self, navy: Navy, known_only: bool = False) -> int:
         ships = (ship for ship in navy.ships() if not (known_only and ship.hidden))
