@@ -1,7 +1,5 @@
 """The buttons' functions, through xlwings' own API, on the model in tests/support/live.py."""
 
-import shutil
-
 import openpyxl
 import pytest
 import xlwings as xw
@@ -154,7 +152,7 @@ def test_a_formula_that_we_must_write_stops_the_turn(game_xlsx):
     [
         (".ListObjects(1).ShowTotals = True", "Total Row"),
         ('.Range("A4:B4").Merge', "merged"),
-        (".Protect", "unprotect"),
+        ('.Protect "secret"', "unprotect"),
     ],
 )
 def test_what_is_in_the_way_is_named_and_nothing_changes(game_xlsx, statement, advice):
@@ -179,7 +177,7 @@ def test_changing_one_of_two_merged_owners_is_refused(game_xlsx):
 
 
 def test_with_start_protected_the_message_pops_up(game_xlsx):
-    LiveBook(game_xlsx).vba('Worksheets("Start").Protect')
+    LiveBook(game_xlsx).vba('Worksheets("Start").Protect "secret"')
     with pytest.raises(SystemExit, match="unprotect"):
         excel.press("resolve_turn")
 
@@ -323,14 +321,3 @@ def test_a_fault_of_ours_is_reported_on_start(game_xlsx, monkeypatch):
     live = LiveBook(game_xlsx)
     excel.press("resolve_turn")
     assert "ZeroDivisionError" in report(live.cells()["Start"])[1][1]
-
-
-def test_more_orders_cost_no_more_calls(game_xlsx, tmp_path):
-    many = shutil.copy(game_xlsx, tmp_path / "many.xlsx")
-    type_in(many, "Orders", order_rows([("Cuba", "attack Falklands with 9 armies")] * 200))
-    calls = []
-    for path in (game_xlsx, many):
-        live = LiveBook(path)
-        excel.press("resolve_turn")
-        calls.append(live.calls)
-    assert calls[1] < calls[0] * 1.2

@@ -4,13 +4,14 @@ The model types strings, keeps Text cells, filters rows and resizes tables as Ex
 This module adds what xlwings' Windows and Mac engines do between Excel and our code.
 """
 
+from collections import Counter, defaultdict
 from datetime import datetime
 from types import SimpleNamespace
 from uuid import uuid4
 
 import xlwings as xw
 from pyopenvba.apps.excel import ExcelApplication
-from pyopenvba.interpreter._values import EMPTY, NULL, VBAArray, VBADate, VBAErrorValue
+from pyopenvba.interpreter._values import EMPTY, NOTHING, NULL, VBAArray, VBADate, VBAErrorValue
 from xlwings import base_classes
 
 from gmtools.cells import Area, reference
@@ -19,6 +20,9 @@ ERRORS = {2000: "#NULL!", 2007: "#DIV/0!", 2015: "#VALUE!", 2023: "#REF!", 2029:
 ERRORS |= {2036: "#NUM!", 2042: "#N/A"}
 WINDOWS_ERROR_BASE = -2146828288
 LONGEST_IN_AN_ARRAY = 8_203
+CALCULATION = {"automatic": -4105, "manual": -4135}
+CALLS = Counter()
+"""What has been asked of Excel since the last workbook was opened."""
 
 
 def _from_vba(value):
@@ -45,11 +49,31 @@ def _to_vba(value):
     return value if isinstance(value, str | bool) else float(value)
 
 
-def _member(name, convert=lambda value: value):
-    return property(
-        lambda self: convert(self.api.vba_get(name)),
-        lambda self, value: self.api.vba_set(name, value),
-    )
+def _member(name, convert=lambda value: value, back=lambda value: value):
+    def get(self):
+        CALLS[name] += 1
+        return convert(self.raw.vba_get(name))
+
+    return property(get, lambda self, value: self.raw.vba_set(name, back(value)))
+
+
+class Com:
+    """An object of the model, reached as pywin32 reaches one of Excel's."""
+
+    _METHODS = ("Protect", "Unprotect", "ApplyFilter")
+
+    def __init__(self, raw):
+        vars(self)["raw"] = raw
+
+    def __getattr__(self, name):
+        CALLS[name] += 1
+        if name in self._METHODS:
+            return lambda *values, **named: self.raw.vba_get(name, list(values), named)
+        found = self.raw.vba_get(name)
+        return None if found is NOTHING else Com(found) if hasattr(found, "vba_get") else found
+
+    def __setattr__(self, name, value):
+        self.raw.vba_set(name, value)
 
 
 class Engine:
@@ -83,7 +107,8 @@ class Range(base_classes.Range):
     def __init__(self, sheet, area):
         self.sheet, self.row, self.column = sheet, area.top, area.left
         self.shape = (area.bottom - area.top + 1, area.right - area.left + 1)
-        self.api = sheet.api.vba_get("Range", [str(area)])
+        CALLS["Range"] += 1
+        self.api = self.raw = sheet.raw.vba_get("Range", [str(area)])
 
     def __call__(self, row, column):
         return self.sheet.range((self.row + row - 1, self.column + column - 1))
@@ -93,13 +118,14 @@ class Range(base_classes.Range):
 
     def block(self, name):
         """The model leaves out what lies beyond the used range, which Excel gives as blanks."""
-        found = _from_vba(self.api.vba_get(name))
+        found = _from_vba(self.raw.vba_get(name))
         rows = found if isinstance(found, list) else [[found]]
         blank, (height, width) = "" if name == "Formula" else None, self.shape
         return [row + [blank] * (width - len(row)) for row in rows + [[]] * (height - len(rows))]
 
     def _get(self, name):
-        self.sheet.book.calls += 1
+        CALLS[name] += 1
+        self.sheet.book.rows_read[self.sheet.name].update(range(self.row, self.row + self.shape[0]))
         block = self.block(name)[0][0] if len(self) == 1 else self.block(name)
         flat = self.sheet.book.mac and isinstance(block, list) and len(block) == 1
         return block[0] if flat else block
@@ -110,9 +136,9 @@ class Range(base_classes.Range):
 
     @raw_value.setter
     def raw_value(self, value):
-        self.sheet.book.calls += 1
+        CALLS["write"] += 1
         self.sheet.book.before_write(self)
-        self.api.vba_set("Value", _to_vba(value))
+        self.raw.vba_set("Value", _to_vba(value))
 
     @property
     def formula(self):
@@ -120,33 +146,34 @@ class Range(base_classes.Range):
 
     @property
     def merge_area(self):
-        return self.sheet.wrap(self.api.vba_get("MergeArea"))
+        return self.sheet.wrap(self.raw.vba_get("MergeArea"))
 
 
 class Table:
     show_totals = _member("ShowTotals")
 
     def __init__(self, sheet, api):
-        self.parent, self.api = sheet, api
+        self.parent, self.raw = sheet, api
+        self.api = None if sheet.book.mac else Com(api)
 
     @property
     def range(self):
-        return self.parent.wrap(self.api.vba_get("Range"))
+        return self.parent.wrap(self.raw.vba_get("Range"))
 
     def resize(self, range):
-        self.api.vba_get("Resize", [range.api])
+        self.raw.vba_get("Resize", [range.raw])
 
 
 class Tables:
     def __init__(self, sheet):
-        self.parent, self.api = sheet, sheet.api.vba_get("ListObjects")
+        self.parent, self.raw = sheet, sheet.raw.vba_get("ListObjects")
 
     def __iter__(self):
-        return (Table(self.parent, table) for table in self.api.vba_items())
+        return (Table(self.parent, table) for table in self.raw.vba_items())
 
     def add(self, source, has_headers, **_):
-        options = {"Source": source.api, "XlListObjectHasHeaders": 1 if has_headers else 2}
-        return Table(self.parent, self.api.vba_get("Add", [], options))
+        options = {"Source": source.raw, "XlListObjectHasHeaders": 1 if has_headers else 2}
+        return Table(self.parent, self.raw.vba_get("Add", [], options))
 
 
 class Sheet(base_classes.Sheet):
@@ -155,7 +182,8 @@ class Sheet(base_classes.Sheet):
     visible = _member("Visible")
 
     def __init__(self, book, api):
-        self.book, self.api = book, api
+        self.book, self.raw = book, api
+        self.api = None if book.mac else Com(api)
 
     def range(self, first, last=None):
         if isinstance(first, Range):
@@ -167,17 +195,17 @@ class Sheet(base_classes.Sheet):
 
     @property
     def used_range(self):
-        return self.wrap(self.api.vba_get("UsedRange"))
+        return self.wrap(self.raw.vba_get("UsedRange"))
 
     @property
     def tables(self):
         return Tables(self)
 
     def activate(self):
-        self.api.vba_get("Activate")
+        self.raw.vba_get("Activate")
 
     def delete(self):
-        self.api.vba_get("Delete")
+        self.raw.vba_get("Delete")
 
 
 class Sheets(base_classes.Sheets):
@@ -198,22 +226,31 @@ class Sheets(base_classes.Sheets):
         return Sheet(self.book, self.book.model.workbook.vba_get("ActiveSheet"))
 
     def add(self, before=None, after=None, name=None):
-        sheet = Sheet(self.book, self._api.vba_get("Add", [], {"After": after.api}))
+        sheet = Sheet(self.book, self._api.vba_get("Add", [], {"After": after.raw}))
         sheet.name = name
         return sheet
 
 
 class App(base_classes.App):
-    api = engine = None
+    api = engine = books = None
     pid = 1
     screen_updating = _member("ScreenUpdating")
     display_alerts = _member("DisplayAlerts")
+    enable_events = _member("EnableEvents")
+    calculation = _member(
+        "Calculation", {n: m for m, n in CALCULATION.items()}.get, CALCULATION.get
+    )
 
     def __init__(self, model, mac):
-        self.api, self.engine = model.application, Engine(self, mac)
+        self.raw, self.engine = model.application, Engine(self, mac)
+        self.answer, self.questions = "no", []
+
+    def alert(self, prompt, title, buttons, mode, callback):
+        self.questions.append(prompt)
+        return self.answer
 
     def calculate(self):
-        self.api.vba_get("Calculate")
+        self.raw.vba_get("Calculate")
 
     def activate(self, steal_focus=False):
         pass
@@ -225,9 +262,12 @@ class LiveBook(base_classes.Book):
     api = app = name = fullname = None
 
     def __init__(self, path, mac=False):
-        self.model, self.mac, self.calls = ExcelApplication.open(path, with_vba=False), mac, 0
+        self.model, self.mac = ExcelApplication.open(path, with_vba=False), mac
+        self.rows_read = defaultdict(set)
+        CALLS.clear()
         self.name, self.fullname, self.app = path.name, str(path), App(self.model, mac)
         self.api = None if mac else SimpleNamespace(SaveCopyAs=self.model.save)
+        self.app.books = [self]
         self.before_write = lambda cells: None
         xw.engines.active = xw.Engine(impl=self.app.engine)
         xw.Book(impl=self).set_mock_caller()
@@ -263,7 +303,7 @@ class LiveBook(base_classes.Book):
 
     def tables(self):
         return {
-            sheet.name: [table.range.api.vba_get("Address").replace("$", "") for table in tables]
+            sheet.name: [table.range.raw.vba_get("Address").replace("$", "") for table in tables]
             for sheet in self.sheets
             if (tables := list(sheet.tables))
         }

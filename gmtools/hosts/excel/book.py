@@ -10,18 +10,27 @@ import xlwings as xw
 
 from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, address
 from gmtools.hosts import files, obstacles
-from gmtools.hosts.excel import writing
+from gmtools.hosts.excel import unlocking, writing
 from gmtools.hosts.excel.reading import (
     LiveGrid,
     area_of,
     contents_in,
     formulas_in,
     is_formula,
+    merges_in,
     span,
     values_in,
 )
 from gmtools.hosts.runs import Run, by_sheet, runs
 from gmtools.problems import InputError, Problem
+
+_QUIET = {
+    "screen_updating": False,
+    "display_alerts": False,
+    "enable_events": False,
+    "calculation": "manual",
+}
+"""Excel's settings during a write. xlwings puts the GM's own back afterwards."""
 
 
 class HalfWritten(SystemExit):
@@ -84,30 +93,30 @@ class ExcelBook:
     def apply(self, edits: Sequence[Edit]) -> None:
         if problems := self.obstacles(edits):
             raise InputError(problems)
-        undo = ExitStack()
-        with self._book.app.properties(screen_updating=False, display_alerts=False):
+        with ExitStack() as settings:
+            settings.enter_context(self._book.app.properties(**_QUIET))
+            for name in dict.fromkeys(edit.sheet for edit in edits if edit.sheet in self._names):
+                settings.enter_context(unlocking.unprotected(self._book.sheets[name]))
+                settings.enter_context(unlocking.unfiltered(self._book.sheets[name]))
+            undo = ExitStack()
             try:
                 self._make(edits, undo)
             except BaseException:
-                try:
-                    undo.close()
-                except Exception as error:
-                    raise HalfWritten from error
+                _roll_back(undo)
                 raise
 
     def _make(self, edits: Sequence[Edit], undo: ExitStack) -> None:
         for edit in edits:
             if isinstance(edit, AddSheet):
                 self._add_sheet(edit, undo)
-        sheets = [(self._book.sheets[n], cells) for n, cells in by_sheet(edits).items()]
-        for sheet, cells in sheets:  # First, since a table that grows fills some cells itself.
-            _remember(sheet, cells, undo)
+        sheets = [(self._book.sheets[name], cells) for name, cells in by_sheet(edits).items()]
+        # Before any table grows, since that fills some cells itself.
+        blocks = [(sheet, run) for sheet, cells in sheets for run in _plan(sheet, cells, undo)]
         for edit in edits:
             if isinstance(edit, GrowTable):
                 _grow(self._book.sheets[edit.sheet], edit, undo)
-        for sheet, cells in sheets:
-            for run in runs(cells):
-                writing.write(sheet, run)
+        for sheet, run in blocks:
+            writing.write(sheet, run)
 
     def _add_sheet(self, new: AddSheet, undo: ExitStack) -> None:
         in_view = self._book.sheets.active
@@ -135,16 +144,14 @@ def _around(cells: Sequence[SetCell]) -> Area:
 def _cells_in_the_way(sheet: xw.Sheet, cells: Sequence[SetCell]) -> Iterator[Problem]:
     area = _around(cells)
     values, formulas = values_in(sheet, area), formulas_in(sheet, area)
-    some_merged = span(sheet, area).merge_cells is not False  # None if only some are.
+    merged = merges_in(sheet, area)
     for name, row, column, _ in cells:
         value, formula = (block[row - area.top][column - area.left] for block in (values, formulas))
         if is_formula(formula, value):
             yield Problem(address(name, row, column), obstacles.FORMULA)
         elif value is not None and formula == "":
             yield Problem(address(name, row, column), obstacles.SPILL)
-        elif some_merged and obstacles.merge_is_in_the_way(
-            area_of(sheet.range((row, column)).merge_area), row, column
-        ):
+        elif any(obstacles.merge_is_in_the_way(merge, row, column) for merge in merged):
             yield Problem(address(name, row, column), obstacles.MERGED)
 
 
@@ -161,15 +168,8 @@ def _tables_in_the_way(sheet: xw.Sheet, growth: GrowTable) -> Iterator[Problem]:
         for other in (area_of(other.range) for other in sheet.tables):
             if other != old and other.overlaps(old.grown(growth)):
                 yield Problem(address(growth.sheet, *other[:2]), obstacles.CROWDED)
-        if span(sheet, old.grown(growth)).merge_cells is not False:
-            yield from _merged_below(sheet, old._replace(top=old.bottom, bottom=growth.last_row))
-
-
-def _merged_below(sheet: xw.Sheet, area: Area) -> Iterator[Problem]:
-    for row, column in product(range(area.top, area.bottom + 1), range(area.left, area.right + 1)):
-        if sheet.range((row, column)).merge_cells:
-            yield Problem(address(sheet.name, row, column), obstacles.UNFIT_FOR_A_TABLE)
-            return
+        for merge in merges_in(sheet, old.grown(growth))[:1]:
+            yield Problem(address(growth.sheet, *merge[:2]), obstacles.UNFIT_FOR_A_TABLE)
 
 
 def _grow(sheet: xw.Sheet, growth: GrowTable, undo: ExitStack) -> None:
@@ -193,10 +193,29 @@ def _grow(sheet: xw.Sheet, growth: GrowTable, undo: ExitStack) -> None:
                 sheet.range((below.top + row, below.left + column)).value = None
 
 
-def _remember(sheet: xw.Sheet, cells: Sequence[SetCell], undo: ExitStack) -> None:
+def _plan(sheet: xw.Sheet, cells: Sequence[SetCell], undo: ExitStack) -> list[Run]:
+    """The blocks to write, each with the way back noted."""
     area = _around(cells)
-    before = contents_in(sheet, area)
-    for run in runs(cells):
+    before, formulas = contents_in(sheet, area), formulas_in(sheet, area)
+    merged = merges_in(sheet, area)
+
+    def held(row: int, column: int) -> object:
+        value, formula = (block[row - area.top][column - area.left] for block in (before, formulas))
+        is_constant = not is_formula(formula, value) and (value is None) == (formula == "")
+        is_plain = value is None or type(value) in (str, float)
+        alone = not any(merge.holds(row, column) for merge in merged)
+        return value if is_constant and is_plain and alone else writing.UNTOUCHABLE
+
+    blocks = writing.joined(list(runs(cells)), held)
+    for run in blocks:
         rows = before[run.top - area.top : run.area.bottom - area.top + 1]
         old = [row[run.column - area.left] for row in rows]
         undo.callback(writing.mend, sheet, Run(run.top, run.column, old))
+    return blocks
+
+
+def _roll_back(undo: ExitStack) -> None:
+    try:
+        undo.close()
+    except Exception as error:
+        raise HalfWritten from error

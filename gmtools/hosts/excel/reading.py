@@ -1,6 +1,7 @@
 """Reads a live sheet in one block of values and one of formulas: each call crosses processes."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -46,6 +47,24 @@ def formulas_in(sheet: xw.Sheet, area: Area) -> list[list[Any]]:
     return [list(block)] if area.top == area.bottom else [[cell] for cell in block]
 
 
+def merges_in(sheet: xw.Sheet, area: Area) -> list[Area]:
+    """Found by halving, so that an area with none takes one question."""
+    cells = span(sheet, area)
+    if (merged := cells.merge_cells) is False:  # Neither true nor false if only some are.
+        return []
+    if merged is True or area[:2] == area[2:]:
+        merge = area_of(sheet.range(area[:2]).merge_area)
+        if merge.holds(*area[2:]):
+            return [merge]
+    if area.bottom > area.top:
+        middle = (area.top + area.bottom) // 2
+        halves = area._replace(bottom=middle), area._replace(top=middle + 1)
+    else:
+        middle = (area.left + area.right) // 2
+        halves = area._replace(right=middle), area._replace(left=middle + 1)
+    return list(dict.fromkeys(merge for half in halves for merge in merges_in(sheet, half)))
+
+
 def is_formula(formula: object, value: object) -> bool:
     """Text that merely starts with = is its own "formula"."""
     return isinstance(formula, str) and formula.startswith("=") and formula != value
@@ -83,7 +102,9 @@ class LiveGrid:
         self._sheet, self._area = sheet, area
         self.filled: dict[int, dict[int, Value]] = {}
         self._doubtful: set[tuple[int, int]] = set()
-        self._unmerged_from: dict[int, int] = {}
+        self._errors: dict[int, list[list[object]]] = {}
+        self._merges: dict[int, list[Area]] = {}
+        self._formats: dict[int, tuple[int, str | None]] = {}
         self.totals_rows = frozenset(area_of(t.range).bottom for t in sheet.tables if t.show_totals)
         if area.top > area.bottom:
             return
@@ -98,21 +119,38 @@ class LiveGrid:
 
     def value(self, row: int, column: int) -> Value:
         if (row, column) in self._doubtful:
-            shown = self._sheet.range((row, column)).options(err_to_str=True).value
+            shown = self._shown(row, column)
             return error_value(shown) if shown else None
         value = self.filled.get(row, {}).get(column)
         if value is None and (top := self._top_of_merge(row, column)) != row:
             return self.value(top, column)
         return value
 
+    def _down(self, column: int) -> Area:
+        return self._area._replace(left=column, right=column)
+
+    def _shown(self, row: int, column: int) -> str | None:
+        """The error in a formula's cell, if any. On a Mac xlwings can only ask of one at a time."""
+        if column not in self._errors:
+            self._errors[column] = []
+            with suppress(Exception):
+                cells = span(self._sheet, self._down(column))
+                self._errors[column] = cells.options(ndim=2, err_to_str=True).value
+        if block := self._errors[column]:
+            shown = block[row - self._area.top][0]
+        else:
+            shown = self._sheet.range((row, column)).options(err_to_str=True).value
+        return str(shown) if shown else None
+
     def _top_of_merge(self, row: int, column: int) -> int:
-        """One question settles a whole column that has no merged cell."""
-        if row >= self._unmerged_from.get(column, row + 1):
-            return row
-        if span(self._sheet, Area(row, column, self._area.bottom, column)).merge_cells is False:
-            self._unmerged_from[column] = row
-            return row
-        return area_of(self._sheet.range((row, column)).merge_area).top
+        if column not in self._merges:
+            self._merges[column] = merges_in(self._sheet, self._down(column))
+        return next((merge.top for merge in self._merges[column] if merge.holds(row, column)), row)
 
     def is_percent(self, row: int, column: int) -> bool:
-        return formats.shows_percent(self._sheet.range((row, column)).number_format or "")
+        """One question settles the rest of a column that has a single format."""
+        first, code = self._formats.get(column, (row + 1, None))
+        if row < first:
+            code = span(self._sheet, self._down(column)._replace(top=row)).number_format
+            self._formats[column] = row, code
+        return formats.shows_percent(code or self._sheet.range((row, column)).number_format or "")

@@ -1,5 +1,8 @@
 """Writes to a live sheet so that what lands is what was meant."""
 
+from collections import Counter
+from collections.abc import Callable, Sequence
+
 import xlwings as xw
 
 from gmtools.cells import address
@@ -9,11 +12,33 @@ from gmtools.problems import InputError, Problem
 
 _LONGEST_IN_A_BLOCK = 8_100
 """Excel takes longer text only one cell at a time."""
+_FEW_RUNS = 10
+UNTOUCHABLE = object()
+"""Stands for a cell that cannot be written back as it is, such as a formula or a date."""
 _REFUSED = (
     "Excel would not let gmtools change this cell. If the sheet is protected, unprotect it; if you"
     " are typing in a cell, press Enter. Then try again."
 )
 _ALTERED = "Excel did not take the value for this cell. Clear its formatting and try again."
+
+
+def joined(runs: Sequence[Run], held: Callable[[int, int], object]) -> list[Run]:
+    """Join a column's runs by writing back what the cells between them hold, so that scattered
+    changes take one call. Text is left alone where a few more calls can spare it, since writing it
+    back would drop any formatting of single words.
+    """
+    pieces = Counter(run.column for run in runs)
+    blocks: list[tuple[int, int, list[object]]] = []
+    for run in runs:
+        top, column, values = blocks[-1] if blocks else (0, 0, [])
+        rows = range(top + len(values), run.top) if column == run.column else ()
+        between = [held(row, column) for row in rows]
+        spared = pieces[column] <= _FEW_RUNS and any(isinstance(cell, str) for cell in between)
+        if between and not spared and UNTOUCHABLE not in between:
+            values += [*between, *run.values]
+        else:
+            blocks.append((run.top, run.column, list(run.values)))
+    return [Run(*block) for block in blocks]
 
 
 def refusal(sheet: xw.Sheet, row: int, column: int) -> InputError:

@@ -1,0 +1,161 @@
+"""What a turn costs in calls to Excel, and what it leaves of the GM's own set-up there."""
+
+import shutil
+
+import pytest
+import xlwings as xw
+from typer.testing import CliRunner
+
+import gmtools
+from gmtools import excel
+from gmtools.cells import SetCell
+from gmtools.cli import app
+from gmtools.hosts.excel.book import ExcelBook
+from tests.support.books import cells, records, type_in
+from tests.support.games import cell, edited, game_file, order_rows, report
+from tests.support.live import CALLS, LiveBook
+
+both_systems = pytest.mark.parametrize("mac", [False, True], ids=["windows", "mac"])
+
+
+@pytest.fixture(autouse=True)
+def _show_faults(monkeypatch):
+    monkeypatch.setenv("GMTOOLS_DEBUG", "1")
+
+
+def crowd(path, size):
+    """Every other nation builds, so the cells that change are scattered."""
+    names = [f"Nation {n}" for n in range(size)]
+    given = {
+        "Nations": [{"Nation": n, "Capital": f"Isle of {n}", "Armies": 1} for n in names],
+        "Territories": [{"Territory": f"Isle of {n}", "Owner": n} for n in names],
+        "IP": [{"Nation": n, "Bonus": 5} for n in names],
+        "Satisfaction": [{"Nation": n, "Satisfaction": 90} for n in names],
+        "Orders": order_rows((n, "build 1 army") for n in names[::2]),
+    }
+    return game_file(path, given)
+
+
+def test_five_times_the_rows_cost_no_more_calls(tmp_path):
+    calls = []
+    for size in (24, 120):
+        live = LiveBook(crowd(tmp_path / f"{size}.xlsx", size))
+        excel.press("resolve_turn")
+        calls.append(CALLS.total())
+        assert [row["Armies"] for row in records(live.cells()["Nations"])[-2:]] == [2, 1]
+    assert calls[1] < calls[0] * 1.05
+
+
+def test_old_log_rows_are_not_read(game_xlsx):
+    type_in(game_xlsx, "Event Log", [{"Turn": 1, "Story": "long ago"}] * 400)
+    live = LiveBook(game_xlsx)
+    excel.press("resolve_turn")
+    assert not live.rows_read["Event Log"] & set(range(60, 350))
+    assert max(live.rows_read["Event Log"]) > 401
+
+
+def own_sheet(path, statements, mac=False):
+    live = LiveBook(path, mac)
+    live.vba(f'Worksheets.Add.Name = "Own"\nWith Worksheets("Own")\n{statements}\nEnd With')
+    CALLS.clear()
+    return live, ExcelBook(xw.Book.caller())
+
+
+def test_cells_between_scattered_changes_stay_what_they_were(game_xlsx):
+    typed = {2: "=1+1", 4: "1/2/1960", 6: "'007", 8: "#N/A", 10: "2.5", 12: "TRUE", 14: "'=x"}
+    live, host = own_sheet(
+        game_xlsx, "\n".join(f'.Cells({r}, 1) = "{t}"' for r, t in typed.items())
+    )
+    before = live.cells()["Own"]
+    host.apply([SetCell("Own", row, 1, "new") for row in range(1, 40, 2)])
+    assert live.cells()["Own"] == {**before, **{row: {1: "new"} for row in range(1, 40, 2)}}
+
+
+def test_a_filtered_block_takes_one_write_and_the_filter_stays(game_xlsx):
+    fill = "For n = 1 To 60\n.Cells(n, 1) = n Mod 2\n.Cells(n, 2) = 0\nNext"
+    live, host = own_sheet(game_xlsx, f'{fill}\n.Range("A1:B60").AutoFilter 1, "1"')
+    host.apply([SetCell("Own", row, 2, row) for row in range(2, 61)])
+    assert CALLS["write"] == 1
+    assert [row[2] for row in live.cells()["Own"].values()][1:] == list(range(2, 61))
+    rows = (live.sheets("Own").range((row, 1)).raw.vba_get("EntireRow") for row in (2, 3))
+    assert [row.vba_get("Hidden") for row in rows] == [True, False]
+
+
+@both_systems
+def test_formulas_that_show_nothing_are_told_from_errors(game_xlsx, mac):
+    fill = '.Range("A1:A30").Formula = "=IF(ROW()=7,1/0,"""")"'
+    _, host = own_sheet(game_xlsx, fill, mac)
+    grid = host.read("Own")
+    assert [row for row in range(1, 31) if grid.value(row, 1)] == [7]
+    assert mac or CALLS["Value"] == 2
+
+
+def test_protection_with_no_password_is_lifted_and_put_back(game_xlsx):
+    live = LiveBook(game_xlsx)
+    live.vba('Worksheets("Nations").Protect AllowSorting:=True\nWorksheets("Start").Protect')
+    excel.press("resolve_turn")
+    gmtools.resolve(game_xlsx)
+    assert live.cells() == cells(game_xlsx)
+    nations = live.sheets("Nations").api
+    assert nations.ProtectContents and live.sheets("Start").api.ProtectContents
+    assert nations.Protection.AllowSorting and not nations.Protection.AllowFiltering
+
+
+def test_a_mac_names_a_protected_sheet(game_xlsx):
+    live = LiveBook(game_xlsx, mac=True)
+    live.vba('Worksheets("Nations").Protect')
+    excel.press("resolve_turn")
+    place, message = report(live.cells()["Start"])[1]
+    assert place.startswith("Nations!") and "unprotect" in message
+
+
+def test_a_sorted_table_gets_each_value_in_its_own_row(game_xlsx):
+    live = LiveBook(game_xlsx)
+    sheet = 'Worksheets("Nations")'
+    live.vba(f"{sheet}.UsedRange.ClearComments")  # The model cannot sort notes.
+    live.vba(f'{sheet}.UsedRange.Sort {sheet}.Range("A1"), 2, Header:=1')
+    excel.press("resolve_turn")
+    gmtools.resolve(game_xlsx)
+    rows = records(cells(game_xlsx)["Nations"])
+    assert records(live.cells()["Nations"]) == sorted(rows, key=lambda r: r["Nation"], reverse=True)
+
+
+@pytest.mark.parametrize("mode", ["automatic", "manual"])
+def test_the_selection_and_the_calculation_mode_are_as_they_were(game_xlsx, mode):
+    with edited(game_xlsx) as book:
+        del book["Dice Log"]
+    live, during = LiveBook(game_xlsx), set()
+    live.vba('Worksheets("Fleets").Activate\nWorksheets("Fleets").Range("B3:C4").Select')
+    live.app.calculation = mode
+    live.before_write = lambda _: during.add((live.app.calculation, live.app.screen_updating))
+    excel.press("resolve_turn")
+    assert during == {("manual", False)}
+    assert live.app.calculation == mode and live.app.screen_updating and live.app.enable_events
+    assert live.sheets.active.name == "Fleets"
+    assert live.app.raw.vba_get("Selection").vba_get("Address") == "$B$3:$C$4"
+
+
+def test_a_fraction_where_a_count_belongs_is_not_rounded(game_xlsx):
+    with edited(game_xlsx) as book:
+        cell(book["Nations"], "Armies", 2).value = 2.5
+    live = LiveBook(game_xlsx)
+    excel.press("check")
+    assert "whole" in report(live.cells()["Start"])[1][1]
+
+
+def test_the_terminal_resolves_a_book_that_is_open_in_excel_through_excel(game_xlsx, tmp_path):
+    twin, saved = shutil.copy(game_xlsx, tmp_path / "twin.xlsx"), game_xlsx.read_bytes()
+    live = LiveBook(game_xlsx)
+    game_xlsx.with_name(f"~${game_xlsx.name}").touch()
+    done = CliRunner().invoke(app, ["resolve", str(game_xlsx)])
+    gmtools.resolve(twin)
+    assert done.exit_code == 0 and "Save it there" in done.output and "None" not in done.output
+    assert live.cells() == cells(twin) and game_xlsx.read_bytes() == saved
+
+
+def test_a_namesake_in_another_folder_is_not_taken_for_it(game_xlsx, tmp_path):
+    (tmp_path / "other").mkdir()
+    LiveBook(shutil.copy(game_xlsx, tmp_path / "other" / game_xlsx.name))
+    game_xlsx.with_name(f"~${game_xlsx.name}").touch()
+    with pytest.raises(gmtools.InputError, match="open in Excel"):
+        gmtools.resolve(game_xlsx)
