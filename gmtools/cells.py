@@ -78,7 +78,17 @@ class AddSheet(NamedTuple):
     hidden: bool
 
 
-Edit = SetCell | GrowTable | AddSheet
+class SetLink(NamedTuple):
+    """Make a cell that says `text` a link: to a place such as `'Orders'!C14`, a file, or nowhere."""
+
+    sheet: str
+    row: int
+    column: int
+    text: str
+    target: str | Path | None
+
+
+Edit = SetCell | GrowTable | AddSheet | SetLink
 
 
 @runtime_checkable

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gmtools import english
-from gmtools.actions import exporting, fairness, previewing, resolving, undoing
+from gmtools.actions import exporting, fairness, ordering, previewing, resolving, undoing
 from gmtools.actions.weighing import fill_odds, open_desk_sheet
 from gmtools.cells import Host
 from gmtools.model.stages import Stage
@@ -84,6 +84,11 @@ def _resolve(host: Host, until: Stage | None, confirm: Confirm) -> Report:
     return Report(done.summary, done.warnings, shown=panels.has_report(host))
 
 
+def _read_inbox(host: Host) -> Report:
+    received = ordering.read_inbox(host)
+    return Report(received.summary, received.warnings)
+
+
 def _check(host: Host) -> Report:
     checked = resolving.check(host)
     return Report(checked.summary, checked.warnings)
@@ -140,7 +145,7 @@ def _beside(host: Host, ending: str) -> tuple[Path, Problem]:
         path = Path.home() / _FOLDER_AT_HOME / f"game {ending}"
         return path, Problem("", f"The workbook has no folder on this computer, so see {path}")
     path = book.with_name(f"{book.stem} {ending}")
-    return path, Problem(f"./{path.name}", f"It is beside the workbook, in {path.parent}")
+    return path, Problem(panels.BESIDE + path.name, f"It is beside the workbook, in {path.parent}")
 
 
 def _map(host: Host) -> Report:
@@ -158,6 +163,7 @@ _LAST_STAGES = {
     Verb.RESOLVE_EXPANSION: Stage.EXPANSION,
 }
 _WORK: dict[Verb, Callable[[Host], Report]] = {
+    Verb.READ_INBOX: _read_inbox,
     Verb.CHECK: _check,
     Verb.PREVIEW: _preview,
     Verb.UNDO: _undo,

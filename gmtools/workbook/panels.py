@@ -1,10 +1,12 @@
 """Rewrites the displays on Start and Update, around whatever the GM has put near them."""
 
+import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from gmtools import english
-from gmtools.cells import AddSheet, Edit, Grid, Host, SetCell
+from gmtools.cells import AddSheet, Edit, Grid, Host, SetCell, SetLink
 from gmtools.model.game import Game
 from gmtools.model.stages import Stage
 from gmtools.names import alphabetical
@@ -19,7 +21,10 @@ from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
 
 Line = Mapping[Column[Any], Any]
-REPORT_LINES = 300
+BESIDE = "./"
+"""Starts the Where of a file that is beside the workbook."""
+_REPORT_LINES = 500
+_CELL = re.compile(r"![A-Z]+\d+$")
 
 
 class Panel:
@@ -37,6 +42,9 @@ class Panel:
         header = headers.locate(grid, sheet.columns)
         whole = header and len(header.positions) == len(sheet.columns)
         return cls(title, grid, header, sheet) if header and whole else None
+
+    def position(self, column: Column[Any]) -> int:
+        return self._header.positions[column]
 
     def _cell(self, line: int, column: Column[Any]) -> object:
         cells = self._grid.filled.get(self._header.row + line, {})
@@ -122,10 +130,27 @@ def show_report(host: Host, headline: str, notes: Sequence[Problem]) -> list[Edi
     if panel is None:
         return None
     lines = [Problem("", headline), *notes]
-    if len(lines) > REPORT_LINES:
-        rest = Problem("", f"And {len(lines) - REPORT_LINES + 1:,} more.")
-        lines = [*lines[: REPORT_LINES - 1], rest]
-    return panel.show([{ReportPanel.where: n.where, ReportPanel.message: n.message} for n in lines])
+    if len(lines) > _REPORT_LINES:
+        rest = Problem("", f"And {len(lines) - _REPORT_LINES + 1:,} more.")
+        lines = [*lines[: _REPORT_LINES - 1], rest]
+    edits = panel.show(
+        [{ReportPanel.where: n.where, ReportPanel.message: n.message} for n in lines]
+    )
+    column = panel.position(ReportPanel.where)
+    places = [edit for edit in edits if isinstance(edit, SetCell) and edit.column == column]
+    return [*edits, *(_link(host, place) for place in places)]
+
+
+def _link(host: Host, place: SetCell) -> SetLink:
+    """A line may be about a cell, a sheet, a file beside the workbook, or none of these."""
+    where = str(place.value or "")
+    sheet, _, cell = where.rpartition("!") if _CELL.search(where) else (where, "", "A1")
+    target: str | Path | None = None
+    if sheet in host.sheet_names():
+        target = "'{}'!{}".format(sheet.replace("'", "''"), cell)
+    elif where.startswith(BESIDE) and (book := host.saved_file()):
+        target = book.parent / where
+    return SetLink(*place[:3], where, target)
 
 
 def show_update(host: Host, text: str) -> list[Edit]:

@@ -152,7 +152,18 @@ Sub MakeEdit(document As Object, fields, unlocked As Object)
         Stretch document, sheet, fields
     Case "cells"
         Fill sheet, fields
+    Case "link"
+        MakeLink document, sheet.getCellByPosition(CLng(fields(3)), CLng(fields(2))), fields
     End Select
+End Sub
+
+Sub MakeLink(document As Object, cell As Object, fields)
+    Dim field As Object
+    field = document.createInstance("com.sun.star.text.TextField.URL")
+    field.Representation = Plain(fields(4))
+    field.URL = Plain(fields(5))
+    cell.setString("")
+    cell.insertTextContent(cell.createTextCursor(), field, False)
 End Sub
 
 Sub LayOut(document As Object, sheet As Object, fields)

@@ -60,7 +60,7 @@ def _member(name, convert=lambda value: value, back=lambda value: value):
 class Com:
     """An object of the model, reached as pywin32 reaches one of Excel's."""
 
-    _METHODS = ("Protect", "Unprotect", "ApplyFilter")
+    _METHODS = ("Protect", "Unprotect", "ApplyFilter", "ClearHyperlinks")
 
     def __init__(self, raw):
         vars(self)["raw"] = raw
@@ -108,7 +108,8 @@ class Range(base_classes.Range):
         self.sheet, self.row, self.column = sheet, area.top, area.left
         self.shape = (area.bottom - area.top + 1, area.right - area.left + 1)
         CALLS["Range"] += 1
-        self.api = self.raw = sheet.raw.vba_get("Range", [str(area)])
+        self.raw = sheet.raw.vba_get("Range", [str(area)])
+        self.api = Com(self.raw)
 
     def __call__(self, row, column):
         return self.sheet.range((self.row + row - 1, self.column + column - 1))
@@ -144,6 +145,12 @@ class Range(base_classes.Range):
     def formula(self):
         return self._get("Formula")
 
+    def add_hyperlink(self, address, text_to_display, screen_tip):
+        CALLS["link"] += 1
+        named = {"Anchor": self.raw, "Address": address}
+        link = self.raw.vba_get("Hyperlinks").vba_get("Add", [], named)
+        link.vba_set("TextToDisplay", text_to_display)
+
     @property
     def merge_area(self):
         return self.sheet.wrap(self.raw.vba_get("MergeArea"))
@@ -161,7 +168,7 @@ class Table:
         return self.parent.wrap(self.raw.vba_get("Range"))
 
     def resize(self, range):
-        self.raw.vba_get("Resize", [range.raw])
+        self.raw.vba_get("Resize", [range.api.raw])
 
 
 class Tables:
@@ -172,7 +179,7 @@ class Tables:
         return (Table(self.parent, table) for table in self.raw.vba_items())
 
     def add(self, source, has_headers, **_):
-        options = {"Source": source.raw, "XlListObjectHasHeaders": 1 if has_headers else 2}
+        options = {"Source": source.api.raw, "XlListObjectHasHeaders": 1 if has_headers else 2}
         return Table(self.parent, self.raw.vba_get("Add", [], options))
 
 
@@ -300,6 +307,11 @@ class LiveBook(base_classes.Book):
             filled = {number: _filled(*row) for number, row in enumerate(rows, 1)}
             found[sheet.name] = {number: row for number, row in filled.items() if row}
         return found
+
+    def links(self, sheet):
+        """Where each link leads, by what its cell says."""
+        found = map(Com, self.sheets(sheet).raw.vba_get("Hyperlinks").vba_items())
+        return {link.TextToDisplay: link.SubAddress or link.Address for link in found}
 
     def tables(self):
         return {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, SetCell, Value
+from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, SetLink, Value
 from gmtools.hosts import obstacles
 from gmtools.hosts.calc import script
 from gmtools.hosts.xlsx import tables
@@ -61,6 +61,7 @@ class CalcBook:
         for edit in edits:
             if isinstance(edit, AddSheet):
                 self.lines += script.new_sheet(edit)
-        for sheet in dict.fromkeys(e.sheet for e in edits if not isinstance(e, SetCell)):
+        for sheet in dict.fromkeys(e.sheet for e in edits if isinstance(e, GrowTable)):
             self.lines += (script.table(sheet, area) for area in self._copy.table_areas(sheet))
         self.lines += script.cells([edit for edit in edits if isinstance(edit, SetCell)])
+        self.lines += (script.link(e) for e in edits if isinstance(e, SetLink) and e.target)

@@ -5,13 +5,15 @@ Fields are set apart by tabs, rows and columns count from 0, and the second fiel
     sheet  NAME  shown|hidden  WIDTH...
     table  NAME  TOP  LEFT  BOTTOM  RIGHT      the new extent of the table that starts there
     cells  NAME  TOP  COLUMN  VALUE...         down the column: #NUMBER or 'TEXT
+    link   NAME  ROW  COLUMN  TEXT  URL
 
 The last line is done, failed, tell or ask, with a message. A reply without it was cut short.
 """
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from gmtools.cells import AddSheet, Area, SetCell
+from gmtools.cells import AddSheet, Area, SetCell, SetLink
 from gmtools.hosts.runs import by_sheet, runs
 
 _ESCAPES = str.maketrans({"%": "%25", "\t": "%09", "\n": "%0A", "\r": "%0D"})
@@ -35,6 +37,13 @@ def cells(edits: Sequence[SetCell]) -> Iterator[str]:
     for sheet, its_cells in by_sheet(edits).items():
         for run in runs(its_cells):
             yield line("cells", sheet, run.top - 1, run.column - 1, *map(_field, run.values))
+
+
+def link(new: SetLink) -> str:
+    """Calc puts a dot between the sheet and the cell. Setting a cell removes its link."""
+    sheet, _, cell = str(new.target).rpartition("!")
+    url = new.target.as_uri() if isinstance(new.target, Path) else f"#{sheet}.{cell}"
+    return line("link", new.sheet, new.row - 1, new.column - 1, new.text, url)
 
 
 def _field(value: object) -> str:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import xlwings as xw
 
-from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, address
+from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, SetLink, address
 from gmtools.hosts import files, obstacles
-from gmtools.hosts.excel import unlocking, writing
+from gmtools.hosts.excel import linking, unlocking, writing
 from gmtools.hosts.excel.reading import (
     LiveGrid,
     area_of,
@@ -117,6 +117,7 @@ class ExcelBook:
                 _grow(self._book.sheets[edit.sheet], edit, undo)
         for sheet, run in blocks:
             writing.write(sheet, run)
+        linking.set_links(self._book, [edit for edit in edits if isinstance(edit, SetLink)])
 
     def _add_sheet(self, new: AddSheet, undo: ExitStack) -> None:
         in_view = self._book.sheets.active

@@ -10,21 +10,20 @@ from gmtools.cells import Area, column_letters, reference
 from gmtools.workbook.buttons import STEPS, Button, Step
 from gmtools.workbook.making import style
 from gmtools.workbook.making.style import Styles, colour_words, format_where
-from gmtools.workbook.panels import REPORT_LINES
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.panels import ReportPanel, StandingsPanel, TurnPanel
 
 # Rows and columns count from 0 here, as XlsxWriter's do.
-_NUMBER, _WHERE, _LINK, _MESSAGE, _GAP = range(1, 6)
-_RANK, _NATION, _ORDERS, _BLOC, _LAND, _INCOME, _FORCES = range(6, 13)
+_NUMBER, _WHERE, _MESSAGE, _GAP = range(1, 5)
+_RANK, _NATION, _ORDERS, _BLOC, _LAND, _INCOME, _FORCES = range(5, 12)
 _BANNER, _STEPS, _BUTTONS, _HINTS, _TITLES, _HEADERS = 0, 3, 4, 6, 9, 10
 _HEIGHTS = (20, 34, 8, 22, 28, 26, 13, 17, 8, 20, 20)
-_STEP_COLUMNS = ((_NUMBER, _LINK), (_MESSAGE, _MESSAGE), (_RANK, _BLOC), (_LAND, _FORCES))
+_STEP_COLUMNS = ((_NUMBER, _WHERE), (_MESSAGE, _MESSAGE), (_RANK, _BLOC), (_LAND, _FORCES))
 _PLACES: dict[Column[Any], int] = {
     **dict(zip(ReportPanel.columns, (_NUMBER, _WHERE, _MESSAGE), strict=True)),
     **{column: index for index, column in enumerate(StandingsPanel.columns, _RANK)},
 }
-_WIDTHS = {0: 1, _LINK: 6, _GAP: 1, **{index: c.width for c, index in _PLACES.items()}}
+_WIDTHS = {0: 1, _GAP: 1, **{index: c.width for c, index in _PLACES.items()}}
 _BANNER_PLACES = (_NUMBER, _RANK, _NATION, _ORDERS, _BLOC, _LAND)
 _DEFCON_COLOURS = {5: "#2F6DB5", 4: "#3C8A4B", 3: "#B8860B", 2: "#C8561E", 1: "#B3201A"}
 _NO_BUTTONS = (
@@ -55,7 +54,6 @@ def add_start(page: Any, styles: Styles, buttons: bool) -> None:
         page.write_string(_STEPS - 1, _NUMBER, _NO_BUTTONS, styles(**_HINT, valign="vcenter"))
         page.set_row(_STEPS - 1, 20)
     _panels(page, styles)
-    _links(page, styles)
 
 
 def add_button(page: Any, button: Button, row: int, column: int, **place: int) -> None:
@@ -96,7 +94,7 @@ def _step(page: Any, styles: Styles, number: int, step: Step, columns: tuple[int
         text, font = lines.get(row, ("", {}))
         top = {"top": 2, "top_color": style.NAVY} if row == _STEPS else {}
         for index in range(first, last + 1):
-            edge = {"right": 5, "right_color": "white"} if index in (_LINK, _BLOC) else {}
+            edge = {"right": 5, "right_color": "white"} if index in (_WHERE, _BLOC) else {}
             page.write(
                 row, index, text if index == first else "", styles(**_CARD, **font, **top, **edge)
             )
@@ -125,27 +123,17 @@ def _panels(page: Any, styles: Styles) -> None:
     for column, index in _PLACES.items():
         page.set_column(index, index, column.width, styles.cell(column))
         page.write_string(_HEADERS, index, column.name, styles.header(column))
-    page.write_blank(_HEADERS, _LINK, None, styles.header(ReportPanel.where))
+    where = reference(top, _WHERE + 1)
+    is_link = f'=AND({where}<>"",MID({where},3,1)<>"-")'  # Not a rule, such as CW-22.
+    link = styles(font_color=style.LINK, underline=1, bottom=1, bottom_color=style.LINE)
     headline = Area(top, _NUMBER + 1, top, _MESSAGE + 1)
     stopped = f'=ISNUMBER(SEARCH("nothing was changed",${reference(top, _MESSAGE + 1)}))'
     format_where(page, headline, stopped, styles(bold=True, bg_color=style.PINK))
     format_where(page, headline, "=TRUE", styles(bold=True, bg_color=style.GREEN))
     bottom = top + limits.NATIONS
+    format_where(page, Area(top, _WHERE + 1, bottom, _WHERE + 1), is_link, link)
     colour_words(page, styles, StandingsPanel.orders, Area(top, _ORDERS + 1, bottom, _ORDERS + 1))
     for first, last in ((_NUMBER, _MESSAGE), (_RANK, _FORCES)):
         in_use = f'=${reference(top, first + 1)}<>""'
         rule = styles(bottom=1, bottom_color=style.LINE)
         format_where(page, Area(top, first + 1, bottom, last + 1), in_use, rule)
-
-
-def _links(page: Any, styles: Styles) -> None:
-    """A formula makes each link from the Where beside it, so no host has to write one."""
-    link = styles(font_color=style.LINK, underline=1, valign="top", align="center")
-    for row in range(_HEADERS + 1, _HEADERS + 1 + REPORT_LINES):
-        where = reference(row + 1, _WHERE + 1)
-        cell = f""""'"&IF(ISERROR(FIND("!",{where})),{where}&"'!A1",SUBSTITUTE({where},"!","'!"))"""
-        formula = (
-            f'=IF({where}="","",IF(LEFT({where},2)="./",HYPERLINK({where},"Open"),'
-            f'IF(ISREF(INDIRECT({cell})),HYPERLINK("#"&{cell},"Go"),"")))'
-        )
-        page.write_formula(row, _LINK, formula, link, "")

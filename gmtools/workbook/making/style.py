@@ -9,7 +9,7 @@ from gmtools.workbook.schema import Column, Role
 FONT = {"font_name": "Arial", "font_size": 10}
 """Every system has Arial or a font of its widths, so text fits the same everywhere."""
 NAVY, SLATE, MIST, LINE = "#1F3A5F", "#66758A", "#F1F3F6", "#D5DAE1"
-RED, GOLD, LINK = "#A6322B", "#C9962B", "#0B5CAD"
+RED, GOLD, LINK, FADED = "#A6322B", "#C9962B", "#0B5CAD", "#8C949E"
 GREEN, YELLOW, ORANGE, PINK = "#D5EBD3", "#FCEFC7", "#FBDDC4", "#F6CFCF"
 GREY, BLUE = "#E0E0E0", "#DCE8F7"
 _WORD_COLOURS = {

@@ -6,10 +6,10 @@ from typing import Any
 from gmtools.cells import LAST_ROW, Area, Plain, column_letters
 from gmtools.workbook.kinds import Whole
 from gmtools.workbook.making.content import Record
-from gmtools.workbook.making.style import Styles, colour_words
+from gmtools.workbook.making.style import FADED, YELLOW, Styles, colour_words, format_where
 from gmtools.workbook.schema import Column, Lookup, Role, Sheet
 from gmtools.workbook.sheets.rules import SETTINGS, RuleSheet, Settings
-from gmtools.workbook.sheets.world import Nations, Satisfaction, Territories
+from gmtools.workbook.sheets.world import Nations, Orders, Satisfaction, Territories
 
 _WIDEST_FOR_A_NAME = 30
 _LOOKUP_SHEETS: dict[Lookup, type[Sheet]] = {
@@ -61,9 +61,22 @@ def add_table(
         for row, setting in enumerate(SETTINGS, 1):
             if choices := setting.suggestions or setting.kind.choices():
                 page.data_validation(row, 1, row, 1, {"validate": "list", "source": list(choices)})
+    if sheet is Orders:
+        _mark_rows(page, styles, columns)
     if sheet is Satisfaction:
         figure, state = (columns.index(c) + 1 for c in (sheet.satisfaction, sheet.state))
         colour_words(page, styles, sheet.state, Area(2, figure, LAST_ROW, figure), state)
+
+
+def _mark_rows(page: Any, styles: Styles, columns: Sequence[Column[Any]]) -> None:
+    """An order that waits for the GM's answer stands out, and one that was replaced fades."""
+    rows = Area(2, 1, LAST_ROW, len(columns))
+    ruling, read_as = (
+        f"${column_letters(columns.index(c) + 1)}2" for c in (Orders.ruling, Orders.read_as)
+    )
+    asks = f'=OR(LEFT({ruling},3)="ask",LEFT({read_as},2)="? ")'
+    format_where(page, rows, asks, styles(bg_color=YELLOW))
+    format_where(page, rows, f'=LEFT({ruling},8)="replaced"', styles(font_color=FADED))
 
 
 def _width(column: Column[Any], records: Sequence[Record]) -> int:

@@ -27,7 +27,7 @@ class ReportPanel(Sheet):
     title = START
 
     number = shown("No.", COUNT, "The first line is the result.", 4)
-    where = shown("Where", TEXT, "The cell, sheet or file that a line is about.", 16)
+    where = shown("Where", TEXT, "The cell, sheet or file that a line is about.", 21)
     message = shown("Message", PROSE, "What the last button or resolve had to say.", 52)
 
 
