@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from gmtools import english
 from gmtools.model.events import News
 from gmtools.names import alphabetical
 
-MANY = 5
-"""So many nations with the same story share one sentence."""
-_BUILDS = "builds "
+MANY, FEW = 5, 3
+"""So many nations with the same story share one sentence; fewer, for a change of class."""
+_BUILDS, _ALSO, _FOUNDED = "builds ", ". It also ", "is founded "
+_PLAIN_BUILD = re.compile(r"builds ([\d,]+ (?:(?! (?:and|at|in) )[\w ])+)")
 _NEW_CLASS = re.compile(r"(grows|shrinks) to .*, and is now a (.*)\.")
 
 
@@ -53,12 +54,16 @@ def _summed(units: Sequence[str]) -> list[str]:
     """Two orders for the same unit are one build."""
     kinds: dict[str, list[str]] = defaultdict(list)
     for words in units:
-        number, _, noun = words.partition(" ")
-        kinds[english.plural(noun) if number == "1" else noun].append(words)
+        kinds[_plural(words)].append(words)
     return [
         same[0] if len(same) == 1 else f"{sum(map(_number, same)):,} {plural}"
         for plural, same in kinds.items()
     ]
+
+
+def _plural(units: str) -> str:
+    number, _, noun = units.partition(" ")
+    return english.plural(noun) if number == "1" else noun
 
 
 def _number(units: str) -> int:
@@ -74,24 +79,35 @@ def by_nation(events: Sequence[News], minors: Collection[str]) -> list[str]:
             deeds[news.nation].append(predicate.removesuffix("."))
         else:
             others.append(news.story)
-    doers: dict[str, list[str]] = defaultdict(list)
-    for nation in alphabetical(deeds):
-        built = [d.removeprefix(_BUILDS) for d in deeds[nation] if d.startswith(_BUILDS)]
-        rest = Counter(deed for deed in deeds[nation] if not deed.startswith(_BUILDS))
-        clauses = [deed if n == 1 else f"{deed} ({n} times)" for deed, n in rest.items()]
-        first = [_BUILDS + _builds(built)] if built else []
-        doers[". It also ".join(filter(None, (*first, listed(clauses))))].append(nation)
-    lines = []
-    for deed, nations in doers.items():
-        if len(nations) >= MANY and ". It also " not in deed:
-            lines.append(f"Each of {roll_call(nations, minors)} {deed}")
+    summed = {nation: _all_of(deeds[nation]) for nation in alphabetical(deeds)}
+    alike: dict[str, dict[str, str]] = defaultdict(dict)
+    for nation, deed in summed.items():
+        plain = _PLAIN_BUILD.fullmatch(deed)
+        alike[_plural(plain[1]) if plain else deed][nation] = deed
+    single, shared = {}, []
+    for group in alike.values():
+        if len(group) < MANY or _ALSO in next(iter(group.values())):
+            single.update(group)
         else:
-            lines += [f"{nation} {deed}" for nation in nations]
-    return [*map(english.sentence, sorted(lines, key=_each_last)), *others]
+            shared.append(_together(group, minors))
+    lines = [f"{nation} {single[nation]}" for nation in alphabetical(single)]
+    return [*map(english.sentence, lines + shared), *others]
 
 
-def _each_last(line: str) -> tuple[bool, str]:
-    return line.startswith("Each of "), line.casefold()
+def _all_of(deeds: Sequence[str]) -> str:
+    built = [deed.removeprefix(_BUILDS) for deed in deeds if deed.startswith(_BUILDS)]
+    rest = Counter(deed for deed in deeds if not deed.startswith(_BUILDS))
+    clauses = [deed if n == 1 else f"{deed} ({n} times)" for deed, n in rest.items()]
+    return _ALSO.join(filter(None, (_BUILDS + _builds(built) if built else "", listed(clauses))))
+
+
+def _together(deeds: Mapping[str, str], minors: Collection[str]) -> str:
+    """The same deed by all, or builds that differ only in number, the largest first."""
+    if len(set(deeds.values())) == 1:
+        return f"Each of {roll_call(deeds, minors)} {next(iter(deeds.values()))}"
+    numbers = {nation: _number(deed.removeprefix(_BUILDS)) for nation, deed in deeds.items()}
+    first, *rest = sorted(numbers, key=lambda nation: -numbers[nation])
+    return english.join([f"{first} {deeds[first]}", *(f"{n} {numbers[n]:,}" for n in rest)])
 
 
 def merged(events: Sequence[News], minors: Collection[str]) -> list[str]:
@@ -103,16 +119,21 @@ def merged(events: Sequence[News], minors: Collection[str]) -> list[str]:
     for news in events:
         before, after = _pattern(news)
         group = alike[before, after]
-        if len({other.nation for other in group}) < MANY:
+        names = {other.nation for other in group}
+        if len(names) < (FEW if news.rule == "CW-03" else MANY):
             lines.append(news.story)
+        elif news is group[0] and after == _FOUNDED:
+            homes = (f"{n.nation} {_predicate(n).removeprefix(_FOUNDED)[:-1]}" for n in group)
+            lines.append(f"{len(names):,} nations are founded: {listed(list(homes))}.")
         elif news is group[0]:
-            names = roll_call({other.nation for other in group}, minors)
-            lines.append(f"{before}{'each' if before else 'Each'} of {names}{after}")
+            lines.append(f"{before}{'each' if before else 'Each'} of {roll_call(names, minors)}{after}")
     return lines
 
 
 def _pattern(news: News) -> tuple[str, str]:
     """The words before and after the nation's name."""
+    if _predicate(news).startswith(_FOUNDED):
+        return "", _FOUNDED
     if change := _NEW_CLASS.fullmatch(_predicate(news)):
         way = "rises" if change[1] == "grows" else "falls"
         return "", f" {way} to the rank of {change[2]}."

@@ -16,19 +16,24 @@ MOST = 5
 MOST_OF_A_KIND = 2
 _NEWSWORTHY = (
     (Topic.VICTORY, r".+", 100),
-    (Topic.NATIONS, r".+ is (?:eliminated|disbanded|dissolved)", 88),
+    (Topic.NATIONS, r".+ is eliminated", 88),
+    (Topic.NATIONS, r".+ is (?:disbanded|dissolved)", 60),
     (Topic.NATIONS, r"The regime in .+ falls(?= \(|:)", 80),
     (Topic.DIPLOMACY, r".+? declares war on .+?(?=, which ends|\.$)", 72),
     (Topic.DIPLOMACY, r".+ make peace", 64),
     (Topic.COVERT, r"[^:(]*(?:assassinated|is caught|are caught|exposed)[^:(.]*", 58),
-    (Topic.NATIONS, r".+ is drawn as a Superpower", 50),
     (Topic.DIPLOMACY, r".+ (?:founds|leaves|joins) .+", 44),
     (Topic.DIPLOMACY, r".+ form an alliance", 40),
     (Topic.UNREST, r".+ to desertion", 36),
-    (Topic.NATIONS, r".+ is founded in .+", 20),
     (Topic.DIPLOMACY, r".+ (?:open|begin|sign|agree).* trade.*", 12),
 )
 """The part of a story that makes a headline, and its weight."""
+_ARRIVALS = (
+    ("is founded in ", "{} enters the game", "{} enter the game", 46),
+    ("is drawn as a Superpower", "{} is drawn as a Superpower", "{} are drawn as Superpowers", 50),
+    ("is now a Superpower.", "{} becomes a Superpower", "{} become Superpowers", 34),
+)
+"""Words of a story, and the headline for one nation and for several."""
 _UNREST = re.compile(r", which brings (.+)\.")
 
 
@@ -47,7 +52,8 @@ def headlines(view: View) -> list[str]:
         greatest = min((rank.get(name, 0) for name in headline.nations), default=len(rank))
         return -headline.weight, greatest, headline.text
 
-    found = {*_from_news(view), *_defcon(view), *_nukes(view), *_battles(view), *_land(view)}
+    sources = (_from_news, _arrivals, _defcon, _nukes, _battles, _land)
+    found = {headline for source in sources for headline in source(view)}
     chosen: list[Headline] = []
     for headline in sorted(found, key=importance):
         alike = sum(other.weight == headline.weight for other in chosen)
@@ -57,7 +63,6 @@ def headlines(view: View) -> list[str]:
 
 
 def _from_news(view: View) -> Iterator[Headline]:
-    risen = []
     for news in view.of_kind(News):
         for topic, pattern, weight in _NEWSWORTHY:
             if news.topic is topic and (found := re.match(pattern, news.story)):
@@ -66,13 +71,14 @@ def _from_news(view: View) -> Iterator[Headline]:
         if news.rule == "MG-11" and (unrest := _UNREST.search(news.story)):
             weight = {"chaos": 62, "mass protests": 48}.get(unrest[1], 28)
             yield Headline(weight, f"{unrest[1].capitalize()} in {news.nation}", (news.nation,))
-        if news.rule == "CW-03" and news.story.endswith("is now a Superpower."):
-            risen.append(news.nation)
-    if len(risen) == 1:
-        yield Headline(34, f"{risen[0]} becomes a Superpower")
-    elif risen:
-        who = english.join(risen) if len(risen) < MANY else english.count(len(risen), "nation")
-        yield Headline(34, f"{who} become Superpowers")
+
+
+def _arrivals(view: View) -> Iterator[Headline]:
+    for words, one, several, weight in _ARRIVALS:
+        names = alphabetical({n.nation for n in view.news(Topic.NATIONS) if words in n.story})
+        who = english.join(names) if len(names) < MANY else english.count(len(names), "nation")
+        if names:
+            yield Headline(weight, (one if len(names) == 1 else several).format(who))
 
 
 def _defcon(view: View) -> Iterator[Headline]:
