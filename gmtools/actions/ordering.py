@@ -12,12 +12,13 @@ from gmtools.model.events import Entry, Flow
 from gmtools.model.stages import Stage
 from gmtools.orders.posts.reading import Paste
 from gmtools.problems import InputError, Problem
-from gmtools.rules.players import conduct
 from gmtools.workbook import panels
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.inbox import InboxRows
 from gmtools.workbook.intake import Entered, Intake
+from gmtools.workbook.senders import Sent, senders
 from gmtools.workbook.sheets.inbox import Inbox
+from gmtools.workbook.sheets.world import Orders
 
 
 @dataclass(frozen=True)
@@ -144,15 +145,13 @@ def _summary(turn: int, rows: Sequence[Entered], replaced: int) -> str:
 
 
 def _missing(book: GameBook, heard: set[str]) -> tuple[str, ...]:
-    """As for absence (CW-05): no orders are due from the suspended, or where there is no player."""
-    game = book.game
-    players_are_named = any(nation.player for nation in game.nations.values())
+    """A player who has posted only talk has sent no orders."""
+    states = senders(book.tables[Orders], book.game, book.game.turn).items()
     return tuple(
-        nation.name
-        for nation in game.nations_in_play()
-        if nation.name not in heard
-        and (nation.player or not players_are_named)
-        and not conduct.is_suspended(nation, game.turn)
+        name
+        for name, state in states
+        if name not in heard
+        and (state is Sent.WAITING or (state is Sent.SENT and book.game.nations[name].player))
     )
 
 

@@ -19,12 +19,12 @@ from gmtools.orders.forms.words import Form
 from gmtools.orders.grammar import Captures, Pattern, Phrase, Slot
 from gmtools.orders.slots import Doubt
 from gmtools.orders.trimming import NOTE, trimmed, without_remark
-from gmtools.orders.trimming import without_secrecy as without_secrecy
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 
 _JOINT = re.compile(r"\s*(?:[;,](?!\d{3})|\.\s|\s(?:and|&|then)\s)(?:\s*(?:and|then)\s)*\s*", re.I)
 _BRACKETED = re.compile(r" ?\(((?:with |x ?)?\d[^()]*)\)$")
+_A_FLEET = re.compile(r"fleet|squadron|flotilla|force|navy|armada|group|guard|patrol|\d")
 _KNOWN_FLEET = Pattern("{fleet}")
 _NO_PART_OF_A_NAME = {"with", "using", "from", "for", "ip", "(", "x", "->"}
 _BUILD_MISSPELT = {"biuld", "buidl", "bulid", "buld", "bild", "buil", "buiild", "builld", "buid"}
@@ -67,7 +67,12 @@ class OrderReader:
             if (commands := self._read_loosely(whole)) == ():
                 raise
         for name in filter(self._is_new_fleet, (command.founds for command in commands)):
-            hedges.object_to(name)  # Any words can name a fleet, even "Red Fleet when attacked".
+            # Any words can name a fleet, even "Red Fleet when attacked" and "the glory of Chile".
+            hedges.object_to(name)
+            if shorter := without_remark(whole):
+                return self.read(shorter)
+            if name.islower() and not _A_FLEET.search(name):
+                raise Unreadable(f"{quote(name)} would be a new fleet. If it is, give it capitals.")
         return tuple(in_currency(command, self._game.currency) for command in commands)
 
     def _is_new_fleet(self, name: str) -> bool:

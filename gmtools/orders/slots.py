@@ -23,6 +23,8 @@ _NUMBER_WORDS = {
         for o, ones in enumerate(_ONES.split(), 1)
     },
     **{"a": 1, "an": 1, "another": 1, "a single": 1, "a pair of": 2, "a dozen": 12},
+    **{"a couple of": 2, "half a dozen": 6, "a hundred": 100},
+    **{f"{ones} hundred": n * 100 for n, ones in enumerate(_ONES.split(), 1)},
 }
 _NUMERAL = re.compile(r"[-−]?\d[\d,.]*")
 _NEVER_IN_A_MISSPELLING = {",", ";", ":"}

@@ -10,7 +10,7 @@ BUILD = (
     "(build|buy|raise|recruit|train|construct|produce|purchase|muster|commission|make|lay down|+)"
     " [:]"
 )
-UNITS = "({count:number} [x] [new|more|additional|extra] {unit} | {unit} x {count:number})"
+UNITS = "([x] {count:number} [x] [new|more|additional|extra] {unit} | {unit} x {count:number})"
 _PLACE = f"({AT} {{place:territory}} | {AT} {THE} capital)"
 _FLEET = "((for|into|to join|->) ({fleet:any_fleet} | [a] new fleet))"
 WHERE = f"[{_PLACE} [{_FLEET}] | {_FLEET} [{_PLACE}]]"
@@ -64,6 +64,7 @@ FORMS = (
     form("{unit} (:|=) {count:number}", _build, bare=True),
     form(f"{REST} {{unit}} {WHERE}", _build),
     form(f"(upgrade|improve|expand|enlarge) {SHIPYARD}", UpgradeShipyard),
+    form(f"shipyard upgrade [{AT} {{territory}}]", UpgradeShipyard),
     form(f"{REST} [a] {SHIPYARD}", lambda territory=None: UpgradeShipyard(territory, True)),
     form("(adopt|research|develop|switch to|upgrade to|upgrade :) {upgrade} [upgrade]", Adopt),
     form(f"upgrade {THE} {{unit}} (to|with) {{upgrade}}", lambda unit, upgrade: Adopt(upgrade)),

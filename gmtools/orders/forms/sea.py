@@ -44,7 +44,7 @@ FORMS = (
         f"{FLEET} [:] [[will] (move|sail|go)|moves|sails|goes|heads] {TO} {{zone:territory}}", Move
     ),
     form(f"(hold|patrol with) {FLEET}", Hold),
-    form(f"{FLEET} (holds|stays|patrols) [position]", Hold),
+    form(f"{FLEET} [:] (hold|holds|stay|stays|patrols) [position|put]", Hold),
     form(f"(repair|refit|fix) {FLEET}", Repair),
     form(
         f"(transfer|move|detach) {SHIPS} from {THE} {{source:fleet}} ({TO}|into)"

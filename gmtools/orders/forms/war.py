@@ -43,7 +43,7 @@ FORMS = (
     form(
         f"(send|march|land) {FORCES} (into|against|at|in|on|{TO} [{ATTACK}]) {{territory}}", _attack
     ),
-    form(f"[use] {FORCES} ([to] {ATTACK}|{TO}) {{territory}}", _attack),
+    form(f"[use|have] {FORCES} ([to|will] {ATTACK}|{TO}) {{territory}}", _attack),
     incomplete(
         f"{ATTACK} {{territory}}",
         "this does not say how many armies go. Write attack {territory} with 2 armies,"

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from gmtools.model.commands import Purchase
 from gmtools.orders.markup.lines import Line
+from gmtools.orders.posts.cues import is_condition
 from gmtools.orders.posts.items import Item
-from gmtools.orders.posts.prose import Verdict, is_condition
+from gmtools.orders.posts.prose import Verdict
 from gmtools.orders.posts.sentences import LineReader, is_bare_build
 
 _ADDS = re.compile(r"\b(also|forgot|add|added|adding|too|as well|one more|plus)\b", re.IGNORECASE)
@@ -44,7 +45,7 @@ class Afterthoughts:
         self._last = (item, line)
 
     def _denies(self, denial: Item, order: Item) -> bool:
-        shared = denial.names & self._reader.sentence(order.text).names
+        shared = denial.names & self._reader.mentions(order.text).names
         stems = {order.reading[:4], order.text[:4].casefold()}
         stems |= {"inva", "atta"} if "atta" in stems else {"war"} if "decl" in stems else set()
         same_verb = any(stem in denial.text.casefold() for stem in stems)

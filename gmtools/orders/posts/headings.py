@@ -95,7 +95,7 @@ _TURN = re.compile(r"\b(?:turn|t) (?:# )?(\d{1,6})\b")
 
 def read_heading(text: str) -> Heading:
     key = fold(text)
-    words = [word for word in key.split() if word.isalpha()]
+    words = [word for word in key.split() if word.isalpha() and len(word) > 1]
     found = set(words)
     public = re.search(r"\b(non|not) (secret|classified)", key)
     secret = bool(found & _SECRET or re.search(r"\b(eyes|gm) only\b|\b(for|to) the gm\b", key))

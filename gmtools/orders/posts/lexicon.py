@@ -30,10 +30,11 @@ VERBS = STRONG_VERBS | _words(
 )
 ORDER_NOUNS = _words(
     "war alliance peace ceasefire treaty invasion offensive trade shipyard shipyards economy"
-    " propaganda bloc toll canal tier coup rebels orders missile missiles satisfaction"
+    " propaganda bloc toll canal tier coup rebels missile missiles satisfaction"
 )
 FORCES = _words(
-    "army armies troops division divisions unit units ship ships fleet fleets wing wings planes"
+    "navy forces soldiers legions"
+    " army armies troops division divisions unit units ship ships fleet fleets wing wings planes"
     " aircraft tank tanks nuke nukes fort forts infantry armor armour armored armoured mechanized"
     " artillery fighter fighters bomber bombers marines spies agents missile missiles"
 )
@@ -85,3 +86,15 @@ AROUND_A_NAME = _words(
     " april june july august september october november december"
 )
 """What may stand beside a nation's name in a heading, or in the name of a file."""
+PRESENT = _words(
+    "is are am will shall be im has have hereby says can does live lives remain remains"
+)
+COURTESIES = _words(
+    "thanks greetings regards condolences congratulations sympathy sympathies wishes heart note"
+    " apologies gratitude prayers"
+)
+PROTESTS = _words("condemn condemns denounce denounces deplore deplores mourn mourns")
+DECISIONS = _words(
+    "ordered orders approved approves authorised authorized authorises authorizes commissioned laid"
+    " signed signs ratified ratifies launched decreed decrees funded announced announces"
+)

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from gmtools.orders import prices
 from gmtools.orders.markup.lines import Line
+from gmtools.orders.posts.cues import is_condition, opens_with_verb
 from gmtools.orders.posts.headings import Heading, Topic, read_heading
-from gmtools.orders.posts.prose import Verdict, is_condition, opens_with_verb
+from gmtools.orders.posts.prose import Verdict, judge
 from gmtools.orders.posts.sentences import LineReader
 from gmtools.orders.trimming import PASS
 
@@ -19,6 +20,11 @@ _FURNITURE = re.compile(
 _ATTRIBUTION = re.compile(r".{1,60} (said|wrote):|quote:|originally posted by .{1,40}", re.I)
 _SAYS_MORE = re.compile(r"\d ?x? ?(army|air|fleet|ip (on|for|to))|: .*[a-z]{3}", re.IGNORECASE)
 _A_TITLE = re.compile(r"\b(orders?|turn|spending|budget|list|queue|section|phase)\b", re.IGNORECASE)
+_POINTS_ON = re.compile(
+    r"\b(the following|below|what follows|from here on|here(.s| is) what)\b"
+    r"|\b(the rest|these|all)( \w+){0,3} (is|are) (secret|hidden|classified)",
+    re.IGNORECASE,
+)
 _LONGEST = 200
 
 
@@ -38,10 +44,10 @@ def heading_of(line: Line, reader: LineReader) -> Heading | None:
     if heading.known and not _SAYS_MORE.search(text) and _stands_out(line, heading):
         return heading
     unfinished = is_condition(text) and not re.search(r"[^.][.!?]$|, ?\w", text)
-    if text.endswith(":") or unfinished:
+    if text.endswith(":") or unfinished or _POINTS_ON.search(text):
         verb = text.rstrip(":") if opens_with_verb(text) and not heading.doubt else ""
         return replace(heading, verb=verb, known=False)
-    if line.style and reader.sentence(text).verdict(listed=False, story=False) is Verdict.TALK:
+    if line.style and judge(reader.mentions(text)) is Verdict.TALK:
         doubt = "" if heading.topic is Topic.STORY else heading.doubt
         return replace(heading, known=False, doubt=doubt)
     return None

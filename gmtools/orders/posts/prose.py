@@ -4,16 +4,15 @@ An order kept as roleplay is lost without a word, while a needless question cost
 moment. So whatever ties a verb of action to a thing in the game is asked about.
 """
 
-import re
-from collections.abc import Mapping
 from enum import Enum, auto
-from functools import lru_cache
 
-from gmtools.names import one_edit_from, tokens
 from gmtools.orders import hedges
-from gmtools.orders.grammar import Phrase, Slot
+from gmtools.orders.posts import cues
 from gmtools.orders.posts import lexicon as lex
-from gmtools.orders.slots import number
+from gmtools.orders.posts.mentions import MATTER, PLACE, UNIT, Mentions
+
+_CLAUSE_ENDS = {",", ";", ":", "but", "and", "so", "then", "instead", "rather", "only"}
+_SHORT = 5
 
 
 class Verdict(Enum):
@@ -26,227 +25,138 @@ class Verdict(Enum):
     TALK = auto()
 
 
-_AMENDS = re.compile(
-    r"^\W*(?:(?:oh|ok|okay|no|wait|sorry|but|and|please|lol)\W+){0,3}(?:"
-    r"(?:scratch|cancel|ignore|disregard|forget|strike|belay|undo|scrap|drop|skip|change|make|swap"
-    r"|replace|remove|withdraw|retract)(?:ing|ling)? (?:that|this|it|those|them|all|everything|my"
-    r"|the (?:above|last|first|second|previous|attack|build|offer|order|rest))\b"
-    r"|(?:never ?mind|nvm|j/?k|(?:just |only )?(?:kidding|joking)|actually|on second thoughts?|oops"
-    r"|i meant?|correction|not really|cancell?ed|withdrawn|void|changed my mind|same as|as above"
-    r"|ditto|otherwise|unless|except|provided|assuming|only (?:if|when|after|do|in)|in case|or else"
-    r"|next turn|not (?:this turn|yet|now))\b"
-    r"|(?:if|when|once|as long as|or)\b(?:[^,]*$|.*\b(?:that|this|it|above|them|instead)\W*$)"
-    r"|(?:wait\W+no|no\W+wait|not|secret|in secret)\W*$)"
-    r"|\b(?:the above|orders? above|(?:that|this|last|previous|first|second) (?:order|attack|line)"
-    r"|conditional|instead\W*$|changed my mind|take (?:that|it) back|is off\W*$)"
-    r"|\b(?:is|are|be|keep|kept)\b.{0,30}\b(?:secret|hidden|private|classified)\W*$"
-    r"|(?<!\S)/s\W*$",
-    re.IGNORECASE,
-)
-_CLAUSE_ENDS = {",", ";", ":", "but", "and", "so", "then", "instead", "rather", "only"}
-_THINGS = ("nation", "territory", "unit", "rated", "upgrade", "fleet", "canal", "bloc")
-_CONDITION = re.compile(r"\W*(if|unless|in case|should|when|once|otherwise|else)\b", re.IGNORECASE)
-_SLOGAN = re.compile(
-    r"\W*(glory (be )?to|long live|death to|viva|hail|god save|for the (glory|people)|signed"
-    r"|president"
-    r"|premier|chairman|king|queen|general|minister|emperor)\b( [^\W\d]+){0,4}\W*$",
-    re.IGNORECASE,
-)
-_THE_REST = re.compile(
-    r"\b(everything( else)?|the rest|remainder|all in|leftovers?)\b (\w+ ){0,2}(on|to|into)\b", re.I
-)
-_SHORT = 5
+def judge(said: Mentions, listed: bool = False, story: bool = False) -> Verdict:
+    """`listed` is for an item in a list, and `story` for what is marked as roleplay."""
+    words = said.words
+    if not any(word.isalnum() for word in words) or cues.is_bookkeeping(said.text):
+        return Verdict.TALK
+    if not story and len(words) <= 5 * _SHORT and cues.AMENDMENT.search(said.text):
+        return Verdict.AMENDMENT
+    if denied := _denied(words):
+        rest = [at for at in range(len(words)) if at not in denied]
+        conditional = not story and {"if", "unless", "until", "except"} & set(words)
+        more = any(at > min(denied) and at in said.things for at in rest)
+        return Verdict.DOUBT if conditional or more or _acts(said, rest) else Verdict.DENIAL
+    if _is_rhetoric(said):
+        return Verdict.TALK
+    if _commands(said, story):
+        return Verdict.ATTEMPT
+    acts = _acts(said, list(range(len(words))))
+    if story:
+        return Verdict.DOUBT if acts and said.counts(in_digits=True) else Verdict.TALK
+    unsure = acts or _reports(said) or _proposes(said) or _is_terse(said, listed)
+    return Verdict.DOUBT if unsure else Verdict.TALK
 
 
-@lru_cache(maxsize=1 << 14)
-def _verb(word: str) -> str:
-    """The plain form of a verb of action, unless it is in the past."""
-    return next((stem for stem in (word, *hedges.stems(word)) if stem in lex.VERBS), "")
+def _denied(words: list[str]) -> set[int]:
+    """The places of the words in each clause such as "not attack Chile"."""
+    denied: set[int] = set()
+    for start in (at for at, word in enumerate(words) if word in lex.NEGATIONS):
+        later = range(start + 1, len(words))
+        at = next((n for n in later if words[n] not in lex.AFTER_A_NEGATION), start)
+        is_denied = cues.verb_of(words[at]) or words[at] in lex.ORDER_NOUNS
+        if is_denied and start not in denied and words[start - 1 : start] != ["why"]:
+            end = next((n for n in later if words[n] in _CLAUSE_ENDS), len(words))
+            denied.update(range(start, end))
+    return denied
 
 
-def _was_done(word: str) -> bool:
-    stems = (word[:-2], word[:-1]) if word.endswith("ed") else ()
-    deeds = lex.STRONG_VERBS | {"declare", "move", "offer", "adopt"}
-    return word in ("built", "bought", "sent", "spent") or not deeds.isdisjoint(stems)
+def _is_rhetoric(said: Mentions) -> bool:
+    """As in "We will build a better tomorrow" and "Glory to Peru"."""
+    if cues.SLOGAN.match(said.text) and not any(map(cues.verb_of, said.words)):
+        return not said.any_in(0, len(said.words), UNIT, MATTER)
+    ours = said.words[0] in lex.LEAD_IN and not said.has_figures
+    return ours and not said.things and not lex.LOFTY.isdisjoint(said.words)
 
 
-@lru_cache(maxsize=1 << 14)
-def _is_misspelt_verb(word: str) -> bool:
-    if word.endswith(("ed", "er")) or word in lex.NO_IMPERATIVE:
+def _is_courtesy(said: Mentions, at: int) -> bool:
+    """As in "send our greetings to Brazil"."""
+    return not lex.COURTESIES.isdisjoint(said.words[at + 1 : at + 4])
+
+
+def _commands(said: Mentions, story: bool) -> bool:
+    """Whether it opens as an order does."""
+    words = said.words
+    at = next((n for n, word in enumerate(words) if word not in lex.LEAD_IN), 0)
+    first = words[at]
+    if story and (at or said.text.endswith("!") or said.text[0] in "\"“'‘"):
         return False
-    return bool(one_edit_from(word, lex.STRONG_VERBS)) or sorted(word) == sorted("build")
+    if said.word(at + 1) in lex.FINITE or _is_courtesy(said, at):
+        return False
+    if first[-1].isdigit() or first in ("+", "₪"):
+        return not story and (said.counts() or len(words) <= _SHORT) and not said.narrates
+    if first in lex.STRONG_VERBS or cues.is_misspelt_verb(first):
+        return True
+    return first in lex.VERBS and (said.any_in(at + 1, len(words)) or said.has_figures)
 
 
-def is_condition(text: str) -> bool:
-    return bool(_CONDITION.match(text))
-
-
-def opens_with_verb(text: str) -> bool:
-    first = next((token.word for token in tokens(text) if token.word not in lex.LEAD_IN), "")
-    return bool(_verb(first)) or first in ("+", "rest")
-
-
-class Sentence:
-    def __init__(self, text: str, slots: Mapping[str, Slot]) -> None:
-        self._phrase = phrase = Phrase(text, tokens(text), slots)
-        self._text, self._words = text, [token.word for token in phrase.tokens]
-        self._things: dict[int, str] = {}
-        self.names: set[str] = set()
-        for at, word in enumerate(self._words):
-            for kind in _THINGS:
-                for _, value in slots[kind](phrase, at):
-                    self._things[at] = "unit" if kind == "rated" else kind
-                    self.names.add(str(getattr(value, "name", value)))
-            if word in lex.FORCES or word in lex.MONEY:
-                self._things[at] = "unit"
-            elif word in lex.ORDER_NOUNS:
-                self._things.setdefault(at, "noun")
-
-    def verdict(self, listed: bool, story: bool) -> Verdict:
-        """`listed` is for an item in a list, and `story` for what is marked as roleplay."""
-        words = self._words
-        if not any(word.isalnum() for word in words) or _is_bookkeeping(words):
-            return Verdict.TALK
-        if not story and len(words) <= 25 and _AMENDS.search(self._text):
-            return Verdict.AMENDMENT
-        if denied := self._denied():
-            rest = [at for at in range(len(words)) if at not in denied]
-            conditional = not story and {"if", "unless", "until", "except"} & set(words)
-            more = any(at > min(denied) and (at in self._things or _verb(words[at])) for at in rest)
-            return Verdict.DOUBT if conditional or more or self._acts(rest) else Verdict.DENIAL
-        if self._is_rhetoric():
-            return Verdict.TALK
-        if self._commands(story):
-            return Verdict.ATTEMPT
-        if story:
-            unsure = self._counts(digits=True) and self._acts(list(range(len(words))))
-        else:
-            unsure = self._may_be_an_order(listed)
-        return Verdict.DOUBT if unsure else Verdict.TALK
-
-    def _denied(self) -> set[int]:
-        """The places of the words in each clause such as "not attack Chile"."""
-        words, denied = self._words, set[int]()
-        for start in (at for at, word in enumerate(words) if word in lex.NEGATIONS):
-            at = start + 1
-            while at < len(words) and words[at] in lex.AFTER_A_NEGATION:
-                at += 1
-            is_denied = at < len(words) and (_verb(words[at]) or words[at] in lex.ORDER_NOUNS)
-            if is_denied and words[start - 1 : start] != ["why"]:
-                end = next((n for n in range(at, len(words)) if words[n] in _CLAUSE_ENDS), None)
-                denied.update(range(start, end or len(words)))
-        return denied
-
-    def _commands(self, story: bool) -> bool:
-        """Whether it opens as an order does."""
-        words = self._words
-        at = next((n for n, word in enumerate(words) if word not in lex.LEAD_IN), 0)
-        first, rest = words[at], range(at + 1, len(words))
-        if story and (at or self._text.endswith("!") or self._text[0] in "\"“'‘"):
-            return False
-        if self._phrase.word(at + 1) in lex.FINITE:
-            return False
-        if first[-1].isdigit() or first in ("+", "₪"):
-            return not story and (self._counts() or len(words) <= _SHORT) and not self._narrates()
-        about = any(n in self._things or words[n].isdigit() for n in rest)
-        if first in lex.STRONG_VERBS or _is_misspelt_verb(first):
+def _acts(said: Mentions, places: list[int]) -> bool:
+    """Whether a verb of action, not in the past, comes shortly before a thing in the game."""
+    hedged, past = hedges.is_hedged(said.text), said.is_past
+    for at in places:
+        verb = cues.verb_of(said.words[at])
+        if not verb or _is_courtesy(said, at) or (past and said.words[at].endswith("ing")):
+            continue
+        strong = verb in lex.STRONG_VERBS
+        if said.word(at - 1) in lex.DETERMINERS and not hedged and (past or not strong):
+            continue  # A noun, as in "the attack".
+        wanted = (UNIT, MATTER) if verb in ("build", "construct", "produce") else ()
+        if said.any_in(at + 1, at + (9 if strong else 5), *wanted):
+            return lex.PROTESTS.isdisjoint(said.words[:at])
+        if strong and (hedged or (at - 1 in said.things and not past)):
             return True
-        return about and first in lex.VERBS
+    return False
 
-    def _is_rhetoric(self) -> bool:
-        """As in "We will build a better tomorrow" and "Glory to Peru"."""
-        if _SLOGAN.match(self._text) and not any(map(_verb, self._words)):
-            return True
-        ours = self._words[0] in lex.LEAD_IN and not any(map(str.isdigit, self._text))
-        return ours and not self._things and not lex.LOFTY.isdisjoint(self._words)
 
-    def _proposes(self) -> bool:
-        """As in "I want an alliance with Brazil" and "The rest goes to the navy"."""
-        named = (at for at, kind in self._things.items() if kind in ("nation", "territory"))
-        matter = any(lex.ORDER_NOUNS.intersection(self._words[max(at - 3, 0) : at]) for at in named)
-        return (matter or bool(_THE_REST.search(self._text))) and not self._is_in_the_past()
-
-    def _may_be_an_order(self, listed: bool) -> bool:
-        words = self._words
-        if self._counts(digits=True) or self._acts(list(range(len(words)))) or self._reports():
+def _reports(said: Mentions) -> bool:
+    """As in "We invaded Peru", "Congress approved a carrier" and "Troops cross into Peru"."""
+    ours = {"we", "i", "have", "has", "weve", "ive", "is", "are", "be", "hereby"}
+    for at, word in enumerate(said.words):
+        own_deed = cues.is_deed(word) and not (at and ours.isdisjoint(said.words[:at][-2:]))
+        if own_deed and said.any_in(at - 4, at + 4):
             return True
-        if self._proposes():
-            return True
-        if self._narrates():
-            return self._counts() and not any(map(_is_past, words))
-        first, second = words[0], self._phrase.word(1)
-        imperative = first in lex.VERBS or (second in lex.DETERMINERS and first.isalpha())
-        if (
-            imperative
-            and first not in lex.NO_IMPERATIVE
-            and not first.endswith(("ly", "ing", "s", "ed"))
+        if word in lex.DECISIONS and (
+            said.any_in(at - 3, at + 5, UNIT, MATTER) or _harms(said, at)
         ):
             return True
-        if listed or self._counts() or "->" in words:
+        heading_for = word in ("into", "for", "toward", "towards", "to", "against")
+        if heading_for and said.any_in(at - 5, at, UNIT) and said.any_in(at + 1, at + 3, PLACE):
             return True
-        fragment = len(words) <= 2 * _SHORT and not self._text.endswith(("!", ".", '"', "”"))
-        kinds = set(self._things.values())
-        return bool(kinds) and (fragment or (len(words) <= _SHORT and not self._text.endswith("!")))
-
-    def _narrates(self) -> bool:
-        return any(word in lex.FINITE or _is_past(word) for word in self._words[1:])
-
-    def _counts(self, digits: bool = False) -> bool:
-        """Whether it counts units or money."""
-        for at, word in enumerate(self._words):
-            if word in ("a", "an", "another") or (digits and not word[-1].isdigit()):
-                continue
-            if re.fullmatch(r"(19|20)\d\d", word):
-                continue
-            for end, _ in number(self._phrase, at):
-                ordinal = self._phrase.word(end) in ("st", "nd", "rd", "th")
-                near = (self._things.get(n) for n in (end, end + 1, at - 1 if digits else end))
-                if not ordinal and "unit" in near:
-                    return True
-        return False
-
-    def _acts(self, places: list[int]) -> bool:
-        """Whether a verb of action, not in the past, comes shortly before a thing in the game."""
-        words = self._words
-        for at in places:
-            verb, before = _verb(words[at]), words[at - 1] if at else ""
-            noun = before in lex.DETERMINERS and not hedges.is_hedged(self._text)
-            if not verb or (noun and (verb not in lex.STRONG_VERBS or self._is_in_the_past())):
-                continue
-            reach = 8 if verb in lex.STRONG_VERBS else 4
-            if words[at].endswith("ing") and self._is_in_the_past():
-                continue
-            if any(n in self._things for n in range(at + 1, at + 1 + reach)):
-                return True
-            if verb in lex.STRONG_VERBS and (
-                self._things.get(at - 1) or hedges.is_hedged(self._text)
-            ):
-                return not self._is_in_the_past() or hedges.is_hedged(self._text)
-        return False
-
-    def _is_in_the_past(self) -> bool:
-        present = {"is", "are", "am", "will", "shall", "be", "im", "has", "have", "hereby"}
-        return any(map(_is_past, self._words)) and present.isdisjoint(self._words)
-
-    def _reports(self) -> bool:
-        """As in "We invaded Peru" or "War is declared on Brazil"."""
-        words = self._words
-        ours = {"we", "i", "have", "has", "weve", "ive", "is", "are", "be", "hereby"}
-        return any(
-            _was_done(word)
-            and (at == 0 or not ours.isdisjoint(words[max(at - 2, 0) : at]))
-            and any(n in self._things for n in range(at - 4, at + 4))
-            for at, word in enumerate(words)
-        ) or ({"at", "war"} <= set(words) and "nation" in self._things.values())
+    return False
 
 
-def _is_past(word: str) -> bool:
-    irregular = word in lex.FINITE - {"is", "are", "has", "have", "will", "shall", "says", "can"}
-    return irregular or (word.endswith("ed") and len(word) > 4 and word not in lex.FORCES)
+def _harms(said: Mentions, at: int) -> bool:
+    return any(cues.verb_of(word) in lex.STRONG_VERBS for word in said.words[at + 1 : at + 4])
 
 
-def _is_bookkeeping(words: list[str]) -> bool:
-    """As in "Total: 6 IP"."""
-    spelt = {word for word in words if word.isalpha()}
-    summed = bool(spelt & lex.SUMS) or "/" in words
-    return summed and spelt <= lex.SUMS | lex.MONEY | lex.AROUND_SUMS
+def _proposes(said: Mentions) -> bool:
+    """As in "I want an alliance with Brazil" and "The rest goes to the navy"."""
+    if said.counts(in_digits=True):
+        return True
+    places = [at for at, kind in said.things.items() if kind == PLACE]
+    matter = any(said.any_in(at - 3, at, MATTER) for at in places)
+    claim = bool(places) and ("ours" in said.words or {"at", "war"} <= set(said.words))
+    wanted = matter or claim or said.counts() or bool(cues.THE_REST.search(said.text))
+    return wanted and not said.is_past and lex.PROTESTS.isdisjoint(said.words)
+
+
+def _is_terse(said: Mentions, listed: bool) -> bool:
+    """Whether it is too like a command or a jotting, or too foreign, to be taken for a story."""
+    words, first = said.words, said.words[0]
+    could_command = first not in lex.NO_IMPERATIVE and not first.endswith(("ly", "ing", "s", "ed"))
+    if could_command and first.isalpha() and said.word(1) in lex.DETERMINERS:
+        return not _is_courtesy(said, 0)
+    if said.narrates or not lex.PROTESTS.isdisjoint(words):
+        return listed and bool(said.things)
+    if listed or said.has_figures or "->" in words or _is_foreign(said.text):
+        return True
+    if first in lex.VERBS and could_command:
+        return not _is_courtesy(said, 0)
+    if said.text.endswith("!"):
+        return len(words) <= _SHORT and said.any_in(0, len(words), UNIT)
+    return bool(said.things) and len(words) <= _SHORT * (1 if said.text[-1] in '."”' else 2)
+
+
+def _is_foreign(text: str) -> bool:
+    letters = list(filter(str.isalpha, text))
+    return sum(ord(letter) > 0x24F for letter in letters) * 2 > len(letters)

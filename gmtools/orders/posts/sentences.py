@@ -8,9 +8,11 @@ from functools import cache
 from gmtools.model.commands import Note
 from gmtools.orders import hedges, prices
 from gmtools.orders.entries import Entry, EntryReader
+from gmtools.orders.posts.cues import is_bookkeeping, opens_with_verb
 from gmtools.orders.posts.headings import Topic, read_heading
 from gmtools.orders.posts.items import Item, note
-from gmtools.orders.posts.prose import Sentence, Verdict, opens_with_verb
+from gmtools.orders.posts.mentions import Mentions
+from gmtools.orders.posts.prose import Verdict, judge
 from gmtools.orders.posts.sections import Context
 from gmtools.orders.reader import joints
 from gmtools.orders.trimming import PASS, is_marked_secret
@@ -50,25 +52,25 @@ class LineReader:
         entry = self.attempt(text)
         return entry if isinstance(entry, Entry) and not _is_note(entry) else None
 
-    def sentence(self, text: str) -> Sentence:
-        return Sentence(text[:_LONGEST_SENTENCE], self._slots)
+    def mentions(self, text: str) -> Mentions:
+        return Mentions(text[:_LONGEST_SENTENCE], self._slots)
 
     def items(self, text: str, context: Context, listed: bool = False) -> list[Item]:
         if opening := _PLAIN_NOTE.match(text):
             return self._marked_note(text[opening.end() :], context)
         whole = self.order(text)
+        if not whole and is_bookkeeping(text):
+            return [note(text, secret=context.secret)]
         as_one = whole and (":" not in text or whole.commands[0].from_the_gm)
         parts = [text] if as_one else _SENTENCE_END.split(text)
         items: list[Item] = []
         for part in parts:
             part, context = self._unlabelled(part, context)
             clauses = self._clauses(part)
-            found = [
+            items += [
                 i for c in clauses for i in self._sentence_items(c, context, listed and not items)
             ]
-            if found[0].is_order and part.endswith("!") and any(i.is_note for i in items[-1:]):
-                found[0].hold("it may be part of the roleplay around it")
-            items += found
+        _hold_orders_in_a_story(items)
         return items
 
     def _clauses(self, text: str) -> list[str]:
@@ -135,8 +137,8 @@ class LineReader:
         return items
 
     def _judged(self, text: str, context: Context, listed: bool) -> Item:
-        entry, sentence = self.attempt(text), self.sentence(text)
-        verdict = sentence.verdict(listed, context.topic is Topic.STORY)
+        entry, sentence = self.attempt(text), self.mentions(text)
+        verdict = judge(sentence, listed, context.topic is Topic.STORY)
         if isinstance(entry, Entry) and PASS.match(text):
             return Item(text, entry, secret=context.secret)
         stock = context.topic is Topic.STOCK and not opens_with_verb(text)
@@ -148,6 +150,15 @@ class LineReader:
             item = Item(text, None, verdict, context.secret or is_marked_secret(text), entry)
         item.names, item.edited = sentence.names, context.topic is Topic.EDIT
         return item
+
+
+def _hold_orders_in_a_story(items: list[Item]) -> None:
+    """As in "The general rose. Nuke Peru! The room fell silent"."""
+    told = [item.is_note and len(item.text.split()) > 2 for item in items]
+    for at, item in enumerate(items):
+        amid = at and told[at - 1] and (item.text.endswith("!") or told[at + 1 : at + 2] == [True])
+        if amid and item.entry and item.is_order and not any(map(str.isdigit, item.text)):
+            item.hold("it may be part of the roleplay around it")
 
 
 def _is_note(entry: Entry) -> bool:

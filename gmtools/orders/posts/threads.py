@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from gmtools.model.game import Game
 from gmtools.names import NameIndex, tokens
 from gmtools.orders.markup.lines import Line
+from gmtools.orders.posts.cues import opens_with_verb
 from gmtools.orders.posts.headings import read_heading
 from gmtools.orders.posts.lexicon import AROUND_A_NAME
-from gmtools.orders.posts.prose import opens_with_verb
 
 _GOES_ON = re.compile(r"\b(secret|public|cont|continued)\b", re.IGNORECASE)
 _SPEAKER = re.compile(

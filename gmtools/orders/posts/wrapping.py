@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gmtools.orders.markup.lines import Line
-from gmtools.orders.posts.prose import opens_with_verb
+from gmtools.orders.posts.cues import opens_with_verb
 from gmtools.orders.posts.sentences import LineReader
 
 _UNFINISHED = re.compile(r"(,|\b(with|using|and|to|from|at|for|on|plus))$", re.IGNORECASE)

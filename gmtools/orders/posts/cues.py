@@ -1,0 +1,80 @@
+"""Words and turns of phrase that give away what a sentence is for."""
+
+import re
+from functools import lru_cache
+
+from gmtools.names import one_edit_from, tokens
+from gmtools.orders import hedges
+from gmtools.orders.posts import lexicon as lex
+
+AMENDMENT = re.compile(
+    r"^\W*(?:(?:oh|ok|okay|no|wait|sorry|but|and|please|lol)\W+){0,3}(?:"
+    r"(?:scratch|cancel|ignore|disregard|forget|strike|belay|undo|scrap|drop|skip|change|make|swap"
+    r"|replace|remove|withdraw|retract)(?:ing|ling)? (?:that|this|it|those|them|all|everything|my"
+    r"|the (?:above|last|first|second|previous|attack|build|offer|order|rest))\b"
+    r"|(?:never ?mind|nvm|j/?k|(?:just |only )?(?:kidding|joking)|actually|on second thoughts?|oops"
+    r"|i meant?|correction|not really|cancell?ed|withdrawn|void|changed my mind|same as|as above"
+    r"|ditto|otherwise|unless|except|provided|assuming|only (?:if|when|after|do|in)|in case|or else"
+    r"|next turn|not (?:this turn|yet|now))\b"
+    r"|(?:if|when|once|as long as|or)\b(?:[^,]*$|.*\b(?:that|this|it|above|them|instead)\W*$)"
+    r"|(?:no,? we won.?t|wait\W+no|no\W+wait|not|secret|in secret)\W*$)"
+    r"|\b(?:the above|orders? above|(?:that|this|last|previous|first|second) (?:order|attack|line)"
+    r"|conditional|instead\W*$|changed my mind|take (?:that|it) back|is off\W*$"
+    r"|decided against (?:it|that))"
+    r"|\b(?:is|are|be|keep|kept)\b.{0,30}\b(?:secret|hidden|private|classified)\W*$"
+    r"|(?<!\S)/s\W*$",
+    re.IGNORECASE,
+)
+SLOGAN = re.compile(
+    r"\W*(glory (be )?to|long live|death to|viva|hail|god save|for the (glory|people)|signed|dear"
+    r"|to|president|premier|chairman|king|queen|general|minister|emperor)\b( [^\W\d]+){0,4}\W*$",
+    re.IGNORECASE,
+)
+THE_REST = re.compile(
+    r"\b(everything( else)?|the rest|remainder|all in|leftovers?)\b (\w+ ){0,2}(on|to|into)\b", re.I
+)
+_CONDITION = re.compile(
+    r"\W*(if|unless|in case|in the event|should|when|once|otherwise|else|or|alternatively)\b", re.I
+)
+_PAST = lex.FINITE - lex.PRESENT
+
+
+@lru_cache(maxsize=1 << 14)
+def verb_of(word: str) -> str:
+    """The plain form of a verb of action, unless it is in the past."""
+    return next((stem for stem in (word, *hedges.stems(word)) if stem in lex.VERBS), "")
+
+
+def is_past(word: str) -> bool:
+    return word in _PAST or (word.endswith("ed") and len(word) > 4 and word not in lex.FORCES)
+
+
+def is_deed(word: str) -> bool:
+    """Whether it tells of something that an order does, as "invaded" does."""
+    stems = (word[:-2], word[:-1]) if word.endswith("ed") else ()
+    deeds = lex.STRONG_VERBS | {"declare", "move", "offer", "adopt"}
+    return word in ("built", "bought", "sent", "spent") or not deeds.isdisjoint(stems)
+
+
+@lru_cache(maxsize=1 << 14)
+def is_misspelt_verb(word: str) -> bool:
+    if word.endswith(("ed", "er")) or word in lex.NO_IMPERATIVE:
+        return False
+    return bool(one_edit_from(word, lex.STRONG_VERBS)) or sorted(word) == sorted("build")
+
+
+def is_condition(text: str) -> bool:
+    return bool(_CONDITION.match(text))
+
+
+def opens_with_verb(text: str) -> bool:
+    first = next((token.word for token in tokens(text) if token.word not in lex.LEAD_IN), "")
+    return bool(verb_of(first)) or first in ("+", "rest")
+
+
+def is_bookkeeping(text: str) -> bool:
+    """As in "Total: 6 IP"."""
+    words = {token.word for token in tokens(text)}
+    spelt = set(filter(str.isalpha, words))
+    summed = bool(spelt & lex.SUMS) or "/" in words
+    return summed and spelt <= lex.SUMS | lex.MONEY | lex.AROUND_SUMS
