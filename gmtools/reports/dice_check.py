@@ -13,6 +13,7 @@ from gmtools.reports.dice_lines import KeyLine, Posted, RollLine
 
 _DIGEST = re.compile("[0-9a-f]{64}")
 _TITLE = re.compile(r"\bTurn ([0-9]{1,9})\b")
+_BRIEFING = re.compile(r"Briefing for .{1,300}?: Turn ([0-9]{1,9})\b")
 _REROLL = re.compile(r" reroll [0-9]+$")
 FEW = 3
 """So many wrong in a row is no edit of single rolls, and has another cause."""
@@ -68,13 +69,19 @@ def check(posts: Iterable[str]) -> Verification:
     texts = list(map(dice_lines.bare, posts))
     posted = dice_lines.read(texts)
     checks = {turn: _check_turn(turn, posted) for turn in _turns_to_check(posted)}
-    told = {int(turn) for text in texts for turn in _TITLE.findall(text)}
+    told = {turn for text in texts for turn in _turns_told(text)}
     # A story can only be held against an appendix that is here, and sound.
     unchecked = told.union(line.turn for line in posted.lines).difference(checks)
     if not unchecked and not any(found.faults for found in checks.values()):
         for turn, fault in dict.fromkeys(dice_stories.faults(texts, posted.lines)):
             checks[turn].faults.append(fault)
     return Verification(tuple(checks.values()), tuple(sorted(unchecked)))
+
+
+def _turns_told(text: str) -> set[int]:
+    """A briefing also has a heading for the turn to come, of which it tells no story."""
+    ahead = {int(turn) + 1 for turn in _BRIEFING.findall(text)}
+    return set(map(int, _TITLE.findall(text))) - ahead
 
 
 def _turns_to_check(posted: Posted) -> list[int]:

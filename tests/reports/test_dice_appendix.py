@@ -134,8 +134,9 @@ def test_a_secret_offer_leaves_no_trace_in_the_public_dice_and_none_in_any_appen
     assert played(book) == played(plain)
     assert fairness.luck(book) == fairness.luck(plain)
     for text in (update(book, gm=True), update(book, nation="Plata")):
+        found = check([text, update(book)])
         assert "Falklands. Rolled" in text
-        assert (check([text]).ok, check([text]).turns[0].rolls) == (True, 1)
+        assert (found.ok, found.turns[0].rolls, found.unchecked) == (True, 1, ())
 
 
 def test_rerolls_and_forced_results_show_as_rulings():

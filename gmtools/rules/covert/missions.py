@@ -71,7 +71,7 @@ def _attempt(turn: Turn, plot: _Plot) -> None:
     if ruling.forced is None:
         needed = success_chance(mission.aim, skill, ruling.modifier, turn.game.rules.covert)
         dice = turn.dice.stream("mission", *identity, secret=order.secret, rerolls=ruling.rerolls)
-        rolls = [dice.roll(100) for _ in range(mission.teams)]
+        rolls = [dice.rolled_by(order.nation, needs=needed).roll(100) for _ in range(mission.teams)]
         successes = sum(roll <= needed for roll in rolls)
         working = f"Rolled {english.join(map(str, rolls[:20]))} on d100, needing {needed} or less"
     else:
