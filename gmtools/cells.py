@@ -79,7 +79,7 @@ class AddSheet(NamedTuple):
 
 
 class SetLink(NamedTuple):
-    """Make a cell that says `text` a link: to a place such as `'Orders'!C14`, a file, or nowhere."""
+    """Link a cell that says `text` to a place such as `'Orders'!C14`, a file, or nowhere."""
 
     sheet: str
     row: int

@@ -16,11 +16,10 @@ from gmtools.problems import Findings, InputError, Problem, quote, unexpected
 from gmtools.reports import dice_check
 from gmtools.workbook import panels
 from gmtools.workbook.buttons import Verb
-from gmtools.workbook.gamebook import GameBook, open_settings
+from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.naming import Naming
 from gmtools.workbook.sheets.logs import Preview
 from gmtools.workbook.sheets.panels import UpdatePanel, VerifySheet
-from gmtools.workbook.sheets.publishing import UPDATE_FORMAT
 
 Confirm = Callable[[str], bool]
 """Asks the GM a question that takes yes or no."""
@@ -130,30 +129,41 @@ def _odds(host: Host) -> Report:
 
 
 def _export(host: Host) -> Report:
-    _, settings = open_settings(host)
-    text = exporting.export(host, format=settings[UPDATE_FORMAT] or "bbcode")
-    host.apply(panels.show_update(host, text))
+    update = exporting.export_posts(host)
+    host.apply(panels.show_update(host, update.text))
     advice = Problem(
         Naming(host).title(UpdatePanel.title), "Copy the lines of its Text column to your forum."
     )
-    return Report("The update is on the Update sheet.", [advice])
+    return Report(f"The update is ready{parts}.", [advice, *update.warnings])
 
 
-def _beside(host: Host, ending: str) -> tuple[Path, Problem]:
-    """Where a button's file goes, and the report's line about it, which Start makes a link."""
-    if (book := host.saved_file()) is None:
-        path = Path.home() / _FOLDER_AT_HOME / f"game {ending}"
-        return path, Problem("", f"The workbook has no folder on this computer, so see {path}")
-    path = book.with_name(f"{book.stem} {ending}")
-    return path, Problem(panels.BESIDE + path.name, f"It is beside the workbook, in {path.parent}")
+def _link_to(book: Path | None, path: Path, words: str) -> Problem:
+    if book and path.is_relative_to(book.parent):
+        return Problem(panels.BESIDE + path.relative_to(book.parent).as_posix(), words)
+    return Problem("", f"{words} The workbook has no folder on this computer, so it is {path}")
 
 
 def _map(host: Host) -> Report:
     from gmtools.actions.mapping import draw_map
 
-    path, note = _beside(host, "map.png")
+    book = host.saved_file()
+    path = (
+        book.with_name(f"{book.stem}-map.png")
+        if book
+        else Path.home() / _FOLDER_AT_HOME / "map.png"
+    )
     drawn = draw_map(host, output=path)
-    return Report(f"The map is drawn: {drawn.caption.lower()}.", [note, *drawn.warnings])
+    link = _link_to(book, path, "The picture.")
+    return Report(f"The map is drawn: {drawn.caption.lower()}.", [link, *drawn.warnings])
+
+
+def _publish(host: Host) -> Report:
+    from gmtools.actions.publishing import publish
+
+    book = host.saved_file()
+    done = publish(host, None if book else Path.home() / _FOLDER_AT_HOME / "published")
+    links = [_link_to(book, done.folder, "The folder."), _link_to(book, done.page, "The web page.")]
+    return Report(done.summary, [*links, *done.warnings])
 
 
 _LAST_STAGES = {
@@ -171,5 +181,6 @@ _WORK: dict[Verb, Callable[[Host], Report]] = {
     Verb.VERIFY: _verify,
     Verb.ODDS: _odds,
     Verb.EXPORT: _export,
+    Verb.PUBLISH: _publish,
     Verb.MAP: _map,
 }

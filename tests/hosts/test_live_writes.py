@@ -11,7 +11,7 @@ from gmtools import excel
 from gmtools.cells import SetCell
 from gmtools.cli import app
 from gmtools.hosts.excel.book import ExcelBook
-from tests.support.books import cells, records, type_in
+from tests.support.books import cells, records
 from tests.support.games import cell, edited, game_file, order_rows, report
 from tests.support.live import CALLS, LiveBook
 
@@ -47,8 +47,7 @@ def test_five_times_the_rows_cost_no_more_calls(tmp_path):
 
 
 def test_old_log_rows_are_not_read(game_xlsx):
-    type_in(game_xlsx, "Event Log", [{"Turn": 1, "Story": "long ago"}] * 400)
-    live = LiveBook(game_xlsx)
+    live = LiveBook(game_file(game_xlsx.with_name("old.xlsx"), {"Event Log": [{"Turn": 1}] * 400}))
     excel.press("resolve_turn")
     assert not live.rows_read["Event Log"] & set(range(60, 350))
     assert max(live.rows_read["Event Log"]) > 401

@@ -60,16 +60,19 @@ def _member(name, convert=lambda value: value, back=lambda value: value):
 class Com:
     """An object of the model, reached as pywin32 reaches one of Excel's."""
 
-    _METHODS = ("Protect", "Unprotect", "ApplyFilter", "ClearHyperlinks")
+    _METHODS = ("Protect", "Unprotect", "ShowAllData", "Item", "ClearHyperlinks")
 
     def __init__(self, raw):
         vars(self)["raw"] = raw
 
     def __getattr__(self, name):
         CALLS[name] += 1
-        if name in self._METHODS:
-            return lambda *values, **named: self.raw.vba_get(name, list(values), named)
-        found = self.raw.vba_get(name)
+        if name in self._METHODS or (name, type(self.raw).__name__) == ("AutoFilter", "Range"):
+            return lambda *values, **named: self._wrap(self.raw.vba_get(name, list(values), named))
+        return self._wrap(self.raw.vba_get(name))
+
+    @staticmethod
+    def _wrap(found):
         return None if found is NOTHING else Com(found) if hasattr(found, "vba_get") else found
 
     def __setattr__(self, name, value):

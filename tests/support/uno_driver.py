@@ -8,6 +8,7 @@ import sys
 import time
 
 import uno
+from com.sun.star.accessibility.AccessibleRole import TABLE
 from com.sun.star.connection import NoConnectException
 
 
@@ -30,6 +31,13 @@ def option(name, value):
 def area_of(address):
     edges = (address.StartRow, address.StartColumn, address.EndRow, address.EndColumn)
     return [edge + 1 for edge in edges]
+
+
+def grid_in(window):
+    if window.AccessibleRole == TABLE:
+        return window
+    children = map(window.getAccessibleChild, range(window.AccessibleChildCount))
+    return next(filter(None, (grid_in(child.AccessibleContext) for child in children)), None)
 
 
 class Driver:
@@ -67,6 +75,13 @@ class Driver:
                 corner, size = item.getLocationOnScreen(), item.getSize()
                 return corner.X + size.Width // 2, corner.Y + size.Height // 2
         return None
+
+    def cell_on_screen(self, row, column):
+        """A point just inside a cell of the sheet in view, if that has not been scrolled."""
+        view = self.document.CurrentController
+        corner = view.ActiveSheet.getCellByPosition(column - 1, row - 1).Position
+        grid = grid_in(view.Frame.ComponentWindow.AccessibleContext).getLocationOnScreen()
+        return grid.X + corner.X * 96 // 2540 + 20, grid.Y + corner.Y * 96 // 2540 + 8
 
     def _sheet(self, name):
         return self.document.Sheets.getByName(name)

@@ -6,9 +6,11 @@ nothing: a protected sheet is then reported, and filtered rows are written one b
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 import xlwings as xw
 
+_AND, _OR, _VALUES = 1, 2, 7
 _ALLOWANCES = (
     *("AllowFormattingCells", "AllowFormattingColumns", "AllowFormattingRows"),
     *("AllowInsertingColumns", "AllowInsertingRows", "AllowInsertingHyperlinks"),
@@ -34,12 +36,33 @@ def unprotected(sheet: xw.Sheet) -> Iterator[None]:
 
 @contextmanager
 def unfiltered(sheet: xw.Sheet) -> Iterator[None]:
-    """The filter keeps its criteria, and afterwards goes by the new values."""
+    """A filter by colour or by date cannot be read back, so it stays on."""
     with ExitStack() as afterwards:
         with suppress(Exception):
-            owners = [sheet.api, *(table.api for table in sheet.tables)]
-            for active in (owner.AutoFilter for owner in owners):
-                if active is not None and active.FilterMode:
-                    active.Range.EntireRow.Hidden = False
-                    afterwards.callback(active.ApplyFilter)
+            for owner in (*(table.api for table in sheet.tables), sheet.api):
+                if (active := owner.AutoFilter) is not None and active.FilterMode:
+                    fields = list(_fields(active.Filters))
+                    active.ShowAllData()
+                    for field in fields:
+                        afterwards.callback(_filter_again, owner, field)
         yield
+
+
+def _fields(filters: Any) -> Iterator[dict[str, object]]:
+    for number in range(1, filters.Count + 1):
+        if (field := filters.Item(number)).On:
+            operator = field.Operator
+            if operator not in (0, _AND, _OR, _VALUES):
+                raise ValueError("not a filter that can be made again")
+            yield {
+                "Field": number,
+                "Criteria1": field.Criteria1,
+                **({"Operator": operator} if operator else {}),
+                **({"Criteria2": field.Criteria2} if operator in (_AND, _OR) else {}),
+            }
+
+
+def _filter_again(owner: Any, field: dict[str, object]) -> None:
+    """The edits are made by now, and must not be reported as failed for want of a filter."""
+    with suppress(Exception):
+        owner.AutoFilter.Range.AutoFilter(**field)

@@ -1,0 +1,151 @@
+"""A real LibreOffice Calc on a virtual screen: our toolbar, clicked, and xlwings' API over UNO."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import gmtools
+from gmtools import excel
+from gmtools.hosts import files
+from gmtools.workbook.buttons import BUTTONS
+from tests.support import office
+from tests.support.books import cells, type_in
+from tests.support.calc_engine import CalcThroughXlwings
+from tests.support.games import edited, game_file, order_rows, report
+from tests.support.office import wait_for
+
+HAS_RESULT = "result = document.CurrentController.hasInfobar('gmtools')"
+
+
+def command(env, *arguments):
+    line = [sys.executable, "-m", "gmtools", *arguments]
+    return subprocess.run(line, env=env, capture_output=True, text=True, check=False)
+
+
+@pytest.fixture(scope="module")
+def calc(tmp_path_factory):
+    if missing := office.missing():
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"This needs the Debian packages {', '.join(missing)}")
+    env = office.environment(tmp_path_factory.mktemp("home of Пётр O'Hara"))
+    done = command(env, "setup")
+    assert done.returncode == 0, done.stderr
+    with office.Office(env) as running:
+        yield running
+
+
+def press(calc, caption, times=1):
+    """Click, and wait for the bar that tells the result."""
+    calc.run(
+        "view = document.CurrentController\nif view.hasInfobar('gmtools'): view.removeInfobar('gmtools')"
+    )
+    calc.click(caption, times)
+    wait_for(lambda: calc.run(HAS_RESULT))
+
+
+def on_screen(calc, folder):
+    calc.save_copy((folder / "on screen.xlsx").as_uri())
+    return cells(folder / "on screen.xlsx")
+
+
+def twin_of(path):
+    return shutil.copy(path, path.with_name("twin.xlsx"))
+
+
+def dialog(calc):
+    return wait_for(lambda: calc.xdotool("search", "--onlyvisible", "--name", "^gmtools$")).strip()
+
+
+def test_the_toolbar_has_every_button_and_doctor_finds_it(calc, game_xlsx):
+    calc.show(game_xlsx)
+    assert len({tuple(calc.place_of(button.caption)) for button in BUTTONS}) == len(BUTTONS)
+    assert "ok    Calc toolbar" in command(calc.env, "doctor").stdout
+
+
+def test_a_click_resolves_the_turn_to_the_cells_that_the_terminal_leaves(calc, tmp_path):
+    names = {"=x": "Ecuador", "007": "Falklands", "1-2": "Uruguay", "'x %0A é": "Colombia"}
+    given = {
+        "Nations": [{"Nation": name, "Capital": land} for name, land in names.items()],
+        "Territories": [{"Territory": land, "Owner": name} for name, land in names.items()],
+        "Orders": order_rows((name, "build 1 army") for name in names),
+    }
+    path = game_file(tmp_path / "Zoë's game.xlsx", given)
+    with edited(path) as book:
+        del book["Dice Log"], book["Archive"]
+        book["Nations"].protection.sheet = True
+    twin = twin_of(path)
+    calc.show(path)
+    before = on_screen(calc, tmp_path)
+    press(calc, "Resolve Turn", times=2)
+    gmtools.resolve(twin)
+    assert on_screen(calc, tmp_path) == cells(twin)
+    assert len(files.backups_of(path)) == 1
+    assert not calc.xdotool("search", "--onlyvisible", "--name", "^gmtools$"), "a second resolve"
+    assert calc.run("result = document.Sheets.getByName('Nations').isProtected()")
+    assert not calc.run("result = document.Sheets.getByName('Archive').IsVisible")
+    assert list(calc.tables("Event Log").values())[0][2] == max(cells(twin)["Event Log"])
+    calc.dispatch(".uno:Undo")
+    assert on_screen(calc, tmp_path) == before
+
+
+def test_stages_undo_and_export_leave_the_same_cells_too(calc, game_xlsx, tmp_path):
+    twin = twin_of(game_xlsx)
+    calc.show(game_xlsx)
+    for caption in ("Economy", "Battles", "Undo", "Expansion"):
+        press(calc, caption)
+    for stage in ("economy", "battles"):
+        gmtools.resolve(twin, until=stage)
+    gmtools.undo(twin)
+    gmtools.resolve(twin)
+    assert on_screen(calc, tmp_path) == cells(twin)
+    press(calc, "Export Update")
+    lines = [row.get(2, "") for row in on_screen(calc, tmp_path)["Update"].values()]
+    assert lines[1:] == gmtools.export(twin).splitlines()
+
+
+def test_a_problem_links_to_its_cell(calc, game_xlsx, tmp_path):
+    type_in(game_xlsx, "Unit Types", [{"Unit": "Army", "Cost": "dear"}])
+    calc.show(game_xlsx)
+    press(calc, "Check")
+    start = on_screen(calc, tmp_path)["Start"]
+    assert report(start)[1][0] == "Unit Types!C2"
+    row, column = next((r, c) for r in start for c in start[r] if start[r][c] == "Unit Types!C2")
+    calc.xdotool("mousemove", *calc.cell_on_screen(row, column))
+    calc.xdotool("keydown", "ctrl", "click", 1, "keyup", "ctrl")
+    selected = "result = document.CurrentSelection.AbsoluteName"
+    wait_for(lambda: calc.run(selected) == "$'Unit Types'.$C$2", 30)
+
+
+def test_a_password_stops_the_turn_and_is_named(calc, game_xlsx, tmp_path):
+    calc.show(game_xlsx)
+    calc.run("document.Sheets.getByName('Nations').protect('secret')")
+    before = on_screen(calc, tmp_path)
+    press(calc, "Resolve Turn")
+    after = on_screen(calc, tmp_path)
+    assert report(after.pop("Start"))[1][0] == "Nations" and before.pop("Start")
+    assert after == before
+
+
+def test_an_empty_turn_takes_a_yes(calc, game_xlsx, tmp_path):
+    gmtools.resolve(game_xlsx)
+    calc.show(game_xlsx)
+    calc.click("Resolve Turn")
+    calc.xdotool("windowfocus", "--sync", dialog(calc), "key", "alt+y")
+    wait_for(lambda: calc.run(HAS_RESULT))
+    assert report(on_screen(calc, tmp_path)["Start"])[0][1] == "Turn 6 is resolved."
+
+
+def test_xlwings_drives_the_live_document_through_a_turn(calc, game_xlsx, tmp_path, monkeypatch):
+    monkeypatch.setenv("GMTOOLS_DEBUG", "1")
+    with edited(game_xlsx) as book:
+        del book["Dice Log"]
+    twin = twin_of(game_xlsx)
+    calc.show(game_xlsx)
+    book = CalcThroughXlwings(calc, game_xlsx)
+    excel.press("resolve_turn")
+    gmtools.resolve(twin)
+    assert on_screen(calc, tmp_path) == cells(twin)
+    assert book.app.calculation == "automatic" and book.sheets.active.name == "Start"
