@@ -117,7 +117,7 @@ def _receive(
         idle or _summary(turn, rows, len(replaced)),
         rows,
         questions,
-        (*opened.warnings(), *intake.warnings),
+        (*opened.warnings(), *book.findings.warnings, *intake.warnings),
         _missing(book, heard),
         {nation: ip for nation, ip in _unspent(book, intake).items() if nation in heard},
     )

@@ -104,10 +104,14 @@ class InboxRows:
         if any({read, post_column} <= set(self._grid.filled.get(n, ())) for n in between):
             return True
         if not nation:
-            return False
+            return "\n" in pasted.text and "\n" in last.text
         filled_down = fold(nation) == fold(last.row[Inbox.nation])
         same_way = pasted.row[Inbox.add] <= post[0].row[Inbox.add]
-        return not (filled_down and same_way) or "\n" in pasted.text or "\n" in last.text
+        if not (filled_down and same_way) or "\n" in pasted.text or "\n" in last.text:
+            return True
+        if len(post) == 1:
+            last.row.warn(Inbox.nation, "the rows with this name beside them are read as one post.")
+        return False
 
     def pastes(self) -> list[Paste]:
         return [_paste(post) for post in self._posts if any(pasted.text for pasted in post)]

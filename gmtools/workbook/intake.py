@@ -134,7 +134,8 @@ class Intake:
             str(row.number) for row in earlier if row.ruling and not row.ruling.startswith(ASK)
         ]:
             remark += f" Your ruling in row {english.join(ruled)} is not carried over."
-        if any(_ADDS.search(item.text) for item in post.items):
+        only_secrets = all(item.secret for item in post.items if item.is_order)
+        if only_secrets or any(_ADDS.search(item.text) for item in post.items):
             remark += " It may be meant to add to them: if so, clear their Ruling cells."
         self._tell(post, remark)
 

@@ -37,7 +37,8 @@ def content(preset="iotcw"):
         [{"Territory": t, "Owner": owner, "Borders": "Caribbean Sea"} for t, owner in lands.items()]
         + [{"Territory": "Caribbean Sea", "Kind": "Sea"}],
     )
-    if preset in ("iotcw", "combined"):
+    if preset == "iotcw":
+        made.merge("IP", [{"Nation": row[0], "Bonus": 5} for row in NATIONS])
         fleet = {"Fleet": "Red Fleet", "Nation": "Andes", "Zone": "Caribbean Sea"}
         made.merge("Fleets", [{**fleet, "Ships": "2 Frigate"}])
     return made

@@ -144,13 +144,15 @@ def _is_terse(said: Mentions, listed: bool) -> bool:
     """Whether it is too like a command or a jotting, or too foreign, to be taken for a story."""
     words, first = said.words, said.words[0]
     could_command = first not in lex.NO_IMPERATIVE and not first.endswith(("ly", "ing", "s", "ed"))
-    if could_command and first.isalpha() and said.word(1) in lex.DETERMINERS:
+    verblike = first in lex.VERBS or first.endswith(("ise", "ize", "ify", "ate"))
+    takes_an_object = first.isalpha() and said.word(1) in lex.DETERMINERS
+    if could_command and takes_an_object and (verblike or not said.narrates):
         return not _is_courtesy(said, 0)
     if said.narrates or not lex.PROTESTS.isdisjoint(words):
         return listed and bool(said.things)
     if listed or said.has_figures or "->" in words or _is_foreign(said.text):
         return True
-    if first in lex.VERBS and could_command:
+    if first in lex.VERBS and could_command and said.word(1) not in ("from", "of", "again"):
         return not _is_courtesy(said, 0)
     if said.text.endswith("!"):
         return len(words) <= _SHORT and said.any_in(0, len(words), UNIT)

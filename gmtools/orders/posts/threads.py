@@ -23,7 +23,7 @@ _LONGEST = 150
 
 @dataclass
 class Post:
-    """`nation` is as it was written, if it is none of the game's. A `trusted` post is the GM's own."""
+    """`nation` is as it was written, if none of the game's. A `trusted` post is the GM's own."""
 
     nation: str
     lines: list[Line] = field(default_factory=list)

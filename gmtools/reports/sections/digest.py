@@ -126,7 +126,9 @@ def merged(events: Sequence[News], minors: Collection[str]) -> list[str]:
             homes = (f"{n.nation} {_predicate(n).removeprefix(_FOUNDED)[:-1]}" for n in group)
             lines.append(f"{len(names):,} nations are founded: {listed(list(homes))}.")
         elif news is group[0]:
-            lines.append(f"{before}{'each' if before else 'Each'} of {roll_call(names, minors)}{after}")
+            lines.append(
+                f"{before}{'each' if before else 'Each'} of {roll_call(names, minors)}{after}"
+            )
     return lines
 
 

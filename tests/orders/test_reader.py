@@ -1,0 +1,74 @@
+"""One Order cell, as the GM might type or paste it."""
+
+from functools import cache
+
+import pytest
+
+from gmtools.orders.entries import EntryReader
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.problems import Unreadable
+from tests.orders.world import game
+
+
+@cache
+def reader(preset):
+    return EntryReader(Vocabulary(game(preset)), ())
+
+
+def read(text, preset="iotcw"):
+    entry = reader(preset).read(text)
+    return "!" * entry.secret + "; ".join(map(str, entry.commands))
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("**build 2 armies**", "build 2 armies"),
+        ("[B]build[/B] <b>2</b> armies", "build 2 armies"),
+        ("[*]2 IP - 2x Armies", "build 2 armies"),
+        ("~~nuke Peru~~ nuke Iraq", "nuke Iraq"),
+        ("[SPOILER=Secret]build a nuke[/SPOILER]", "!build 1 nuke"),
+        ("[SECRET] build a nuke", "!build 1 nuke"),
+        ("[b]Secret:[/b] build a nuke", "!build 1 nuke"),
+        ("3IP -> Peru", "offer 3 IP to Peru"),
+        ("+2 armies", "build 2 armies"),
+        ("build 2 armies\nnuke Peru", "build 2 armies; nuke Peru"),
+        ("We are moving Red Fleet to the Caribbean, please.", "move Red Fleet to Caribbean Sea"),
+        ("We will NOT attack Chile.", "note"),
+        ("note: <unclosed [s] markup", "note"),
+    ],
+)
+def test_a_cell_is_read(text, reading):
+    assert read(text) == reading
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("attack Peur with 2 armies", "Did you mean Peru?"),
+        ("offer 2 IP to Irak", "Did you mean Iraq?"),
+        ("build 2 forts", "This game has armies"),
+        ("build armies", "how many"),
+        ("build 0 armies", "cannot be a count"),
+        ("build 1,000,001 armies", "cannot be a count"),
+        ("5 IP - 2 armies", "comes to 2 IP"),
+        ("attack Peru with 3 armies if they resist", "condition"),
+        ("nuke Peru next turn", "when it is to happen"),
+        ("[s]nuke Peru[/s]", "struck out"),
+        ("[quote]nuke Peru", "not clear"),
+        ("invaded Peru with 3 armies", "not an order"),
+        ("The President addressed the crowd", "not an order"),
+        ("...", "no order"),
+        ("build 1 army, " * 40, "too long"),
+    ],
+)
+def test_a_cell_is_asked_about(text, complaint):
+    with pytest.raises(Unreadable, match=complaint):
+        read(text)
+
+
+def test_a_price_in_shekels_is_checked():
+    cost = game("mapgame").rules.treasury.upgrade_cost
+    assert read(f"upgrade economy twice ({2 * cost}₪)", "mapgame") == "upgrade economy 2 times"
+    with pytest.raises(Unreadable, match="price"):
+        read(f"₪{2 * cost} - upgrade economy", "mapgame")

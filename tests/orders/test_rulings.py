@@ -1,0 +1,40 @@
+"""TN-06: the Ruling cell."""
+
+import pytest
+
+from gmtools.orders.rulings import is_replaced, read_ruling
+from gmtools.problems import Unreadable
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("", ""),
+        (" Skip. ", "skip"),
+        ("−2", "-2"),
+        ("+1, +2", "+3"),
+        ("re-roll; reroll", "reroll 2"),
+        ("success and allow", "allow, succeed"),
+    ],
+)
+def test_a_ruling_is_read(text, meaning):
+    assert str(read_ruling(text)) == meaning
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("succeed, fail", "cannot both"),
+        ("banana", "not a ruling"),
+        ("ask", "waits for your word"),
+        ("ask: it stands under, say, skip", "it stands under, say, skip. Clear this cell"),
+    ],
+)
+def test_a_ruling_stops_the_turn(text, complaint):
+    with pytest.raises(Unreadable, match=complaint):
+        read_ruling(text)
+
+
+def test_only_a_cell_that_starts_so_marks_a_row_as_replaced():
+    assert is_replaced("Replaced (was: +2)")
+    assert not is_replaced('ask: it stands under "replaced orders"')
