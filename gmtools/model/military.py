@@ -60,6 +60,15 @@ class StandingOrder:
     phases: tuple[Phase, ...] = ()
 
 
+class Feature(StrEnum):
+    """What the lie of a place does to a battle (RC-10, RC-21, RC-44)."""
+
+    PASS = "pass"
+    PENINSULA = "peninsula"
+    CITY = "city"
+    NARROWS = "narrow waters"
+
+
 class Stacks:
     """Keeps its order and never shrinks, like the rows that it stands for."""
 
@@ -86,6 +95,7 @@ class Military:
     stacks: Stacks = field(default_factory=Stacks)
     standing: list[StandingOrder] = field(default_factory=list)
     reserves: dict[str, Fraction] = field(default_factory=dict)
+    terrain: dict[str, Feature] = field(default_factory=dict)
 
     def of(
         self, nation: str, domain: Domain | None = None, location: str | None = None
@@ -123,6 +133,37 @@ class Military:
             stack.count += count
             stack.new += count
             stack.hidden += hidden
+
+    def take(self, nation: str, unit: str, location: str, count: int, secretly: bool = False) -> int:
+        """Take units away, the newest first, and give how many of them were hidden.
+
+        Hidden units go last, or with `secretly` first.
+        """
+        rows = [stack for stack in self.of(nation, None, location) if stack.unit == unit]
+        whole, hidden = sum(s.count for s in rows), sum(s.hidden for s in rows)
+        unseen = min(count, hidden) if secretly else max(0, count - (whole - hidden))
+        left, hidden, new = whole - count, hidden - unseen, max(0, sum(s.new for s in rows) - count)
+        for stack in rows:
+            stack.count = min(stack.count, left)
+            stack.hidden, stack.new = min(stack.count, hidden), min(stack.count, new)
+            left, hidden, new = left - stack.count, hidden - stack.hidden, new - stack.new
+        return unseen
+
+    def move(
+        self, nation: str, unit: str, way: tuple[str, str], count: int, secretly: bool = False
+    ) -> int:
+        """Move units from one place to another, and give how many of them were hidden."""
+        unseen = self.take(nation, unit, way[0], count, secretly)
+        self.add(nation, unit, way[1], count, unseen)
+        return unseen
+
+    def reveal(self, nation: str, unit: str, location: str, seen: int) -> None:
+        """TN-10: units that fight are no longer hidden."""
+        rows = [stack for stack in self.of(nation, None, location) if stack.unit == unit]
+        hidden = min(sum(s.hidden for s in rows), max(0, sum(s.count for s in rows) - seen))
+        for stack in rows:
+            stack.hidden = min(stack.count, hidden)
+            hidden -= stack.hidden
 
     def disband(self, nation: str) -> None:
         """TN-12: a nation that is out of the game loses its forces."""

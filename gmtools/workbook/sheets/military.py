@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from gmtools.model.catalogue import Domain
-from gmtools.model.military import Phase, Stance
+from gmtools.model.military import Feature, Phase, Stance
 from gmtools.model.systems import System
 from gmtools.workbook.kinds import (
     COUNT,
@@ -25,6 +25,10 @@ _DOMAINS = {
     **dict.fromkeys(("Aircraft", "Air Wing", "Air Force"), Domain.AIR),
     **dict.fromkeys(("Ship", "Navy", "Naval"), Domain.SEA),
     **dict.fromkeys(("Nuke", "Missile", "Warhead"), Domain.MUNITION),
+}
+_FEATURES = {
+    **dict.fromkeys(("mountain pass", "mountains"), Feature.PASS),
+    **dict.fromkeys(("narrow", "narrows", "strait", "straits"), Feature.NARROWS),
 }
 _STANCES = {
     "withdraw from a superior force": Stance.WITHDRAW,
@@ -76,6 +80,23 @@ class Reserves(Sheet):
     reserves = Column("Reserves", _RATING, "In units: 0.25 is a quarter of one.", 12, Role.NEEDED)
 
 
+class TerrainSheet(Sheet):
+    title = "Terrain"
+    needs = System.RATIO
+    purpose = "The places whose lie bears on a battle. Any other is open country or open sea."
+    one_row_a_name = True
+    essential = False
+
+    territory = territory_column("Territory", "Land or a sea zone.", Role.KEY)
+    feature = Column(
+        "Terrain",
+        Choice(Feature.PASS, _FEATURES),
+        "A pass, peninsula or city bunches troops for a nuke. Narrow waters give surprise.",
+        18,
+        Role.KEY,
+    )
+
+
 class Catalogue(Sheet):
     title = "Unit Types"
     needs = System.RATIO
@@ -111,5 +132,5 @@ class Catalogue(Sheet):
     source = shown("Source", PROSE, "Where the figures come from.", 44)
 
 
-GAME_SHEETS: tuple[type[Sheet], ...] = (Forces, StandingOrders, Reserves)
+GAME_SHEETS: tuple[type[Sheet], ...] = (Forces, StandingOrders, Reserves, TerrainSheet)
 RULE_SHEETS: tuple[type[Sheet], ...] = (Catalogue,)

@@ -1,0 +1,78 @@
+"""Who may fire a nuke, and which."""
+
+from dataclasses import replace
+
+from gmtools.model.catalogue import NUKES, Domain, RatedUnit, Trait
+from gmtools.model.commands import Command
+from gmtools.model.commands.ratio import Group
+from gmtools.model.game import Game
+from gmtools.model.military import Stance
+from gmtools.model.orders import Order
+from gmtools.rules.ratio.battle.forces import Body, Role
+from gmtools.rules.ratio.drafting import Draft, Want
+from gmtools.rules.ratio.muster import Muster
+from gmtools.rules.state import Refused, forbid
+
+CITY_KILLERS = frozenset({Trait.FISSION, Trait.FUSION})
+
+
+def may_fire(game: Game) -> bool:
+    return not game.switches.defcon or game.defcon <= game.rules.defcon.nukes_fired
+
+
+def check_defcon(game: Game, order: Order[Command]) -> None:
+    if not may_fire(game):
+        forbid(order, "CW-85", f"No nuke may be fired at DEFCON {game.defcon}")
+
+
+def usual(game: Game, nation: str, count: int) -> RatedUnit:
+    """What a plain `nuke` is: the cheapest kind of which the nation has enough."""
+    military = game.military
+    kinds = [unit for unit in military.catalogue.values() if unit.traits & CITY_KILLERS]
+    if not kinds:
+        reason = "This game's warheads are used only on missiles: fire a missile with one"
+        raise Refused("MG-43", reason)
+    return min(kinds, key=lambda u: (-min(count, military.count(nation, u.name)), u.cost, u.name))
+
+
+def take(draft: Draft, warhead: RatedUnit | None, count: int | None) -> list[Body]:
+    """Nukes reach any target from wherever they are kept."""
+    check_defcon(draft.game, draft.order)
+    unit = draft.game.military.catalogue[
+        (warhead or usual(draft.game, draft.nation, count or 1)).name
+    ]
+    return draft.take(Want(unit, Group(unit, count)), Role.NUKE)
+
+
+def arm(draft: Draft) -> None:
+    for group in draft.details.groups:
+        unit = group.unit
+        if (unit.domain if unit else group.domain) is not Domain.MUNITION:
+            continue
+        if unit and Trait.ASW_NUKE in unit.traits and not draft.target.is_sea:
+            if not draft.of(Role.BEACH):
+                raise Refused("RC-29", f"The {unit.noun} is of use only at sea")
+        take(draft, unit, group.count)
+
+
+def stockpile(muster: Muster, nation: str, place: str) -> list[Body]:
+    """The nukes that standing orders release. At sea, only an order that names the zone does."""
+    game, bodies = muster.game, []
+    for stance, traits in ((Stance.NUKES, NUKES - {Trait.AIR_NUKE}), (Stance.AIR_NUKES, {Trait.AIR_NUKE})):
+        order = game.military.stance(nation, stance, place)
+        if not order or not may_fire(game):
+            continue
+        if stance is Stance.NUKES and game.territories[place].is_sea and not order.place:
+            continue
+        held = [
+            body
+            for store in muster.stations(nation, Domain.MUNITION)
+            for body in muster.standing(nation, store, Domain.MUNITION, Role.STOCKPILE)
+            if body.unit.traits & traits and order.warhead in ("", body.unit.name)
+            if game.territories[place].is_sea or not body.has(Trait.ASW_NUKE)
+        ]
+        left = order.limit or sum(body.count for body in held)
+        for body in sorted(held, key=lambda body: body.unit.cost):
+            bodies.append(replace(body, count=min(left, body.count)))
+            left -= bodies[-1].count
+    return bodies

@@ -1,0 +1,174 @@
+"""What the battles of one turn share: the forces in hand, the reserves, and the telling."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from gmtools import english, limits
+from gmtools.model.commands.ratio import Tactic
+from gmtools.model.events import Battle, Side, Victor
+from gmtools.model.military import Phase, Stance
+from gmtools.model.orders import Ruling, Status
+from gmtools.rules import coalitions
+from gmtools.rules.ratio.battle.fight import Fight
+from gmtools.rules.ratio.battle.forces import Body, Party, side_name, total
+from gmtools.rules.ratio.muster import Muster
+from gmtools.rules.ratio.planning import Plan
+from gmtools.rules.state import Turn
+
+Sides = Mapping[Party, Sequence[str]]
+"""The attacker and then the defender, each with its nations."""
+_STANDING_TACTICS = {Stance.DISPERSE: Tactic.DISPERSED, Stance.SPARE_PLANES: Tactic.SPARE_PLANES}
+
+
+@dataclass(eq=False)
+class Force:
+    """The operations of one nation, or of allies, that fight as one. The largest is first."""
+
+    plans: list[Plan]
+
+    @property
+    def nations(self) -> list[str]:
+        return list(dict.fromkeys(plan.order.nation for plan in self.plans))
+
+    @property
+    def bodies(self) -> list[Body]:
+        return [body for plan in self.plans for body in plan.bodies if body.count]
+
+    @property
+    def ruling(self) -> Ruling:
+        return sum((plan.order.ruling for plan in self.plans), Ruling())
+
+
+@dataclass(frozen=True)
+class Report:
+    rule: str
+    theatre: str
+    place: str
+    story: str
+    victor: Victor
+
+
+@dataclass
+class Campaign:
+    """`cover` holds, for each threatened place, the aircraft over it by nation, unit and base."""
+
+    turn: Turn
+    muster: Muster
+    plans: list[Plan] = field(default_factory=list)
+    cover: dict[str, list[tuple[str, str, str]]] = field(default_factory=dict)
+    fallen: Counter[str] = field(default_factory=Counter)
+    garrisons: dict[str, int] = field(default_factory=dict)
+    """What is left of each neutral's own troops. They are whole again next turn."""
+    troubled: set[tuple[str, str]] = field(default_factory=set)
+    """The nations and zones where ships were lost or sailed away."""
+
+    def open_plans(self) -> list[Plan]:
+        return [plan for plan in self.plans if plan.order.key not in self.turn.memo.outcomes]
+
+    def forces(self, plans: Iterable[Plan]) -> list[Force]:
+        """CW-34: allies fight as one side."""
+        sizes, listed = Counter[str](), list(plans)
+        for plan in listed:
+            sizes[plan.order.nation] += total(plan.bodies)
+        largest = sorted(sizes, key=lambda nation: (-sizes[nation], nation))
+        return [
+            Force([plan for nation in side for plan in listed if plan.order.nation == nation])
+            for side in coalitions.group(self.turn.game.diplomacy, largest)
+        ]
+
+    def party(
+        self, nations: Sequence[str], bodies: list[Body], place: str, plans: Sequence[Plan] = ()
+    ) -> Party:
+        """A side, with the tactics of its orders and of its standing orders."""
+        stance = self.turn.game.military.stance
+        details = [plan.order.command.details for plan in plans]
+        tactics = {tactic for each in details for tactic in each.tactics}
+        for standing, tactic in _STANDING_TACTICS.items():
+            tactics |= {tactic} if any(stance(n, standing, place) for n in nations) else set()
+        sequences: list[tuple[Phase, ...]] = [each.phases for each in details]
+        sequences += [o.phases for n in nations if (o := stance(n, Stance.SEQUENCE, place))]
+        phases = next(filter(None, sequences), ())
+        return Party(side_name(nations), bodies, bool(plans), frozenset(tactics), phases)
+
+    def begin(self, force: Force, kind: str, place: str) -> Fight:
+        ruling, game = force.ruling, self.turn.game
+        stream = self.turn.dice.stream(kind, force.nations[0], place, rerolls=ruling.rerolls)
+        fight = Fight(game.rules.ratio, stream.rolled_by, ruling, game.military.reserves, self.fallen)
+        for plan in force.plans:
+            for trick in () if plan.order.ruling.modifier else plan.order.command.details.tricks:
+                fight.propose("RC-12", f'"{trick}" has no effect, unless the GM rules a modifier')
+        return fight
+
+    def book(self, *parties: Party) -> None:
+        for party in parties:
+            self.muster.book(party)
+            self.troubled |= {(b.nation, b.place) for b, n in party.start.items() if b.count < n}
+            for body in party.bodies:
+                if not body.nation:
+                    self.garrisons[body.place] = total(b for b in party.bodies if not b.nation)
+
+    def tell_of_nukes(self, fight: Fight, place: str, sides: Sides) -> str:
+        stories = []
+        for blast in fight.blasts:
+            target = f"the forces of {blast.victim.name}" if sides[blast.victim] else "the garrison"
+            effect = f"destroying {blast.destroyed}" if blast.destroyed else "to no effect"
+            story = f"{blast.firer.name} fires {blast.fired} at {target} in {place}, {effect}."
+            stories.append(story)
+            self.turn.events.append(
+                Battle(
+                    rule=blast.rule,
+                    story=" ".join((story, *blast.proposals)),
+                    theatre="Nuclear",
+                    place=place,
+                    attacker=Side(nations=tuple(sides[blast.firer]), forces=blast.fired, losses="none"),
+                    defender=Side(
+                        nations=tuple(sides[blast.victim]),
+                        forces="none",
+                        losses=blast.destroyed or "none",
+                    ),
+                    victor=Victor.ATTACKER if blast.destroyed else Victor.DRAW,
+                    working=blast.working,
+                )
+            )
+        return " ".join(stories)
+
+    def tell(self, fight: Fight, report: Report, sides: Sides) -> str:
+        """Log a battle, after any nukes fired in it, and give its story."""
+        self.tell_of_nukes(fight, report.place, sides)
+        ours, theirs = (
+            Side(nations=tuple(nations), forces=party.forces() or "none", losses=party.losses() or "none")
+            for party, nations in sides.items()
+        )
+        losses = [f"{party.name} loses {party.losses()}." for party in sides if party.losses()]
+        story = " ".join((english.sentence(report.story), *losses, *fight.proposals))
+        self.turn.events.append(
+            Battle(
+                rule=report.rule,
+                story=story,
+                theatre=report.theatre,
+                place=report.place,
+                attacker=ours,
+                defender=theirs,
+                victor=report.victor,
+                working=tuple(fight.working),
+            )
+        )
+        if theirs.nations:
+            self.turn.memo.tension.battles += 1
+        return story
+
+    def settle(self, plans: Iterable[Plan], won: bool, result: str) -> None:
+        for plan in plans:
+            status = Status.FAILED if not won else Status.PARTIAL if plan.shortfalls else Status.DONE
+            remarks = [english.sentence(text[0].upper() + text[1:]) for text in plan.shortfalls]
+            self.turn.settle(plan.order, status, " ".join((english.sentence(result), *remarks)))
+
+    def call_up_reserves(self) -> None:
+        """RC-06. They come as the stage ends, so no battle of this turn can draw on them."""
+        military, share = self.turn.game.military, self.turn.game.rules.ratio.table.reserves
+        for nation, count in sorted(self.fallen.items()):
+            if nation and count:
+                gained = military.reserves.get(nation, 0) + Fraction(count * share, 100)
+                military.reserves[nation] = min(gained, Fraction(limits.COUNT))

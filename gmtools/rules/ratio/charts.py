@@ -1,0 +1,51 @@
+"""MG-35, CW-42: how far a nation's ships have to sail."""
+
+from gmtools.model.game import Game
+from gmtools.rules.sea import canals
+
+
+def waters(game: Game, place: str) -> list[str]:
+    """The zone itself, or those off a coast."""
+    territory = game.territories[place]
+    return [place] if territory.is_sea else game.coasts(territory)
+
+
+def open_exits(game: Game, nation: str, zone: str) -> list[str]:
+    """A canal is the only way between its seas."""
+    through = {
+        sea: canals.is_open(game, canal, nation)
+        for canal in game.canals.values()
+        if zone in canal.seas
+        for sea in canal.seas
+        if sea != zone
+    }
+    ways = {**dict.fromkeys(game.coasts(game.territories[zone]), True), **through}
+    return sorted(sea for sea, is_open in ways.items() if is_open)
+
+
+class Chart:
+    """One nation's distances, in zones. None is no open way."""
+
+    def __init__(self, game: Game, nation: str) -> None:
+        self._game, self._nation = game, nation
+        self._from: dict[str, dict[str, int]] = {}
+
+    def _reach(self, start: str) -> dict[str, int]:
+        if start not in self._from:
+            steps, queue = {start: 0}, [start]
+            for zone in queue:
+                for sea in open_exits(self._game, self._nation, zone):
+                    if sea not in steps:
+                        steps[sea] = steps[zone] + 1
+                        queue.append(sea)
+            self._from[start] = steps
+        return self._from[start]
+
+    def steps(self, start: str, goal: str, calling_at: str = "") -> int | None:
+        """Any of the three may be a coast, which stands for the nearest of its zones."""
+        game, lengths = self._game, []
+        for stop in waters(game, calling_at or goal):
+            reach = self._reach(stop)
+            legs = [[reach[z] for z in waters(game, end) if z in reach] for end in (start, goal)]
+            lengths += [min(legs[0]) + min(legs[1])] if all(legs) else []
+        return min(lengths, default=None)

@@ -1,0 +1,172 @@
+"""RC-10, RC-41, RC-44, RC-47: strikes, sweeps and bombing, with no invasion behind them."""
+
+import math
+
+from gmtools import english
+from gmtools.rules.ratio.planning import Plan
+from gmtools.model.catalogue import Domain, RatedUnit, Trait
+from gmtools.model.commands.ratio import Mission
+from gmtools.model.events import Victor
+from gmtools.model.game import Game, Territory
+from gmtools.model.military import Feature
+from gmtools.model.systems import System
+from gmtools.rules.ratio import defence
+from gmtools.rules.ratio.battle import air, figures, nukes, raid
+from gmtools.rules.ratio.battle.air import Flak
+from gmtools.rules.ratio.battle.fight import Fight
+from gmtools.rules.ratio.battle.forces import FLYING, Body, Role
+from gmtools.rules.ratio.campaign import Campaign, Force, Report
+from gmtools.rules.society import treasury
+
+_SEQUENCE = (Mission.SWEEP, Mission.STRIKE, Mission.BOMBING)
+
+
+def hemmed_in(game: Game, land: Territory) -> str:
+    """RC-10: the terrain that bunches troops up."""
+    feature = game.military.terrain.get(land.name)
+    return "" if feature in (None, Feature.NARROWS) else str(feature)
+
+
+def flak(campaign: Campaign, land: Territory, raider: str) -> Flak | None:
+    return None
+
+
+def _forces(campaign: Campaign, mission: Mission) -> list[tuple[Territory, Force]]:
+    """Only operations with the same target and the same aim fight as one."""
+    alike: dict[tuple[str, str], list[Plan]] = {}
+    for plan in campaign.open_plans():
+        if plan.mission is mission and (mission is Mission.SWEEP or not plan.target.is_sea):
+            aim = plan.order.command.aim
+            alike.setdefault((plan.target.name, getattr(aim, "name", "")), []).append(plan)
+    return [(alike[k][0].target, force) for k in sorted(alike) for force in campaign.forces(alike[k])]
+
+
+def nuke_troops(campaign: Campaign) -> None:
+    for land, force in _forces(campaign, Mission.NUKE):
+        game = campaign.turn.game
+        nations = defence.on_land(game, land, force.nations)
+        troops = [b for b in defence.of_territory(campaign, land, nations) if b.role is Role.LINE]
+        nations = defence.taking_part(land, nations, troops)
+        attacker = campaign.party(force.nations, force.bodies, land.name, force.plans)
+        defender = campaign.party(nations, troops, land.name)
+        fight = campaign.begin(force, "nuke", land.name)
+        if force.ruling.forced is False:
+            for body in force.bodies:
+                body.count = 0
+            story = "The GM ruled that it fails (TN-06)"
+        else:
+            nukes.against_troops(fight, attacker, defender, hemmed_in(game, land))
+            sides = {attacker: force.nations, defender: nations}
+            story = campaign.tell_of_nukes(fight, land.name, sides) or "The nukes find no target"
+            campaign.turn.memo.tension.battles += bool(land.owner)
+        campaign.book(attacker, defender)
+        campaign.settle(force.plans, bool(defender.losses()), story)
+
+
+def fly(campaign: Campaign) -> None:
+    for mission in _SEQUENCE:
+        for place, force in _forces(campaign, mission):
+            _Raid(campaign, place, force).fly(mission)
+
+
+class _Raid:
+    def __init__(self, campaign: Campaign, place: Territory, force: Force) -> None:
+        self._campaign, self._place, self._force = campaign, place, force
+        self._game = game = campaign.turn.game
+        self._aim = force.plans[0].order.command.aim
+        if place.is_sea:
+            nations = defence.at_sea(game, [place.name], force.nations, force.ruling.allow)
+            bodies = defence.aircraft(campaign, nations, [place.name])
+        else:
+            nations = defence.on_land(game, place, force.nations)
+            bodies = defence.of_territory(campaign, place, nations)
+            bodies += self._other_targets(nations, bodies)
+        if force.plans[0].mission is Mission.SWEEP:
+            bodies = [body for body in bodies if body.role is Role.COVER]
+        self._nations = defence.taking_part(place, nations, bodies)
+        stock = defence.nukes(campaign, self._nations, place.name)
+        bodies += [body for body in stock if body.has(Trait.AIR_NUKE)]
+        self._attacker = campaign.party(force.nations, force.bodies, place.name, force.plans)
+        self._defender = campaign.party(self._nations, bodies, place.name)
+
+    def _aimed_at(self, body: Body) -> bool:
+        if body.place != self._place.name:
+            return False
+        if isinstance(self._aim, RatedUnit):
+            return body.unit.name == self._aim.name
+        return body.unit.domain is (self._aim or Domain.GROUND)
+
+    def _other_targets(self, nations: list[str], bodies: list[Body]) -> list[Body]:
+        """RC-41: what does not fight can still be hit where it stands."""
+        known = {(body.nation, body.unit, body.place) for body in bodies}
+        return [
+            body
+            for nation in nations
+            for domain in (Domain.AIR, Domain.SEA, Domain.MUNITION)
+            for body in self._campaign.muster.standing(nation, self._place.name, domain, Role.FORT)
+            if self._aimed_at(body) and (nation, body.unit, body.place) not in known
+        ]
+
+    def fly(self, mission: Mission) -> None:
+        campaign, place, attacker = self._campaign, self._place, self._attacker
+        fight = campaign.begin(self._force, "air", place.name)
+        missions = {Mission.SWEEP: self._sweep, Mission.STRIKE: self._strike, Mission.BOMBING: self._bomb}
+        rule, story, victor = missions[mission](fight)
+        campaign.book(attacker, self._defender)
+        sides = {attacker: self._force.nations, self._defender: self._nations}
+        story = campaign.tell(fight, Report(rule, "Air", place.name, story, victor), sides)
+        campaign.settle(self._force.plans, victor is Victor.ATTACKER, story)
+
+    def _sweep(self, fight: Fight) -> tuple[str, str, Victor]:
+        story = f"{self._attacker.name} sweeps the sky over {self._place.name}"
+        if not self._defender.of(*FLYING):
+            return "RC-41", f"{story}, and meets no aircraft", Victor.DRAW
+        verdict = air.contest(fight, self._attacker, self._defender, decisive=True).verdict
+        if verdict is None:
+            won = bool(self._attacker.of(*FLYING))
+            return "RC-41", story, Victor.ATTACKER if won else Victor.DEFENDER
+        end, victor = ("wins", Victor.ATTACKER) if verdict.band.won else ("draws", Victor.DRAW)
+        end, victor = ("loses", Victor.DEFENDER) if verdict.band.lost else (end, victor)
+        return "RC-41", f"{story}, and {end} at {figures.ratio(verdict.attack, verdict.defence)}", victor
+
+    def _outcome(self, sky: air.Sky, harmed: bool) -> tuple[str, Victor]:
+        if sky.master is self._defender:
+            return "and is driven off", Victor.DEFENDER
+        return ("", Victor.ATTACKER) if harmed else ("to no effect", Victor.DRAW)
+
+    def _strike(self, fight: Fight) -> tuple[str, str, Victor]:
+        attacker, defender, place = self._attacker, self._defender, self._place
+        sky = raid.airstrike(fight, attacker, defender, self._aimed_at, self._flak())
+        if sky.allows(attacker) and fight.ruling.forced is not False:
+            nukes.against_troops(fight, attacker, defender, hemmed_in(self._game, place))
+        harmed = any(b.count < n for b, n in defender.start.items() if self._aimed_at(b))
+        end, victor = self._outcome(sky, harmed or bool(fight.ruling.forced))
+        story = f"{attacker.name} strikes {place.name} from the air"
+        return "RC-41", f"{story}, {end}" if end else story, victor
+
+    def _flak(self) -> Flak | None:
+        return flak(self._campaign, self._place, self._force.nations[0])
+
+    def _bomb(self, fight: Fight) -> tuple[str, str, Victor]:
+        game, land = self._game, self._place
+        city = game.military.terrain.get(land.name) is Feature.CITY
+        city = city or game.nations[land.owner].capital == land.name
+        sky, points = raid.bomb(fight, self._attacker, self._defender, city, self._flak())
+        end, victor = self._outcome(sky, bool(points))
+        story = f"{self._attacker.name} bombs the industry of {land.name}, {end or self._ruin(points)}"
+        return "RC-44", story, victor
+
+    def _ruin(self, points: int) -> str:
+        game, land = self._game, self._place
+        nation = game.nations[land.owner]
+        if not game.switches.has(System.TREASURY):
+            nation.bonus -= points
+            return f"and {nation.name} loses {game.money(points)} a turn"
+        each = game.rules.treasury.upgrade_gain
+        lost = treasury.ruin(game, land, points * each)
+        destroyed = math.ceil(lost / each) if each else 0
+        nation.bombed += destroyed
+        return (
+            f"destroying {english.some(destroyed, 'cash point')}: {nation.name} loses"
+            f" {game.money(lost)} of income"
+        )

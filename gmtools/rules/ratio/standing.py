@@ -1,0 +1,62 @@
+"""Standing orders, which last until they are changed, and the missions left to the GM."""
+
+from gmtools.model.catalogue import Trait
+from gmtools.model.commands.ratio import SetStance, SpecialMission
+from gmtools.model.events import GM_ONLY, Topic
+from gmtools.model.game import Game
+from gmtools.model.military import Stance, StandingOrder
+from gmtools.model.orders import Order, Status
+from gmtools.rules.ratio import arsenal
+from gmtools.rules.state import Turn
+
+_RULES = {
+    Stance.DIG_IN: "RC-11",
+    Stance.WITHDRAW: "RC-04",
+    Stance.DISPERSE: "RC-45",
+    Stance.NUKES: "RC-10",
+    Stance.AIR_NUKES: "RC-45",
+    Stance.SPARE_PLANES: "RC-24",
+    Stance.SEQUENCE: "RC-25",
+    None: "RC-04",
+}
+
+
+def give(turn: Turn, order: Order[SetStance]) -> None:
+    """An order for everywhere replaces those for single places."""
+    command, standing = order.command, turn.game.military.standing
+    if turn.fails_by_ruling(order):
+        return
+    ours = [given for given in standing if given.nation == order.nation]
+    everywhere = {given.stance for given in ours if given.in_force and not given.place}
+    for stance in [command.stance] if command.stance else Stance:
+        rows = [g for g in ours if g.stance is stance and command.place in ("", g.place)]
+        needed = command.in_force or (command.place and stance in everywhere)
+        if needed and all(given.place != command.place for given in rows):
+            standing.append(new := StandingOrder(order.nation, stance, command.place))
+            rows.append(new)
+        for given in rows:
+            given.in_force, given.limit, given.phases = command.in_force, command.limit, command.phases
+            given.warhead = command.warhead.name if command.warhead else ""
+    story = f"{order.nation} gives a standing order: {command}"
+    turn.tell(Topic.WAR, _RULES[command.stance], story, order.nation, order.audience)
+    result = "It stands until it is changed" if command.in_force else "It is cancelled"
+    turn.settle(order, Status.DONE, result + _caveat(turn.game, command))
+
+
+def _caveat(game: Game, command: SetStance) -> str:
+    if command.in_force and command.stance is Stance.DIG_IN:
+        units = game.military.with_trait(Trait.DIGS_IN)
+        return "" if units else ", though no unit in this game gains by digging in (RC-11)"
+    nuclear = command.in_force and command.stance in (Stance.NUKES, Stance.AIR_NUKES)
+    if nuclear and not arsenal.may_fire(game):
+        return f", though no nuke may be fired at DEFCON {game.defcon} (CW-85)"
+    return ""
+
+
+def refer(turn: Turn, order: Order[SpecialMission]) -> None:
+    turn.settle(order, Status.NOTE, "This is the GM's to settle, by a modifier (RC-47)")
+    story = (
+        f'Proposal (RC-47): "{order.command}", from {order.nation}, has no effect by itself. To give'
+        " it one, put a modifier such as +1 or -25% on the attack that it bears on"
+    )
+    turn.tell(Topic.ADVICE, "RC-47", story, order.nation, GM_ONLY)
