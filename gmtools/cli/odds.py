@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Work out a battle's odds, without touching any game.", no_args_is_help=True)
 
 _FORCES = "such as '5 armies with Human Wave, +1' or 'Cruiser (5 HP), 2 Frigate'."
+_RATED = "such as '6 armor, 10 infantry, escort 4 MF, blitzkrieg, quality 1.2'."
 Attack = Annotated[str, typer.Option(metavar="FORCES", help=f"The attacker, {_FORCES}")]
 Defend = Annotated[str, typer.Option(metavar="FORCES", help="The defender, written the same way.")]
 Preset = Annotated[str | None, typer.Option(help="Use this preset's stock rules.")]
@@ -78,6 +79,29 @@ def sea(
                 advance=lambda: progress.advance(task),
             )
         _show(odds, as_json)
+
+
+@app.command()
+def ratio(
+    attack: Annotated[str, typer.Option(metavar="FORCES", help=f"The attacker, {_RATED}")],
+    defend: Defend,
+    preset: Preset = None,
+    book: Book = None,
+    runs: Annotated[int, typer.Option(min=1, help="Not needed: nothing is sampled.")] = 1,
+    as_json: Json = False,
+) -> None:
+    """A battle by ratio: its working, its outcome, and what the next band would take."""
+    from gmtools.actions.calculating import odds_ratio
+
+    rules = chosen_preset(preset, book, "ratio")
+    with reporting(book):
+        odds = odds_ratio(attack, defend, preset=rules, book=book)
+    if as_json:
+        print(json.dumps(asdict(odds)))
+        return
+    print(*odds.working, "", odds.summary, sep="\n")
+    print(f"Losses: the attacker {odds.attacker_losses}; the defender {odds.defender_losses}.")
+    print(odds.advice)
 
 
 def _show(odds: "Odds", as_json: bool) -> None:

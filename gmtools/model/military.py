@@ -134,7 +134,9 @@ class Military:
             stack.new += count
             stack.hidden += hidden
 
-    def take(self, nation: str, unit: str, location: str, count: int, secretly: bool = False) -> int:
+    def take(
+        self, nation: str, unit: str, location: str, count: int, secretly: bool = False
+    ) -> int:
         """Take units away, the newest first, and give how many of them were hidden.
 
         Hidden units go last, or with `secretly` first.

@@ -10,6 +10,17 @@ from gmtools.model.events import EVERYONE, Audience
 C_co = TypeVar("C_co", bound=Command, covariant=True)
 
 
+class Call(StrEnum):
+    """The GM's word on something that the ratio rulebook leaves to the moderators."""
+
+    DEEPER = "deeper"
+    SURPRISE = "surprise"
+    NO_SURPRISE = "no surprise"
+    TRAPPED = "trapped"
+    BUNCHED = "bunched"
+    SPREAD = "spread out"
+
+
 @dataclass(frozen=True, slots=True)
 class Ruling:
     """TN-06. `forced` is True for `succeed` and False for `fail`."""
@@ -19,6 +30,9 @@ class Ruling:
     forced: bool | None = None
     modifier: int = 0
     rerolls: int = 0
+    percent: bool = False
+    """Whether the modifier was written with a percent sign."""
+    calls: frozenset[Call] = frozenset()
 
     def __str__(self) -> str:
         words = {
@@ -26,8 +40,9 @@ class Ruling:
             "allow": self.allow,
             "succeed": self.forced is True,
             "fail": self.forced is False,
-            f"{self.modifier:+}": self.modifier,
+            f"{self.modifier:+}{'%' * self.percent}": self.modifier,
             "reroll" if self.rerolls == 1 else f"reroll {self.rerolls}": self.rerolls,
+            **{call.value: True for call in sorted(self.calls)},
         }
         return ", ".join(word for word, given in words.items() if given)
 
@@ -39,6 +54,8 @@ class Ruling:
             forced=forced.pop() if len(forced) == 1 else None,
             modifier=self.modifier + other.modifier,
             rerolls=self.rerolls + other.rerolls,
+            percent=self.percent or other.percent,
+            calls=self.calls | other.calls,
         )
 
 

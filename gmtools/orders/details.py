@@ -25,7 +25,8 @@ _BEFORE = {
     " [by|of|with|:]",
     Task.DROP: "[with] [a|an] (drop|dropping|airdrop|air drop|paradrop) [of|:]",
     Task.BOMBARD: "[with] [a] [shore] (bombard|bombardment|bombarding) [by|of|with|:]",
-    Task.REFUEL: "[with] (tanker|tankers|refuel|refuelled|refueled|refuelling|refueling) [by|with|:]",
+    Task.REFUEL: "[with] (tanker|tankers|refuel|refuelled|refueled|refuelling|refueling)"
+    " [by|with|:]",
 }
 _AFTER = {
     Task.ESCORT: "([as|in|for|to|on] [the|an] (escort|escorts|cover)|escorting)",
@@ -53,30 +54,28 @@ _TACTICS = {
     Tactic.BY_SEA: "(by (sea|ship|ships|transport|transports)|amphibious [assault|landing])",
     Tactic.BY_AIR: "(by (air|plane|air transport|air transports)|airlift|airlifted)",
 }
-_CLAUSES: tuple[tuple[Pattern, Captures], ...] = tuple(
-    (Pattern(source), meaning)
-    for source, meaning in (
-        *((f"{words} {_UNITS}", {"task": task}) for task, words in _BEFORE.items()),
-        *((f"[with|using] {_UNITS} {words}", {"task": task}) for task, words in _AFTER.items()),
-        *(
-            (f"{words} {every}", {"task": task, "domain": domain})
-            for task, words in _BEFORE.items()
-            for domain, every in _EVERY.items()
-            if task is Task.NONE or domain is Domain.AIR
-        ),
-        *(
-            (f"[using|use|with|in|by] [a|an] {words} [tactics]", {"tactic": tactic})
-            for tactic, words in _TACTICS.items()
-        ),
-        ("behind [the|their|enemy] lines", {}),
-        ("[as|by|on] (missiles|missile)", {}),
-        ("(from|out of) {origins:places}", {}),
-        ("(via|through|across|by way of) {via:territory}", {}),
-        ("[with] {phases}", {}),
-        ("(trick|tactic|stratagem) : {trick}", {}),
-        *((f"[with|by|at] [a] {trick}", {"trick": trick}) for trick in ("feint", "night attack")),
-    )
+_WORDINGS: tuple[tuple[str, Captures], ...] = (
+    *((f"{words} {_UNITS}", {"task": task}) for task, words in _BEFORE.items()),
+    *((f"[with|using] {_UNITS} {words}", {"task": task}) for task, words in _AFTER.items()),
+    *(
+        (f"{words} {every}", {"task": task, "domain": domain})
+        for task, words in _BEFORE.items()
+        for domain, every in _EVERY.items()
+        if task is Task.NONE or domain is Domain.AIR
+    ),
+    *(
+        (f"[using|use|with|in|by] [a|an] {words} [tactics]", {"tactic": tactic})
+        for tactic, words in _TACTICS.items()
+    ),
+    ("behind [the|their|enemy] lines", {}),
+    ("[as|by|on] (missiles|missile)", {}),
+    ("(from|out of) {origins:places}", {}),
+    ("(via|through|across|by way of) {via:territory}", {}),
+    ("[with] {phases}", {}),
+    ("(trick|tactic|stratagem) : {trick}", {}),
+    *((f"[with|by|at] [a] {trick}", {"trick": trick}) for trick in ("feint", "night attack")),
 )
+_CLAUSES = tuple((Pattern(source), meaning) for source, meaning in _WORDINGS)
 _TASK_WORDS = {"with", "using", "escort", "strike", "drop", "bombard", "tankers"}
 
 
@@ -112,7 +111,10 @@ def _with_origins(details: Details, origins: tuple[str, ...], attached: bool) ->
     """Straight after some units, one place is where those units come from."""
     if not (attached and details.groups and len(origins) == 1):
         return replace(details, origins=tuple(dict.fromkeys((*details.origins, *origins))))
-    groups, kinds = list(details.groups), [g.unit.domain if g.unit else g.domain for g in details.groups]
+    groups, kinds = (
+        list(details.groups),
+        [g.unit.domain if g.unit else g.domain for g in details.groups],
+    )
     for at in reversed(range(len(groups))):
         if groups[at].origin or kinds[at] is not kinds[-1]:
             break

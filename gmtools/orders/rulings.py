@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from gmtools.model.orders import Ruling
+from gmtools.model.orders import Call, Ruling
 from gmtools.names import tidy
 from gmtools.problems import Unreadable, quote
 
@@ -40,6 +40,9 @@ def read_ruling(text: str) -> Ruling:
             ruling = replace(ruling, forced=_FORCED[word])
         elif match := _MODIFIER.fullmatch(word):
             ruling = replace(ruling, modifier=ruling.modifier + int(match[1] + match[2]))
+            ruling = replace(ruling, percent=ruling.percent or word.endswith("%"))
+        elif word in set(Call):
+            ruling = replace(ruling, calls=ruling.calls | {Call(word)})
         elif match := _REROLL.fullmatch(word):
             ruling = replace(ruling, rerolls=ruling.rerolls + int(match[1] or 1))
         elif word:

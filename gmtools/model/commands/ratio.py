@@ -81,11 +81,14 @@ class Details:
     via: str = ""
     tricks: tuple[str, ...] = ()
 
-    def __str__(self) -> str:
-        parts = [*map(str, self.groups), *sorted(self.tactics)]
+    def manner(self) -> list[str]:
+        parts: list[str] = sorted(self.tactics)
         parts += [f"via {self.via}"] if self.via else []
         parts += [f"phases {' then '.join(self.phases)}"] if self.phases else []
-        parts += [f"trick: {trick}" for trick in self.tricks]
+        return parts + [f"trick: {trick}" for trick in self.tricks]
+
+    def __str__(self) -> str:
+        parts = [*map(str, self.groups), *self.manner()]
         origins = f"from {english.join(self.origins)} " if self.origins else ""
         return f"{origins}with {', '.join(parts)}"
 
@@ -122,7 +125,9 @@ class StrategicStrike(Command):
     def __str__(self) -> str:
         warheads = Group(self.warhead, self.count)
         if self.nation:
-            return f"nuke {self.nation} with {warheads} for {'least' if self.least else 'most'} damage"
+            return (
+                f"nuke {self.nation} with {warheads} for {'least' if self.least else 'most'} damage"
+            )
         each = " each" if len(self.targets) > 1 else ""
         return f"nuke {english.join(self.targets)} with {warheads}{each}"
 
@@ -135,7 +140,10 @@ class Redeploy(Command):
     stage = Stage.BATTLES
 
     def __str__(self) -> str:
-        return f"move to {self.territory} {self.details}"
+        units = ", ".join(map(str, self.details.groups))
+        origins = f", from {english.join(self.details.origins)}" * bool(self.details.origins)
+        manner = "".join(f", {part}" for part in self.details.manner())
+        return f"move {units} to {self.territory}{origins}{manner}"
 
 
 @dataclass(frozen=True)
@@ -152,7 +160,7 @@ class SetStance(Command):
     stage = Stage.BATTLES
 
     def __str__(self) -> str:
-        where = f" in {self.place}" if self.place else ""
+        where = f" {'at' if self.stance is Stance.DIG_IN else 'in'} {self.place}" * bool(self.place)
         if not self.in_force or self.stance is None:
             return f"cancel {self.stance or 'standing orders'}{where}"
         if self.stance is Stance.SEQUENCE:

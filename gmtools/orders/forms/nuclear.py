@@ -18,7 +18,9 @@ _WARHEADS = (
 )
 _FORCES = f"{THE} [enemy] (forces|troops|army|armies|defenders|divisions|fleet|ships) {AT}"
 _CITIES = f"[{THE} (cities|industry) (in|of)]"
-_DAMAGE = "[,] [for|to do|doing|with] [the] {aim:ahead} (most|maximum|max|least|minimum|minimal) damage"
+_DAMAGE = (
+    "[,] [for|to do|doing|with] [the] {aim:ahead} (most|maximum|max|least|minimum|minimal) damage"
+)
 
 
 def _chosen(warhead: RatedUnit | None, written: str) -> RatedUnit | None:

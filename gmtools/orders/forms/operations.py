@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from gmtools.model.catalogue import NUKES, Domain, RatedUnit, Trait
 from gmtools.model.commands.ratio import (
@@ -88,13 +89,11 @@ def _operation(
     return Operation(territory, mission, replace(details, groups=groups, tactics=tactics), aim)
 
 
-def _units_first(
-    mission: Mission, first: Details | Unclear, **others: object
-) -> Operation | None:
+def _units_first(mission: Mission, first: Details | Unclear, **others: Any) -> Operation | None:
     """`land 3 marines at Cuba`. With no units before the target it is another form's."""
     if isinstance(first, Unclear) or not first.groups:
         return None
-    return _operation(mission, first=first, **others)  # type: ignore[arg-type]  # The captures.
+    return _operation(mission, first=first, **others)
 
 
 def _move(
@@ -115,11 +114,11 @@ def _nowhere(first: Details | Unclear) -> None:
         raise Unreadable("this does not say where they go. Add, say, to Poland.")
 
 
-def _against(verb: str, mission: Mission, **meaning: object) -> Form:
-    return form(f"{verb} {{territory}} {_MORE}", partial(_operation, mission, **meaning))  # type: ignore[arg-type]
+def _against(verb: str, mission: Mission, **meaning: Any) -> Form:
+    return form(f"{verb} {{territory}} {_MORE}", partial(_operation, mission, **meaning))
 
 
-def _sending(verb: str, link: str, mission: Mission, **meaning: object) -> Form:
+def _sending(verb: str, link: str, mission: Mission, **meaning: Any) -> Form:
     source = f"{verb} {{first:details}} {link} {{territory}} {_MORE}"
     return form(source, partial(_units_first, mission, **meaning))
 
@@ -137,7 +136,10 @@ FORMS = (
     _sending("[send|march|use]", f"(against|[{TO}] (attack|invade|assault))", Mission.ATTACK),
     _sending("[send|use]", "[to] (strike|bomb|airstrike)", Mission.STRIKE),
     _against(_STRIKE, Mission.STRIKE),
-    *(_against(f"{_STRIKE} {THE} {words} {AT}", Mission.STRIKE, aim=a) for a, words in _AIMS.items()),
+    *(
+        _against(f"{_STRIKE} {THE} {words} {AT}", Mission.STRIKE, aim=a)
+        for a, words in _AIMS.items()
+    ),
     _against(f"{_STRIKE} {THE} {{aim:rated}} {AT}", Mission.STRIKE),
     _against(_BOMBING, Mission.BOMBING),
     form(f"{_STRIKE} {{territory}} {_INDUSTRY} {_MORE}", partial(_operation, Mission.BOMBING)),
@@ -152,8 +154,8 @@ FORMS = (
     form("(reinforce|garrison) {territory} {more:details}", _move),
     form("move {first:details}", _nowhere),
     form(
-        f"{{words:whole}} {_LAUNCH} ([asw] barrier [patrol]|patrol|harass|harassment|interdict"
-        "|interdiction|blockade) {rest:whole_rest}",
-        lambda words, rest: SpecialMission(words),
+        f"{_LAUNCH} ([asw] barrier [patrol]|patrol|harass|harassment|interdict"
+        "|interdiction|blockade) {words:anything}",
+        SpecialMission,
     ),
 )

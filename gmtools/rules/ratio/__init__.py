@@ -2,8 +2,8 @@
 
 from gmtools.model.commands.recruiting import Recruit
 from gmtools.rules.combat import Combat
-from gmtools.rules.ratio import census, recruiting
-from gmtools.rules.ratio.missiles import strikes
+from gmtools.rules.ratio import aftermath, battles, census, recruiting
+from gmtools.rules.sea import canals
 from gmtools.rules.state import Turn
 
 
@@ -11,7 +11,14 @@ def _nothing(turn: Turn) -> None:
     """Units come at once, and cost no upkeep."""
 
 
+def regulate(turn: Turn) -> None:
+    aftermath.change_hands(turn)
+    aftermath.leave_enemy_land(turn)
+    canals.regulate(turn)
+
+
 def stand_down(turn: Turn) -> None:
+    aftermath.change_hands(turn)
     for stack in turn.game.military.stacks.rows:
         stack.new = 0
 
@@ -19,9 +26,9 @@ def stand_down(turn: Turn) -> None:
 COMBAT = Combat(
     deliver=_nothing,
     maintain=_nothing,
-    regulate=_nothing,
+    regulate=regulate,
     sellers={Recruit: recruiting.build},
-    fight=strikes.fire,
+    fight=battles.fight,
     desert=census.desert,
     stand_down=stand_down,
     strength=census.strength,

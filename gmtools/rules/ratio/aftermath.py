@@ -34,7 +34,9 @@ def _home(game: Game, nation: str, unit: RatedUnit, place: Territory) -> str:
         lacking = len(recruiting.lacking(game, nation, unit, land.name))
         return lacking, not distances.adjoin(place, land), distances.km(place, land) or 0, land.name
 
-    found = min((t for t in game.territories.values() if t.owner == nation), key=nearness, default=None)
+    found = min(
+        (t for t in game.territories.values() if t.owner == nation), key=nearness, default=None
+    )
     return found.name if found else ""
 
 
@@ -59,7 +61,11 @@ def _evacuate(turn: Turn, stacks: Iterable[Stack], by_force: bool) -> None:
             told.setdefault((stack.nation, stack.location, refuge), []).append((stack.unit, known))
     for (nation, place, refuge), counts in sorted(told.items()):
         if units := describe(counts, military.catalogue):
-            story = f"pulls {units} out of {place} to {refuge}" if refuge else f"loses {units} with {place}"
+            story = (
+                f"pulls {units} out of {place} to {refuge}"
+                if refuge
+                else f"loses {units} with {place}"
+            )
             turn.tell(Topic.WAR, "MG-35", f"{nation} {story}", nation)
 
 
@@ -86,7 +92,11 @@ def change_hands(turn: Turn) -> None:
         land = game.territories[name]
         _capture(turn, land)
         stacks = game.military.at(name)
-        _evacuate(turn, [s for s in stacks if not may_station(game, s.nation, land)], means[name] in _BY_FORCE)
+        _evacuate(
+            turn,
+            [s for s in stacks if not may_station(game, s.nation, land)],
+            means[name] in _BY_FORCE,
+        )
 
 
 def leave_enemy_land(turn: Turn) -> None:
@@ -125,7 +135,9 @@ def _rescue(muster: Muster, nation: str, zone: str, unit: RatedUnit, count: int)
     for other in muster.stations(nation, Domain.SEA):
         if other != zone and game.territories[other].is_sea:
             afloat = Counter(muster.idle(nation, other))
-            over = holds.overboard(afloat + Counter({unit: count - saved})) - holds.overboard(afloat)
+            over = holds.overboard(afloat + Counter({unit: count - saved})) - holds.overboard(
+                afloat
+            )
             room = max(0, count - saved - sum(over.values()))
             game.military.move(nation, unit.name, (zone, other), room)
             saved += room

@@ -30,7 +30,7 @@ def usual(game: Game, nation: str, count: int) -> RatedUnit:
     military = game.military
     kinds = [unit for unit in military.catalogue.values() if unit.traits & CITY_KILLERS]
     if not kinds:
-        reason = "This game's warheads are used only on missiles: fire a missile with one"
+        reason = "A warhead is used only on a missile: write, say, fire 1 SSM with Warhead X"
         raise Refused("MG-43", reason)
     return min(kinds, key=lambda u: (-min(count, military.count(nation, u.name)), u.cost, u.name))
 
@@ -49,16 +49,19 @@ def arm(draft: Draft) -> None:
         unit = group.unit
         if (unit.domain if unit else group.domain) is not Domain.MUNITION:
             continue
-        if unit and Trait.ASW_NUKE in unit.traits and not draft.target.is_sea:
-            if not draft.of(Role.BEACH):
-                raise Refused("RC-29", f"The {unit.noun} is of use only at sea")
+        ashore = not draft.target.is_sea and not draft.of(Role.BEACH)
+        if unit and Trait.ASW_NUKE in unit.traits and ashore:
+            raise Refused("RC-29", f"The {unit.noun} is of use only at sea")
         take(draft, unit, group.count)
 
 
 def stockpile(muster: Muster, nation: str, place: str) -> list[Body]:
     """The nukes that standing orders release. At sea, only an order that names the zone does."""
     game, bodies = muster.game, []
-    for stance, traits in ((Stance.NUKES, NUKES - {Trait.AIR_NUKE}), (Stance.AIR_NUKES, {Trait.AIR_NUKE})):
+    for stance, traits in (
+        (Stance.NUKES, NUKES - {Trait.AIR_NUKE}),
+        (Stance.AIR_NUKES, {Trait.AIR_NUKE}),
+    ):
         order = game.military.stance(nation, stance, place)
         if not order or not may_fire(game):
             continue

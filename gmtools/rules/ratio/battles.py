@@ -10,6 +10,7 @@ from gmtools.model.commands.ratio import (
     SpecialMission,
     StrategicStrike,
 )
+from gmtools.model.events import Battle
 from gmtools.model.orders import Order
 from gmtools.rules.ratio import (
     aftermath,
@@ -24,11 +25,13 @@ from gmtools.rules.ratio import (
 )
 from gmtools.rules.ratio.campaign import Campaign
 from gmtools.rules.ratio.drafting import Draft
+from gmtools.rules.ratio.missiles import strikes
 from gmtools.rules.ratio.muster import Muster
 from gmtools.rules.state import Turn
 
 
 def fight(turn: Turn) -> None:
+    aftermath.change_hands(turn)
     turn.carry_out(SetStance, standing.give)
     turn.carry_out(SpecialMission, standing.refer)
     campaign = Campaign(turn, Muster(turn.game))
@@ -69,4 +72,10 @@ def _nuclear_strikes(campaign: Campaign, salvos: list[strategic.Salvo]) -> None:
     for salvo in salvos:
         strategic.land(campaign.turn, salvo)
     raids.nuke_troops(campaign)
+    strikes.fire(campaign.turn)
     campaign.muster.recount()
+    battles = (event for event in campaign.turn.events if isinstance(event, Battle))
+    hit = (battle for battle in battles if battle.place in campaign.turn.game.territories)
+    campaign.troubled |= {
+        (n, b.place) for b in hit if b.defender.losses != "none" for n in b.defender.nations
+    }

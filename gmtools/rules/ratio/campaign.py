@@ -12,7 +12,7 @@ from gmtools.model.military import Phase, Stance
 from gmtools.model.orders import Ruling, Status
 from gmtools.rules import coalitions
 from gmtools.rules.ratio.battle.fight import Fight
-from gmtools.rules.ratio.battle.forces import Body, Party, side_name, total
+from gmtools.rules.ratio.battle.forces import Body, Party, total
 from gmtools.rules.ratio.muster import Muster
 from gmtools.rules.ratio.planning import Plan
 from gmtools.rules.state import Turn
@@ -90,12 +90,15 @@ class Campaign:
         sequences: list[tuple[Phase, ...]] = [each.phases for each in details]
         sequences += [o.phases for n in nations if (o := stance(n, Stance.SEQUENCE, place))]
         phases = next(filter(None, sequences), ())
-        return Party(side_name(nations), bodies, bool(plans), frozenset(tactics), phases)
+        name = english.join(nations) or f"{place}'s garrison"
+        return Party(name, bodies, bool(plans), frozenset(tactics), phases)
 
     def begin(self, force: Force, kind: str, place: str) -> Fight:
         ruling, game = force.ruling, self.turn.game
         stream = self.turn.dice.stream(kind, force.nations[0], place, rerolls=ruling.rerolls)
-        fight = Fight(game.rules.ratio, stream.rolled_by, ruling, game.military.reserves, self.fallen)
+        fight = Fight(
+            game.rules.ratio, stream.rolled_by, ruling, game.military.reserves, self.fallen
+        )
         for plan in force.plans:
             for trick in () if plan.order.ruling.modifier else plan.order.command.details.tricks:
                 fight.propose("RC-12", f'"{trick}" has no effect, unless the GM rules a modifier')
@@ -122,7 +125,9 @@ class Campaign:
                     story=" ".join((story, *blast.proposals)),
                     theatre="Nuclear",
                     place=place,
-                    attacker=Side(nations=tuple(sides[blast.firer]), forces=blast.fired, losses="none"),
+                    attacker=Side(
+                        nations=tuple(sides[blast.firer]), forces=blast.fired, losses="none"
+                    ),
                     defender=Side(
                         nations=tuple(sides[blast.victim]),
                         forces="none",
@@ -138,7 +143,11 @@ class Campaign:
         """Log a battle, after any nukes fired in it, and give its story."""
         self.tell_of_nukes(fight, report.place, sides)
         ours, theirs = (
-            Side(nations=tuple(nations), forces=party.forces() or "none", losses=party.losses() or "none")
+            Side(
+                nations=tuple(nations),
+                forces=party.forces() or "none",
+                losses=party.losses() or "none",
+            )
             for party, nations in sides.items()
         )
         losses = [f"{party.name} loses {party.losses()}." for party in sides if party.losses()]
@@ -161,7 +170,9 @@ class Campaign:
 
     def settle(self, plans: Iterable[Plan], won: bool, result: str) -> None:
         for plan in plans:
-            status = Status.FAILED if not won else Status.PARTIAL if plan.shortfalls else Status.DONE
+            status = (
+                Status.FAILED if not won else Status.PARTIAL if plan.shortfalls else Status.DONE
+            )
             remarks = [english.sentence(text[0].upper() + text[1:]) for text in plan.shortfalls]
             self.turn.settle(plan.order, status, " ".join((english.sentence(result), *remarks)))
 

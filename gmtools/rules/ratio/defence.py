@@ -22,7 +22,9 @@ def on_land(game: Game, land: Territory, attackers: Sequence[str]) -> list[str]:
     """The owner, whoever is stationed there, and its friends that are at war with the attacker."""
     if not land.owner:
         return []
-    present = {s.nation for d in (Domain.GROUND, Domain.AIR) for s in game.military.at(land.name, d)}
+    present = {
+        s.nation for d in (Domain.GROUND, Domain.AIR) for s in game.military.at(land.name, d)
+    }
     guests = {n for n in present if not any(game.diplomacy.allied(n, a) for a in attackers)}
     enemies = {n for a in attackers for n in game.diplomacy.partners(a, Bond.WAR)}
     friends = {nation for nation in enemies if may_station(game, nation, land)}
@@ -31,14 +33,16 @@ def on_land(game: Game, land: Territory, attackers: Sequence[str]) -> list[str]:
 
 def at_sea(game: Game, places: Sequence[str], attackers: Sequence[str], allow: bool) -> list[str]:
     """The enemies that have ships there. With the GM's `allow`, any that is not an ally."""
-    present = sorted({s.nation for p in places for s in game.military.at(p, Domain.SEA)} - {*attackers})
+    present = sorted(
+        {s.nation for p in places for s in game.military.at(p, Domain.SEA)} - {*attackers}
+    )
     enemies = [nation for nation in present if _opposes(game, nation, attackers)]
     others = [n for n in present if not any(game.diplomacy.allied(n, a) for a in attackers)]
     return enemies or (others if allow else [])
 
 
 def assign_cover(campaign: Campaign) -> None:
-    """RC-22, RC-42: idle aircraft guard their own base, or else meet the largest attack in range."""
+    """RC-22, RC-42: idle aircraft guard their own base, or meet the largest attack in range."""
     game, threats = campaign.turn.game, Counter[str]()
     guardians: dict[str, set[str]] = {}
     for plan in campaign.open_plans():
@@ -57,14 +61,17 @@ def assign_cover(campaign: Campaign) -> None:
             near = [
                 (name != base.name, -threats[name], name)
                 for name in names
-                if threats[name] and distances.within_miles(base, game.territories[name], unit.radius)
+                if threats[name]
+                and distances.within_miles(base, game.territories[name], unit.radius)
             ]
             if near and flights.is_combatant(unit):
                 campaign.cover.setdefault(min(near)[2], []).append((nation, unit.name, base.name))
 
 
 def aircraft(campaign: Campaign, nations: Sequence[str], places: Sequence[str]) -> list[Body]:
-    covering = {key for place in places for key in campaign.cover.get(place, ()) if key[0] in nations}
+    covering = {
+        key for place in places for key in campaign.cover.get(place, ()) if key[0] in nations
+    }
     return [
         body
         for nation, unit, base in sorted(covering)
@@ -74,7 +81,9 @@ def aircraft(campaign: Campaign, nations: Sequence[str], places: Sequence[str]) 
 
 
 def nukes(campaign: Campaign, nations: Sequence[str], place: str) -> list[Body]:
-    return [body for nation in nations for body in arsenal.stockpile(campaign.muster, nation, place)]
+    return [
+        body for nation in nations for body in arsenal.stockpile(campaign.muster, nation, place)
+    ]
 
 
 def of_territory(campaign: Campaign, land: Territory, nations: Sequence[str]) -> list[Body]:

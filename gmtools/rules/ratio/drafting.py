@@ -96,7 +96,9 @@ class Draft:
     def places(self, unit: RatedUnit) -> list[Territory]:
         """Where the nation has any: the order's own origins first, and then the nearest."""
         stacks = self.game.military.of(self.nation, unit.domain)
-        found = (self.game.territories[n] for n in {s.location for s in stacks if s.unit == unit.name})
+        found = (
+            self.game.territories[n] for n in {s.location for s in stacks if s.unit == unit.name}
+        )
 
         def nearness(place: Territory) -> tuple[bool, bool, int, str]:
             length = distances.miles(place, self.target)
@@ -167,7 +169,9 @@ class Draft:
         has = f"only {unit.counted(free)}" if free else f"no {unit.noun_plural}"
         short = f", not {want.group.count:,}" if free and want.group.count else ""
         rule, causes = "MG-35", []
-        if busy := sum(b.count for name in usable for b in self.muster.committed(nation, unit, name)):
+        if busy := sum(
+            b.count for name in usable for b in self.muster.committed(nation, unit, name)
+        ):
             causes.append(f"{busy:,} {'is' if busy == 1 else 'are'} already committed")
         for name in usable:
             if self.free(unit, name) < self.muster.idle(nation, name).get(unit, 0):

@@ -42,9 +42,16 @@ def _carried_there(draft: Draft, base: Territory) -> bool:
     """Its carrier sails with the operation, or brings it to a coast."""
     if any(body.place == base.name and body.has(Trait.CARRIER) for body in draft.bodies):
         return True
-    if not base.is_sea or draft.target.is_sea or not has_carrier(draft.game, draft.nation, base.name):
+    if (
+        not base.is_sea
+        or draft.target.is_sea
+        or not has_carrier(draft.game, draft.nation, base.name)
+    ):
         return False
-    steps, most = draft.chart.steps(base.name, draft.target.name), draft.game.rules.ratio.flight.carrier_zones
+    steps, most = (
+        draft.chart.steps(base.name, draft.target.name),
+        draft.game.rules.ratio.flight.carrier_zones,
+    )
     return steps is not None and (not most or steps <= most)
 
 
@@ -53,7 +60,9 @@ def in_range(draft: Draft, unit: RatedUnit, refuelled: bool = False) -> Check:
         if (refuelled and Trait.STRATEGIC in unit.traits) or _carried_there(draft, base):
             return None
         reach = unit.radius * (draft.game.rules.ratio.flight.refuelled if refuelled else 1)
-        what = f"refuelled {unit.noun_plural}" if refuelled else f"without tankers {unit.noun_plural}"
+        what = (
+            f"refuelled {unit.noun_plural}" if refuelled else f"without tankers {unit.noun_plural}"
+        )
         return too_far("RC-40", base, draft.target, reach, what)
 
     return check

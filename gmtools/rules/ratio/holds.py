@@ -1,10 +1,10 @@
 """MG-33: what fits aboard. A unit is never split between two carriers."""
 
-from collections import Counter
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from gmtools import english
 
+from gmtools import english
 from gmtools.model.catalogue import Domain, RatedUnit, Trait
 from gmtools.rules.ratio.battle.forces import Body, listed
 
@@ -31,7 +31,7 @@ def _fullest(room: int, cargo: list[tuple[RatedUnit, int]]) -> tuple[int, dict[R
         waste, load = _fullest(room - number * unit.places, cargo[1:])
         if waste < best[0]:
             best = waste, {unit: number, **load}
-        if not waste or number == count and not cargo[1:]:
+        if not waste or (number == count and not cargo[1:]):
             break
     return best
 
@@ -78,4 +78,5 @@ def no_room(cargo: Counts, bearers: Counts, having: str) -> str:
     """The reason for a refusal. `having` is such as `the order has transports`."""
     split = ", where no unit can be split" if room(bearers) >= places(cargo) else ""
     filled = english.count(places(cargo), "place")
-    return f"It takes {filled} to carry {listed(cargo.items())}, and {having} for {room(bearers):,}{split}"
+    units = listed(cargo.items())
+    return f"It takes {filled} to carry {units}, and {having} for {room(bearers):,}{split}"

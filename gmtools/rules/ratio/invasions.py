@@ -14,10 +14,10 @@ from gmtools.rules.ratio import aftermath, defence, raids
 from gmtools.rules.ratio.battle import figures
 from gmtools.rules.ratio.battle.fight import Fight
 from gmtools.rules.ratio.battle.forces import TROOPS, Party, Role, named, shares, total
-from gmtools.rules.ratio.planning import Plan
 from gmtools.rules.ratio.battle.land import Field, Invasion, invade
 from gmtools.rules.ratio.battle.table import Band
 from gmtools.rules.ratio.campaign import Campaign, Force, Report
+from gmtools.rules.ratio.planning import Plan
 
 _ENDS = {
     Band.STALEMATE: "is fought to a stalemate",
@@ -86,7 +86,9 @@ def fight(campaign: Campaign) -> None:
 
 def _may_go_on(campaign: Campaign, force: Force, owners: dict[str, str]) -> bool:
     land, nation = force.plans[0].target, force.nations[0]
-    if land.owner != owners[land.name] and not campaign.turn.game.diplomacy.at_war(nation, land.owner):
+    if land.owner != owners[land.name] and not campaign.turn.game.diplomacy.at_war(
+        nation, land.owner
+    ):
         story = f"{land.owner} took {land.name} first, and {nation} is not at war with it (CW-34)"
     elif not any(plan.of(*TROOPS) for plan in force.plans):
         story = "None of its troops were left to go in"
@@ -146,7 +148,11 @@ def _retreat(campaign: Campaign, front: _Front) -> None:
         if refuge:
             front.sequel.append(f"{nation} falls back to {refuge} with {survivors}")
             continue
-        why = "cut off by airborne troops (RC-09)" if front.invasion.clash.cut_off else "with no retreat"
+        why = (
+            "cut off by airborne troops (RC-09)"
+            if front.invasion.clash.cut_off
+            else "with no retreat"
+        )
         front.fight.note(f"{nation} also loses {survivors}, {why}.")
         front.sequel.append(f"The rest of the defenders are lost, {why}")
         for body in front.defender.of(Role.LINE):
@@ -161,7 +167,9 @@ def _press_on(campaign: Campaign, party: Party, nation: str, land: Territory, ru
     """Half of the victors, rounded down, go on into land that no one is left to hold."""
     _conquer(campaign, land, nation, rule)
     troops = [body for body in party.of(*TROOPS) if body.nation == nation]
-    for body, count in zip(troops, shares(total(troops) // 2, [b.count for b in troops]), strict=True):
+    for body, count in zip(
+        troops, shares(total(troops) // 2, [b.count for b in troops]), strict=True
+    ):
         campaign.turn.game.military.move(nation, body.unit.name, (body.place, land.name), count)
 
 
@@ -169,7 +177,11 @@ def _follow_through(campaign: Campaign, front: _Front) -> None:
     game, land, band = campaign.turn.game, front.land, front.invasion.band
     if band is Band.COUNTER and land.owner and front.defender.of(Role.LINE):
         for origin in (game.territories[name] for name in front.origins):
-            if origin.owner in front.force.nations and land.name in origin.borders and _is_empty(campaign, origin):
+            if (
+                origin.owner in front.force.nations
+                and land.name in origin.borders
+                and _is_empty(campaign, origin)
+            ):
                 front.sequel.append(f"{land.owner} counter-advances into {origin.name}")
                 _press_on(campaign, front.defender, land.owner, origin, "RC-03")
                 return
@@ -202,15 +214,29 @@ def _tell(campaign: Campaign, front: _Front) -> None:
     roles = {body.role for body in attacker.bodies}
     verb = "attacks" if Role.LINE in roles else "lands in" if Role.BEACH in roles else "drops into"
     verdict, band = invasion.verdict, invasion.band
-    odds = f" at {figures.ratio(verdict.attack, verdict.defence)}" if verdict and verdict.defence and verdict.attack else ""
-    end = "takes it" if band.won else _ENDS[band] if verdict else "loses every division before the assault"
+    odds = (
+        f" at {figures.ratio(verdict.attack, verdict.defence)}"
+        if verdict and verdict.defence and verdict.attack
+        else ""
+    )
+    end = (
+        "takes it"
+        if band.won
+        else _ENDS[band]
+        if verdict
+        else "loses every division before the assault"
+    )
     end += " unopposed" if band.won and not front.defender.forces() else ""
     whose = f", held by {front.owner}," if front.owner else ""
     told = [f"{attacker.name} {verb} {front.land.name}{whose} and {end}{odds}", *front.sequel]
     victor = Victor.ATTACKER if band.won else Victor.DEFENDER if band.lost else Victor.DRAW
     report = Report("RC-03", "Land", front.land.name, ". ".join(told), victor)
-    story = campaign.tell(front.fight, report, {attacker: front.force.nations, front.defender: front.defenders})
+    story = campaign.tell(
+        front.fight, report, {attacker: front.force.nations, front.defender: front.defenders}
+    )
     for plan in front.force.plans:
-        if invasion.grounded and any(b.role is Role.SUPPORT and b.unit.domain is Domain.GROUND for b in plan.bodies):
+        if invasion.grounded and any(
+            b.role is Role.SUPPORT and b.unit.domain is Domain.GROUND for b in plan.bodies
+        ):
             plan.shortfalls.append("the drop was refused, for want of air superiority (RC-08)")
     campaign.settle(front.force.plans, band.won, story)

@@ -107,7 +107,9 @@ def _fly(draft: Draft, far: list[Body], planes: list[Want]) -> None:
         base = draft.game.territories[body.place]
         if base.is_sea or draft.target.is_sea:
             raise Refused("MG-33", "Troops cannot be flown to or from ships")
-        if base.centre and (refusal := flights.too_far("RC-40", base, draft.target, reach, "transports")):
+        if base.centre and (
+            refusal := flights.too_far("RC-40", base, draft.target, reach, "transports")
+        ):
             draft.forbid(refusal.rule, refusal.reason)
     flights.airlift(draft, far, planes)
 
@@ -186,8 +188,12 @@ def carry_out(turn: Turn, draft: Draft) -> None:
     shipping.sail(muster, ships, draft.details.via or goal.name, order.secret)
     if told := everything if order.secret else known:
         story = f"{order.nation} moves {told} from {origins} to {goal.name}"
-        turn.tell(Topic.FLEETS if goal.is_sea else Topic.WAR, "MG-35", story, order.nation, order.audience)
+        turn.tell(
+            Topic.FLEETS if goal.is_sea else Topic.WAR, "MG-35", story, order.nation, order.audience
+        )
     lift = named([*(ships if shown is moving else ()), *draft.of(Role.SUPPORT)])
-    result = f"Moved {everything} from {origins} to {goal.name}" + (f", with {lift}" if lift else "")
+    result = f"Moved {everything} from {origins} to {goal.name}" + (
+        f", with {lift}" if lift else ""
+    )
     status = Status.PARTIAL if draft.shortfalls else Status.DONE
     turn.settle(order, status, "; ".join((result, *draft.shortfalls)))

@@ -41,7 +41,9 @@ def _starts_in(plan: Plan, zone: str) -> bool:
 def fight(campaign: Campaign) -> None:
     """In each zone, attacks on fleets come before landings, and the larger before the smaller."""
     for zone in sorted({plan.zone for plan in campaign.open_plans()} - {""}):
-        plans = [p for p in campaign.open_plans() if p.zone == zone and p.mission is not Mission.SWEEP]
+        plans = [
+            p for p in campaign.open_plans() if p.zone == zone and p.mission is not Mission.SWEEP
+        ]
         forces = sorted(campaign.forces(plans), key=_is_landing)
         met: set[frozenset[Force]] = set()
         for force in forces:
@@ -115,7 +117,9 @@ class _Engagement:
     def _spent_ships(self) -> list[Body]:
         """Those that are still in the zone after an operation of their own."""
         live = self._campaign.open_plans()
-        over = [p for p in self._campaign.plans if p not in live and p.order.nation in self._enemies]
+        over = [
+            p for p in self._campaign.plans if p not in live and p.order.nation in self._enemies
+        ]
         return [body for plan in over for body in plan.of(*AFLOAT) if body.place == self._zone]
 
     def fight(self) -> list[Force]:
@@ -153,7 +157,9 @@ class _Engagement:
             elif not plan.invades:
                 self._campaign.turn.refuse(plan.order, Refused("RC-20", reason))
 
-    def _report(self, battle: SeaBattle, loser: Party | None, sides: dict[Party, list[str]]) -> Report:
+    def _report(
+        self, battle: SeaBattle, loser: Party | None, sides: dict[Party, list[str]]
+    ) -> Report:
         attacker, defender = sides
         how = f"{attacker.name} attacks {defender.name} in {self._zone}"
         if defender.attacking:
@@ -162,7 +168,11 @@ class _Engagement:
             coasts = english.join(self._berths[1:])
             how = f"{defender.name} opposes the fleet of {attacker.name} on its way to {coasts}"
         verdict = battle.verdict
-        odds = f" at {figures.ratio(*sorted((verdict.attack, verdict.defence), reverse=True))}" if verdict else ""
+        odds = (
+            f" at {figures.ratio(*sorted((verdict.attack, verdict.defence), reverse=True))}"
+            if verdict
+            else ""
+        )
         if loser is None:
             return Report("RC-25", "Sea", self._zone, f"{how}. Neither side gives way", Victor.DRAW)
         winner = defender if loser is attacker else attacker
@@ -174,12 +184,18 @@ class _Engagement:
         ships = [body for body in loser.of(*AFLOAT) if body.place == self._zone]
         if not ships:
             return ""
-        homes = (plan.home for plan in (*self._force.plans, *self._their_plans) if plan.order.nation in nations)
+        homes = (
+            plan.home
+            for plan in (*self._force.plans, *self._their_plans)
+            if plan.order.nation in nations
+        )
         refuge = _refuge(self._game, nations[0], self._zone, next(homes, ""))
         if battle.is_trapped(loser) or not refuge:
             return f", and the fleet of {loser.name} is trapped"
         self._campaign.troubled |= {(n, place) for n in nations for place in (self._zone, refuge)}
-        shipping.sail(self._campaign.muster, [b for b in loser.bodies if b.place == self._zone], refuge)
+        shipping.sail(
+            self._campaign.muster, [b for b in loser.bodies if b.place == self._zone], refuge
+        )
         return f", and the fleet of {loser.name} withdraws to {refuge}"
 
     def _settle(

@@ -69,7 +69,9 @@ def _check_groups(draft: Draft, mission: Mission) -> None:
             or (domain is Domain.MUNITION and NUKES.isdisjoint(unit.traits))
         ):
             rule = "MG-44" if domain is Domain.MUNITION else "MG-35"
-            raise Refused(rule, f"No {unit.noun} can go with an attack: it needs an order of its own")
+            raise Refused(
+                rule, f"No {unit.noun} can go with an attack: it needs an order of its own"
+            )
         if domain is Domain.GROUND and target.is_sea:
             raise Refused("MG-35", f"{target.name} is a sea zone, which troops cannot take")
         if domain in (Domain.GROUND, Domain.SEA) and mission is not Mission.ATTACK:
@@ -153,7 +155,9 @@ def _check_tactics(draft: Draft, mission: Mission) -> None:
     if Tactic.BOMBS in tactics and draft.of(Role.NUKE) and not draft.of(Role.STRIKE):
         raise Refused("RC-30", "Nuclear bombs need strike aircraft to carry them")
     if Tactic.FLANKING in tactics and mission is Mission.ATTACK and not target.is_sea:
-        ours = sorted(n for n in target.borders if may_station(game, draft.nation, game.territories[n]))
+        ours = sorted(
+            n for n in target.borders if may_station(game, draft.nation, game.territories[n])
+        )
         if len(ours) < 2:
             forbid(
                 draft.order,

@@ -1,9 +1,9 @@
 """RC-10, RC-41, RC-44, RC-47: strikes, sweeps and bombing, with no invasion behind them."""
 
 import math
+from fractions import Fraction
 
 from gmtools import english
-from gmtools.rules.ratio.planning import Plan
 from gmtools.model.catalogue import Domain, RatedUnit, Trait
 from gmtools.model.commands.ratio import Mission
 from gmtools.model.events import Victor
@@ -16,6 +16,8 @@ from gmtools.rules.ratio.battle.air import Flak
 from gmtools.rules.ratio.battle.fight import Fight
 from gmtools.rules.ratio.battle.forces import FLYING, Body, Role
 from gmtools.rules.ratio.campaign import Campaign, Force, Report
+from gmtools.rules.ratio.missiles import sams
+from gmtools.rules.ratio.planning import Plan
 from gmtools.rules.society import treasury
 
 _SEQUENCE = (Mission.SWEEP, Mission.STRIKE, Mission.BOMBING)
@@ -27,8 +29,15 @@ def hemmed_in(game: Game, land: Territory) -> str:
     return "" if feature in (None, Feature.NARROWS) else str(feature)
 
 
-def flak(campaign: Campaign, land: Territory, raider: str) -> Flak | None:
-    return None
+def flak(campaign: Campaign, land: Territory, raider: str) -> Flak:
+    """MG-44: as many SAMs are fired as it takes to destroy the raid."""
+
+    def fire(raid: Fraction) -> tuple[Fraction, str]:
+        enough = math.floor(raid * campaign.turn.game.rules.ratio.table.counter) + 1
+        points, fired = sams.flak(campaign.turn, land, raider, Fraction(enough))
+        return Fraction(points), f"SAMs: {fired}, by their Attack = {points:,} (MG-44)"
+
+    return fire
 
 
 def _forces(campaign: Campaign, mission: Mission) -> list[tuple[Territory, Force]]:
@@ -38,7 +47,9 @@ def _forces(campaign: Campaign, mission: Mission) -> list[tuple[Territory, Force
         if plan.mission is mission and (mission is Mission.SWEEP or not plan.target.is_sea):
             aim = plan.order.command.aim
             alike.setdefault((plan.target.name, getattr(aim, "name", "")), []).append(plan)
-    return [(alike[k][0].target, force) for k in sorted(alike) for force in campaign.forces(alike[k])]
+    return [
+        (alike[k][0].target, force) for k in sorted(alike) for force in campaign.forces(alike[k])
+    ]
 
 
 def nuke_troops(campaign: Campaign) -> None:
@@ -110,7 +121,11 @@ class _Raid:
     def fly(self, mission: Mission) -> None:
         campaign, place, attacker = self._campaign, self._place, self._attacker
         fight = campaign.begin(self._force, "air", place.name)
-        missions = {Mission.SWEEP: self._sweep, Mission.STRIKE: self._strike, Mission.BOMBING: self._bomb}
+        missions = {
+            Mission.SWEEP: self._sweep,
+            Mission.STRIKE: self._strike,
+            Mission.BOMBING: self._bomb,
+        }
         rule, story, victor = missions[mission](fight)
         campaign.book(attacker, self._defender)
         sides = {attacker: self._force.nations, self._defender: self._nations}
@@ -127,7 +142,11 @@ class _Raid:
             return "RC-41", story, Victor.ATTACKER if won else Victor.DEFENDER
         end, victor = ("wins", Victor.ATTACKER) if verdict.band.won else ("draws", Victor.DRAW)
         end, victor = ("loses", Victor.DEFENDER) if verdict.band.lost else (end, victor)
-        return "RC-41", f"{story}, and {end} at {figures.ratio(verdict.attack, verdict.defence)}", victor
+        return (
+            "RC-41",
+            f"{story}, and {end} at {figures.ratio(verdict.attack, verdict.defence)}",
+            victor,
+        )
 
     def _outcome(self, sky: air.Sky, harmed: bool) -> tuple[str, Victor]:
         if sky.master is self._defender:
@@ -136,7 +155,7 @@ class _Raid:
 
     def _strike(self, fight: Fight) -> tuple[str, str, Victor]:
         attacker, defender, place = self._attacker, self._defender, self._place
-        sky = raid.airstrike(fight, attacker, defender, self._aimed_at, self._flak())
+        sky, _ = raid.airstrike(fight, attacker, defender, self._aimed_at, self._flak())
         if sky.allows(attacker) and fight.ruling.forced is not False:
             nukes.against_troops(fight, attacker, defender, hemmed_in(self._game, place))
         harmed = any(b.count < n for b, n in defender.start.items() if self._aimed_at(b))
@@ -144,7 +163,7 @@ class _Raid:
         story = f"{attacker.name} strikes {place.name} from the air"
         return "RC-41", f"{story}, {end}" if end else story, victor
 
-    def _flak(self) -> Flak | None:
+    def _flak(self) -> Flak:
         return flak(self._campaign, self._place, self._force.nations[0])
 
     def _bomb(self, fight: Fight) -> tuple[str, str, Victor]:
@@ -153,7 +172,9 @@ class _Raid:
         city = city or game.nations[land.owner].capital == land.name
         sky, points = raid.bomb(fight, self._attacker, self._defender, city, self._flak())
         end, victor = self._outcome(sky, bool(points))
-        story = f"{self._attacker.name} bombs the industry of {land.name}, {end or self._ruin(points)}"
+        story = (
+            f"{self._attacker.name} bombs the industry of {land.name}, {end or self._ruin(points)}"
+        )
         return "RC-44", story, victor
 
     def _ruin(self, points: int) -> str:

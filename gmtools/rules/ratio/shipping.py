@@ -71,7 +71,9 @@ def sealift(draft: Draft, troops: Sequence[Body], zone: str) -> None:
         draft.forbid("MG-33", holds.no_room(load(), found, f"{has} transport ships"))
 
 
-def _more(draft: Draft, unit: RatedUnit, cargo: holds.Counts, ships: list[Body], check: Check) -> int:
+def _more(
+    draft: Draft, unit: RatedUnit, cargo: holds.Counts, ships: list[Body], check: Check
+) -> int:
     have = holds.tally(ships)
 
     def suffice(extra: holds.Counts) -> bool:

@@ -35,7 +35,11 @@ def give(turn: Turn, order: Order[SetStance]) -> None:
             standing.append(new := StandingOrder(order.nation, stance, command.place))
             rows.append(new)
         for given in rows:
-            given.in_force, given.limit, given.phases = command.in_force, command.limit, command.phases
+            given.in_force, given.limit, given.phases = (
+                command.in_force,
+                command.limit,
+                command.phases,
+            )
             given.warhead = command.warhead.name if command.warhead else ""
     story = f"{order.nation} gives a standing order: {command}"
     turn.tell(Topic.WAR, _RULES[command.stance], story, order.nation, order.audience)
@@ -56,7 +60,7 @@ def _caveat(game: Game, command: SetStance) -> str:
 def refer(turn: Turn, order: Order[SpecialMission]) -> None:
     turn.settle(order, Status.NOTE, "This is the GM's to settle, by a modifier (RC-47)")
     story = (
-        f'Proposal (RC-47): "{order.command}", from {order.nation}, has no effect by itself. To give'
-        " it one, put a modifier such as +1 or -25% on the attack that it bears on"
+        f'Proposal (RC-47): "{order.command}", from {order.nation}, has no effect by itself.'
+        " To give it one, put a modifier such as +1 or -25% on the attack that it bears on"
     )
     turn.tell(Topic.ADVICE, "RC-47", story, order.nation, GM_ONLY)

@@ -111,7 +111,7 @@ def _story(game: Game, salvo: Salvo, places: list[str], lost: dict[str, Money]) 
     order = salvo.order
     story = f"{order.nation} fires {named(salvo.warheads)} at the cities of {english.join(places)}."
     if not game.switches.has(System.TREASURY):
-        return f"{story} Proposal (RC-46): wasteland is left, unless the GM rules \"fail\"."
+        return f'{story} Proposal (RC-46): wasteland is left, unless the GM rules "fail".'
     for nation in sorted(set(lost) - {""}):
         story += f" {nation} loses {game.money(lost[nation])} of income for good."
     if order.ruling.modifier:

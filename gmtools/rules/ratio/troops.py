@@ -81,7 +81,9 @@ def muster(draft: Draft) -> None:
 def _take(draft: Draft, want: Want, ways: dict[Role, Check]) -> None:
     def objection(place: Territory) -> Refused | None:
         objections = {role: check(place) for role, check in ways.items()}
-        telling = objections.get(Role.DROP) or objections.get(Role.BEACH) or objections.get(Role.LINE)
+        telling = (
+            objections.get(Role.DROP) or objections.get(Role.BEACH) or objections.get(Role.LINE)
+        )
         return telling if all(objections.values()) else None
 
     first = next(iter(ways))

@@ -7,7 +7,7 @@ from gmtools.model.catalogue import Rating, Trait
 from gmtools.model.events import Topic
 from gmtools.rules.ratio import defence, invasions
 from gmtools.rules.ratio.battle import air, land
-from gmtools.rules.ratio.battle.fight import Fight, MiddlingDie
+from gmtools.rules.ratio.battle.fight import Fight
 from gmtools.rules.ratio.battle.forces import AFLOAT, TROOPS, Body, Role
 from gmtools.rules.ratio.campaign import Campaign, Force
 from gmtools.rules.ratio.planning import Plan
@@ -41,12 +41,18 @@ def _find_fleets(campaign: Campaign) -> None:
     for plan in plans:
         nation = plan.order.nation
         coming = any(
-            other.zone == plan.zone and other.of(*AFLOAT) and game.diplomacy.at_war(nation, other.order.nation)
+            other.zone == plan.zone
+            and other.of(*AFLOAT)
+            and game.diplomacy.at_war(nation, other.order.nation)
             for other in plans
         )
-        if plan.target.is_sea and not coming:
-            if not defence.at_sea(game, [plan.zone], [nation], plan.order.ruling.allow):
-                _refuse(campaign, plan, Refused("RC-20", f"No enemy of {nation} has ships in {plan.zone}"))
+        there = defence.at_sea(game, [plan.zone], [nation], plan.order.ruling.allow)
+        if plan.target.is_sea and not coming and not there:
+            _refuse(
+                campaign,
+                plan,
+                Refused("RC-20", f"No enemy of {nation} has ships in {plan.zone}"),
+            )
 
 
 def _impossible(campaign: Campaign, name: str, force: Force) -> list[tuple[Plan, Refused]]:
@@ -55,10 +61,14 @@ def _impossible(campaign: Campaign, name: str, force: Force) -> list[tuple[Plan,
     attacker, defender, _ = invasions.sides(campaign, game.territories[name], force)
     if force.ruling.allow or force.ruling.forced:
         return []
-    if attacker.of(Role.DROP) and not (attacker.of(Role.ESCORT) and attacker.of(Role.LINE, Role.BEACH)):
-        fight, pair = Fight(game.rules.ratio, lambda nation: MiddlingDie()), deepcopy((attacker, defender))
+    if attacker.of(Role.DROP) and not (
+        attacker.of(Role.ESCORT) and attacker.of(Role.LINE, Role.BEACH)
+    ):
+        fight, pair = Fight(game.rules.ratio, None), deepcopy((attacker, defender))
         if not land.may_drop(fight, air.contest(fight, *pair), *pair):
-            escort = "its escort would not win it" if attacker.of(Role.ESCORT) else "it has no escort"
+            escort = (
+                "its escort would not win it" if attacker.of(Role.ESCORT) else "it has no escort"
+            )
             reason = f"A drop needs at least partial air superiority over {name}, and {escort}"
             refusal = Refused("RC-08", reason, private=True)
             return [(plan, refusal) for plan in force.plans if plan.of(Role.DROP)]
@@ -84,7 +94,9 @@ def _meet_head_on(campaign: Campaign) -> None:
     for home, away in sorted(crossing):
         if home > away or (away, home) not in crossing:
             continue
-        ours, theirs = (_points([b for _, b in crossing[way]]) for way in ((home, away), (away, home)))
+        ours, theirs = (
+            _points([b for _, b in crossing[way]]) for way in ((home, away), (away, home))
+        )
         if ours == theirs:
             slower = campaign.turn.dice.drawn_order((home, away), "head-on")[1]
         else:

@@ -17,13 +17,6 @@ from gmtools.rules.ratio.battle.table import Verdict
 PART_DIE = 100
 
 
-class MiddlingDie:
-    """For a forecast: the part of a unit is lost from one half upward."""
-
-    def roll(self, sides: int) -> int:
-        return sides // 2
-
-
 @dataclass(frozen=True)
 class Edge:
     """A bonus on a body's rating (RC-01), or a multiplier on its points."""
@@ -51,10 +44,13 @@ class Blast:
 
 @dataclass
 class Fight:
-    """`reserves` are spent here. `fallen` counts the ground units that may return to them."""
+    """`reserves` are spent here. `fallen` counts the ground units that may return to them.
+
+    `dice` gives each nation's. With none it is a forecast, and losses are rounded.
+    """
 
     rules: RatioRules
-    dice: Callable[[str], Roller]
+    dice: Callable[[str], Roller] | None
     ruling: Ruling = field(default_factory=Ruling)
     reserves: dict[str, Fraction] = field(default_factory=dict)
     fallen: Counter[str] = field(default_factory=Counter)
@@ -81,7 +77,9 @@ class Fight:
         """RC-01: units x rating x quality x each multiplier, a line for each kind of unit."""
         alike: Counter[tuple[str, RatedUnit, Fraction, Fraction, tuple[Edge, ...]]] = Counter()
         for body in bodies:
-            if rating := body.unit.rating(kind, party.attacking if attacking is None else attacking):
+            if rating := body.unit.rating(
+                kind, party.attacking if attacking is None else attacking
+            ):
                 quality = Fraction(1) if kind is Rating.BOMBARDMENT else body.quality
                 every = (*edges(body), *self._common_edges(party, body))
                 alike[body.nation, body.unit, rating, quality, every] += body.count
@@ -147,6 +145,8 @@ class Fight:
         if replaceable and self.reserves.get(nation, 0) >= Fraction(part, PART_DIE):
             self.reserves[nation] -= Fraction(part, PART_DIE)
             return whole, f"; reserves pay the {number(Fraction(part, PART_DIE))}"
+        if self.dice is None:
+            return whole + (2 * part >= PART_DIE), ", to the nearest unit"
         roll = self.dice(nation).roll(PART_DIE)
         return whole + (roll <= part), f"; d{PART_DIE} rolls {roll}, and {part} or less loses one"
 

@@ -2,6 +2,9 @@
 
 from fractions import Fraction
 
+_STEP = Fraction(1, 2)
+"""The stock thresholds are all multiples of it."""
+
 
 def number(value: Fraction | int, places: int = 4) -> str:
     """`57.5`, with no more decimals than it has, nor than `places`."""
@@ -15,7 +18,7 @@ def percent(share: Fraction) -> str:
 def _short(value: Fraction) -> str:
     """Two decimals, or more where two would make it look like a threshold that it is not."""
     for places in (2, 4):
-        if round(value, places) != round(value, 1) or value == round(value, 1):
+        if round(value, places) % _STEP or not value % _STEP:
             return number(value, places)
     return number(value, 8)
 

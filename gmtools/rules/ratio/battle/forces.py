@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fractions import Fraction
 
-from gmtools import english
 from gmtools.model.catalogue import Domain, RatedUnit, Trait, describe
 from gmtools.model.commands.ratio import Tactic
 from gmtools.model.military import Phase
@@ -151,7 +150,3 @@ class Party:
 
 def is_armed(unit: RatedUnit) -> bool:
     return unit.domain is Domain.BUILDING and any(value for _, value in unit.ratings)
-
-
-def side_name(nations: Iterable[str]) -> str:
-    return english.join(nations) or "The garrison"

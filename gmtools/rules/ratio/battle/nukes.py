@@ -79,14 +79,19 @@ def _formation(fight: Fight, victim: Party, hemmed_in: str) -> dict[str, Fractio
 def _hit_troops(fight: Fight, firer: Party, victim: Party, hemmed_in: str) -> None:
     rules, troops, due = fight.rules.nuclear, victim.of(*TROOPS), Fraction(0)
     warheads = [
-        body for body in held(firer, Trait.FISSION, Trait.FUSION) if troops or body.role is Role.NUKE
+        body
+        for body in held(firer, Trait.FISSION, Trait.FUSION)
+        if troops or body.role is Role.NUKE
     ]
     if not warheads:
         return
     fight.note(f"Tactical nukes of {firer.name} (RC-10)")
     formation = _formation(fight, victim, hemmed_in)
     for body in warheads:
-        factors = {**({"thermonuclear": rules.fusion} if body.has(Trait.FUSION) else {}), **formation}
+        factors = {
+            **({"thermonuclear": rules.fusion} if body.has(Trait.FUSION) else {}),
+            **formation,
+        }
         each = rules.divisions * math.prod(factors.values())
         if fired := _fire(body, math.ceil((total(troops) - due) / each) if each else 0):
             terms = "".join(f" × {number(factor)} {why}" for why, factor in factors.items())
@@ -175,7 +180,7 @@ def _at_ships(fight: Fight, firer: Party, victim: Party, shields: int) -> None:
             lost = _wreck(ships, fired - stopped if body.has(Trait.FUSION) else 0, rules.outermost)
             fight.note(f"{victim.name} loses {lost or 'nothing'}.")
         if forced is None and firer.attacking:
-            fight.propose("RC-30", "this stands, unless the GM rules \"succeed\" or \"fail\"")
+            fight.propose("RC-30", 'this stands, unless the GM rules "succeed" or "fail"')
 
 
 def _wreck(ships: Sequence[Body], fusion: int, outermost: int) -> str:
@@ -194,7 +199,9 @@ def _wreck(ships: Sequence[Body], fusion: int, outermost: int) -> str:
 def _at_submarines(fight: Fight, firer: Party, victim: Party) -> None:
     """Each takes one vessel: submarines first, and the dearest first."""
     for body in held(firer, Trait.ASW_NUKE):
-        vessels = sorted(victim.of(*AFLOAT), key=lambda b: (not b.has(Trait.SUBMARINE), -b.unit.cost))
+        vessels = sorted(
+            victim.of(*AFLOAT), key=lambda b: (not b.has(Trait.SUBMARINE), -b.unit.cost)
+        )
         if not (fired := _fire(body, total(vessels))):
             continue
         sunk, left = [], fired

@@ -9,6 +9,7 @@ from gmtools.rules.ratio.battle.air import Flak, Sky, Strike
 from gmtools.rules.ratio.battle.fight import Fight
 from gmtools.rules.ratio.battle.figures import number
 from gmtools.rules.ratio.battle.forces import Body, Party, Role
+from gmtools.rules.ratio.battle.table import Verdict
 
 
 def _break_through(fight: Fight, attacker: Party, defender: Party) -> tuple[Sky, list[Body]]:
@@ -29,7 +30,7 @@ def airstrike(
     defender: Party,
     aimed_at: Callable[[Body], bool],
     flak: Flak | None,
-) -> Sky:
+) -> tuple[Sky, Verdict | None]:
     """Everything on the ground fires back, and only what is aimed at is hit."""
     sky, planes = _break_through(fight, attacker, defender)
     victims = [body for body in defender.bodies if body.count and aimed_at(body)]
@@ -38,10 +39,10 @@ def airstrike(
         guards = [b for b in defender.of(Role.LINE, Role.FORT) if b.unit.domain is not Domain.AIR]
         effect = air.effect(fight, sky, at_sea=False)
         raid = Strike(attacker, planes, defender, guards, victims, effect=effect, flak=flak)
-        air.strike(fight, raid)
-    elif planes:
+        return sky, air.strike(fight, raid)
+    if planes:
         fight.note("The strike finds nothing to hit.")
-    return sky
+    return sky, None
 
 
 def bomb(
@@ -53,7 +54,9 @@ def bomb(
         return sky, 0
     fight.note("The bombers against the cities' defences (RC-44)")
     standing = defender.of(Role.LINE, Role.FORT)
-    guards = [b for b in standing if b.has(Trait.AIR_DEFENCE) or (in_a_city and b.role is Role.LINE)]
+    guards = [
+        b for b in standing if b.has(Trait.AIR_DEFENCE) or (in_a_city and b.role is Role.LINE)
+    ]
     air.strike(fight, Strike(attacker, planes, defender, guards, (), flak=flak))
     fight.note("Those that get through")
     points = fight.score(attacker, air.strikers(attacker), Rating.ASUW)

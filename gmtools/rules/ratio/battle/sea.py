@@ -73,7 +73,9 @@ class SeaBattle:
             lucky, why = attacker, "in narrow waters (RC-21)"
         else:
             if Tactic.SURPRISE in attacker.tactics:
-                fight.propose("RC-21", 'open waters give no surprise, unless the GM rules "surprise"')
+                fight.propose(
+                    "RC-21", 'open waters give no surprise, unless the GM rules "surprise"'
+                )
             return
         lucky.surprise = True
         fight.note(f"{lucky.name} has surprise, {why}.")
@@ -122,7 +124,10 @@ class SeaBattle:
         if not ours or not theirs:
             return
         fight.note("Submarine battle (RC-23)")
-        attack, defence = fight.score(attacker, ours, Rating.ASW), fight.score(defender, theirs, Rating.ASW)
+        attack, defence = (
+            fight.score(attacker, ours, Rating.ASW),
+            fight.score(defender, theirs, Rating.ASW),
+        )
         verdict = self.last = fight.compare(attack, defence)
         fight.suffer(attacker, attacker.submarines(), verdict.attacker_share)
         fight.suffer(defender, defender.submarines(), verdict.defender_share)
@@ -142,7 +147,9 @@ class SeaBattle:
             if boats:
                 which = "Submarines" if free else "Cruise-missile submarines"
                 self.fight.note(f"{which} of {party.name} against ships (RC-23)")
-                verdict = air.strike(self.fight, Strike(party, boats, enemy, ships, ships, Rating.ASW))
+                verdict = air.strike(
+                    self.fight, Strike(party, boats, enemy, ships, ships, Rating.ASW)
+                )
                 self.last = verdict if party is self.attacker else self.last
 
     def _surface(self) -> None:
@@ -151,7 +158,10 @@ class SeaBattle:
         if not ours or not theirs:
             return
         fight.note("Surface battle (RC-21)")
-        attack, defence = fight.score(attacker, ours, Rating.ASUW), fight.score(defender, theirs, Rating.ASUW)
+        attack, defence = (
+            fight.score(attacker, ours, Rating.ASUW),
+            fight.score(defender, theirs, Rating.ASUW),
+        )
         verdict = self.verdict = self.last = fight.compare(attack, defence, decisive=True)
         for party, ships, share, beaten in (
             (attacker, ours, verdict.attacker_share, verdict.band.lost),
@@ -177,7 +187,9 @@ class SeaBattle:
     def _loser(self) -> Party | None:
         attacker, defender, forced = self.attacker, self.defender, self.fight.ruling.forced
         if self.verdict and (self.verdict.attack or self.verdict.defence):
-            return defender if self.verdict.band.won else attacker if self.verdict.band.lost else None
+            return (
+                defender if self.verdict.band.won else attacker if self.verdict.band.lost else None
+            )
         if forced is not None:
             return defender if forced else attacker
         ours, theirs = _share_lost(attacker), _share_lost(defender)

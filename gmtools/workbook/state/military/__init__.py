@@ -2,8 +2,8 @@
 
 from gmtools.model.game import Game
 from gmtools.orders.vocabulary import Vocabulary
-from gmtools.workbook.state.binding import Tables, rows_about
 from gmtools.workbook.sheets.military import TerrainSheet
+from gmtools.workbook.state.binding import Tables, rows_about
 from gmtools.workbook.state.military.catalogue import read_catalogue
 from gmtools.workbook.state.military.forces import ForceRows, ReserveRows
 from gmtools.workbook.state.military.standing import StandingRows
@@ -20,7 +20,9 @@ class MilitaryRows:
         kinds = (ForceRows, StandingRows, ReserveRows)
         self._parts = [kind(self._tables, self._game, names) for kind in kinds]
         rows = rows_about(self._tables[TerrainSheet], TerrainSheet.territory, names.territories)
-        self._game.military.terrain = {name: row[TerrainSheet.feature] for name, row in rows.items()}
+        self._game.military.terrain = {
+            name: row[TerrainSheet.feature] for name, row in rows.items()
+        }
 
     def write(self) -> None:
         for part in self._parts:

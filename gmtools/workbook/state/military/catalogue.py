@@ -47,7 +47,8 @@ def _check_ratings(table: Table, units: list[RatedUnit]) -> None:
     if missing:
         message = (
             f"ratio combat needs ratings, and this sheet has no {english.join(missing, 'or')}"
-            " column. Copy in the Unit Types of a new ratio game, or set Combat to Dice."
+            " column. Add the columns; or rename this sheet, and gmtools adds the stock one; or"
+            " set Combat to Dice."
         )
         table.findings.problem(where, message)
     elif units and not any(u.ratings or u.attack or u.defence for u in units):

@@ -1,0 +1,126 @@
+"""One side of a battle by ratio, as it is typed for the odds calculator."""
+
+import re
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from gmtools.model.catalogue import Domain, Rating, Trait
+from gmtools.model.commands.ratio import Details, Group, Tactic, Task
+from gmtools.model.military import Feature
+from gmtools.names import fold, tidy, tokens
+from gmtools.orders.details import Unclear, details
+from gmtools.orders.grammar import Phrase
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.problems import Unreadable, quote
+from gmtools.rules.ratio.battle.forces import Body, Party, Role
+
+_QUALITY = re.compile(r"(?:(?:at|with|of) )?quality:? ?(\d{1,6}(?:\.\d{1,6})?)", re.IGNORECASE)
+_MODIFIER = re.compile(r"([+-]\d{1,3})(%?)")
+_FLAGS = {
+    **dict.fromkeys(("dig in", "dug in", "entrenched"), "dug in"),
+    **dict.fromkeys(("withdraw", "withdrawing", "withdraw from a superior force"), "withdraws"),
+    **{word: word for word in ("trapped", "attacking", *Feature)},
+    **{f"in a {feature}": feature for feature in Feature},
+}
+_LONGEST = 1_000
+
+
+@dataclass
+class Side:
+    """`flags` are the standing orders and the circumstances that it names."""
+
+    details: Details = field(default_factory=Details)
+    quality: Fraction = Fraction(1)
+    bonus: int = 0
+    scale: Fraction = Fraction(1)
+    flags: set[str] = field(default_factory=set)
+
+    def has(self, domain: Domain) -> bool:
+        return any(group.unit and group.unit.domain is domain for group in self.details.groups)
+
+    def party(self, attacker: bool, landing: bool = False) -> Party:
+        attacking = attacker or "attacking" in self.flags
+        bodies = [
+            Body(
+                nation="",
+                unit=group.unit,
+                count=group.count or 0,
+                role=_role(group, attacking, landing),
+                quality=self.quality,
+                bonus=self.bonus,
+                scale=self.scale,
+                dug_in="dug in" in self.flags and Trait.DIGS_IN in group.unit.traits,
+                withdraws="withdraws" in self.flags,
+            )
+            for group in self.details.groups
+            if group.unit
+        ]
+        name = "Attacker" if attacker else "Defender"
+        return Party(name, bodies, attacking, self.details.tactics, self.details.phases)
+
+    def reinforced(self, at: int, more: int) -> "Side":
+        groups = list(self.details.groups)
+        groups[at] = replace(groups[at], count=(groups[at].count or 0) + more)
+        return replace(self, details=replace(self.details, groups=tuple(groups)))
+
+
+def _role(group: Group, attacking: bool, landing: bool) -> Role:
+    assert group.unit
+    unit, task = group.unit, group.task
+    if unit.domain is Domain.GROUND:
+        return Role.DROP if task is Task.DROP else Role.BEACH if landing else Role.LINE
+    if unit.domain is Domain.SEA:
+        return Role.BOMBARD if task is Task.BOMBARD else Role.FLEET
+    if unit.domain is not Domain.AIR:
+        return Role.NUKE if unit.domain is Domain.MUNITION else Role.FORT
+    if Trait.TRANSPORT in unit.traits:
+        return Role.SUPPORT
+    if not attacking:
+        return Role.COVER
+    fighter = Trait.FIGHTER in unit.traits or not unit.rating(Rating.ASUW, attacking=True)
+    return Role.ESCORT if task is Task.ESCORT or (fighter and not task) else Role.STRIKE
+
+
+def _details(text: str, names: Vocabulary) -> Details | Unclear | None:
+    phrase = Phrase(text, tokens(text), names.slots())
+    whole = [found for end, found in details(phrase, 0) if end == len(phrase.tokens)]
+    return next((found for found in whole if isinstance(found, Details | Unclear)), None)
+
+
+def _counted(part: str, names: Vocabulary) -> str:
+    """A unit with no number is one."""
+    for text in (part, f"1 {part}"):
+        if isinstance(_details(text, names), Details):
+            return text
+    return part
+
+
+def read_side(text: str, names: Vocabulary) -> Side:
+    if len(text) > _LONGEST:
+        raise Unreadable("this is too long for one side.")
+    side, parts = Side(), []
+    if quality := _QUALITY.search(text := tidy(text)):
+        side.quality, text = Fraction(quality[1]), text.replace(quality[0], "")
+    for part in filter(None, (p.strip(" .") for p in re.split(r",(?!\d{3})|;", text))):
+        if modifier := _MODIFIER.fullmatch(part):
+            amount = int(modifier[1])
+            side.scale *= Fraction(max(0, 100 + amount), 100) if modifier[2] else 1
+            side.bonus += 0 if modifier[2] else amount
+        elif flag := _FLAGS.get(fold(part)):
+            side.flags.add(flag)
+        else:
+            parts.append(_counted(part, names))
+    read = _details(", ".join(parts), names)
+    if isinstance(read, Unclear):
+        raise Unreadable(read.complaint)
+    if not read or not read.groups or not all(group.count and group.unit for group in read.groups):
+        raise Unreadable(
+            f"{quote(text)} is not a list of forces. Write each number and unit, between commas."
+        )
+    side.details = read
+    return side
+
+
+def is_landing(side: Side) -> bool:
+    by_sea = side.has(Domain.SEA) or Tactic.BY_SEA in side.details.tactics
+    return side.has(Domain.GROUND) and by_sea
