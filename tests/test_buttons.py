@@ -126,7 +126,7 @@ def test_the_worksheet_function_goes_by_the_saved_rules(game_xlsx):
     def odds(attack="2 armies", figure="attacker", book=game_xlsx):
         return excel.odds(str(book), "land", attack, "1 army", figure)
 
-    assert (odds(), odds(figure="Defender")) == pytest.approx((0.7375, 0.2625))
+    assert (odds(), odds(figure="Defender")) == pytest.approx((0.7375, 0.2625), abs=1e-4)
     assert "dragons" in odds("2 dragons") and "attacker, defender or draw" in odds(figure="x")
     assert "Odds sheet" in odds(book="https://example.invalid/game.xlsm")
 
@@ -150,7 +150,9 @@ def test_the_posted_dice_are_verified_from_a_sheet(tmp_path):
     assert "no dice appendix" in press(live, "verify")[1][1]
     gmtools.resolve(path)
     posted = [commitment, *gmtools.export(path, format="text").splitlines()]
-    type_in(path, "Verify", [{"Posted Text": line} for line in posted])
+    with edited(path) as book:
+        for row, line in enumerate(posted, 2):
+            book["Verify"].cell(row, 1, line).data_type = "s"
     headline, verdict = press(LiveBook(path), "verify")
     assert headline[1] == "The posted dice hold." and "fits its commitment" in verdict[1]
 

@@ -39,9 +39,8 @@ def calc(tmp_path_factory):
 
 def press(calc, caption, times=1):
     """Click, and wait for the bar that tells the result."""
-    calc.run(
-        "view = document.CurrentController\nif view.hasInfobar('gmtools'): view.removeInfobar('gmtools')"
-    )
+    if calc.run(HAS_RESULT):
+        calc.run("document.CurrentController.removeInfobar('gmtools')")
     calc.click(caption, times)
     wait_for(lambda: calc.run(HAS_RESULT))
 
@@ -86,7 +85,7 @@ def test_a_click_resolves_the_turn_to_the_cells_that_the_terminal_leaves(calc, t
     assert not calc.xdotool("search", "--onlyvisible", "--name", "^gmtools$"), "a second resolve"
     assert calc.run("result = document.Sheets.getByName('Nations').isProtected()")
     assert not calc.run("result = document.Sheets.getByName('Archive').IsVisible")
-    assert list(calc.tables("Event Log").values())[0][2] == max(cells(twin)["Event Log"])
+    assert calc.tables("Event Log")["EventLogTable"][2] == max(cells(twin)["Event Log"])
     calc.dispatch(".uno:Undo")
     assert on_screen(calc, tmp_path) == before
 

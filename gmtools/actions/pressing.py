@@ -131,6 +131,7 @@ def _odds(host: Host) -> Report:
 def _export(host: Host) -> Report:
     update = exporting.export_posts(host)
     host.apply(panels.show_update(host, update.text))
+    parts = f", in {len(update.posts)} posts" if len(update.posts) > 1 else ""
     advice = Problem(
         Naming(host).title(UpdatePanel.title), "Copy the lines of its Text column to your forum."
     )
