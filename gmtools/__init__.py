@@ -11,7 +11,7 @@ from gmtools.problems import InputError, Problem
 if TYPE_CHECKING:
     from gmtools.actions.adopting import adopt
     from gmtools.actions.bordering import draft_borders
-    from gmtools.actions.calculating import odds_land, odds_sea
+    from gmtools.actions.calculating import odds_land, odds_ratio, odds_sea
     from gmtools.actions.exporting import export, export_posts
     from gmtools.actions.fairness import commitment, luck
     from gmtools.actions.history import history
@@ -46,6 +46,7 @@ __all__ = [
     "new",
     "new_from_csv",
     "odds_land",
+    "odds_ratio",
     "odds_sea",
     "preview",
     "publish",
@@ -73,6 +74,7 @@ _ACTIONS = {
     "new": "starting",
     "new_from_csv": "importing",
     "odds_land": "calculating",
+    "odds_ratio": "calculating",
     "odds_sea": "calculating",
     "preview": "previewing",
     "publish": "publishing",
