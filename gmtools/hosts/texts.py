@@ -26,6 +26,9 @@ _OLD_ENCODINGS = {
 """Each with the signs that are common in its languages, and the likeliest first."""
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4}")
+_DEBRIS = re.compile(r"\A\ufeff|\x1b\[[\d;]*m|[\x00\x1a]")
+"""A byte-order mark, a terminal's colours, padding, and the end-of-file sign of DOS."""
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
@@ -46,7 +49,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         if encoding or _unicode_form(data) != "utf-8":
             raise InputError(f"The file is not in {encoding or _unicode_form(data)}.") from None
         decoded = _guess(data)
-    return decoded._replace(text=re.sub("\r+\n|\r", "\n", decoded.text.removeprefix("\ufeff")))
+    return decoded._replace(text=re.sub("\r+\n|\r", "\n", _DEBRIS.sub("", decoded.text)))
 
 
 def _unicode_form(data: bytes) -> str:
@@ -74,6 +77,7 @@ def _guess(data: bytes) -> Decoded:
 
 def csv_rows(text: str, most: int) -> dict[int, list[str]]:
     """Each row, under the number of the line on which it starts."""
+    text = _FENCE.sub("", text)
     declared = _DECLARED_SEPARATOR.match(text)
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda s: _regularity(text, s))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)

@@ -7,7 +7,7 @@ from functools import partial
 from lxml import etree
 
 from gmtools.cells import LAST_ROW, AddSheet, Edit, Grid, GrowTable, SetCell, Value
-from gmtools.hosts.xlsx import macros, tables, window
+from gmtools.hosts.xlsx import macros, tables, window, xml
 from gmtools.hosts.xlsx.formulas import Calculator
 from gmtools.hosts.xlsx.package import Package, damaged
 from gmtools.hosts.xlsx.patching import SheetPatch
@@ -50,7 +50,7 @@ class XlsxBook:
 
     def _bytes_of(self, sheet: str) -> bytes:
         if sheet not in self._parts:
-            self._parts[sheet] = self._package.read(self._structure.sheets[sheet])
+            self._parts[sheet] = xml.plain(self._package.read(self._structure.sheets[sheet]))
         return self._parts[sheet]
 
     def saved_file(self) -> None:
@@ -95,7 +95,8 @@ class XlsxBook:
             totals = frozenset(table.area.bottom for table in found if table.has_totals)
             data = self._bytes_of(sheet)
             grid = FileGrid(self._shared, partial(self._current, sheet), totals)
-            grid.merged = window.Window(data, 1, 0).merged()
+            frame = window.Window(data, 1, 0)
+            grid.merged, grid.column_styles = frame.merged(), frame.column_styles()
             grid.load(window.rows_in(data, first_row, last_row))
         return grid
 
@@ -147,7 +148,7 @@ class XlsxBook:
         # A growing table may take in rows that were typed below it, to fill its formulas there.
         table_ends = [t.area.bottom for t in tables.tables_on(package, part)] if growths else []
         first_row = min([cell.row for cell in cells] + table_ends, default=1) - 1
-        patch = SheetPatch(self._parts.pop(sheet, b"") or package.read(part), first_row)
+        patch = SheetPatch(self._parts.pop(sheet, b"") or xml.plain(package.read(part)), first_row)
         in_cells = patch.obstacles(cells)
         in_tables = [p for growth in growths for p in tables.grow(package, part, patch, growth)]
         for _, row, column, value in cells:

@@ -5,15 +5,18 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from gmtools.cells import Faulty, Value, address, error_value
-from gmtools.hosts.xlsx.package import Package
+from gmtools.hosts.xlsx import xml
+from gmtools.hosts.xlsx.package import Package, links_part
+from gmtools.hosts.xlsx.reach import reachable
 from gmtools.hosts.xlsx.reading import NEVER_CALCULATED
+from gmtools.hosts.xlsx.structure import Structure
 from gmtools.problems import Problem
 
+_EMPTY_SHEET = f'<worksheet xmlns="{xml.MAIN}"><sheetData/></worksheet>'.encode()
 _BEYOND_THE_CALCULATOR = ("#ERROR!", "#N/IMPL", "#N/IMPL!", "#NAME?")
 
 
@@ -33,45 +36,61 @@ def _silenced() -> Iterator[None]:
                 os.close(original)
 
 
-def _digestible(data: bytes) -> bytes:
-    """ironcalc cannot follow a link to comments by absolute path, as openpyxl saves it."""
+def _digestible(data: bytes, sheets: frozenset[str]) -> bytes:
+    """A copy in which all but these sheets are empty.
+
+    ironcalc cannot follow a link to comments by absolute path, as openpyxl saves it.
+    """
     package = Package(data)
-    for part in package.parts():
-        if "worksheets/_rels/" in part and part.endswith(".rels"):
-            links = package.parse(part)
+    for title, part in Structure(package).sheets.items():
+        if title not in sheets:
+            package.write(part, _EMPTY_SHEET)
+        if (listing := links_part(part)) in package:
+            links = package.parse(listing)
             for link in list(links):
                 if link.get("Type", "").endswith("/comments"):
                     links.remove(link)
-            package.write(part, links)
+            package.write(listing, links)
     return package.to_bytes()
+
+
+def _calculated(data: bytes) -> Any:
+    """None if ironcalc cannot load the workbook."""
+    import ironcalc
+
+    with tempfile.TemporaryDirectory() as folder, _silenced():
+        copy = Path(folder, "book.xlsx")
+        copy.write_bytes(data)
+        try:
+            model = ironcalc.load_from_xlsx(str(copy), "en", "UTC")
+            model.evaluate()
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException:  # A panic in its native code is not an Exception.
+            return None
+    return model
 
 
 class Calculator:
     def __init__(self, data: bytes, warnings: list[Problem]) -> None:
         self._data, self._warnings = data, warnings
+        self._models: dict[str, Any] = {}
 
-    @cached_property
-    def _model(self) -> Any:
-        import ironcalc
-
-        with tempfile.TemporaryDirectory() as folder, _silenced():
-            copy = Path(folder, "book.xlsx")
-            copy.write_bytes(_digestible(self._data))
-            try:
-                model = ironcalc.load_from_xlsx(str(copy), "en", "UTC")
-                model.evaluate()
-            except (KeyboardInterrupt, SystemExit):
-                raise
-            except BaseException:  # A panic in its native code is not an Exception.
-                return None
-        return model
+    def _model(self, sheet: str) -> Any:
+        if sheet not in self._models:
+            sheets = reachable(Structure(Package(self._data)), sheet)
+            self._models = (
+                dict.fromkeys(sheets, _calculated(_digestible(self._data, sheets))) | self._models
+            )
+        return self._models[sheet]
 
     def _calculate(self, sheet: str, row: int, column: int) -> Value:
-        if self._model is None:
+        model = self._model(sheet)
+        titles = [p["name"] for p in model.get_worksheets_properties()] if model else []
+        if sheet not in titles:
             return NEVER_CALCULATED
-        index = [p["name"] for p in self._model.get_worksheets_properties()].index(sheet)
-        value: Value = self._model.get_cell_value(index, row, column)
-        if "Error" not in str(self._model.get_cell_type(index, row, column)):
+        value: Value = model.get_cell_value(titles.index(sheet), row, column)
+        if "Error" not in str(model.get_cell_type(titles.index(sheet), row, column)):
             return value
         return NEVER_CALCULATED if value in _BEYOND_THE_CALCULATOR else error_value(str(value))
 

@@ -29,11 +29,8 @@ class SheetPatch:
         self._cells: dict[int, dict[int, xml.Element]] = {}
         self._addressed: set[int] = set()
         """Rows whose cells all say where they are, so that one can go between them."""
-        self._column_styles = [
-            (int(columns.get("min", 0)), int(columns.get("max", 0)), style)
-            for columns in self.window.root.iterfind(f"{xml.tag('cols')}/*")
-            if (style := columns.get("style", "0")) != "0"
-        ]
+        self._column_styles = self.window.column_styles()
+        self._had_cells = {number for number, row in self._rows.items() if len(row)}
         for number, row in self._rows.items():
             row.set("r", str(number))
 
@@ -88,14 +85,15 @@ class SheetPatch:
         return cell
 
     def _style_for(self, row: int, column: int) -> str | None:
-        """As Excel would format a new cell: by its row, its column, or the row above."""
+        """As Excel would format a new cell: by its row, its column, or in a new row the last."""
         if self._rows[row].get("customFormat") in ("1", "true"):
             return self._rows[row].get("s")
         for first, last, style in self._column_styles:
             if first <= column <= last:
                 return style
         above = self._cells_in(row - 1).get(column)
-        return above.get("s") if above is not None and row - 1 != self.header_row else None
+        is_new_row = row not in self._had_cells and row - 1 != self.header_row
+        return above.get("s") if above is not None and is_new_row else None
 
     def copy_style(self, row: int, source: int, target: int) -> None:
         model = self._cells_in(row).get(source)

@@ -13,6 +13,7 @@ from gmtools.hosts.xlsx.window import cells_of
 
 NEVER_CALCULATED = Faulty("has a formula that was never calculated")
 FORMULA, VALUE, INLINE = xml.tag("f"), xml.tag("v"), xml.tag("is")
+_WIDEST_RUN = 100
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | {
     str(number): "d" for number in (*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59))
 }
@@ -65,6 +66,7 @@ class FileGrid:
     formulas: set[tuple[int, int]] = field(default_factory=set)
     arrays: list[Area] = field(default_factory=list)
     merged: list[Area] = field(default_factory=list)
+    column_styles: list[tuple[int, int, str]] = field(default_factory=list)
     percents: set[tuple[int, int]] = field(default_factory=set)
 
     def load(self, rows: Iterable[tuple[int, xml.Element]]) -> None:
@@ -76,6 +78,20 @@ class FileGrid:
             }
             if cells:
                 self.filled[number] = cells
+                if self.shared.percent_styles:
+                    self._note_percents(number, row)
+
+    def _note_percents(self, number: int, row: xml.Element) -> None:
+        """Of blank cells too, since what is written there will show that way."""
+        percent = self.shared.percent_styles
+        styles = {
+            column: style
+            for first, last, style in self.column_styles
+            if style in percent
+            for column in range(first, min(last, first + _WIDEST_RUN) + 1)
+        }
+        styles |= {column: cell.get("s", "0") for column, cell in cells_of(row)}
+        self.percents.update((number, c) for c, style in styles.items() if style in percent)
 
     def _saved(self, row: int, column: int, cell: xml.Element) -> Value:
         kind, text, has_formula = cell.get("t", "n"), None, False
@@ -91,8 +107,6 @@ class FileGrid:
                 if child.get("t") == "array":
                     self.arrays.append(Area.parse(child.get("ref", "A1")))
         style = cell.get("s", "0")
-        if kind == "n" and style in self.shared.percent_styles:
-            self.percents.add((row, column))
         if text is None:
             return NEVER_CALCULATED if has_formula else None
         if kind == "d" or (kind == "n" and style in self.shared.date_styles):

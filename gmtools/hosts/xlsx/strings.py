@@ -13,9 +13,9 @@ class Strings(dict[str, str]):
     """By number, as a cell gives it."""
 
     def __init__(self, data: bytes) -> None:
-        self._data = data
+        self._data = data = xml.plain(data)
         items = islice(_ITEM.finditer(data), 0, None, _BLOCK)
-        can_be_cut = b"<!" not in data and b"extLst>" not in data
+        can_be_cut = b"extLst>" not in data
         self._cuts = [*(item.start() for item in items), data.rfind(b"</")] if can_be_cut else []
 
     def __missing__(self, index: str) -> str:

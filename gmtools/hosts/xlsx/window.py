@@ -98,6 +98,14 @@ class Window:
             number = int(row.get("r") or number + 1)
             yield number, row
 
+    def column_styles(self) -> list[tuple[int, int, str]]:
+        """The first and last column of each run that has a style, and that style."""
+        return [
+            (xml.number(columns, "min"), xml.number(columns, "max"), style)
+            for columns in self.root.iterfind(f"{xml.tag('cols')}/*")
+            if (style := columns.get("style", "0")) != "0"
+        ]
+
     def merged(self) -> list[Area]:
         found = self.root.iterfind(f"{xml.tag('mergeCells')}/*")
         return [Area.parse(merge.get("ref", "A1")) for merge in found]

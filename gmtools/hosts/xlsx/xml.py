@@ -22,12 +22,19 @@ TEXT, RUN = tag("t"), tag("r")
 
 
 def parse(data: bytes) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True
+    )
     return etree.fromstring(data, parser)
 
 
 def serialise(root: Element) -> bytes:
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def plain(data: bytes) -> bytes:
+    """Without comments or CDATA, inside which a search of the bytes would find false tags."""
+    return serialise(parse(data)) if b"<!" in data else data
 
 
 def child(parent: Element, name: str, order: Sequence[str]) -> Element:

@@ -15,7 +15,7 @@ from gmtools.workbook.sheets.world import Blocs, Nations, Territories
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, Table
 
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,2})?")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,2}|\.\d{4,9}|,\d{1,2})?")
 Values = dict[Column[Any], Any]
 
 
@@ -26,7 +26,7 @@ class _AsTyped(Kind[Plain]):
 
     def read(self, value: Typed) -> Plain:
         if isinstance(value, str) and (number := _PLAIN_NUMBER.fullmatch(value.strip())):
-            return float(value) if number[2] else int(value)
+            return float(number[0].replace(",", ".")) if number[2] else int(value)
         return fit(PROSE.read(value)) if isinstance(value, str) else value
 
     def write(self, value: Plain) -> Plain:
