@@ -3,6 +3,7 @@
 import glob
 import os
 import stat
+import tempfile
 import time
 import uuid
 from collections.abc import Iterable, Iterator
@@ -36,6 +37,19 @@ def read_bytes(path: Path) -> bytes:
         raise InputError("There is no such file. Check its name and folder.") from None
     except OSError as error:
         raise InputError(f"The file cannot be read: {_reason(error)}.") from None
+
+
+@contextmanager
+def scratch_copy(data: bytes, suffix: str) -> Iterator[Path]:
+    """For a library that reads only files."""
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, f"book{suffix}")).write_bytes(data)
+            yield path
+    except OSError as error:
+        raise InputError(
+            f"No working copy could be made ({_reason(error)}), so nothing was changed."
+        ) from None
 
 
 def lock_on(path: Path) -> tuple[str, Path] | None:

@@ -13,6 +13,7 @@ import gmtools
 from gmtools.hosts import files, locks
 from tests.support.books import cells, table, type_in
 from tests.support.games import problems
+from tests.support.kept import kept_book
 
 DIES_AT_A_STEP = """
 import itertools, os, sys, gmtools
@@ -149,3 +150,23 @@ def test_a_link_stays_a_link_and_the_mode_stays(game_xlsx, tmp_path):
     backup = gmtools.resolve(link).backup
     assert link.is_symlink() and table(game_xlsx, "Battle Log")
     assert game_xlsx.stat().st_mode & 0o777 == backup.stat().st_mode & 0o777 == 0o600
+
+
+FULL_DISK = """
+import resource, signal, gmtools.cli
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+gmtools.cli.main()
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a limit on the size of files is POSIX")
+@pytest.mark.parametrize("more", [[], ["--output", "kept.xlsm"]], ids=["in place", "buttons"])
+def test_writes_that_really_fail_while_adopting(tmp_path, more):
+    before = kept_book(book := tmp_path / "kept.xlsx").read_bytes()
+    command = [sys.executable, "-B", "-c", FULL_DISK, "adopt", book, *more]
+    paths = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
+    run = subprocess.run(command, cwd=tmp_path, env=paths, capture_output=True, text=True)
+    assert run.returncode == 1 and "file too large" in run.stderr and "fault" not in run.stderr
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == [book]
+    assert book.read_bytes() == before

@@ -8,6 +8,8 @@ import pytest
 
 import gmtools
 from gmtools import limits
+from gmtools.hosts.xlsx.package import Package
+from gmtools.hosts.xlsx.structure import Structure
 from tests.support import strict
 from tests.support.books import type_in
 from tests.support.games import cell, edited, problems, where
@@ -131,3 +133,17 @@ def test_a_file_that_unpacks_too_far_is_refused_with_the_limit(game_xlsx):
         book.writestr("xl/media/huge.bmp", b"")
         book.getinfo("xl/media/huge.bmp").file_size = limits.UNPACKED_BYTES
     assert "limit of 1 GB" in problems(game_xlsx)[""]
+
+
+@pytest.mark.parametrize("title", ["Nations", "Orders"])
+def test_a_sheet_far_over_its_limit_is_refused_without_being_read(game_xlsx, title):
+    """The rows in the middle would be reported as damage."""
+    data = game_xlsx.read_bytes()
+    row = '<row r="{0}"><c r="A{0}"><v>5</v></c><c r="C{0}"><v>{1}</v></c></row>'
+    rows = "".join(row.format(n, n if n > 9_000 else "?") for n in range(99, 75_000)).encode()
+    longer = with_part(
+        Structure(Package(data)).sheets[title],
+        lambda part: part.replace(b"</sheetData>", rows + b"</sheetData>"),
+    )
+    game_xlsx.write_bytes(longer(data))
+    assert "than the limit of" in problems(game_xlsx)[title]

@@ -1,11 +1,13 @@
 """A workbook as people really keep one reads like a clean one."""
 
+import unicodedata
+
 import openpyxl
 import pytest
 
 import gmtools
 from tests.support import strict
-from tests.support.books import cells
+from tests.support.books import cells, table
 from tests.support.games import cell, edited, game_file, order_rows, stories
 
 SHEETS = ("Orders", "Nations", "Territories", "IP", "Satisfaction", "Settings", "Rules")
@@ -128,8 +130,10 @@ def test_rows_past_a_tables_end_are_read(game_xlsx):
     clean = stories(game_xlsx)
     with edited(game_xlsx) as book:
         for title in ("Orders", "Nations", "Territories"):
-            (table,) = book[title].tables.values()
-            table.ref = table.autoFilter.ref = f"{table.ref.rstrip('0123456789')}2"
+            (excel_table,) = book[title].tables.values()
+            excel_table.ref = excel_table.autoFilter.ref = (
+                f"{excel_table.ref.rstrip('0123456789')}2"
+            )
     assert stories(game_xlsx) == clean
     gmtools.resolve(game_xlsx)
     assert not strict.faults(game_xlsx.read_bytes())
@@ -138,11 +142,55 @@ def test_rows_past_a_tables_end_are_read(game_xlsx):
 def test_a_column_that_we_fill_comes_back_inside_the_table(game_xlsx):
     with edited(game_xlsx) as book:
         orders = book["Orders"]
-        (table,) = orders.tables.values()
-        header = table.tableColumns.pop().name
+        (excel_table,) = orders.tables.values()
+        header = excel_table.tableColumns.pop().name
         orders.delete_cols(orders.max_column)
-        table.ref = table.autoFilter.ref = orders.dimensions
+        excel_table.ref = excel_table.autoFilter.ref = orders.dimensions
     gmtools.resolve(game_xlsx)
-    (table,) = openpyxl.load_workbook(game_xlsx)["Orders"].tables.values()
-    assert table.tableColumns[-1].name == header
+    (excel_table,) = openpyxl.load_workbook(game_xlsx)["Orders"].tables.values()
+    assert excel_table.tableColumns[-1].name == header
     assert not strict.faults(game_xlsx.read_bytes())
+
+
+def test_sorted_and_filtered_tables_read_the_same(game_xlsx):
+    clean = stories(game_xlsx)
+    with edited(game_xlsx) as book:
+        for sheet in (book[title] for title in ("Nations", "Territories", "IP", "Rules")):
+            (excel_table,) = sheet.tables.values()
+            for row, values in enumerate(list(sheet.values)[:0:-1], 2):
+                for column, value in enumerate(values, 1):
+                    sheet.cell(row, column).value = value
+            excel_table.autoFilter.add_filter_column(0, [sheet["A2"].value])
+            sheet.row_dimensions.group(3, sheet.max_row, hidden=True)
+    assert stories(game_xlsx) == clean
+    gmtools.resolve(game_xlsx)
+    assert not strict.faults(game_xlsx.read_bytes())
+
+
+@pytest.mark.parametrize("name", ["Россия", "中华", "ישראל", "भारत", "Việt Nam"])
+def test_a_name_in_another_script_is_found_in_any_case_or_form(tmp_path, name):
+    typed = unicodedata.normalize("NFD", name.upper())
+    given = {
+        "Nations": [{"Nation": name, "Armies": "1,200", "Status": "Active"}],
+        "Territories": [{"Territory": "Falklands", "Owner": typed}],
+        "Orders": order_rows([(typed, "declare war on Cuba")]),
+    }
+    book = game_file(tmp_path / "game.xlsx", given)
+    gmtools.resolve(book)
+    row = table(book, "Nations")[-1]
+    assert (row["Nation"], row["Territories"]) == (name, 1)
+    assert name in {relation["Nation"] for relation in table(book, "Diplomacy")}
+
+
+def test_a_blank_cell_that_shows_a_percentage_is_written_as_one(game_xlsx, tmp_path):
+    clean = gmtools.resolve(game_xlsx, output=tmp_path / "clean.xlsx").saved
+    with edited(game_xlsx) as book:
+        for row in range(2, 6):
+            spot = cell(book["Satisfaction"], "Satisfaction", row)
+            spot.value, spot.number_format = None, "0%"
+    gmtools.resolve(game_xlsx)
+    plain, shown = (
+        [r["Satisfaction"] for r in table(b, "Satisfaction")] for b in (clean, game_xlsx)
+    )
+    assert min(plain) < 100
+    assert [round(100 * (share or 1)) for share in shown] == plain

@@ -2,13 +2,13 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from gmtools.cells import Faulty, Value, address, error_value
+from gmtools.hosts import files
 from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import Package, links_part
 from gmtools.hosts.xlsx.reach import reachable
@@ -58,9 +58,7 @@ def _calculated(data: bytes) -> Any:
     """None if ironcalc cannot load the workbook."""
     import ironcalc
 
-    with tempfile.TemporaryDirectory() as folder, _silenced():
-        copy = Path(folder, "book.xlsx")
-        copy.write_bytes(data)
+    with files.scratch_copy(data, ".xlsx") as copy, _silenced():
         try:
             model = ironcalc.load_from_xlsx(str(copy), "en", "UTC")
             model.evaluate()

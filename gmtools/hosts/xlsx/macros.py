@@ -1,11 +1,11 @@
 """Adds VBA modules to a workbook, beside any that it has."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from gmtools.hosts import files
 from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import Package
 from gmtools.hosts.xlsx.structure import Structure
@@ -51,8 +51,7 @@ def _outline(book: Structure) -> bytes:
 def _opened(workbook: bytes) -> Iterator[tuple[Any, Path]]:
     from pyopenvba import ExcelFile, PyOpenVBAError
 
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "book.xlsm")).write_bytes(workbook)
+    with files.scratch_copy(workbook, ".xlsm") as path:
         try:
             with ExcelFile(path) as opened:
                 yield opened, path
