@@ -1,5 +1,6 @@
 """Carries out a plan of adoption on a copy of a workbook's bytes."""
 
+from gmtools.hosts import files
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.problems import InputError, Problem
 from gmtools.workbook import panels
@@ -19,7 +20,8 @@ class Graft:
 
     def __init__(self, data: bytes, planner: Planner, plan: Plan, buttons: bool) -> None:
         self.host, self.plan, self._planner = XlsxBook(data), plan, planner
-        self._buttons, self._donor = buttons, make_workbook(plan.content, buttons=buttons)
+        with files.scratch_work():
+            self._buttons, self._donor = buttons, make_workbook(plan.content, buttons=buttons)
         self.added: list[str] = []
         self._add_sheets()
         self._write_mapping()

@@ -42,10 +42,16 @@ def read_bytes(path: Path) -> bytes:
 @contextmanager
 def scratch_copy(data: bytes, suffix: str) -> Iterator[Path]:
     """For a library that reads only files."""
+    with scratch_work(), tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, f"book{suffix}")).write_bytes(data)
+        yield path
+
+
+@contextmanager
+def scratch_work() -> Iterator[None]:
+    """Around work with temporary files, for which the disk may have no room."""
     try:
-        with tempfile.TemporaryDirectory() as folder:
-            (path := Path(folder, f"book{suffix}")).write_bytes(data)
-            yield path
+        yield
     except OSError as error:
         raise InputError(
             f"No working copy could be made ({_reason(error)}), so nothing was changed."

@@ -30,7 +30,7 @@ def workbook(formula):
     ("formula", "sheets"),
     [
         ("=SUM(B1:B9)+5", {"Home"}),
-        ("=near!A1", {"Home", "Near", FAR}),
+        ("=Near!A1", {"Home", "Near", FAR}),
         ("=SUM(Prices[Cost])", {"Home", FAR}),
         ("=Rate", {"Home", "Near", FAR}),
         ('=INDIRECT("Ne"&"ar!A1")', ALL),

@@ -78,7 +78,7 @@ def with_part(name, change):
         (lambda _: strict.packed({"content.xml": b"<a/>"}), "OpenDocument"),
         (lambda _: strict.packed({"notes.txt": b"hello"}), "not an .xlsx"),
         (lambda data: data[: len(data) // 2], "cut short"),
-        (with_part("xl/worksheets/sheet2.xml", lambda part: part[:-900]), "damaged"),
+        (with_part("xl/worksheets/sheet1.xml", lambda part: part[:-900]), "damaged"),
         (with_part("xl/sharedStrings.xml", lambda part: part[:900]), "damaged"),
         (with_part("_rels/.rels", lambda p: p.replace(b"book.xml", b"book.bin")), "not an .xlsx"),
         (

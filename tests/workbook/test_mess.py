@@ -7,7 +7,7 @@ import pytest
 
 import gmtools
 from tests.support import strict
-from tests.support.books import cells, table
+from tests.support.books import cells, table, type_in
 from tests.support.games import cell, edited, game_file, order_rows, stories
 
 SHEETS = ("Orders", "Nations", "Territories", "IP", "Satisfaction", "Settings", "Rules")
@@ -141,13 +141,13 @@ def test_rows_past_a_tables_end_are_read(game_xlsx):
 
 def test_a_column_that_we_fill_comes_back_inside_the_table(game_xlsx):
     with edited(game_xlsx) as book:
-        orders = book["Orders"]
-        (excel_table,) = orders.tables.values()
+        sheet = book["IP"]
+        (excel_table,) = sheet.tables.values()
         header = excel_table.tableColumns.pop().name
-        orders.delete_cols(orders.max_column)
-        excel_table.ref = excel_table.autoFilter.ref = orders.dimensions
+        sheet.delete_cols(sheet.max_column)
+        excel_table.ref = excel_table.autoFilter.ref = sheet.dimensions
     gmtools.resolve(game_xlsx)
-    (excel_table,) = openpyxl.load_workbook(game_xlsx)["Orders"].tables.values()
+    (excel_table,) = openpyxl.load_workbook(game_xlsx)["IP"].tables.values()
     assert excel_table.tableColumns[-1].name == header
     assert not strict.faults(game_xlsx.read_bytes())
 
@@ -183,6 +183,7 @@ def test_a_name_in_another_script_is_found_in_any_case_or_form(tmp_path, name):
 
 
 def test_a_blank_cell_that_shows_a_percentage_is_written_as_one(game_xlsx, tmp_path):
+    type_in(game_xlsx, "Orders", order_rows([("Cuba", "GM: take 30 satisfaction because of a storm")]))
     clean = gmtools.resolve(game_xlsx, output=tmp_path / "clean.xlsx").saved
     with edited(game_xlsx) as book:
         for row in range(2, 6):
