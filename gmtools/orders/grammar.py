@@ -8,7 +8,7 @@ tries each run of words, and the caller sees whether more than one reading fits.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
 from gmtools.names import Token, tokens
@@ -57,6 +57,11 @@ class Pattern:
     def __init__(self, source: str) -> None:
         pieces = iter(re.findall(r"\{[\w:]+\}|[()\[\]|]|[^\s()\[\]|{]+", source))
         self._steps: _Sequence = (_compile(pieces, None),)
+        self._needs = _needs(self._steps)
+
+    def may_fit(self, words: Set[str]) -> bool:
+        """A quick test that most patterns fail: whether a phrase has the words that it must."""
+        return not any(map(words.isdisjoint, self._needs))
 
     def first_words(self) -> set[str]:
         return set(_first_words(self._steps))
@@ -85,6 +90,21 @@ def _compile(pieces: Iterator[str], closer: str | None) -> _Either:
         else:
             branches[-1].extend(token.word for token in tokens(piece))
     return _Either(tuple(map(tuple, branches)))
+
+
+def _needs(steps: _Sequence) -> list[frozenset[str]]:
+    """Sets of words, such that whatever fits holds one word of each."""
+    needs: list[frozenset[str]] = []
+    for step in steps:
+        if isinstance(step, str):
+            needs.append(frozenset([step]))
+        elif isinstance(step, _Either):
+            branches = [_needs(branch) for branch in step.branches]
+            if len(branches) == 1:
+                needs += branches[0]
+            elif all(branches):
+                needs.append(frozenset().union(*(branch[0] for branch in branches)))
+    return needs
 
 
 def _first_words(steps: _Sequence) -> Iterator[str]:

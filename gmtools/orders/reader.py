@@ -166,8 +166,9 @@ class OrderReader:
             return None
 
     def _readings(self, phrase: Phrase, bare: bool) -> Iterator[tuple[Form, Captures]]:
+        words = {token.word for token in phrase.tokens}
         for form in self._forms:
-            if bare or not form.bare:
+            if (bare or not form.bare) and form.pattern.may_fit(words):
                 yield from ((form, found) for found in form.pattern.readings(phrase))
 
     def _read_exactly(self, text: str, bare: bool) -> Command | None:
