@@ -151,8 +151,10 @@ def _for_the_gm(event: Event) -> Event:
 
 def _place_in_the_telling(event: Event) -> str:
     """The rules take covert acts culprit by culprit, so their order too could name one."""
-    is_covert = isinstance(event, News) and event.topic is Topic.COVERT
-    return event.story if is_covert else ""
+    if not isinstance(event, News):
+        return ""
+    is_unexplained = event.topic is Topic.UNREST and event.audience is not None
+    return event.story if event.topic is Topic.COVERT or is_unexplained else ""
 
 
 class View:

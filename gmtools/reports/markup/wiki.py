@@ -12,6 +12,10 @@ _FOLD = '<div class="mw-collapsible mw-collapsed">'
 _FOLDED = '<div class="mw-collapsible-content">'
 
 
+def _entity(found: re.Match[str]) -> str:
+    return f"&#{ord(found[0])};"
+
+
 class MediaWiki(Markup):
     format, suffix, limit = Format.WIKI, ".wiki.txt", 2_000_000
     heading_line = "="
@@ -31,7 +35,7 @@ class MediaWiki(Markup):
         return spans
 
     def _escape(self, text: str) -> str:
-        return _MEANINGFUL.sub(lambda found: f"&#{ord(found[0])};", text)
+        return _MEANINGFUL.sub(_entity, text)
 
     def _heading(self, level: int, text: str) -> str:
         return f"{'=' * level} {text} {'=' * level}"
@@ -55,5 +59,5 @@ class MediaWiki(Markup):
         return "\n".join([_FOLD + self.italic(title), _FOLDED, *steps, "</div></div>"])
 
     def _code(self, lines: list[str]) -> str:
-        inside = (line.replace("&", "&amp;").replace("<", "&lt;") for line in lines)
+        inside = (re.sub("[&<~]", _entity, line) for line in lines)
         return "\n".join(["<pre>", *inside, "</pre>"])

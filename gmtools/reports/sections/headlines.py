@@ -21,7 +21,10 @@ _NEWSWORTHY = (
     (Topic.NATIONS, r"The regime in .+ falls(?= \(|:)", 80),
     (Topic.DIPLOMACY, r".+? declares war on .+?(?=, which ends|\.$)", 72),
     (Topic.DIPLOMACY, r".+ make peace", 64),
-    (Topic.COVERT, r"[^:(]*(?:assassinated|is caught|are caught|exposed)[^:(.]*", 58),
+    (Topic.COVERT, r"The leader of .+ is assassinated", 78),
+    (Topic.COVERT, r".+ catches agents of .+(?= who were sent)", 58),
+    (Topic.COVERT, r"Rebels rise against .+(?=, at a strength)", 45),
+    (Topic.COVERT, r"Explosions wreck .+|.+ in an explosion", 30),
     (Topic.DIPLOMACY, r".+ (?:founds|leaves|joins) .+", 44),
     (Topic.DIPLOMACY, r".+ form an alliance", 40),
     (Topic.UNREST, r".+ to desertion", 36),
@@ -128,9 +131,11 @@ def _land(view: View) -> Iterator[Headline]:
     for change in view.of_kind(Handover):
         if change.means is Means.CONQUEST:
             conquests[change.new_owner, change.old_owner].add(change.territory)
-        elif change.means in (Means.SECESSION, Means.CESSION):
-            weight = 66 if change.means is Means.SECESSION else 42
-            yield Headline(weight, change.story, (change.old_owner,))
+        elif change.means is Means.SECESSION:
+            words = f"{change.territory} secedes from {change.old_owner}"
+            yield Headline(66, words, (change.old_owner,))
+        elif change.means is Means.CESSION:
+            yield Headline(42, change.story, (change.old_owner,))
         elif change.new_owner and change.means not in (Means.CLAIM, Means.DRAW):
             gains[change.new_owner] += 1
     stories = " ".join(news.story for news in view.news(Topic.NATIONS))

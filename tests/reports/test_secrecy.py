@@ -1,0 +1,153 @@
+"""TN-10: all that others receive is compared, with and without a secret."""
+
+import re
+
+import pytest
+
+import gmtools
+from gmtools.actions.history import history
+from gmtools.reports.variables import NAMES
+from gmtools.workbook.making.memory import MemoryBook
+from gmtools.workbook.making.samples import Sample
+from tests.reports.turns import published, resolved, words_in
+from tests.support.books import small_game, table, type_in
+
+NATIONS = ("Andes", "Brazil", "Plata", "Cuba")
+
+
+@pytest.fixture
+def everything(tmp_path):
+    """A template that prints every variable."""
+    (path := tmp_path / "all.j2").write_text("\n".join(f"{{{{ {n} }}}}" for n in NAMES), "utf-8")
+    return path
+
+
+def received(book, folder, template, but):
+    """Every file but the GM's and the briefings of `but`, and all that a template could print."""
+    own = tuple(f"private/{nation}." for nation in but)
+    files = published(book, folder, formats="markdown")
+    files = {n: data for n, data in files.items() if not n.startswith(("gm/", *own))}
+    for reader in (None, *(row["Nation"] for row in table(book, "Nations")[:5])):
+        if reader not in but:
+            files[reader] = gmtools.export(book, nation=reader, template=template, format="text")
+    return files | {"history": history(book, public=True).nations.to_csv()}
+
+
+def differing(one, other):
+    return [name for name in one | other if one.get(name) != other.get(name)]
+
+
+def demo_turn(secrets=(), settings=None):
+    sample = Sample.named("demo")
+    book = MemoryBook(sample.content())
+    sample.type_turn(book, 7)
+    type_in(book, "Settings", settings or {})
+    rows = ({"Order": order, "Secret": "yes", "Ruling": "allow"} for order in secrets)
+    type_in(book, "Orders", [{"Nation": "Australasia"} | row for row in rows])
+    gmtools.resolve(book)
+    return book
+
+
+def test_secret_builds_change_nothing_that_others_receive(tmp_path, everything):
+    secrets = ("build 40 armies", "build 6 nukes", "build 1 frigate at New South Wales for Ghosts")
+    plain, secretive = (
+        received(demo_turn(orders), tmp_path / str(len(orders)), everything, ["Australasia"])
+        for orders in ((), secrets)
+    )
+    assert {"public/map.png", "public/chart-forces.png", "public/stats.xlsx"} <= set(plain)
+    assert differing(plain, secretive) == []
+    assert "Ghosts" in (tmp_path / "3/private/Australasia.md").read_text("utf-8")
+    assert "Ghosts" in (tmp_path / "3/gm/gm-edition.html").read_text("utf-8")
+
+
+def covert_turn(orders):
+    given = {
+        "Settings": {"Use Covert": "yes"},
+        "Rules": {"Most detection": 0},
+        "Nations": [{"Nation": nation, "Treasury": 500, "Income": 100} for nation in NATIONS],
+        "Forces": [
+            {"Nation": nation, "Unit": "Covert Team", "Count": 3, "Location": land}
+            for nation, land in (("Andes", "Chile"), ("Cuba", "Havana"))
+        ],
+        "Orders": [
+            {"Nation": n, "Order": o, "Secret": "yes", "Ruling": "succeed"} for n, o in orders
+        ],
+    }
+    book = MemoryBook(small_game(given, "ratio"))
+    gmtools.resolve(book)
+    assert {row["Status"] for row in table(book, "Orders")} == {"done"}
+    return book
+
+
+def test_swapping_undetected_culprits_changes_nothing_that_others_receive(tmp_path, everything):
+    deeds = ("sabotage industry in Bahia", "assassinate the leader of Brazil")
+    one, other = (
+        received(covert_turn(zip(who, deeds, strict=True)), tmp_path / who[0], everything, who)
+        for who in (("Andes", "Cuba"), ("Cuba", "Andes"))
+    )
+    assert b"The leader of Brazil is assassinated" in one["public/update.md"]
+    assert b"The damage in Bahia" in one["private/Brazil.md"]
+    assert differing(one, other) == []
+
+
+def test_a_secret_economy_upgrade_moves_no_ranking(tmp_path, everything):
+    books = covert_turn([("Cuba", "upgrade economy")]), covert_turn([("Andes", "upgrade economy")])
+    one, other = (
+        received(book, tmp_path / str(n), everything, ["Andes", "Cuba"])
+        for n, book in enumerate(books)
+    )
+    assert differing(one, other) == []
+
+
+def test_the_dice_secret_and_the_gms_notes_go_to_nobody(tmp_path):
+    news = [
+        {"Text": "Marmalade", "Seen By": "GM"},
+        {"Text": "Nightjar", "Seen By": "andes, Cuba"},
+        {"Turn": 6, "Text": "Tomorrow"},
+    ]
+    book = resolved({"Settings": {"Dice Secret": "Swordfish"}, "News": news})
+    files = {n: words_in(n, d) for n, d in published(book, tmp_path, formats="text").items()}
+
+    def holding(word):
+        return sorted(name for name, text in files.items() if word in text)
+
+    assert holding("Swordfish") == holding("Tomorrow") == []
+    assert holding("Marmalade") == ["gm/gm-edition.html"]
+    assert holding("Nightjar") == ["gm/gm-edition.html", "private/Andes.txt", "private/Cuba.txt"]
+
+
+@pytest.mark.parametrize(
+    ("stat", "change"),
+    [
+        ("Income", {"IP": [{"Nation": "Cuba", "Bonus": 9}]}),
+        ("satisfaction", {"Satisfaction": [{"Nation": "Cuba", "Satisfaction": 88}]}),
+        ("Forces", {"Orders": [{"Nation": "Cuba", "Order": "build 3 armies"}]}),
+        ("nuke, Treasury", {"Nations": [{"Nation": "Cuba", "Nukes": 3}]}),
+        (
+            "Ships",
+            {"Fleets": [{"Fleet": "A", "Nation": "Cuba", "Zone": "Cape Horn", "Ships": "Frigate"}]},
+        ),
+    ],
+)
+def test_a_private_stat_changes_nothing_that_others_receive(stat, change, tmp_path, everything):
+    private = {"Settings": {"Private Stats": stat}}
+    one, other = (
+        received(resolved(private | more), tmp_path / str(len(more)), everything, ["Cuba"])
+        for more in ({}, change)
+    )
+    assert differing(one, other) == []
+    assert gmtools.export(resolved()) != gmtools.export(resolved(change))
+    assert len({(tmp_path / n / "private/Cuba.md").read_bytes() for n in "01"}) == 2
+
+
+def test_private_fleets_are_off_the_map():
+    shown, hidden = (demo_turn(settings={"Private Stats": stat}) for stat in ("", "Fleets"))
+    assert gmtools.draw_map(shown, width=600).data != gmtools.draw_map(hidden, width=600).data
+    assert not re.search("Tasman Squadron|sails", gmtools.export(hidden))
+
+
+def test_a_misspelt_stat_or_reader_stops_everything():
+    with pytest.raises(gmtools.InputError, match=r"Settings!B\d+: .*Did you mean Income\?"):
+        gmtools.export(resolved({"Settings": {"Private Stats": "Incme"}}))
+    with pytest.raises(gmtools.InputError, match=r"News!E2: .*Did you mean Brazil\?"):
+        gmtools.export(resolved({"News": [{"Text": "Psst", "Seen By": "Brasil"}]}))

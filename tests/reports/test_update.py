@@ -1,0 +1,167 @@
+"""What an update and a briefing say."""
+
+import re
+
+import gmtools
+from gmtools.actions.exporting import export_posts
+from gmtools.model.events import News, Topic
+from gmtools.reports.sections import digest
+from gmtools.workbook.making.memory import MemoryBook
+from tests.reports.turns import resolved
+from tests.support.books import small_game, table, type_in
+from tests.support.games import order_rows
+
+
+def turn_of(orders, given=None):
+    book = MemoryBook(small_game((given or {}) | {"Orders": orders}))
+    gmtools.resolve(book)
+    return book
+
+
+def section(text, heading):
+    return re.search(rf"(?s)== {heading} ==\n(.*?)(\n== |\Z)", text)[1].strip().splitlines()
+
+
+def told(*stories):
+    return [
+        News(rule="CW-11", topic=Topic.INDUSTRY, nation=story.split()[0], story=f"{story}.")
+        for story in stories
+    ]
+
+
+def test_headlines_go_by_importance():
+    orders = [
+        {"Nation": "Andes", "Order": "attack Bahia with 5 armies", "Ruling": "succeed, allow"},
+        {"Nation": "Cuba", "Order": "declare war on Plata", "Ruling": "allow"},
+        *order_rows([("Andes", "ally with Cuba"), ("Cuba", "ally with Andes")]),
+    ]
+    given = {
+        "Nations": [{"Nation": "Andes", "Armies": 5}],
+        "Territories": [{"Territory": "Bahia", "Borders": "Chile"}],
+        "Diplomacy": [{"Nation": "Andes", "Other": "Brazil", "Relation": "War"}],
+    }
+    assert section(gmtools.export(turn_of(orders, given), format="text"), "Headlines") == [
+        "- Andes takes Bahia, the capital of Brazil.",
+        "- Cuba declares war on Plata.",
+        "- Andes and Cuba form an alliance.",
+    ]
+
+
+def test_a_quiet_turn_has_no_empty_section():
+    text = gmtools.export(turn_of(order_rows([("Andes", "pass")])), format="text")
+    assert re.findall("== (.*) ==", text) == ["Standings", "DEFCON and victory", "The dice"]
+    assert "A quiet turn" in text
+    assert "4 nations" not in text
+
+
+def test_a_nations_builds_are_one_sentence():
+    stories = ("A builds 1 army", "B runs a fair", "A builds 2 nukes", "A builds 2 armies")
+    ships = ("A builds 1 frigate at Cuba", "A builds 1 cruiser at Cuba", "A runs a fair")
+    assert digest.by_nation(told(*stories, *ships), ()) == [
+        "A builds 3 armies and 2 nukes, and 1 frigate and 1 cruiser at Cuba. It also runs a fair.",
+        "B runs a fair.",
+    ]
+
+
+def test_many_like_stories_are_one_sentence():
+    builds = told("A builds 1 army", *(f"{n} builds {ord(n) - 64} armies" for n in "BCDE"))
+    assert digest.by_nation(builds, ()) == ["E builds 5 armies, D 4, C 3, B 2 and A 1."]
+    same = told(*(f"{nation} runs a fair" for nation in "ABCDEFGH"))
+    assert digest.merged(same, set("CDEFGH")) == ["Each of A, B and 6 other countries runs a fair."]
+
+
+def test_countries_with_no_player_do_not_crowd_the_standings():
+    given = {
+        "Nations": [
+            {"Nation": "Cuba", "Player": "Ana"},
+            *({"Nation": f"Minor {n}"} for n in range(20)),
+        ],
+        "Territories": [{"Territory": f"Isle {n}", "Owner": f"Minor {n}"} for n in range(20)],
+    }
+    book = turn_of(order_rows([("Cuba", "pass")]), given)
+    standings = "\n".join(section(gmtools.export(book, format="text"), "Standings"))
+    assert "Cuba" in standings
+    assert "Minor" not in standings
+    assert "Left out are 23 countries with no player." in standings
+    assert "Minor 19" in gmtools.export(book, format="html")
+
+
+def test_progress_toward_victory_leaves_allies_out_of_the_rivals():
+    given = {
+        "Nations": [
+            {"Nation": "Andes", "Nukes": 4},
+            {"Nation": "Cuba", "Nukes": 3},
+            {"Nation": "Plata", "Nukes": 1},
+        ],
+        "IP": [{"Nation": "Brazil", "Bonus": 7}],
+        "Diplomacy": [{"Nation": "Andes", "Other": "Cuba", "Relation": "Alliance"}],
+    }
+    text = gmtools.export(turn_of(order_rows([("Cuba", "pass")]), given), format="text")
+    assert "Andes and Cuba each hold, with allies, 4 of the world's 14 territories" in text
+    assert "Andes leads its nearest rival in nukes by 3, where 5 would be enough" in text
+    assert "Brazil leads its nearest rival by 7 IP a turn, where 10 would be enough" in text
+
+
+def test_news_goes_in_its_section_and_stays_with_its_turn():
+    news = [
+        {"Section": "battles", "Headline": "Rain", "Text": "Mud.\n\nMore mud."},
+        {"Section": "Closing", "Text": "See you Sunday."},
+    ]
+    book = resolved({"News": news})
+    first = gmtools.export(book, format="text")
+    assert section(first, "Wars and battles") == ["Rain", "", "Mud.", "", "More mud."]
+    assert "See you Sunday." in section(first, "From the GM")
+    assert [row["Turn"] for row in table(book, "News")] == [5, 5]
+
+    type_in(book, "News", [{"Text": "Afterthought."}])
+    waiting = export_posts(book, format="text")
+    assert waiting.text == first
+    assert [warning.where for warning in waiting.warnings] == ["News!A4"]
+
+    type_in(book, "Nations", [{"Nation": "Andes", "Armies": 50}])
+    type_in(book, "Settings", {"DEFCON": 1, "Game": "Renamed"})
+    gmtools.resolve(book, allow_empty=True)
+    second = gmtools.export(book, format="text")
+    assert ("Afterthought." in second, "Mud" in second) == (True, False)
+    assert section(second, "Headlines")[0] == "- The world slides to DEFCON 1."
+    assert gmtools.export(book, format="text", turn=5) == first
+
+
+def test_a_gms_own_sheet_called_news_stops_nothing():
+    book = MemoryBook(small_game({"Orders": order_rows([("Cuba", "pass")])}))
+    book.sheets["News"] = own = {1: {1: "Date", 2: "Paper"}, 2: {1: "May", 2: "Pravda"}}
+    gmtools.resolve(book)
+    exported = export_posts(book)
+    assert book.sheets["News"] == own
+    assert "Pravda" not in exported.text
+    assert "no news is read" in exported.warnings[0].message
+
+
+def test_show_rolls_can_be_turned_off():
+    assert "morale roll" in gmtools.export(resolved())
+    book = resolved({"Settings": {"Show Rolls": "no"}})
+    assert "morale roll" not in gmtools.export(book)
+    assert "morale roll" in gmtools.export(book, gm=True)
+
+
+def test_a_briefing_has_orders_accounts_forces_secrets_and_funds():
+    orders = [
+        {"Nation": "Andes", "Order": "build 2 armies", "Secret": "yes"},
+        *order_rows([("Andes", "build 1 carrier at Chile"), ("Cuba", "ally with Andes")]),
+    ]
+    given = {
+        "Nations": [{"Nation": "Andes", "Armies": 1, "Aliases": "AU"}],
+        "IP": [{"Nation": "Andes", "Bonus": 3}],
+        "Rules": {},
+        "Fleets": [{"Fleet": "Red", "Nation": "Andes", "Zone": "Cape Horn", "Ships": "Cruiser"}],
+    }
+    text = gmtools.export(turn_of(orders, given), nation="au", format="text")
+    done, refused = section(text, "Your orders")
+    assert done == "- Build 2 armies (secret): done. Paid 2 IP and built 2 armies."
+    assert re.fullmatch(r"- Build 1 carrier at Chile: refused\. \w[^()]+", refused)
+    assert section(text, "What the public does not know") == ["- Andes builds 2 armies."]
+    assert re.search(r"spends 2 IP on 2 armies, in secret +-2", text)
+    assert re.search(r"\nArmies +3 +1\n", text)
+    assert "- Cape Horn: Red: 1 Cruiser." in text
+    assert "you will have 4 IP to spend" in text  # 2 territories and 3, less 1 for the cruiser.
+    assert "Cuba has proposed an alliance. You have until turn 6 to agree." in text
