@@ -100,9 +100,9 @@ def test_the_terminal_leaves_links_too(game_xlsx):
 def test_odds_answers_each_row_and_names_the_bad_one(game_xlsx):
     with edited(game_xlsx) as book:
         for row in (
-            [None, "2 armies", "1 army"],
-            ["Land", "2 armies", "3 dragons"],
-            ["sea", "Cruiser", "Destroyer"],
+            ["2 armies", "1 army"],
+            ["2 armies", "3 dragons"],
+            ["Cruiser", "Destroyer"],
         ):
             book["Odds"].append(row)
     live = LiveBook(game_xlsx)
@@ -112,6 +112,17 @@ def test_odds_answers_each_row_and_names_the_bad_one(game_xlsx):
     assert float(sea["Outcome"].split()[2].rstrip("%,")) == pytest.approx(67.3, abs=3)
     assert headline[1] == "Worked out 2 battles." and place.startswith("Odds!")
     assert "dragons" in message and bad["Details"] == message and not bad["Outcome"]
+
+
+def test_in_a_ratio_game_the_odds_are_a_ratio(tmp_path):
+    path = gmtools.new(tmp_path / "game.xlsx", preset="ratio", blank=True)
+    with edited(path) as book:
+        book["Odds"].append(["30 infantry", "5 infantry"])
+    live = LiveBook(path)
+    excel.press("odds")
+    assert records(live.cells()["Odds"])[0]["Outcome"].startswith("Advance")
+    assert excel.odds(str(path), "ratio", "30 infantry", "5 infantry", "outcome") == "advance"
+    assert "ODDS_RATIO" in excel.odds(str(path), "land", "30 infantry", "5 infantry", "attacker")
 
 
 def test_a_workbook_with_no_odds_sheet_is_given_one(game_xlsx):

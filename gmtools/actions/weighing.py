@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 
 from gmtools import english
-from gmtools.actions.calculating import DEFAULT_RUNS, game_for
+from gmtools.actions.calculating import DEFAULT_RUNS, game_for, weigh_ratio
 from gmtools.calculators.forces import read_forces
 from gmtools.calculators.land import land_odds
+from gmtools.calculators.ratio import RatioOdds
 from gmtools.calculators.result import Odds
 from gmtools.calculators.sea import sea_odds
 from gmtools.cells import AddSheet, Host
 from gmtools.model.game import Game
+from gmtools.model.systems import System
+from gmtools.model.units import Arm
 from gmtools.problems import Findings, InputError, Problem, Unreadable, quote
 from gmtools.workbook.layout import Layout
 from gmtools.workbook.schema import Sheet
-from gmtools.workbook.sheets.panels import OddsSheet, Theatre
+from gmtools.workbook.sheets.panels import OddsSheet
 from gmtools.workbook.table import Row, Table
 
 
@@ -40,9 +43,24 @@ def _by_dice(odds: Odds) -> _Answer:
     )
 
 
-def _answer(game: Game, theatre: Theatre, attack: str, defend: str) -> _Answer:
+def _by_ratio(odds: RatioOdds) -> _Answer:
+    losses = f"Attacker's losses: {odds.attacker_losses}. Defender's: {odds.defender_losses}."
+    ratio = "unopposed" if odds.ratio is None else odds.ratio
+    return _Answer(
+        {"ratio": ratio, "outcome": odds.outcome}, odds.summary, f"{losses} {odds.advice}"
+    )
+
+
+def _answer(game: Game, attack: str, defend: str, battle: str = "") -> _Answer:
+    """`battle` is land, sea or ratio. Left out, it follows from the game and the forces."""
+    by_ratio = game.switches.has(System.RATIO)
+    if battle == "ratio" or (by_ratio and not battle):
+        return _by_ratio(weigh_ratio(attack, defend, game))
+    if by_ratio:
+        raise InputError("This game's combat is by ratio. Use ODDS_RATIO.")
     sides = read_forces(attack, game), read_forces(defend, game)
-    if theatre is Theatre.SEA:
+    afloat = bool(sides[0].ships) and not any(side.count(Arm.ARMY) for side in sides)
+    if battle == "sea" or (afloat and not battle):
         return _by_dice(sea_odds(*sides, game.rules.sea, DEFAULT_RUNS, lambda: None))
     return _by_dice(land_odds(*sides, game))
 
@@ -50,7 +68,7 @@ def _answer(game: Game, theatre: Theatre, attack: str, defend: str) -> _Answer:
 def figure(game: Game, battle: str, attack: str, defend: str, wanted: str) -> float | str:
     """One figure of a battle, or else what is wrong, in words that fit a cell."""
     try:
-        figures = _answer(game, Theatre(battle.title()), attack, defend).figures
+        figures = _answer(game, attack, defend, battle).figures
     except (InputError, Unreadable) as error:
         return _complaint(error)
     unknown = f"No figure {quote(wanted)}. Use {english.join(figures, 'or')}."
@@ -73,9 +91,7 @@ def open_desk_sheet(host: Host, sheet: type[Sheet], findings: Findings) -> Table
 
 def _work_out(row: Row, game: Game) -> bool:
     try:
-        answer = _answer(
-            game, row[OddsSheet.battle], row[OddsSheet.attacker], row[OddsSheet.defender]
-        )
+        answer = _answer(game, row[OddsSheet.attacker], row[OddsSheet.defender])
     except (InputError, Unreadable) as error:
         row.problem(OddsSheet.attacker, _complaint(error))
         return False

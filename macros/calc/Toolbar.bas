@@ -197,7 +197,7 @@ End Sub
 
 ' Text that is set this way is never read as a formula, a number or a date.
 Sub Fill(sheet As Object, fields)
-    Dim top As Long, column As Long, index As Long, field As String
+    Dim top As Long, column As Long, index As Long, field As String, cells As Object
     Dim block(UBound(fields) - 4)
     top = CLng(fields(2))
     column = CLng(fields(3))
@@ -209,7 +209,10 @@ Sub Fill(sheet As Object, fields)
             block(index) = Array(Plain(Mid(field, 2)))
         End If
     Next index
-    sheet.getCellRangeByPosition(column, top, column, top + UBound(block)).setDataArray(block())
+    cells = sheet.getCellRangeByPosition(column, top, column, top + UBound(block))
+    ' Calc's undo of setDataArray leaves cells filled that were empty. Its undo of this does not.
+    cells.clearContents(1 + 2 + 4)
+    cells.setDataArray(block())
 End Sub
 
 ' The GM may be on any sheet, so the result also shows in a bar above the cells.

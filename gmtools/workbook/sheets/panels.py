@@ -3,9 +3,7 @@
 gmtools rewrites a panel whole. The first column of each numbers the rows that it owns.
 """
 
-from enum import StrEnum
-
-from gmtools.workbook.kinds import AMOUNT, COUNT, OPTIONAL_COUNT, PROSE, TEXT, Choice
+from gmtools.workbook.kinds import AMOUNT, COUNT, OPTIONAL_COUNT, PROSE, TEXT
 from gmtools.workbook.schema import Column, Role, Sheet, shown
 
 START = "Start"
@@ -51,20 +49,17 @@ class UpdatePanel(Sheet):
     text = shown("Text", TEXT, "Select these cells, copy, and paste into the forum.", 140)
 
 
-class Theatre(StrEnum):
-    LAND = "Land"
-    SEA = "Sea"
-    RATIO = "Ratio"
-
-
 class OddsSheet(Sheet):
     title = "Odds"
     purpose = "One battle a row. The Odds button works each out, by this game's rules."
     essential = False
 
-    battle = Column("Battle", Choice(Theatre.LAND), "If blank, a land battle of this game.", 9)
     attacker = Column(
-        "Attacker", PROSE, "Such as: 5 armies, +1. Or: Cruiser, 2 Frigate.", 30, Role.KEY
+        "Attacker",
+        PROSE,
+        "Such as: 5 armies, +1. At sea: Cruiser, 2 Frigate. By ratio: 6 armor, 10 infantry.",
+        30,
+        Role.KEY,
     )
     defender = Column("Defender", PROSE, "Written the same way.", 30, Role.KEY)
     outcome = shown("Outcome", PROSE, "The chances, or what the ratio brings.", 44)
