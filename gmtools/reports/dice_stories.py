@@ -20,10 +20,15 @@ _OPENING = re.compile(r"Attacker: morale|intercepts with|Strike 1,|Hour 1[:,]")
 _QUOTES = {
     "opposed": (
         re.compile(rf"Attacker: morale roll {_DIE} gives .{{1,400}}?Defender: morale roll {_DIE}"),
-        re.compile(rf"Round [0-9]+: {_DIE} against {_DIE}(?=, an? )"),
+        re.compile(rf"Round [0-9]+: {_DIE} against {_DIE}(?=, (?:a def|an att|a tie))"),
         re.compile(rf"Strike [0-9]+, on (?:(?!Strike).){{1,300}}?: {_DIE} against {_DIE}"),
     ),
-    "sea": (re.compile(rf", {_DIE} to {_DIE}(?=, leaving it|, but |: the first|\.)"),),
+    "sea": (
+        re.compile(
+            rf"(?:hits|sinks|outrolls|ties with) [^,.:]{{1,80}}, {_DIE} to {_DIE}"
+            r"(?=, leaving it|, but |: the first|\.)"
+        ),
+    ),
 }
 _KINDS = {"battle": "opposed", "air": "opposed", "sweep": "opposed", "sea": "sea"}
 _BIDS = {
@@ -95,10 +100,7 @@ def _battles_told(kind: str, texts: Sequence[str]) -> Iterator[list[_Quote]]:
         starts = (0, *(match.start() for match in _OPENING.finditer(post)), len(post))
         for start, end in pairwise(starts):
             found = (m for quote in _QUOTES[kind] for m in quote.finditer(post, start, end))
-            yield sorted(
-                _Quote(m.start(), m[0].strip(", "), _pair(kind, int(m[1]), int(m[2])))
-                for m in found
-            )
+            yield sorted(_Quote(m.start(), m[0], _pair(kind, int(m[1]), int(m[2]))) for m in found)
 
 
 def _pair(kind: str, one: int, other: int) -> Pair:

@@ -169,7 +169,7 @@ def test_each_altered_or_dropped_roll_is_named(played):
             "(offer Andes Ecuador): the story says that it rolled 0",
         ),
         (r"(?<=Round 3: )\d+", "21", 'its story says "Round 3: 21'),
-        (r"\d+(?= to \d+, leaving it)", "21", 'Cape Horn): its story says "21 to'),
+        (r"\d+(?= to \d+, leaving it)", "21", 'Cape Horn): its story says "hits '),
     ],
 )
 def test_tampering(played, pattern, edit, fault):
