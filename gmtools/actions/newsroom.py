@@ -45,8 +45,7 @@ class Newsroom:
         self._check_limits(tables.findings.problems)
         tables.findings.stop_on_problems()
         self.warnings = [*self.opened.warnings(), *tables.findings.warnings]
-        earlier = self._turns.get(self.turn - 1)
-        before = earlier.unpack().snapshot if earlier else None
+        before = self._world(self.turn - 1)
         self.past = PastTurn(
             record, before, past.privacy(self._settings, record.snapshot), articles
         )
@@ -104,10 +103,18 @@ class Newsroom:
         named = (named_in(self._settings, kind, self.file) for kind in SETTINGS)
         return list(filter(None, named))
 
+    def _world(self, turn: int) -> Snapshot | None:
+        """An earlier turn that is damaged costs only its place in the charts."""
+        try:
+            return self._turns[turn].unpack().snapshot if turn in self._turns else None
+        except InputError as error:
+            self.warnings += [p for p in error.problems if p not in self.warnings]
+            return None
+
     @cached_property
     def _worlds(self) -> dict[int, Snapshot]:
-        earlier = (self._turns[turn].unpack() for turn in sorted(self._turns) if turn < self.turn)
-        worlds = {record.turn: record.snapshot for record in earlier if record.snapshot}
+        earlier = (turn for turn in sorted(self._turns) if turn < self.turn)
+        worlds = {turn: world for turn in earlier if (world := self._world(turn))}
         return under_last_names(worlds | {self.turn: self.past.world})
 
     @cached_property

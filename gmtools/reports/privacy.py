@@ -19,6 +19,7 @@ _BUILT = {
     **{"MG-42": {"Missiles"}, "MG-43": {"Nukes"}},
 }
 """The headings that a build adds to, by its rule."""
+_MARGIN = re.compile(r", \d+ IP a turn ahead of any rival\.$")
 _ODDS_OF_A_FALL = re.compile(r" \(rolled [^()]*\)")
 
 
@@ -50,6 +51,8 @@ class Privacy:
             return event
         if self.satisfaction and event.rule == "MG-13":
             event = replace(event, story=_ODDS_OF_A_FALL.sub("", event.story))
+        if self.income and event.rule == "CW-92":
+            event = replace(event, story=_MARGIN.sub(".", event.story))
         if event.audience is None and self._is_telling(event):
             return replace(event, audience=(event.nation,) if event.nation else ())
         return event
@@ -57,12 +60,20 @@ class Privacy:
     def _is_telling(self, news: News) -> bool:
         if news.topic in (Topic.REFUSAL, Topic.RULING):
             return self.fleets or bool(self.forces) or self.income
+        if is_redeployment(news):
+            return bool(self.forces - {SHIPS, "Nukes"})
         if news.topic is Topic.FLEETS or news.rule == "CW-43":
             return self.fleets
         if news.topic is Topic.INDUSTRY and news.story.startswith(f"{news.nation} builds "):
             hidden = self.forces | ({SHIPS} if self.fleets else set())
             return bool(hidden & _BUILT.get(news.rule, hidden))
         return {"MG-03": self.income, "MG-11": self.satisfaction}.get(news.rule, False)
+
+
+def is_redeployment(news: News) -> bool:
+    """News of war that is no fighting."""
+    deeds = (f"{news.nation} moves ", f"{news.nation} gives a standing order")
+    return news.topic is Topic.WAR and news.story.startswith(deeds)
 
 
 def _stat(word: str, kinds: list[str]) -> str:

@@ -9,6 +9,7 @@ from gmtools import english
 from gmtools.model.events import Battle, Bid, Entry, Handover, Means, Topic
 from gmtools.model.publishing import Article, Format, Section
 from gmtools.reports.dice_appendix import Appendix
+from gmtools.reports.privacy import is_redeployment
 from gmtools.reports.sections import briefing, digest, fighting, headlines, standings
 from gmtools.reports.view import View
 
@@ -59,9 +60,11 @@ def _merged(view: View, *topics: Topic) -> list[str]:
 
 def _summary(view: View) -> dict[str, list[str]]:
     unrest = [n for n in view.news(Topic.UNREST) if not _NO_NEWS.search(n.story)]
+    war = view.news(Topic.WAR)
+    moves = [*filter(is_redeployment, war), *view.news(Topic.FLEETS)]
     return {
-        "war": _merged(view, Topic.WAR),
-        "movements": _merged(view, Topic.FLEETS),
+        "war": digest.merged([n for n in war if not is_redeployment(n)], view.minors),
+        "movements": digest.by_nation(moves, view.minors),
         "expansion": fighting.expansion(view),
         "diplomacy": _merged(view, Topic.DIPLOMACY) + _handovers(view, Means.CESSION),
         "economy": digest.by_nation(view.news(Topic.INDUSTRY), view.minors),

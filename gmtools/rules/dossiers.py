@@ -46,7 +46,7 @@ def compile_all(turn: Turn) -> dict[str, Dossier]:
             orders=tuple(orders[name]),
             budget=tuple(_budget(game, nation, land, tolls[name])) if nation.in_play else (),
             stations=tuple(_stations(game, nation)),
-            assets=tuple(_assets(nation, land)),
+            assets=tuple(_assets(game, nation, land)),
             awaited=tuple(awaited[name]),
         )
         for name, land in game.holdings().items()
@@ -108,7 +108,7 @@ def _stations(game: Game, nation: Nation) -> Iterator[Station]:
         yield Station(fleet.zone, f"{fleet.name}: {ships}{state}")
 
 
-def _assets(nation: Nation, land: list[Territory]) -> Iterator[str]:
+def _assets(game: Game, nation: Nation, land: list[Territory]) -> Iterator[str]:
     if nation.upgrades:
         yield f"Upgrades: {english.join(sorted(nation.upgrades))}"
     if yards := [f"{t.name} (level {t.shipyard})" for t in land if t.shipyard > 1]:
@@ -116,6 +116,9 @@ def _assets(nation: Nation, land: list[Territory]) -> Iterator[str]:
     tiers = {"missile": nation.missile_tier, "nuclear": nation.nuclear_tier}
     if known := [f"{track} tier {tier}" for track, tier in tiers.items() if tier]:
         yield f"Technology: {english.join(known)}"
+    standing = (o for o in game.military.standing if o.in_force and o.nation == nation.name)
+    if orders := sorted(f"{o.stance} in {o.place}" if o.place else o.stance for o in standing):
+        yield f"Standing orders: {english.join(orders)}"
 
 
 def _reminders(game: Game, pending: Pending) -> Iterator[tuple[str, str]]:

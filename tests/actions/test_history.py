@@ -21,7 +21,7 @@ def book():
             {"Nation": "Andes", "Order": "build 2 armies", "Secret": "yes"},
             {"Nation": "Brazil", "Order": "offer 2 IP to Uruguay", "Ruling": "succeed"},
         ],
-        [{"Nation": "Andes", "Order": "rename Andes to Inca", "Ruling": "allow"}],
+        [{"Nation": "GM", "Order": "rename Andes to Inca"}],
         [{"Nation": "Cuba", "Order": "pass"}],
     ):
         type_in(book, "Orders", rows)
