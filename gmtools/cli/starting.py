@@ -19,7 +19,7 @@ def demo(
         bool, typer.Option("--unresolved", help="Enter the turn's orders, and leave it to you.")
     ] = False,
 ) -> None:
-    """Copy an invented game into a folder, resolve its turn and write the update and the map."""
+    """Copy an invented game into a folder, resolve its turn and publish it."""
     from gmtools.workbook.making.samples import sample_names
 
     if sample not in sample_names():
@@ -32,6 +32,8 @@ def demo(
             print(f"Read the update:    {update}")
         if made.map:
             print(f"See the map:        {made.map}")
+        if made.page:
+            print(f"See it all:         {made.page}")
 
 
 def new(

@@ -58,6 +58,8 @@ class FigureRows:
             IP.upkeep: due,
             IP.available: max(0, income + canals.tolls_due(game, nation.name) - due),
         }
+        if nation.bonus or nation.name in self._ip:
+            values[IP.bonus] = nation.bonus
         if memo.accounts:
             account = memo.accounts.get(nation.name)
             values[IP.spent] = account.total(Flow.SPENT) if account else 0

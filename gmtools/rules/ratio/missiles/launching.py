@@ -98,8 +98,8 @@ def _check_target(game: Game, order: Order[Fire]) -> None:
     elif not target.owner:
         forbid(order, "MG-44", f"{target.name} is neutral, and missiles need a war")
     elif not game.diplomacy.at_war(nation, target.owner):
-        reason = f"{target.owner} holds {target.name}, and {nation} is not at war with it"
-        forbid(order, "MG-44", reason)
+        holding = "" if target.owner == target.name else f", which holds {target.name}"
+        forbid(order, "MG-44", f"{nation} is not at war with {target.owner}{holding}")
 
 
 def _available(game: Game, order: Order[Fire], munition: RatedUnit, wanted: int | None) -> int:

@@ -53,7 +53,7 @@ def intercept(turn: Turn, wave: Wave) -> tuple[Counter[str], str]:
         return fired, f"{wave}: no SAM is fired at them."
     chance = max(0, min(100, game.rules.missiles.interception - ruling.modifier))
     identity = ("SAM", order.nation, target.name, order.command.missile.name)
-    dice = turn.dice.stream(*identity, rerolls=ruling.rerolls)
+    dice = turn.dice.stream(*identity, rerolls=ruling.rerolls).rolled_by(target.owner, needs=chance)
     stopped = sum(dice.roll(100) <= chance for _ in range(fired.total()))
     wave.flying -= stopped
     sams = describe(fired.items(), game.military.catalogue)
