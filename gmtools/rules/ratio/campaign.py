@@ -151,7 +151,8 @@ class Campaign:
             for party, nations in sides.items()
         )
         losses = [f"{party.name} loses {party.losses()}." for party in sides if party.losses()]
-        story = " ".join((english.sentence(report.story), *losses, *fight.proposals))
+        ruled = " (by the GM's ruling)" * (fight.ruling.forced is not None)
+        story = " ".join((english.sentence(report.story + ruled), *losses, *fight.proposals))
         self.turn.events.append(
             Battle(
                 rule=report.rule,

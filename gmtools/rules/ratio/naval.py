@@ -53,6 +53,10 @@ def fight(campaign: Campaign) -> None:
                 met |= {frozenset((force, foe)) for foe in foes}
 
 
+def _has_lost_ships(party: Party) -> bool:
+    return any(body.role in AFLOAT and body.count < n for body, n in party.start.items())
+
+
 def _is_landing(force: Force) -> bool:
     return all(plan.invades for plan in force.plans)
 
@@ -141,12 +145,12 @@ class _Engagement:
         narrow = game.military.terrain.get(zone) is Feature.NARROWS
         battle = SeaBattle(fight, attacker, defender, Waters(narrow, cornered))
         loser = battle.play()
-        for party in sides:
+        for party in (defender,) if force.ruling.forced else sides:
             _drown(fight, party)
         campaign.book(attacker, defender)
         story = campaign.tell(fight, self._report(battle, loser, sides), sides)
-        self._settle(force.plans, attacker, loser, story, bool(defender.losses()))
-        self._settle(self._their_plans, defender, loser, story, bool(attacker.losses()))
+        self._settle(force.plans, attacker, loser, story, _has_lost_ships(defender))
+        self._settle(self._their_plans, defender, loser, story, _has_lost_ships(attacker))
         return self._foes
 
     def _find_no_one(self) -> None:

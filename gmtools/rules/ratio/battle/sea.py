@@ -193,9 +193,11 @@ class SeaBattle:
         if forced is not None:
             return defender if forced else attacker
         ours, theirs = _share_lost(attacker), _share_lost(defender)
+        if theirs and not any(body.role in AFLOAT for body in attacker.bodies):
+            ours = Fraction(0)  # A raid that sinks ships is no defeat, whatever it costs.
         self.fight.note(
-            f"No surface battle decides it. By cost, {attacker.name} has lost {percent(ours)} and"
-            f" {defender.name} {percent(theirs)} (RC-26)."
+            f"No surface battle decides it. Of its fleet's cost, {attacker.name} has lost"
+            f" {percent(ours)} and {defender.name} {percent(theirs)} (RC-26)."
         )
         if ours == theirs or max(ours, theirs) * 100 < self.fight.rules.naval.beaten:
             return None
