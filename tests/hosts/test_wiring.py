@@ -38,7 +38,9 @@ def home(tmp_path, monkeypatch):
 def system(monkeypatch):
     def become(platform, python=sys.executable):
         for module in (wiring, setting_up, doctoring):
-            monkeypatch.setattr(module, "sys", SimpleNamespace(platform=platform, executable=python))
+            monkeypatch.setattr(
+                module, "sys", SimpleNamespace(platform=platform, executable=python)
+            )
 
     return become
 
@@ -53,7 +55,9 @@ def entries(path):
 
 
 def to_mend(book):
-    return {finding.link: finding.remedy for finding in doctoring.examine_book(book) if finding.remedy}
+    return {
+        finding.link: finding.remedy for finding in doctoring.examine_book(book) if finding.remedy
+    }
 
 
 def test_windows_gets_a_file_of_its_own_and_xlwings_keeps_its(home):
