@@ -125,17 +125,18 @@ class PastTurn:
         self.figures = {nation.name: nation for nation in self.world.nations}
         told = (e for e in record.events if isinstance(e, Entry | Battle | Bid | Handover | News))
         self.events = [private.restrict(_in_plain_words(event)) for event in told]
-        self._places: dict[str | None, list[int]] = defaultdict(list)
-        for place, event in enumerate(self.events):
-            for nation in (None,) if event.audience is None else set(event.audience):
-                self._places[nation].append(place)
-
-    def events_for(self, nation: str | None) -> list[Event]:
-        places = self._places[None] + (self._places[nation] if nation else [])
-        return [self.events[place] for place in sorted(places)]
+        self.public = _for_a_player([e for e in self.events if e.audience is None], None)
+        self.confided: dict[str | None, list[Event]] = defaultdict(list)
+        for event in self.events:
+            for nation in set(event.audience or ()):
+                self.confided[nation].append(event)
 
 
-def _for_a_player(event: Event, nation: str | None) -> Event:
+def _for_a_player(events: Sequence[Event], nation: str | None) -> list[Event]:
+    return sorted((_anonymous(event, nation) for event in events), key=_place_in_the_telling)
+
+
+def _anonymous(event: Event, nation: str | None) -> Event:
     """Who else was told, and whose doing it was, could each name a culprit."""
     if isinstance(event, News) and event.topic is Topic.COVERT and event.nation != nation:
         event = replace(event, nation="")
@@ -167,6 +168,7 @@ class View:
         self.defcon, self.defcon_before = world.defcon, past.before and past.before.defcon
         self.owners, self.bloc_leaders, self.races = world.owners, world.bloc_leaders, world.races
         self.wars, self.alliances, self.trade = world.wars, world.alliances, world.trade
+        self.public_events = past.public
         self.has_classes = System.DEFCON in world.systems
 
     def as_seen_by(self, reader: Reader) -> "View":
@@ -176,9 +178,13 @@ class View:
     def events(self) -> list[Event]:
         if self.reader.gm:
             return [_for_the_gm(event) for event in self._past.events]
-        nation = self.reader.nation
-        seen = (_for_a_player(event, nation) for event in self._past.events_for(nation))
-        return sorted(seen, key=_place_in_the_telling)
+        return self.public_events + self.private_events
+
+    @cached_property
+    def private_events(self) -> list[Event]:
+        if self.reader.gm:
+            return [event for event in self.events if event.audience is not None]
+        return _for_a_player(self._past.confided[self.reader.nation], self.reader.nation)
 
     def of_kind(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]

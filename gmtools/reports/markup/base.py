@@ -47,14 +47,14 @@ def width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
 
 
-def aligned(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+def aligned(headers: Sequence[str], rows: Sequence[Sequence[str]], gutter: str) -> list[str]:
     """A table in a font of fixed width, with its figures to the right."""
     columns = []
     for header, *cells in zip(headers, *rows, strict=True):
         room, right = max(map(width, (header, *cells))), all(map(is_figure, cells))
         padded = ((cell, " " * (room - width(cell))) for cell in (header, "-" * room, *cells))
         columns.append([gap + cell if right else cell + gap for cell, gap in padded])
-    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+    return [gutter.join(cells).rstrip() for cells in zip(*columns, strict=True)]
 
 
 class Markup(ABC):
@@ -70,6 +70,8 @@ class Markup(ABC):
     """Matches a line that only opens a block or heads a table, and so cannot end a post."""
     closing_line: ClassVar[str] = "(?!)"
     """Matches a line that cannot start a post."""
+
+    _gutter: ClassVar[str] = "  "
 
     def text(self, *parts: object) -> Safe:
         return Safe("".join(p if isinstance(p, Safe) else self._escape(one_line(p)) for p in parts))
@@ -126,7 +128,7 @@ class Markup(ABC):
     def _table(self, headers: list[object], rows: list[list[object]]) -> str:
         """For a forum that has no tables."""
         body = [[one_line(cell) for cell in row] for row in rows]
-        return self._code(aligned([one_line(header) for header in headers], body))
+        return self._code(aligned([one_line(header) for header in headers], body, self._gutter))
 
     @abstractmethod
     def _escape(self, text: str) -> str: ...

@@ -15,7 +15,7 @@ from gmtools.reports.markup.base import (
 )
 
 _FENCE = Span("code", "```\n", "\n```")
-_WIDEST_CODE = 96
+_WIDEST_CODE = 100
 """Discord wraps longer lines even on a large screen."""
 
 
@@ -98,7 +98,7 @@ class Discord(Markdown):
     """It has no tables, and every line break shows."""
 
     format, suffix, limit = Format.DISCORD, ".discord.md", 2_000
-    _paired = ("**", "||")
+    _paired, _gutter = ("**", "||"), " "
 
     def _escape(self, text: str) -> str:
         return re.sub(r":(?=\w+:)", r"\\:", super()._escape(text))

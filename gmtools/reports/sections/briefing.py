@@ -95,7 +95,7 @@ def _briefing(view: View, name: str, dossier: Dossier, entries: list[Entry]) -> 
 def briefings(view: View) -> list[Briefing]:
     """Those that the reader may see: all, its own, or none."""
     entries = defaultdict(list)
-    for entry in view.of_kind(Entry):
+    for entry in (event for event in view.private_events if isinstance(event, Entry)):
         entries[entry.nation].append(entry)
     names = alphabetical(view.dossiers)
     return [_briefing(view, name, view.dossiers[name], entries[name]) for name in names]
@@ -103,7 +103,7 @@ def briefings(view: View) -> list[Briefing]:
 
 def secrets(view: View) -> list[str]:
     """What the reader knows and the public does not, besides accounts and refused orders."""
-    unknown = (e for e in view.events if e.audience is not None and not isinstance(e, Entry))
+    unknown = (e for e in view.private_events if not isinstance(e, Entry))
     return [e.story for e in unknown if not (isinstance(e, News) and e.topic is Topic.REFUSAL)]
 
 
@@ -123,7 +123,7 @@ def mentions(view: View) -> list[str]:
         if isinstance(event, Handover) and event.means in (Means.INVASION, Means.OFFER):
             return False
         fought = isinstance(event, Battle) and nation in event.defender.nations
-        concerned = fought or (nation in event.story and named.search(event.story))
-        return bool(concerned) and event.story not in results
+        return bool(fought or named.search(event.story)) and event.story not in results
 
-    return [event.story for event in view.events if event.audience is None and is_new(event)]
+    likely = (e for e in view.public_events if nation in e.story or isinstance(e, Battle))
+    return [event.story for event in likely if is_new(event)]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import groupby
 
 from gmtools import english
 from gmtools.model.events import News
@@ -107,7 +108,11 @@ def _together(deeds: Mapping[str, str], minors: Collection[str]) -> str:
         return f"Each of {roll_call(deeds, minors)} {next(iter(deeds.values()))}"
     numbers = {nation: _number(deed.removeprefix(_BUILDS)) for nation, deed in deeds.items()}
     first, *rest = sorted(numbers, key=lambda nation: -numbers[nation])
-    return english.join([f"{first} {deeds[first]}", *(f"{n} {numbers[n]:,}" for n in rest)])
+    clauses = [f"{first} {deeds[first]}"]
+    for number, same in groupby(rest, numbers.__getitem__):
+        names = list(same)
+        clauses.append(f"{roll_call(names, minors)} {number:,}{' each' * (len(names) > 1)}")
+    return listed(clauses)
 
 
 def merged(events: Sequence[News], minors: Collection[str]) -> list[str]:
