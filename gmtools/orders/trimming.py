@@ -7,7 +7,8 @@ from gmtools.orders.markup.scanner import read_lines
 from gmtools.problems import Unreadable
 
 PASS = re.compile(
-    r"((we|i) (will |have )?)?(pass|no (orders|actions)|do nothing|skip)"
+    r"((we|i) (will |have )?)?(pass|no (orders|actions)|do nothing|skip"
+    r"|(save|bank|keep) (the (rest|remainder)|[\d,]+ ?(₪|shekels)|₪[\d,]+))"
     r"( (for )?(this|the|my|our) turn)?\W*$",
     re.IGNORECASE,
 )

@@ -12,6 +12,8 @@ from gmtools.orders.posts.sentences import LineReader, is_bare_build
 
 _ADDS = re.compile(r"\b(also|forgot|add|added|adding|too|as well|one more|plus)\b", re.IGNORECASE)
 _FOLLOWS = re.compile(r"(then|so|and)\b", re.IGNORECASE)
+_WITH_FORCES = re.compile(r"\b(attack|invade|(air)?strike|bomb|sweep|defend|send|move)\b", re.I)
+_MAY_JOIN = "it may be meant to join the order before it, and not as a build"
 _LOOKS_BACK = 50
 
 
@@ -61,15 +63,22 @@ class Afterthoughts:
         if self._last is None:
             return ""
         last, above = self._last
-        if is_condition(last.text) and (above is line or _FOLLOWS.match(item.text)):
+        dangles = is_condition(last.text) and (last.entry is None or last.is_note)
+        if dangles and (above is line or _FOLLOWS.match(item.text)):
             return "it may hang on the condition before it"
         siblings = (
             above is not line and line.bullet and above.bullet and line.indent <= above.indent
         )
         adjoins = above is line or not (line.gap or siblings)
-        if adjoins and last.reading.startswith("attack") and is_bare_build(item.text, item.entry):
-            return "it may be meant to join the attack before it, and not as a build"
+        if is_bare_build(item.text, item.entry) and (
+            last.held == _MAY_JOIN or (adjoins and _takes_forces(last))
+        ):
+            return "" if line.gap and above is not line else _MAY_JOIN
         return ""
+
+
+def _takes_forces(item: Item) -> bool:
+    return not item.is_note and bool(_WITH_FORCES.match(item.reading if item.entry else item.text))
 
 
 def _are_rivals(order: Item, edit: Item) -> bool:

@@ -48,6 +48,8 @@ _VERBS = {
     "give": "gift gifts aid donations",
     "adopt": "research adopt",
     "upgrade": "upgrade upgrades",
+    "trade with": "trade trades",
+    "ally with": "alliance alliances",
     "repair": "repair repairs",
     "move": "move moves movement movements",
 }
@@ -80,7 +82,8 @@ _NOT_NOW = _words(
     " asked"
 )
 _FILLER = _words(
-    "the my our for of and are is here heres as follows following these this to in all top gm gms"
+    "standing the my our for of and are is here heres as follows following these this to in all"
+    " top gm gms"
     " only eyes official final revised updated new affairs policy relations phase section part"
     " stuff"
     " available total income spent left shekels t year spring summer autumn fall winter character"

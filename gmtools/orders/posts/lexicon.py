@@ -33,7 +33,7 @@ ORDER_NOUNS = _words(
     " propaganda bloc toll canal tier coup rebels missile missiles satisfaction"
 )
 FORCES = _words(
-    "navy forces soldiers legions"
+    "navy forces soldiers legions blitzkrieg flanking paratroopers warhead warheads"
     " army armies troops division divisions unit units ship ships fleet fleets wing wings planes"
     " aircraft tank tanks nuke nukes fort forts infantry armor armour armored armoured mechanized"
     " artillery fighter fighters bomber bombers marines spies agents missile missiles"

@@ -74,6 +74,8 @@ class PostReader:
     def _context(self, line: Line) -> Context:
         context = self._sections.context(line)
         story = self._signed or (line.italic and not self._reader.order(line.text))
+        if line.style and not line.bullet and " " not in line.text:
+            context = replace(context, doubt="it may be only a heading")
         return replace(
             context,
             topic=Topic.STORY if story else context.topic,

@@ -12,7 +12,7 @@ from gmtools.orders.markup.tables import flatten
 from gmtools.orders.posts.items import Item
 from gmtools.orders.posts.post import PostReader
 from gmtools.orders.posts.sentences import LineReader
-from gmtools.orders.posts.threads import Authors, Post, split_thread
+from gmtools.orders.posts.threads import Authors, Post, mark_listed_names, split_thread
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import InputError, Problem, Unreadable
 
@@ -75,6 +75,7 @@ class Desk:
                 f"this has far more lines than the limit of {limits.ORDERS_IN_A_TURN:,} orders."
             )
         lines = list(flatten(read_lines(_unwrapped(paste.text)), self._game.currency))
+        mark_listed_names(lines)
         if paste.nation:
             return [Post(self._authors.find(paste.nation), lines)]
         if nation := self._authors.named_in(paste.name):

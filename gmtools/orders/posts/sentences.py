@@ -56,13 +56,14 @@ class LineReader:
         return Mentions(text[:_LONGEST_SENTENCE], self._slots)
 
     def items(self, text: str, context: Context, listed: bool = False) -> list[Item]:
-        if opening := _PLAIN_NOTE.match(text):
+        if (opening := _PLAIN_NOTE.match(text)) and text[opening.end() :]:
             return self._marked_note(text[opening.end() :], context)
         whole = self.order(text)
         if not whole and is_bookkeeping(text):
             return [note(text, secret=context.secret)]
-        as_one = whole and (":" not in text or whole.commands[0].from_the_gm)
-        parts = [text] if as_one else _SENTENCE_END.split(text)
+        parts = _SENTENCE_END.split(text)
+        if whole and (whole.commands[0].from_the_gm or not self.order(parts[0])):
+            parts = [text]  # Its full stop is that of an abbreviation, or of the GM's reason.
         items: list[Item] = []
         for part in parts:
             part, context = self._unlabelled(part, context)
@@ -74,11 +75,14 @@ class LineReader:
         return items
 
     def _clauses(self, text: str) -> list[str]:
-        """So that one bad order in a sentence leaves the others standing."""
-        if self.order(text) or hedges.is_hedged(text) or "secret" in text.casefold():
-            return [text]
+        """So that a bad order spares the others, and one that takes any words swallows none."""
         clauses = list(filter(None, _CLAUSE_END.split(text, maxsplit=30)))
-        return clauses if clauses and self.order(clauses[0]) else [text]
+        if len(clauses) < 2 or "secret" in text.casefold() or not self.order(clauses[0]):
+            return [text]
+        if whole := self.order(text):
+            swallowed = len(whole.commands) < len(clauses) and all(map(opens_with_verb, clauses))
+            return clauses if swallowed and all(map(self.order, clauses)) else [text]
+        return [text] if hedges.is_hedged(text) else clauses
 
     def _marked_note(self, text: str, context: Context) -> list[Item]:
         if self.order(text):

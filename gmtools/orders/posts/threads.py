@@ -16,6 +16,7 @@ _SPEAKER = re.compile(
     r"(?:\[[\d:/ ,.APMapm-]{4,25}\] ?)?"
     r"(?:<([^<>]{1,60})>|([^:|]{1,60}?) ?(?:[:|]| [-–—])) (.+)"
 )
+_LEADS_TO_NAMES = re.compile(r" (on|with|to|against):$")
 _INLINE = "inline"
 _WEAK = ("", ":")
 _LONGEST = 150
@@ -92,6 +93,16 @@ class Authors:
 
     def is_place(self, text: str) -> bool:
         return bool(self._territories.named(text.rstrip(":")))
+
+
+def mark_listed_names(lines: Sequence[Line]) -> None:
+    """Under "Declare war on:", a nation's name is an item of a list even with no bullet."""
+    listing = False
+    for line in lines:
+        leads = bool(_LEADS_TO_NAMES.search(line.text))
+        listing &= not (line.gap or line.style or line.rule or line.text.endswith(":"))
+        line.bullet |= listing
+        listing |= leads
 
 
 def _style(line: Line) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from gmtools.orders.markup.lines import Line
 from gmtools.orders.posts.cues import opens_with_verb
@@ -20,8 +21,10 @@ def rejoined(lines: Sequence[Line], reader: LineReader) -> Iterator[Line]:
     lines, at = _dashes_as_bullets(lines), 0
     while at < len(lines):
         following = _paragraph(lines, at)
-        text, taken = _listed(lines[at], following, reader) or _wrapped(
-            lines[at], following, reader
+        text, taken = (
+            _listed(lines[at], following, reader)
+            or _nested(lines[at], following, reader)
+            or _wrapped(lines[at], following, reader)
         )
         sources = "".join(line.source for line in lines[at : at + taken + 1])
         yield replace(lines[at], text=text, source=sources) if taken else lines[at]
@@ -55,12 +58,22 @@ def _listed(line: Line, following: list[Line], reader: LineReader) -> tuple[str,
         return None
     parts: list[str] = []
     for part in following:
-        if opens_with_verb(part.text) and not _GOES_ON.match(part.text):
+        if opens_with_verb(part.text) and reader.order(part.text):
             break
         parts.append(part.text)
     text = f"{match['lead']} with {', '.join(parts)}"
     takes_forces = match.end("lead") < len(line.text) - 1
     return (text, len(parts)) if parts and (takes_forces or reader.order(text)) else None
+
+
+def _nested(line: Line, following: list[Line], reader: LineReader) -> tuple[str, int] | None:
+    """As in "attack Peru", and the forces indented under it."""
+    parts = [part.text for part in takewhile(lambda part: part.indent > line.indent, following)]
+    for joint in (", ", " with ") if parts and opens_with_verb(line.text) else ():
+        text = line.text + joint + ", ".join(parts)
+        if (entry := reader.order(text)) and len(entry.commands) == 1:
+            return text, len(parts)
+    return None
 
 
 def _wrapped(line: Line, following: list[Line], reader: LineReader) -> tuple[str, int]:
