@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -73,8 +73,15 @@ class Intake:
         self._nations = book.game.nations
 
     def enter(self, pastes: Sequence[Paste]) -> None:
-        for post in self._desk.read(pastes):
-            self._enter(post)
+        posts = self._desk.read(pastes)
+        latest = {p.nation: at for at, p in enumerate(posts) if p.has_orders and not p.paste.add}
+        known = {nation: at for nation, at in latest.items() if self._is_entered(posts[at])}
+        for at, post in enumerate(posts):
+            last = known.get(post.nation, -1)
+            if at == last:
+                self._tell(post, "is on Orders already, and was not entered again.")
+            elif at > last and (post.has_orders or not self._is_entered(post)):
+                self._enter(post)
         if (count := sum(map(len, self._standing.values()))) > limits.ORDERS_IN_A_TURN:
             raise InputError(
                 f"{count:,} orders in a turn would be over the limit of"
@@ -82,18 +89,29 @@ class Intake:
             )
 
     def _enter(self, post: ReadPost) -> None:
-        earlier = [row for row in self._standing[post.nation] if self._can_be_replaced(row)]
-        if earlier and not post.paste.add and _is_repeat(post, earlier):
-            self._tell(post, "is on Orders already, and was not entered again.")
-            return
+        earlier = [
+            row
+            for row in self._standing[post.nation]
+            if not row.settled and not self._is_the_gms(row)
+        ]
         for remark in dict.fromkeys(post.remarks):
             self._tell(post, remark)
-        if not any(item.is_order for item in post.items):
+        if not post.has_orders:
             self._enter_talk(post, earlier)
         elif earlier and not post.paste.add and post.nation in self._nations:
             self._replace(post, earlier)
         for item in post.items:
             self._append(post.nation, item)
+
+    def _is_entered(self, post: ReadPost) -> bool:
+        """Whether this very post stands, however the GM has mended its rows since."""
+        rows = [row for row in self._standing[post.nation] if not self._is_the_gms(row)]
+        new = _squashed(item.posted for item in post.items)
+        if not post.has_orders:
+            return bool(new) and new in _squashed(row.posted for row in rows)
+        later = rows[len(post.items) :]
+        same = new == _squashed(row.posted for row in rows[: len(post.items)])
+        return same and not any(map(self._is_an_order, later))
 
     def _tell(self, post: ReadPost, remark: str) -> None:
         self.warnings.append(Problem(post.paste.where, f"the post of {post.nation} {remark}"))
@@ -102,11 +120,10 @@ class Intake:
         entry = self._desk.lines.attempt(row.text)
         return entry if isinstance(entry, Entry) else None
 
-    def _can_be_replaced(self, row: _Standing) -> bool:
-        """The GM's own orders stay, unless a player slipped them in."""
+    def _is_the_gms(self, row: _Standing) -> bool:
+        """Not if a player slipped it into a post."""
         entry = self._entry(row)
-        the_gms = entry and entry.commands[0].from_the_gm and not row.posted
-        return not row.settled and not the_gms
+        return bool(entry and entry.commands[0].from_the_gm and not row.posted)
 
     def _enter_talk(self, post: ReadPost, earlier: list[_Standing]) -> None:
         """A post with no orders replaces none, but it may take one back."""
@@ -177,8 +194,7 @@ class Intake:
         }
 
     def _is_an_order(self, row: _Standing) -> bool:
-        entry = self._entry(row)
-        return not row.text.startswith("note:") and not (entry and entry.commands[0].from_the_gm)
+        return not row.text.startswith("note:") and not self._is_the_gms(row)
 
     def clear_orders(self) -> Iterator[Order[Command]]:
         """The turn's orders that wait for no answer."""
@@ -198,7 +214,5 @@ def _orders(
         )
 
 
-def _is_repeat(post: ReadPost, earlier: list[_Standing]) -> bool:
-    """Whether the very same post was the last to be entered, however the GM has mended it since."""
-    new = "".join("".join(item.posted for item in post.items).split())
-    return bool(new) and new == "".join("".join(row.posted for row in earlier).split())
+def _squashed(texts: Iterable[str]) -> str:
+    return "".join("".join(texts).split())

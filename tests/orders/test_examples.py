@@ -72,7 +72,7 @@ def help_sheet():
             yield from (row["Order"] for row in csv.DictReader(file))
 
 
-@pytest.mark.parametrize("text", help_sheet())
+@pytest.mark.parametrize("text", list(help_sheet()))
 def test_a_wording_on_the_help_sheet_is_read_in_a_post(text):
     def is_read(preset):
         found = rows(text, preset)

@@ -113,6 +113,21 @@ def test_the_same_post_again_leaves_the_gms_mending_alone(book):
     assert cells(book) == before
 
 
+def test_a_thread_that_has_grown_adds_only_its_new_posts(book):
+    thread = (
+        "# Andes\nnuke Peru\n# Plata\nHi!\n# Andes\nnuke Iraq\n# Brazil\npass\n# Andes\nNice map!"
+    )
+    post(book, thread, None)
+    done = post(book, f"{thread}\n# Plata\nbuild 1 army", None)
+    assert [(row.nation, row.order) for row in done.rows] == [("Plata", "build 1 army")]
+
+
+def test_a_post_that_only_drops_an_order_is_no_repeat(book):
+    post(book, "build 1 army\nnuke Peru")
+    post(book, "build 1 army")
+    assert column(book, "Ruling") == ["replaced", "replaced", ""]
+
+
 def test_the_gms_own_rows_and_other_turns_are_never_replaced(book):
     own = {"Nation": "Andes", "Order": "event: Flood, satisfaction -5"}
     type_in(book, "Orders", [own, {"Turn": 4, "Nation": "Andes", "Order": "nuke Peru"}])

@@ -14,7 +14,9 @@ from gmtools.orders.trimming import PASS
 _FURNITURE = re.compile(
     r"(?:(?:like|reply|quote|report|share|save|award|bookmark|top|#\d+)\W{0,5}){2,9}"
     r"|(?:last edited|sent from my)\b.{0,60}|(?:joined|messages|posts|reaction score|likes):? "
-    r"(?:[a-z]{3} ){0,2}[\d,:/ apm]{1,30}",
+    r"(?:[a-z]{3} ){0,2}[\d,:/ apm]{1,30}|#\d{1,6}|(?:today|yesterday) at [\d: apm]{1,9}"
+    r"|(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} (?:\d\d?,? )?\d{4}"
+    r"(?:,? (?:at )?[\d: apm]{4,9})?",
     re.IGNORECASE,
 )
 _ATTRIBUTION = re.compile(r".{1,60} (said|wrote):|quote:|originally posted by .{1,40}", re.I)

@@ -9,6 +9,7 @@ from gmtools.model.game import Game
 from gmtools.orders.entries import EntryReader
 from gmtools.orders.markup.scanner import read_lines
 from gmtools.orders.markup.tables import flatten
+from gmtools.orders.posts.cues import opens_with_verb
 from gmtools.orders.posts.items import Item
 from gmtools.orders.posts.post import PostReader
 from gmtools.orders.posts.sentences import LineReader
@@ -42,6 +43,10 @@ class ReadPost:
     items: list[Item]
     remarks: list[str]
 
+    @property
+    def has_orders(self) -> bool:
+        return any(item.is_order for item in self.items)
+
 
 class Desk:
     """Reads pastes for one game. `standing` are the orders that its turn already has."""
@@ -70,11 +75,9 @@ class Desk:
         return read
 
     def _posts(self, paste: Paste) -> list[Post]:
-        if paste.text.count("\n") > _LINES_AN_ORDER * limits.ORDERS_IN_A_TURN:
-            raise Unreadable(
-                f"this has far more lines than the limit of {limits.ORDERS_IN_A_TURN:,} orders."
-            )
+        _refuse_over_limit(paste.text.count("\n") // _LINES_AN_ORDER)
         lines = list(flatten(read_lines(_unwrapped(paste.text)), self._game.currency))
+        _refuse_over_limit(sum(opens_with_verb(line.text[:80]) for line in lines))
         mark_listed_names(lines)
         if paste.nation:
             return [Post(self._authors.find(paste.nation), lines)]
@@ -104,6 +107,12 @@ class Desk:
             if items or known:
                 found.append(ReadPost(paste, post.nation, items, reader.remarks))
         return found
+
+
+def _refuse_over_limit(orders: int) -> None:
+    """Before the slow work of reading them."""
+    if orders > limits.ORDERS_IN_A_TURN:
+        raise Unreadable(f"this is over the limit of {limits.ORDERS_IN_A_TURN:,} orders in a turn.")
 
 
 def _founds(item: Item) -> bool:

@@ -37,7 +37,9 @@ def world(preset, settings, rng):
             places = game.coasts(land) if unit.domain is Domain.SEA else [land.name]
             for place in places[:1]:
                 row = {"Nation": land.owner, "Unit": unit.name, "Location": place}
-                given["Forces"].append({**row, "Count": rng.randint(1, 12), "Hidden": rng.randint(0, 1)})
+                given["Forces"].append(
+                    {**row, "Count": rng.randint(1, 12), "Hidden": rng.randint(0, 1)}
+                )
     return given
 
 
@@ -98,7 +100,11 @@ def play(preset, settings, seed):
         game, before = GameBook(book).game, by_unit(counts(book))
         orders = [
             [
-                {"Nation": n.name, "Order": some_order(game, n.name, rng), "Ruling": rng.choice(RULINGS)}
+                {
+                    "Nation": n.name,
+                    "Order": some_order(game, n.name, rng),
+                    "Ruling": rng.choice(RULINGS),
+                }
                 for _ in range(8)
             ]
             for n in game.nations_in_play()
