@@ -110,7 +110,7 @@ class Nations(Sheet):
         Choice(Government.DICTATORSHIP),
         "A democracy pays a price when its agents are caught. Blank is a dictatorship.",
         14,
-        needs=System.COVERT,
+        needs=System.RATIO,
     )
     covert_skill = Column(
         "Covert Skill",
