@@ -123,8 +123,9 @@ def _show_adoption(done: "Adoption", book: Path, dry_run: bool) -> None:
         print(f"{added} sheets: {', '.join(done.added_sheets)}")
     if done.added_buttons:
         print(f"{added} the buttons. Before you first press one, run: gmtools setup")
-    outcome = "adopted." if done.changed else "a game already, with nothing to add."
+    outcome = "a game already, with nothing to add."
     if done.changed:
+        outcome = "ready to adopt." if dry_run else "adopted."
         print(
             "To correct the mapping, edit the sheet gmtools Mapping, or run this again with --map."
         )

@@ -251,3 +251,27 @@ def test_libreoffice_saves_an_adopted_book_that_plays_on(adopted, tmp_path, libr
     order(adopted, ("Andes", "attack Peru with 3 armies"))
     (saved,) = libreoffice.convert([adopted], tmp_path / "saved")
     assert gmtools.resolve(saved).events == gmtools.resolve(adopted).events
+
+
+def test_two_tables_on_one_sheet_are_never_read_as_one(tmp_path):
+    book = plain_book(tmp_path / "below.xlsx", {"Game": [*COUNTRIES, [], ["Land"], *PROVINCES]})
+    with pytest.raises(gmtools.InputError, match="Game!A7: another table"):
+        adopt(book)
+    rows = [[*row[:3], None, *land[::3]] for row, land in zip(COUNTRIES, PROVINCES, strict=False)]
+    done = adopt(plain_book(tmp_path / "beside.xlsx", {"Game": rows}))
+    assert "is not read" in {w.where: w.message for w in done.warnings}["Game!E1"]
+
+
+def test_columns_are_added_past_a_merged_header(tmp_path):
+    book = plain_book(tmp_path / "book.xlsx", {"Map": [["Province", "Notes"], ["Peru"]]})
+    with edited(book) as workbook:
+        workbook["Map"].merge_cells("B1:D1")
+    done = adopt(book)
+    assert min(column for column in cells(book)["Map"][1] if column > 2) == 5
+    assert any("Owner and Borders" in warning.message for warning in done.warnings)
+
+
+def test_more_nations_than_the_limit_are_refused(tmp_path):
+    rows = [["Country"], *([f"N{number}"] for number in range(2001))]
+    with pytest.raises(gmtools.InputError, match="limit of 2,000"):
+        adopt(plain_book(tmp_path / "book.xlsx", {"Countries": rows}))

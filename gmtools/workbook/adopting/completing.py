@@ -1,15 +1,22 @@
 """Adds the columns and rows that the GM's own sheets lack. No cell of theirs is changed."""
 
-from gmtools.cells import Edit, GrowTable, Host
+from typing import Any
+
+from gmtools import english
+from gmtools.cells import Edit, GrowTable, Host, SetCell, address
 from gmtools.problems import Findings, Problem
 from gmtools.workbook.adopting import implied
 from gmtools.workbook.adopting.matching import Match
 from gmtools.workbook.adopting.plan import Plan
+from gmtools.workbook.adopting.recognising import GUESTS
 from gmtools.workbook.naming import spelling
+from gmtools.workbook.schema import Column, Role
 from gmtools.workbook.sheets.rules import Settings
-from gmtools.workbook.sheets.world import Blocs, Nations, Territories
+from gmtools.workbook.sheets.world import Blocs, Nations, Orders, Territories
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Table
+
+_WIDEST_MERGE = 60
 
 
 class Completion:
@@ -38,23 +45,40 @@ class Completion:
         ]
 
     def _add_columns(self, table: Table) -> None:
-        found = self._plan.matches.get(table.sheet)
         lacking = [column for column in table.columns if column not in table.positions]
-        if lacking and table.readable:
-            first = min([table.position(column) for column in lacking])
-            labels = self._tables.naming.labels(table.sheet)
-            if found and table.title not in self.columns:
-                self._warn_of_a_gap(found, first)
-            self.columns.setdefault(table.title, []).extend(labels.get(c, c.name) for c in lacking)
+        if not lacking or not table.readable:
+            return
+        if found := self._plan.matches.get(table.sheet):
+            self._warn_of_blanks(found, lacking)
+            if table.title not in self.columns:
+                self._find_room(found)
+        labels = self._tables.naming.labels(table.sheet)
+        for column in lacking:
+            table.position(column)
+            self.columns.setdefault(table.title, []).append(labels.get(column, column.name))
 
-    def _warn_of_a_gap(self, found: Match, first_added: int) -> None:
-        beside = range(min(found.positions.values()), first_added)
-        if any(position not in found.grid.filled[found.row] for position in beside):
+    def _warn_of_blanks(self, found: Match, lacking: list[Column[Any]]) -> None:
+        """A nation can do without a capital or armies, but not a map without borders."""
+        needed = [column.name for column in lacking if column.role is Role.NEEDED]
+        if needed and found.sheet not in (Nations, Orders, *GUESTS):
+            message = f"no column was found for {english.join(needed)}. Fill in what is added."
+            self.notes.append(Problem(found.title, message))
+
+    def _find_room(self, found: Match) -> None:
+        """New columns go past all that is beside the table, and past a merged header's end."""
+        filled, host = found.grid.filled, self._tables.host
+        last = max(max(cells) for row, cells in filled.items() if row >= found.row)
+        if any(p not in filled[found.row] for p in range(min(found.positions.values()), last + 1)):
             message = (
                 "the added columns stand apart from your table, beyond other things. Move them"
                 " next to it, or a sort would leave them behind."
             )
             self.notes.append(Problem(found.title, message))
+        probes = [SetCell(found.title, found.row, last + n, None) for n in range(1, _WIDEST_MERGE)]
+        merged = {problem.where for problem in host.obstacles(probes)}
+        for probe in probes:
+            if address(*probe[:3]) in merged:
+                self._tables.naming.new_column(found.title, probe.column - 1)
 
     def _add_rows(self) -> None:
         matches, tables = self._plan.matches, self._tables

@@ -7,7 +7,7 @@ from gmtools import english, limits
 from gmtools.cells import Edit, Host
 from gmtools.names import squeeze, tidy
 from gmtools.problems import Findings, InputError, Problem, quote
-from gmtools.workbook.adopting import starting
+from gmtools.workbook.adopting import crowding, starting
 from gmtools.workbook.adopting.matching import Match, Taken, match, unmet
 from gmtools.workbook.adopting.merging import Merger, misfits
 from gmtools.workbook.adopting.recognising import CORE, GUESTS, likelihood
@@ -58,12 +58,8 @@ class CsvTable:
 
     def _check(self) -> None:
         found = self._found
-        if problems := unmet(found, self._wishes):
+        if problems := unmet(found, self._wishes) + crowding.excess(found):
             raise InputError(problems)
-        limit = limits.NATIONS if found.sheet is Nations else limits.TERRITORIES
-        if len(found.values(found.keys[0])) > limit:
-            what = found.sheet.title.lower()
-            raise InputError(f"The file has more {what} than the limit of {limit:,}.")
         spelt = list(map(spelling, found.texts.values()))
         if twice := next((t for t in found.texts.values() if spelt.count(spelling(t)) > 1), None):
             message = f"two columns are called {quote(twice)}. Rename one."

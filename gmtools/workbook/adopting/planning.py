@@ -6,7 +6,7 @@ from gmtools.cells import Host
 from gmtools.model.systems import System
 from gmtools.names import squeeze
 from gmtools.problems import Findings, InputError, Problem
-from gmtools.workbook.adopting import starting, usual
+from gmtools.workbook.adopting import crowding, starting, usual
 from gmtools.workbook.adopting.matching import unmet
 from gmtools.workbook.adopting.plan import Plan, declared, unused
 from gmtools.workbook.adopting.recognising import CORE, Matches, Recogniser
@@ -59,8 +59,10 @@ class Planner:
         return list({s.title: s for s in (*TABLES, *in_play)}.values())
 
     def _check(self, wishes: Wishes, matches: Matches, settled: dict[type[Sheet], str]) -> None:
-        """Each column that the GM named has to be there."""
-        problems = []
+        """Each column that the GM named has to be there, and each sheet fit to be read."""
+        problems = [p for found in matches.values() for p in crowding.excess(found)]
+        for found in (matches[sheet] for sheet in CORE if sheet in matches):
+            problems += crowding.tables_below(found)
         for sheet in self._sheets():
             if all(wishes.get(key(sheet.title, c.name), NONE) == NONE for c in sheet.columns):
                 continue
@@ -77,9 +79,10 @@ class Planner:
             raise InputError(problems)
 
     def hints(self, plan: Plan) -> list[Problem]:
-        """Of sheets that may be the nations or the map, where none was taken."""
+        """Of tables that may belong to the game, and were not taken."""
         taken = {found.title for found in plan.matches.values()}
-        return [
+        core = (plan.matches[sheet] for sheet in CORE if sheet in plan.matches)
+        return [hint for found in core for hint in crowding.tables_beside(found)] + [
             Problem(
                 found.title,
                 f"this sheet has a {found.label(found.keys[0])} column, but was not taken for"

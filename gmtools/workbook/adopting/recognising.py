@@ -85,7 +85,7 @@ class Recogniser:
             )
             if is_guest and len(rival.positions) > 1:
                 matches.setdefault(rival.sheet, rival)
-        return matches
+        return dict(sorted(matches.items(), key=lambda item: (*CORE, item[0]).index(item[0])))
 
 
 def _title_rank(found: Match) -> int:
