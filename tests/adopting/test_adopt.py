@@ -10,6 +10,8 @@ from typer.testing import CliRunner
 import gmtools
 from gmtools.actions.adopting import adopt
 from gmtools.cli import app
+from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.workbook.gamebook import GameBook
 from tests.support import strict
 from tests.support.books import cells, table, type_in
 from tests.support.games import edited, problems
@@ -275,3 +277,14 @@ def test_more_nations_than_the_limit_are_refused(tmp_path):
     rows = [["Country"], *([f"N{number}"] for number in range(2001))]
     with pytest.raises(gmtools.InputError, match="limit of 2,000"):
         adopt(plain_book(tmp_path / "book.xlsx", {"Countries": rows}))
+
+
+def test_an_import_goes_to_the_gms_own_sheet_and_columns(adopted, tmp_path):
+    (file := tmp_path / "more.csv").write_text(
+        "Nation,Armies,Morale,GDP\nBrazil,7,60,1\nIca,1,50,2"
+    )
+    assert not gmtools.import_csv(adopted, file).to_mend
+    rows = cells(adopted)[STATS]
+    assert [rows[5][column] for column in (2, 6, 7, 11)] == ["Brazil", 7, 0.6, 1]
+    assert [rows[9][column] for column in (2, 6, 11)] == ["Ica", 1, 2]
+    assert GameBook(XlsxBook(adopted.read_bytes())).game.nations["Ica"].satisfaction == 50

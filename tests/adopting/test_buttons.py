@@ -91,3 +91,12 @@ def test_a_game_without_buttons_gains_them_and_plays_the_same(game_xlsx, tmp_pat
     assert gmtools.resolve(saved).events == gmtools.resolve(game_xlsx).events
     assert cells(saved)["Start (gmtools)"] != cells(saved)["Start"]
     assert not strict.faults(saved.read_bytes())
+
+
+def test_code_names_in_another_script_give_no_garbled_modules(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "book.xlsx") as book:
+        book.set_vba_name("ЭтаКнига")
+        book.add_worksheet().set_vba_name("Лист1")
+        book.add_worksheet().set_vba_name("Notes")
+    found = modules(adopt(path, output=tmp_path / "book.xlsm").saved)
+    assert found.keys() == {"ThisWorkbook", "Notes", "GMTools", "xlwings", "Dictionary"}

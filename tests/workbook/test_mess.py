@@ -183,9 +183,7 @@ def test_a_name_in_another_script_is_found_in_any_case_or_form(tmp_path, name):
 
 
 def test_a_blank_cell_that_shows_a_percentage_is_written_as_one(game_xlsx, tmp_path):
-    type_in(
-        game_xlsx, "Orders", order_rows([("Cuba", "GM: take 30 satisfaction because of a storm")])
-    )
+    type_in(game_xlsx, "Orders", order_rows([("Cuba", "GM: take 30 satisfaction from Cuba")]))
     clean = gmtools.resolve(game_xlsx, output=tmp_path / "clean.xlsx").saved
     with edited(game_xlsx) as book:
         for row in range(2, 6):

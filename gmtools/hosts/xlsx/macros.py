@@ -39,7 +39,7 @@ def _outline(book: Structure) -> bytes:
     for title, entry in zip(outline.titles, sheets.findall(xml.tag("sheet")), strict=True):
         part = outline.sheets.get(title)
         root = Window(outline.package.read(part), 1, 0).root if part else None
-        if root is None or root.find(f"{xml.tag('sheetPr')}[@codeName]") is None:
+        if root is None or not _code_name(root.find(xml.tag("sheetPr"))):
             sheets.remove(entry)
     outline.save()
     if part := _project_part(book):
@@ -85,7 +85,8 @@ def add(book: Structure, donor: Structure) -> list[Problem]:
     part = _project_part(book)
     book.package.declare(book.part, _MACRO_BOOK)
     if part is None:
-        book.section("workbookPr").attrib.update({"codeName": _code_name(book)})
+        properties = book.section("workbookPr")
+        properties.set("codeName", _code_name(properties) or "ThisWorkbook")
         book.save()
     with _opened(_outline(book)) as (opened, path):
         project = opened.vba_project() if part else opened.add_vba_project()
@@ -96,7 +97,7 @@ def add(book: Structure, donor: Structure) -> list[Problem]:
         opened.save()
         with ExcelFile(path) as saved:
             _store(book, part, bytes(saved.vba_project_bytes()))
-    advice = "If the buttons then fail, put in its place the one from a workbook of gmtools new."
+    advice = "If the buttons then fail, gmtools setup with the workbook's name replaces it."
     return [
         Problem("", f"The workbook has its own VBA module {module.name}, which is kept. {advice}")
         for module in modules
@@ -104,8 +105,10 @@ def add(book: Structure, donor: Structure) -> list[Problem]:
     ]
 
 
-def _code_name(book: Structure) -> str:
-    return book.section("workbookPr").get("codeName") or "ThisWorkbook"
+def _code_name(properties: xml.Element | None) -> str:
+    """Empty if there is none that a new project's Western code page could spell."""
+    name = "" if properties is None else properties.get("codeName", "")
+    return name if name.isascii() else ""
 
 
 def _store(book: Structure, part: str | None, project: bytes) -> None:

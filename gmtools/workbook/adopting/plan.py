@@ -57,7 +57,9 @@ class Plan:
                     self.names.setdefault((sheet.title, column.name), column.name)
 
     def name_wishes(self, wishes: Mapping[Key, str]) -> None:
-        for sheet in TABLES:
+        """Of columns on sheets that were settled before."""
+        taken = {sheet.title for sheet in self.matches}
+        for sheet in (sheet for sheet in TABLES if sheet.title not in taken):
             for column in sheet.columns:
                 if wish := wishes.get(key(sheet.title, column.name)):
                     label = apart(column.name) if wish == NONE else wish

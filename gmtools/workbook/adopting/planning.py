@@ -49,8 +49,8 @@ class Planner:
         for sheet in sought:
             if sheet in self._settled or (sheet not in matches and key(sheet.title) in wishes):
                 plan.start_afresh(sheet, unused(sheet.title, self._tabs), self.naming)
-        plan.name_wishes(wishes)
         plan.name_matches()
+        plan.name_wishes(wishes)
         return plan
 
     def _sheets(self) -> list[type[Sheet]]:
