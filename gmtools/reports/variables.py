@@ -97,6 +97,7 @@ _OF_THE_VIEW: dict[str, Callable[[View], Any]] = {
     "fronts": fighting.fronts,
     "standings": _played,
     "full_standings": lambda view: standings.table(view, view.nations),
+    "fleet_table": standings.fleets,
     "minors": lambda view: sorted(view.minors),
     "relations": lambda view: list(standings.relations(view)),
     "progress": standings.progress,

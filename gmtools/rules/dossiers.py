@@ -111,7 +111,8 @@ def _stations(game: Game, nation: Nation) -> Iterator[Station]:
 def _assets(game: Game, nation: Nation, land: list[Territory]) -> Iterator[str]:
     if nation.upgrades:
         yield f"Upgrades: {english.join(sorted(nation.upgrades))}"
-    if yards := [f"{t.name} (level {t.shipyard})" for t in land if t.shipyard > 1]:
+    yards = [f"{t.name} (level {t.shipyard})" for t in land if t.shipyard > 1]
+    if yards and game.switches.has(System.DICE):
         yield f"Larger shipyards: {english.join(yards)}"
     tiers = {"missile": nation.missile_tier, "nuclear": nation.nuclear_tier}
     if known := [f"{track} tier {tier}" for track, tier in tiers.items() if tier]:

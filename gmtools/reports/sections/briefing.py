@@ -59,7 +59,7 @@ def _accounts(entries: list[Entry], nation: str) -> Table:
             rows.append([words, "", figure(entry.amount)])
         else:
             rows.append([words, f"{'+' * (amount > 0)}{figure(amount)}", figure(entry.balance)])
-    return Table([nation, "Amount", "Balance"], rows)
+    return Table([nation, "Amount", "Balance"], rows).evened()
 
 
 def _figures(view: View, name: str) -> Table:
@@ -87,7 +87,9 @@ def _briefing(view: View, name: str, dossier: Dossier, entries: list[Entry]) -> 
         stations=dossier.stations,
         assets=[english.sentence(asset) for asset in dossier.assets],
         funds=str(Sum(funds, view.currency)) if dossier.budget else "",
-        budget=Table(["From", "Amount"], [[what, figure(amount)] for what, amount in lines]),
+        budget=Table(
+            ["From", "Amount"], [[what, figure(amount)] for what, amount in lines]
+        ).evened(),
         awaited=dossier.awaited,
     )
 

@@ -9,9 +9,9 @@ from gmtools import english
 from gmtools.model.events import News
 from gmtools.names import alphabetical
 
-MANY, FEW = 5, 3
-"""So many nations with the same story share one sentence; fewer, for a change of class."""
-_BUILDS, _ALSO, _FOUNDED = "builds ", ". It also ", "is founded "
+MANY, SEVERAL = 5, 4
+"""So many nations with the same story share one sentence; fewer, where they spend or change class."""
+_BUILDS, _FOUNDED = "builds ", "is founded "
 _PLAIN_BUILD = re.compile(r"builds ([\d,]+ (?:(?! (?:and|at|in) )[\w ])+)")
 _NEW_CLASS = re.compile(r"(grows|shrinks) to .*, and is now a (.*)\.")
 
@@ -80,26 +80,36 @@ def by_nation(events: Sequence[News], minors: Collection[str]) -> list[str]:
             deeds[news.nation].append(predicate.removesuffix("."))
         else:
             others.append(news.story)
-    summed = {nation: _all_of(deeds[nation]) for nation in alphabetical(deeds)}
     alike: dict[str, dict[str, str]] = defaultdict(dict)
-    for nation, deed in summed.items():
-        plain = _PLAIN_BUILD.fullmatch(deed)
-        alike[_plural(plain[1]) if plain else deed][nation] = deed
-    single, shared = {}, []
-    for group in alike.values():
-        if len(group) < MANY or _ALSO in next(iter(group.values())):
-            single.update(group)
-        else:
-            shared.append(_together(group, minors))
-    lines = [f"{nation} {single[nation]}" for nation in alphabetical(single)]
-    return [*map(english.sentence, lines + shared), *others]
+    for nation in alphabetical(deeds):
+        deeds[nation] = _tallied(deeds[nation])
+        for deed in deeds[nation]:
+            plain = _PLAIN_BUILD.fullmatch(deed)
+            alike[_plural(plain[1]) if plain else deed][nation] = deed
+    shared = [group for group in alike.values() if len(group) >= SEVERAL]
+    for group in shared:
+        for nation, deed in group.items():
+            deeds[nation].remove(deed)
+    lines = [
+        f"{nation} {_all_of(deeds[nation])}" for nation in alphabetical(deeds) if deeds[nation]
+    ]
+    lines += [_together(group, minors) for group in shared]
+    return [*map(english.sentence, lines), *others]
 
 
-def _all_of(deeds: Sequence[str]) -> str:
+def _tallied(deeds: Sequence[str]) -> list[str]:
+    """All its builds as one deed, and each of the others once."""
     built = [deed.removeprefix(_BUILDS) for deed in deeds if deed.startswith(_BUILDS)]
     rest = Counter(deed for deed in deeds if not deed.startswith(_BUILDS))
     clauses = [deed if n == 1 else f"{deed} ({n} times)" for deed, n in rest.items()]
-    return _ALSO.join(filter(None, (_BUILDS + _builds(built) if built else "", listed(clauses))))
+    return [_BUILDS + _builds(built), *clauses] if built else clauses
+
+
+def _all_of(deeds: Sequence[str]) -> str:
+    first, *rest = deeds
+    if rest and first.startswith(_BUILDS):
+        return f"{first}. It also {listed(rest)}"
+    return listed(deeds)
 
 
 def _together(deeds: Mapping[str, str], minors: Collection[str]) -> str:
@@ -125,7 +135,7 @@ def merged(events: Sequence[News], minors: Collection[str]) -> list[str]:
         before, after = _pattern(news)
         group = alike[before, after]
         names = {other.nation for other in group}
-        if len(names) < (FEW if news.rule == "CW-03" else MANY):
+        if len(names) < (SEVERAL if news.rule == "CW-03" else MANY):
             lines.append(news.story)
         elif news is group[0] and after == _FOUNDED:
             homes = (f"{n.nation} {_predicate(n).removeprefix(_FOUNDED)[:-1]}" for n in group)

@@ -9,7 +9,7 @@ from gmtools import english
 from gmtools.model.events import Battle, Handover, Means, News, Topic, Victor
 from gmtools.names import alphabetical
 from gmtools.reports.sections.digest import MANY
-from gmtools.reports.sections.fighting import LAND, NUCLEAR, is_between_nations
+from gmtools.reports.sections.fighting import GROUND, NUCLEAR, is_between_nations
 from gmtools.reports.view import PUBLIC, View
 
 MOST = 5
@@ -25,10 +25,11 @@ _NEWSWORTHY = (
     (Topic.COVERT, r".+ catches agents of .+(?= who were sent)", 58),
     (Topic.COVERT, r"Rebels rise against .+(?=, at a strength)", 45),
     (Topic.COVERT, r"Explosions wreck .+|.+ in an explosion", 30),
-    (Topic.DIPLOMACY, r".+ (?:founds|leaves|joins) .+", 44),
+    (Topic.DIPLOMACY, r".+ (?:founds|leaves) .+", 56),
+    (Topic.DIPLOMACY, r".+ joins .+", 44),
     (Topic.DIPLOMACY, r".+ form an alliance", 40),
     (Topic.UNREST, r".+ to desertion", 36),
-    (Topic.DIPLOMACY, r".+ (?:open|begin|sign|agree).* trade.*", 12),
+    (Topic.DIPLOMACY, r".+ open trade", 12),
 )
 """The part of a story that makes a headline, and its weight."""
 _ARRIVALS = (
@@ -105,24 +106,35 @@ def _nukes(view: View) -> Iterator[Headline]:
 
 
 def _battles(view: View) -> Iterator[Headline]:
-    """Those that moved no border."""
-    changed = {change.territory for change in view.of_kind(Handover)}
-    for battle in filter(is_between_nations, view.of_kind(Battle)):
-        sides = battle.attacker.nations, battle.defender.nations
-        attacker, defender = map(english.join, sides)
-        if battle.theatre == NUCLEAR or battle.place in changed:
-            continue
-        if battle.theatre == LAND and battle.victor is Victor.DEFENDER:
-            weight, text = 55, f"{defender} holds {battle.place} against {attacker}"
-        elif battle.theatre == LAND:
-            weight, text = 47, f"{attacker} and {defender} fight on in {battle.place}"
-        elif battle.theatre == "Sea" and battle.victor is not Victor.DRAW:
-            won = attacker if battle.victor is Victor.ATTACKER else defender
-            lost = defender if battle.victor is Victor.ATTACKER else attacker
-            weight, text = 52, f"The navy of {won} defeats that of {lost} in {battle.place}"
-        else:
-            weight, text = 38, f"{attacker} and {defender} clash in {battle.place}"
-        yield Headline(weight, text, sides[0] + sides[1])
+    """The chief one in each place, where no border moved and no nuke fell."""
+    battles = list(filter(is_between_nations, view.of_kind(Battle)))
+    told = {change.territory for change in view.of_kind(Handover)}
+    told |= {battle.place for battle in battles if battle.theatre == NUCLEAR}
+    by_place = defaultdict(list)
+    for battle in (battle for battle in battles if battle.place not in told):
+        nations = battle.attacker.nations + battle.defender.nations
+        by_place[battle.place].append(Headline(*_gist(battle), nations))
+    yield from map(max, by_place.values())
+
+
+def _gist(battle: Battle) -> tuple[int, str]:
+    attacker, defender = (
+        english.join(battle.attacker.nations),
+        english.join(battle.defender.nations),
+    )
+    place = battle.place
+    if battle.theatre == "Sea" and battle.victor is not Victor.DRAW:
+        won, lost = (attacker, defender)[:: 1 if battle.victor is Victor.ATTACKER else -1]
+        return 52, f"The navy of {won} defeats that of {lost} in {place}"
+    if battle.theatre == "Sea":
+        return 41, f"The navies of {attacker} and {defender} clash in {place}"
+    if battle.theatre not in GROUND:
+        return 38, f"{place} comes under attack from {attacker}"
+    if battle.victor is Victor.DEFENDER:
+        return 55, f"{defender} holds {'out' if place == defender else place} against {attacker}"
+    if battle.victor is Victor.DRAW:
+        return 54, f"The attack of {attacker} on {place} ends in stalemate"
+    return 54, f"The forces of {attacker} win a battle in {place}"
 
 
 def _land(view: View) -> Iterator[Headline]:
@@ -144,7 +156,8 @@ def _land(view: View) -> Iterator[Headline]:
         if capital:
             yield Headline(76, f"{winner} takes {capital}, the capital of {loser}", (winner, loser))
         else:
-            yield Headline(68, f"{winner} takes {_few(lands)} from {loser}", (winner, loser))
+            source = "" if lands == {loser} else f" from {loser}"
+            yield Headline(68, f"{winner} takes {_few(lands)}{source}", (winner, loser))
     leaders = [name for name, number in gains.items() if number == max(gains.values())]
     if len(leaders) == 1:
         land = english.count(gains[leaders[0]], "neutral territory")

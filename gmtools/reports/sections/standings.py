@@ -1,5 +1,6 @@
 """Where the nations stand: the table, their wars and treaties, and the race to victory."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,14 @@ _DEFCON = {
 class Table:
     headers: list[str]
     rows: list[list[str]]
+
+    def evened(self) -> "Table":
+        """Where one sum in a column has decimals, all do."""
+        columns = [list(column) for column in zip(*self.rows, strict=True)]
+        for column in columns[1:]:
+            if any(re.fullmatch(r"[-+]?[\d,]+\.\d\d", cell) for cell in column):
+                column[:] = (re.sub(r"^[-+]?[\d,]+$", r"\g<0>.00", cell) for cell in column)
+        return Table(self.headers, [list(row) for row in zip(*columns, strict=True)])
 
 
 def figure(number: Money) -> str:
@@ -63,7 +72,15 @@ def table(view: View, nations: Sequence[NationView]) -> Table:
         row.update({h: figure(n) for h, n in row.items() if not isinstance(n, str | None)})
         row["Change"] = f"{change[nation.name]:+}" if change[nation.name] else "–"
     cells = [[n.name, *(row[h] for h in headers)] for n, row in zip(nations, rows, strict=True)]
-    return Table(["Nation", *headers], cells)
+    return Table(["Nation", *headers], cells).evened()
+
+
+def fleets(view: View) -> Table:
+    """The players' fleets. One that is only a nation's ships in a zone needs no name."""
+    rows = [[f.nation, f.name, f.zone, f.ships] for f in view.fleets if f.nation not in view.minors]
+    if all(name == f"{zone} Fleet" for _, name, zone, _ in rows):
+        return Table(["Nation", "Zone", "Ships"], [[row[0], *row[2:]] for row in rows])
+    return Table(["Nation", "Fleet", "Zone", "Ships"], rows)
 
 
 def _pairs(pairs: Sequence[tuple[str, str]], word: str) -> str:
