@@ -6,7 +6,7 @@ from typing import Any
 
 from gmtools.model.catalogue import Domain, RatedUnit, Rating, Trait
 from gmtools.model.commands.ratio import Details, Group, Tactic, Task
-from gmtools.orders.grammar import Captures, Pattern, Phrase
+from gmtools.orders.grammar import Captures, Pattern, Phrase, Slot
 from gmtools.orders.slots import Doubt, number
 from gmtools.problems import quote
 
@@ -147,7 +147,8 @@ def _mended(found: dict[str, Any]) -> dict[str, Any] | None:
 
 def _next_clause(phrase: Phrase, at: int) -> tuple[int, dict[str, Any]] | Unclear | None:
     """The longest that can be read, with a slip of the finger mended."""
-    readings = list(_clauses(replace(phrase, lenient=True), at))
+    readings = list(_clauses(replace(phrase, lenient=False), at))
+    readings = readings or list(_clauses(replace(phrase, lenient=True), at))
     sound = [(end, fixed) for end, found in readings if (fixed := _mended(found)) is not None]
     if not sound:
         return _complaint(phrase, at, [found for _, found in readings])
@@ -167,6 +168,22 @@ def _complaint(phrase: Phrase, at: int, readings: list[dict[str, Any]]) -> Uncle
     if doubts and (counted or phrase.word(at) == "from"):
         return Unclear(min(doubts, key=lambda doubt: doubt.words).complaint())
     return None
+
+
+def details_slot() -> Slot:
+    """`details`, worked out once for all the forms that ask it of the order being read."""
+    known: dict[int, list[tuple[int, object]]] = {}
+    last: list[Phrase] = []
+
+    def slot(phrase: Phrase, at: int) -> list[tuple[int, object]]:
+        if not last or last[0] is not phrase:
+            last[:] = [phrase]
+            known.clear()
+        if at not in known:
+            known[at] = list(details(phrase, at))
+        return known[at]
+
+    return slot
 
 
 def details(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:

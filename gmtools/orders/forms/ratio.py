@@ -37,7 +37,7 @@ def slots(game: Game) -> dict[str, Slot]:
     seas = frozenset(place.name for place in game.territories.values() if place.is_sea)
     return {
         "rated": unit_slot(game.military.catalogue),
-        "details": details.details,
+        "details": details.details_slot(),
         "places": details.places,
         "trick": details.trick,
         "phases": phases.phases,

@@ -141,8 +141,12 @@ def _rescue(muster: Muster, nation: str, zone: str, unit: RatedUnit, count: int)
             room = max(0, count - saved - sum(over.values()))
             game.military.move(nation, unit.name, (zone, other), room)
             saved += room
-    sea, shore = game.territories[zone], _home(game, nation, unit, game.territories[zone])
-    if shore and distances.within_miles(sea, game.territories[shore], unit.radius):
-        game.military.move(nation, unit.name, (zone, shore), count - saved)
+    sea = game.territories[zone]
+    friendly = (land for land in game.territories.values() if may_station(game, nation, land))
+    shores = [land for land in friendly if distances.within_miles(sea, land, unit.radius)]
+    if shore := min(
+        shores, key=lambda land: (distances.km(sea, land) or 0, land.name), default=None
+    ):
+        game.military.move(nation, unit.name, (zone, shore.name), count - saved)
         return count
     return saved

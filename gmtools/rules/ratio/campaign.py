@@ -1,13 +1,12 @@
-"""What the battles of one turn share: the forces in hand, the reserves, and the telling."""
+"""What the battles of one turn share: the operations, the forces in hand and the reserves."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from gmtools import english, limits
 from gmtools.model.commands.ratio import Tactic
-from gmtools.model.events import Battle, Side, Victor
 from gmtools.model.military import Phase, Stance
 from gmtools.model.orders import Ruling, Status
 from gmtools.rules import coalitions
@@ -17,8 +16,6 @@ from gmtools.rules.ratio.muster import Muster
 from gmtools.rules.ratio.planning import Plan
 from gmtools.rules.state import Turn
 
-Sides = Mapping[Party, Sequence[str]]
-"""The attacker and then the defender, each with its nations."""
 _STANDING_TACTICS = {Stance.DISPERSE: Tactic.DISPERSED, Stance.SPARE_PLANES: Tactic.SPARE_PLANES}
 
 
@@ -39,15 +36,6 @@ class Force:
     @property
     def ruling(self) -> Ruling:
         return sum((plan.order.ruling for plan in self.plans), Ruling())
-
-
-@dataclass(frozen=True)
-class Report:
-    rule: str
-    theatre: str
-    place: str
-    story: str
-    victor: Victor
 
 
 @dataclass
@@ -90,8 +78,8 @@ class Campaign:
         sequences: list[tuple[Phase, ...]] = [each.phases for each in details]
         sequences += [o.phases for n in nations if (o := stance(n, Stance.SEQUENCE, place))]
         phases = next(filter(None, sequences), ())
-        name = english.join(nations) or f"{place}'s garrison"
-        return Party(name, bodies, bool(plans), frozenset(tactics), phases)
+        name = f"{nations[0]}'s side" if len(nations) > 1 else "".join(nations)
+        return Party(name or f"{place}'s garrison", bodies, bool(plans), frozenset(tactics), phases)
 
     def begin(self, force: Force, kind: str, place: str) -> Fight:
         ruling, game = force.ruling, self.turn.game
@@ -112,68 +100,10 @@ class Campaign:
                 if not body.nation:
                     self.garrisons[body.place] = total(b for b in party.bodies if not b.nation)
 
-    def tell_of_nukes(self, fight: Fight, place: str, sides: Sides) -> str:
-        stories = []
-        for blast in fight.blasts:
-            target = f"the forces of {blast.victim.name}" if sides[blast.victim] else "the garrison"
-            effect = f"destroying {blast.destroyed}" if blast.destroyed else "to no effect"
-            story = f"{blast.firer.name} fires {blast.fired} at {target} in {place}, {effect}."
-            stories.append(story)
-            self.turn.events.append(
-                Battle(
-                    rule=blast.rule,
-                    story=" ".join((story, *blast.proposals)),
-                    theatre="Nuclear",
-                    place=place,
-                    attacker=Side(
-                        nations=tuple(sides[blast.firer]), forces=blast.fired, losses="none"
-                    ),
-                    defender=Side(
-                        nations=tuple(sides[blast.victim]),
-                        forces="none",
-                        losses=blast.destroyed or "none",
-                    ),
-                    victor=Victor.ATTACKER if blast.destroyed else Victor.DRAW,
-                    working=blast.working,
-                )
-            )
-        return " ".join(stories)
-
-    def tell(self, fight: Fight, report: Report, sides: Sides) -> str:
-        """Log a battle, after any nukes fired in it, and give its story."""
-        self.tell_of_nukes(fight, report.place, sides)
-        ours, theirs = (
-            Side(
-                nations=tuple(nations),
-                forces=party.forces() or "none",
-                losses=party.losses() or "none",
-            )
-            for party, nations in sides.items()
-        )
-        losses = [f"{party.name} loses {party.losses()}." for party in sides if party.losses()]
-        ruled = " (by the GM's ruling)" * (fight.ruling.forced is not None)
-        story = " ".join((english.sentence(report.story + ruled), *losses, *fight.proposals))
-        self.turn.events.append(
-            Battle(
-                rule=report.rule,
-                story=story,
-                theatre=report.theatre,
-                place=report.place,
-                attacker=ours,
-                defender=theirs,
-                victor=report.victor,
-                working=tuple(fight.working),
-            )
-        )
-        if theirs.nations:
-            self.turn.memo.tension.battles += 1
-        return story
-
     def settle(self, plans: Iterable[Plan], won: bool, result: str) -> None:
         for plan in plans:
-            status = (
-                Status.FAILED if not won else Status.PARTIAL if plan.shortfalls else Status.DONE
-            )
+            success = Status.PARTIAL if plan.shortfalls else Status.DONE
+            status = success if won else Status.FAILED
             remarks = [english.sentence(text[0].upper() + text[1:]) for text in plan.shortfalls]
             self.turn.settle(plan.order, status, " ".join((english.sentence(result), *remarks)))
 

@@ -42,7 +42,10 @@ def at_sea(game: Game, places: Sequence[str], attackers: Sequence[str], allow: b
 
 
 def assign_cover(campaign: Campaign) -> None:
-    """RC-22, RC-42: idle aircraft guard their own base, or meet the largest attack in range."""
+    """RC-22, RC-42: idle aircraft guard their own base, or meet the largest attack in range.
+
+    Heavy bombers could reach most of the world, so they meet only an attack next door.
+    """
     game, threats = campaign.turn.game, Counter[str]()
     guardians: dict[str, set[str]] = {}
     for plan in campaign.open_plans():
@@ -58,11 +61,11 @@ def assign_cover(campaign: Campaign) -> None:
     for nation, names in sorted(guardians.items()):
         for stack in game.military.of(nation, Domain.AIR):
             unit, base = game.military.catalogue[stack.unit], game.territories[stack.location]
+            reach = 0 if Trait.STRATEGIC in unit.traits else unit.radius
             near = [
                 (name != base.name, -threats[name], name)
                 for name in names
-                if threats[name]
-                and distances.within_miles(base, game.territories[name], unit.radius)
+                if threats[name] and distances.within_miles(base, game.territories[name], reach)
             ]
             if near and flights.is_combatant(unit):
                 campaign.cover.setdefault(min(near)[2], []).append((nation, unit.name, base.name))

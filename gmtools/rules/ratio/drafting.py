@@ -72,12 +72,13 @@ class Draft:
         wants, military = [], self.game.military
         held = sorted({stack.unit for stack in military.of(self.nation, domain)})
         for group in self.details.groups:
-            origins = (group.origin,) if group.origin else ()
+            origins: tuple[str, ...] = (group.origin,) if group.origin else ()
             if group.unit and group.unit.domain is domain:
                 wants.append(Want(military.catalogue[group.unit.name], group, origins))
             elif not group.unit and (group.domain is domain or (in_all and not group.domain)):
                 units = filter(in_all, (military.catalogue[name] for name in held))
-                wants += [Want(u, group, origins or self.details.origins, True) for u in units]
+                origins = origins or (() if group.domain is Domain.AIR else self.details.origins)
+                wants += [Want(unit, group, origins, True) for unit in units]
         return sorted(wants, key=lambda want: want.group.count is None)
 
     def of(self, *roles: Role) -> list[Body]:

@@ -1,5 +1,6 @@
 """RC-08, RC-40: how far aircraft reach, and the tankers and transports that they need."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from gmtools import english
@@ -7,7 +8,7 @@ from gmtools.model.catalogue import Domain, RatedUnit, Rating, Trait
 from gmtools.model.commands.ratio import Mission, Task
 from gmtools.model.game import Game, Territory
 from gmtools.rules.ratio import distances, holds
-from gmtools.rules.ratio.battle.forces import Body, Role, total
+from gmtools.rules.ratio.battle.forces import AFLOAT, TROOPS, Body, Role, total
 from gmtools.rules.ratio.drafting import Check, Draft, Want, anywhere
 from gmtools.rules.state import Refused
 
@@ -94,8 +95,8 @@ def take_off(draft: Draft, mission: Mission, everything: bool) -> None:
     alone = mission in (Mission.STRIKE, Mission.BOMBING) and all(
         Trait.FIGHTER in want.unit.traits and not want.group.task for want in planes
     )
-    far = []
-    for want in planes:
+    far, bases = [], () if draft.of(*TROOPS, *AFLOAT) else draft.details.origins
+    for want in (replace(want, origins=want.origins or bases) for want in planes):
         check = in_range(draft, want.unit, refuelled=bool(tankers) and not want.optional)
         for body in draft.take(want, _role(draft, want, mission, alone), check):
             far += [body] if in_range(draft, body.unit)(draft.game.territories[body.place]) else []

@@ -6,20 +6,22 @@ from fractions import Fraction
 from gmtools import english
 from gmtools.model.catalogue import Domain, RatedUnit, Trait
 from gmtools.model.commands.ratio import Mission
-from gmtools.model.events import Victor
+from gmtools.model.events import Topic, Victor
 from gmtools.model.game import Game, Territory
 from gmtools.model.military import Feature
 from gmtools.model.systems import System
-from gmtools.rules.ratio import defence
+from gmtools.rules.ratio import defence, telling
 from gmtools.rules.ratio.battle import air, figures, nukes, raid
 from gmtools.rules.ratio.battle.air import Flak
 from gmtools.rules.ratio.battle.fight import Fight
 from gmtools.rules.ratio.battle.forces import FLYING, Body, Role
-from gmtools.rules.ratio.campaign import Campaign, Force, Report
+from gmtools.rules.ratio.campaign import Campaign, Force
 from gmtools.rules.ratio.missiles import sams
 from gmtools.rules.ratio.planning import Plan
+from gmtools.rules.ratio.telling import Report
 from gmtools.rules.society import treasury
 
+_ENDS = {Victor.ATTACKER: "wins", Victor.DRAW: "draws", Victor.DEFENDER: "loses"}
 _SEQUENCE = (Mission.SWEEP, Mission.STRIKE, Mission.BOMBING)
 
 
@@ -68,7 +70,10 @@ def nuke_troops(campaign: Campaign) -> None:
         else:
             nukes.against_troops(fight, attacker, defender, hemmed_in(game, land))
             sides = {attacker: force.nations, defender: nations}
-            story = campaign.tell_of_nukes(fight, land.name, sides) or "The nukes find no target"
+            story = (
+                telling.tell_of_nukes(campaign.turn, fight, land.name, sides)
+                or "The nukes find no target"
+            )
             campaign.turn.memo.tension.battles += bool(land.owner)
         campaign.book(attacker, defender)
         campaign.settle(force.plans, bool(defender.losses()), story)
@@ -120,6 +125,11 @@ class _Raid:
 
     def fly(self, mission: Mission) -> None:
         campaign, place, attacker = self._campaign, self._place, self._attacker
+        if mission is Mission.SWEEP and not self._defender.of(*FLYING):
+            story = f"{attacker.name} sweeps the sky over {place.name}, and meets no aircraft"
+            campaign.turn.tell(Topic.WAR, "RC-41", story, self._force.nations[0])
+            campaign.settle(self._force.plans, True, story)
+            return
         fight = campaign.begin(self._force, "air", place.name)
         missions = {
             Mission.SWEEP: self._sweep,
@@ -129,29 +139,32 @@ class _Raid:
         rule, story, victor = missions[mission](fight)
         campaign.book(attacker, self._defender)
         sides = {attacker: self._force.nations, self._defender: self._nations}
-        story = campaign.tell(fight, Report(rule, "Air", place.name, story, victor), sides)
+        story = telling.tell(
+            campaign.turn, fight, Report(rule, "Air", place.name, story, victor), sides
+        )
         campaign.settle(self._force.plans, victor is Victor.ATTACKER, story)
 
     def _sweep(self, fight: Fight) -> tuple[str, str, Victor]:
         story = f"{self._attacker.name} sweeps the sky over {self._place.name}"
-        if not self._defender.of(*FLYING):
-            return "RC-41", f"{story}, and meets no aircraft", Victor.DRAW
         verdict = air.contest(fight, self._attacker, self._defender, decisive=True).verdict
         if verdict is None:
-            won = bool(self._attacker.of(*FLYING))
-            return "RC-41", story, Victor.ATTACKER if won else Victor.DEFENDER
-        end, victor = ("wins", Victor.ATTACKER) if verdict.band.won else ("draws", Victor.DRAW)
-        end, victor = ("loses", Victor.DEFENDER) if verdict.band.lost else (end, victor)
-        return (
-            "RC-41",
-            f"{story}, and {end} at {figures.ratio(verdict.attack, verdict.defence)}",
-            victor,
+            return (
+                "RC-41",
+                story,
+                Victor.ATTACKER if self._attacker.of(*FLYING) else Victor.DEFENDER,
+            )
+        victor, odds = (
+            telling.victor_of(verdict.band),
+            figures.ratio(verdict.attack, verdict.defence),
         )
+        return "RC-41", f"{story}, and {_ENDS[victor]} at {odds}", victor
 
     def _outcome(self, sky: air.Sky, harmed: bool) -> tuple[str, Victor]:
         if sky.master is self._defender:
             return "and is driven off", Victor.DEFENDER
-        return ("", Victor.ATTACKER) if harmed else ("to no effect", Victor.DRAW)
+        return (
+            ("", Victor.ATTACKER) if harmed else ("and destroys nothing on the ground", Victor.DRAW)
+        )
 
     def _strike(self, fight: Fight) -> tuple[str, str, Victor]:
         attacker, defender, place = self._attacker, self._defender, self._place

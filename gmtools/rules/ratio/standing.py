@@ -41,10 +41,21 @@ def give(turn: Turn, order: Order[SetStance]) -> None:
                 command.phases,
             )
             given.warhead = command.warhead.name if command.warhead else ""
-    story = f"{order.nation} gives a standing order: {command}"
+    story = f"{order.nation} {_announcement(command)}"
     turn.tell(Topic.WAR, _RULES[command.stance], story, order.nation, order.audience)
     result = "It stands until it is changed" if command.in_force else "It is cancelled"
     turn.settle(order, Status.DONE, result + _caveat(turn.game, command))
+
+
+def _announcement(command: SetStance) -> str:
+    where = f" in {command.place}" if command.place else ""
+    if command.stance is None:
+        return f"cancels its standing orders{where}"
+    if not command.in_force:
+        return f'cancels its standing order "{command.stance}"{where}'
+    if command.stance in (Stance.SEQUENCE, Stance.SPARE_PLANES):
+        return f'gives its fleets the standing order "{command}"'
+    return f"orders its forces to {command}"
 
 
 def _caveat(game: Game, command: SetStance) -> str:

@@ -56,7 +56,7 @@ def contest(fight: Fight, attacker: Party, defender: Party, decisive: bool = Fal
     for party, more, less in ((attacker, attack, defence), (defender, defence, attack)):
         if more > less and more >= less * rules.partial:
             sky = Sky(party, more > less * rules.total, verdict)
-    fight.note(f"So {sky} (RC-42).")
+    fight.note(f"In the air, {sky} (RC-42).")
     return sky
 
 
@@ -124,8 +124,8 @@ def strike(fight: Fight, raid: Strike) -> Verdict:
             f" {number(defence)} is {figures.ratio(counted, defence)}: {after.band}."
         )
     most = int(counted / rules.flight.per_kill)
-    fight.note(
-        f"At {number(rules.flight.per_kill)} points a unit, it can destroy {most:,} at most."
-    )
+    if most < total(raid.victims) and after.defender_share:
+        each = number(rules.flight.per_kill)
+        fight.note(f"At {each} points a unit, it can destroy {most:,} at most.")
     fight.suffer(raid.enemy, raid.victims, after.defender_share, most)
     return after

@@ -34,6 +34,7 @@ class Blast:
     """What one side's nukes did, for an event of its own."""
 
     rule: str
+    nations: tuple[str, ...]
     firer: Party
     victim: Party
     fired: str
@@ -134,7 +135,9 @@ class Fight:
                 how += "; the limit is reached" if gone > most else ""
                 gone, most = min(gone, most), max(0, most - gone)
             sum_ = f"{percent(share)} of {unit.counted(total(alike))} is {number(due, 2)}"
-            self.note(f"{nation or party.name} loses {gone:,}: {sum_}{how}.")
+            self.note(
+                f"{nation or party.name} loses {f'{gone:,}' if gone else 'none'}: {sum_}{how}."
+            )
             self.destroy(alike, gone)
 
     def rounded(self, due: Fraction, nation: str, replaceable: bool = False) -> tuple[int, str]:

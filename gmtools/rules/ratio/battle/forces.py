@@ -140,9 +140,12 @@ class Party:
             and (body.role is not Role.FORT or body.count < count or is_armed(body.unit))
         )
 
-    def losses(self) -> str:
-        gone = ((b.unit, n - b.count) for b, n in self.start.items() if b.role not in WARHEADS)
-        return listed(gone)
+    def losses(self, nation: str | None = None) -> str:
+        return listed(
+            (body.unit, count - body.count)
+            for body, count in self.start.items()
+            if body.role not in WARHEADS and nation in (None, body.nation)
+        )
 
     def nations(self) -> tuple[str, ...]:
         return tuple(sorted({body.nation for body in self.bodies} - {""}))

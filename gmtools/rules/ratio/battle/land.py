@@ -28,7 +28,7 @@ class Invasion:
     sky: Sky
     verdict: Verdict | None
     clash: Clash
-    grounded: str = ""
+    grounded: tuple[Body, ...] = ()
     """The airborne troops whose drop was called off."""
 
     @property
@@ -43,10 +43,10 @@ def may_drop(fight: Fight, sky: Sky, attacker: Party, defender: Party) -> bool:
 
 
 def invade(fight: Fight, attacker: Party, defender: Party, field: Field) -> Invasion:
-    sky, grounded = air.contest(fight, attacker, defender), ""
+    sky, grounded = air.contest(fight, attacker, defender), list[Body]()
     if (airborne := attacker.of(Role.DROP)) and not may_drop(fight, sky, attacker, defender):
-        grounded = named(airborne)
-        fight.note(f"Without air superiority the drop of {grounded} is called off (RC-08).")
+        grounded = airborne
+        fight.note(f"Without air superiority the drop of {named(airborne)} is called off (RC-08).")
         for body in airborne:
             body.role = Role.SUPPORT
     _strikes(fight, sky, attacker, defender, field)
@@ -56,7 +56,7 @@ def invade(fight: Fight, attacker: Party, defender: Party, field: Field) -> Inva
     if not (verdict and verdict.band.won) and (airborne := attacker.of(Role.DROP)):
         fight.note(f"Cut off behind the lines, {named(airborne)}: all lost (RC-09).")
         fight.destroy(airborne, total(airborne))
-    return Invasion(sky, verdict, clash, grounded)
+    return Invasion(sky, verdict, clash, tuple(grounded))
 
 
 def _strikes(fight: Fight, sky: Sky, attacker: Party, defender: Party, field: Field) -> None:

@@ -41,9 +41,19 @@ def _blast(fight: Fight, rule: str, firer: Party, victim: Party) -> Iterator[Non
     del fight.proposals[proposed:]
     fired = listed((b.unit, before[b] - b.count) for b in firer.bodies)
     if fired:
+        nations = tuple(sorted({b.nation for b in firer.bodies if b.count < before[b]}))
         destroyed = listed((b.unit, before[b] - b.count) for b in victim.bodies)
         fight.blasts.append(
-            Blast(rule, firer, victim, fired, destroyed, tuple(fight.working[start:]), proposals)
+            Blast(
+                rule,
+                nations,
+                firer,
+                victim,
+                fired,
+                destroyed,
+                tuple(fight.working[start:]),
+                proposals,
+            )
         )
 
 
