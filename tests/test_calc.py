@@ -18,6 +18,13 @@ from tests.support.games import edited, game_file, order_rows, report
 from tests.support.office import wait_for
 
 HAS_RESULT = "result = document.CurrentController.hasInfobar('gmtools')"
+FILTER_OUT_BRAZIL = """
+table = document.DatabaseRanges.getByName("OrdersTable")
+field = uno.createUnoStruct("com.sun.star.sheet.TableFilterField", Field=1, StringValue="Brazil")
+field.Operator = uno.Enum("com.sun.star.sheet.FilterOperator", "NOT_EQUAL")
+table.FilterDescriptor.setFilterFields((field,))
+table.refresh()
+"""
 
 
 def command(env, *arguments):
@@ -116,6 +123,25 @@ def test_a_problem_links_to_its_cell(calc, game_xlsx, tmp_path):
     calc.xdotool("keydown", "ctrl", "click", 1, "keyup", "ctrl")
     selected = "result = document.CurrentSelection.AbsoluteName"
     wait_for(lambda: calc.run(selected) == "$'Unit Types'.$C$2", 30)
+
+
+def test_filtered_rows_get_their_own_values_and_stay_hidden(calc, game_xlsx, tmp_path):
+    twin = twin_of(game_xlsx)
+    calc.show(game_xlsx)
+    calc.run(FILTER_OUT_BRAZIL)
+    press(calc, "Resolve Turn")
+    gmtools.resolve(twin)
+    assert on_screen(calc, tmp_path) == cells(twin)
+    shown = "result = [document.Sheets['Orders'].Rows.getByIndex(n).IsVisible for n in (2, 3)]"
+    assert calc.run(shown) == [True, False]
+
+
+def test_an_edit_that_calc_refuses_takes_the_others_back(calc, game_xlsx, tmp_path):
+    calc.show(game_xlsx)
+    before = on_screen(calc, tmp_path)
+    lines = ["cells\tOrders\t1\t6\t'new\t#2", "cells\tNo Such Sheet\t0\t0\t#1", "done"]
+    assert "nothing was changed" in calc.basic("FailureOfEdits", lines)
+    assert on_screen(calc, tmp_path) == before
 
 
 def test_a_password_stops_the_turn_and_is_named(calc, game_xlsx, tmp_path):

@@ -48,7 +48,7 @@ End Sub
 
 Sub Press(document As Object, verb As String, folder As String, files As Object)
     Dim options(0) As New com.sun.star.beans.PropertyValue
-    Dim lines, last
+    Dim lines, last, failure As String
     ' Whatever the GM is still typing goes into its cell first.
     CreateUnoService("com.sun.star.frame.DispatchHelper").executeDispatch( _
         document.CurrentController.Frame, ".uno:AcceptFormula", "", 0, Array())
@@ -64,7 +64,9 @@ Sub Press(document As Object, verb As String, folder As String, files As Object)
         last = Split(lines(UBound(lines)), Chr(9))
     End If
     If last(0) = "done" Or last(0) = "failed" Or last(0) = "tell" Then
-        If Applied(document, lines) Then Announce document, last(0), Plain(last(1))
+        failure = FailureOfEdits(document, lines)
+        If failure <> "" Then last = Array("tell", failure)
+        Announce document, last(0), Plain(last(1))
     Else
         Tell "gmtools could not start, and nothing was changed. " & SETUP_ADVICE
     End If
@@ -107,8 +109,8 @@ Function Plain(ByVal text As String) As String
     Plain = text
 End Function
 
-' All the edits, as one step of Calc's own Undo, or else none of them.
-Function Applied(document As Object, lines) As Boolean
+' Makes all the edits, as one step of Calc's own Undo, or else makes none and says why.
+Function FailureOfEdits(document As Object, lines) As String
     Dim history As Object, index As Long, failure As String, unlocked As New Collection, title
     history = document.UndoManager
     title = "gmtools " & Format(Now, "HH:MM:SS")
@@ -133,8 +135,7 @@ Finish:
         history.clearRedo()
     End If
     document.unlockControllers()
-    If failure <> "" Then Tell failure
-    Applied = (failure = "")
+    FailureOfEdits = failure
 End Function
 
 Sub MakeEdit(document As Object, fields, unlocked As Object)
@@ -210,8 +211,9 @@ Sub Fill(sheet As Object, fields)
         End If
     Next index
     cells = sheet.getCellRangeByPosition(column, top, column, top + UBound(block))
-    ' Calc's undo of setDataArray leaves cells filled that were empty. Its undo of this does not.
-    cells.clearContents(1 + 2 + 4)
+    ' Calc's undo of setDataArray does not empty the cells that were empty. Its undo of an array
+    ' formula does, so one goes in first.
+    cells.setArrayFormula("=0")
     cells.setDataArray(block())
 End Sub
 

@@ -59,6 +59,12 @@ class Driver:
     def dispatch(self, url):
         self.dispatcher.executeDispatch(self.document.CurrentController.Frame, url, "", 0, ())
 
+    def basic(self, function, lines):
+        """Call a function of our extension on the document."""
+        url = f"vnd.sun.star.script:GMTools.Toolbar.{function}?language=Basic&location=application"
+        script = self.document.getScriptProvider().getScript(url)
+        return script.invoke((self.document, tuple(lines)), (), ())[0]
+
     def run(self, source):
         """Statements about `document`. What they leave in `result` is the answer."""
         scope = {"document": self.document, "uno": uno}
