@@ -84,7 +84,9 @@ class Desk:
         if nation := self._authors.named_in(paste.name):
             return [Post(nation, lines)]
         posts = split_thread(lines, self._authors)
-        if len(posts) == 1 and any(line.text for line in lines):
+        if not any(line.text for line in lines):
+            raise Unreadable("this is empty, or all of it is quoted.")
+        if len(posts) == 1:
             how = (
                 "Name the file after it, or add --nation."
                 if paste.name
