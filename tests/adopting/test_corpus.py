@@ -8,8 +8,10 @@ from lxml import etree
 import gmtools
 from gmtools.actions.adopting import adopt
 from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.workbook.gamebook import open_settings
+from gmtools.workbook.sheets.rules import Settings
+from gmtools.workbook.sheets.world import Nations, Orders, Territories
 from tests.support import strict
-from tests.support.books import type_in
 from tests.support.corpus import READABLE, needs_corpus
 from tests.support.kept import changed_parts
 
@@ -22,6 +24,16 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("corpus")
 
 
+def add_a_game(book):
+    """Gives the titles of the sheets that hold it, which the workbook may have made its own."""
+    tables, _ = open_settings(host := XlsxBook(book.read_bytes()))
+    tables[Nations].append({Nations.nation: "Andes", Nations.capital: "Bolivia", Nations.armies: 4})
+    tables[Orders].append({Orders.nation: "Andes", Orders.order: "attack Peru with 3 armies"})
+    host.apply(tables.edits())
+    book.write_bytes(host.data)
+    return [tables.naming.find(sheet) for sheet in (Nations, Territories, Orders, Settings)]
+
+
 def values(book, titles):
     host = XlsxBook(book.read_bytes())
     return {title: host.read(title).filled for title in titles}
@@ -32,9 +44,7 @@ def test_nothing_is_lost(path, folder):
     before, book = path.read_bytes(), shutil.copyfile(path, folder / path.name)
     done = adopt(book, preset="iotcw")
     assert not done.taken and not done.to_mend
-    type_in(book, "Nations", [{"Nation": "Andes", "Capital": "Bolivia", "Armies": 4}])
-    type_in(book, "Orders", [{"Nation": "Andes", "Order": "attack Peru with 3 armies"}])
-    typed = values(book, ("Nations", "Territories", "Orders", "Settings"))
+    typed = values(book, add_a_game(book))
     assert any("attacks Peru" in event.story for event in gmtools.resolve(book).events)
     assert changed_parts(before, book.read_bytes()) <= INDEXES
     gmtools.undo(book)

@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import shutil
 import zipfile
 from itertools import chain, count
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from gmtools.problems import InputError
 _CONTENT_TYPES = "[Content_Types].xml"
 _RELATIONSHIP_LIST = "http://schemas.openxmlformats.org/package/2006/relationships"
 _OLE_SIGNATURE = bytes.fromhex("d0cf11e0")
+_PIECE = 1 << 20
 _USUAL_NAMES = {
     "worksheet": "xl/worksheets/sheet1.xml",
     "table": "xl/tables/table1.xml",
@@ -71,9 +73,10 @@ class Package:
         if replaced := self._replaced.get(part.casefold()):
             return replaced[1]
         try:
-            entry = self._entries[part.casefold()]
-            with self._zip.open(entry) as packed:
-                return packed.read(entry.file_size + 1)  # No more, if the size is understated.
+            with self._zip.open(self._entries[part.casefold()]) as packed:
+                # In one piece it would take twice the room, and any amount if its size is false.
+                shutil.copyfileobj(packed, unpacked := io.BytesIO(), _PIECE)
+            return unpacked.getvalue()
         except KeyError:
             raise damaged(f"{part} is missing") from None
         except Exception:  # zipfile passes on whatever its decompressors raise.
