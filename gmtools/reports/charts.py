@@ -26,7 +26,8 @@ def chart_png(series: Series, colours: Mapping[str, Colour], minors: Collection[
     turns = sorted({turn for line in series.values.values() for turn in line})
     sign = 1 if series.key == "satisfaction" else -1
     last = {name: line[turns[-1]] for name, line in series.values.items() if turns[-1] in line}
-    chosen = sorted(last, key=lambda name: (name in minors, sign * last[name], name))[:NAMED]
+    played = [name for name in last if name not in minors]
+    chosen = sorted(played, key=lambda name: (sign * last[name], name))[:NAMED]
     named = {name: last[name] for name in sorted(chosen, key=lambda name: -last[name])}
     inks = {name: _ink(colours[name]) for name in named}
     with style.context(["default", {"font.size": _LABEL_SIZE, "text.parse_math": False}]):
@@ -42,9 +43,7 @@ def chart_png(series: Series, colours: Mapping[str, Colour], minors: Collection[
             _lines(axes, series, named, inks)
             figure.subplots_adjust(0.1, 0.13, 0.62, 0.84)
         figure.text(0.03, 0.93, series.title, size=15, weight="bold", color=_INK)
-        figure.text(
-            0.03, 0.875, _scope(turns, len(named), len(last), sign, minors), color="#5a5f69"
-        )
+        figure.text(0.03, 0.875, _scope(turns, len(named), len(played), sign), color="#5a5f69")
         canvas.draw()  # type: ignore[no-untyped-call]
     size, pixels = canvas.get_width_height(), canvas.buffer_rgba()  # type: ignore[no-untyped-call]
     return small_png(Image.frombytes("RGBA", size, bytes(pixels)))
@@ -57,14 +56,12 @@ def small_png(image: Image.Image) -> bytes:
     return data.getvalue()
 
 
-def _scope(
-    turns: Sequence[int], named: int, nations: int, sign: int, minors: Collection[str]
-) -> str:
+def _scope(turns: Sequence[int], named: int, nations: int, sign: int) -> str:
     span = f"Turn {turns[0]}" if len(turns) == 1 else f"Turns {turns[0]} to {turns[-1]}"
     if named == nations:
         return span
     which = "lowest" if sign > 0 else "highest"
-    return f"{span}: the {named} {which} of {nations:,}" + (", players first" if minors else "")
+    return f"{span}: the {named} {which} of {nations:,} players"
 
 
 def _ink(colour: Colour) -> str:

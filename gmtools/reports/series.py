@@ -8,6 +8,9 @@ from gmtools.model.records import Snapshot
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.view import PUBLIC, NationView, nation_view
 
+_MUNITIONS = ("Missiles", "Nukes")
+"""Some come by the hundred, and would dwarf the rest."""
+
 
 @dataclass(frozen=True)
 class Series:
@@ -53,13 +56,14 @@ def all_series(figures: Mapping[int, list[NationView]], currency: str) -> list[S
     titles = {
         "territory": "Territories held",
         "income": f"Income, in {'IP' if currency == 'IP' else 'shekels'} a turn",
-        "forces": "Known forces, in units",
+        "forces": "Known forces, without missiles and nukes",
         "satisfaction": "Satisfaction",
     }
     found = [Series(key, title, {}) for key, title in titles.items()]
     for turn, nations in figures.items():
         for nation in nations:
-            forces = sum(nation.forces.values()) if nation.forces else None
+            units = [n for kind, n in nation.forces.items() if kind not in _MUNITIONS]
+            forces = sum(units) if units else None
             values = (nation.territories, nation.income, forces, nation.satisfaction)
             for series, value in zip(found, values, strict=True):
                 if value is not None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import gmtools
-from gmtools.actions.history import history
+from gmtools import history
 from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, type_in
 from tests.support.games import edited

@@ -10,7 +10,7 @@ from gmtools.model.events import News
 from gmtools.names import alphabetical
 
 MANY, SEVERAL = 5, 4
-"""So many nations with the same story share one sentence; fewer, where they spend or change class."""
+"""So many nations with one story share a sentence; fewer, where they spend or change class."""
 _BUILDS, _FOUNDED = "builds ", "is founded "
 _PLAIN_BUILD = re.compile(r"builds ([\d,]+ (?:(?! (?:and|at|in) )[\w ])+)")
 _NEW_CLASS = re.compile(r"(grows|shrinks) to .*, and is now a (.*)\.")

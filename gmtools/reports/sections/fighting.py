@@ -10,7 +10,7 @@ from gmtools.names import alphabetical
 from gmtools.reports.sections.digest import listed
 from gmtools.reports.view import View
 
-NUCLEAR, GROUND = "Nuclear", ("Land", "Landing")
+NUCLEAR, LAND = "Nuclear", "Land"
 _TOLD_ELSEWHERE = (Means.CLAIM, Means.DRAW, Means.CESSION, Means.SECESSION, Means.DISBANDING)
 _BY_FORCE = (Means.INVASION, Means.CONQUEST)
 
@@ -60,7 +60,7 @@ def _ventures(view: View) -> Iterator[tuple[str, str, str]]:
         words = "is beaten back from {}" if battle.victor is Victor.DEFENDER else "fights in {}"
         for nation in battle.attacker.nations:
             if (nation, battle.place) not in gained:
-                yield nation, words if battle.theatre in GROUND else "strikes at {}", battle.place
+                yield nation, words if battle.theatre == LAND else "strikes at {}", battle.place
     yield from ((bid.nation, "courts {} in vain", bid.territory) for bid in offers if not bid.won)
 
 

@@ -9,7 +9,7 @@ from gmtools import english
 from gmtools.model.events import Battle, Handover, Means, News, Topic, Victor
 from gmtools.names import alphabetical
 from gmtools.reports.sections.digest import MANY
-from gmtools.reports.sections.fighting import GROUND, NUCLEAR, is_between_nations
+from gmtools.reports.sections.fighting import LAND, NUCLEAR, is_between_nations
 from gmtools.reports.view import PUBLIC, View
 
 MOST = 5
@@ -128,7 +128,7 @@ def _gist(battle: Battle) -> tuple[int, str]:
         return 52, f"The navy of {won} defeats that of {lost} in {place}"
     if battle.theatre == "Sea":
         return 41, f"The navies of {attacker} and {defender} clash in {place}"
-    if battle.theatre not in GROUND:
+    if battle.theatre != LAND:
         return 38, f"{place} comes under attack from {attacker}"
     if battle.victor is Victor.DEFENDER:
         return 55, f"{defender} holds {'out' if place == defender else place} against {attacker}"

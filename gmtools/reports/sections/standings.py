@@ -66,6 +66,7 @@ def table(view: View, nations: Sequence[NationView]) -> Table:
         for header in (rows[0] if rows else ())
         if any(row.get(header) for row in rows) and all(row.get(header) is not None for row in rows)
     ]
+    headers.sort(key=lambda header: header in ("Class", "Bloc"))  # A phone then shows figures.
     if "Territories" in headers and any(change[nation.name] for nation in nations):
         headers.insert(headers.index("Territories") + 1, "Change")
     for nation, row in zip(nations, rows, strict=True):
