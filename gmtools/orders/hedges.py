@@ -6,6 +6,7 @@ from gmtools.problems import Unreadable
 
 _CONDITION = re.compile(
     r"(?<!['’])\b(if|unless|in case|when|whenever|once|until|provided|should|as long as|otherwise"
+    r"|assuming"
     r"|maybe|perhaps|or|but|except|instead)\b|\?",
     re.IGNORECASE,
 )

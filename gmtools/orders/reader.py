@@ -82,9 +82,9 @@ class OrderReader:
 
     def _read_loosely(self, text: str) -> Commands:
         """With prices, without a closing remark, or as a row of a table. Otherwise nothing."""
-        cells = [text.replace(" | ", joint) for joint in (" ", "; ") if " | " in text]
+        cells = [text.replace(" | ", " "), re.sub(" [|/+] ", "; ", text)]
         opened = _BRACKETED.sub(r" \1", text) if not self._priced(text) else ""
-        for wording in filter(None, (text, opened, without_remark(text), *cells)):
+        for wording in dict.fromkeys(filter(None, (text, opened, without_remark(text), *cells))):
             if found := self._read_or_nothing(wording) or self._read_priced(wording):
                 return found
         return ()

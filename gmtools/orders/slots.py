@@ -53,6 +53,8 @@ def number(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
     for end in range(at + 1, min(at + 3, len(phrase.tokens)) + 1):
         if (key := phrase.key(at, end)) in _NUMBER_WORDS:
             yield end, _NUMBER_WORDS[key]
+            if phrase.key(end, end + 3) == f"( {_NUMBER_WORDS[key]} )":
+                yield end + 3, _NUMBER_WORDS[key]
 
 
 def ahead(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:

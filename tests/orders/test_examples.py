@@ -16,7 +16,7 @@ from gmtools.workbook.making.memory import MemoryBook
 PAGE = Path(__file__).parents[2] / "docs" / "orders.md"
 PRESETS = ("iotcw", "combined", "mapgame", "ratio")
 CAPITALS = {"Brazil": "Bahia", "Chile": "Atacama", "Poland": "Poland", "Andes": "Cuba"}
-NEUTRALS = ("Peru", "Bolivia", "Panama", "Bavaria", "Bohemia")
+NEUTRALS = ("Peru", "Bolivia", "Panama", "Bavaria", "Bohemia", "Albania", "Sicily", "Suez")
 SEAS = ("Caribbean Sea", "North Pacific", "North Sea", "Baltic Sea", "North Atlantic")
 
 
@@ -31,8 +31,9 @@ def desk(preset):
         [{"Territory": t, "Owner": n, "Borders": ", ".join(SEAS)} for t, n in owners.items()]
         + [{"Territory": sea, "Kind": "Sea"} for sea in SEAS],
     )
+    canals = ("Panama", "Suez")
     content.merge(
-        "Canals", [{"Canal": "Panama", "Territory": "Panama", "Seas": ", ".join(SEAS[:2])}]
+        "Canals", [{"Canal": c, "Territory": c, "Seas": ", ".join(SEAS[:2])} for c in canals]
     )
     if preset in PRESETS[:2]:
         fleets = ("Red Fleet", "Blue Fleet")

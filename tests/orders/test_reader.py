@@ -31,6 +31,7 @@ def read(text, preset="iotcw"):
         ("[SECRET] build a nuke", "!build 1 nuke"),
         ("[b]Secret:[/b] build a nuke", "!build 1 nuke"),
         ("3IP -> Peru", "offer 3 IP to Peru"),
+        ("offer ₪3 to Peru, spend ₪2 on armies", "offer 3 IP to Peru; spend 2 IP on armies"),
         ("+2 armies", "build 2 armies"),
         ("build 2 armies\nnuke Peru", "build 2 armies; nuke Peru"),
         ("We are moving Red Fleet to the Caribbean, please.", "move Red Fleet to Caribbean Sea"),

@@ -55,13 +55,16 @@ FORMS = (
     form(f"{BUILD} {UNITS} {WHERE}", _build),
     form(f"{UNITS} {WHERE}", _build, bare=True),
     form(f"{BUILD} {{written:ahead}} {{unit}} {WHERE}", _one),
-    form(f"(spend|put) {{budget:number}} {IP} (on|into) {{unit}} {WHERE}", _build),
+    form(
+        f"(spend|put) ({{budget:number}} {IP} | ₪ {{budget:number}}) (on|into) {{unit}} {WHERE}",
+        _build,
+    ),
     form(
         f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{written:ahead}}"
         f" {{unit}} {WHERE}",
         _budget,
     ),
-    form("{unit} (:|=) {count:number}", _build, bare=True),
+    form(f"{BUILD} {{unit}} (:|=) {{count:number}}", _build),
     form(f"{REST} {{unit}} {WHERE}", _build),
     form(f"(upgrade|improve|expand|enlarge) {SHIPYARD}", UpgradeShipyard),
     form(f"shipyard upgrade [{AT} {{territory}}]", UpgradeShipyard),
@@ -71,14 +74,14 @@ FORMS = (
     form(f"{REST} {{upgrade}}", lambda upgrade: Adopt(upgrade, True)),
 )
 OFFERS = (
-    form(f"(offer|bid) {{ip:number}} [{IP}] [{TO}|for|in|on|:] {{territory}}", Offer),
+    form(f"(offer|bid) [₪] {{ip:number}} [{IP}] [{TO}|for|in|on|:] {{territory}}", Offer),
     form(
         f"[make an] (offer|bid) ({TO}|for|on) {{territory}} [:|,|of|with] {{ip:number}} {IP}", Offer
     ),
     form(f"[a] {{ip:number}} {IP} [:] (offer|bid|bribe) [{TO}|for|on] {{territory}}", Offer),
     form(f"make an offer of {{ip:number}} {IP} {TO} {{territory}}", Offer),
-    form(f"(offer|bribe|court) {{territory}} [{WITH}|:|,] {{ip:number}} [{IP}]", Offer),
-    form(f"[spend] {{ip:number}} {IP} ({TO}|on|for) {{territory}}", Offer),
+    form(f"(offer|bribe|court) {{territory}} [{WITH}|:|,] [₪] {{ip:number}} [{IP}]", Offer),
+    form(f"[spend] ({{ip:number}} {IP} | ₪ {{ip:number}}) [{TO}|on|for|:] {{territory}}", Offer),
     form(f"{REST} [[a|an] (offer|offers) {TO}] {{territory}}", Offer),
     form(f"offer [the] (rest|remainder|remaining {IP}) {TO} {{territory}}", Offer),
     incomplete(

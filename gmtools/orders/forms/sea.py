@@ -12,7 +12,7 @@ SHIPS = (
 )
 CANAL = "{canal} [canal|strait|straits]"
 WHOM = f"({OTHER}|all|everyone|all nations)"
-TOLL = f"({{toll:number}}|0) [{IP}]"
+TOLL = f"[₪] ({{toll:number}}|0) [{IP}]"
 
 
 def _move(fleet: str, zone: str, origin: str = "") -> Move:

@@ -26,6 +26,7 @@ _SLANTED = re.compile(r"(?<![\w*])([*_])(?=\S)([^*_]{1,500})(?<=\S)\1(?![\w*])")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?:|/)[^)]{0,500}\)")
 _ESCAPED = re.compile(r"\\([-*_.+#>\[\]()~|!])")
 _ORNAMENT = re.compile(rf"[{_PICTURES}]+|(?<!\S):[a-z][a-z_]{{1,30}}:(?!\S)")
+_CROSSED_OUT = re.compile(r"[❌❎✗✘🚫⛔]|^(~|--?)\w.*\w\1$")
 _ARROWS = re.compile("[➔➜➡➝➞⟶⇒⮕]")
 _LONGEST_HEADING = 200
 
@@ -66,7 +67,7 @@ def undress(line: Line) -> Line:
             text[0] != "`",
         )
         return line
-    if "~~" in text.replace("~~~", ""):
+    if "~~" in text.replace("~~~", "") or _CROSSED_OUT.search(text):
         line.doubt = "it may be meant as struck out"
     if len(text) <= _LONGEST_HEADING:
         text = _unframed(line, text)

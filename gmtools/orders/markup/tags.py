@@ -50,6 +50,7 @@ _SECRET_BOXES = {"hide", "hidden", "secret", "private", "||", ">!"}
 _NAME = "|".join(sorted(map(re.escape, _ROLES), key=len, reverse=True))
 _TAG = re.compile(
     r"(?P<unseen><!--(?s:.){0,2000}?-->|<[!?][^<>]{0,200}>|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\))"
+    r"|^(?P<rest>>>> )"
     r"|(?P<quoted>^[^\S\n]{0,20}(?:>|&gt;)(?![!_.]\S).*)"
     r"|(?P<said>^.{1,60} said:[^\S\n]*\n(?:(?!.{1,60} said:).*\n){1,40}?Click to expand\.*…?)"
     r"|(?P<struck>(?<!~)~~(?=[^\s~])(?:[^~\n]|\n(?!\s*\n)){1,2000}(?<=\S)~~(?!~)|(?:.\u0336)+)"
@@ -103,6 +104,8 @@ def _is_text(tag: Tag, text: str) -> bool:
 def _tag(match: re.Match[str]) -> Tag:
     if match.lastgroup in _WHOLE:
         return Tag(_WHOLE[match.lastgroup], "", *match.span(), whole=True)
+    if match["rest"]:  # Discord quotes the rest of the message, wherever that ends.
+        return Tag(Role.QUOTE, "", *match.span())
     if bars := match["bars"]:
         name = bars.replace("!<", ">!")
         return Tag(Role.BOX, name, *match.span(), closes=bars == "!<", title="Secret")

@@ -34,7 +34,9 @@ THE_REST = re.compile(
     r"\b(everything( else)?|the rest|remainder|all in|leftovers?)\b (\w+ ){0,2}(on|to|into)\b", re.I
 )
 _CONDITION = re.compile(
-    r"\W*(if|unless|in case|in the event|should|when|once|otherwise|else|or|alternatively)\b", re.I
+    r"\W*(if|unless|in case|in the event|should|when|once|otherwise|else|or|alternatively|assuming"
+    r"|provided|as long as)\b",
+    re.IGNORECASE,
 )
 _PAST = lex.FINITE - lex.PRESENT
 

@@ -6,12 +6,15 @@ from enum import Enum, auto
 
 from gmtools.names import fold
 from gmtools.orders import hedges
+from gmtools.orders.posts.cues import is_condition
 
 
 class Topic(Enum):
     ANY = auto()
     """Says nothing of what follows, as "Secret" does not."""
     ORDERS = auto()
+    FORCES = auto()
+    """Heads builds, or else a list of what the nation has."""
     OTHER = auto()
     """Orders may follow, but "2 armies" under it need not be a build."""
     STOCK = auto()
@@ -66,10 +69,11 @@ _TOPICS = {
         " wars combat operation operations ops deployment deployments losses disband scrap summary"
         " diplomacy diplomatic foreign treaties expansion espionage intelligence notes"
     ),
+    Topic.FORCES: _words("military army navy naval fleet fleets air land sea"),
     Topic.ORDERS: _words(
         "orders order actions spending spendings spend expenses expenditure expenditures budget"
-        " economy economic economics industry industrial military army navy naval fleet fleets air"
-        " land sea domestic internal misc miscellaneous other bloc politics tech technology ooc ps"
+        " economy economic economics industry industrial"
+        " domestic internal misc miscellaneous other bloc politics tech technology ooc ps"
         " pps turn ip treasury finance finances"
     ),
 }
@@ -105,11 +109,13 @@ def read_heading(text: str) -> Heading:
     known = bool(words) and found <= _KNOWN
     topic = next((t for t, names in _TOPICS.items() if found & names), Topic.ANY)
     verbs = [verb for verb, names in _VERBS.items() if found & _words(names)]
-    if verbs and topic in (Topic.ANY, Topic.ORDERS, Topic.OTHER):
+    if verbs and topic in (Topic.ANY, Topic.ORDERS, Topic.FORCES, Topic.OTHER):
         topic = Topic.ORDERS if "build" in verbs else Topic.OTHER
-    if "out of character" in key or (found & {"orders", "order"} and topic is not Topic.OTHER):
+    if "out of character" in key or (
+        found & {"orders", "order", "spending"} and topic is not Topic.OTHER
+    ):
         topic = Topic.ORDERS
-    doubtful = not public and (found & _NOT_NOW or hedges.is_hedged(text))
+    doubtful = not public and (found & _NOT_NOW or hedges.is_hedged(text) or is_condition(text))
     turn = _TURN.search(key)
     return Heading(
         topic if known or topic is not Topic.ANY else Topic.OTHER,

@@ -15,6 +15,7 @@ from gmtools.orders.posts.threads import Authors, Post
 from gmtools.orders.posts.wrapping import rejoined
 
 _TURN_LABEL = re.compile(r"(turn \d{1,6})(?: orders)? ?(?::|[-–—]) (.+)", re.IGNORECASE)
+_ORDERS_BEGIN = re.compile(r"(turn \d+ |my |our )?(orders|spending) ?($|[:(])", re.IGNORECASE)
 _SIGNATURE = re.compile(r"--|_{3,}")
 _LONGEST_NOTE = 10_000
 
@@ -32,7 +33,9 @@ class PostReader:
         self._folded: list[Item] = []
         self._lead_in: Line | None = None
         """A heading such as "Declare war on:", which is an order cut short if none follows it."""
+        self._preamble = any(_ORDERS_BEGIN.match(line.text) for line in post.lines)
         for line in rejoined(post.lines, reader):
+            self._preamble &= not _ORDERS_BEGIN.match(line.text)
             self._read(line)
         self._close_lead_in()
         if self.items and (rest := "".join(self._source).strip()):
@@ -78,6 +81,7 @@ class PostReader:
             context = replace(context, doubt="it may be only a heading")
         return replace(
             context,
+            preamble=self._preamble,
             topic=Topic.STORY if story else context.topic,
             doubt=self._doubt or self._other_nation or line.doubt or context.doubt,
         )

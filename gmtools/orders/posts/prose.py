@@ -35,7 +35,11 @@ def judge(said: Mentions, listed: bool = False, story: bool = False) -> Verdict:
     if denied := _denied(words):
         rest = [at for at in range(len(words)) if at not in denied]
         conditional = not story and {"if", "unless", "until", "except"} & set(words)
-        more = any(at > min(denied) and at in said.things for at in rest)
+        after = [at for at in rest if at > min(denied)]
+        more = any(
+            at in said.things or words[at] in lex.STRONG_VERBS or words[at].isdigit()
+            for at in after
+        )
         return Verdict.DOUBT if conditional or more or _acts(said, rest) else Verdict.DENIAL
     if _is_rhetoric(said):
         return Verdict.TALK
@@ -44,6 +48,7 @@ def judge(said: Mentions, listed: bool = False, story: bool = False) -> Verdict:
     acts = _acts(said, list(range(len(words))))
     if story:
         return Verdict.DOUBT if acts and said.counts(in_digits=True) else Verdict.TALK
+    acts |= cues.is_condition(said.text) and cues.opens_with_verb(said.text.rpartition(",")[2])
     unsure = acts or _reports(said) or _proposes(said) or _is_terse(said, listed)
     return Verdict.DOUBT if unsure else Verdict.TALK
 

@@ -43,17 +43,26 @@ class Context:
     doubt: str = ""
     secret_may_have_ended: bool = False
     folded: bool = False
+    preamble: bool = False
+    """Whether the heading of the orders is still to come."""
 
     def under(self, heading: Heading) -> "Context":
         keeps = heading.topic is Topic.ANY
-        return Context(
-            self.topic if keeps else heading.topic,
-            self.secret if heading.secret is None else heading.secret,
-            self.verb if keeps else heading.verb,
-            self.doubt or heading.doubt,
-            self.secret_may_have_ended and heading.secret is None,
-            self.folded and heading.secret is None,
+        return replace(
+            self,
+            topic=self.topic if keeps else heading.topic,
+            secret=self.secret if heading.secret is None else heading.secret,
+            verb=self.verb if keeps else heading.verb,
+            doubt=self.doubt or heading.doubt,
+            secret_may_have_ended=self.secret_may_have_ended and heading.secret is None,
+            folded=self.folded and heading.secret is None,
         )
+
+    @property
+    def may_list_forces(self) -> bool:
+        """Whether "2 armies" could be something other than a build here."""
+        early = self.preamble and self.topic in (Topic.ANY, Topic.FORCES)
+        return early or self.topic is Topic.OTHER
 
 
 class Sections:

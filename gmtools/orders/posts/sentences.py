@@ -183,8 +183,8 @@ def _objection(item: Item, sentence: str, context: Context) -> str:
         return "it stands in roleplay or a signature"
     if sentence[0] in '"“«':
         return "it stands in quotation marks"
-    if context.topic is Topic.OTHER and is_bare_build(sentence, item.entry):
-        return "it has no verb, and under its heading it may not be a build"
+    if context.may_list_forces and is_bare_build(sentence, item.entry):
+        return "it has no verb, and where it stands it may not be a build"
     if context.secret_may_have_ended and item.entry and item.entry.commands[0].can_be_secret:
         return "the secret part may have ended above it, so check its Secret cell"
     return ""
