@@ -69,7 +69,7 @@ _WORDINGS: tuple[tuple[str, Captures], ...] = (
     ),
     ("behind [the|their|enemy] lines", {}),
     ("[as|by|on] (missiles|missile)", {}),
-    ("(from|out of) {origins:places}", {}),
+    ("(from|out of|[based|stationed] in) {origins:places}", {}),
     ("(via|through|across|by way of) {via:territory}", {}),
     ("[with] {phases}", {}),
     ("(trick|tactic|stratagem) : {trick}", {}),

@@ -36,13 +36,18 @@ def _fullest(room: int, cargo: list[tuple[RatedUnit, int]]) -> tuple[int, dict[R
     return best
 
 
+def _precedence(unit: RatedUnit) -> tuple[int, bool, str]:
+    """The largest go aboard first, and then the marines, without whom no one lands."""
+    return -unit.places, Trait.MARINE not in unit.traits, unit.name
+
+
 def left_over(cargo: Counts, bearers: Counts) -> Counter[RatedUnit]:
     """What does not fit."""
     left = Counter({unit: count for unit, count in cargo.items() if count and unit.places})
     for bearer in sorted(bearers, key=lambda unit: (-unit.carries, unit.name)):
         empty = bearers[bearer]
         while empty and left:
-            waiting = sorted(left.items(), key=lambda item: (-item[0].places, item[0].name))
+            waiting = sorted(left.items(), key=lambda item: _precedence(item[0]))
             load = +Counter(_fullest(bearer.carries, waiting)[1])
             if not load:
                 break

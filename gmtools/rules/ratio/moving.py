@@ -180,14 +180,15 @@ def carry_out(turn: Turn, draft: Draft) -> None:
     if turn.fails_by_ruling(order):
         muster.release(draft.bodies)
         return
-    origins = english.join(sorted({body.place for body in moving or ships}))
     shown = moving if moving and not goal.is_sea else [*moving, *ships]
     everything, known = named(shown), listed((b.unit, muster.known(b)) for b in shown)
+    origins = english.join(sorted({body.place for body in shown}))
+    seen = english.join(sorted({b.place for b in shown if order.secret or muster.known(b)}))
     for body in moving:
         muster.relocate(body, goal.name, order.secret)
     shipping.sail(muster, ships, draft.details.via or goal.name, order.secret)
     if told := everything if order.secret else known:
-        story = f"{order.nation} moves {told} from {origins} to {goal.name}"
+        story = f"{order.nation} moves {told} from {seen} to {goal.name}"
         turn.tell(
             Topic.FLEETS if goal.is_sea else Topic.WAR, "MG-35", story, order.nation, order.audience
         )
