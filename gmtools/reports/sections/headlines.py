@@ -146,7 +146,7 @@ def _land(view: View) -> Iterator[Headline]:
         elif change.means is Means.SECESSION:
             words = f"{change.territory} secedes from {change.old_owner}"
             yield Headline(66, words, (change.old_owner,))
-        elif change.means is Means.CESSION:
+        elif change.old_owner and change.new_owner:
             yield Headline(42, change.story, (change.old_owner,))
         elif change.new_owner and change.means not in (Means.CLAIM, Means.DRAW):
             gains[change.new_owner] += 1
