@@ -7,6 +7,7 @@ from enum import Enum, auto
 from gmtools.names import fold
 from gmtools.orders import hedges
 from gmtools.orders.posts.cues import is_condition
+from gmtools.orders.posts.lexicon import word_set
 
 
 class Topic(Enum):
@@ -35,14 +36,10 @@ class Heading:
     known: bool = True
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_SECRET = _words(
+_SECRET = word_set(
     "secret secrets secretly classified confidential private hidden covert clandestine"
 )
-_PUBLIC = _words("public open overt unclassified")
+_PUBLIC = word_set("public open overt unclassified")
 _VERBS = {
     "build": "build builds building buy buying purchases purchase production recruitment recruit"
     " construction procurement",
@@ -57,27 +54,27 @@ _VERBS = {
     "move": "move moves movement movements",
 }
 _TOPICS = {
-    Topic.STORY: _words(
+    Topic.STORY: word_set(
         "rp roleplay roleplaying role ic story news speech flavour flavor fluff lore narrative"
         " statement announcement announcements communique headlines press signature sig"
         " message letter"
     ),
-    Topic.STOCK: _words("current currently stats statistics status inventory holdings have"),
-    Topic.EDIT: _words("edit edited eta update correction"),
-    Topic.OTHER: _words(
+    Topic.STOCK: word_set("current currently stats statistics status inventory holdings have"),
+    Topic.EDIT: word_set("edit edited eta update correction"),
+    Topic.OTHER: word_set(
         "defence defense defences defenses defensive garrison garrisons forces reserve reserves war"
         " wars combat operation operations ops deployment deployments losses disband scrap summary"
         " diplomacy diplomatic foreign treaties expansion espionage intelligence notes"
     ),
-    Topic.FORCES: _words("military army navy naval fleet fleets air land sea"),
-    Topic.ORDERS: _words(
+    Topic.FORCES: word_set("military army navy naval fleet fleets air land sea"),
+    Topic.ORDERS: word_set(
         "orders order actions spending spendings spend expenses expenditure expenditures budget"
         " economy economic economics industry industrial"
         " domestic internal misc miscellaneous other bloc politics tech technology ooc ps"
         " pps turn ip treasury finance finances"
     ),
 }
-_NOT_NOW = _words(
+_NOT_NOW = word_set(
     "next last previous old earlier future later plan plans planned draft drafts cancelled canceled"
     " ideas contingency contingencies conditional conditionals backup fallback alternative"
     " alternatively option options example examples template suggested suggestions would could"
@@ -85,7 +82,7 @@ _NOT_NOW = _words(
     " considering rejected void ignore ignored scrapped not never dont wont told said says wants"
     " asked"
 )
-_FILLER = _words(
+_FILLER = word_set(
     "standing the my our for of and are is here heres as follows following these this to in all"
     " top gm gms"
     " only eyes official final revised updated new affairs policy relations phase section part"
@@ -94,9 +91,9 @@ _FILLER = _words(
     " out"
     " play force end begin start non from by below we i will cont continued"
 )
-_KNOWN = _SECRET.union(_PUBLIC, _FILLER, *_TOPICS.values(), *map(_words, _VERBS.values())) | _words(
-    "next last previous old future plan plans draft contingency conditional not"
-)
+_KNOWN = _SECRET.union(
+    _PUBLIC, _FILLER, *_TOPICS.values(), *map(word_set, _VERBS.values())
+) | word_set("next last previous old future plan plans draft contingency conditional not")
 _TURN = re.compile(r"\b(?:turn|t) (?:# )?(\d{1,6})\b")
 
 
@@ -108,7 +105,7 @@ def read_heading(text: str) -> Heading:
     secret = bool(found & _SECRET or re.search(r"\b(eyes|gm) only\b|\b(for|to) the gm\b", key))
     known = bool(words) and found <= _KNOWN
     topic = next((t for t, names in _TOPICS.items() if found & names), Topic.ANY)
-    verbs = [verb for verb, names in _VERBS.items() if found & _words(names)]
+    verbs = [verb for verb, names in _VERBS.items() if found & word_set(names)]
     if verbs and topic in (Topic.ANY, Topic.ORDERS, Topic.FORCES, Topic.OTHER):
         topic = Topic.ORDERS if "build" in verbs else Topic.OTHER
     if "out of character" in key or (
