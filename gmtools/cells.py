@@ -138,6 +138,24 @@ def address(sheet: str, row: int, column: int) -> str:
     return f"{sheet}!{reference(row, column)}"
 
 
+_LINE, _PADDING, _MOST_LINES = 12.75, 2.25, 31
+"""In points, for text of ten points. Excel's tallest row takes no more lines."""
+
+
+def lines_of(text: str, width: float) -> int:
+    """About how many lines a text wraps to, in a column as wide as so many digits."""
+    return sum(int(len(line) / max(1.1 * width, 1)) + 1 for line in text.split("\n"))
+
+
+def row_height(lines: int) -> float:
+    return _LINE * min(lines, _MOST_LINES) + _PADDING
+
+
+def is_fitted_height(height: float) -> bool:
+    """Whether it is one that `row_height` gives for wrapped text."""
+    return height > row_height(1) and (height - _PADDING) % _LINE == 0
+
+
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d+)")
 
 

@@ -1,5 +1,6 @@
 """The displays on Start and Update go around what the GM has put there."""
 
+import openpyxl
 import pytest
 
 import gmtools
@@ -49,3 +50,15 @@ def test_the_update_is_whole_or_not_written(game_xlsx):
         book["Update"]["B6"] = "mine"
     with pytest.raises(InputError, match="something of yours"):
         show(game_xlsx, lambda host: panels.show_update(host, "line\n" * 9))
+
+
+def test_a_row_grows_for_a_long_message_and_shrinks_again(game_xlsx):
+    def height():
+        start = openpyxl.load_workbook(game_xlsx)["Start"]
+        header = next(c for row in start for c in row if c.value == "Message")
+        return start.row_dimensions[header.row + 1].height
+
+    show(game_xlsx, lambda host: panels.show_report(host, "word " * 40, []))
+    assert height() > 45
+    show(game_xlsx, lambda host: panels.show_report(host, "Short.", []))
+    assert height() == 15

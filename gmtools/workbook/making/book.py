@@ -8,8 +8,8 @@ import xlsxwriter
 from gmtools.workbook.buttons import ODDS
 from gmtools.workbook.making import macros, pages, start, tables
 from gmtools.workbook.making.content import Content
-from gmtools.workbook.making.style import FONT, GOLD, NAVY, RED, SLATE, Styles
-from gmtools.workbook.sheets import GAME_SHEETS, LOG_SHEETS
+from gmtools.workbook.making.style import FONT, GOLD, NAVY, RED, SLATE, Page, Styles
+from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS
 from gmtools.workbook.sheets.panels import DESK_SHEETS, START, OddsSheet, UpdatePanel
 
 
@@ -24,7 +24,7 @@ def _write(content: Content, buttons: bool, project: bytes | None) -> bytes:
     styles = Styles(book)
     start.add_start(_add_sheet(book, START, RED), styles, buttons)
     for sheet, columns in content.sheets().items():
-        colour = NAVY if sheet in GAME_SHEETS else SLATE if sheet in LOG_SHEETS else GOLD
+        colour = NAVY if sheet in GAME_SHEETS else GOLD if sheet in RULE_SHEETS else SLATE
         page = _add_sheet(book, sheet.title, colour)
         tables.add_table(page, styles, sheet, columns, content.rows(sheet))
         if sheet.is_hidden:
@@ -49,6 +49,6 @@ def _write(content: Content, buttons: bool, project: bytes | None) -> bytes:
 
 
 def _add_sheet(book: Any, title: str, tab_colour: str) -> Any:
-    page = book.add_worksheet(title)
+    page = book.add_worksheet(title, Page)
     page.set_tab_color(tab_colour)
     return page

@@ -13,6 +13,7 @@ from gmtools.workbook.schema import Sheet
 from gmtools.workbook.sheets.panels import DESK_SHEETS, TurnPanel, UpdatePanel
 
 HELP = "Help"
+_HELP_WIDTHS = (2, 54, 100)
 _COLUMNS = (
     ("Dark blue header", "Yours to edit. What you type between turns is the truth from then on."),
     ("Grey header", "Filled in by gmtools."),
@@ -71,7 +72,7 @@ def add_help(page: Any, styles: Styles, content: Content) -> None:
     switches = content.layout().switches
     page.hide_gridlines(2)
     page.fit_to_pages(1, 0)
-    for index, width in enumerate((2, 54, 100)):
+    for index, width in enumerate(_HELP_WIDTHS):
         page.set_column(index, index, width)
     sheets: list[type[Sheet]] = [TurnPanel, *content.sheets(), UpdatePanel, *DESK_SHEETS]
     sections = {
@@ -92,4 +93,5 @@ def add_help(page: Any, styles: Styles, content: Content) -> None:
         for number, (term, meaning) in enumerate(lines, row + 1):
             page.write_string(number, 1, term, styles(bold=True, font_color=NAVY, **line))
             page.write_string(number, 2, meaning, styles(**line))
+            page.fit_row(number, zip((term, meaning), _HELP_WIDTHS[1:], strict=True))
         row += len(lines) + 2

@@ -1,8 +1,11 @@
 """The look of a new workbook."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gmtools.cells import Area, column_letters
+from xlsxwriter.worksheet import Worksheet
+
+from gmtools.cells import Area, column_letters, lines_of, row_height
 from gmtools.workbook.kinds import NUMERIC
 from gmtools.workbook.schema import Column, Role
 
@@ -81,3 +84,24 @@ def colour_words(
     word_cell = f"${column_letters(source or area.left)}{area.top}"
     for word, colour in _WORD_COLOURS.get(column.name, {}).items():
         format_where(page, area, f'={word_cell}="{word}"', styles(bg_color=colour))
+
+
+class Page(Worksheet):  # type: ignore[misc]
+    """XlsxWriter fixes every height that it is given. Those from `fit_row` stay automatic."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._fitted: set[int] = set()
+
+    def fit_row(self, row: int, texts: Iterable[tuple[str, float]]) -> None:
+        """Make room for wrapped texts, each with its column's width. Calc would not, on opening."""
+        if (lines := max((lines_of(*text) for text in texts), default=1)) > 1:
+            self.set_row(row, row_height(lines))
+            self._fitted.add(row + 1)
+
+    def _xml_start_tag_unencoded(
+        self, tag: str, attributes: Sequence[tuple[str, Any]] = ()
+    ) -> None:
+        if tag == "row" and attributes[0][1] in self._fitted:
+            attributes = [pair for pair in attributes if pair[0] != "customHeight"]
+        super()._xml_start_tag_unencoded(tag, attributes)

@@ -11,7 +11,7 @@ from gmtools.workbook.schema import Column, Lookup, Role, Sheet
 from gmtools.workbook.sheets.rules import SETTINGS, RuleSheet, Settings
 from gmtools.workbook.sheets.world import Nations, Orders, Satisfaction, Territories
 
-_WIDEST_FOR_A_NAME = 30
+_WIDEST_FOR_A_NAME, _SCREEN = 32, 175
 _LOOKUP_SHEETS: dict[Lookup, type[Sheet]] = {
     Lookup.NATIONS: Nations,
     Lookup.TERRITORIES: Territories,
@@ -33,6 +33,7 @@ def add_table(
     columns: Sequence[Column[Any]],
     records: Sequence[Record],
 ) -> None:
+    widths = _widths(columns, records)
     has_input = any(column.role is not Role.SHOWN for column in columns)
     for index, column in enumerate(columns):
         style = styles.cell(
@@ -41,7 +42,7 @@ def add_table(
             mixed=column in (Settings.value, RuleSheet.value),
             wrapped=not sheet.is_hidden,
         )
-        page.set_column(index, index, _width(column, records), style)
+        page.set_column(index, index, widths[column.name], style)
         colour_words(page, styles, column, Area(2, index + 1, LAST_ROW, index + 1))
         page.write_comment(0, index, column.help, {"width": 260, "height": 80, "font_size": 10})
         for row, record in enumerate(records, 1):
@@ -49,6 +50,8 @@ def add_table(
                 write_cell(page, row, index, value, style)
         if validation := _validation(column):
             page.data_validation(1, index, LAST_ROW - 1, index, validation)
+    for row, record in enumerate(records, 1):
+        page.fit_row(row, ((str(record.get(name, "")), width) for name, width in widths.items()))
     headers = [{"header": c.name, "header_format": styles.header(c)} for c in columns]
     options = {"name": f"{sheet.title.replace(' ', '')}Table", "style": None}
     page.add_table(0, 0, max(len(records), 1), len(columns) - 1, {**options, "columns": headers})
@@ -77,6 +80,14 @@ def _mark_rows(page: Any, styles: Styles, columns: Sequence[Column[Any]]) -> Non
     asks = f'=OR(LEFT({ruling},3)="ask",LEFT({read_as},2)="? ")'
     format_where(page, rows, asks, styles(bg_color=YELLOW))
     format_where(page, rows, f'=LEFT({ruling},8)="replaced"', styles(font_color=FADED))
+
+
+def _widths(columns: Sequence[Column[Any]], records: Sequence[Record]) -> dict[str, int]:
+    """On a sheet that is wider than a screen, the columns of long text give up a third."""
+    widths = {column.name: _width(column, records) for column in columns}
+    if sum(widths.values()) <= _SCREEN:
+        return widths
+    return {name: min(w, max(w * 2 // 3, _WIDEST_FOR_A_NAME)) for name, w in widths.items()}
 
 
 def _width(column: Column[Any], records: Sequence[Record]) -> int:

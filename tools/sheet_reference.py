@@ -1,0 +1,73 @@
+"""Writes docs/sheets.md from the sheets' declarations: python -m tools.sheet_reference"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from gmtools.workbook.schema import Column, Role, Sheet
+from gmtools.workbook.sheets import TABLES
+from gmtools.workbook.sheets.panels import (
+    DESK_SHEETS,
+    ReportPanel,
+    StandingsPanel,
+    TurnPanel,
+    UpdatePanel,
+)
+from gmtools.workbook.sheets.rules import SETTINGS, Settings
+
+PAGE = Path(__file__).parent.parent / "docs" / "sheets.md"
+_INTRODUCTION = """# Sheets
+
+<!-- Written by `python -m tools.sheet_reference`. Change the declarations, and run it again. -->
+
+A workbook has only the sheets and columns of the systems that its game uses. They are found by
+name, in any order, letter case or spacing, and you may add sheets and columns of your own.
+
+| Filled by | Header | Means |
+|---|---|---|
+| you, always | dark blue | It identifies the row, so the cell cannot be blank |
+| you | dark blue | Yours to edit. A blank takes the usual value |
+| gmtools | grey | For you to read |
+"""
+_FILLED_BY = {Role.KEY: "you, always", Role.SHOWN: "gmtools"}
+
+
+def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+    return "\n".join([line(headings), "|---" * len(headings) + "|", *map(line, rows)]) + "\n"
+
+
+def _row(column: Column[Any]) -> tuple[str, ...]:
+    remarks = [column.help]
+    if choices := column.kind.choices():
+        remarks.append(f"Takes: {', '.join(choices)}.")
+    if column.aliases:
+        remarks.append(f"Also called {' or '.join(column.aliases)}.")
+    if column.needs:
+        remarks.append(f"With {column.needs.noun}.")
+    return column.name, _FILLED_BY.get(column.role, "you"), " ".join(remarks)
+
+
+def _section(sheet: type[Sheet], columns: Iterable[Column[Any]]) -> Iterator[str]:
+    shared = sum(other.title == sheet.title for other in TABLES) > 1
+    system = sheet.needs.noun if sheet.needs else ""
+    yield f"## {sheet.title}{f', with {system}' if shared else ''}\n"
+    yield f"{sheet.purpose}{f' Only with {system}.' if system and not shared else ''}\n"
+    yield _table(("Column", "Filled by", "Holds"), map(_row, columns))
+    if sheet is Settings:
+        yield _table(("Setting", "Meaning"), ((each.name, each.meaning) for each in SETTINGS))
+
+
+def page() -> str:
+    start = (*TurnPanel.columns, *ReportPanel.columns, *StandingsPanel.columns)
+    parts = [_INTRODUCTION, *_section(TurnPanel, start)]
+    for sheet in (*TABLES, UpdatePanel, *DESK_SHEETS):
+        parts += _section(sheet, sheet.columns)
+    parts += ["## Help\n", "The wordings of this game's orders, and what each button does.\n"]
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")
