@@ -140,5 +140,6 @@ def _summary(book: GameBook, turn: int, last: Stage) -> str:
     if last is not Stage.EXPANSION:
         return f"Turn {turn} is resolved as far as its {last} stage."
     statuses = [outcome.status for outcome in book.memo.outcomes.values()]
-    tally = [f"{statuses.count(status):,} {status}" for status in Status if status in statuses]
+    counts = ((statuses.count(status), status) for status in Status if status in statuses)
+    tally = [english.count(n, s) if s is Status.NOTE else f"{n:,} {s}" for n, s in counts]
     return f"Turn {turn} is resolved." + (f" Orders: {english.join(tally)}." if tally else "")

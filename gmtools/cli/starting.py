@@ -37,7 +37,10 @@ def demo(
 
 
 def new(
-    book: Annotated[Path, typer.Argument(metavar="BOOK", help="An .xlsm gets buttons for Excel.")],
+    book: Annotated[
+        Path,
+        typer.Argument(metavar="BOOK", help="An .xlsm for Excel's buttons, or an .xlsx for Calc."),
+    ],
     preset: Annotated[
         str, typer.Option(help="The rules to play by: combined, iotcw, mapgame or ratio.")
     ] = "combined",

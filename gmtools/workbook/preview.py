@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gmtools import english
 from gmtools.cells import Edit, Host
+from gmtools.model.commands import Note
 from gmtools.model.events import Battle, Bid, Entry, Event, Handover, News
 from gmtools.model.orders import Outcome, Status
 from gmtools.workbook.gamebook import open_settings
@@ -30,7 +31,8 @@ class Line(NamedTuple):
 
 def order_lines(orders: OrderRows, outcomes: Mapping[str, Outcome]) -> Iterator[Line]:
     """Those that did not go as ordered come first, since they are what a GM looks for."""
-    settled = [(order, outcomes[order.key]) for order in orders.orders if order.key in outcomes]
+    given = (order for order in orders.orders if not isinstance(order.command, Note))
+    settled = [(order, outcomes[order.key]) for order in given if order.key in outcomes]
     for order, outcome in sorted(settled, key=lambda pair: pair[1].status is Status.DONE):
         story = f"{order.wording}: {outcome.status or 'under way'}"
         yield Line(ORDER, order.forced_by or order.nation, story, (outcome.result,))
