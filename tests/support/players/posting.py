@@ -1,0 +1,104 @@
+"""One turn's typing: the GM's edits, then everyone's orders with their rulings."""
+
+import random
+import re
+from contextlib import suppress
+
+from gmtools.cells import SetCell
+from gmtools.model.systems import System
+from gmtools.problems import InputError
+from gmtools.workbook.gamebook import GameBook
+from tests.support.books import type_in
+from tests.support.players.sheets import header_of
+from tests.support.players import wordings
+from tests.support.players.meddling import meddle, unused_name
+from tests.support.players.picks import DicePlayer
+from tests.support.players.ratio_picks import RatioPlayer
+
+RULINGS = ("skip", "succeed", "fail", "+3", "-2", "reroll", "reroll, +1")
+WAIVERS = ("allow", "allow", "allow, succeed")
+NONSENSE = ("0", "1000000", "-3", "2.5", "all", "and", "with", "everything", "Atlantis", "?!", "=A1")
+
+
+def game_in(book):
+    return GameBook(book, with_orders=False).game
+
+
+def player_of(game, nation, dice):
+    return (RatioPlayer if game.switches.has(System.RATIO) else DicePlayer)(game, nation, dice)
+
+
+def post_turn(book, seed, kind="iotcw", waivers=True, ruling=""):
+    """Type in one turn, and give its rows of Orders.
+
+    With `waivers` off the GM gives no orders and never rules `allow`, both of which lift limits.
+    A `ruling` is given on every order.
+    """
+    game = game_in(book)
+    dice = random.Random(f"orders {seed} {game.turn}")
+    meddle(book, game, dice, switching=kind == "mixed")
+    game, rulings = game_in(book), RULINGS + (WAIVERS * 2 if waivers else ())
+    played = [name for name in sorted(game.nations) if game.nations[name].player]
+    playing = [name for name in played if game.nations[name].in_play or dice.random() < 0.05]
+    orders = [order for name in playing for order in _orders(player_of(game, name, dice))]
+    orders += _decrees(player_of(game, dice.choice(playing), dice)) if waivers else []
+    silly = [(nation, _garbled(text, dice)) for nation, text in orders if dice.random() < 0.06]
+    rows = [
+        {
+            "Turn": game.turn,
+            "Nation": nation,
+            "Order": text,
+            "Secret": "yes" if dice.random() < 0.12 else "",
+            "Ruling": ruling or (dice.choice(rulings) if dice.random() < 0.14 else ""),
+        }
+        for nation, text in [*orders, *silly, (playing[0], "pass")]
+    ]
+    first = book.last_row("Orders") + 1
+    type_in(book, "Orders", rows)
+    _skip_what_cannot_be_read(book, range(first + len(orders), first + len(rows)))
+    return rows
+
+
+def _orders(player):
+    dice, game = player.dice, player.game
+    patterns = wordings.in_play(wordings.BY_SYSTEM, game)
+    for pattern in dice.choices(patterns, k=dice.choice([0, 5, 10, 16])):
+        with suppress(IndexError):
+            yield player.nation, player.write(pattern)
+    treaty = player.write(dice.choice(wordings.in_play(wordings.TREATIES, game)))
+    other, proposal, answer = treaty.split("|")
+    yield player.nation, proposal
+    if dice.random() < 0.5:
+        yield other, answer
+    if game.switches.has(System.BLOCS) and game.leader_of(player.nation) == player.nation:
+        member = player_of(game, player.member(), dice)
+        with suppress(IndexError):
+            yield player.nation, f"force {member.nation} to {member.write(dice.choice(patterns))}"
+
+
+def _decrees(player):
+    dice, game = player.dice, player.game
+    for pattern in dice.choices(wordings.in_play(wordings.DECREES, game), k=dice.randint(0, 3)):
+        yield "GM", player.write(pattern)
+    if dice.random() < 0.08:
+        yield "GM", f"rename {player.nation} to {unused_name(game, dice)}"
+    if game.switches.has(System.SATISFACTION) and dice.random() < 0.5:
+        yield dice.choice(["all", player.nation]), dice.choice(wordings.EVENTS)
+
+
+def _garbled(text, dice):
+    words = text.split()
+    at = dice.randrange(len(words))
+    words[at : at + dice.randint(0, 1)] = dice.choice([[], [dice.choice(NONSENSE)], [words[-1]]])
+    return " ".join(words) or "?"
+
+
+def _skip_what_cannot_be_read(book, silly_rows):
+    """TN-05. A problem with any other row is left to stop the turn."""
+    try:
+        GameBook(book)
+    except InputError as error:
+        cells = (re.fullmatch(r"Orders![A-Z]+(\d+)", problem.where) for problem in error.problems)
+        rows = {int(cell[1]) for cell in cells if cell}.intersection(silly_rows)
+        column = header_of(book, "Orders")["Ruling"]
+        book.apply([SetCell("Orders", row, column, "skip") for row in sorted(rows)])
