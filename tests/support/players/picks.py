@@ -38,7 +38,10 @@ class Player:
     def money(self):
         if self.game.switches.has(System.TREASURY):
             return self.dice.choice(["7₪", "12.35₪", "20 shekels", "60₪", "₪100", "1,200₪"])
-        return f"{self.number()} IP"
+        return self.whole_sum()
+
+    def whole_sum(self):
+        return str(self.game.money(self.number()))
 
     def other(self):
         played = {n.name for n in self.game.nations_in_play() if n.player}

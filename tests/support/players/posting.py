@@ -3,6 +3,7 @@
 import random
 import re
 from contextlib import suppress
+from copy import copy
 
 from gmtools.cells import SetCell
 from gmtools.model.systems import System
@@ -29,7 +30,7 @@ def player_of(game, nation, dice):
 
 
 def post_turn(book, seed, kind="iotcw", waivers=True, ruling=""):
-    """Type in one turn, and give its rows of Orders.
+    """Type in one turn.
 
     With `waivers` off the GM gives no orders and never rules `allow`, both of which lift limits.
     A `ruling` is given on every order.
@@ -53,10 +54,8 @@ def post_turn(book, seed, kind="iotcw", waivers=True, ruling=""):
         }
         for nation, text in [*orders, *silly, (playing[0], "pass")]
     ]
-    first = book.last_row("Orders") + 1
+    _skip_what_cannot_be_read(book, rows[len(orders) :])
     type_in(book, "Orders", rows)
-    _skip_what_cannot_be_read(book, range(first + len(orders), first + len(rows)))
-    return rows
 
 
 def _orders(player):
@@ -93,12 +92,14 @@ def _garbled(text, dice):
     return " ".join(words) or "?"
 
 
-def _skip_what_cannot_be_read(book, silly_rows):
-    """TN-05. A problem with any other row is left to stop the turn."""
+def _skip_what_cannot_be_read(book, rows):
+    """TN-05, for the garbled orders. A problem with any other is left to stop the turn."""
+    trial = copy(book)
+    trial.sheets = book.sheets | {"Orders": {1: book.sheets["Orders"][1]}}
+    type_in(trial, "Orders", rows)
     try:
-        GameBook(book)
+        GameBook(trial)
     except InputError as error:
         cells = (re.fullmatch(r"Orders![A-Z]+(\d+)", problem.where) for problem in error.problems)
-        rows = {int(cell[1]) for cell in cells if cell}.intersection(silly_rows)
-        column = header_of(book, "Orders")["Ruling"]
-        book.apply([SetCell("Orders", row, column, "skip") for row in sorted(rows)])
+        for cell in filter(None, cells):
+            rows[int(cell[1]) - 2]["Ruling"] = "skip"

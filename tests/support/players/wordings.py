@@ -12,7 +12,7 @@ EVERY_GAME = (
     "note: =1+1 [b]<i> & *so* forth",
     "pass",
 )
-BUILDS = (*["build {number} {unit}"] * 3, "spend {money} on {unit}", "rest on {unit}")
+BUILDS = (*["build {number} {unit}"] * 3, "spend {whole_sum} on {unit}", "rest on {unit}")
 DICE = (
     "build {number} {ship} at {own_land}",
     "build {number} {ship} for {any_fleet}",
@@ -34,7 +34,7 @@ DICE = (
     "transfer {number} {ship} from {fleet} to {any_fleet}",
     "transfer damaged ships from {fleet} to {any_fleet}",
     "merge {fleet} into {fleet}",
-    "set {canal} toll to {money}",
+    "set {canal} toll to {number}",
     "charge {other} {number} to pass {canal}",
 )
 OPERATIONS = (
@@ -109,7 +109,7 @@ BY_SYSTEM = {
     None: EVERY_GAME + BUILDS,
     System.DICE: DICE,
     System.RATIO: OPERATIONS + MOVES + STANDING + NUCLEAR + RECRUITING,
-    System.EXPANSION: (*["offer {money} to {neutral}"] * 2, "rest on {neutral}"),
+    System.EXPANSION: (*["offer {whole_sum} to {neutral}"] * 2, "rest on {neutral}"),
     System.TREASURY: (
         "upgrade economy",
         "upgrade economy {number} times",

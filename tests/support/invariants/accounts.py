@@ -1,0 +1,39 @@
+"""TN-13, from the rows of the Economy Log as a GM would add them up."""
+
+from collections import Counter
+from decimal import Decimal
+
+from gmtools.model.events import Entry, Flow
+from gmtools.model.systems import System
+
+
+def _exactly(cell):
+    amount = Decimal(str(cell or 0))
+    assert amount == round(amount, 2), cell
+    return amount
+
+
+def the_books_balance(played):
+    balances, gifts = Counter(), 0
+    for row in played.rows("Economy Log"):
+        amount = _exactly(row["Amount"])
+        balances[row["Nation"]] += amount
+        assert balances[row["Nation"]] == _exactly(row["Balance"]), row
+        comes_in = row["Entry"] in ("Opening", "Income", "Received")
+        assert (amount >= 0 if comes_in else amount <= 0) or row["Rule"] in ("MG-13", "MG-14"), row
+        gifts += amount if row["Rule"] == "TN-08" else 0
+    assert not any(balances.values()), balances
+    assert gifts == 0
+
+
+def treasuries_carry_over(played):
+    """MG-01: the accounts open with the Treasury cell, and close with its new value."""
+    if not played.old.switches.has(System.TREASURY):
+        return
+    now = {name: n for n in played.new.nations.values() for name in (*n.aliases, n.name)}
+    for entry in played.events(Entry):
+        opening = played.old.nations[entry.nation].treasury
+        if entry.flow is Flow.OPENING and opening is not None:
+            assert entry.amount == opening, entry
+        if entry.flow is Flow.CLOSING and now[entry.nation].in_play:
+            assert entry.amount == now[entry.nation].treasury, entry

@@ -1,0 +1,50 @@
+"""Plays scripted turns, and keeps what the checks need of each."""
+
+import random
+from dataclasses import dataclass
+from functools import cached_property
+
+import gmtools
+from gmtools.actions.resolving import Resolution
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.making.memory import MemoryBook
+from tests.support.players import game_in, post_turn
+from tests.support.players.sheets import copy_of, rows_of
+
+
+@dataclass
+class Played:
+    """`before` has the turn's orders, and `after` its results. A check changes neither."""
+
+    before: MemoryBook
+    after: MemoryBook
+    resolution: Resolution
+    dice: random.Random
+
+    @cached_property
+    def old(self):
+        return game_in(self.before)
+
+    @cached_property
+    def reread(self):
+        """Raises InputError if the workbook that we wrote has a problem."""
+        return GameBook(self.after)
+
+    @property
+    def new(self):
+        return self.reread.game
+
+    def rows(self, title):
+        """This turn's rows of Orders or of a log."""
+        return [row for row in rows_of(self.after, title) if row["Turn"] == self.resolution.turn]
+
+    def events(self, kind):
+        return [event for event in self.resolution.events if isinstance(event, kind)]
+
+
+def play(book, seed, kind, turns, **posting):
+    for _ in range(turns):
+        post_turn(book, seed, kind, **posting)
+        before = copy_of(book)
+        resolution = gmtools.resolve(book)
+        yield Played(before, book, resolution, random.Random(f"checks {seed} {resolution.turn}"))

@@ -1,0 +1,76 @@
+"""TN-10: two turns that differ only in a secret look the same to everyone else.
+
+Each check says whether the turn gave it a pair to compare.
+"""
+
+import re
+
+import gmtools
+from gmtools.model.events import Battle
+from gmtools.model.systems import System
+from tests.support.books import type_in
+from tests.support.invariants.sameness import assert_same
+from tests.support.players.posting import player_of
+from tests.support.players.sheets import change_orders, copy_of
+
+LOUD = re.compile(r"\b(attack|airstrike|strike|sweep|bomb|nuke|fire|land|drop|rest|rename)\b")
+"""Fighting shows hidden units, and what is spent `rest on` depends on the secret."""
+
+
+def _quiet_turn(played):
+    book = copy_of(played.before)
+    change_orders(book, lambda row: {"Ruling": "skip"} if LOUD.search(row["Order"]) else {})
+    return book
+
+
+def _with_secret(book, nation, order, ruling):
+    book = copy_of(book)
+    type_in(book, "Orders", [{"Nation": nation, "Order": order, "Secret": "yes", "Ruling": ruling}])
+    return book, gmtools.resolve(book)
+
+
+def _players(played):
+    staying = {nation.name for nation in played.new.nations_in_play()}
+    return [n.name for n in played.old.nations_in_play() if n.player and n.name in staying]
+
+
+def _assert_others_see_the_same(played, books, knowing, secret):
+    for reader in (None, *(name for name in _players(played) if name not in knowing)):
+        texts = [gmtools.export(book, nation=reader).splitlines() for book in books]
+        assert_same(*texts, f"{secret} of {knowing} shows to {reader or 'all'}")
+
+
+def _fighting(resolution):
+    battles = (event for event in resolution.events if isinstance(event, Battle))
+    return {name for b in battles for name in b.attacker.nations + b.defender.nations}
+
+
+def a_secret_build_shows_to_no_one(played):
+    quiet = _quiet_turn(played)
+    plain = copy_of(quiet)
+    fighting = _fighting(gmtools.resolve(plain))
+    ordering = {row["Nation"] for row in played.rows("Orders")}
+    if not (calm := [name for name in _players(played) if name in ordering - fighting]):
+        return False
+    nation = played.dice.choice(calm)
+    order = player_of(played.old, nation, played.dice).write("build {number} {unit}")
+    secretive, resolution = _with_secret(quiet, nation, order, "allow")
+    if nation in _fighting(resolution):
+        return False
+    _assert_others_see_the_same(played, (secretive, plain), [nation], order)
+    return True
+
+
+def an_undetected_culprit_shows_to_no_one(played):
+    game, quiet = played.old, _quiet_turn(played)
+    deeds = ["influence {me} by 10"] * game.switches.has(System.SATISFACTION)
+    if game.switches.has(System.COVERT):
+        type_in(quiet, "Rules", {"Most detection": 0})
+        deeds += ["sabotage military sites in {own_land}", "assassinate the leader of {me}"]
+    if not deeds or len(_players(played)) < 3:
+        return False
+    victim, *culprits = played.dice.sample(_players(played), 3)
+    order = player_of(game, victim, played.dice).write(played.dice.choice(deeds))
+    books = [_with_secret(quiet, culprit, order, "allow, succeed")[0] for culprit in culprits]
+    _assert_others_see_the_same(played, books, culprits, order)
+    return True

@@ -1,0 +1,74 @@
+"""The workbook after a turn is a game that can be played on, and published."""
+
+import gmtools
+from gmtools.model.catalogue import Domain
+from gmtools.model.publishing import Format
+from gmtools.reports import dice_check
+from gmtools.workbook.history import hand_edits
+from gmtools.workbook.history.journal import Journal
+from tests.support.players.sheets import rows_of
+
+SIGNED = {"Bonus", "Change", "Covert Skill", "Latitude", "Longitude"}
+COUNTED = ("Nations", "Territories", "IP", "Satisfaction", "Forces", "Reserves", "Pending", "Canals")
+
+
+def every_order_has_a_status(played):
+    for row in played.rows("Orders"):
+        assert row["Status"], row
+        assert row["Result"] or row["Status"] not in ("refused", "failed", "partial"), row
+
+
+def nothing_is_negative(played):
+    for row in (row for title in COUNTED for row in rows_of(played.after, title)):
+        numbers = (v for name, v in row.items() if name not in SIGNED and not isinstance(v, str))
+        assert all(number >= 0 for number in numbers), row
+    assert all((row["Balance"] or 0) >= 0 for row in played.rows("Economy Log"))
+    for row in rows_of(played.after, "Forces"):
+        assert (row["Hidden"] or 0) <= (row["Count"] or 0) and not row["New"], row
+    for nation in played.new.nations.values():
+        assert nation.hidden <= nation.forces and nation.hidden_income <= nation.income, nation
+    for fleet in played.new.afloat():
+        for ship in fleet.ships:
+            assert 0 <= ship.damage < played.new.stats(fleet.nation, ship.unit).hp, fleet
+
+
+def nations_hold_their_capitals(played):
+    """TN-12."""
+    game = played.new
+    for name, land in game.holdings().items():
+        nation = game.nations[name]
+        assert nation.in_play == bool(land) or nation.standing == "New", nation
+        if land:
+            assert nation.capital in [territory.name for territory in land], nation
+        else:
+            assert not game.afloat(name) and not game.military.of(name), nation
+
+
+def forces_are_where_they_can_be(played):
+    """No ship is inland, no building at sea or abroad, and no troops are on an enemy's land."""
+    game = played.new
+    for stack in (stack for name in game.nations for stack in game.military.of(name)):
+        place, domain = game.territories[stack.location], game.military.catalogue[stack.unit].domain
+        if domain is Domain.SEA:
+            assert place.is_sea or game.coasts(place), stack
+        elif domain in (Domain.GROUND, Domain.AIR):
+            assert not game.diplomacy.at_war(stack.nation, place.owner), stack
+        elif domain is Domain.BUILDING:
+            assert place.owner == stack.nation, stack
+
+
+def our_writes_are_no_hand_edits(played):
+    tables = played.reread.tables
+    assert not (edits := hand_edits.noticed(tables, Journal(tables).last.state)), edits
+
+
+def every_export_is_written_and_verifies(played):
+    """The update in each format, and in one of them the GM's edition and each briefing."""
+    book, formats = played.after, [each for each in Format if each is not Format.HTML]
+    for each in formats:
+        verdict = dice_check.check(gmtools.export_posts(book, format=each).posts)
+        assert verdict.ok and not verdict.unchecked, f"{each}: {verdict}"
+    chosen, turn = played.dice.choice(formats), f"Turn {played.resolution.turn}"
+    assert turn in gmtools.export(book, gm=True, format=chosen)
+    for nation in (nation for nation in played.new.nations_in_play() if nation.player):
+        assert turn in gmtools.export(book, nation=nation.name, format=chosen)

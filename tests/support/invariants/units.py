@@ -1,0 +1,62 @@
+"""No unit comes or goes untold: the world's count of each is held against the turn's stories."""
+
+import re
+from collections import Counter
+
+from gmtools import english
+from gmtools.model.catalogue import Domain
+from gmtools.model.events import Battle, News, Topic
+from gmtools.model.units import Arm
+
+GAINS = re.compile(r" builds |^The GM grants ")
+LOSSES = re.compile(r" loses |^The GM takes | scraps | disbands ")
+FIGHTING = (Domain.GROUND, Domain.AIR, Domain.SEA)
+
+
+def _nouns(game):
+    """The units that fight, by what stories call them."""
+    rated = [unit for unit in game.military.catalogue.values() if unit.domain in FIGHTING]
+    nouns = {noun: unit.name for unit in rated for noun in (unit.noun, unit.noun_plural)}
+    for unit in (unit for unit in game.unit_types.values() if unit.arm is not Arm.NUKE):
+        nouns |= dict.fromkeys((unit.noun, english.plural(unit.noun)), unit.name)
+    return {noun.casefold(): name for noun, name in nouns.items()}
+
+
+def _named(stories, nouns):
+    choices = "|".join(map(re.escape, sorted(nouns, key=len, reverse=True)))
+    counts = Counter()
+    for number, noun in re.findall(rf"(?i)(\d[\d,]*) ({choices})\b", " | ".join(stories)):
+        counts[nouns[noun.casefold()]] += int(number.replace(",", ""))
+    return counts
+
+
+def _census(game, nations):
+    counts = Counter()
+    for name in nations:
+        for stack in game.military.of(name):
+            counts[stack.unit] += stack.count
+        counts.update(ship.unit for fleet in game.afloat(name) for ship in fleet.ships)
+        counts.update({game.unit_of(arm).name: n for arm, n in game.nations[name].forces.items()})
+    return counts
+
+
+def units_are_conserved(played):
+    old, new, nouns = played.old, played.new, _nouns(played.old)
+    news = [n for n in played.events(News) if n.topic is not Topic.REFUSAL and '"' not in n.story]
+    gains = [n for n in news if GAINS.search(n.story)]
+    sides = [(b, s) for b in played.events(Battle) for s in (b.attacker, b.defender) if s.nations]
+    lost = _named([n.story for n in news if LOSSES.search(n.story)], nouns)
+    lost += _named([side.losses for _, side in sides], nouns)
+    # What a nuke destroys in a battle is told of the blast, and again of the battle.
+    twice = _named([side.losses for b, side in sides if b.theatre == "Nuclear"], nouns)
+    # TN-12: the forces of a nation that is out of the game go without a count.
+    staying = {name for n in new.nations_in_play() for name in (n.name, *n.aliases)}
+    leavers = [name for name in old.nations if name not in staying]
+    uncounted = _census(old, leavers)
+    uncounted += _named([n.story for n in gains if any(name in n.story for name in leavers)], nouns)
+
+    expected = _census(old, old.nations) + _named([n.story for n in gains], nouns)
+    found = _census(new, new.nations)
+    for unit in sorted(set(nouns.values())):
+        missing = expected[unit] - lost[unit] - found[unit]
+        assert -twice[unit] <= missing <= uncounted[unit], f"{missing} {unit} went untold"
