@@ -18,6 +18,8 @@ from gmtools.problems import Unreadable, quote
 _MARK = re.compile(r"\s*(?:gm|mod|game master)\s*:", re.IGNORECASE)
 _REASON = re.compile(r"[,;]? (?:because|reason ?:)|: | [-–—] | \(", re.IGNORECASE)
 _LOOSE_REASON = re.compile(r",? (?=(?:for|since|as|after|due to) )", re.IGNORECASE)
+_LONGEST_NAME = 6
+"""In words, on each side of a sign."""
 _RENAME = re.compile(r"rename (.+)", re.IGNORECASE)
 _NEW_PLAYER = re.compile(r"(?:replace|change) (?:the )?player (?:of|for|in) (.+)", re.IGNORECASE)
 _ADVICE = (
@@ -84,11 +86,12 @@ def without_mark(text: str) -> str | None:
 class DecreeReader:
     def __init__(self, names: Vocabulary) -> None:
         self._nations, self._reader = names.nations, OrderReader(names, forms=_forms(names))
+        self._places = names.nations, names.territories
 
     def read(self, text: str) -> tuple[c.Decree, ...]:
         """The longest beginning that is an order is taken for it, and the rest for its reason."""
         text = tidy(text)
-        mark = _REASON.search(text)
+        mark = next((m for m in _REASON.finditer(text) if not self._in_a_name(text, m)), None)
         order, reason = (text[: mark.start()], text[mark.end() :]) if mark else (text, "")
         if named := self._naming(order):
             return _with_reason((named,), reason)
@@ -99,6 +102,15 @@ class DecreeReader:
                 with suppress(Unreadable):
                     return _with_reason(self._granting(text[: mark.start()]), text[mark.end() :])
             raise
+
+    def _in_a_name(self, text: str, mark: re.Match[str]) -> bool:
+        """As the bracket of `Korea (North)` is, if that is a known name or is in quotes."""
+        before, after = text[: mark.start()], text[mark.start() :]
+        starts = [word.start() for word in re.finditer(r"\S+", before)][-_LONGEST_NAME:]
+        ends = [word.end() for word in re.finditer(r"\w+\)?", after)][:_LONGEST_NAME]
+        spans = (before[start:] + after[:end] for start in starts for end in ends)
+        is_quoted = len(re.findall('["“”]', before)) % 2 == 1
+        return is_quoted or any(index.named(span) for span in spans for index in self._places)
 
     def _granting(self, text: str) -> tuple[c.Decree, ...]:
         try:

@@ -54,7 +54,8 @@ def rename(tables: Tables, nations: NameIndex, renames: Mapping[str, str]) -> No
     for row in (row for row in tables[Nations].rows if row[Nations.nation] in renames):
         old, new = row[Nations.nation], renames[row[Nations.nation]]
         row.put(Nations.nation, new)
-        kept = (name for name in (*row[Nations.aliases], old) if fold(name) != fold(new))
+        alias = " ".join(Nations.aliases.kind.read(old))  # A comma would make two of it.
+        kept = (name for name in (*row[Nations.aliases], alias) if fold(name) != fold(new))
         row.put(Nations.aliases, tuple(dict.fromkeys(kept)))
 
 

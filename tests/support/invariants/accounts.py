@@ -30,7 +30,7 @@ def treasuries_carry_over(played):
     """MG-01: the accounts open with the Treasury cell, and close with its new value."""
     if not played.old.switches.has(System.TREASURY):
         return
-    now = {name: n for n in played.new.nations.values() for name in (*n.aliases, n.name)}
+    now = dict(zip(played.old.nations, played.new.nations.values(), strict=True))  # By row.
     for entry in played.events(Entry):
         opening = played.old.nations[entry.nation].treasury
         if entry.flow is Flow.OPENING and opening is not None:

@@ -8,8 +8,8 @@ import gmtools
 from gmtools.actions.resolving import Resolution
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.making.memory import MemoryBook
-from tests.support.players import game_in, post_turn
-from tests.support.players.sheets import copy_of, rows_of
+from tests.support.players import post_turn
+from tests.support.players.sheets import copy_of, rows_of_turn
 
 
 @dataclass
@@ -22,8 +22,12 @@ class Played:
     dice: random.Random
 
     @cached_property
+    def read(self):
+        return GameBook(self.before)
+
+    @property
     def old(self):
-        return game_in(self.before)
+        return self.read.game
 
     @cached_property
     def reread(self):
@@ -36,7 +40,7 @@ class Played:
 
     def rows(self, title):
         """This turn's rows of Orders or of a log."""
-        return [row for row in rows_of(self.after, title) if row["Turn"] == self.resolution.turn]
+        return rows_of_turn(self.after, title, self.resolution.turn)
 
     def events(self, kind):
         return [event for event in self.resolution.events if isinstance(event, kind)]

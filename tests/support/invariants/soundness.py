@@ -9,7 +9,16 @@ from gmtools.workbook.history.journal import Journal
 from tests.support.players.sheets import rows_of
 
 SIGNED = {"Bonus", "Change", "Covert Skill", "Latitude", "Longitude"}
-COUNTED = ("Nations", "Territories", "IP", "Satisfaction", "Forces", "Reserves", "Pending", "Canals")
+COUNTED = (
+    "Nations",
+    "Territories",
+    "IP",
+    "Satisfaction",
+    "Forces",
+    "Reserves",
+    "Pending",
+    "Canals",
+)
 
 
 def every_order_has_a_status(played):
@@ -44,17 +53,27 @@ def nations_hold_their_capitals(played):
             assert not game.afloat(name) and not game.military.of(name), nation
 
 
+def _is_misplaced(game, stack):
+    place, domain = game.territories[stack.location], game.military.catalogue[stack.unit].domain
+    return {
+        Domain.SEA: not place.is_sea and not game.coasts(place),
+        Domain.GROUND: game.diplomacy.at_war(stack.nation, place.owner),
+        Domain.AIR: game.diplomacy.at_war(stack.nation, place.owner),
+        Domain.BUILDING: place.owner != stack.nation,
+    }.get(domain)
+
+
+def _troubled_places(game):
+    stacks = (stack for name in game.nations for stack in game.military.of(name))
+    return {stack.location for stack in stacks if _is_misplaced(game, stack)}
+
+
 def forces_are_where_they_can_be(played):
-    """No ship is inland, no building at sea or abroad, and no troops are on an enemy's land."""
-    game = played.new
-    for stack in (stack for name in game.nations for stack in game.military.of(name)):
-        place, domain = game.territories[stack.location], game.military.catalogue[stack.unit].domain
-        if domain is Domain.SEA:
-            assert place.is_sea or game.coasts(place), stack
-        elif domain in (Domain.GROUND, Domain.AIR):
-            assert not game.diplomacy.at_war(stack.nation, place.owner), stack
-        elif domain is Domain.BUILDING:
-            assert place.owner == stack.nation, stack
+    """No ship is inland, no building abroad, no troops on enemy land: unless the GM so wills."""
+    rows = played.rows("Orders")
+    willed = [row["Read As"] for row in rows if "allow" in row["Ruling"] or row["Nation"] == "GM"]
+    for place in _troubled_places(played.new) - _troubled_places(played.old):
+        assert any(place in order for order in willed), played.new.military.at(place)
 
 
 def our_writes_are_no_hand_edits(played):

@@ -5,7 +5,7 @@ from collections import Counter
 
 from gmtools import english
 from gmtools.model.catalogue import Domain
-from gmtools.model.events import Battle, News, Topic
+from gmtools.model.events import Battle, Handover, News, Topic
 from gmtools.model.units import Arm
 
 GAINS = re.compile(r" builds |^The GM grants ")
@@ -40,6 +40,14 @@ def _census(game, nations):
     return counts
 
 
+def _overcounts(played, battle, side):
+    """A nuke's dead may be told again of the battle, and a neutral's garrison is in no count."""
+    neutral = {h.territory for h in played.events(Handover) if not h.new_owner}
+    place = played.old.territories.get(battle.place)
+    garrisoned = place and not place.is_sea and (not place.owner or place.name in neutral)
+    return battle.theatre == "Nuclear" or (garrisoned and side is battle.defender)
+
+
 def units_are_conserved(played):
     old, new, nouns = played.old, played.new, _nouns(played.old)
     news = [n for n in played.events(News) if n.topic is not Topic.REFUSAL and '"' not in n.story]
@@ -47,11 +55,11 @@ def units_are_conserved(played):
     sides = [(b, s) for b in played.events(Battle) for s in (b.attacker, b.defender) if s.nations]
     lost = _named([n.story for n in news if LOSSES.search(n.story)], nouns)
     lost += _named([side.losses for _, side in sides], nouns)
-    # What a nuke destroys in a battle is told of the blast, and again of the battle.
-    twice = _named([side.losses for b, side in sides if b.theatre == "Nuclear"], nouns)
+    doubtful = _named([side.losses for b, side in sides if _overcounts(played, b, side)], nouns)
     # TN-12: the forces of a nation that is out of the game go without a count.
-    staying = {name for n in new.nations_in_play() for name in (n.name, *n.aliases)}
-    leavers = [name for name in old.nations if name not in staying]
+    now = zip(old.nations, new.nations.values(), strict=True)
+    leavers = {name for name, nation in now if not nation.in_play}
+    leavers |= {n.nation for n in news if n.story.endswith("is eliminated.")}
     uncounted = _census(old, leavers)
     uncounted += _named([n.story for n in gains if any(name in n.story for name in leavers)], nouns)
 
@@ -59,4 +67,4 @@ def units_are_conserved(played):
     found = _census(new, new.nations)
     for unit in sorted(set(nouns.values())):
         missing = expected[unit] - lost[unit] - found[unit]
-        assert -twice[unit] <= missing <= uncounted[unit], f"{missing} {unit} went untold"
+        assert -doubtful[unit] <= missing <= uncounted[unit], f"{missing} {unit} went untold"

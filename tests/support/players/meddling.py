@@ -28,8 +28,10 @@ def meddle(book, game, dice, switching):
 
 
 def unused_name(game, dice):
-    taken = {name for n in game.nations.values() for name in (n.name, *n.aliases)}
-    return dice.choice([name for name in NAMES if name not in taken] or [f"Zembla {game.turn}"])
+    taken = {name.replace(",", "") for n in game.nations.values() for name in (n.name, *n.aliases)}
+    return dice.choice(
+        [name for name in NAMES if name.replace(",", "") not in taken] or [f"Zembla {game.turn}"]
+    )
 
 
 def _land(game):

@@ -5,12 +5,10 @@ import re
 from contextlib import suppress
 from copy import copy
 
-from gmtools.cells import SetCell
 from gmtools.model.systems import System
 from gmtools.problems import InputError
 from gmtools.workbook.gamebook import GameBook
 from tests.support.books import type_in
-from tests.support.players.sheets import header_of
 from tests.support.players import wordings
 from tests.support.players.meddling import meddle, unused_name
 from tests.support.players.picks import DicePlayer
@@ -18,7 +16,19 @@ from tests.support.players.ratio_picks import RatioPlayer
 
 RULINGS = ("skip", "succeed", "fail", "+3", "-2", "reroll", "reroll, +1")
 WAIVERS = ("allow", "allow", "allow, succeed")
-NONSENSE = ("0", "1000000", "-3", "2.5", "all", "and", "with", "everything", "Atlantis", "?!", "=A1")
+NONSENSE = (
+    "0",
+    "1000000",
+    "-3",
+    "2.5",
+    "all",
+    "and",
+    "with",
+    "everything",
+    "Atlantis",
+    "?!",
+    "=A1",
+)
 
 
 def game_in(book):
@@ -80,7 +90,7 @@ def _decrees(player):
     for pattern in dice.choices(wordings.in_play(wordings.DECREES, game), k=dice.randint(0, 3)):
         yield "GM", player.write(pattern)
     if dice.random() < 0.08:
-        yield "GM", f"rename {player.nation} to {unused_name(game, dice)}"
+        yield "GM", f'rename {player.nation} to "{unused_name(game, dice)}"'
     if game.switches.has(System.SATISFACTION) and dice.random() < 0.5:
         yield dice.choice(["all", player.nation]), dice.choice(wordings.EVENTS)
 

@@ -32,7 +32,9 @@ class RatioPlayer(Player):
         if not stacks or self.dice.random() < 0.08:
             return f"{self.number()} {self.dice.choice(kinds)}"
         stack = self.dice.choice(stacks)
-        count = self.dice.choice([stack.count, stack.count, self.dice.randint(1, stack.count), "all"])
+        count = self.dice.choice(
+            [stack.count, stack.count, self.dice.randint(1, stack.count), "all"]
+        )
         return f"{count} {stack.unit}"
 
     def _near_target(self):

@@ -14,6 +14,12 @@ def rows_of(book, title):
     return records(book.read(title).filled) if title in book.sheets else []
 
 
+def rows_of_turn(book, title, turn):
+    """Quick on a long log, whose first column is the turn."""
+    rows = book.sheets.get(title, {1: {}})
+    return records({n: row for n, row in rows.items() if n == 1 or row.get(1) == turn})
+
+
 def copy_of(book):
     twin = copy(book)
     twin.sheets = {t: {n: dict(row) for n, row in rows.items()} for t, rows in book.sheets.items()}

@@ -116,7 +116,11 @@ BY_SYSTEM = {
         "rest on economy",
         "end trade with {other}",
     ),
-    System.SATISFACTION: ("propaganda", "influence {other} by 10", "influence {other} by 25 openly"),
+    System.SATISFACTION: (
+        "propaganda",
+        "influence {other} by 10",
+        "influence {other} by 25 openly",
+    ),
     System.BLOCS: (
         "found bloc {bloc}",
         "leave bloc",
