@@ -72,7 +72,8 @@ class Privacy:
 
 def is_redeployment(news: News) -> bool:
     """News of war that is no fighting."""
-    deeds = (f"{news.nation} moves ", f"{news.nation} gives a standing order")
+    verbs = ("moves ", "orders its forces ", "cancels its standing order")
+    deeds = tuple(f"{news.nation} {verb}" for verb in verbs)
     return news.topic is Topic.WAR and news.story.startswith(deeds)
 
 

@@ -94,7 +94,7 @@ _OF_THE_VIEW: dict[str, Callable[[View], Any]] = {
     "headlines": headlines.headlines,
     "articles": _articles,
     "summary": _summary,
-    "fronts": fighting.fronts,
+    "fronts": lambda view: [{"name": f.name, "battles": f.battles} for f in fighting.fronts(view)],
     "standings": _played,
     "full_standings": lambda view: standings.table(view, view.nations),
     "fleet_table": standings.fleets,

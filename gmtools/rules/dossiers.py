@@ -118,7 +118,7 @@ def _assets(game: Game, nation: Nation, land: list[Territory]) -> Iterator[str]:
     if known := [f"{track} tier {tier}" for track, tier in tiers.items() if tier]:
         yield f"Technology: {english.join(known)}"
     standing = (o for o in game.military.standing if o.in_force and o.nation == nation.name)
-    if orders := sorted(f"{o.stance} in {o.place}" if o.place else o.stance for o in standing):
+    if orders := sorted(f"{o.stance} ({o.place})" if o.place else o.stance for o in standing):
         yield f"Standing orders: {english.join(orders)}"
 
 

@@ -38,7 +38,8 @@ def test_every_public_battle_and_offer_is_told(name):
     for turn, happened in events.items():
         update = gmtools.export(book, turn=turn, format="text")
         told = (e for e in happened if isinstance(e, Battle | Bid) and e.audience is None)
-        assert not [event.story for event in told if without_ids(event.story) not in update]
+        parts = (part for e in told for part in without_ids(e.story).split(" Proposal: "))
+        assert not [part for part in parts if part not in update]
 
 
 def test_a_briefing_foretells_what_the_next_turn_brings(name):

@@ -12,6 +12,7 @@ from gmtools.names import alphabetical
 MANY, SEVERAL = 5, 4
 """So many nations with one story share a sentence; fewer, where they spend or change class."""
 _BUILDS, _FOUNDED = "builds ", "is founded "
+_SAID_ONCE = ("moves ", "orders its forces ")
 _PLAIN_BUILD = re.compile(r"builds ([\d,]+ (?:(?! (?:and|at|in) )[\w ])+)")
 _NEW_CLASS = re.compile(r"(grows|shrinks) to .*, and is now a (.*)\.")
 
@@ -109,7 +110,8 @@ def _all_of(deeds: Sequence[str]) -> str:
     first, *rest = deeds
     if rest and first.startswith(_BUILDS):
         return f"{first}. It also {listed(rest)}"
-    return listed(deeds)
+    again = next((verb for verb in _SAID_ONCE if all(d.startswith(verb) for d in deeds)), "")
+    return listed([first, *(deed.removeprefix(again) for deed in rest)])
 
 
 def _together(deeds: Mapping[str, str], minors: Collection[str]) -> str:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gmtools import english
 from gmtools.model.events import Battle, Bid, Handover, Means, Victor
@@ -15,10 +15,25 @@ _TOLD_ELSEWHERE = (Means.CLAIM, Means.DRAW, Means.CESSION, Means.SECESSION, Mean
 _BY_FORCE = (Means.INVASION, Means.CONQUEST)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Front:
-    name: str
+    """Battles that have a pair of enemies in common."""
+
+    sides: tuple[set[str], set[str]]
     battles: list[Battle]
+
+    @property
+    def name(self) -> str:
+        return " against ".join(english.join(alphabetical(side)) for side in self.sides)
+
+    def take_in(self, one: set[str], other: set[str]) -> bool:
+        """Add two sides to ours, if they are the same quarrel."""
+        for ours, theirs in (self.sides, self.sides[::-1]):
+            if one & ours and other & theirs and not (one & theirs or other & ours):
+                ours |= one
+                theirs |= other
+                return True
+        return False
 
 
 def is_between_nations(battle: Battle) -> bool:
@@ -27,19 +42,23 @@ def is_between_nations(battle: Battle) -> bool:
 
 def fronts(view: View) -> list[Front]:
     """A war that went nuclear comes first, and then those with the most battles."""
-    wars: dict[frozenset[tuple[str, ...]], list[Battle]] = defaultdict(list)
+    found: list[Front] = []
     for battle in filter(is_between_nations, view.of_kind(Battle)):
-        sides = (battle.attacker.nations, battle.defender.nations or (battle.place,))
-        wars[frozenset(tuple(alphabetical(side)) for side in sides)].append(battle)
-    found = [Front(_name(battles[0]), battles) for battles in wars.values()]
+        sides = set(battle.attacker.nations), set(battle.defender.nations or (battle.place,))
+        if not (front := next((front for front in found if front.take_in(*sides)), None)):
+            found.append(front := Front(sides, []))
+        front.battles.append(_proposals_last(battle))
     return sorted(
         found, key=lambda f: (all(b.theatre != NUCLEAR for b in f.battles), -len(f.battles), f.name)
     )
 
 
-def _name(first: Battle) -> str:
-    defenders = english.join(first.defender.nations) or first.place
-    return f"{english.join(first.attacker.nations)} against {defenders}"
+def _proposals_last(battle: Battle) -> Battle:
+    """What the rules leave to the GM belongs with the working, not in the story."""
+    story, mark, proposals = battle.story.partition(" Proposal: ")
+    if not mark:
+        return battle
+    return replace(battle, story=story, working=(*battle.working, mark.lstrip() + proposals))
 
 
 def _is_offer(bid: Bid) -> bool:

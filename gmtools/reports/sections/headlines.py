@@ -70,7 +70,8 @@ def _from_news(view: View) -> Iterator[Headline]:
     for news in view.of_kind(News):
         for topic, pattern, weight in _NEWSWORTHY:
             if news.topic is topic and (found := re.match(pattern, news.story)):
-                yield Headline(weight, found[0], (news.nation,))
+                words = re.sub(r"against (.+) in \1$", r"in \1", found[0])
+                yield Headline(weight, words, (news.nation,))
                 break
         if news.rule == "MG-11" and (unrest := _UNREST.search(news.story)):
             weight = {"chaos": 62, "mass protests": 48}.get(unrest[1], 28)
