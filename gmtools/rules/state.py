@@ -42,9 +42,10 @@ class Turn:
 
     def __post_init__(self) -> None:
         # TN-02: nations by name, and each nation's orders in its own sequence.
-        # MG-22: but what its bloc leader forces on it goes first.
+        # Before those come the GM's, and then what its bloc leader forces on it (MG-22).
         self.orders = sorted(
-            self.orders, key=lambda order: (fold(order.nation), not order.forced_by)
+            self.orders,
+            key=lambda o: (fold(o.nation), bool(o.author), not o.forced_by, fold(o.forced_by)),
         )
 
     def all_orders(self, *kinds: type[C]) -> list[Order[C]]:

@@ -52,6 +52,6 @@ def held(game: Game, member: str, kind: Awaited, partner: str = "") -> Pending |
 def may_station(game: Game, nation: str, land: Territory) -> bool:
     """MG-24: on its own land, an ally's, or that of a member of the bloc that it leads."""
     host = land.owner
-    return bool(host) and (
-        nation in (host, game.leader_of(host)) or game.diplomacy.allied(nation, host)
-    )
+    if not host or game.diplomacy.at_war(nation, host):
+        return False
+    return nation in (host, game.leader_of(host)) or game.diplomacy.allied(nation, host)
