@@ -111,7 +111,19 @@ def _fleet(draft: Draft, zone: str) -> None:
             shipping.can_sail(draft, zone, calls),
         )
     if landing:
+        _embark(draft, landing, zone)
+
+
+def _embark(draft: Draft, landing: list[Body], zone: str) -> None:
+    """An order that did not ask for a landing is told why it is one."""
+    try:
         shipping.sealift(draft, landing, zone)
+    except Refused as refusal:
+        apart = troops.overland(draft)(draft.game.territories[landing[0].place])
+        if not apart or Tactic.BY_SEA in draft.details.tactics:
+            raise
+        reason = f"{apart.reason}, so this is a landing. {refusal.reason}"
+        raise Refused(refusal.rule, reason, private=True) from None
 
 
 def _carrier_planes(draft: Draft) -> None:

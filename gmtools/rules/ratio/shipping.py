@@ -68,7 +68,10 @@ def sealift(draft: Draft, troops: Sequence[Body], zone: str) -> None:
             ships += draft.some(unit, _more(draft, unit, load(), ships, check), Role.FLEET, check)
     if holds.left_over(load(), found := holds.tally(ships)):
         has = "the order has" if named else f"within reach {draft.nation} has"
-        draft.forbid("MG-33", holds.no_room(load(), found, f"{has} transport ships"))
+        draft.forbid(
+            "MG-33",
+            holds.no_room(load(), found, f"{has} {'' if named else 'idle '}transport ships"),
+        )
 
 
 def _more(

@@ -75,7 +75,9 @@ def _impossible(campaign: Campaign, name: str, force: Force) -> list[tuple[Plan,
     guns = any(body.has(Trait.SHORE_DEFENCE) for body in defender.bodies)
     assault = [b for b in attacker.of(*TROOPS) if b.role is not Role.BEACH or b.has(Trait.MARINE)]
     if (guns or defender.of(Role.LINE)) and not assault and game.military.with_trait(Trait.MARINE):
-        reason = f"The coast of {name} is defended, and only marines can assault it"
+        reason = (
+            f"These troops come by sea, and only marines can assault the defended coast of {name}"
+        )
         return [(plan, Refused("RC-27", reason, private=True)) for plan in force.plans]
     return []
 
