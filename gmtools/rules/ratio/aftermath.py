@@ -49,6 +49,13 @@ def _refuge(game: Game, stack: Stack, by_force: bool) -> str:
     return _home(game, stack.nation, unit, land)
 
 
+def _tell_owner(turn: Turn, nation: str, unit: RatedUnit, hidden: int, place: str) -> None:
+    """TN-10: only its owner hears of the loss of what was built in secret."""
+    if hidden:
+        story = f"{nation} loses {unit.counted(hidden)} in {place}, which it had kept secret"
+        turn.tell(Topic.WAR, "TN-10", story, nation, (nation,))
+
+
 def _evacuate(turn: Turn, stacks: Iterable[Stack], by_force: bool) -> None:
     military = turn.game.military
     told: dict[tuple[str, str, str], list[tuple[str, int]]] = {}
@@ -57,6 +64,8 @@ def _evacuate(turn: Turn, stacks: Iterable[Stack], by_force: bool) -> None:
         stack.shrink(count)
         if refuge:
             military.add(stack.nation, stack.unit, refuge, count, hidden)
+        else:
+            _tell_owner(turn, stack.nation, military.catalogue[stack.unit], hidden, stack.location)
         if military.catalogue[stack.unit].domain in (Domain.GROUND, Domain.AIR, Domain.SEA):
             told.setdefault((stack.nation, stack.location, refuge), []).append((stack.unit, known))
     for (nation, place, refuge), counts in sorted(told.items()):
@@ -121,7 +130,9 @@ def keep_afloat(turn: Turn, troubled: Iterable[tuple[str, str]]) -> None:
         lost = Counter[str]()
         for unit, count in holds.overboard(muster.idle(nation, zone)).items():
             count -= _rescue(muster, nation, zone, unit, count)
-            lost[unit.name] = count - game.military.take(nation, unit.name, zone, count)
+            hidden = game.military.take(nation, unit.name, zone, count)
+            lost[unit.name] = count - hidden
+            _tell_owner(turn, nation, unit, hidden, zone)
         if units := describe(lost.items(), game.military.catalogue):
             story = f"{nation} loses {units} in {zone}, with no ship left to carry them"
             turn.tell(Topic.FLEETS, "MG-33", story, nation)

@@ -71,8 +71,7 @@ def retreat(campaign: Campaign, front: Front) -> None:
         )
         front.fight.note(f"{nation} also loses {survivors}, {why}.")
         front.sequel.append(f"The rest of the defenders are lost, {why}")
-        for body in front.defender.of(Role.LINE):
-            body.count *= body.nation != nation
+        front.defender.write_off(idle)
 
 
 def _is_empty(campaign: Campaign, land: Territory) -> bool:

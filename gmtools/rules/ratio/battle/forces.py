@@ -121,6 +121,15 @@ class Party:
         self.bodies.insert(self.bodies.index(body), part)
         return part
 
+    def write_off(self, lost: Iterable[Body]) -> None:
+        """Count these troops among the losses, even those that took no part in the battle."""
+        for gone in lost:
+            fought = [
+                b for b in self.of(Role.LINE) if (b.nation, b.unit) == (gone.nation, gone.unit)
+            ]
+            self.start[replace(gone, count=0, role=Role.SUPPORT)] = gone.count - total(fought)
+            remove(fought, total(fought))
+
     def ships(self) -> list[Body]:
         """RC-28: ships that are to bombard stay out of an offensive battle."""
         return self.of(Role.FLEET) if self.attacking else self.of(*AFLOAT)
