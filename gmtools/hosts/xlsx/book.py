@@ -9,6 +9,7 @@ from lxml import etree
 from gmtools.cells import LAST_ROW, AddSheet, Edit, Grid, GrowTable, SetCell, Value
 from gmtools.hosts.xlsx import macros, tables, window, xml
 from gmtools.hosts.xlsx.formulas import Calculator
+from gmtools.hosts.xlsx.heights import fit_rows
 from gmtools.hosts.xlsx.links import set_links
 from gmtools.hosts.xlsx.package import Package, damaged
 from gmtools.hosts.xlsx.patching import SheetPatch
@@ -155,5 +156,6 @@ class XlsxBook:
         for _, row, column, value in cells:
             patch.set_value(row, column, value)
         set_links(patch.window.root, edits)
+        fit_rows(patch.window, cells, package, self._shared)
         package.write(part, patch.to_bytes())
         return in_tables or in_cells  # Where a table cannot grow, the cells are only the symptom.
