@@ -12,9 +12,16 @@ from tests.support.books import type_in
 from tests.support.invariants.sameness import assert_same
 from tests.support.players.posting import player_of
 from tests.support.players.sheets import change_orders, copy_of
+from tests.support.players.wordings import in_play
 
 LOUD = re.compile(r"\b(attack|airstrike|strike|sweep|bomb|nuke|fire|land|drop|rest|rename)\b")
 """Fighting shows hidden units, and what is spent `rest on` depends on the secret."""
+PURCHASES = {
+    None: ("build {number} {unit}",) * 3,
+    System.TREASURY: ("upgrade economy",),
+    System.DICE: ("adopt {upgrade}", "upgrade shipyard at {own_land}"),
+    System.RATIO: ("upgrade missile tier", "build {building} in {own_land}"),
+}
 
 
 def _quiet_turn(played):
@@ -53,11 +60,16 @@ def a_secret_build_shows_to_no_one(played):
     if not (calm := [name for name in _players(played) if name in ordering - fighting]):
         return False
     nation = played.dice.choice(calm)
-    order = player_of(played.old, nation, played.dice).write("build {number} {unit}")
+    wording = played.dice.choice(in_play(PURCHASES, played.old))
+    order = player_of(played.old, nation, played.dice).write(wording)
     secretive, resolution = _with_secret(quiet, nation, order, "allow")
     if nation in _fighting(resolution):
         return False
     _assert_others_see_the_same(played, (secretive, plain), [nation], order)
+    next_turns = [gmtools.resolve(book, allow_empty=True) for book in (secretive, plain)]
+    if all(nation not in _fighting(resolution) for resolution in next_turns):
+        texts = [gmtools.export(book).splitlines() for book in (secretive, plain)]
+        assert_same(*texts, f"{order} of {nation} shows a turn later")
     return True
 
 
