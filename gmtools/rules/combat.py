@@ -25,8 +25,8 @@ class Combat:
     sellers: Sellers
     fight: Callable[[Turn], None]
     """The whole battles stage."""
-    desert: Callable[[Game, Nation, int], str]
-    """Takes a percentage of the ground units, rounded down, and names them; empty for none."""
+    desert: Callable[[Game, Nation, int], tuple[str, str]]
+    """Takes a percentage of the ground units, rounded down. Names the known, and the hidden."""
     stand_down: Callable[[Turn], None]
     """The last thing in a turn."""
     strength: Callable[[Game, Nation], dict[str, tuple[int, int]]]

@@ -36,13 +36,13 @@ def fight(turn: Turn) -> None:
     invasions.fight(committed)
 
 
-def desert(game: Game, nation: Nation, percent: int) -> str:
-    """The public is told only of those it knew about (TN-10)."""
+def desert(game: Game, nation: Nation, percent: int) -> tuple[str, str]:
     gone = nation.forces[Arm.ARMY] * percent // 100
     known = (nation.forces - nation.hidden)[Arm.ARMY] * percent // 100
     nation.forces[Arm.ARMY] -= gone
     nation.hidden[Arm.ARMY] -= gone - known
-    return english.count(known, "army") if known else ""
+    seen, secret = (english.count(n, "army") if n else "" for n in (known, gone - known))
+    return seen, secret
 
 
 def strength(game: Game, nation: Nation) -> dict[str, tuple[int, int]]:

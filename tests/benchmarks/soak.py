@@ -14,6 +14,7 @@ from collections import Counter
 from itertools import cycle
 from pathlib import Path
 
+import gmtools
 from gmtools.workbook.making.memory import MemoryBook
 from tests.support.invariants import ALWAYS, COSTLY, play, reach, replay
 from tests.support.players import GAMES, PRESETS, new_content, new_game
@@ -63,6 +64,7 @@ class Soak:
                 twin.follow(played)
         if twin:
             twin.compare_cells()
+        self.attempt(f"long {preset}", the_campaign_is_published, book, Path(folder, preset))
         print(
             f"{preset}: {turns} turns, never fewer than {min(playing)} players in play,"
             f" {sum(fought):,} battles, {sum(fought[-10:])} of them in the last ten turns",
@@ -77,6 +79,13 @@ class Soak:
             print(f"\n{heading}: {sum(map(bool, counts.values()))} of {len(counts)}")
             print(f"  {sum(counts.values()):,} in all: {counts}")
         print(f"\n{self.faults} failed, in {time.process_time():.0f} s of CPU")
+
+
+def the_campaign_is_published(book, folder):
+    """With the page, the map and the charts of all its turns."""
+    gmtools.publish(book, folder, formats=["bbcode", "html"])
+    assert gmtools.verify(*folder.glob("public/*.txt")).ok
+    assert gmtools.luck(book) and len(gmtools.history(book).battles)
 
 
 def replays_match():

@@ -8,21 +8,22 @@ from gmtools.model.records import FleetFigures
 _HEADINGS = {Domain.GROUND: "Ground", Domain.AIR: "Aircraft", Domain.SEA: "Ships"}
 
 
-def desert(game: Game, nation: Nation, percent: int) -> str:
+def desert(game: Game, nation: Nation, percent: int) -> tuple[str, str]:
     """MG-13: of all its ground units, rounded down, shared among the stacks by their size."""
     stacks = game.military.of(nation.name, Domain.GROUND)
     whole = sum(stack.count for stack in stacks) * percent // 100
     known = _shares([stack.count - stack.hidden for stack in stacks], percent)
     for stack, number in zip(stacks, known, strict=True):
         stack.shrink(number)
-    unseen = whole - sum(known)
+    unseen, secret = whole - sum(known), []
     for stack in sorted(stacks, key=lambda stack: -stack.hidden):
         number = min(unseen, stack.hidden)
         stack.hidden -= number
         stack.shrink(number)
+        secret.append((stack.unit, number))
         unseen -= number
     gone = ((stack.unit, number) for stack, number in zip(stacks, known, strict=True))
-    return describe(gone, game.military.catalogue)
+    return describe(gone, game.military.catalogue), describe(secret, game.military.catalogue)
 
 
 def _shares(counts: list[int], percent: int) -> list[int]:

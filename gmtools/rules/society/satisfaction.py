@@ -53,12 +53,19 @@ def settle(turn: Turn, combat: Combat) -> None:
         by_nation.setdefault(mood.nation, []).append(mood)
     for nation in turn.game.nations_in_play():
         _change(turn, nation, by_nation.get(nation.name, []), nation.name in eventful)
-        percent = unrest.desertion(nation.satisfaction, turn.game.rules.satisfaction)
-        if percent and (deserters := combat.desert(turn.game, nation, percent)):
-            turn.tell(
-                Topic.UNREST, "MG-13", f"{nation.name} loses {deserters} to desertion", nation.name
-            )
+        _desert(turn, nation, combat)
         _topple(turn, nation)
+
+
+def _desert(turn: Turn, nation: Nation, combat: Combat) -> None:
+    """MG-13. The public is told only of those that it knew about (TN-10)."""
+    percent, name = unrest.desertion(nation.satisfaction, turn.game.rules.satisfaction), nation.name
+    known, hidden = combat.desert(turn.game, nation, percent) if percent else ("", "")
+    if known:
+        turn.tell(Topic.UNREST, "MG-13", f"{name} loses {known} to desertion", name)
+    if hidden:
+        story = f"{name} loses {hidden} of its secret forces to desertion"
+        turn.tell(Topic.UNREST, "MG-13", story, name, (name,))
 
 
 def _note_events(turn: Turn) -> None:
