@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -161,6 +162,19 @@ def test_an_empty_turn_takes_a_yes(calc, game_xlsx, tmp_path):
     calc.xdotool("windowfocus", "--sync", dialog(calc), "key", "alt+y")
     wait_for(lambda: calc.run(HAS_RESULT))
     assert report(on_screen(calc, tmp_path)["Start"])[0][1] == "Turn 6 is resolved."
+
+
+def test_a_python_that_cannot_start_says_what_to_run(calc, game_xlsx, tmp_path):
+    (launcher,) = Path(calc.env["HOME"]).rglob("launch.py")
+    calc.show(game_xlsx)
+    hidden = launcher.rename(tmp_path / launcher.name)
+    try:
+        calc.click("Preview")
+        window = dialog(calc)
+        assert "gmtools setup" in calc.dialog_text()
+        calc.xdotool("windowfocus", "--sync", window, "key", "Return")
+    finally:
+        hidden.rename(launcher)
 
 
 def test_xlwings_drives_the_live_document_through_a_turn(calc, game_xlsx, tmp_path, monkeypatch):

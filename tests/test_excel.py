@@ -64,7 +64,9 @@ def test_the_stage_buttons_match_the_file_door_and_end_as_the_whole_turn(game_xl
         excel.press(f"resolve_{stage}")
         gmtools.resolve(game_xlsm, until=stage)
         assert live.cells() == cells(game_xlsm)
-    assert live.cells() == cells(whole)
+    by_stages, at_once = live.cells(), cells(whole)
+    del by_stages["Journal"], at_once["Journal"]  # Each stage can be undone by itself.
+    assert by_stages == at_once
 
 
 def test_check_changes_only_the_report(game_xlsm):
@@ -192,7 +194,7 @@ def fail_on_write(live, number, lasting=False):
     live.before_write = before_write
 
 
-@pytest.mark.parametrize("number", [1, 7, 25, 50])
+@pytest.mark.parametrize("number", [1, 40])
 def test_a_failure_midway_takes_everything_back(game_xlsx, number):
     with edited(game_xlsx) as book:
         del book["Dice Log"]

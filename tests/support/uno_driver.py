@@ -40,6 +40,12 @@ def grid_in(window):
     return next(filter(None, (grid_in(child.AccessibleContext) for child in children)), None)
 
 
+def words_in(window):
+    children = map(window.getAccessibleChild, range(window.AccessibleChildCount))
+    own = window.getText() if hasattr(window, "getText") else window.AccessibleName
+    return " ".join([own, *(words_in(child.AccessibleContext) for child in children)])
+
+
 class Driver:
     def __init__(self, pipe):
         create = connect(pipe).createInstance
@@ -88,6 +94,11 @@ class Driver:
         corner = view.ActiveSheet.getCellByPosition(column - 1, row - 1).Position
         grid = grid_in(view.Frame.ComponentWindow.AccessibleContext).getLocationOnScreen()
         return grid.X + corner.X * 96 // 2540 + 20, grid.Y + corner.Y * 96 // 2540 + 8
+
+    def dialog_text(self):
+        toolkit = self.document.CurrentController.Frame.ContainerWindow.Toolkit
+        windows = (toolkit.getTopWindow(n).AccessibleContext for n in range(toolkit.TopWindowCount))
+        return " ".join(words_in(w) for w in windows if w and w.AccessibleName == "gmtools")
 
     def _sheet(self, name):
         return self.document.Sheets.getByName(name)

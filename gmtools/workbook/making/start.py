@@ -46,10 +46,9 @@ def add_start(page: Any, styles: Styles, buttons: bool) -> None:
     _banner(page, styles)
     for number, (step, columns) in enumerate(zip(STEPS, _STEP_COLUMNS, strict=True), 1):
         _step(page, styles, number, step, columns)
+        _toolbar_names(page, styles, step, columns[0])
         if buttons:
             _buttons(page, step, columns)
-        else:
-            _toolbar_names(page, styles, step, columns[0])
     if not buttons:
         page.write_string(_STEPS - 1, _NUMBER, _NO_BUTTONS, styles(**_HINT, valign="vcenter"))
         page.set_row(_STEPS - 1, 20)
@@ -105,12 +104,12 @@ def _buttons(page: Any, step: Step, columns: tuple[int, int]) -> None:
     for row, buttons in enumerate(step.rows, _BUTTONS):
         pitch = (pixels - 2 * _MARGIN) // len(buttons)
         for number, button in enumerate(buttons):
-            place = {"x_offset": _MARGIN + number * pitch, "y_offset": 3, "width": pitch - 4}
+            place = {"x_offset": _MARGIN + number * pitch, "y_offset": 3, "width": pitch}
             add_button(page, button, row, columns[0], **place)
 
 
 def _toolbar_names(page: Any, styles: Styles, step: Step, column: int) -> None:
-    """A plain workbook has no buttons of its own."""
+    """For Calc and for a plain workbook. In Excel the buttons cover these."""
     for row, buttons in enumerate(step.rows, _BUTTONS):
         captions = "   ·   ".join(button.caption for button in buttons)
         page.write_string(row, column, captions, styles(bold=True, valign="vcenter", **_CARD))
