@@ -70,7 +70,8 @@ def test_an_unknown_sample_or_turn_writes_nothing(tmp_path):
 
 def test_a_ruling_on_an_order_that_was_not_posted_is_reported(tmp_path):
     files = {
-        "game.toml": 'preset = "iotcw"',
+        "game.toml": 'preset = "iotcw"\n[settings]\n"Dice Secret" = "test"',
+        "Nations.csv": "Nation\nPeru",
         "orders/turn-1.txt": "== Peru ==\nbuild 1 army",
         "gm/turn-1.toml": '[Rulings.Peru]\n"build 2 armies" = "skip"',
     }

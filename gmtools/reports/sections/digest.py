@@ -110,8 +110,11 @@ def _all_of(deeds: Sequence[str]) -> str:
     first, *rest = deeds
     if rest and first.startswith(_BUILDS):
         return f"{first}. It also {listed(rest)}"
-    again = next((verb for verb in _SAID_ONCE if all(d.startswith(verb) for d in deeds)), "")
-    return listed([first, *(deed.removeprefix(again) for deed in rest)])
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for deed in deeds:
+        verb = next((verb for verb in _SAID_ONCE if deed.startswith(verb)), "")
+        kinds[verb or deed].append(deed.removeprefix(verb) if verb in kinds else deed)
+    return listed([listed(same) for same in kinds.values()])
 
 
 def _together(deeds: Mapping[str, str], minors: Collection[str]) -> str:
