@@ -3,7 +3,6 @@
 from enum import StrEnum
 
 from gmtools.model.game import Game
-from gmtools.model.systems import System
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.rules.players import conduct
 from gmtools.workbook.sheets.world import Orders
@@ -26,15 +25,13 @@ def senders(orders: Table, game: Game, blank_turn: int) -> dict[str, Sent]:
     }
     names = Vocabulary(game).nations if written else None
     present = {found[0] for text in written if names and len(found := names.named(text)) == 1}
-    players_are_named = game.switches.has(System.TREASURY) or any(
-        nation.player for nation in game.nations.values()
-    )
+    played = conduct.played(game)
     states = {}
     for nation in game.nations_in_play():
         if conduct.is_suspended(nation, game.turn):
             states[nation.name] = Sent.SUSPENDED
         elif nation.name in present:
             states[nation.name] = Sent.SENT
-        elif nation.player or not players_are_named:
+        elif nation.name in played:
             states[nation.name] = Sent.WAITING
     return states

@@ -4,8 +4,9 @@ xlwings has no calls for these, so they use Excel's Windows interface. On a Mac 
 nothing: a protected sheet is then reported, and filtered rows are written one by one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import xlwings as xw
@@ -30,7 +31,7 @@ def unprotected(sheet: xw.Sheet) -> Iterator[None]:
                     DrawingObjects=api.ProtectDrawingObjects, Scenarios=api.ProtectScenarios
                 )
                 api.Unprotect("")  # With no argument at all, Excel would ask for the password.
-                afterwards.callback(api.Protect, Contents=True, **options)
+                afterwards.callback(_quietly, partial(api.Protect, Contents=True, **options))
         yield
 
 
@@ -44,7 +45,7 @@ def unfiltered(sheet: xw.Sheet) -> Iterator[None]:
                     fields = list(_fields(active.Filters))
                     active.ShowAllData()
                     for field in fields:
-                        afterwards.callback(_filter_again, owner, field)
+                        afterwards.callback(_quietly, partial(_filter, owner, field))
         yield
 
 
@@ -62,7 +63,12 @@ def _fields(filters: Any) -> Iterator[dict[str, object]]:
             }
 
 
-def _filter_again(owner: Any, field: dict[str, object]) -> None:
-    """The edits are made by now, and must not be reported as failed for want of a filter."""
+def _filter(owner: Any, field: dict[str, object]) -> None:
+    """The range is asked for anew, since its table may have grown."""
+    owner.AutoFilter.Range.AutoFilter(**field)
+
+
+def _quietly(restore: Callable[[], object]) -> None:
+    """The edits are made by now, and must not be reported as failed for want of this."""
     with suppress(Exception):
-        owner.AutoFilter.Range.AutoFilter(**field)
+        restore()

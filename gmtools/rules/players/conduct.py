@@ -2,7 +2,7 @@
 
 from gmtools import english
 from gmtools.model.events import GM_ONLY, Means, Topic
-from gmtools.model.game import NEUTRAL, Nation, Standing
+from gmtools.model.game import NEUTRAL, Game, Nation, Standing
 from gmtools.model.rule_values.nations import PlayerRules
 from gmtools.model.systems import System
 from gmtools.rules import territory
@@ -50,17 +50,18 @@ def _apply_strikes(turn: Turn, nation: Nation) -> None:
     turn.tell(Topic.NATIONS, "CW-04", story, nation.name)
 
 
-def note_absences(turn: Turn) -> None:
-    """A suspended player is not absent, nor is a country that has no player.
+def played(game: Game) -> set[str]:
+    """The nations with a player. A game of IP that names no player has one for every nation."""
+    named = {nation.name for nation in game.nations.values() if nation.player}
+    return named if named or game.switches.has(System.TREASURY) else set(game.nations)
 
-    A game of IP that names no player at all has one for every nation.
-    """
-    game, present = turn.game, {order.author for order in turn.orders}
-    players_are_named = game.switches.has(System.TREASURY) or any(
-        nation.player for nation in game.nations.values()
-    )
+
+def note_absences(turn: Turn) -> None:
+    """A suspended player is not absent, nor is a country that has no player."""
+    game, present = turn.game, {order.nation for order in turn.orders}
+    expected = played(game)
     for nation in game.nations_in_play():
-        if nation.name in present or (players_are_named and not nation.player):
+        if nation.name in present or nation.name not in expected:
             nation.conduct.absent = 0
         elif not is_suspended(nation, game.turn):
             nation.conduct.absent += 1
