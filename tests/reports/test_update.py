@@ -4,8 +4,14 @@ import re
 
 import gmtools
 from gmtools.actions.exporting import export_posts
-from gmtools.model.events import News, Topic
+from gmtools.model.events import Battle, News, Side, Topic, Victor
+from gmtools.model.records import Memo, Snapshot, StageRecord
+from gmtools.model.stages import Stage
+from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections import digest
+from gmtools.reports.sections.fighting import fronts
+from gmtools.reports.sections.headlines import headlines
+from gmtools.reports.view import PastTurn, View
 from gmtools.workbook.making.memory import MemoryBook
 from tests.reports.turns import resolved
 from tests.support.books import small_game, table, type_in
@@ -27,6 +33,11 @@ def told(*stories):
         News(rule="CW-11", topic=Topic.INDUSTRY, nation=story.split()[0], story=f"{story}.")
         for story in stories
     ]
+
+
+def view_of(events):
+    world = Snapshot("", None, (), {}, (), ())
+    return View(PastTurn(StageRecord(1, Stage.EXPANSION, events, Memo(), world), None, Privacy()))
 
 
 def test_headlines_go_by_importance():
@@ -152,7 +163,6 @@ def test_a_briefing_has_orders_accounts_forces_secrets_and_funds():
     given = {
         "Nations": [{"Nation": "Andes", "Armies": 1, "Aliases": "AU"}],
         "IP": [{"Nation": "Andes", "Bonus": 3}],
-        "Rules": {},
         "Fleets": [{"Fleet": "Red", "Nation": "Andes", "Zone": "Cape Horn", "Ships": "Cruiser"}],
     }
     text = gmtools.export(turn_of(orders, given), nation="au", format="text")
@@ -165,3 +175,15 @@ def test_a_briefing_has_orders_accounts_forces_secrets_and_funds():
     assert "- Cape Horn: Red: 1 Cruiser." in text
     assert "you will have 4 IP to spend" in text  # 2 territories and 3, less 1 for the cruiser.
     assert "Cuba has proposed an alliance. You have until turn 6 to agree." in text
+
+
+def test_a_coalitions_battles_are_one_war_and_its_verb_is_plural():
+    def battle(place, attackers, defenders):
+        one, other = (Side(nations=tuple(s), forces="", losses="") for s in (attackers, defenders))
+        fixed = {"rule": "", "story": "", "theatre": "Land", "victor": Victor.DEFENDER}
+        return Battle(place=place, attacker=one, defender=other, **fixed)
+
+    events = (battle("X", "A", "BC"), battle("Y", "D", "A"), battle("Z", "C", "A"))
+    wars = [(front.name, len(front.battles)) for front in fronts(view_of(events))]
+    assert wars == [("A against B and C", 2), ("D against A", 1)]
+    assert headlines(view_of(events[:2])) == ["A holds Y against D.", "B and C hold X against A."]

@@ -132,7 +132,8 @@ def _gist(battle: Battle) -> tuple[int, str]:
     if battle.theatre != LAND:
         return 38, f"{place} comes under attack from {attacker}"
     if battle.victor is Victor.DEFENDER:
-        return 55, f"{defender} holds {'out' if place == defender else place} against {attacker}"
+        verb = "holds" if len(battle.defender.nations) == 1 else "hold"
+        return 55, f"{defender} {verb} {'out' if place == defender else place} against {attacker}"
     if battle.victor is Victor.DRAW:
         return 54, f"The attack of {attacker} on {place} ends in stalemate"
     return 54, f"The forces of {attacker} win a battle in {place}"
