@@ -6,7 +6,7 @@ from fractions import Fraction
 from gmtools import english
 from gmtools.model.commands.society import UpgradeEconomy
 from gmtools.model.diplomacy import Bond
-from gmtools.model.events import Flow, Topic
+from gmtools.model.events import GM_ONLY, Flow, Topic
 from gmtools.model.game import Game, Nation, Territory
 from gmtools.model.money import Money, exact, percent_of
 from gmtools.model.orders import Order, Status
@@ -22,6 +22,12 @@ def trade_income(game: Game, nation: str) -> dict[str, Money]:
         p: percent_of(game.nations[p].income, share)
         for p in game.diplomacy.partners(nation, Bond.TRADE)
     }
+
+
+def _seen_share(game: Game, partner: str) -> Money:
+    """TN-10: what a partner would bring in if it had only the income that everyone knows of."""
+    nation = game.nations[partner]
+    return percent_of(max(0, nation.income - nation.hidden_income), game.rules.treasury.trade_share)
 
 
 def pay_income(turn: Turn) -> None:
@@ -44,8 +50,18 @@ def _open_books(turn: Turn, nation: Nation) -> None:
     post(Flow.OPENING, nation.treasury, "MG-01", "has {} in hand")
     post(Flow.INCOME, nation.income, "MG-02", "earns {}")
     trade = trade_income(game, nation.name)
+    unseen = {partner: amount - _seen_share(game, partner) for partner, amount in trade.items()}
     for partner, amount in trade.items():
-        post(Flow.INCOME, amount, "MG-04", f"gains {{}} from trade with {partner}")
+        post(
+            Flow.INCOME, amount - unseen[partner], "MG-04", f"gains {{}} from trade with {partner}"
+        )
+    if partners := [partner for partner, amount in unseen.items() if amount]:
+        post(Flow.INCOME, sum(unseen.values()), "MG-04", "gains {} from causes unknown")
+        story = (
+            f"What {nation.name} gains from causes unknown is its share of the secret income of"
+            f" {english.join(partners)}"
+        )
+        turn.tell(Topic.INDUSTRY, "MG-04", story, nation.name, GM_ONLY)
     unrest.cut_income(turn, nation, nation.income + sum(trade.values()))
 
 
