@@ -64,7 +64,8 @@ def all_series(figures: Mapping[int, list[NationView]], currency: str) -> list[S
         for nation in nations:
             units = [n for kind, n in nation.forces.items() if kind not in _MUNITIONS]
             forces = sum(units) if units else None
-            values = (nation.territories, nation.income, forces, nation.satisfaction)
+            mood = nation.satisfaction if nation.territories else None
+            values = (nation.territories, nation.income, forces, mood)
             for series, value in zip(found, values, strict=True):
                 if value is not None:
                     series.values.setdefault(nation.name, {})[turn] = float(value)

@@ -74,6 +74,13 @@ def test_a_nations_builds_are_one_sentence():
     ]
 
 
+def test_a_verb_that_repeats_is_said_once():
+    deeds = told("A moves 1 bomber to Cuba", "A runs a fair", "A moves 2 armor to Peru")
+    assert digest.by_nation(deeds, ()) == [
+        "A moves 1 bomber to Cuba and 2 armor to Peru, and runs a fair."
+    ]
+
+
 def test_many_like_stories_are_one_sentence():
     builds = told("A builds 1 army", *(f"{n} builds {ord(n) - 64} armies" for n in "BCDE"))
     assert digest.by_nation(builds, ()) == ["E builds 5 armies, D 4, C 3, B 2 and A 1."]

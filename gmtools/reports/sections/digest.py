@@ -113,7 +113,8 @@ def _all_of(deeds: Sequence[str]) -> str:
     kinds: dict[str, list[str]] = defaultdict(list)
     for deed in deeds:
         verb = next((verb for verb in _SAID_ONCE if deed.startswith(verb)), "")
-        kinds[verb or deed].append(deed.removeprefix(verb) if verb in kinds else deed)
+        same = kinds[verb or deed]
+        same.append(deed.removeprefix(verb) if same else deed)
     return listed([listed(same) for same in kinds.values()])
 
 
