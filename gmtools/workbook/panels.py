@@ -93,7 +93,7 @@ def show_desk(tables: Tables, game: Game, next_stage: Stage, turn_as_read: int) 
             TurnPanel.next_step: next_stage.title(),
             TurnPanel.defcon: world.defcon,
             TurnPanel.orders_in: f"{have_sent:,} of {have_sent + len(waiting):,}",
-            TurnPanel.waiting: "everyone" if waiting and not have_sent else _a_few(waiting),
+            TurnPanel.waiting: _awaited(waiting, have_sent),
         }
         edits += panel.set_line(1, state)
     if panel := Panel.find(host, StandingsPanel):
@@ -115,7 +115,9 @@ def show_desk(tables: Tables, game: Game, next_stage: Stage, turn_as_read: int) 
     return edits
 
 
-def _a_few(names: list[str]) -> str:
+def _awaited(names: list[str], have_sent: int) -> str:
+    if not have_sent:
+        return "everyone" if names else "players: name them on Nations"
     few = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3:,} more"]
     return english.join(few) or "no one"
 
