@@ -1,6 +1,6 @@
 """CW-22: offers of IP to neutrals, paid for in the economy stage and settled in the last."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from gmtools import english
 from gmtools.model.commands import Command
@@ -55,12 +55,16 @@ def pledge(turn: Turn, order: Order[Offer]) -> None:
 
 @dataclass
 class Suit:
-    """All that one nation has offered to one territory."""
+    """All that one nation has offered to one territory.
+
+    If only some of it is secret, `shown` is the rest, which is all that the public hears of.
+    """
 
     nation: str
     offers: list[tuple[Pledge, Order[Command]]]
     chance: int = 0
     roll: int | None = None
+    shown: "Suit | None" = None
 
     @property
     def ip(self) -> int:
@@ -76,7 +80,14 @@ class Suit:
 
     @property
     def succeeds(self) -> bool:
+        if self.shown and self.shown.decides:
+            return self.shown.succeeds
         return bool(self.ruling.forced) if self.roll is None else self.roll <= self.chance
+
+    @property
+    def decides(self) -> bool:
+        """Whether this open part leaves nothing for a secret one to do."""
+        return self.succeeds or self.ruling.forced is False
 
 
 def settle(turn: Turn) -> None:
@@ -98,37 +109,39 @@ def settle(turn: Turn) -> None:
 def _answer(turn: Turn, land: Territory, suits: list[Suit]) -> None:
     live = []
     for suit in suits:
+        if suit.secret and (seen := [offer for offer in suit.offers if not offer[0].secret]):
+            suit.shown = Suit(suit.nation, seen)
         if land.owner:
-            _report(turn, land, suit, f"It lapses, since {land.owner} has taken {land.name}")
+            _report(turn, land, suit, lapse=f"{land.owner} has taken {land.name}")
         elif not turn.game.nations[suit.nation].in_play:
-            _report(turn, land, suit, f"It lapses, since {suit.nation} is out of the game")
+            _report(turn, land, suit, lapse=f"{suit.nation} is out of the game")
         else:
             _roll(turn, land, suit)
             live.append(suit)
     winner = _winner(turn, land, [suit for suit in live if suit.succeeds])
     for suit in live:
-        if suit is winner:
-            answer = "accepts"
-        elif winner and suit.succeeds:
-            answer = f"is willing, but joins {winner.nation}"  # TN-10: with no word of why.
-        else:
-            answer = "declines"
-        _report(turn, land, suit, f"{land.name} {answer}", _working(suit), won=suit is winner)
+        _report(turn, land, suit, winner.nation if winner else "")
     if winner:
-        means = Means.UNTOLD if winner.secret else Means.OFFER
+        in_the_open = winner.shown.succeeds if winner.shown else not winner.secret
+        means = Means.OFFER if in_the_open else Means.UNTOLD
         story = f"{land.name} joins {winner.nation}"
         territory.hand_over(turn, land, winner.nation, means, "CW-22", story)
 
 
 def _roll(turn: Turn, land: Territory, suit: Suit) -> None:
-    ruling = suit.ruling
+    """TN-10: an open part rolls as if it were all. If it misses, a secret die makes up the odds."""
+    ruling, missed = suit.ruling, 0
     chance = offer_chance(suit.ip, turn.game.rules.expansion) + ruling.modifier
     suit.chance = max(0, min(chance, 100))
+    if suit.shown:
+        _roll(turn, land, suit.shown)
+        if suit.shown.decides:
+            return
+        missed = suit.shown.chance
     if ruling.forced is None:
         identity = ("offer", suit.nation, land.name)
-        suit.roll = turn.dice.stream(*identity, secret=suit.secret, rerolls=ruling.rerolls).roll(
-            100
-        )
+        dice = turn.dice.stream(*identity, secret=suit.secret, rerolls=ruling.rerolls)
+        suit.roll = missed + dice.roll(100 - missed)
 
 
 def _winner(turn: Turn, land: Territory, successes: list[Suit]) -> Suit | None:
@@ -142,36 +155,48 @@ def _winner(turn: Turn, land: Territory, successes: list[Suit]) -> Suit | None:
 
 
 def _working(suit: Suit) -> str:
+    if suit.shown and suit.shown.decides:
+        return _working(suit.shown)
     if suit.roll is None:
         return "By the GM's ruling"
     modifier = f", with the GM's {suit.ruling.modifier:+}" if suit.ruling.modifier else ""
-    return f"Rolled {suit.roll} on d100, needing {suit.chance} or less{modifier}"
+    needing = f"needing {suit.chance} or less{modifier}"
+    if shown := suit.shown:
+        die = f"d{100 - shown.chance}+{shown.chance}"
+        return f"{_working(shown)}, and then in secret {suit.roll} on {die}, {needing}"
+    return f"Rolled {suit.roll} on d100, {needing}"
 
 
-def _report(
-    turn: Turn, land: Territory, suit: Suit, answer: str, working: str = "", won: bool = False
-) -> None:
-    def story(ip: int, outcome: str) -> str:
-        offer = english.sentence(f"{suit.nation} offers {turn.game.money(ip)} to {land.name}")
-        return english.sentence(f"{offer} {outcome}")
+def _verdict(land: Territory, suit: Suit, winner: str) -> str:
+    if not suit.succeeds:
+        answer = "declines"
+    elif winner == suit.nation:
+        answer = "accepts"
+    else:
+        answer = f"is willing, but joins {winner}"  # TN-10: with no word of why.
+    return f"{_working(suit)}: {land.name} {answer}"
 
-    verdict = english.sentence(f"{working}: {answer}" if working else answer)
-    bid = Bid(
-        rule="CW-22",
-        story=story(suit.ip, verdict),
-        audience=(suit.nation,) if suit.secret else EVERYONE,
-        nation=suit.nation,
-        territory=land.name,
-        means=Means.OFFER,
-        chance=suit.chance,
-        roll=suit.roll,
-        won=won,
-    )
-    turn.events.append(bid)
-    if suit.secret and (seen := sum(paid.ip for paid, _ in suit.offers if not paid.secret)):
-        # TN-10: the open part is answered in public, without the odds that would betray the rest.
+
+def _report(turn: Turn, land: Territory, suit: Suit, winner: str = "", lapse: str = "") -> None:
+    def verdict(part: Suit) -> str:
+        told = f"It lapses, since {lapse}" if lapse else _verdict(land, part, winner)
+        return english.sentence(told)
+
+    for part in filter(None, (suit, suit.shown)):
+        offer = english.sentence(f"{part.nation} offers {turn.game.money(part.ip)} to {land.name}")
         turn.events.append(
-            replace(bid, story=story(seen, answer), audience=EVERYONE, chance=0, roll=None)
+            Bid(
+                rule="CW-22",
+                story=f"{offer} {verdict(part)}",
+                audience=(part.nation,) if part.secret else EVERYONE,
+                nation=part.nation,
+                territory=land.name,
+                means=Means.OFFER,
+                chance=part.chance,
+                roll=part.roll,
+                won=winner == part.nation and part.succeeds,
+            )
         )
+    status = Status.DONE if winner == suit.nation else Status.FAILED
     for paid, order in suit.offers:
-        turn.settle(order, Status.DONE if won else Status.FAILED, verdict + paid.remark)
+        turn.settle(order, status, verdict(suit) + paid.remark)
