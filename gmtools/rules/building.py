@@ -51,8 +51,8 @@ def build(turn: Turn, order: Order[Build]) -> None:
     turn.tell(Topic.INDUSTRY, rule, f"{nation.name} builds {built}", nation.name, order.audience)
     result = f"Paid {game.money(cost)} and built {built}"
     if short := wanted - number:
-        lacking = "room (CW-40)" if room < affordable else f"{game.funds_noun} (TN-04)"
-        result += f"; there was no {lacking} for {short:,} more"
+        lacking, why = ("room", "CW-40") if room < affordable else (game.funds_noun, "TN-04")
+        result += f"; there was no {lacking} for {short:,} more ({why})"
     turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
 
 

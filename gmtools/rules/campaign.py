@@ -35,7 +35,7 @@ def _plan_attack(campaign: Campaign, order: Order[Attack], land: Territory) -> N
     neighbours = turn.game.neighbours(land)
     by_sea = nation not in neighbours and not order.ruling.allow
     if by_sea and not campaign.can_land(nation, land):
-        beaten = campaign.fleets_offshore(nation, land)
+        beaten = any(f.nation == nation and f.zone in land.borders for f in campaign.beaten)
         fleet = (
             "whose fleet there lost a battle this turn" if beaten else "which has no fleet offshore"
         )

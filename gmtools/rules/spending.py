@@ -8,6 +8,7 @@ from gmtools.model.commands.missiles import UpgradeTier
 from gmtools.model.commands.sea import Move
 from gmtools.model.commands.society import Influence, Propaganda, UpgradeEconomy
 from gmtools.model.orders import Order
+from gmtools.model.stages import Stage
 from gmtools.names import fold
 from gmtools.rules import admission, offers
 from gmtools.rules.combat import Sellers
@@ -39,8 +40,16 @@ def spend(turn: Turn, combat_sellers: Sellers) -> None:
     for rest in (False, True):
         for order in orders:
             is_rest = isinstance(order.command, Purchase) and order.command.rest
-            if is_rest is rest and not order.ruling.skip and not admission.bar(turn, order):
-                with turn.judging(order):
-                    sellers[type(order.command)](turn, order)
+            if is_rest is rest and not order.ruling.skip:
+                _sell(turn, order, sellers)
         persuasion.share_out_influence(turn)
     tiers.take_effect(turn)
+
+
+def _sell(turn: Turn, order: Order[Command], sellers: Sellers) -> None:
+    """A nation may have left the game since its orders were admitted, by ceding all its land."""
+    if not (refusal := admission.bar(turn, order)):
+        with turn.judging(order):
+            sellers[type(order.command)](turn, order)
+    elif order.command.stage is Stage.ECONOMY:
+        turn.refuse(order, refusal)
