@@ -72,8 +72,7 @@ def expansion(turn: Turn) -> None:
         satisfaction.take_note(turn)
         satisfaction.settle(turn, combat)
     blocs.rotate(turn)
-    if switches.has(System.EXPANSION):
-        joining.draw_powers(turn)
+    joining.draw_powers(turn)
     if switches.has(System.DEFCON):
         powers.announce_changes(turn)
         tension.review(turn)

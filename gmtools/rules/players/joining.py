@@ -26,9 +26,14 @@ def settle_claims(turn: Turn) -> None:
                 )
 
 
+def draw_is_due(game: Game) -> bool:
+    switches = game.switches
+    return switches.expansion and switches.power_draw and game.turn == game.rules.powers.draw_turn
+
+
 def draw_powers(turn: Turn) -> None:
     game, rules, holdings = turn.game, turn.game.rules.powers, turn.game.holdings()
-    if not game.switches.power_draw or game.turn != rules.draw_turn:
+    if not draw_is_due(game):
         return
     drawn = turn.dice.drawn_order(
         (n.name for n in game.nations_in_play() if holdings[n.name]), "power"

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from gmtools import english
-from gmtools.model.game import Game, Nation, Standing
+from gmtools.model.game import Game, Nation, Standing, Territory
 from gmtools.names import fold
 from gmtools.orders.vocabulary import Vocabulary
+from gmtools.rules.players import joining
+from gmtools.rules.territory import best_shipyard
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.world import Nations
 from gmtools.workbook.state.territories import TerritoryRows
@@ -30,12 +32,39 @@ def read_sign_ups(
         if not land:
             _read_claims(row, nation, game, names, claimants)
             _warn_of_excess(row, nation, game)
-        elif not nation.capital:
-            nation.capital = max(land, key=lambda territory: territory.shipyard).name
-        if nation.capital in nation.claims or any(
-            nation.capital == territory.name for territory in land
-        ):
+        else:
+            _seat(row, nation, land)
+        if nation.capital:
             territories.found_capital(nation.capital)
+    _warn_of_the_draw(rows, game, holdings)
+
+
+def _seat(row: Row, nation: Nation, land: list[Territory]) -> None:
+    """A nation that the GM has given land has its capital there."""
+    if any(nation.capital == territory.name for territory in land):
+        return
+    typed, nation.capital = nation.capital, best_shipyard(land).name
+    if typed:
+        row.warn(
+            Nations.capital,
+            f"{nation.name} does not hold {typed}, so its capital will be {nation.capital}."
+            f" To keep {typed}, change its Owner on Territories.",
+        )
+
+
+def _warn_of_the_draw(
+    rows: Mapping[str, Row], game: Game, holdings: Mapping[str, list[Territory]]
+) -> None:
+    """A GM who has dealt out the land by hand may not want more dealt."""
+    placed = [
+        n.name for n in game.nations_in_play() if n.standing is Standing.NEW and holdings[n.name]
+    ]
+    if placed and joining.draw_is_due(game):
+        rows[placed[0]].warn(
+            Nations.nation,
+            "this turn ends with the power draw, which deals neutral land to the nations (CW-02)."
+            " If they have all they should start with, set Power Draw on Settings to no.",
+        )
 
 
 def _read_claims(
