@@ -79,8 +79,18 @@ def _rename_in(
         if not text or is_past or is_place:
             continue
         if column in _LISTS:
-            entries = column.kind.read(text)
+            entries = _rejoined(column.kind.read(text), nations)
             if (new := tuple(map(renamed_entry, entries))) != entries:
                 table.write(number, column, new)
         elif renamed(text) != text:
             table.write(number, column, renamed(text))
+
+
+def _rejoined(pieces: tuple[str, ...], nations: NameIndex) -> tuple[str, ...]:
+    """A list's entries, where one name may itself hold a comma."""
+    for taken in (3, 2):
+        entry = ", ".join(pieces[:taken])
+        match = _NAME_AND_TOLL.fullmatch(entry)
+        if match and (nations.named(entry) or nations.named(match[1])):
+            return entry, *_rejoined(pieces[taken:], nations)
+    return (pieces[0], *_rejoined(pieces[1:], nations)) if pieces else ()

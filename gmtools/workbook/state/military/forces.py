@@ -61,11 +61,11 @@ class ForceRows:
                     self._table.set_cell(row.number, column, number or None)
 
     def _append(self, stack: Stack, parts: Mapping[Column[Any], Any]) -> None:
-        if stack.count:
-            names: dict[Column[Any], Any] = {Forces.nation: stack.nation, Forces.unit: stack.unit}
-            self._table.append(
-                {**names, Forces.count: stack.count, Forces.location: stack.location, **parts}
-            )
+        """TN-01: even one that is empty again, which stage by stage would have had its row."""
+        names: dict[Column[Any], Any] = {Forces.nation: stack.nation, Forces.unit: stack.unit}
+        self._table.append(
+            {**names, Forces.count: stack.count, Forces.location: stack.location, **parts}
+        )
 
 
 class ReserveRows:
