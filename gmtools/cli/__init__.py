@@ -1,5 +1,6 @@
 """The terminal's door. Commands import what they need when run, so that --help stays quick."""
 
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -30,7 +31,11 @@ app.add_typer(odds.app, name="odds")
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # A run makes many objects and few cycles, so collecting seldom pays.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    app(prog_name="gmtools")
+    try:
+        app(prog_name="gmtools")
+    finally:
+        gc.freeze()  # Or Python would collect once more on its way out.

@@ -10,8 +10,9 @@ tries each run of words, and the caller sees whether more than one reading fits.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
+from functools import cached_property
 
-from gmtools.names import Token, tokens
+from gmtools.names import Token, fold
 
 Captures = Mapping[str, object]
 
@@ -54,10 +55,19 @@ _Sequence = tuple[str | _Capture | _Either, ...]
 
 
 class Pattern:
+    """Compiled on first use, since a game uses only those of its own systems."""
+
     def __init__(self, source: str) -> None:
-        pieces = iter(re.findall(r"\{[\w:]+\}|[()\[\]|]|[^\s()\[\]|{]+", source))
-        self._steps: _Sequence = (_compile(pieces, None),)
-        self._needs = _needs(self._steps)
+        self._source = source
+
+    @cached_property
+    def _steps(self) -> _Sequence:
+        pieces = re.findall(r"\{[\w:]+\}|[()\[\]|]|[^\s()\[\]|{]+", self._source)
+        return (_compile(iter(pieces), None),)
+
+    @cached_property
+    def _needs(self) -> list[frozenset[str]]:
+        return _needs(self._steps)
 
     def may_fit(self, words: Set[str]) -> bool:
         """A quick test that most patterns fail: whether a phrase has the words that it must."""
@@ -88,7 +98,7 @@ def _compile(pieces: Iterator[str], closer: str | None) -> _Either:
             key, _, slot = piece[1:-1].partition(":")
             branches[-1].append(_Capture(key, slot or key))
         else:
-            branches[-1].extend(token.word for token in tokens(piece))
+            branches[-1].extend(fold(piece).split())
     return _Either(tuple(map(tuple, branches)))
 
 

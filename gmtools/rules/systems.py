@@ -4,14 +4,19 @@ from collections.abc import Callable
 
 from gmtools.model.game import Game
 from gmtools.model.systems import System
-from gmtools.rules import dice_combat, industry, ratio
+from gmtools.rules import industry
 from gmtools.rules.combat import Combat
 from gmtools.rules.society import treasury
 from gmtools.rules.state import Turn
 
 
 def combat(game: Game) -> Combat:
-    return ratio.COMBAT if game.switches.has(System.RATIO) else dice_combat.COMBAT
+    """Each is large, so only the one in play is loaded."""
+    if game.switches.has(System.RATIO):
+        from gmtools.rules.ratio.combat import COMBAT
+    else:
+        from gmtools.rules.dice_combat import COMBAT
+    return COMBAT
 
 
 def paymaster(game: Game) -> Callable[[Turn], None]:

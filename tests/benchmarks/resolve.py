@@ -6,6 +6,7 @@ Each figure is the least CPU time, and the peak memory, of a whole process. Linu
 """
 
 import argparse
+import compileall
 import json
 import random
 import shutil
@@ -119,6 +120,7 @@ def main():
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="keep the games here, and use them again")
     options = parser.parse_args()
+    compileall.compile_dir(Path(gmtools.__file__).parent, quiet=1)  # As pip leaves both packages.
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.games:
             book = (options.keep or Path(scratch)) / f"{name}.xlsx"
