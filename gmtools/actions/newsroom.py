@@ -9,7 +9,7 @@ from gmtools.actions.books import Book, OpenBook, PathLike
 from gmtools.actions.templating import SETTINGS, built_in, named_in, read_template
 from gmtools.model.publishing import SHORTEST_POST, Format
 from gmtools.model.records import Snapshot
-from gmtools.names import NameIndex
+from gmtools.names import NameIndex, squeeze
 from gmtools.problems import InputError, Problem
 from gmtools.reports import posts
 from gmtools.reports.dice_appendix import appendix
@@ -21,7 +21,17 @@ from gmtools.reports.variables import Edition
 from gmtools.reports.view import NationView, PastTurn, Reader, View
 from gmtools.workbook.gamebook import open_settings
 from gmtools.workbook.sheets import publishing as declared
+from gmtools.workbook.sheets.world import Nations
+from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.state.news import read_news
+
+
+def _names(tables: Tables, world: Snapshot) -> NameIndex:
+    """The nations of that turn. One that has been renamed since goes by its new name too."""
+    rows = tables.apart(Nations).rows
+    now = {squeeze(alias): row[Nations.nation] for row in rows for alias in row[Nations.aliases]}
+    named = ((n.name, (*n.aliases, now.get(squeeze(n.name), n.name))) for n in world.nations)
+    return NameIndex("nation", named, "Use its full name.")
 
 
 class Newsroom:
@@ -38,9 +48,7 @@ class Newsroom:
         record = past.finished_turn(tables, turn)
         assert record.snapshot
         self.turn, self._turns = record.turn, past.finished_turns(tables)
-        self.names = NameIndex(
-            "nation", ((n.name, n.aliases) for n in record.snapshot.nations), "Use its full name."
-        )
+        self.names = _names(tables, record.snapshot)
         articles = read_news(tables, self.turn, self.turn == next(iter(self._turns)), self.names)
         self._check_limits(tables.findings.problems)
         tables.findings.stop_on_problems()

@@ -60,8 +60,12 @@ class Diplomacy:
     def begin(
         self, nation: str, other: str, bond: Bond, turn: int, declared_by: tuple[str, ...] = ()
     ) -> None:
-        """Start a relation, in the place of one of the pair's that has ended if there is one."""
-        if spare := self.find(nation, other, Bond.ENDED):
+        """Start a relation, in the place of one of the pair's that has ended if there is one.
+
+        That is the oldest, wherever its row is (TN-02).
+        """
+        ended = (r for r in self._between.get(nation, {}).get(other, ()) if r.bond is Bond.ENDED)
+        if spare := min(ended, key=lambda r: (r.since or 0, r.nation), default=None):
             spare.bond, spare.since, spare.declared_by = bond, turn, declared_by
         else:
             self._add(Relation(nation, other, bond, turn, declared_by))

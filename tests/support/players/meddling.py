@@ -23,8 +23,9 @@ def meddle(book, game, dice, switching):
     elif deed < 0.6:
         _reinforce(book, game, dice, nation.name, [t.name for t in game.holdings()[nation.name]])
     elif deed < 0.8 and switching:
-        name = dice.choice(sorted(SWITCHES))
-        type_in(book, "Settings", {name: dice.choice(SWITCHES[name])})
+        covert = {"Use Covert": ("yes", "no")} if game.switches.has(System.RATIO) else {}
+        for name, values in dice.sample(sorted((SWITCHES | covert).items()), 2):
+            type_in(book, "Settings", {name: dice.choice(values)})
 
 
 def unused_name(game, dice):

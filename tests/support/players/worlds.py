@@ -50,8 +50,6 @@ def new_content(seed, kind, whole_world=False):
     content = from_preset(dice.choice(PRESETS) if kind == "mixed" else kind, blank=False)
     if kind == "mixed":
         content.settings |= {name: dice.choice(values) for name, values in SWITCHES.items()}
-        if content.settings.get("Combat") == "Ratio":
-            content.settings["Use Covert"] = dice.choice(["yes", "no"])
     content.settings |= {"Dice Secret": f"secret {seed}", "Turn": dice.choice([1, 5, 5])}
     content.settings["Automatic DEFCON"] = dice.choice(["yes", "no"])
     arena = _arena(content)
