@@ -7,12 +7,15 @@ from gmtools import limits
 from gmtools.model.fleets import Ship
 from gmtools.model.game import Game, Nation
 from gmtools.model.units import Arm, Stats
-from gmtools.names import NameIndex, closest, tidy
+from gmtools.names import NameIndex, closest, tidy, tokens
 from gmtools.orders import ships
+from gmtools.orders.grammar import Phrase
+from gmtools.orders.slots import number
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 
 _SIDE = "side"
+_BRACKETS = re.compile(r"\(([^()]*)\)")
 _MODIFIER = re.compile(r"(?:^|(?<=[\s,]))([-+]\d{1,3})(?=\s*(?:,|$|with\b|and\b))")
 
 
@@ -36,6 +39,7 @@ def read_forces(text: str, game: Game) -> Forces:
     names, side, text = Vocabulary(game), Nation(_SIDE), tidy(text).replace("−", "-")
     modifier = sum(map(int, _MODIFIER.findall(text)))
     listed = re.sub(r"\bwith\b", ",", _MODIFIER.sub("", text), flags=re.IGNORECASE)
+    listed = _BRACKETS.sub(lambda m: f", {m[1]}" if names.upgrades.named(m[1]) else m[0], listed)
     units, chosen, held = [], list[str](), list[str]()
     for entry in ships.entries(listed, [*game.unit_types, *game.upgrades, *game.nations]):
         if names.upgrades.named(entry):
@@ -45,7 +49,7 @@ def read_forces(text: str, game: Game) -> Forces:
         elif not names.units.named(entry) and (meant := _upgrade_meant(entry, game)):
             raise Unreadable(f"no upgrade {quote(entry)}. Did you mean {meant}?")
         else:
-            units.append(f"{entry} {game.unit_of(Arm.ARMY).name}" if entry.isdecimal() else entry)
+            units.append(_in_digits(entry, game, names.units))
     if not units:
         raise Unreadable("this names no units. Write, say, 5 armies, or Cruiser, 2 Frigate.")
     _check_one_each(chosen, game)
@@ -54,6 +58,15 @@ def read_forces(text: str, game: Game) -> Forces:
     for entry in units:
         _add(forces, entry, names.units)
     return forces
+
+
+def _in_digits(entry: str, game: Game, units: NameIndex) -> str:
+    """`5` and `five armies` are both 5 armies."""
+    if entry.isdecimal():
+        return f"{entry} {game.unit_of(Arm.ARMY).name}"
+    word, _, unit = entry.partition(" ")
+    counts = [count for _, count in number(Phrase(word, tokens(word), {}), 0)]
+    return f"{counts[0]} {unit}" if counts and units.named(unit) and word.isalpha() else entry
 
 
 def _upgrade_meant(entry: str, game: Game) -> str | None:

@@ -1,11 +1,14 @@
 """The exact odds of a land battle, and of the air raid that may come before it."""
 
 import math
-from collections import Counter, defaultdict
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import product
+from operator import mul
+from typing import NamedTuple
 
+from gmtools import limits
 from gmtools.calculators.forces import Forces
 from gmtools.calculators.result import Odds
 from gmtools.model.game import Game
@@ -20,6 +23,16 @@ MOST_WITH_AIR = 100
 _NEGLIGIBLE = 1e-16
 Endings = dict[tuple[int, int], float]
 """The chance of each pair of attackers and defenders left."""
+
+
+class _Outlook(NamedTuple):
+    """The attacker's chance, and what each side loses on average."""
+
+    wins: float
+    attackers: float
+    defenders: float
+    attacking_helicopters: float
+    defending_helicopters: float
 
 
 @cache
@@ -58,30 +71,49 @@ def _races(needed: int, lives: int, chance: float) -> list[tuple[int, float]]:
     return found
 
 
-def _stretch(side: opposed.Side, left: int) -> int:
-    """The units that a side can lose before its bonus changes, or it has none."""
-    supported = side.supported - (side.units - left)
-    return min(left, supported) if supported > 0 else left
+def _endings(attackers: int, defenders: int, chance: float) -> Endings:
+    """A fight at fixed odds, until one side has none."""
+    if not attackers or not defenders:
+        return {(attackers, defenders): 1.0}
+    won = {(left, 0): p for left, p in _races(defenders, attackers, chance)}
+    return won | {(0, left): p for left, p in _races(attackers, defenders, 1 - chance)}
 
 
-def endings(attacker: opposed.Side, defender: opposed.Side, die: int) -> Endings:
-    """A battle is at most three races at fixed odds, since each side's helicopters run out once."""
-    ended: Endings = defaultdict(float)
-    fighting = {(attacker.units, defender.units): 1.0}
-    while fighting:
-        following: Endings = defaultdict(float)
-        for (a, d), p in fighting.items():
-            if not a or not d:
-                ended[a, d] += p
-                continue
-            chance = _round_won(die, attacker.bonus_with(a) - defender.bonus_with(d))
-            ours, theirs = _stretch(attacker, a), _stretch(defender, d)
-            for left, q in _races(theirs, ours, chance):
-                following[a - ours + left, d - theirs] += p * q
-            for left, q in _races(ours, theirs, 1 - chance):
-                following[a - ours, d - theirs + left] += p * q
-        fighting = following
-    return ended
+def _outlooks(
+    attacker: opposed.Side, defender: opposed.Side, die: int, stride: int
+) -> Callable[[int, int, int, int], _Outlook]:
+    """What is to be expected with so many armies left on each side, and then helicopters.
+
+    The odds of a round hold until a side's helicopters run out. With none left, a step ends
+    when a side has lost `stride` armies.
+    """
+
+    @cache
+    def outlook(a: int, d: int, a_helped: int, d_helped: int) -> _Outlook:
+        if not a or not d:
+            return _Outlook(float(not d), 0, 0, 0, 0)
+        lead = attacker.bonus + (attacker.support if a_helped else 0)
+        lead -= defender.bonus + (defender.support if d_helped else 0)
+        most = limits.COUNT if a_helped or d_helped else stride
+        ours, theirs = min(a, a_helped or most), min(d, d_helped or most)
+        wins = attackers = defenders = a_downed = d_downed = 0.0
+        for (a_left, d_left), p in _endings(ours, theirs, _round_won(die, lead)).items():
+            a_lost, d_lost = ours - a_left, theirs - d_left
+            a_down, d_down = a_helped and a_lost, d_helped and d_lost
+            later = outlook(a - a_lost, d - d_lost, a_helped - a_down, d_helped - d_down)
+            wins += p * later.wins
+            attackers += p * (a_lost + later.attackers)
+            defenders += p * (d_lost + later.defenders)
+            a_downed += p * (a_down + later.attacking_helicopters)
+            d_downed += p * (d_down + later.defending_helicopters)
+        return _Outlook(wins, attackers, defenders, a_downed, d_downed)
+
+    return outlook
+
+
+def _mean(weighted: list[tuple[float, _Outlook]]) -> _Outlook:
+    chances, outlooks = zip(*weighted, strict=True)
+    return _Outlook(*(sum(map(mul, chances, each)) for each in zip(*outlooks, strict=True)))
 
 
 def _force(side: Forces, attacking: bool, rules: LandRules) -> Force:
@@ -104,15 +136,13 @@ def _raid(attack: Forces, defence: Forces, rules: AirRules) -> tuple[Endings, fl
         attack.stats(Arm.AIR_WING),
     )
     sent = 0 if stats.army_support else attack.count(Arm.AIR_WING)
-    interceptors = opposed.Side(wings, defence.stats(Arm.AIR_WING).against_air)
+    dogfight = _round_won(rules.die, stats.against_air - defence.stats(Arm.AIR_WING).against_air)
     margins = _margins(rules.die, stats.against_ground - defence.stats(Arm.ARMY).against_air)
     hit = sum(p for margin, p in margins.items() if margin > 0)
     downed = sum(p for margin, p in margins.items() if margin <= -rules.fatal_margin)
     after: Endings = {}
     lost = 0.0
-    for (strikers, wings_left), p in endings(
-        opposed.Side(sent, stats.against_air), interceptors, rules.die
-    ).items():
+    for (strikers, wings_left), p in _endings(sent, wings, dogfight).items():
         for hits in range(strikers + 1):
             state = max(0, armies - hits), wings_left
             after[state] = after.get(state, 0) + p * _binomial(strikers, hits, min(hit, 1))
@@ -138,27 +168,20 @@ def land_odds(attack: Forces, defence: Forces, game: Game) -> Odds:
         )
     raided, wings_lost = _raid(attack, defence, game.rules.air)
     leads = Counter(a - d for a, d in product(rules.morale, repeat=2))
-    wins, ours, theirs = (
-        0.0,
-        {"armies": 0.0, "air wings": wings_lost},
-        {"armies": 0.0, "air wings": 0.0},
-    )
-    fought = cache(endings)
-    for (armies, wings), p in raided.items():
-        defender = replace(whole, armies=armies, helicopters=wings if whole.support else 0)
-        for lead, ways in leads.items():
-            for (a, d), q in fought(
-                attacker.with_morale(lead), defender.with_morale(0), rules.die
-            ).items():
-                chance = p * q * ways / leads.total()
-                wins += chance * (d == 0)
-                ours["armies"] += chance * (attacker.armies - a)
-                ours["air wings"] += chance * attacker.helicopters_lost(a)
-                theirs["armies"] += chance * (whole.armies - d)
-                theirs["air wings"] += chance * (
-                    defence.count(Arm.AIR_WING) - wings + defender.helicopters_lost(d)
-                )
-    wins = min(wins, 1.0)
+    # A raid on helicopters leads to thousands of endgames, which share their work round by round.
+    stride = 1 if whole.helicopters and len(raided) > 1 else limits.COUNT
+    weighted = []
+    for lead, ways in leads.items():
+        outlook = _outlooks(attacker.with_morale(lead), whole.with_morale(0), rules.die, stride)
+        for (armies, wings), p in raided.items():
+            start = attacker.armies, armies, attacker.helicopters, wings if whole.support else 0
+            weighted.append((p * ways / leads.total(), outlook(*start)))
+    mean = _mean(weighted)
+    bombed = sum(p * (whole.armies - armies) for (armies, _), p in raided.items())
+    downed = sum(p * (defence.count(Arm.AIR_WING) - wings) for (_, wings), p in raided.items())
+    ours = {"armies": mean.attackers, "air wings": wings_lost + mean.attacking_helicopters}
+    theirs = {"armies": bombed + mean.defenders, "air wings": downed + mean.defending_helicopters}
+    wins = min(mean.wins, 1.0)
     return Odds(wins, 1 - wins, 0.0, _shown(ours), _shown(theirs))
 
 

@@ -31,6 +31,7 @@ def test_known_battles(attack, defend, chance):
     [
         ("40 armies", "35 armies", (40, 35, 0)),
         ("3 armies", "0 armies", (3, 0, 0)),
+        ("Five armies (Armored Spearhead)", "an army", (5, 1, 2)),
         ("4 armies with Armored Spearhead", "4 armies with Armored Spearhead", (4, 4, 2)),
         ("4 armies with Defense In Depth", "4 armies with defence in depth", (4, 4, -2)),
         ("8 armies with Human Wave, +1", "4 armies, −1", (8, 4, -1)),
@@ -54,6 +55,16 @@ def test_one_wing_clears_a_lone_army_190_times_in_400():
 
 def test_a_vast_even_battle_is_even():
     assert gmtools.odds_land("50000 armies", "50000 armies").attacker == pytest.approx(0.5)
+
+
+def test_a_raid_that_cannot_get_through_leaves_the_helicopters_their_battle():
+    """With +30 against air wings, no interceptor falls."""
+    upgrade = {"Upgrade": "Attack Helicopters", "Effects": "army support +2, against air +30"}
+    book = MemoryBook(small_game({"Upgrades": [upgrade]}))
+    odds = gmtools.odds_land("30 armies, 9 wings", "20 armies, 25 wings, Helicopters", book=book)
+    found = odds.attacker, odds.attacker_losses["armies"], odds.defender_losses["armies"]
+    assert found == pytest.approx(exact.land(30, 20, -2), abs=1e-9)
+    assert odds.defender_losses["air wings"] == pytest.approx(odds.defender_losses["armies"])
 
 
 def losses_in_real_turns(sides, runs):
