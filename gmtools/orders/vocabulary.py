@@ -58,10 +58,10 @@ class Vocabulary:
         fleets = index_of(
             "fleet", "Fleets", ((name, ()) for name in {fold(n): n for n in names}.values())
         )
-        canals = index_of(
+        canals = NameIndex(
             "canal",
-            "Canals",
             ((c.name, (c.territory, f"{c.name} Canal")) for c in game.canals.values()),
+            "Use a name from the Canals sheet, or add a row there with its Territory and Seas.",
         )
         return {
             "number": number,

@@ -50,6 +50,9 @@ def upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:
         for work in game.waiting(Awaited.SHIPYARD)
     )
     level = yard.shipyard + under_way + 1
+    if order.command.level not in (None, level):
+        reason = f"The next level at {yard.name} is {level}, and an order buys one level"
+        forbid(order, "CW-12", reason, private=True)
     if level > rules.top_shipyard:
         reason = f"The shipyard at {yard.name} cannot go above level {rules.top_shipyard}"
         forbid(order, "CW-12", reason, private=True)

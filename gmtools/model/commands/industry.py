@@ -38,17 +38,20 @@ class Build(Purchase, Quoted):
 
 @dataclass(frozen=True)
 class UpgradeShipyard(Purchase):
-    """With no territory named, the capital's."""
+    """With no territory named, the capital's. `level` is the one that the order expects."""
 
     territory: str | None = None
     last: bool = False
+    level: int | None = None
 
     @property
     def rest(self) -> bool:
         return self.last
 
     def __str__(self) -> str:
-        return f"{'rest on' if self.last else 'upgrade'} shipyard at {self.territory or 'capital'}"
+        verb = "rest on" if self.last else "upgrade"
+        level = f" to level {self.level}" if self.level else ""
+        return f"{verb} shipyard at {self.territory or 'capital'}{level}"
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,14 @@ BUILD = (
 )
 UNITS = "([x] {count:number} [x] [new|more|additional|extra] {unit} | {unit} x {count:number})"
 _PLACE = f"({AT} {{place:territory}} | {AT} {THE} capital)"
-_FLEET = "((for|into|to join|->) ({fleet:any_fleet} | [a] new fleet))"
+_FLEET = "((for|into|to join|[,] and add (it|them) to|->) ({fleet:any_fleet} | [a] new fleet))"
 WHERE = f"[{_PLACE} [{_FLEET}] | {_FLEET} [{_PLACE}]]"
 SHIPYARD = (
     f"({THE} (shipyard|yard|dockyard) [{AT} ({{territory}} | {THE} capital)]"
     f" | {THE} ({{territory}}|capital) (shipyard|yard))"
 )
+_LEVEL = "(level|lvl|lv) {level:number}"
+_ENLARGE = "(upgrade|improve|expand|enlarge)"
 
 
 def _build(
@@ -51,6 +53,11 @@ def _one(unit: UnitType, written: str, place: str = "", fleet: str = "") -> Buil
     return _build(unit, 1, None, place, fleet)
 
 
+def _adopt(upgrade: str, unit: UnitType | None = None) -> Adopt:
+    """An upgrade is for one type of unit, so naming the `unit` changes nothing."""
+    return Adopt(upgrade)
+
+
 FORMS = (
     form(f"{BUILD} {UNITS} {WHERE}", _build),
     form(f"{UNITS} {WHERE}", _build, bare=True),
@@ -66,11 +73,19 @@ FORMS = (
     ),
     form(f"{BUILD} {{unit}} (:|=) {{count:number}}", _build),
     form(f"{REST} {{unit}} {WHERE}", _build),
-    form(f"(upgrade|improve|expand|enlarge) {SHIPYARD}", UpgradeShipyard),
+    form(f"{_ENLARGE} {SHIPYARD} [{TO} {_LEVEL}]", UpgradeShipyard),
+    form(f"{_ENLARGE} {THE} shipyard {TO} {_LEVEL} {AT} {{territory}}", UpgradeShipyard),
+    form(f"{_ENLARGE} {{territory}} {TO} [a] {_LEVEL} [shipyard]", UpgradeShipyard),
+    form(f"(build|buy) [a] {_LEVEL} shipyard {AT} {{territory}}", UpgradeShipyard),
     form(f"shipyard upgrade [{AT} {{territory}}]", UpgradeShipyard),
     form(f"{REST} [a] {SHIPYARD}", lambda territory=None: UpgradeShipyard(territory, True)),
-    form("(adopt|research|develop|switch to|upgrade to|upgrade :) {upgrade} [upgrade]", Adopt),
-    form(f"upgrade {THE} {{unit}} (to|with) {{upgrade}}", lambda unit, upgrade: Adopt(upgrade)),
+    form(
+        "(adopt [upgrade]|research|develop|switch to|upgrade to|upgrade :) {upgrade} [upgrade]"
+        f" [[for {THE}] {{unit}}]",
+        _adopt,
+    ),
+    form("(buy|purchase) {upgrade} upgrade", Adopt),
+    form(f"upgrade {THE} {{unit}} (to|with|:) {{upgrade}}", _adopt),
     form(f"{REST} {{upgrade}}", lambda upgrade: Adopt(upgrade, True)),
 )
 OFFERS = (

@@ -3,7 +3,7 @@
 from gmtools.model.commands.sea import CloseCanal, Hold, Move, OpenCanal, Repair, SetToll, Transfer
 from gmtools.model.units import Arm, UnitType
 from gmtools.names import fold
-from gmtools.orders.forms.words import IP, OTHER, THE, TO, form
+from gmtools.orders.forms.words import IP, OTHER, THE, TO, WITH, form, incomplete
 
 FLEET = "[our|my] {fleet}"
 SHIPS = (
@@ -12,6 +12,9 @@ SHIPS = (
 )
 CANAL = "{canal} [canal|strait|straits]"
 WHOM = f"({OTHER}|all|everyone|all nations)"
+_VIA = f"(via|through|by way of) {THE} ({{via:territory}} | {CANAL})"
+_SOURCE = f"from {THE} {{source:fleet}}"
+_TARGET = f"({TO}|into) {{target:any_fleet}}"
 TOLL = f"[₪] ({{toll:number}}|0) [{IP}]"
 
 
@@ -43,12 +46,23 @@ FORMS = (
     form(
         f"{FLEET} [:] [[will] (move|sail|go)|moves|sails|goes|heads] {TO} {{zone:territory}}", Move
     ),
+    *(
+        incomplete(
+            f"(move|sail|send) {FLEET} {route}",
+            "a fleet takes the shortest way that is open to it (CW-41). Write move {fleet} to"
+            " {zone}, or name a zone on the way.",
+        )
+        for route in (f"{TO} {{zone:territory}} {_VIA}", f"{_VIA} {TO} {{zone:territory}}")
+    ),
+    incomplete(
+        f"(attack|engage|sink) {THE} {{fleet}} [{WITH} [our|my] {{own:fleet}}]",
+        "fleets at war fight unasked if they meet (CW-43). Move a fleet to the zone of {fleet}.",
+    ),
     form(f"(hold|patrol with) {FLEET}", Hold),
     form(f"{FLEET} [:] (hold|holds|stay|stays|patrols) [position|put]", Hold),
     form(f"(repair|refit|fix) {FLEET}", Repair),
     form(
-        f"(transfer|move|detach) {SHIPS} from {THE} {{source:fleet}} ({TO}|into)"
-        f" {{target:any_fleet}}",
+        f"(transfer|move|detach|split [off]) {SHIPS} ({_SOURCE} {_TARGET} | {_TARGET} {_SOURCE})",
         _transfer,
     ),
     form(f"merge {THE} {{source:fleet}} (into|with) {{target:fleet}}", Transfer),

@@ -5,9 +5,10 @@ from gmtools.orders.forms.words import THE, TO, WITH, form, incomplete
 
 ATTACK = (
     "(attack|atk|invade|assault|storm|conquer|take|seize|capture|land (in|on|at)"
-    "|[launch an] (attack on|assault on|invasion of))"
+    "|[launch an] [amphibious] (attack on|assault on|invasion of))"
 )
-_TARGET = "{territory} [from {origin:territory}]"
+_WAY = f"(from {{origin:territory}} | (from|via|using|aboard) {THE} {{origin:fleet}} | by sea)"
+_TARGET = f"{{territory}} [{_WAY}]"
 ALL = f"(all|every|[the] rest|[all] {THE} remaining) [of] {THE} [available]"
 ARMIES = (
     f"({{armies:number}} [x|of (our|my|the)] (army|armies|armys)"
@@ -15,7 +16,7 @@ ARMIES = (
 )
 _WING = "([air] (wing|wings)|airwing|airwings|aw)"
 WINGS = f"({{wings:number}} [x] {_WING} | {{all_wings:ahead}} {ALL} {_WING})"
-FORCES = f"({ARMIES} [([,] and|,|+|plus|supported by) {WINGS}] | {WINGS} (and|,|+) {ARMIES})"
+FORCES = f"({ARMIES} [([,] and|,|+|plus|with|supported by) {WINGS}] | {WINGS} (and|,|+) {ARMIES})"
 NUKES = "({count:number} [x] | the) (nuke|nukes|nuclear weapon|nuclear weapons)"
 
 
@@ -38,7 +39,7 @@ _STRIKE = "((airstrike|air strike|air raid) [on|against]|bomb|strike|raid)"
 
 FORMS = (
     form(f"{ATTACK} {_TARGET} [[,] {WITH}|,|:] {FORCES}", _attack),
-    form(f"{ATTACK} {{territory}} {WITH} {FORCES} from {{origin:territory}}", _attack),
+    form(f"{ATTACK} {{territory}} {WITH} {FORCES} {_WAY}", _attack),
     form(f"{ATTACK} {{territory}} {WITH} {{armies:number}}", _attack),
     form(
         f"(send|march|land) {FORCES} (into|against|at|in|on|{TO} [{ATTACK}]) {{territory}}", _attack
@@ -53,6 +54,10 @@ FORMS = (
         f"({_STRIKE}|attack) [[the] (fleet|fleets|ships) in] {{territory}} {WITH} {WINGS}", _strike
     ),
     form(f"[send|use] {WINGS} [to] ({_STRIKE}|attack|against) {{territory}}", _strike),
+    incomplete(
+        f"({_STRIKE}|attack) {THE} {{fleet}} {WITH} {WINGS}",
+        "a raid is on a sea zone, since fleets move first. Name the zone where {fleet} will be.",
+    ),
     form(f"(sweep|fighter sweep) [over] {{territory}} {WITH} {WINGS}", _sweep),
     incomplete(
         f"{_STRIKE} {{territory}}",
