@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gmtools.model.commands import Command, Note
-from gmtools.model.commands.society import FoundBloc
+from gmtools.model.commands.society import Demand, FoundBloc
+from gmtools.names import tidy
 from gmtools.orders.decrees import DecreeReader, without_mark
 from gmtools.orders.demands import read_demand, read_event
 from gmtools.orders.reader import OrderReader
@@ -52,7 +53,15 @@ class EntryReader:
         demand = read_demand(plain, self._names.nations)
         if demand is None:
             return Entry(self._reader.read(plain), secret)
+        return Entry(self._demanded(*demand), secret, demand[0])
+
+    def _demanded(self, member: str, words: str) -> tuple[Command, ...]:
+        """Only what is plainly no order is left to the GM: a mistyped one is asked about."""
         try:
-            return Entry(self._reader.read(demand[1]), secret, demand[0])
-        except Unreadable:
-            return Entry((Note(),), secret, demand[0])
+            commands = self._reader.read(words)
+        except Unreadable as error:
+            if self._reader.resembles_an_order(words):
+                advice = f"If it is no order, write force {member} to note: and then the demand."
+                raise Unreadable(f"{error} {advice}") from None
+            commands = (Note(),)
+        return (Demand(tidy(words)),) if commands == (Note(),) else commands

@@ -12,11 +12,14 @@ from gmtools.model.commands.industry import Build
 from gmtools.model.commands.quoting import in_currency
 from gmtools.model.commands.recruiting import Recruit
 from gmtools.model.commands.war import Attack
+from gmtools.model.money import IP
+from gmtools.model.systems import System
 from gmtools.names import one_edit_from, tidy, tokens
 from gmtools.orders import hedges, prices
 from gmtools.orders.forms import forms_for
 from gmtools.orders.forms.words import Form
 from gmtools.orders.grammar import Captures, Pattern, Phrase, Slot
+from gmtools.orders.lists import with_shared_places
 from gmtools.orders.slots import Doubt
 from gmtools.orders.trimming import NOTE, trimmed, without_remark
 from gmtools.orders.vocabulary import Vocabulary
@@ -28,6 +31,8 @@ _A_FLEET = re.compile(r"fleet|squadron|flotilla|force|navy|armada|group|guard|pa
 _KNOWN_FLEET = Pattern("{fleet}")
 _NO_PART_OF_A_NAME = {"with", "using", "from", "for", "ip", "(", "x", "->"}
 _BUILD_MISSPELT = {"biuld", "buidl", "bulid", "buld", "bild", "buil", "buiild", "builld", "buid"}
+_PLAIN_VERBS = {"attack", "invade", "airstrike", "nuke", "ally", "trade", "upgrade", "cede"}
+"""Those that a demand seldom uses in any but the game's sense."""
 _LONGEST = 1_000
 _MOST_PARTS = 30
 
@@ -74,6 +79,17 @@ class OrderReader:
             if name.islower() and not _A_FLEET.search(name):
                 raise Unreadable(f"{quote(name)} would be a new fleet. If it is, give it capitals.")
         return tuple(in_currency(command, self._game.currency) for command in commands)
+
+    def resembles_an_order(self, text: str) -> bool:
+        """Whether it opens with an order's verb, and that verb, a number or a unit bears it out."""
+        phrase = _with_verb_mended(Phrase(text, tokens(text), self._slots), self._verbs)
+        units = (self._slots[name] for name in ("unit", "rated"))
+        names_a_unit = any(
+            any(slot(phrase, at)) for slot in units for at in range(1, len(phrase.tokens))
+        )
+        verb, has_a_number = phrase.word(0), any(map(str.isdigit, text))
+        is_plain = verb in _PLAIN_VERBS or (verb, phrase.word(1)) == ("declare", "war")
+        return verb in self._verbs and (is_plain or has_a_number or names_a_unit)
 
     def _is_new_fleet(self, name: str) -> bool:
         return bool(name) and not any(
@@ -122,11 +138,11 @@ class OrderReader:
     def _read_parts(self, text: str, bare: bool = True) -> Commands:
         """Take the longest run of parts that is an order as it stands, and so on to the end."""
         commands: list[Command] = []
-        start, breaks = 0, joints(text)
+        start, breaks, wordings = 0, joints(text), []
         while start < len(breaks) - 1:
             # "2 armies" is a build on its own or in a list of builds, never after an attack.
             bare = isinstance(commands[-1], Build | Recruit) if commands else bare
-            runs = _runs(text, breaks, start)
+            runs, opening = _runs(text, breaks, start), breaks[start][0]
             try:
                 start, command = self._first_order(runs, bare)
             except Unreadable:
@@ -134,7 +150,8 @@ class OrderReader:
                     raise
                 start, command = carried
             commands.append(command)
-        return tuple(commands)
+            wordings.append(text[opening : breaks[start][0]])
+        return with_shared_places(commands, wordings, self._game)
 
     def _with_verb_of(
         self, before: Command, runs: list[tuple[int, str]]
@@ -194,9 +211,12 @@ class OrderReader:
             return command
         if doubts:
             raise Unreadable(min(doubts, key=lambda doubt: doubt[:2])[2].complaint())
+        if self._game.currency != IP and any(token.word == "ip" for token in phrase.tokens):
+            raise Unreadable("this game has shekels, not IP. Write the sum as 50, or as 50₪.")
+        units = "infantry" if self._game.switches.has(System.RATIO) else "armies"
         raise Unreadable(
-            f"{quote(text)} is not an order that gmtools knows. Reword it like"
-            ' "build 2 armies" or "attack Peru with 3 armies", start it with "note:", or rule skip.'
+            f'{quote(text)} is not an order that gmtools knows. Reword it like "build 2 {units}"'
+            f' or "attack Peru with 3 {units}", start it with "note:", or rule skip.'
         )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from gmtools.model.commands import Command, Purchase
+from gmtools.model.commands import Command, Note, Purchase
 from gmtools.model.commands.diplomacy import Diplomatic
 from gmtools.model.money import Sum
 from gmtools.model.stages import Stage
@@ -91,6 +91,16 @@ class HistoricalEvent(Command):
 
     def __str__(self) -> str:
         return f"event: {self.title}, satisfaction {self.points:+}"
+
+
+@dataclass(frozen=True)
+class Demand(Note):
+    """MG-22: what a leader wants of a member, if it is no order that the rules know."""
+
+    words: str
+
+    def __str__(self) -> str:
+        return self.words
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,10 @@ from gmtools.problems import Unreadable
 SABOTAGE = "(sabotage|blow up)"
 TARGET = "({target:territory}|{target:nation})"
 TEAMS = f"[{WITH} {{teams:number}} [covert] (team|teams|agent|agents)]"
-INDUSTRY = "[the] (industry|income|economy|factories|bridges|railways|infrastructure)"
+INDUSTRY = (
+    "[the|a] (industry|income|economy|factory|factories|bridge|bridges|dam|dams|railway|railways"
+    "|infrastructure)"
+)
 MILITARY = "[the|a] (military [site|sites|base|bases|installations]|communications)"
 WATCH = "(counter intelligence|counterintelligence|counter espionage|counter intel|counterintel)"
 REBELS = "[the|a] (rebels|rebellion|revolt|insurgents|insurgency|guerrillas|uprising)"

@@ -23,7 +23,9 @@ _ATTACK = (
     "(attack|invade|assault|storm|conquer|take|seize|capture|engage|advance (into|on)"
     f"|{_LAUNCH} ((attack|assault|offensive) (on|against)|invasion of))"
 )
-_FLEET_IN = f"[{THE} [enemy] (fleet|fleets|ships|navy|submarines|subs) {AT}]"
+_FLEET_IN = (
+    f"[({THE} [enemy]|{{whose:nation}} ['s]) (fleet|fleets|ships|navy|submarines|subs) {AT}]"
+)
 _STRIKE = f"({_LAUNCH} (airstrike|air strike|air raid) [on|against]|bomb|strike|raid)"
 _INDUSTRY = "(industry|industries|factories|cities|infrastructure|economy)"
 _BOMBING = (
@@ -71,7 +73,9 @@ def _operation(
     aim: RatedUnit | Domain | None = None,
     tactic: Tactic | None = None,
     task: Task = Task.NONE,
+    whose: str = "",
 ) -> Operation | None:
+    """Naming whose fleet it is adds nothing: every enemy in the zone fights."""
     details = joined(first, more)
     if not details.groups:
         raise Unreadable(

@@ -11,9 +11,10 @@ ECONOMY = f"(upgrade|improve|grow|invest in) {THE} economy"
 UPGRADES = "(economy|economic) (upgrade|upgrades)"
 INFLUENCE = (
     "((influence|destabilize|destabilise|undermine) | [use|exert] [foreign] influence"
-    f" (in|on|against)) {OTHER}"
+    f" (in|on|against|:)) {OTHER}"
 )
 POINTS = "{points:number} [%|points|point]"
+MOOD = "(satisfaction|satisfactory|morale)"
 LOWER = "(lower|reduce|decrease|cut)"
 SPEND = "(spend|put|invest) {budget:money} (on|in|into)"
 PERMIT = (
@@ -21,7 +22,7 @@ PERMIT = (
     f" | (give|grant) permission (to|for) {OTHER} to)"
 )
 NUCLEAR = "((upgrade|raise|develop) [its|their|the] nuclear [tier|technology|tech] | go nuclear)"
-BLOC_WORDS = {"bloc", "league", "pact", "movement", "community", "organization", "organisation"}
+BLOC_WORDS = re.compile("bloc|league|pact|movement|community|organi[sz]ation|council|union")
 OUR_BLOC = f"{THE} (bloc|{{named:bloc}})"
 LEAD = "[the] [bloc] (leadership|lead)"
 
@@ -38,11 +39,12 @@ def _found(bloc: str) -> c.FoundBloc:
 def _found_by_name(bloc: str) -> c.FoundBloc | None:
     """Without the word bloc before it, only a name that sounds like one."""
     *words, last = bloc.casefold().split() or [""]
-    return _found(bloc) if words and words[0] != "bloc" and last in BLOC_WORDS else None
+    return _found(bloc) if words and words[0] != "bloc" and BLOC_WORDS.fullmatch(last) else None
 
 
 FORMS = (
     form(f"{ECONOMY} [{{times:number}} (times|x)|x {{times:number}}]", c.UpgradeEconomy),
+    form(f"(rebuild|repair) {THE} (economy|industry)", c.UpgradeEconomy),
     form(f"{ECONOMY} twice", partial(c.UpgradeEconomy, 2)),
     form(f"[buy|build] [{{times:number}} [x]] {UPGRADES}", c.UpgradeEconomy),
     form(f"{UPGRADES} x {{times:number}}", c.UpgradeEconomy),
@@ -57,8 +59,8 @@ FORMS = (
     form(f"{SPEND} propaganda", c.Propaganda),
     form(f"{REST} propaganda", partial(c.Propaganda, True)),
     form(f"{INFLUENCE} [by|with|:] {POINTS}", c.Influence),
-    form(f"{LOWER} [the] satisfaction (in|of) {OTHER} by {POINTS}", c.Influence),
-    form(f"{LOWER} {OTHER} ['s] satisfaction by {POINTS}", c.Influence),
+    form(f"{LOWER} [the] {MOOD} (in|of) {OTHER} by {POINTS}", c.Influence),
+    form(f"{LOWER} {OTHER} ['s] {MOOD} by {POINTS}", c.Influence),
     form(f"{SPEND} [foreign] (influence (in|on|against)|influencing) {OTHER}", c.Influence),
     form(
         f"(openly {INFLUENCE} by {POINTS} | {INFLUENCE} by {POINTS} openly)",
@@ -68,18 +70,24 @@ FORMS = (
     incomplete(INFLUENCE, "this does not say by how much. Write, say, influence {other} by 10."),
     form("(found|form|create) [a|the] [new] bloc [called|named|:] {bloc:rest}", _found),
     form("(found|form|create) the {bloc:rest}", _found_by_name),
-    form("(join|apply to) [the] [bloc] {bloc}", c.JoinBloc),
+    form("(join|apply to [join]|ask to join) [the] [bloc] {bloc}", c.JoinBloc),
     form(f"(join|apply to) [the] bloc (of|led by) {OTHER}", c.JoinBloc),
     form(f"(leave|quit|withdraw from) {OUR_BLOC}", _whichever(c.LeaveBloc)),
     form(f"(admit|invite) {OTHER} [(to|into) [join] {OUR_BLOC}]", _whichever(c.Admit)),
+    form(f"accept {OTHER} into {OUR_BLOC}", _whichever(c.Admit)),
     form(
         f"(expel {OTHER} [from {OUR_BLOC}] | kick {OTHER} (out of|from) {OUR_BLOC})",
         _whichever(c.Expel),
     ),
     form(f"(pass|hand|hand over|give|transfer|rotate) {LEAD} to {OTHER}", c.PassLeadership),
-    form(f"make {OTHER} [the] (bloc leader|leader of {THE} bloc)", c.PassLeadership),
+    form(f"make {OTHER} [the] (bloc leader|leader [of {OUR_BLOC}])", _whichever(c.PassLeadership)),
     form(f"rotate {LEAD} every {{turns:number}} (turns|turn)", c.RotateLeadership),
     form(f"rotate {LEAD} (every|each) turn", partial(c.RotateLeadership, 1)),
+    incomplete(
+        f"rotate {LEAD}",
+        "this does not say to whom or how often. Write pass leadership to, and then a member, or"
+        " rotate leadership every 2 turns.",
+    ),
     form(f"stop rotating {LEAD}", c.RotateLeadership),
     form(f"{PERMIT} leave [{OUR_BLOC}]", lambda other, named="": c.Permit(other, c.Act.LEAVE)),
     form(f"{PERMIT} trade with {{partner:nation}}", partial(c.Permit, act=c.Act.TRADE)),
@@ -88,5 +96,13 @@ FORMS = (
         partial(c.Permit, act=c.Act.TRADE),
     ),
     form(f"{PERMIT} {NUCLEAR}", partial(c.Permit, act=c.Act.GO_NUCLEAR)),
+    form(
+        f"(approve|permit|allow) {OTHER} ['s] nuclear (upgrade|tier [upgrade]|program|programme)",
+        partial(c.Permit, act=c.Act.GO_NUCLEAR),
+    ),
+    incomplete(
+        f"{PERMIT} trade",
+        "this names no partner. Write permit {other} to trade with, and then one.",
+    ),
     form("(request|ask for) permission {asked:rest}", lambda asked: Note()),
 )

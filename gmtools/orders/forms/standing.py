@@ -12,7 +12,7 @@ _HEAD = "[standing (order|orders) [:]]"
 _WHERE = (
     f"[({AT}|along) {{place:territory}}|everywhere|on (all|every) (borders|border|fronts|front)]"
 )
-_TROOPS = f"[[all] {THE} ({{who:rated}}|troops|forces|units|aircraft|planes)]"
+_TROOPS = f"[[all|{{many:number}}] {THE} ({{who:rated}}|troops|forces|units|aircraft|planes)]"
 _STOP = "(cancel|stop|end|no more|no longer|do not|dont|never|no)"
 _SUPERIOR = (
     "((from|before|if (attacked by|facing|faced with)) [a|any] (superior|stronger)"
@@ -24,12 +24,14 @@ _AIR_NUKES = "((anti aircraft|aa) nukes|nuclear (sams|anti aircraft missiles))"
 _NUKES = "[tactical] (nukes|nuke|nuclear weapons|warheads)"
 _IF = "((if|when) [we are] (invaded|attacked)|against (invaders|any invasion|bombers|air raids))"
 _IF_THERE = "(if|when) {place:territory} is (invaded|attacked)"
+_SAMS = f"[all] {THE} (sams|sam sites)"
 _LIMIT = "[[up to|at most] {limit:number}]"
 
 _WORDS = {
     Stance.DIG_IN: f"{_TROOPS} (dig in|digs in|digging in|entrench) {_TROOPS}",
     Stance.DISPERSE: f"(disperse|dispersing|dispersal|spread out) {_TROOPS}",
     Stance.SPARE_PLANES: "[keep|send] asw (planes|aircraft) (against|on|for) ships",
+    Stance.HOLD_FIRE: f"[{_SAMS} [to|:|,]] (hold|holding) [sam|their|our] fire",
 }
 _ENDINGS: dict[Stance | None, str] = {
     **dict(_WORDS.items()),
@@ -41,7 +43,9 @@ _ENDINGS: dict[Stance | None, str] = {
 }
 
 
-def _set(stance: Stance | None, who: RatedUnit | None = None, **found: Any) -> SetStance:
+def _set(
+    stance: Stance | None, who: RatedUnit | None = None, many: int = 0, **found: Any
+) -> SetStance:
     """Naming the troops adds nothing: the order is for all that it can bear on."""
     return SetStance(stance, **found)
 
@@ -82,6 +86,12 @@ FORMS = (
     *(_standing(f"{_STOP} {words} {_WHERE}", s, in_force=False) for s, words in _ENDINGS.items()),
     _standing(
         f"(stand and fight|stand fast|hold at all costs) {_WHERE}", Stance.WITHDRAW, in_force=False
+    ),
+    _standing(f"(do not|dont) (fire|use) {_SAMS} {_WHERE}", Stance.HOLD_FIRE),
+    _standing(
+        f"[{_SAMS} [to|:|,]] (fire at will|resume firing) {_WHERE}",
+        Stance.HOLD_FIRE,
+        in_force=False,
     ),
     _standing("hold {place:territory} at all costs", Stance.WITHDRAW, in_force=False),
     _standing(f"concentrate {_TROOPS} {_WHERE}", Stance.DISPERSE, in_force=False),
