@@ -70,12 +70,13 @@ def _decide(
     fight: Fight, attacker: Party, defender: Party, flags: set[str], game: Game
 ) -> Verdict | None:
     troops = attacker.of(Role.LINE, Role.DROP, Role.BEACH)
+    only_ships = all(body.role is Role.FLEET for body in defender.bodies)
     if defender.of(Role.FLEET) and (attacker.of(Role.BEACH) or not troops):
         verdict, lost = _at_sea(fight, attacker, defender, flags)
-        if lost or not troops:
+        if lost or not troops or only_ships:
             return verdict
         attacker.surprise = defender.surprise = False
-    if troops:
+    if troops and not only_ships:
         terrain = min(flags & set(Feature) - {Feature.NARROWS}, default="")
         field = land.Field(terrain, bool(game.military.with_trait(Trait.MARINE)))
         wiped_out = table.judge(Fraction(0), Fraction(1), fight.rules.table)

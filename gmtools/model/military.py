@@ -35,6 +35,7 @@ class Stance(StrEnum):
     AIR_NUKES = "anti-aircraft nukes"
     SPARE_PLANES = "ASW planes against ships"
     SEQUENCE = "sea phases"
+    HOLD_FIRE = "hold fire"
 
 
 class Phase(StrEnum):

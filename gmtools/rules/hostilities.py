@@ -130,7 +130,10 @@ class Campaign:
 
 
 def check_land_target(turn: Turn, order: Order[Hostility], land: Territory) -> None:
-    """CW-20, CW-33, CW-87: a nation needs a war, and a neutral the right DEFCON."""
+    """CW-20, CW-33, CW-87: a nation needs a war, and a neutral the right DEFCON.
+
+    RC-52: land that rebels have taken can be fought for even in a game with no expansion.
+    """
     game, nation = turn.game, order.nation
     if land.owner:
         if not game.diplomacy.at_war(nation, land.owner):
@@ -139,7 +142,7 @@ def check_land_target(turn: Turn, order: Order[Hostility], land: Territory) -> N
                 "CW-33",
                 f"{land.owner} holds {land.name}, and {nation} is not at war with it",
             )
-    elif not game.switches.expansion:
+    elif not (game.switches.expansion or land.rebels):
         forbid(order, "CW-20", "This game has no expansion into neutral land")
     elif not defcon.may_invade_neutrals(turn, nation):
         defcon.object_to(turn, order, "invade a neutral")

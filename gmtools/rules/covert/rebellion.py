@@ -125,6 +125,7 @@ def _report(turn: Turn, land: Territory, before: int) -> None:
     if strength >= garrison(game, land) + game.rules.covert.secession:
         story = f"Rebels, at a strength of {strength}, take {land.name}, which secedes from {owner}"
         territory.hand_over(turn, land, NEUTRAL, Means.SECESSION, "RC-52", story)
+        land.rebels = strength
         if game.nations[owner].capital == land.name:
             advice = f"{owner} has lost its capital to rebels. Whether it is civil war is up to you"
             turn.tell(Topic.ADVICE, "RC-52", advice, owner, GM_ONLY)

@@ -125,10 +125,11 @@ def _militia(game: Game) -> RatedUnit | None:
 
 
 def _garrison(campaign: Campaign, land: Territory) -> list[Body]:
-    """CW-20."""
+    """CW-20, RC-52."""
     game = campaign.turn.game
     stock = game.rules.expansion.garrison if game.switches.expansion else 0
-    count = campaign.garrisons.get(land.name, stock if land.garrison is None else land.garrison)
+    whole = land.rebels or (stock if land.garrison is None else land.garrison)
+    count = campaign.garrisons.get(land.name, whole)
     unit = _militia(game)
     return [Body("", unit, count, Role.LINE, land.name)] if unit and count else []
 

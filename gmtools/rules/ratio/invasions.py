@@ -105,7 +105,7 @@ def _story(front: Front) -> str:
     else:
         odds = f" at {figures.ratio(verdict.attack, verdict.defence)}"
         end = _ENDS.get(band, "takes it") + odds * bool(verdict.attack and verdict.defence)
-    whose = f", held by {front.owner}," if front.owner else ""
+    whose = f", held by {front.owner}," if front.owner not in ("", front.land.name) else ""
     opening = f"{front.attacker.name} {verb} {front.land.name}{whose} and {end}"
     return ". ".join(dict.fromkeys((opening, *front.sequel)))
 

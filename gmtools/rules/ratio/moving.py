@@ -196,5 +196,7 @@ def carry_out(turn: Turn, draft: Draft) -> None:
     result = f"Moved {everything} from {origins} to {goal.name}" + (
         f", with {lift}" if lift else ""
     )
+    if order.secret and ships:
+        result += "; ships that were built openly still show in a public list of fleets (TN-10)"
     status = Status.PARTIAL if draft.shortfalls else Status.DONE
     turn.settle(order, status, "; ".join((result, *draft.shortfalls)))

@@ -7,6 +7,7 @@ from gmtools.model.events import Topic
 from gmtools.model.game import Game, Territory
 from gmtools.model.orders import Order, Status
 from gmtools.rules import accounts
+from gmtools.rules.society.permissions import may_station
 from gmtools.rules.state import Refused, Turn, forbid
 
 _RULES = {Domain.SEA: "MG-31", Domain.AIR: "MG-32", Domain.BUILDING: "MG-34"}
@@ -37,7 +38,7 @@ def build(turn: Turn, order: Order[Recruit]) -> None:
     game.military.add(nation, unit.name, place, number, number * order.secret)
     turn.memo.tension.nukes += batches * (unit.is_nuclear and not order.secret)
     turn.tell(Topic.INDUSTRY, _rule(unit), f"{nation} builds {built}", nation, order.audience)
-    result = f"Paid {game.money(cost)} and built {built}"
+    result = f"Paid {game.money(cost)} and built {built}{_caveat(game, unit, place)}"
     if (short := wanted - number) >= unit.batch:
         lacking = "room" if room < affordable else game.funds_noun
         result += f"; there was no {lacking} for {short:,} more (TN-04)"
@@ -90,6 +91,7 @@ def _place(game: Game, order: Order[Recruit]) -> str:
         sites,
         key=lambda land: (
             len(lacking(game, nation.name, unit, land.name)),
+            bool(_caveat(game, unit, land.name)),
             land.name != nation.capital,
             land.name,
         ),
@@ -111,8 +113,11 @@ def _sites(game: Game, order: Order[Recruit]) -> list[Territory]:
         return sites
     place = game.territories[named]
     if not place.is_sea:
-        if place.owner != nation:
+        if place.owner != nation and not _is_a_base(game, nation, place):
             forbid(order, _rule(unit), f"{nation} does not hold {named}")
+        elif place.owner != nation and unit.domain is Domain.BUILDING:
+            reason = f"{nation} may place forces in {named}, but not {unit.noun_plural}"
+            forbid(order, "MG-24", reason)
         return [place]
     shores = [game.territories[name] for name in place.borders]
     if unit.domain is not Domain.SEA:
@@ -120,6 +125,18 @@ def _sites(game: Game, order: Order[Recruit]) -> list[Territory]:
     if not any(land.owner == nation for land in shores):
         raise Refused("MG-31", f"{nation} has no coast on {named}")
     return [land for land in shores if land.owner == nation]
+
+
+def _is_a_base(game: Game, nation: str, land: Territory) -> bool:
+    """MG-24: a leader places its forces in any member of its bloc."""
+    return may_station(game, nation, land) and game.leader_of(land.owner) == nation
+
+
+def _caveat(game: Game, unit: RatedUnit, place: str) -> str:
+    """A dock can stand inland, where it serves nothing."""
+    users = {u.domain for u in game.military.catalogue.values() if unit.name in u.needs}
+    useless = users == {Domain.SEA} and not game.coasts(game.territories[place])
+    return f"; {place} has no coast, so no ship can be built there (MG-31)" if useless else ""
 
 
 def lacking(game: Game, nation: str, unit: RatedUnit, place: str | None) -> list[RatedUnit]:

@@ -17,6 +17,7 @@ _RULES = {
     Stance.AIR_NUKES: "RC-45",
     Stance.SPARE_PLANES: "RC-24",
     Stance.SEQUENCE: "RC-25",
+    Stance.HOLD_FIRE: "MG-44",
     None: "RC-04",
 }
 
@@ -55,13 +56,20 @@ def _announcement(command: SetStance) -> str:
         return f'cancels its standing order "{command.stance}"{where}'
     if command.stance in (Stance.SEQUENCE, Stance.SPARE_PLANES):
         return f'gives its fleets the standing order "{command}"'
-    return f"orders its forces to {command}"
+    return f"orders its {'SAMs' if command.stance is Stance.HOLD_FIRE else 'forces'} to {command}"
 
 
 def _caveat(game: Game, command: SetStance) -> str:
     if command.in_force and command.stance is Stance.DIG_IN:
         units = game.military.with_trait(Trait.DIGS_IN)
         return "" if units else ", though no unit in this game gains by digging in (RC-11)"
+    if command.in_force and command.stance is Stance.HOLD_FIRE:
+        sams = game.military.with_trait(Trait.SAM)
+        return (
+            ", and binds only SAMs"
+            if sams
+            else ", though it binds only SAMs, and this game has none"
+        )
     nuclear = command.in_force and command.stance in (Stance.NUKES, Stance.AIR_NUKES)
     if nuclear and not arsenal.may_fire(game):
         return f", though no nuke may be fired at DEFCON {game.defcon} (CW-85)"

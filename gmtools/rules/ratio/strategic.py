@@ -65,12 +65,13 @@ def _worth(game: Game, land: Territory) -> Money:
 
 
 def _hit(game: Game, land: Territory, percent: int) -> tuple[Money, str]:
-    """Industry Points have no shares, so there the land is laid waste."""
+    """What is told leaves out secret income (TN-10). Under IP the land is laid waste."""
     if not game.switches.has(System.TREASURY):
         land.wasteland = True
         return 0, f"{land.name} is left a wasteland."
-    before = treasury.share(game, land)
-    lost = treasury.ruin(game, land, percent_of(before, percent))
+    before = treasury.known_share(game, land)
+    lost = percent_of(before, percent)
+    treasury.ruin(game, land, percent_of(treasury.share(game, land), percent))
     return lost, f"{land.name}: {percent}% of {game.money(before)} is {game.money(lost)}."
 
 

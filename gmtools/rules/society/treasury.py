@@ -136,6 +136,17 @@ def share(game: Game, land: Territory) -> Money:
     )
 
 
+def known_share(game: Game, land: Territory) -> Money:
+    """TN-10: its share of only the income that everyone knows of."""
+    if not (whole := share(game, land)):
+        return 0
+    return exact(Fraction(whole) * (1 - _secret_part(game.nations[land.owner])))
+
+
+def _secret_part(nation: Nation) -> Fraction:
+    return Fraction(min(nation.hidden_income, nation.income)) / Fraction(nation.income)
+
+
 def move_share(game: Game, land: Territory, new_owner: str) -> None:
     """MG-02: income goes with the land. Call this before the owner changes."""
     if amount := share(game, land):
@@ -147,8 +158,7 @@ def move_share(game: Game, land: Territory, new_owner: str) -> None:
 
 def _take_income(nation: Nation, amount: Money) -> Money:
     """Gives the part of it that was secret, which has to stay out of public totals (TN-10)."""
-    secret = Fraction(min(nation.hidden_income, nation.income)) / Fraction(nation.income)
-    hidden = exact(Fraction(amount) * secret)
+    hidden = exact(Fraction(amount) * _secret_part(nation))
     nation.income -= amount
     nation.hidden_income -= hidden
     return hidden

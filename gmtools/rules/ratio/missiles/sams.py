@@ -7,6 +7,7 @@ from fractions import Fraction
 from gmtools import english
 from gmtools.model.catalogue import RatedUnit, Trait, describe
 from gmtools.model.game import Game, Territory
+from gmtools.model.military import Stance
 from gmtools.rules.ratio.missiles import launching
 from gmtools.rules.ratio.missiles.launching import Wave
 from gmtools.rules.state import Turn
@@ -27,6 +28,7 @@ def _in_range(game: Game, target: Territory, attacker: str) -> list[tuple[str, R
         for nation in defenders(game, target, attacker)
         for sam in kinds
         if nation != attacker
+        and not game.military.stance(nation, Stance.HOLD_FIRE, target.name)
         and any(
             launching.reaches(game, sam, site, target)
             for site in launching.launchers(game, nation, sam)
