@@ -5,6 +5,7 @@ from functools import partial
 
 from gmtools.model.diplomacy import Bond
 from gmtools.model.game import Game, Nation, Territory
+from gmtools.model.money import exact
 from gmtools.model.records import Goal, NationFigures, Race, Snapshot
 from gmtools.model.systems import System
 from gmtools.model.units import Arm
@@ -23,8 +24,8 @@ def _figures(game: Game, nation: Nation, land: list[Territory]) -> NationFigures
         standing=nation.standing,
         power=powers.power_of(len(land), game.rules.powers),
         territories=len(land),
-        income=income,
-        known_income=max(0, income - nation.hidden_income),
+        income=exact(income),
+        known_income=exact(max(0, income - nation.hidden_income)),
         forces={heading: true for heading, (true, _) in strength.items()},
         known_forces={heading: known for heading, (_, known) in strength.items()},
         satisfaction=nation.satisfaction if has(System.SATISFACTION) else None,

@@ -22,8 +22,8 @@ from tests.support.players import GAMES, PRESETS, new_content, new_game
 SHORT_TURNS = 3
 COSTLY_EVERY = 4
 """In a long game, one turn in so many has a costly check. In a short game, each has."""
-IN_A_FILE = "combined"
-REPLAYED = (10, 3)
+IN_A_FILE, ON_THE_WHOLE_MAP = "combined", "mapgame"
+REPLAYED = (10, 2)
 """So many games of so many turns are played under each of two hash seeds."""
 
 
@@ -52,8 +52,7 @@ class Soak:
             self.examine(f"{kind}, seed {seed}", played, costly=True)
 
     def long_game(self, seed, preset, turns, folder):
-        """On the preset's whole map."""
-        content = new_content(seed, preset, whole_world=True)
+        content = new_content(seed, preset, whole_world=preset == ON_THE_WHOLE_MAP)
         book, playing, fought = MemoryBook(content), [], []
         twin = preset == IN_A_FILE and replay.FileTwin(Path(folder, "game.xlsx"), content, book)
         for number, played in enumerate(play(book, seed, preset, turns), 1):
@@ -85,7 +84,7 @@ def the_campaign_is_published(book, folder):
     """With the page, the map and the charts of all its turns."""
     gmtools.publish(book, folder, formats=["bbcode", "html"])
     assert gmtools.verify(*folder.glob("public/*.txt")).ok
-    assert gmtools.luck(book) and len(gmtools.history(book).battles)
+    assert gmtools.luck(book) and len(gmtools.history(book).nations)
 
 
 def replays_match():

@@ -1,8 +1,11 @@
 """What must not change a result: row order, stages, undo, secrets, the file and the process."""
 
+import gmtools
 from gmtools.workbook.making.memory import MemoryBook
-from tests.support.invariants import ALWAYS, COSTLY, play, replay
+from tests.support.books import small_game, type_in
+from tests.support.invariants import ALWAYS, COSTLY, Played, play, replay, sameness
 from tests.support.players import GAMES, new_content, new_game
+from tests.support.players.sheets import copy_of
 
 
 def test_a_turn_comes_out_the_same_however_it_is_played(seed, kind):
@@ -23,3 +26,12 @@ def test_a_file_plays_as_the_cells_in_memory_do(tmp_path):
 def test_replay_does_not_depend_on_how_python_hashes():
     first, second = (replay.digest_in_a_process(n, len(GAMES), turns=1) for n in (1, 2))
     assert first == second != ""
+
+
+def test_an_income_that_becomes_whole_is_archived_alike_by_stages():
+    """TN-01. In the sheet it is 1, and in a turn played at once it must not stay 1.00."""
+    nations = [{"Nation": "Andes", "Income": 1}, {"Nation": "Cuba", "Income": 0.5}]
+    whole = MemoryBook(small_game({"Nations": nations}, "mapgame"))
+    type_in(whole, "Orders", [{"Nation": "GM", "Order": "hand Bolivia to Cuba"}])
+    before = copy_of(whole)
+    sameness.stages_equal_the_whole_turn(Played(before, whole, gmtools.resolve(whole), None))

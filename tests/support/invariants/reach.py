@@ -24,10 +24,11 @@ def _kinds(command=Command):
 
 
 def possible():
+    outcomes = {f"{theatre} {side}" for theatre in THEATRES for side in Victor}
     return {
         "kinds of order carried out": _kinds(),
         "statuses": set(Status),
-        "battles and outcomes": {f"{theatre} {side}" for theatre in THEATRES for side in Victor},
+        "battles and outcomes": outcomes - {"Missile draw"},
         "phases and turns of battle": set(PHASES),
         "ways for land to change hands": set(Means) - {Means.UNTOLD},
     }

@@ -50,6 +50,9 @@ class Player:
     def enemy(self):
         return self.pick(self.enemies, self.game.nations)
 
+    def partner(self):
+        return self.pick(self.game.diplomacy.partners(self.nation, Bond.TRADE), self.game.nations)
+
     def neighbour(self):
         owners = {self.game.territories[name].owner for name in self.beside(self.held)}
         return self.pick(owners - {"", self.nation}, self.game.nations)

@@ -114,7 +114,7 @@ BY_SYSTEM = {
         "upgrade economy",
         "upgrade economy {number} times",
         "rest on economy",
-        "end trade with {other}",
+        "end trade with {partner}",
     ),
     System.SATISFACTION: (
         "propaganda",

@@ -89,6 +89,11 @@ def _take_over(dice, content, arena):
     leaders = [row["Leader"] for row in content.tables["Blocs"]]
     played = [*leaders, *dice.sample(sorted(near - {None, *leaders}), PLAYERS)]
     content.merge("Nations", [{"Nation": name, "Player": "Ana"} for name in played])
+    units = [(row["Unit"], row["Kind"]) for row in content.tables["Unit Types"]]
+    for name in played:
+        homes = [r["Territory"] for r in content.tables["Territories"] if r.get("Owner") == name]
+        content.merge("Forces", forces(dice, name, homes, units))
+    _quarrel(dice, content, played)
 
 
 def _populate(dice, content, arena):
@@ -173,10 +178,14 @@ def listed(ships):
     return ", ".join(f"{count} {ship}" if count > 1 else ship for ship, count in counts)
 
 
-def _align(dice, content, names):
+def _quarrel(dice, content, names):
     for one, other in dice.sample(list(combinations(names, 2)), 8):
         relation = dice.choice(["War", "War", "War", "Alliance"])
         content.merge("Diplomacy", [{"Nation": one, "Other": other, "Relation": relation}])
+
+
+def _align(dice, content, names):
+    _quarrel(dice, content, names)
     for bloc, members in zip(BLOCS, (names[:3], names[3:5]), strict=False):
         content.merge("Blocs", [{"Bloc": bloc, "Leader": members[0]}])
         content.merge("Nations", [{"Nation": name, "Bloc": bloc} for name in members])
