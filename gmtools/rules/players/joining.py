@@ -1,6 +1,7 @@
 """CW-01, CW-02: new nations, and the draw for their class."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from gmtools import english
 from gmtools.dice import one_in
@@ -66,7 +67,7 @@ def _deal(
     waiting = list(sizes)
     while waiting := [name for name in waiting if len(holdings[name]) < sizes[name]]:
         for name in list(waiting):
-            if land := next(_choices(game, game.nations[name], holdings[name]), None):
+            if land := _next_land(game, game.nations[name], holdings[name]):
                 territory.hand_over(
                     turn, land, name, Means.DRAW, "CW-02", f"{land.name} goes to {name} in the draw"
                 )
@@ -77,15 +78,30 @@ def _deal(
     return gains
 
 
-def _choices(game: Game, nation: Nation, held: list[Territory]) -> Iterator[Territory]:
-    """Neutral land, best first. It must border the nation, or else have a coast."""
+def _next_land(game: Game, nation: Nation, held: list[Territory]) -> Territory | None:
+    """The best neutral land. It must border the nation, or else have a coast."""
 
-    def available(land: Territory) -> bool:
-        reachable = nation.name in game.neighbours(land) or game.coasts(land)
-        return not land.is_sea and not land.owner and bool(reachable)
+    def available(names: Iterable[str]) -> list[Territory]:
+        lands = (game.territories[name] for name in names)
+        neutral = (land for land in lands if not land.is_sea and not land.owner)
+        return [
+            land for land in neutral if nation.name in game.neighbours(land) or game.coasts(land)
+        ]
 
-    yield from filter(available, map(game.territories.__getitem__, nation.home_area))
-    reached = edge = {land.name for land in held}
+    if home := available(nation.home_area):
+        return home[0]
+    rings = map(alphabetical, _rings(game, {land.name for land in held}))
+    nearest = next(filter(None, map(available, rings)), [])
+    # Of those equally near, the nearest to the capital, so that a nation grows compactly.
+    inner = (
+        land for ring in _rings(game, {nation.capital}) for land in nearest if land.name in ring
+    )
+    return next(chain(inner, nearest), None)
+
+
+def _rings(game: Game, centre: set[str]) -> Iterator[set[str]]:
+    """The territories and zones one step away, then two, and so on."""
+    reached = edge = centre
     while edge := {other for name in edge for other in game.territories[name].borders} - reached:
         reached = reached | edge
-        yield from filter(available, map(game.territories.__getitem__, alphabetical(edge)))
+        yield edge
