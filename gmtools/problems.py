@@ -16,9 +16,13 @@ class Problem:
 
 
 class InputError(Exception):
-    """The input has problems, and nothing was written."""
+    """The input has problems, and nothing was written.
 
-    def __init__(self, problems: Iterable[Problem] | str) -> None:
+    The exception is a `picture` that marks them. The last of `problems` then says where it is.
+    """
+
+    def __init__(self, problems: Iterable[Problem] | str, picture: str = "") -> None:
+        self.picture = picture
         found = [Problem("", problems)] if isinstance(problems, str) else problems
         self.problems = tuple(dict.fromkeys(found))
         super().__init__("\n".join(map(str, self.problems)))

@@ -111,5 +111,5 @@ class MappedBook:
             files.save(spots, mark_spots(tracing, faults))
             (problems or self.warnings).append(Problem("", f"The spots are marked on {spots}"))
         if problems:
-            raise InputError(problems)
+            raise InputError(problems, picture=spots.name if faults and spots else "")
         return tracing.atlas()

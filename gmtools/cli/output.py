@@ -28,8 +28,9 @@ def reporting(subject: Path | None = None, stream: TextIO | None = None) -> Iter
         if len(error.problems) == 1 and not error.problems[0].where:
             print(f"{prefix}{error}", file=stream)
         else:
-            found = english.count(len(error.problems), "problem")
-            print(f"{prefix}{found}, and nothing was written.", file=stream)
+            found = english.count(len(error.problems) - bool(error.picture), "problem")
+            written = f"only {error.picture}" if error.picture else "nothing"
+            print(f"{prefix}{found}, and {written} was written.", file=stream)
             print("\n".join(f"  {problem}" for problem in error.problems), file=stream)
         raise typer.Exit(1) from None
     except BrokenPipeError:

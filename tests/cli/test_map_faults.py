@@ -1,0 +1,14 @@
+from typer.testing import CliRunner
+
+from gmtools.actions.starting import create
+from gmtools.cli import app
+from tests.reports.map.games import own_game, own_picture
+
+
+def test_a_fault_in_the_picture_exits_1_and_owns_up_to_the_marked_copy(tmp_path):
+    own_picture().save(tmp_path / "own.png")
+    book = create(tmp_path / "game.xlsx", own_game({"Arn": "100,40"}))
+    result = CliRunner().invoke(app, ["map", str(book), "--output", str(tmp_path / "map.png")])
+    assert result.exit_code == 1
+    assert "1 problem, and only map-spots.png was written." in result.stderr
+    assert {path.name for path in tmp_path.iterdir()} == {"own.png", "game.xlsx", "map-spots.png"}
