@@ -85,7 +85,13 @@ class Stacks:
 
 
 def _filled(stacks: Iterable[Stack]) -> list[Stack]:
-    return sorted((s for s in stacks if s.count), key=lambda s: (s.nation, s.unit, s.location))
+    filled = (stack for stack in stacks if stack.count)
+    return sorted(filled, key=lambda s: (s.nation, s.unit, s.location, _rank(s)))
+
+
+def _rank(stack: Stack) -> tuple[int, int, int]:
+    """TN-02: of two rows for the same units, what they hold says which comes first."""
+    return -stack.count, stack.hidden, stack.new
 
 
 @dataclass(slots=True)
@@ -127,7 +133,8 @@ class Military:
     def add(self, nation: str, unit: str, location: str, count: int, hidden: int = 0) -> None:
         """Put new arrivals in the row that stands for them, or else in a row of their own."""
         there = self.stacks.by_place.get(location, ())
-        stack = next((s for s in there if (s.nation, s.unit) == (nation, unit)), None)
+        same = (stack for stack in there if (stack.nation, stack.unit) == (nation, unit))
+        stack = min(same, key=_rank, default=None)
         if stack is None and count:
             self.stacks.append(stack := Stack(nation, unit, 0, location))
         if stack:

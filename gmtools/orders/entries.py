@@ -40,11 +40,16 @@ class EntryReader:
             self._reader = OrderReader(names, fleets)
 
     @cached_property
+    def _bracketed(self) -> list[str]:
+        names = (*self._names.game.nations, *self._names.game.territories)
+        return sorted((name for name in names if "[" in name or "<" in name), key=len, reverse=True)
+
+    @cached_property
     def _decrees(self) -> DecreeReader:
         return DecreeReader(self._names)
 
     def read(self, text: str, from_the_gm: bool = False) -> Entry:
-        plain, secret = without_secrecy(text)
+        plain, secret = without_secrecy(text, self._bracketed)
         decree = without_mark(plain)
         if event := read_event(decree or plain):
             return Entry((event,), secret)

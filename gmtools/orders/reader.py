@@ -237,7 +237,8 @@ def _modest(slot: Slot) -> Slot:
     def values(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
         for end, value in slot(phrase, at):
             words = (token.word for token in phrase.tokens[at:end])
-            if not isinstance(value, Doubt) or _NO_PART_OF_A_NAME.isdisjoint(words) or value.mend():
+            name = value if isinstance(value, Doubt) and value.words else None
+            if not name or _NO_PART_OF_A_NAME.isdisjoint(words) or name.mend():
                 yield end, value
 
     return values

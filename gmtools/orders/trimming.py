@@ -1,6 +1,7 @@
 """What stands around an order and is no part of it: markup, marks of secrecy, and politeness."""
 
 import re
+from collections.abc import Iterable
 
 from gmtools.orders import hedges
 from gmtools.orders.markup.scanner import read_lines
@@ -12,6 +13,7 @@ PASS = re.compile(
     r"( (for )?(this|the|my|our) turn)?\W*$",
     re.IGNORECASE,
 )
+_PRIVATE_USE = 0xE000
 NOTE = re.compile(
     rf"(note|rp|roleplay|ooc)\s*:|[=~-]{{2,9}} ?orders ?[=~-]{{2,9}}$|{PASS.pattern}", re.IGNORECASE
 )
@@ -48,13 +50,19 @@ _MARKUP = re.compile(r"[\[<>*_~`|#&\\\u0336\u2500-\u27bf\U0001f000-\U0001faff]")
 _SECRET_TITLE = re.compile(r"secret|hidden|private|classified", re.IGNORECASE)
 
 
-def without_secrecy(text: str) -> tuple[str, bool]:
-    """An order without markup or a mark such as `SECRET:`, and whether it had such a mark."""
+def without_secrecy(text: str, names: Iterable[str] = ()) -> tuple[str, bool]:
+    """An order without markup or a mark such as `SECRET:`, and whether it had such a mark.
+
+    `names` are left whole, though they look like markup.
+    """
     if NOTE.match(text):
         return text, False
+    kept = dict(enumerate((name for name in names if name in text), _PRIVATE_USE))
+    for code, name in kept.items():
+        text = text.replace(name, chr(code))
     text, boxed = _without_markup(text) if _MARKUP.search(text) else (text, False)
     plain, marks = _SECRET.subn(" ", text)
-    return plain, boxed or bool(marks)
+    return plain.translate(kept), boxed or bool(marks)
 
 
 def is_marked_secret(text: str) -> bool:

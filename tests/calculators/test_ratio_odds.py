@@ -66,6 +66,7 @@ def test_the_command_prints_one_json_object():
         ("3 wombats", "0 armor", r'(?s)no unit "wombats".*cannot be a count'),
         ("", "1 armor", "not a list of forces"),
         ("2 frigates", "1 armor", "ships fight only other navies"),
+        ("2 armor", "1 frigate", "neither can get at the other"),
     ],
 )
 def test_bad_forces_are_explained(game, attack, defend, message):

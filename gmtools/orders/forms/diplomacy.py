@@ -21,6 +21,7 @@ FORMS = (
     form(f"({PROPOSE}|sue for) (peace [treaty]|ceasefire) ({WITH}|to|from) {OTHER}", c.MakePeace),
     form(f"accept {OTHER} [(offer|proposal) of] alliance [offer|proposal]", c.Ally),
     form(f"accept {OTHER} [(offer|proposal) of] peace [offer|proposal]", c.MakePeace),
+    form(f"(end|stop) {THE} war (with|against) {OTHER}", c.MakePeace),
     form(f"{END} alliance with {OTHER}", c.LeaveAlliance),
     form(f"{END} (trade|trading) [deal|agreement] with {OTHER}", c.EndTrade),
     form(f"(cede|give|hand over|hand|surrender|transfer) {{territory}} {TO} {OTHER}", c.Cede),

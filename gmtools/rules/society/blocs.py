@@ -1,7 +1,8 @@
 """MG-20, MG-21, MG-23: founding, joining, leaving and leading blocs."""
 
+from gmtools import english
 from gmtools.model.commands import society as c
-from gmtools.model.events import Topic
+from gmtools.model.events import GM_ONLY, Topic
 from gmtools.model.game import Awaited, Bloc, Game, Progress
 from gmtools.model.orders import Order, Status
 from gmtools.names import fold
@@ -62,6 +63,7 @@ def _expel(turn: Turn, order: Order[c.Expel]) -> None:
     if not turn.fails_by_ruling(order):
         _done(turn, order, "MG-21", f"{order.nation} expels {member.name} from {member.bloc}")
         member.bloc, member.may_leave_bloc = "", False
+        _note_bases(turn, order.nation, member.name)
 
 
 def _pass_leadership(turn: Turn, order: Order[c.PassLeadership]) -> None:
@@ -95,6 +97,23 @@ def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
     _done(turn, order, "MG-21", f"{nation.name} leaves {bloc.name}")
     if bloc.leader == nation.name:
         _hand_lead(turn, bloc, next(iter(members(game, bloc)), ""))
+    elif bloc.leader:
+        _note_bases(turn, bloc.leader, nation.name)
+
+
+def _note_bases(turn: Turn, leader: str, host: str) -> None:
+    """MG-24: forces that have lost their right to stay are not moved, but pointed out."""
+    game = turn.game
+    lands = (game.territories[stack.location] for stack in game.military.of(leader))
+    places = {
+        t.name for t in lands if t.owner == host and not permissions.may_station(game, leader, t)
+    }
+    if places:
+        story = (
+            f"{leader} still has forces in {english.join(sorted(places))}, and no right to send"
+            " more. They stay until it moves them, or you do"
+        )
+        turn.tell(Topic.ADVICE, "MG-24", story, leader, GM_ONLY)
 
 
 def _found(turn: Turn, order: Order[c.FoundBloc]) -> None:
