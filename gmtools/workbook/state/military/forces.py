@@ -10,7 +10,7 @@ from gmtools.orders.vocabulary import Vocabulary
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.military import Catalogue, Forces, Reserves
 from gmtools.workbook.state.binding import Tables, paired, rows_about
-from gmtools.workbook.table import Row
+from gmtools.workbook.table import Row, is_blank
 
 
 class ForceRows:
@@ -22,6 +22,9 @@ class ForceRows:
             nation, unit = row.name(Forces.nation, names.nations), row.name(Forces.unit, units)
             place, count = row.name(Forces.location, names.territories), row[Forces.count]
             hidden, new = min(count, row[Forces.hidden]), min(count, row[Forces.new])
+            if unit and is_blank(row.saved(Forces.count)):
+                message = "this row has no Count, so it stands for nothing. Type 1 or more, or 0."
+                row.warn(Forces.count, message)
             if nation and unit:
                 stack = Stack(nation, unit, count, place or self._home(nation), hidden, new)
                 self._check_place(row, stack)
