@@ -8,6 +8,7 @@ import sys
 from contextlib import redirect_stderr
 from functools import lru_cache
 from pathlib import Path
+from textwrap import shorten
 
 import xlwings as xw
 
@@ -16,6 +17,9 @@ from gmtools.hosts import locks
 from gmtools.hosts.excel.book import ExcelBook
 from gmtools.model.game import Game
 from gmtools.problems import InputError, unexpected
+
+_LONGEST_ANSWER = 255
+"""Excel shows #VALUE! in place of a longer text from a worksheet function."""
 
 
 def press(verb: str) -> None:
@@ -59,6 +63,7 @@ def odds(workbook: str, battle: str, attack: str, defend: str, figure: str) -> f
         game = _saved_game(path, path.stat().st_mtime)
         return weighing.figure(game, battle, attack, defend, figure)
     except InputError as error:
-        return f"Mend this, and save: {error.problems[0]}"
+        trouble = f"Mend this, and save: {error.problems[0]}"
     except Exception as error:
-        return str(unexpected(error))
+        trouble = str(unexpected(error))
+    return shorten(trouble, _LONGEST_ANSWER, placeholder="…")

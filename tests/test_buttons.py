@@ -139,6 +139,7 @@ def test_the_worksheet_function_goes_by_the_saved_rules(game_xlsx):
 
     assert (odds(), odds(figure="Defender")) == pytest.approx((0.7375, 0.2625), abs=1e-4)
     assert "dragons" in odds("2 dragons") and "attacker, defender or draw" in odds(figure="x")
+    assert len(odds(", ".join(["2 dragons"] * 50), figure="attacker " * 50)) <= 255
     assert "Odds sheet" in odds(book="https://example.invalid/game.xlsm")
 
 

@@ -235,6 +235,18 @@ def test_hostile_text_stays_text(game_xlsx, text_rows):
     assert live.sheets("Own").range((1, 1), (len(texts), 1)).raw_value == [[t] for t in texts]
 
 
+@both_systems
+def test_a_post_too_long_for_excel_to_give_as_a_formula_is_read(game_xlsx, mac):
+    post = "The harvest was good. " * 500 + "\nOrders:\nbuild 3 armies"
+    posts = [{"Nation": "Andes", "Post": "build 1 air wing"}, {"Nation": "Cuba", "Post": post}]
+    type_in(game_xlsx, "Inbox", posts)
+    live = LiveBook(game_xlsx, mac)
+    excel.press("read_inbox")
+    assert {"build 1 air wing", "build 3 armies"} <= {
+        row["Order"] for row in records(live.cells()["Orders"])
+    }
+
+
 def test_hostile_names_come_through_a_turn(tmp_path):
     names = {"=x": "Ecuador", "+3": "Colombia", "007": "Falklands", "1-2": "Uruguay", "'x": "Peru"}
     given = {

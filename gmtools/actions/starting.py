@@ -83,15 +83,17 @@ def demo(
     sample: str = "demo",
     turn: int | None = None,
     resolved: bool = True,
+    buttons: bool = True,
 ) -> Demo:
     """Copy an invented game into a folder, resolve a turn and publish it.
 
-    A demo that is already there is left alone, since the GM may have played on in it.
+    Without `buttons` it is an .xlsx, for Calc. A demo that is already there is left alone, since
+    the GM may have played on in it.
     """
     Sample.named(sample)
     names = chain([sample], (f"{sample}-{number}" for number in count(2)))
     name = next(n for n in names if not any(Path(folder).glob(f"{n}[.-][!0-9]*")))
-    book = create_sample(Path(folder, f"{name}.xlsm"), sample, turn)
+    book = create_sample(Path(folder, f"{name}.{'xlsm' if buttons else 'xlsx'}"), sample, turn)
     if not resolved:
         return Demo(book)
     resolution = resolve(book)

@@ -18,6 +18,9 @@ def demo(
     unresolved: Annotated[
         bool, typer.Option("--unresolved", help="Enter the turn's orders, and leave it to you.")
     ] = False,
+    xlsx: Annotated[
+        bool, typer.Option("--xlsx", help="A plain workbook, for LibreOffice Calc's toolbar.")
+    ] = False,
 ) -> None:
     """Copy an invented game into a folder, resolve its turn and publish it."""
     from gmtools.workbook.making.samples import sample_names
@@ -25,7 +28,9 @@ def demo(
     if sample not in sample_names():
         raise typer.BadParameter(f"use one of {', '.join(sample_names())}.", param_hint="--sample")
     with reporting(folder):
-        made = gmtools.demo(folder, sample=sample, turn=turn, resolved=not unresolved)
+        made = gmtools.demo(
+            folder, sample=sample, turn=turn, resolved=not unresolved, buttons=not xlsx
+        )
         print(made.resolution.summary if made.resolution else "The turn is ready to resolve.")
         print(f"Open the workbook:  {made.book}")
         for update in made.updates:
@@ -34,6 +39,8 @@ def demo(
             print(f"See the map:        {made.map}")
         if made.page:
             print(f"See it all:         {made.page}")
+        if not xlsx:
+            print("Its buttons are Excel's. For LibreOffice Calc, run this again with --xlsx")
 
 
 def new(

@@ -15,6 +15,10 @@ from gmtools.resources import PROJECT_NAME
 CONFIG_NAME = f"{PROJECT_NAME}.conf"
 INTERPRETER_KEYS = {"win32": "INTERPRETER_WIN", "darwin": "INTERPRETER_MAC"}
 _SAFE_IN_A_SHELL = re.compile(r"[\w/.@+-]+", re.ASCII)
+_MAC_PERMISSION = (
+    " Run gmtools setup again, and press Allow when macOS asks about other apps' data. If it does"
+    " not ask, give your terminal Full Disk Access in System Settings, Privacy & Security."
+)
 
 
 def has_excel() -> bool:
@@ -109,7 +113,9 @@ def wire(platform: str, interpreter: str) -> list[Path]:
             " whose name is plain English, or under your user folder."
         ) from None
     except OSError as error:
-        raise InputError(f"The buttons could not be wired up: {error}") from None
+        is_guarded = platform == "darwin" and isinstance(error, PermissionError)
+        advice = _MAC_PERMISSION if is_guarded else ""
+        raise InputError(f"The buttons could not be wired up: {error}.{advice}") from None
 
 
 def configured_interpreter(platform: str, config: Path) -> str | None:

@@ -86,6 +86,7 @@ def test_the_modules_read_back(game_xlsm):
     found = modules(game_xlsm)
     assert 'PROJECT_NAME As String = "gmtools"' in found["xlwings.bas"]
     assert "Public Function RunPython" in found["xlwings.bas"]
+    assert "runpython install" not in found["xlwings.bas"], "a GM has no xlwings command"
     assert 'StatusBar = "Running..."' in found["xlwings.bas"], "IsSecondClick relies on it"
     assert found["Dictionary.cls"].startswith('Attribute VB_Name = "Dictionary"')
     assert "Attribute VB_Base" in found["Dictionary.cls"]

@@ -108,6 +108,15 @@ def test_a_folder_that_cannot_be_made_is_reported(home):
         wire("win32", r"C:\python.exe")
 
 
+def test_a_mac_that_guards_excels_folder_gets_advice(monkeypatch):
+    def refuse(path, data):
+        raise PermissionError(1, "Operation not permitted")
+
+    monkeypatch.setattr(Path, "write_bytes", refuse)
+    with pytest.raises(InputError, match="Full Disk Access"):
+        wire("darwin", "/usr/bin/python")
+
+
 def test_with_no_spreadsheet_program_setup_says_what_to_do(system, home):
     system("linux")
     status, said = run("setup")

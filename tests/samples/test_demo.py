@@ -53,6 +53,13 @@ def test_the_command_names_each_file_and_spares_an_earlier_demo(tmp_path):
     assert (tmp_path / "demo.xlsm").read_bytes() == b"played on"
 
 
+def test_calc_gets_a_demo_with_no_macros_to_lose(tmp_path):
+    assert run(tmp_path, "--xlsx", "--unresolved").exit_code == 0
+    (book,) = tmp_path.iterdir()
+    assert book.name == "demo.xlsx" and b"vbaProject" not in book.read_bytes()
+    assert gmtools.resolve(book).turn == 7
+
+
 def test_a_sample_is_rebuilt_at_any_turn(tmp_path):
     assert run(tmp_path, "--sample", "cold-war-1960", "--turn", 3, "--unresolved").exit_code == 0
     (book,) = tmp_path.iterdir()

@@ -20,6 +20,8 @@ ERRORS = {2000: "#NULL!", 2007: "#DIV/0!", 2015: "#VALUE!", 2023: "#REF!", 2029:
 ERRORS |= {2036: "#NUM!", 2042: "#N/A"}
 WINDOWS_ERROR_BASE = -2146828288
 LONGEST_IN_AN_ARRAY = 8_203
+LONGEST_AS_A_FORMULA = 8_221
+"""As reported in https://github.com/xlwings/xlwings/issues/887."""
 CALCULATION = {"automatic": -4105, "manual": -4135}
 CALLS = Counter()
 """What has been asked of Excel since the last workbook was opened."""
@@ -146,6 +148,8 @@ class Range(base_classes.Range):
 
     @property
     def formula(self):
+        if any(len(cell) > LONGEST_AS_A_FORMULA for row in self.block("Formula") for cell in row):
+            raise OSError("Exception occurred")
         return self._get("Formula")
 
     def add_hyperlink(self, address, text_to_display, screen_tip):

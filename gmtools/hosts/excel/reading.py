@@ -12,6 +12,8 @@ from gmtools.cells import Area, Faulty, Value, error_value
 from gmtools.hosts import formats
 
 _ERROR = re.compile(r"#[A-Z/0_]+[!?]?")
+_SURELY_SHORT = 4_000
+"""Excel's limit is 8,221, and it counts an emoji twice."""
 _WINDOWS_ERRORS = range(-2146826288, -2146826188)
 """xlwings knows the seven old errors, and passes on one such as #SPILL! as an integer."""
 
@@ -37,7 +39,29 @@ def values_in(sheet: xw.Sheet, area: Area) -> list[list[Any]]:
     return list(span(sheet, area).options(ndim=2, empty=None).value)
 
 
+def _halves(area: Area) -> tuple[Area, Area]:
+    if area.bottom > area.top:
+        middle = (area.top + area.bottom) // 2
+        return area._replace(bottom=middle), area._replace(top=middle + 1)
+    middle = (area.left + area.right) // 2
+    return area._replace(right=middle), area._replace(left=middle + 1)
+
+
 def formulas_in(sheet: xw.Sheet, area: Area) -> list[list[Any]]:
+    """Excel gives none for an area that has a very long text in it, such as a pasted post."""
+    try:
+        return _formulas(sheet, area)
+    except Exception:  # Each system's bridge to Excel has errors of its own.
+        if area[:2] == area[2:]:
+            ((value,),) = values_in(sheet, area)
+            if isinstance(value, str) and len(value) > _SURELY_SHORT:
+                return [[value]]
+            raise
+    first, second = (formulas_in(sheet, half) for half in _halves(area))
+    return first + second if area.bottom > area.top else [first[0] + second[0]]
+
+
+def _formulas(sheet: xw.Sheet, area: Area) -> list[list[Any]]:
     """Excel gives one cell's formula bare, and on a Mac one row's or column's as a flat list."""
     block: Any = span(sheet, area).formula
     if not isinstance(block, list | tuple):
@@ -56,13 +80,7 @@ def merges_in(sheet: xw.Sheet, area: Area) -> list[Area]:
         merge = area_of(sheet.range(area[:2]).merge_area)
         if merge.holds(*area[2:]):
             return [merge]
-    if area.bottom > area.top:
-        middle = (area.top + area.bottom) // 2
-        halves = area._replace(bottom=middle), area._replace(top=middle + 1)
-    else:
-        middle = (area.left + area.right) // 2
-        halves = area._replace(right=middle), area._replace(left=middle + 1)
-    return list(dict.fromkeys(merge for half in halves for merge in merges_in(sheet, half)))
+    return list(dict.fromkeys(merge for half in _halves(area) for merge in merges_in(sheet, half)))
 
 
 def is_formula(formula: object, value: object) -> bool:

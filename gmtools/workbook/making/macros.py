@@ -15,6 +15,16 @@ from gmtools.workbook.buttons import BUTTONS
 _PLAIN_BOOK = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _MACRO_BOOK = b"application/vnd.ms-excel.sheet.macroEnabled.main+xml"
 _VERSION = re.compile(r'Const (MACRO|XLWINGS)_VERSION As String = "([^"]*)"')
+_OWN_CONFIG = (
+    'PROJECT_NAME As String = "xlwings"',
+    f'PROJECT_NAME As String = "{resources.PROJECT_NAME}"',
+)
+_OWN_ADVICE = (
+    "To enable RunPython, please run 'xlwings runpython install' in a terminal once and try again.",
+    "The buttons cannot start Python. In a terminal, run:  gmtools setup  followed by the path of"
+    " this file.",
+)
+"""For a Mac that lacks the script which this workbook's version of xlwings asks for."""
 
 
 def _source(path: Path) -> str:
@@ -32,10 +42,7 @@ def modules() -> dict[str, str]:
     )
     sources = {
         "GMTools": _source(resources.MACROS / "GMTools.bas") + "".join(presses),
-        "xlwings": _source(xlwings / "xlwings.bas").replace(
-            'PROJECT_NAME As String = "xlwings"',
-            f'PROJECT_NAME As String = "{resources.PROJECT_NAME}"',
-        ),
+        "xlwings": _source(xlwings / "xlwings.bas").replace(*_OWN_CONFIG).replace(*_OWN_ADVICE),
         "Dictionary": _source(xlwings / "addin" / "Dictionary.cls"),
     }
     return {name: source.replace("\n", "\r\n") for name, source in sources.items()}
