@@ -7,7 +7,7 @@ from pathlib import Path
 from gmtools.actions import past
 from gmtools.actions.books import Book, OpenBook, PathLike
 from gmtools.actions.templating import SETTINGS, built_in, named_in, read_template
-from gmtools.model.publishing import SHORTEST_POST, Format
+from gmtools.model.publishing import Format
 from gmtools.model.records import Snapshot
 from gmtools.names import NameIndex, squeeze
 from gmtools.problems import InputError, Problem
@@ -50,7 +50,7 @@ class Newsroom:
         self.turn, self._turns = record.turn, past.finished_turns(tables)
         self.names = _names(tables, record.snapshot)
         articles = read_news(tables, self.turn, self.turn == next(iter(self._turns)), self.names)
-        self._check_limits(tables.findings.problems)
+        tables.findings.problems += past.short_limits(self._settings, limit)
         tables.findings.stop_on_problems()
         self.warnings = [*self.opened.warnings(), *tables.findings.warnings]
         before = self._world(self.turn - 1)
@@ -58,13 +58,13 @@ class Newsroom:
             record, before, past.privacy(self._settings, record.snapshot), articles
         )
         self._dice = appendix(record)
+        self._warn_of_treasuries()
 
-    def _check_limits(self, problems: list[Problem]) -> None:
-        typed = self._settings[declared.POST_LIMIT], self._settings.where(declared.POST_LIMIT)
-        for limit, where in ((self._limit, "--limit"), typed):
-            if limit and limit < SHORTEST_POST:
-                advice = f"Write {SHORTEST_POST} or more, or 0 for no limit."
-                problems.append(Problem(where, f"{limit} is too short for a post. {advice}"))
+    def _warn_of_treasuries(self) -> None:
+        orders = (o for dossier in self.past.record.dossiers.values() for o in dossier.orders)
+        if not self.past.private.treasury and any(order.secret for order in orders):
+            message = "players can work out this turn's secret spending from the treasuries."
+            self.warnings.append(Problem(self._settings.where(declared.SHOW_TREASURY), message))
 
     def markup(self, format: str | None) -> Markup:
         return markup_for(format) if format else FORMATS[self._settings[declared.UPDATE_FORMAT]]

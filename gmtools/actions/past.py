@@ -1,12 +1,13 @@
 """The finished turns in a workbook's Archive, and what the GM keeps private of them."""
 
+from gmtools.model.publishing import SHORTEST_POST
 from gmtools.model.records import Snapshot, StageRecord
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.reports.privacy import Privacy
 from gmtools.workbook import archive
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheets.logs import Archive
-from gmtools.workbook.sheets.publishing import PRIVATE_STATS
+from gmtools.workbook.sheets.publishing import POST_LIMIT, PRIVATE_STATS, SHOW_TREASURY
 from gmtools.workbook.state.binding import Tables
 
 
@@ -31,6 +32,18 @@ def privacy(settings: SettingValues, *worlds: Snapshot) -> Privacy:
     """Today's choice holds for every turn, so that no chart of the past tells what is private."""
     headings = (kind for world in worlds for nation in world.nations for kind in nation.forces)
     try:
-        return Privacy.of(settings[PRIVATE_STATS], dict.fromkeys(headings))
+        return Privacy.of(settings[PRIVATE_STATS], dict.fromkeys(headings), settings[SHOW_TREASURY])
     except Unreadable as error:
         raise InputError([Problem(settings.where(PRIVATE_STATS), str(error))]) from None
+
+
+def short_limits(settings: SettingValues, option: int | None = None) -> list[Problem]:
+    advice = f"Write {SHORTEST_POST} or more, or 0 for no limit."
+    return [
+        Problem(where, f"{limit} is too short for a post. {advice}")
+        for limit, where in (
+            (option, "--limit"),
+            (settings[POST_LIMIT], settings.where(POST_LIMIT)),
+        )
+        if limit and limit < SHORTEST_POST
+    ]

@@ -64,10 +64,14 @@ def last_stage(book: GameBook, until: str | None) -> Stage:
 
 def check(book: Book) -> Checked:
     """Try the turn without writing anything. Raises InputError with every problem found."""
+    from gmtools.actions.proofreading import proofread  # Resolving has no need of Jinja.
+
     opened = OpenBook(book)
     loaded = GameBook(opened.host)
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
-    _stop_on_obstacles(opened.host, try_turn(loaded, Stage.EXPANSION).edits)
+    faults = proofread(loaded, opened.path or opened.host.saved_file())
+    if faults := [*opened.host.obstacles(try_turn(loaded, Stage.EXPANSION).edits), *faults]:
+        raise InputError(faults)
     refusals = loaded.orders.refusals(loaded.memo.outcomes)
     warnings = (
         *opened.warnings(),

@@ -133,8 +133,15 @@ class Topic(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class News(Event):
+    """`reveals` is the stat, from `stats`, that the story gives away.
+
+    Where the GM keeps it private the story is told `discreetly`, or else only to the nation.
+    """
+
     topic: Topic
     nation: str = ""
+    reveals: str = ""
+    discreetly: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

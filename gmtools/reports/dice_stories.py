@@ -70,13 +70,18 @@ def faults(texts: Sequence[str], lines: Sequence[RollLine]) -> Iterator[Fault]:
             yield from _battle_faults(kind, texts, streams[kind], lines[-1].turn)
 
 
+def _letters(names: str) -> str:
+    """A story puts `the` before some names."""
+    return squeeze(re.sub(r"(?i)\bthe ", "", names))
+
+
 def _bids_told(kind: str, texts: Sequence[str]) -> Iterator[tuple[str, int]]:
     """Each roll, after words that end with the nation and the territory."""
     for text in texts:
         for match in _BIDS[kind].finditer(text):
             land, *nation, roll = match.groups()
             before = nation[0] if nation else text[max(0, match.start() - 200) : match.start()]
-            yield squeeze(f"{before} {land}"), int(roll)
+            yield _letters(f"{before} {land}"), int(roll)
 
 
 def _bid_faults(kind: str, texts: Sequence[str], streams: Sequence[_Stream]) -> Iterator[Fault]:
@@ -84,7 +89,7 @@ def _bid_faults(kind: str, texts: Sequence[str], streams: Sequence[_Stream]) -> 
     told = set(_bids_told(kind, texts))
     named: defaultdict[str, list[_Stream]] = defaultdict(list)
     for stream in (stream for stream in streams if stream.dice):
-        named[squeeze(re.sub(r"^\w+ | reroll [0-9]+$", "", stream.first.label))].append(stream)
+        named[_letters(re.sub(r"^\w+ | reroll [0-9]+$", "", stream.first.label))].append(stream)
     for names, tries in named.items():
         quoted = {roll for words, roll in told if words.endswith(names)}
         strays = quoted - {stream.dice[0][1] for stream in tries}

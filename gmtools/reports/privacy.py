@@ -7,20 +7,12 @@ from dataclasses import dataclass, replace
 from gmtools import english
 from gmtools.model.events import Event, News, Topic
 from gmtools.model.records import Snapshot
+from gmtools.model.stats import FLEETS, INCOME, NUKES, POSITIONS, SATISFACTION, SHIPS
 from gmtools.names import closest, squeeze
 from gmtools.problems import Unreadable, quote
 
-INCOME, SATISFACTION, FLEETS, FORCES, SHIPS = "Income", "Satisfaction", "Fleets", "Forces", "Ships"
-_NEVER_PUBLIC = ("Treasury", "none")
+FORCES, TREASURY = "Forces", "Treasury"
 _ON_THE_MAP = ("Territory", "Territories", "Class")
-_BUILT = {
-    **{"CW-11": {"Armies", "Air Wings"}, "CW-13": {SHIPS}, "CW-85": {"Nukes"}},
-    **{"MG-30": {"Ground"}, "MG-31": {SHIPS}, "MG-32": {"Aircraft"}, "MG-34": set()},
-    **{"MG-42": {"Missiles"}, "MG-43": {"Nukes"}},
-}
-"""The headings that a build adds to, by its rule."""
-_MARGIN = re.compile(r", \d+ IP a turn ahead of any rival\.$")
-_ODDS_OF_A_FALL = re.compile(r" \(rolled [^()]*\)")
 
 
 @dataclass(frozen=True)
@@ -31,28 +23,33 @@ class Privacy:
     satisfaction: bool = False
     fleets: bool = False
     forces: frozenset[str] = frozenset()
+    treasury: bool = True
 
     @classmethod
-    def of(cls, typed: Iterable[str], headings: Iterable[str]) -> "Privacy":
+    def of(cls, typed: Iterable[str], headings: Iterable[str], show_treasury: bool) -> "Privacy":
         """Raises Unreadable for a word that is no stat, since a slip would publish a secret."""
         kinds = list(headings)
         words = (word for text in typed for word in re.split(r"(?i) and |&|/", text))
         stats = {_stat(word.strip(), kinds) for word in words if word.strip()}
         forces = frozenset(kinds) if FORCES in stats else frozenset(kinds) & stats
         at_sea = FLEETS in stats or SHIPS in forces
-        return cls(INCOME in stats, SATISFACTION in stats, at_sea, forces)
+        treasury = TREASURY in stats or INCOME in stats or not show_treasury
+        return cls(INCOME in stats, SATISFACTION in stats, at_sea, forces, treasury)
 
     def for_map(self, snapshot: Snapshot) -> Snapshot:
         return replace(snapshot, fleets=()) if self.fleets else snapshot
+
+    def hides(self, stat: str) -> bool:
+        on_land = bool(self.forces - {SHIPS, NUKES})
+        whole = {INCOME: self.income, SATISFACTION: self.satisfaction, POSITIONS: on_land}
+        return self.fleets if stat in (FLEETS, SHIPS) else whole.get(stat, stat in self.forces)
 
     def restrict(self, event: Event) -> Event:
         """Public news that states a private figure, or adds to one, is for its nation alone."""
         if not isinstance(event, News):
             return event
-        if self.satisfaction and event.rule == "MG-13":
-            event = replace(event, story=_ODDS_OF_A_FALL.sub("", event.story))
-        if self.income and event.rule == "CW-92":
-            event = replace(event, story=_MARGIN.sub(".", event.story))
+        if event.discreetly and self.hides(event.reveals):
+            return replace(event, story=event.discreetly)
         if event.audience is None and self._is_telling(event):
             return replace(event, audience=(event.nation,) if event.nation else ())
         return event
@@ -60,27 +57,13 @@ class Privacy:
     def _is_telling(self, news: News) -> bool:
         if news.topic in (Topic.REFUSAL, Topic.RULING):
             return self.fleets or bool(self.forces) or self.income
-        if is_redeployment(news):
-            return bool(self.forces - {SHIPS, "Nukes"})
-        if news.topic is Topic.FLEETS or news.rule == "CW-43":
-            return self.fleets
-        if news.topic is Topic.INDUSTRY and news.story.startswith(f"{news.nation} builds "):
-            hidden = self.forces | ({SHIPS} if self.fleets else set())
-            return bool(hidden & _BUILT.get(news.rule, hidden))
-        return {"MG-03": self.income, "MG-11": self.satisfaction}.get(news.rule, False)
-
-
-def is_redeployment(news: News) -> bool:
-    """News of war that is no fighting."""
-    verbs = ("moves ", "orders its forces ", "cancels its standing order")
-    deeds = tuple(f"{news.nation} {verb}" for verb in verbs)
-    return news.topic is Topic.WAR and news.story.startswith(deeds)
+        return self.hides(news.reveals) or (news.topic is Topic.FLEETS and self.fleets)
 
 
 def _stat(word: str, kinds: list[str]) -> str:
     choices = [INCOME, SATISFACTION, FLEETS, FORCES, *kinds]
     spellings = {squeeze(word), squeeze(english.plural(word))}
-    for stat in (*choices, *_NEVER_PUBLIC):
+    for stat in (*choices, TREASURY, "none"):
         if squeeze(stat) in spellings:
             return stat
     if squeeze(word) in map(squeeze, _ON_THE_MAP):

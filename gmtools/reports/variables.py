@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gmtools import english
 from gmtools.model.events import Battle, Bid, Entry, Handover, Means, Topic
 from gmtools.model.publishing import Article, Format, Section
 from gmtools.reports.dice_appendix import Appendix
-from gmtools.reports.privacy import is_redeployment
 from gmtools.reports.sections import briefing, digest, fighting, headlines, standings
 from gmtools.reports.view import View
 
@@ -61,9 +60,9 @@ def _merged(view: View, *topics: Topic) -> list[str]:
 def _summary(view: View) -> dict[str, list[str]]:
     unrest = [n for n in view.news(Topic.UNREST) if not _NO_NEWS.search(n.story)]
     war = view.news(Topic.WAR)
-    moves = [*filter(is_redeployment, war), *view.news(Topic.FLEETS)]
-    return {
-        "war": digest.merged([n for n in war if not is_redeployment(n)], view.minors),
+    moves = [*filter(digest.is_redeployment, war), *view.news(Topic.FLEETS)]
+    sections = {
+        "war": digest.merged([n for n in war if not digest.is_redeployment(n)], view.minors),
         "movements": digest.by_nation(moves, view.minors),
         "expansion": fighting.expansion(view),
         "diplomacy": _merged(view, Topic.DIPLOMACY) + _handovers(view, Means.CESSION),
@@ -74,6 +73,23 @@ def _summary(view: View) -> dict[str, list[str]]:
         "victory": _merged(view, Topic.VICTORY, Topic.DEFCON),
         "rulings": _merged(view, Topic.RULING, Topic.REFUSAL, Topic.ADVICE),
     }
+    return {name: view.told(lines) for name, lines in sections.items()}
+
+
+def _fronts(view: View) -> list[dict[str, Any]]:
+    with_the = view.names.with_the
+    return [
+        {
+            "name": with_the(front.name),
+            "battles": [replace(battle, story=with_the(battle.story)) for battle in front.battles],
+        }
+        for front in fighting.fronts(view)
+    ]
+
+
+def _relations(view: View) -> list[tuple[str, str]]:
+    pairs = standings.relations(view)
+    return [(label, view.names.with_the(words, opens=False)) for label, words in pairs]
 
 
 def _played(view: View) -> standings.Table:
@@ -91,16 +107,16 @@ _OF_THE_VIEW: dict[str, Callable[[View], Any]] = {
     "currency": lambda view: view.currency,
     "defcon": lambda view: view.defcon,
     "defcon_mood": standings.defcon_mood,
-    "headlines": headlines.headlines,
+    "headlines": lambda view: view.told(headlines.headlines(view)),
     "articles": _articles,
     "summary": _summary,
-    "fronts": lambda view: [{"name": f.name, "battles": f.battles} for f in fighting.fronts(view)],
+    "fronts": _fronts,
     "standings": _played,
     "full_standings": lambda view: standings.table(view, view.nations),
     "fleet_table": standings.fleets,
     "minors": lambda view: sorted(view.minors),
-    "relations": lambda view: list(standings.relations(view)),
-    "progress": standings.progress,
+    "relations": _relations,
+    "progress": lambda view: view.told(standings.progress(view)),
     "nations": lambda view: view.nations,
     "fleets": lambda view: view.fleets,
     "owners": lambda view: dict(sorted(view.owners.items())),
@@ -115,8 +131,8 @@ _OF_THE_VIEW: dict[str, Callable[[View], Any]] = {
     "accounts": lambda view: view.of_kind(Entry),
     "briefing": _own_briefing,
     "briefings": briefing.briefings,
-    "secrets": briefing.secrets,
-    "mentions": briefing.mentions,
+    "secrets": lambda view: view.told(briefing.secrets(view)),
+    "mentions": lambda view: view.told(briefing.mentions(view)),
 }
 _OF_THE_EDITION: dict[str, Callable[[Edition], Any]] = {
     "format": lambda edition: edition.format.value,

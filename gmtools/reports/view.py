@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -15,6 +15,7 @@ from gmtools.model.publishing import Article
 from gmtools.model.records import Dossier, NationFigures, Snapshot, StageRecord
 from gmtools.model.systems import System
 from gmtools.names import fold
+from gmtools.reports.definite import Names
 from gmtools.reports.privacy import Privacy
 
 E = TypeVar("E", bound=Event)
@@ -86,7 +87,7 @@ def nation_view(figures: NationFigures, reader: Reader, private: Privacy) -> Nat
     return replace(
         whole,
         income=None if private.income else figures.known_income,
-        treasury=None,
+        treasury=None if private.treasury else figures.treasury,
         satisfaction=None if private.satisfaction else figures.satisfaction,
         forces={kind: n for kind, n in figures.known_forces.items() if kind not in private.forces},
     )
@@ -131,6 +132,15 @@ class PastTurn:
             for nation in set(event.audience or ()):
                 self.confided[nation].append(event)
 
+    @cached_property
+    def names(self) -> Names:
+        """Only those that everyone knows, or the wording would differ with a secret."""
+        world, events = self.world, self.public
+        fleets = [] if self.private.fleets else [f.name for f in world.fleets if f.known_ships]
+        places = [e.place for e in events if isinstance(e, Battle)]
+        places += [e.territory for e in events if isinstance(e, Bid | Handover)]
+        return Names([*self.figures, *world.bloc_leaders, *world.owners, *places, *fleets])
+
 
 def _for_a_player(events: Sequence[Event], nation: str | None) -> list[Event]:
     return sorted((_anonymous(event, nation) for event in events), key=_place_in_the_telling)
@@ -170,6 +180,14 @@ class View:
         self.wars, self.alliances, self.trade = world.wars, world.alliances, world.trade
         self.public_events = past.public
         self.has_classes = System.DEFCON in world.systems
+
+    @property
+    def names(self) -> Names:
+        return self._past.names
+
+    def told(self, sentences: Iterable[str]) -> list[str]:
+        """As a person would write them."""
+        return [self.names.with_the(sentence) for sentence in sentences]
 
     def as_seen_by(self, reader: Reader) -> "View":
         return View(self._past, reader)

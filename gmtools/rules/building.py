@@ -48,7 +48,14 @@ def build(turn: Turn, order: Order[Build]) -> None:
         nation.forces[unit.arm] += number
         nation.hidden[unit.arm] += number if order.secret else 0
     turn.memo.tension.nukes += number if unit.arm is Arm.NUKE and not order.secret else 0
-    turn.tell(Topic.INDUSTRY, rule, f"{nation.name} builds {built}", nation.name, order.audience)
+    turn.tell(
+        Topic.INDUSTRY,
+        rule,
+        f"{nation.name} builds {built}",
+        nation.name,
+        order.audience,
+        reveals=english.plural(unit.arm),
+    )
     result = f"Paid {game.money(cost)} and built {built}"
     if short := wanted - number:
         lacking, why = ("room", "CW-40") if room < affordable else (game.funds_noun, "TN-04")

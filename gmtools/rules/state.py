@@ -64,7 +64,7 @@ class Turn:
     def refuse(self, order: Order[Command], refusal: Refused) -> None:
         self.settle(order, Status.REFUSED, f"{refusal.reason} ({refusal.rule})")
         author = order.author or "the GM"
-        story = f'The order of {author} to "{order.wording}" is refused: {refusal.reason}'
+        story = f'The order of {author} to "{order.wording}" is refused. {refusal.reason}'
         audience = (order.nation,) if refusal.private else order.audience
         audience = audience if order.author else GM_ONLY
         self.tell(Topic.REFUSAL, refusal.rule, story, order.nation, audience)
@@ -105,9 +105,24 @@ class Turn:
         return order.ruling.forced is False
 
     def tell(
-        self, topic: Topic, rule: str, story: str, nation: str = "", audience: Audience = EVERYONE
+        self,
+        topic: Topic,
+        rule: str,
+        story: str,
+        nation: str = "",
+        audience: Audience = EVERYONE,
+        *,
+        reveals: str = "",
+        discreetly: str = "",
     ) -> None:
-        story = english.sentence(story)
         self.events.append(
-            News(topic=topic, rule=rule, story=story, nation=nation, audience=audience)
+            News(
+                topic=topic,
+                rule=rule,
+                story=english.sentence(story),
+                nation=nation,
+                audience=audience,
+                reveals=reveals,
+                discreetly=discreetly and english.sentence(discreetly),
+            )
         )

@@ -6,6 +6,7 @@ from gmtools import english
 from gmtools.model.diplomacy import Bond
 from gmtools.model.events import EVERYONE, GM_ONLY, Topic
 from gmtools.model.game import Game
+from gmtools.model.stats import INCOME
 from gmtools.model.units import Arm
 from gmtools.rules import industry
 from gmtools.rules.state import Turn
@@ -43,8 +44,9 @@ def announce(turn: Turn) -> None:
             incomes[name] >= rules.income
             and (ahead := lead(game, name, incomes) or 0) >= rules.income
         ):
-            story = f"{name} wins as the Arsenal of Ideology, {ahead} IP a turn ahead of any rival"
-            turn.tell(Topic.VICTORY, "CW-92", story, name)
+            win = f"{name} wins as the Arsenal of Ideology"
+            story = f"{win}, {ahead} IP a turn ahead of any rival"
+            turn.tell(Topic.VICTORY, "CW-92", story, name, reveals=INCOME, discreetly=win)
 
 
 def _announce_revolution(turn: Turn, nations: list[str]) -> None:

@@ -5,12 +5,16 @@ import re
 import pytest
 
 import gmtools
+from gmtools.actions.exporting import export_posts
 from gmtools.actions.history import history
+from gmtools.model.events import News, Topic
+from gmtools.reports.privacy import Privacy
 from gmtools.reports.variables import NAMES
 from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample
 from tests.reports.turns import published, resolved, words_in
 from tests.support.books import small_game, table, type_in
+from tests.support.games import busy_game
 
 NATIONS = ("Andes", "Brazil", "Plata", "Cuba")
 
@@ -151,3 +155,78 @@ def test_a_misspelt_stat_or_reader_stops_everything():
         gmtools.export(resolved({"Settings": {"Private Stats": "Incme"}}))
     with pytest.raises(gmtools.InputError, match=r"News!E2: .*Did you mean Brazil\?"):
         gmtools.export(resolved({"News": [{"Text": "Psst", "Seen By": "Brasil"}]}))
+
+
+def test_a_private_stat_is_kept_however_its_story_is_worded():
+    def news(story, **fields):
+        return News(rule="", topic=Topic.INDUSTRY, nation="Cuba", story=story, **fields)
+
+    private = Privacy.of(["Nukes", "Income"], ["Armies", "Nukes"], show_treasury=False)
+    assert private.restrict(news("A new toy.", reveals="Nukes")).audience == ("Cuba",)
+    assert private.restrict(news("Cuba builds 1 army.", reveals="Armies")).audience is None
+    won = private.restrict(news("It wins by 12.", reveals="Income", discreetly="It wins."))
+    assert (won.story, won.audience) == ("It wins.", None)
+
+
+def ratio_turn(settings, orders=(), **more):
+    given = {
+        "Settings": settings,
+        "Nations": [{"Nation": nation, "Treasury": 500, "Income": 100} for nation in NATIONS],
+        "Orders": [{"Nation": "Cuba", "Order": "pass"}, *orders],
+    }
+    book = MemoryBook(small_game(given | more, "ratio"))
+    gmtools.resolve(book)
+    return book
+
+
+@pytest.mark.parametrize(
+    ("stat", "order"),
+    [
+        ("Ground", "build 2 infantry at Chile"),
+        ("Ground", "dig in"),
+        ("Aircraft", "move 2 infantry from Chile to Bolivia"),
+        ("Income", "upgrade economy"),
+    ],
+)
+def test_an_open_order_does_not_tell_a_private_stat(stat, order):
+    troops = [{"Nation": "Andes", "Unit": "Infantry", "Count": 3, "Location": "Chile"}]
+    idle, busy = (
+        ratio_turn({"Private Stats": stat}, orders, Forces=troops)
+        for orders in ((), [{"Nation": "Andes", "Order": order}])
+    )
+    assert {row["Status"] for row in table(busy, "Orders")} <= {"done", "note"}
+    assert gmtools.export(idle) == gmtools.export(busy)
+
+
+def test_private_satisfaction_hides_a_regime_that_totters():
+    mood = [{"Nation": "Cuba", "Satisfaction": 1}]
+    assert "rolled" in gmtools.export(ratio_turn({}, Satisfaction=mood))
+    text = gmtools.export(ratio_turn({"Private Stats": "Satisfaction"}, Satisfaction=mood))
+    assert not re.search("(?i)rolled|holds on|satisfaction", text)
+
+
+def test_the_gm_may_show_the_treasuries_and_is_warned_of_what_they_betray():
+    secret = [{"Nation": "Andes", "Order": "upgrade economy", "Secret": "yes"}]
+    shown = export_posts(ratio_turn({"Show Treasury": "yes"}), format="markdown")
+    assert re.search(r"\| Cuba \|.* 100 \| 600 \|", shown.text)
+    assert not shown.warnings
+    (warning,) = export_posts(ratio_turn({"Show Treasury": "yes"}, secret)).warnings
+    assert "secret spending" in warning.message
+    for settings in ({}, {"Show Treasury": "yes", "Private Stats": "Income"}):
+        assert "Treasury" not in gmtools.export(ratio_turn(settings))
+
+
+def test_check_lists_all_that_would_stop_the_update(tmp_path):
+    (template := tmp_path / "mine.j2").write_text("Hello\n{% if %}", "utf-8")
+    given = {
+        "Settings": {"Private Stats": "Incme", "Post Limit": 9, "Update Template": str(template)},
+        "News": [
+            {"Text": "Psst", "Seen By": "Brasil"},
+            {"Text": "Long ago", "Seen By": "Gone", "Turn": 1},
+            {"Text": "Soon", "Section": "Sport", "Turn": 9},
+        ],
+    }
+    with pytest.raises(gmtools.InputError) as caught:
+        gmtools.check(MemoryBook(busy_game(given)))
+    places = sorted(re.sub(r"(?<=Settings)!B\d+$", "", p.where) for p in caught.value.problems)
+    assert places == ["News!B4", "News!E2", "Settings", "Settings", "mine.j2, line 2"]

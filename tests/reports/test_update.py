@@ -84,6 +84,8 @@ def test_a_verb_that_repeats_is_said_once():
 def test_many_like_stories_are_one_sentence():
     builds = told("A builds 1 army", *(f"{n} builds {ord(n) - 64} armies" for n in "BCDE"))
     assert digest.by_nation(builds, ()) == ["E builds 5 armies, D 4, C 3, B 2 and A 1."]
+    tie = told(*(f"{n} builds {k} armies" for n, k in zip("ABCD", (8, 2, 8, 3), strict=True)))
+    assert digest.by_nation(tie, ()) == ["A and C build 8 armies each; D 3; and B 2."]
     same = told(*(f"{nation} runs a fair" for nation in "ABCDEFGH"))
     assert digest.merged(same, set("CDEFGH")) == ["Each of A, B and 6 other countries runs a fair."]
 
@@ -194,3 +196,15 @@ def test_a_coalitions_battles_are_one_war_and_its_verb_is_plural():
     wars = [(front.name, len(front.battles)) for front in fronts(view_of(events))]
     assert wars == [("A against B and C", 2), ("D against A", 1)]
     assert headlines(view_of(events[:2])) == ["A holds Y against D.", "B and C hold X against A."]
+
+
+def test_like_garrisons_share_a_line_of_the_briefing():
+    forces = [
+        {"Nation": "Andes", "Unit": "Infantry", "Count": 2, "Location": land}
+        for land in ("Chile", "Peru")
+    ]
+    orders = order_rows([("Andes", "dig in")])
+    gmtools.resolve(book := MemoryBook(small_game({"Forces": forces, "Orders": orders}, "ratio")))
+    text = gmtools.export(book, nation="Andes", format="text")
+    assert "- Chile and Peru: 2 infantry in each." in text
+    assert "In the news" not in text

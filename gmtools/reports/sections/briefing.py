@@ -1,7 +1,7 @@
 """What one nation is told in private."""
 
-import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gmtools import english
@@ -10,6 +10,7 @@ from gmtools.model.money import Money, Sum
 from gmtools.model.orders import Status
 from gmtools.model.records import Dossier, OrderReport, Station
 from gmtools.names import alphabetical
+from gmtools.reports.sections.digest import is_redeployment
 from gmtools.reports.sections.standings import Table, figure, stats
 from gmtools.reports.view import PUBLIC, NationView, View, without_ids
 
@@ -39,7 +40,7 @@ class Briefing:
     awaited: tuple[str, ...]
 
 
-def _order(report: OrderReport) -> OrderView:
+def _order(report: OrderReport, view: View) -> OrderView:
     words, status = report.wording, _VERDICTS.get(report.status, str(report.status))
     if words == "note":
         unread = report.status is Status.SKIPPED
@@ -47,13 +48,16 @@ def _order(report: OrderReport) -> OrderView:
     result = "" if report.result == "Kept as a note." else without_ids(report.result)
     if report.status is Status.PARTIAL and result.startswith("Proposed. "):
         status, result = "proposed", result.removeprefix("Proposed. ")
-    return OrderView(words[:1].upper() + words[1:], status, result, report.secret)
+    return OrderView(
+        words[:1].upper() + words[1:], status, view.names.with_the(result), report.secret
+    )
 
 
-def _accounts(entries: list[Entry], nation: str) -> Table:
+def _accounts(entries: list[Entry], nation: str, view: View) -> Table:
     rows = []
     for entry in entries:
-        words = entry.story.removesuffix(".").removeprefix(f"{nation} ")
+        deed = entry.story.removesuffix(".").removeprefix(f"{nation} ")
+        words = view.names.with_the(deed)
         amount = entry.flow.sign * entry.amount
         if entry.flow is Flow.CLOSING:
             rows.append([words, "", figure(entry.amount)])
@@ -75,6 +79,17 @@ def _figures(view: View, name: str) -> Table:
     return Table([name, "In truth", "As published"], rows)
 
 
+def _grouped(stations: Sequence[Station]) -> tuple[Station, ...]:
+    """Garrisons that are alike share a line."""
+    places = defaultdict(list)
+    for station in stations:
+        places[station.forces, bool(station.place)].append(station.place)
+    return tuple(
+        Station(english.join(there), forces + " in each" * (len(there) > 1))
+        for (forces, _), there in places.items()
+    )
+
+
 def _briefing(view: View, name: str, dossier: Dossier, entries: list[Entry]) -> Briefing:
     funds = max(0, sum(amount for _, amount in dossier.budget))
     lines = dossier.budget if len(dossier.budget) > 1 else ()
@@ -82,15 +97,15 @@ def _briefing(view: View, name: str, dossier: Dossier, entries: list[Entry]) -> 
         nation=view.nation(name),
         figures=_figures(view, name),
         land=alphabetical(land for land, owner in view.owners.items() if owner == name),
-        orders=[_order(report) for report in dossier.orders],
-        accounts=_accounts(entries, name),
-        stations=dossier.stations,
+        orders=[_order(report, view) for report in dossier.orders],
+        accounts=_accounts(entries, name, view),
+        stations=_grouped(dossier.stations),
         assets=[english.sentence(asset) for asset in dossier.assets],
         funds=str(Sum(funds, view.currency)) if dossier.budget else "",
         budget=Table(
             ["From", "Amount"], [[what, figure(amount)] for what, amount in lines]
         ).evened(),
-        awaited=dossier.awaited,
+        awaited=tuple(view.told(dossier.awaited)),
     )
 
 
@@ -109,23 +124,28 @@ def secrets(view: View) -> list[str]:
     return [e.story for e in unknown if not (isinstance(e, News) and e.topic is Topic.REFUSAL)]
 
 
+def _is_in_its_orders(news: News) -> bool:
+    is_driven_out = news.story.startswith(f"{news.nation} pulls ")
+    return news.topic in _IN_ITS_ORDERS or (is_redeployment(news) and not is_driven_out)
+
+
 def mentions(view: View) -> list[str]:
     """The public news of the reader's nation, but for what its own orders already say."""
     nation = view.reader.nation
     if not nation:
         return []
-    named = re.compile(rf"(?<!\w){re.escape(nation)}(?!\w)")
     results = " ".join(without_ids(order.result) for order in view.dossiers[nation].orders)
 
     def is_new(event: Event) -> bool:
-        if isinstance(event, News) and event.nation == nation and event.topic in _IN_ITS_ORDERS:
+        if isinstance(event, News) and event.nation == nation and _is_in_its_orders(event):
             return False
         if isinstance(event, Bid) and event.means is Means.OFFER:
             return False
         if isinstance(event, Handover) and event.means in (Means.INVASION, Means.OFFER):
             return False
         fought = isinstance(event, Battle) and nation in event.defender.nations
-        return bool(fought or named.search(event.story)) and event.story not in results
+        named = any(name == nation for _, name in view.names.within(event.story))
+        return (fought or named) and event.story not in results
 
     likely = (e for e in view.public_events if nation in e.story or isinstance(e, Battle))
     return [event.story for event in likely if is_new(event)]

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from gmtools import english
-from gmtools.model.events import News
+from gmtools.model.events import News, Topic
+from gmtools.model.stats import POSITIONS
 from gmtools.names import alphabetical
 
 MANY, SEVERAL = 5, 4
@@ -15,6 +16,11 @@ _BUILDS, _FOUNDED = "builds ", "is founded "
 _SAID_ONCE = ("moves ", "orders its forces ")
 _PLAIN_BUILD = re.compile(r"builds ([\d,]+ (?:(?! (?:and|at|in) )[\w ])+)")
 _NEW_CLASS = re.compile(r"(grows|shrinks) to .*, and is now a (.*)\.")
+
+
+def is_redeployment(news: News) -> bool:
+    """News of war that is no fighting."""
+    return news.topic is Topic.WAR and news.reveals == POSITIONS
 
 
 def roll_call(names: Iterable[str], minors: Collection[str] = ()) -> str:
@@ -123,11 +129,13 @@ def _together(deeds: Mapping[str, str], minors: Collection[str]) -> str:
     if len(set(deeds.values())) == 1:
         return f"Each of {roll_call(deeds, minors)} {next(iter(deeds.values()))}"
     numbers = {nation: _number(deed.removeprefix(_BUILDS)) for nation, deed in deeds.items()}
-    first, *rest = sorted(numbers, key=lambda nation: -numbers[nation])
-    clauses = [f"{first} {deeds[first]}"]
-    for number, same in groupby(rest, numbers.__getitem__):
-        names = list(same)
-        clauses.append(f"{roll_call(names, minors)} {number:,}{' each' * (len(names) > 1)}")
+    ranked = sorted(numbers, key=lambda nation: -numbers[nation])
+    clauses: list[str] = []
+    for number, same in groupby(ranked, numbers.__getitem__):
+        first, *others = same
+        deed = deeds[first].replace(_BUILDS, "build ", 1) if others else deeds[first]
+        words = f"{number:,}" if clauses else deed
+        clauses.append(f"{roll_call([first, *others], minors)} {words}{' each' * bool(others)}")
     return listed(clauses)
 
 

@@ -105,5 +105,5 @@ def expansion_working(view: View, with_rolls: bool) -> list[str]:
     lines = []
     for battle in (b for b in view.of_kind(Battle) if not is_between_nations(b)):
         steps = (f"• {step.removeprefix('• ')}" for step in battle.working if with_rolls)
-        lines += [battle.story, *steps]
-    return lines + [bid.story for bid in view.of_kind(Bid) if _is_offer(bid)]
+        lines += [view.names.with_the(battle.story), *steps]
+    return lines + view.told(bid.story for bid in view.of_kind(Bid) if _is_offer(bid))

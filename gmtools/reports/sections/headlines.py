@@ -18,7 +18,7 @@ _NEWSWORTHY = (
     (Topic.VICTORY, r".+", 100),
     (Topic.NATIONS, r".+ is eliminated", 88),
     (Topic.NATIONS, r".+ is (?:disbanded|dissolved)", 60),
-    (Topic.NATIONS, r"The regime in .+ falls(?= \(|:)", 80),
+    (Topic.NATIONS, r"The regime in .+ falls(?= \(|:|\.$)", 80),
     (Topic.DIPLOMACY, r".+? declares war on .+?(?=, which ends|\.$)", 72),
     (Topic.DIPLOMACY, r".+ make peace", 64),
     (Topic.COVERT, r"The leader of .+ is assassinated", 78),

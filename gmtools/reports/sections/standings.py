@@ -10,6 +10,7 @@ from gmtools import english
 from gmtools.model.events import Handover, Topic
 from gmtools.model.money import Money, exact
 from gmtools.model.records import Goal, Race
+from gmtools.model.stats import NUKES
 from gmtools.names import alphabetical
 from gmtools.reports.sections.digest import MANY, roll_call
 from gmtools.reports.view import NationView, View
@@ -119,7 +120,7 @@ def progress(view: View) -> list[str]:
     """Nothing once the game is won, nor for a race that a private stat decides."""
     if any(news.audience is None for news in view.news(Topic.VICTORY)):
         return []
-    hidden = {Goal.ARSENAL: view.private.income, Goal.OBLITERATION: "Nukes" in view.private.forces}
+    hidden = {Goal.ARSENAL: view.private.income, Goal.OBLITERATION: view.private.hides(NUKES)}
     return [
         f"{race.goal}: {_how_near(race, view)}."
         for race in view.races

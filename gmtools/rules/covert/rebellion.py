@@ -36,7 +36,8 @@ def invest(turn: Turn, order: Order[Invest]) -> None:
     steps, paid = buy_steps(turn, order, price, "RC-53")
     if not turn.fails_by_ruling(order):
         turn.memo.bought[order.key] = steps
-        story = f"{order.nation} invests in {land.name}"
+        where = "at home" if land.name == order.nation else f"in {land.name}"
+        story = f"{order.nation} invests {where}"
         turn.tell(Topic.INDUSTRY, "RC-53", story, order.nation, order.audience)
         turn.settle(order, Status.DONE, f"{paid}: {steps} off the rebels there, as this turn ends")
 

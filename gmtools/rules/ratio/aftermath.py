@@ -7,6 +7,7 @@ from gmtools.model.catalogue import Domain, RatedUnit, describe
 from gmtools.model.events import Handover, Means, Topic
 from gmtools.model.game import Game, Territory
 from gmtools.model.military import Stack
+from gmtools.model.stats import POSITIONS
 from gmtools.rules.ratio import distances, holds, recruiting
 from gmtools.rules.ratio.muster import Muster
 from gmtools.rules.society.permissions import may_station
@@ -75,7 +76,9 @@ def _evacuate(turn: Turn, stacks: Iterable[Stack], by_force: bool) -> None:
                 if refuge
                 else f"loses {units} with {place}"
             )
-            turn.tell(Topic.WAR, "MG-35", f"{nation} {story}", nation)
+            turn.tell(
+                Topic.WAR, "MG-35", f"{nation} {story}", nation, reveals=POSITIONS if refuge else ""
+            )
 
 
 def _capture(turn: Turn, land: Territory) -> None:

@@ -1,11 +1,13 @@
 """What the rest of a turn asks about a nation's forces."""
 
-from gmtools.model.catalogue import Domain, Trait, describe
+from gmtools.model.catalogue import Domain, RatedUnit, Trait, describe
 from gmtools.model.game import Game, Nation
 from gmtools.model.military import Stack
 from gmtools.model.records import FleetFigures
+from gmtools.model.stats import NUKES, SHIPS
 
-_HEADINGS = {Domain.GROUND: "Ground", Domain.AIR: "Aircraft", Domain.SEA: "Ships"}
+_HEADINGS = {Domain.GROUND: "Ground", Domain.AIR: "Aircraft", Domain.SEA: SHIPS}
+_MISSILES = "Missiles"
 
 
 def desert(game: Game, nation: Nation, percent: int) -> tuple[str, str]:
@@ -39,13 +41,20 @@ def _totals(stacks: list[Stack]) -> tuple[int, int]:
     return sum(s.count for s in stacks), sum(s.count - s.hidden for s in stacks)
 
 
+def heading(unit: RatedUnit) -> str:
+    """The column of the standings that counts it. A building has none."""
+    if unit.domain is Domain.MUNITION:
+        return NUKES if unit.is_nuclear else _MISSILES
+    return _HEADINGS.get(unit.domain, "")
+
+
 def strength(game: Game, nation: Nation) -> dict[str, tuple[int, int]]:
     military, catalogue = game.military, game.military.catalogue
     counts = {name: _totals(military.of(nation.name, d)) for d, name in _HEADINGS.items()}
     munitions = military.of(nation.name, Domain.MUNITION)
     if military.with_trait(Trait.MISSILE):
-        counts["Missiles"] = _totals([s for s in munitions if not catalogue[s.unit].is_nuclear])
-    return {**counts, "Nukes": _totals([s for s in munitions if catalogue[s.unit].is_nuclear])}
+        counts[_MISSILES] = _totals([s for s in munitions if not catalogue[s.unit].is_nuclear])
+    return {**counts, NUKES: _totals([s for s in munitions if catalogue[s.unit].is_nuclear])}
 
 
 def fleets(game: Game) -> list[FleetFigures]:

@@ -9,6 +9,7 @@ from gmtools.model.commands.ratio import Redeploy, Tactic
 from gmtools.model.events import Topic
 from gmtools.model.game import Territory
 from gmtools.model.orders import Order, Status
+from gmtools.model.stats import FLEETS, POSITIONS
 from gmtools.rules.ratio import flights, holds, recruiting, shipping, troops
 from gmtools.rules.ratio.battle.forces import Body, Role, listed, named
 from gmtools.rules.ratio.drafting import Check, Draft, Want, anywhere
@@ -189,9 +190,8 @@ def carry_out(turn: Turn, draft: Draft) -> None:
     shipping.sail(muster, ships, draft.details.via or goal.name, order.secret)
     if told := everything if order.secret else known:
         story = f"{order.nation} moves {told} from {seen} to {goal.name}"
-        turn.tell(
-            Topic.FLEETS if goal.is_sea else Topic.WAR, "MG-35", story, order.nation, order.audience
-        )
+        topic, stat = (Topic.FLEETS, FLEETS) if goal.is_sea else (Topic.WAR, POSITIONS)
+        turn.tell(topic, "MG-35", story, order.nation, order.audience, reveals=stat)
     lift = named([*(ships if shown is moving else ()), *draft.of(Role.SUPPORT)])
     result = f"Moved {everything} from {origins} to {goal.name}" + (
         f", with {lift}" if lift else ""

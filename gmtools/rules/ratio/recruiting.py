@@ -7,6 +7,7 @@ from gmtools.model.events import Topic
 from gmtools.model.game import Game, Territory
 from gmtools.model.orders import Order, Status
 from gmtools.rules import accounts
+from gmtools.rules.ratio import census
 from gmtools.rules.society.permissions import may_station
 from gmtools.rules.state import Refused, Turn, forbid
 
@@ -37,7 +38,14 @@ def build(turn: Turn, order: Order[Recruit]) -> None:
         return
     game.military.add(nation, unit.name, place, number, number * order.secret)
     turn.memo.tension.nukes += batches * (unit.is_nuclear and not order.secret)
-    turn.tell(Topic.INDUSTRY, _rule(unit), f"{nation} builds {built}", nation, order.audience)
+    turn.tell(
+        Topic.INDUSTRY,
+        _rule(unit),
+        f"{nation} builds {built}",
+        nation,
+        order.audience,
+        reveals=census.heading(unit),
+    )
     result = f"Paid {game.money(cost)} and built {built}{_caveat(game, unit, place)}"
     if (short := wanted - number) >= unit.batch:
         lacking = "room" if room < affordable else game.funds_noun

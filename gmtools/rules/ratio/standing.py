@@ -6,6 +6,7 @@ from gmtools.model.events import GM_ONLY, Topic
 from gmtools.model.game import Game
 from gmtools.model.military import Stance, StandingOrder
 from gmtools.model.orders import Order, Status
+from gmtools.model.stats import POSITIONS
 from gmtools.rules.ratio import arsenal
 from gmtools.rules.state import Turn
 
@@ -43,7 +44,9 @@ def give(turn: Turn, order: Order[SetStance]) -> None:
             )
             given.warhead = command.warhead.name if command.warhead else ""
     story = f"{order.nation} {_announcement(command)}"
-    turn.tell(Topic.WAR, _RULES[command.stance], story, order.nation, order.audience)
+    turn.tell(
+        Topic.WAR, _RULES[command.stance], story, order.nation, order.audience, reveals=POSITIONS
+    )
     result = "It stands until it is changed" if command.in_force else "It is cancelled"
     turn.settle(order, Status.DONE, result + _caveat(turn.game, command))
 

@@ -10,6 +10,7 @@ from gmtools.model.commands.sea import Hold, Move
 from gmtools.model.events import EVERYONE, GM_ONLY, Topic
 from gmtools.model.fleets import Fleet, Ship
 from gmtools.model.orders import Ruling
+from gmtools.model.stats import FLEETS
 from gmtools.names import fold
 from gmtools.rules import coalitions
 from gmtools.rules.sea import battle, telling
@@ -82,7 +83,9 @@ def _meet(turn: Turn, zone: str, one: list[Navy], other: list[Navy]) -> Iterator
         names = english.join(navy.nation for navy in (*one, *other))
         unseen = any(navy.unseen for navy in (*one, *other))
         story = f"The fleets of {names} pass each other unseen in {zone}"
-        turn.tell(Topic.WAR, "CW-43", story, audience=GM_ONLY if unseen else EVERYONE)
+        turn.tell(
+            Topic.WAR, "CW-43", story, audience=GM_ONLY if unseen else EVERYONE, reveals=FLEETS
+        )
         return
     sides = contact.attackers, contact.defenders
     rulings = [sum((navy.ruling for navy in side), Ruling()) for side in sides]

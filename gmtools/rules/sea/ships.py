@@ -7,6 +7,7 @@ from gmtools import english
 from gmtools.model.events import Topic
 from gmtools.model.fleets import Fleet, Ship
 from gmtools.model.game import Game
+from gmtools.model.stats import NUKES
 from gmtools.model.units import Arm
 from gmtools.rules.state import Refused, Turn
 
@@ -46,4 +47,4 @@ def sink(turn: Turn, ships: Sequence[tuple[Fleet, Ship]]) -> None:
         audience = (name,) if nation.hidden[Arm.NUKE] else None
         nation.forces[Arm.NUKE] -= nukes
         story = f"{name} loses {english.count(nukes, 'nuke')} at sea"
-        turn.tell(Topic.WAR, "CW-72", story, name, audience)
+        turn.tell(Topic.WAR, "CW-72", story, name, audience, reveals=NUKES)

@@ -9,6 +9,7 @@ from gmtools.model.game import Nation
 from gmtools.model.orders import Status
 from gmtools.model.records import Mood
 from gmtools.model.rule_values.society import SatisfactionRules
+from gmtools.model.stats import POSITIONS, SATISFACTION
 from gmtools.rules.combat import Combat
 from gmtools.rules.society import unrest
 from gmtools.rules.society.unrest import Band
@@ -62,7 +63,9 @@ def _desert(turn: Turn, nation: Nation, combat: Combat) -> None:
     percent, name = unrest.desertion(nation.satisfaction, turn.game.rules.satisfaction), nation.name
     known, hidden = combat.desert(turn.game, nation, percent) if percent else ("", "")
     if known:
-        turn.tell(Topic.UNREST, "MG-13", f"{name} loses {known} to desertion", name)
+        turn.tell(
+            Topic.UNREST, "MG-13", f"{name} loses {known} to desertion", name, reveals=POSITIONS
+        )
     if hidden:
         story = f"{name} loses {hidden} of its secret forces to desertion"
         turn.tell(Topic.UNREST, "MG-13", story, name, (name,))
@@ -100,7 +103,7 @@ def _change(turn: Turn, nation: Nation, moods: Sequence[Mood], eventful: bool) -
         rest = ", and causes unknown" if after != _moved(before, known) else ""
         story = f"Satisfaction in {nation.name} {_movement(before, after)}"
         story += (f" ({explain(known)}{rest})" if known else "") + _new_band(before, after, rules)
-        turn.tell(Topic.UNREST, "MG-11", story, nation.name)
+        turn.tell(Topic.UNREST, "MG-11", story, nation.name, reveals=SATISFACTION)
     for mood in moods:
         if mood.audience is not EVERYONE and mood.points:
             story = f"In secret, satisfaction in {nation.name} moves by {explain([mood])}"
@@ -137,9 +140,8 @@ def _topple(turn: Turn, nation: Nation) -> None:
     roll = turn.dice.stream("regime", nation.name).roll(_FALL_DIE)
     working = f"rolled {roll} on d{_FALL_DIE}, and it falls on {needed} or less"
     if roll > needed:
-        turn.tell(
-            Topic.UNREST, "MG-13", f"The regime in {nation.name} holds on ({working})", nation.name
-        )
+        story = f"The regime in {nation.name} holds on ({working})"
+        turn.tell(Topic.UNREST, "MG-13", story, nation.name, reveals=SATISFACTION)
         return
     turn.memo.moods.append(
         Mood(nation.name, rules.after_fall - nation.satisfaction, "a new regime")
@@ -147,5 +149,6 @@ def _topple(turn: Turn, nation: Nation) -> None:
     nation.satisfaction, nation.may_leave_bloc = rules.after_fall, bool(nation.bloc)
     effects = [f"satisfaction starts again at {rules.after_fall}"]
     effects += [f"the country is free to leave {nation.bloc}"] if nation.bloc else []
-    story = f"The regime in {nation.name} falls ({working}): {english.join(effects)}"
-    turn.tell(Topic.NATIONS, "MG-13", story, nation.name)
+    fall = f"The regime in {nation.name} falls"
+    story = f"{fall} ({working}): {english.join(effects)}"
+    turn.tell(Topic.NATIONS, "MG-13", story, nation.name, reveals=SATISFACTION, discreetly=fall)

@@ -10,6 +10,7 @@ from gmtools.model.events import GM_ONLY, Flow, Topic
 from gmtools.model.game import Game, Nation, Territory
 from gmtools.model.money import Money, exact, percent_of
 from gmtools.model.orders import Order, Status
+from gmtools.model.stats import INCOME
 from gmtools.rules import accounts
 from gmtools.rules.society import unrest
 from gmtools.rules.state import Turn, forbid
@@ -98,6 +99,7 @@ def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
         f"{nation.name} raises its income by {game.money(gain)}",
         nation.name,
         order.audience,
+        reveals=INCOME,
     )
     result = (
         f"Paid {game.money(cost)} for {what}: income is {game.money(nation.income)} from next turn"

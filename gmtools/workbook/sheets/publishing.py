@@ -60,7 +60,12 @@ PRIVATE_STATS = Setting(
     "Private Stats",
     NAMES,
     "What a nation may know only of itself: any of Income, Satisfaction, Fleets, Forces, or one"
-    " kind such as Nukes. The rest of the standings are public. A treasury never is.",
+    " kind such as Nukes. The rest of the standings are public.",
+)
+SHOW_TREASURY = Setting(
+    "Show Treasury",
+    Flag(False, spelt_out=True),
+    "Whether the standings give each treasury, from which players can work out secret spending.",
 )
 SHOW_ROLLS = Setting(
     "Show Rolls", Flag(True, spelt_out=True), "Whether posts give each battle's working."
@@ -75,6 +80,7 @@ SETTINGS: tuple[Setting[Any], ...] = (
     UPDATE_FORMAT,
     POST_LIMIT,
     PRIVATE_STATS,
+    SHOW_TREASURY,
     SHOW_ROLLS,
     UPDATE_TEMPLATE,
     BRIEFING_TEMPLATE,

@@ -23,18 +23,33 @@ def date_news(tables: Tables, turn: int) -> None:
             row.put(NewsSheet.turn, turn)
 
 
-def read_news(tables: Tables, turn: int, is_latest: bool, nations: NameIndex) -> list[Article]:
-    """A turn's articles, row by row. A GM's own sheet that only shares the name has none."""
-    table, articles = tables.apart(NewsSheet), []
+def _rows(tables: Tables) -> list[Row]:
+    """A GM's own sheet that only shares the name has none."""
+    table = tables.apart(NewsSheet)
     if table.findings.problems:
         for problem in table.findings.problems:
             tables.findings.warn(problem.where, f"no news is read from here: {problem.message}")
         return []
     table.findings = tables.findings
-    for row in filter(_has_words, table.rows):
+    return list(filter(_has_words, table.rows))
+
+
+def _article(row: Row, nations: NameIndex) -> Article:
+    words = row[NewsSheet.headline], row[NewsSheet.text]
+    return Article(row[NewsSheet.section], *words, _audience(row, nations))
+
+
+def read_news_since(tables: Tables, turn: int, nations: NameIndex) -> list[Article]:
+    """The articles of that turn, and of those to come."""
+    return [_article(r, nations) for r in _rows(tables) if (r[NewsSheet.turn] or turn) >= turn]
+
+
+def read_news(tables: Tables, turn: int, is_latest: bool, nations: NameIndex) -> list[Article]:
+    """A turn's articles, row by row."""
+    articles = []
+    for row in _rows(tables):
         if row[NewsSheet.turn] == turn:
-            words = row[NewsSheet.headline], row[NewsSheet.text]
-            articles.append(Article(row[NewsSheet.section], *words, _audience(row, nations)))
+            articles.append(_article(row, nations))
         elif row[NewsSheet.turn] is None and is_latest:
             advice = f"To put it in this update, write {turn} here."
             row.warn(NewsSheet.turn, f"this news has no Turn, so it waits for the next. {advice}")

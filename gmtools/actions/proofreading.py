@@ -1,0 +1,37 @@
+"""Finds, before a turn is resolved, what would stop its update."""
+
+from pathlib import Path
+
+from gmtools.actions import past
+from gmtools.actions.templating import SETTINGS, named_in, read_template
+from gmtools.model.publishing import Format
+from gmtools.names import NameIndex
+from gmtools.problems import InputError, Problem
+from gmtools.reports.markup import FORMATS
+from gmtools.reports.render import Template
+from gmtools.rules.standings import snapshot
+from gmtools.workbook.gamebook import GameBook, open_settings
+from gmtools.workbook.sheets.publishing import SETTINGS as DECLARED
+from gmtools.workbook.state.news import read_news_since
+
+
+def proofread(book: GameBook, file: Path | None) -> list[Problem]:
+    """The settings of the update, the GM's templates, and the News from the last turn on."""
+    tables, settings = open_settings(book.host)
+    problems, world = tables.findings.problems, snapshot(book.game)
+    names = NameIndex("nation", ((n.name, n.aliases) for n in world.nations), "Use its full name.")
+    read_news_since(tables, book.game.turn - 1, names)
+    for setting in DECLARED:
+        settings[setting]  # Reading a cell is what reports its fault.
+    problems += past.short_limits(settings)
+    try:
+        past.privacy(settings, world)
+    except InputError as error:
+        problems += error.problems
+    for kind in SETTINGS:
+        try:
+            if path := named_in(settings, kind, file):
+                Template(read_template(path), path.name, FORMATS[Format.TEXT])
+        except InputError as error:
+            problems += error.problems
+    return problems
