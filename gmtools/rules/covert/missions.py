@@ -60,7 +60,8 @@ def _send_teams(game: Game, order: Order[Mission], sent: Counter[str]) -> None:
     teams = sum(stack.count for stack in game.military.of(order.nation, Domain.COVERT))
     if (free := max(0, teams - sent[order.nation])) < order.command.teams:
         have = english.some(free, "covert team")
-        forbid(order, "RC-50", f"{order.nation} has {have} free this turn", private=True)
+        state = f"{have} free this turn" if teams else "no covert team, and a mission takes one"
+        forbid(order, "RC-50", f"{order.nation} has {state}", private=True)
     sent[order.nation] += order.command.teams
 
 
