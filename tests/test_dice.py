@@ -19,7 +19,7 @@ from gmtools.dice import (
     turn_key,
     with_phrase,
 )
-from gmtools.reports.dice_check import check
+from gmtools.reports.dice.check import check
 
 SECRET = "open sesame"
 KEY = "a7298aa748ffaac57f8edd6998c0bfac111ad91cc8af9bd4bf827f98fa940646"

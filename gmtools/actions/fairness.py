@@ -4,8 +4,8 @@ from gmtools.actions.books import Book, OpenBook
 from gmtools.actions.past import finished_turn
 from gmtools.dice import commitment_to, turn_key
 from gmtools.problems import InputError, Problem
-from gmtools.reports.dice_lines import Commitment
-from gmtools.reports.dice_luck import LUCK_COLUMNS, luck_rows
+from gmtools.reports.dice.lines import Commitment
+from gmtools.reports.dice.luck import LUCK_COLUMNS, luck_rows
 from gmtools.workbook import archive
 from gmtools.workbook.gamebook import open_settings
 from gmtools.workbook.sheets.logs import Archive

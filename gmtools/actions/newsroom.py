@@ -12,7 +12,7 @@ from gmtools.model.records import Snapshot
 from gmtools.names import NameIndex, squeeze
 from gmtools.problems import InputError, Problem
 from gmtools.reports import posts
-from gmtools.reports.dice_appendix import appendix
+from gmtools.reports.dice.appendix import appendix
 from gmtools.reports.markup import FORMATS, Markup, markup_for
 from gmtools.reports.page import Picture, page
 from gmtools.reports.render import Template

@@ -13,7 +13,7 @@ from gmtools.actions.weighing import fill_odds, open_desk_sheet
 from gmtools.cells import Host
 from gmtools.model.stages import Stage
 from gmtools.problems import Findings, InputError, Problem, quote, unexpected
-from gmtools.reports import dice_check
+from gmtools.reports.dice.check import check
 from gmtools.workbook import panels
 from gmtools.workbook.buttons import Verb
 from gmtools.workbook.gamebook import GameBook
@@ -115,7 +115,7 @@ def _luck(host: Host) -> Report:
 
 def _verify(host: Host) -> Report:
     table = open_desk_sheet(host, VerifySheet, Findings())
-    found = dice_check.check(["\n".join(row[VerifySheet.text] for row in table.rows)])
+    found = check(["\n".join(row[VerifySheet.text] for row in table.rows)])
     if not found.turns:
         advice = "no dice appendix is here. Paste an update, and the one before it."
         raise InputError([Problem(table.title, advice)])

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from gmtools.hosts import files
 from gmtools.problems import InputError, Problem
-from gmtools.reports import dice_check
-from gmtools.reports.dice_check import Verification
+from gmtools.reports.dice.check import Verification, check
 
 STDIN = "-"
 _CODE_PAGES = ("cp1252", "mac_roman", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "gb18030")
@@ -30,7 +29,7 @@ def verify(*paths: str | Path) -> Verification:
     readings = ([_decode(post, page) for post in posts] for page in _CODE_PAGES)
     tried: dict[tuple[str, ...], Verification] = {}
     for texts in map(tuple, readings):
-        if texts not in tried and tried.setdefault(texts, dice_check.check(texts)).ok:
+        if texts not in tried and tried.setdefault(texts, check(texts)).ok:
             return tried[texts]
     best = min(tried.values(), key=lambda found: sum(len(turn.faults) for turn in found.turns))
     if not best.turns:

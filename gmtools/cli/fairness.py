@@ -45,7 +45,7 @@ def luck(
 ) -> None:
     """Show how each nation's public dice have fallen, against what was to be expected."""
     from gmtools.actions import fairness
-    from gmtools.reports.dice_luck import as_text
+    from gmtools.reports.dice.luck import as_text
 
     with reporting(book):
         print(as_text(fairness.luck(book, turn=turn)))

@@ -17,8 +17,9 @@ import gmtools
 from gmtools.actions import fairness
 from gmtools.cli import app
 from gmtools.model.events import Rolls
-from gmtools.reports import dice_lines, posts
-from gmtools.reports.dice_check import check
+from gmtools.reports import posts
+from gmtools.reports.dice import lines as dice_lines
+from gmtools.reports.dice.check import check
 from gmtools.reports.markup import FORMATS
 from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, type_in

@@ -3,7 +3,7 @@
 import gmtools
 from gmtools.model.catalogue import Domain
 from gmtools.model.publishing import Format
-from gmtools.reports import dice_check
+from gmtools.reports.dice.check import check
 from gmtools.workbook.history import hand_edits
 from gmtools.workbook.history.journal import Journal
 from tests.support.players.sheets import rows_of
@@ -85,7 +85,7 @@ def every_export_is_written_and_verifies(played):
     """The update in each format, and in one of them the GM's edition and each briefing."""
     book, formats = played.after, [each for each in Format if each is not Format.HTML]
     for each in formats:
-        verdict = dice_check.check(gmtools.export_posts(book, format=each).posts)
+        verdict = check(gmtools.export_posts(book, format=each).posts)
         assert verdict.ok and not verdict.unchecked, f"{each}: {verdict}"
     chosen, turn = played.dice.choice(formats), f"Turn {played.resolution.turn}"
     assert turn in gmtools.export(book, gm=True, format=chosen)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gmtools.dice import RECORDED_ROLLS
 from gmtools.names import squeeze
-from gmtools.reports.dice_lines import POST_LABEL, Die, RollLine
+from gmtools.reports.dice.lines import POST_LABEL, Die, RollLine
 
 Fault = tuple[int, str]
 """The turn, and what is wrong in it."""

@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 from gmtools import english
 from gmtools.dice import commitment_to, keyed_roll, phrased
 from gmtools.problems import quote
-from gmtools.reports import dice_lines, dice_stories
-from gmtools.reports.dice_lines import KeyLine, Posted, RollLine
+from gmtools.reports.dice import stories
+from gmtools.reports.dice.lines import KeyLine, Posted, RollLine, bare, read
 
 _DIGEST = re.compile("[0-9a-f]{64}")
 _TITLE = re.compile(r"\bTurn ([0-9]{1,9})\b")
@@ -66,14 +66,14 @@ class Verification:
 
 
 def check(posts: Iterable[str]) -> Verification:
-    texts = list(map(dice_lines.bare, posts))
-    posted = dice_lines.read(texts)
+    texts = list(map(bare, posts))
+    posted = read(texts)
     checks = {turn: _check_turn(turn, posted) for turn in _turns_to_check(posted)}
     told = {turn for text in texts for turn in _turns_told(text)}
     # A story can only be held against an appendix that is here, and sound.
     unchecked = told.union(line.turn for line in posted.lines).difference(checks)
     if not unchecked and not any(found.faults for found in checks.values()):
-        for turn, fault in dict.fromkeys(dice_stories.faults(texts, posted.lines)):
+        for turn, fault in dict.fromkeys(stories.faults(texts, posted.lines)):
             checks[turn].faults.append(fault)
     return Verification(tuple(checks.values()), tuple(sorted(unchecked)))
 

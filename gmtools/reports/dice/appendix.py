@@ -6,8 +6,8 @@ from itertools import count
 
 from gmtools.model.events import DiceKey, Event, Rolls
 from gmtools.model.records import StageRecord
-from gmtools.reports.dice_lines import Commitment, KeyLine, RollLine
-from gmtools.reports.dice_luck import LUCK_COLUMNS, LUCK_NOTE, luck_rows
+from gmtools.reports.dice.lines import Commitment, KeyLine, RollLine
+from gmtools.reports.dice.luck import LUCK_COLUMNS, LUCK_NOTE, luck_rows
 
 ROLLS_IN_A_LINE = 60
 """No line then has to be split between posts."""
