@@ -143,7 +143,7 @@ class UnitTypes(Sheet):
     one_row_a_name = True
 
     unit = Column("Unit", TEXT, "Its name in orders.", 18, Role.KEY)
-    arm = Column("Kind", Choice(Arm.ARMY), "What it is to the rules.", 12, Role.KEY)
+    arm = Column("Kind", Choice(Arm.SHIP), "What it is to the rules.", 12, Role.KEY)
     cost = Column("Cost", COUNT, "In IP.", 9, Role.NEEDED)
     upkeep = Column("Upkeep", COUNT, "For a ship: IP each turn.", 10)
     shipyard = Column("Shipyard", COUNT, "For a ship: the level that it needs.", 11)

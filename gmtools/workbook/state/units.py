@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gmtools.model.game import Game
 from gmtools.model.units import Arm, Effect, Stats, UnitType, Upgrade, affected
-from gmtools.names import NameIndex
+from gmtools.names import NameIndex, fold
 from gmtools.orders.effects import read_effect
 from gmtools.orders.vocabulary import unit_index
 from gmtools.problems import Unreadable
@@ -13,11 +13,14 @@ from gmtools.workbook.sheets.rules import UnitTypes, Upgrades
 from gmtools.workbook.state.binding import Tables, named_rows
 from gmtools.workbook.table import Row
 
+_NAMESAKES = {fold(arm): arm for arm in Arm}
+"""A blank Kind is a ship, but not beside the name Army."""
+
 
 def read_unit_types(tables: Tables, game: Game) -> None:
     rows = named_rows(tables[UnitTypes], UnitTypes.unit)
     for name, row in rows.items():
-        arm = row[UnitTypes.arm]
+        arm = _NAMESAKES.get(fold(name)) or row[UnitTypes.arm]
         if arm is not Arm.SHIP and (twin := game.unit_of(arm).name) in game.unit_types:
             row.problem(
                 UnitTypes.arm,
