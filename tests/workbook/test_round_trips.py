@@ -65,7 +65,8 @@ def test_stage_by_stage_leaves_the_cells_of_the_whole_turn(game_xlsx, tmp_path):
     whole = gmtools.resolve(game_xlsx, output=tmp_path / "whole.xlsx").saved
     for stage in ("economy", "battles", None):
         gmtools.resolve(game_xlsx, until=stage)
-    assert cells(game_xlsx) == cells(whole)
+    # The Journal has an entry for each resolve, so that each can be undone.
+    assert cells(game_xlsx) | {"Journal": None} == cells(whole) | {"Journal": None}
     assert gmtools.export(game_xlsx, gm=True) == gmtools.export(whole, gm=True)
 
 
