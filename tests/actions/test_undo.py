@@ -110,6 +110,23 @@ def test_rows_and_columns_may_have_been_sorted_and_moved(book):
     assert in_any_order() == before
 
 
+def test_units_go_back_to_their_own_places_after_a_sort():
+    def in_any_order():
+        return sorted(tuple(map(str, row.values())) for row in table(book, "Forces"))
+
+    sample = Sample.named("autumn-war")
+    book = MemoryBook(sample.content())
+    sample.type_turn(book, 1)
+    gmtools.resolve(book)
+    sample.type_turn(book, 2)
+    before = in_any_order()
+    gmtools.resolve(book)
+    header, *rows = (row for _, row in sorted(book.sheets["Forces"].items()))
+    book.sheets["Forces"] = dict(enumerate([header, *rows[::-1]], 1))
+    assert not gmtools.undo(book).warnings
+    assert in_any_order() == before
+
+
 def test_orders_typed_for_the_next_turn_wait_for_it(book):
     gmtools.resolve(book)
     type_in(book, "Orders", order_rows([("Cuba", "build 1 army")]))

@@ -16,6 +16,8 @@ from gmtools.workbook import packing
 from gmtools.workbook.history.prints import digest, stored, text_of
 from gmtools.workbook.schema import Column, Role
 from gmtools.workbook.sheets.logs import Journal as Sheet
+from gmtools.workbook.sheets.military import Forces, StandingOrders
+from gmtools.workbook.sheets.world import PendingSheet
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, Table
 
@@ -26,6 +28,7 @@ State = dict[str, list[list[str]]]
 """Each sheet's column names, and then its rows."""
 
 _UNDONE = "undone"
+_PLACES = (Forces.location, StandingOrders.place, PendingSheet.subject, PendingSheet.other)
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,8 @@ class Entry:
 
 
 def naming_columns(table: Table) -> list[Column[Any]]:
-    """On Orders, the same words may stand in many turns."""
-    return [c for c in table.columns if c.role is Role.KEY or c.name == "Turn"]
+    """The same order may stand in many turns, and the same unit in many places."""
+    return [c for c in table.columns if c.role is Role.KEY or c.name == "Turn" or c in _PLACES]
 
 
 def is_log(table: Table) -> bool:
