@@ -1,6 +1,7 @@
 """An .xlsm gains the buttons, and keeps the macros that it had."""
 
 import io
+import re
 
 import pytest
 import xlsxwriter
@@ -100,3 +101,18 @@ def test_code_names_in_another_script_give_no_garbled_modules(tmp_path):
         book.add_worksheet().set_vba_name("Notes")
     found = modules(adopt(path, output=tmp_path / "book.xlsm").saved)
     assert found.keys() == {"ThisWorkbook", "Notes", "GMTools", "xlwings", "Dictionary"}
+
+
+def test_a_workbook_whose_xml_has_prefixes_gains_the_buttons(tmp_path):
+    """As the Open XML SDK and ClosedXML write it."""
+    with xlsxwriter.Workbook(plain := io.BytesIO()) as book:
+        book.add_worksheet("Notes").set_vba_name("Jottings")
+    parts = strict.parts(plain.getvalue())
+    for name in ("xl/workbook.xml", "xl/worksheets/sheet1.xml"):
+        parts[name] = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", parts[name]).replace(
+            b"xmlns=", b"xmlns:x="
+        )
+    (path := tmp_path / "mine.xlsx").write_bytes(strict.packed(parts))
+    adopt(path, preset="iotcw", output=(made := tmp_path / "mine.xlsm"))
+    assert {"GMTools", "ThisWorkbook", "Jottings"} <= set(modules(made)) and buttons(made)
+    assert not strict.faults(made.read_bytes())

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from lxml import etree
+
 from gmtools.hosts import files
 from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import Package
@@ -32,19 +34,26 @@ def _outline(book: Structure) -> bytes:
     """The workbook as pyOpenVBA is to see it.
 
     It would give each sheet a module, and so a code name. Without one, Excel does that on opening,
-    and the sheet can stay as it is.
+    and the sheet can stay as it is. It also reads only XML that has no namespace prefixes.
     """
-    outline = Structure(Package(book.package.to_bytes()))
-    sheets = outline.section("sheets")
-    for title, entry in zip(outline.titles, sheets.findall(xml.tag("sheet")), strict=True):
-        part = outline.sheets.get(title)
-        root = Window(outline.package.read(part), 1, 0).root if part else None
-        if root is None or not _code_name(root.find(xml.tag("sheetPr"))):
-            sheets.remove(entry)
-    outline.save()
+    package = Package(book.package.to_bytes())
+    outline = _named_root("workbook", "workbookPr", _code_name(book.root, "workbookPr"))
+    sheets = etree.SubElement(outline, xml.tag("sheets"))
+    for title, entry in zip(book.titles, book.root.iter(xml.tag("sheet")), strict=True):
+        part = book.sheets.get(title)
+        if part and (name := _code_name(Window(package.read(part), 1, 0).root, "sheetPr")):
+            etree.SubElement(sheets, entry.tag, dict(entry.items()))
+            package.write(part, _named_root("worksheet", "sheetPr", name))
+    package.write(book.part, outline)
     if part := _project_part(book):
-        outline.package.write(_USUAL_PART, book.package.read(part))
-    return outline.package.to_bytes()
+        package.write(_USUAL_PART, package.read(part))
+    return package.to_bytes()
+
+
+def _named_root(kind: str, properties: str, code_name: str) -> xml.Element:
+    root = xml.parse(f'<{kind} xmlns="{xml.MAIN}" xmlns:r="{xml.RELATIONSHIPS}"/>'.encode())
+    etree.SubElement(root, xml.tag(properties), codeName=code_name)
+    return root
 
 
 @contextmanager
@@ -85,8 +94,8 @@ def add(book: Structure, donor: Structure) -> list[Problem]:
     part = _project_part(book)
     book.package.declare(book.part, _MACRO_BOOK)
     if part is None:
-        properties = book.section("workbookPr")
-        properties.set("codeName", _code_name(properties) or "ThisWorkbook")
+        name = _code_name(book.root, "workbookPr") or "ThisWorkbook"
+        book.section("workbookPr").set("codeName", name)
         book.save()
     with _opened(_outline(book)) as (opened, path):
         project = opened.vba_project() if part else opened.add_vba_project()
@@ -105,8 +114,9 @@ def add(book: Structure, donor: Structure) -> list[Problem]:
     ]
 
 
-def _code_name(properties: xml.Element | None) -> str:
+def _code_name(root: xml.Element, section: str) -> str:
     """Empty if there is none that a new project's Western code page could spell."""
+    properties = root.find(xml.tag(section))
     name = "" if properties is None else properties.get("codeName", "")
     return name if name.isascii() else ""
 
