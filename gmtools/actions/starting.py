@@ -62,6 +62,7 @@ def create_sample(path: Path, name: str, turn: int | None = None) -> Path:
         sample.type_turn(host, number)
         resolve(host)
     sample.type_turn(host, last)
+    host.apply(GameBook(host, with_orders=False).desk())
     files.save(path, host.data)
     return path
 

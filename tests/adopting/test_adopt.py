@@ -98,7 +98,7 @@ def test_the_added_sheets_look_like_those_of_a_new_game(adopted, tmp_path):
                 for d in sheet.column_dimensions.values()
             ],
             [(v.sqref, v.type) for v in sheet.data_validations.dataValidation],
-            (len(sheet.tables), sheet.freeze_panes, sheet.print_title_rows, repr(formats)),
+            (len(sheet.tables), sheet.freeze_panes, repr(formats)),
         )
 
     for ours, theirs in (("Orders", ORDERS), ("Fleets", "Fleets"), ("Dice Log", "Dice Log")):

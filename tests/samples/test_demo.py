@@ -11,7 +11,7 @@ from gmtools.model.events import Battle, Bid
 from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample
 from tests.samples.replay import replay, same, stored_files
-from tests.support.books import sample_file, table
+from tests.support.books import cells, sample_file, table
 
 
 def run(*arguments):
@@ -57,6 +57,7 @@ def test_calc_gets_a_demo_with_no_macros_to_lose(tmp_path):
     assert run(tmp_path, "--xlsx", "--unresolved").exit_code == 0
     (book,) = tmp_path.iterdir()
     assert book.name == "demo.xlsx" and b"vbaProject" not in book.read_bytes()
+    assert "14 of 14" in cells(book)["Start"][2].values()
     assert gmtools.resolve(book).turn == 7
 
 

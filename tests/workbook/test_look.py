@@ -48,3 +48,7 @@ def test_a_preset_has_only_its_own_sheets_and_wordings(tmp_path, preset, has, la
     assert has in book and lacks not in book
     assert any(wording in str(term.value) for term in book["Help"]["B"])
     assert not any(spot.data_type == "f" for sheet in book for row in sheet for spot in row)
+
+
+def test_no_sheet_has_the_print_titles_that_make_calc_draw_page_breaks(game_xlsx):
+    assert not any(sheet.print_titles for sheet in openpyxl.load_workbook(game_xlsx))

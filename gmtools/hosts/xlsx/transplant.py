@@ -58,10 +58,6 @@ class Transplant:
         hidden = self._donor.section("sheets")[place].get("state") == "hidden"
         part = self._book.list_sheet(self._titles.get(title, title), root, hidden)
         self._copy_links(source, part)
-        for name in self._donor_names:
-            if name.get("localSheetId") == str(place):
-                local = {**name.attrib, "localSheetId": str(len(self._book.titles) - 1)}
-                self._define(local, self._reworded(name.text or ""))
         self._styles.save()
 
     def _adapt(self, root: xml.Element) -> None:
@@ -112,12 +108,12 @@ class Transplant:
             ours = [name for n in alike if (name := n.get("name", "")).partition("_")[0] == word]
             self._names[word] = max(ours, default=free_name(word, self._book.names_in_use()))
             if not ours:
-                self._define({"name": self._names[word]}, formula)
+                self._define(self._names[word], formula)
         return self._names.get(word, word)
 
-    def _define(self, attributes: Mapping[str, str], formula: str) -> None:
+    def _define(self, name: str, formula: str) -> None:
         section = self._book.section("definedNames")
-        etree.SubElement(section, xml.tag("definedName"), attributes).text = formula
+        etree.SubElement(section, xml.tag("definedName"), name=name).text = formula
         self._book.save()
 
     def _copy_links(self, source: str, part: str) -> None:

@@ -38,6 +38,7 @@ def _write(content: Content, buttons: bool, project: bytes | None) -> bytes:
     pages.add_help(_add_sheet(book, pages.HELP, RED), styles, content)
     tables.define_lookups(book)
     book.set_tab_ratio(90)
+    book.set_size(1400, 800)  # Excel for Mac opens its window at the size that the file gives.
     if buttons:
         book.set_vba_name("ThisWorkbook")
         for number, page in enumerate(book.worksheets(), 1):

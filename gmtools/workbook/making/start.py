@@ -33,10 +33,13 @@ _NO_BUTTONS = (
 _HINT = {"font_size": 9, "font_color": "#4A586B"}
 _CARD = {"bg_color": style.MIST, "align": "left", "indent": 1}
 _BUTTON_HEIGHT, _MARGIN = 30, 8
+_ZOOM = 90
+"""So that the last buttons show on a small laptop."""
 
 
 def add_start(page: Any, styles: Styles, buttons: bool) -> None:
     page.hide_gridlines(2)
+    page.set_zoom(_ZOOM)
     page.set_landscape()
     page.fit_to_pages(1, 0)
     for row, height in enumerate(_HEIGHTS):
