@@ -37,6 +37,9 @@ _BIDS = {
         r"Invaded, (.{1,200}?) looks to (.{1,200}?) for protection\. Rolled ([0-9]{1,9}) on d100"
     ),
 }
+_LONE_ROLLS = re.compile(
+    r"; d(100) rolls ([0-9]{1,9}), and|(?:Armies|Air wings): d([0-9]{1,4}) rolls ([0-9]{1,9})"
+)
 
 
 class _Quote(NamedTuple):
@@ -65,9 +68,20 @@ def faults(texts: Sequence[str], lines: Sequence[RollLine]) -> Iterator[Fault]:
         of_kind[-1].dice += line.dice
     for kind in _BIDS:
         yield from _bid_faults(kind, texts, streams[kind])
+    if lines and all(len(s.dice) < RECORDED_ROLLS for kind in streams.values() for s in kind):
+        yield from _lone_faults(texts, lines)
     for kind in _QUOTES:
         if lines and all(len(stream.dice) < RECORDED_ROLLS for stream in streams[kind]):
             yield from _battle_faults(kind, texts, streams[kind], lines[-1].turn)
+
+
+def _lone_faults(texts: Sequence[str], lines: Sequence[RollLine]) -> Iterator[Fault]:
+    """The die for part of a unit in ratio combat, or for a blast, must be among those listed."""
+    listed = {die for line in lines for die in line.dice}
+    for match in (match for text in texts for match in _LONE_ROLLS.finditer(text)):
+        sides, roll = map(int, filter(None, match.groups()))
+        if (sides, roll) not in listed:
+            yield lines[-1].turn, f'A story says "d{sides} rolls {roll}", which was not rolled.'
 
 
 def _letters(names: str) -> str:
