@@ -288,3 +288,12 @@ def test_an_import_goes_to_the_gms_own_sheet_and_columns(adopted, tmp_path):
     assert [rows[5][column] for column in (2, 6, 7, 11)] == ["Brazil", 7, 0.6, 1]
     assert [rows[9][column] for column in (2, 6, 11)] == ["Ica", 1, 2]
     assert GameBook(XlsxBook(adopted.read_bytes())).game.nations["Ica"].satisfaction == 50
+
+
+def test_a_faction_beside_the_nations_name_is_its_bloc(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (("Nation Name", "Player", "Faction"), ("France", "amy", "NATO")):
+        workbook.active.append(row)
+    workbook.save(tmp_path / "kept.xlsx")
+    columns = mapped(adopt(tmp_path / "kept.xlsx"))["Nations"][1]
+    assert columns == {"Nation": "Nation Name", "Player": "Player", "Bloc": "Faction"}

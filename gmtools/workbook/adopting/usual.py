@@ -5,9 +5,9 @@ from typing import Any
 from gmtools.workbook.naming import spelling
 from gmtools.workbook.schema import Column, Sheet
 
-_NATION = "Country, State, Faction, Nation Name, Country Name, Nations, Countries, Power"
+_NATION = "Country, Nation Name, Country Name, Nations, Countries, State, Faction, Power"
 _TERRITORY = (
-    "Province, Region, Territory Name, Province Name, Region Name, Territories, Provinces,"
+    "Province, Territory Name, Province Name, Region, Region Name, Territories, Provinces,"
     " Regions, Area, Zone, Land, State"
 )
 _OWNER = "Owner, Owned By, Controller, Controlled By, Held By"
@@ -46,6 +46,7 @@ _COLUMNS = {
         "Armies": "Army, Divisions, Troops, Army Size, Land Forces",
         "Air Wings": "Air Wing, Wings, Air Force, Air, Squadrons, Aircraft, Planes",
         "Nukes": "Nuke, Nuclear Weapons, Warheads, Nuclear Warheads, Nuclear Arsenal",
+        "Government": "Govt, Government Type",
         "Upgrades": "Techs, Technologies, Doctrines",
     },
     "Territories": {
