@@ -33,6 +33,7 @@ class Ruling:
     percent: bool = False
     """Whether the modifier was written with a percent sign."""
     calls: frozenset[Call] = frozenset()
+    reason: str = ""
 
     def __str__(self) -> str:
         words = {

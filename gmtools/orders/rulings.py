@@ -1,15 +1,25 @@
 """TN-06: reads the Ruling cell of an order."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from gmtools.model.orders import Call, Ruling
 from gmtools.names import tidy
 from gmtools.problems import Unreadable, quote
 
+_JOINT = re.compile(r"[,;]| and ")
 _MODIFIER = re.compile(r"([+-]?)\s?(\d{1,3})%?")
 _REROLL = re.compile(r"re-?roll\s?x?(\d{0,3})")
-_FORCED = {"succeed": True, "success": True, "fail": False}
+_FORCED = {"succeed": True, "fail": False}
+_ALSO = {
+    "skip": "skipped ignore ignored",
+    "allow": "allowed",
+    "succeed": "success succeeds succeeded",
+    "fail": "fails failed failure",
+}
+_USUAL = {other: word for word, others in _ALSO.items() for other in others.split()}
+_REASON = re.compile(r",? because (?:of )?|: | [-–—] (?=\D)| \(|,? (?=for )", re.IGNORECASE)
 REPLACED = "replaced"
 """Starts the Ruling of a row that a later post took the place of. It is no order any more."""
 ASK = "ask"
@@ -27,9 +37,27 @@ def read_ruling(text: str) -> Ruling:
             f"{asked[1] or 'this order waits for your word'}. Clear this cell to carry the order"
             " out, or write skip in it."
         )
+    words, *reason = _REASON.split(tidy(text), maxsplit=1)
+    ruling = _read_words(words)
+    return _with_reason(ruling, reason[0]) if reason else ruling
+
+
+def _with_reason(ruling: Ruling, reason: str) -> Ruling:
+    """A further ruling must not pass for part of the reason, as in `+2 (good RP), reroll`."""
+    for part in _JOINT.split(reason):
+        with suppress(Unreadable):
+            if str(_read_words(part.strip("()"))):
+                break
+    else:
+        closed = reason.count(")") > reason.count("(")
+        return replace(ruling, reason=reason.rstrip(". ").removesuffix(")" * closed))
+    raise Unreadable("join the rulings by commas, and put the reason after the last of them.")
+
+
+def _read_words(text: str) -> Ruling:
     ruling = Ruling()
-    for part in re.split(r"[,;]| and ", tidy(text).casefold().replace("−", "-")):
-        word = part.strip(" .")
+    for part in _JOINT.split(text.casefold().replace("−", "-")):
+        word = _USUAL.get(part.strip(" ."), part.strip(" ."))
         if word == "skip":
             ruling = replace(ruling, skip=True)
         elif word == "allow":

@@ -72,4 +72,5 @@ def log_ruling(turn: Turn, order: Order[Command]) -> None:
     story = f'The GM rules "{order.ruling}" on {what} from {order.author or "the GM"}'
     if (order.ruling.modifier or order.ruling.rerolls) and not order.command.rolls_dice:
         story += ", which rolls no dice"
+    story += f" ({order.ruling.reason})" if order.ruling.reason else ""
     turn.tell(Topic.RULING, "TN-06", story, order.nation, order.audience)

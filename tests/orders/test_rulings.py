@@ -22,8 +22,25 @@ def test_a_ruling_is_read(text, meaning):
 
 
 @pytest.mark.parametrize(
+    ("text", "meaning", "reason"),
+    [
+        ("allowed - I promised it", "allow", "I promised it"),
+        ("+2 (good RP)", "+2", "good RP"),
+        ("fails: too silly.", "fail", "too silly"),
+        ("allow, +2 for tactics", "allow, +2", "for tactics"),
+        ("ignore, because of the deadline", "skip", "the deadline"),
+    ],
+)
+def test_a_ruling_may_give_its_reason(text, meaning, reason):
+    ruling = read_ruling(text)
+    assert (str(ruling), ruling.reason) == (meaning, reason)
+
+
+@pytest.mark.parametrize(
     ("text", "complaint"),
     [
+        ("+2 (good RP), reroll", "after the last"),
+        ("allow - succeed", "after the last"),
         ("succeed, fail", "cannot both"),
         ("banana", "not a ruling"),
         ("ask", "waits for your word"),
