@@ -1,5 +1,6 @@
 """What follows an operation's verb: its units, their tasks, where from, and the tactics."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -56,7 +57,10 @@ _TACTICS = {
 }
 _WORDINGS: tuple[tuple[str, Captures], ...] = (
     *((f"{words} {_UNITS}", {"task": task}) for task, words in _BEFORE.items()),
-    *((f"[with|using] {_UNITS} {words}", {"task": task}) for task, words in _AFTER.items()),
+    *(
+        (f"[with|using] {_UNITS} {words} {{following:ahead}}", {"task": task})
+        for task, words in _AFTER.items()
+    ),
     *(
         (f"{words} {every}", {"task": task, "domain": domain})
         for task, words in _BEFORE.items()
@@ -76,6 +80,8 @@ _WORDINGS: tuple[tuple[str, Captures], ...] = (
     *((f"[with|by|at] [a] {trick}", {"trick": trick}) for trick in ("feint", "night attack")),
 )
 _CLAUSES = tuple((Pattern(source), meaning) for source, meaning in _WORDINGS)
+_OPENS_UNITS = re.compile(r"(: |by |of )?(\d|all )")
+"""In `10 infantry escort: 4 MF`, the task is that of the units after it."""
 _TASK_WORDS = {"with", "using", "escort", "strike", "drop", "bombard", "tankers"}
 
 
@@ -136,7 +142,9 @@ def _with_clause(details: Details, found: dict[str, Any], attached: bool) -> Det
 
 def _clauses(phrase: Phrase, at: int) -> Iterator[tuple[int, dict[str, Any]]]:
     for pattern, meaning in _CLAUSES:
-        yield from ((end, {**meaning, **found}) for end, found in pattern.prefixes(phrase, at))
+        for end, found in pattern.prefixes(phrase, at):
+            if not _OPENS_UNITS.match(str(found.get("following", ""))):
+                yield end, {**meaning, **found}
 
 
 def _mended(found: dict[str, Any]) -> dict[str, Any] | None:

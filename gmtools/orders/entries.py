@@ -8,7 +8,8 @@ from typing import NamedTuple
 from gmtools.model.commands import Command, Note
 from gmtools.model.commands.society import Demand, FoundBloc
 from gmtools.names import tidy
-from gmtools.orders.decrees import DecreeReader, without_mark
+from gmtools.orders.decree_wordings import EverydayDecrees
+from gmtools.orders.decrees import without_mark
 from gmtools.orders.demands import read_demand, read_event
 from gmtools.orders.reader import OrderReader
 from gmtools.orders.trimming import without_secrecy
@@ -45,8 +46,8 @@ class EntryReader:
         return sorted((name for name in names if "[" in name or "<" in name), key=len, reverse=True)
 
     @cached_property
-    def _decrees(self) -> DecreeReader:
-        return DecreeReader(self._names)
+    def _decrees(self) -> EverydayDecrees:
+        return EverydayDecrees(self._names)
 
     def read(self, text: str, from_the_gm: bool = False) -> Entry:
         plain, secret = without_secrecy(text, self._bracketed)

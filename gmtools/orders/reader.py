@@ -20,6 +20,7 @@ from gmtools.orders.forms import forms_for
 from gmtools.orders.forms.words import Form
 from gmtools.orders.grammar import Captures, Pattern, Phrase, Slot
 from gmtools.orders.lists import with_shared_places
+from gmtools.orders.rewording import rewordings
 from gmtools.orders.slots import Doubt
 from gmtools.orders.trimming import NOTE, trimmed, without_remark
 from gmtools.orders.vocabulary import Vocabulary
@@ -97,10 +98,11 @@ class OrderReader:
         )
 
     def _read_loosely(self, text: str) -> Commands:
-        """With prices, without a closing remark, or as a row of a table. Otherwise nothing."""
+        """With prices, without a closing remark, as a row of a table, or reworded. Or nothing."""
         cells = [text.replace(" | ", " "), re.sub(" [|/+] ", "; ", text)]
         opened = _BRACKETED.sub(r" \1", text) if not self._priced(text) else ""
-        for wording in dict.fromkeys(filter(None, (text, opened, without_remark(text), *cells))):
+        wordings = (text, opened, without_remark(text), *cells, *rewordings(text))
+        for wording in dict.fromkeys(filter(None, wordings)):
             if found := self._read_or_nothing(wording) or self._read_priced(wording):
                 return found
         return ()

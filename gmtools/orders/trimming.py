@@ -20,7 +20,7 @@ NOTE = re.compile(
 _LEADING = re.compile(
     r"(?:[*•·–—]\s*|-(?![\d>])\s*|\d+[.)]\s+|(?:please|pls|also|then|and|next|first|firstly|second"
     r"|secondly|finally|lastly|ok|okay|alright|so|oh|just|now|this turn|let['’]?s|let us|lol"
-    r"|anyway)[,:]?\s+"
+    r"|anyway)[,:]?\s+|operation (?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?: "
     r"|(?:we|i)(?:['’]ll| will| shall| hereby| also| want to| wish to|(?: would|['’]d) like to"
     r"|(?: am| are|['’]m|['’]re)(?: going to| gonna|(?= \w+ing\b)))*\s+)+",
     re.IGNORECASE,
@@ -43,7 +43,9 @@ _SECRET = re.compile(
     r"secret(?: orders?)? ?:|^\W{0,3}secret [-–—] |\b(?:secretly|covertly)\b,?|(?:[-–—,]"
     r" ?)\bsecret\W{0,3}$"
     r"|[(\[](?:in |top )?(?:secret|secretly|hidden|classified)[)\]]|\bin secret\b(?=\W{0,3}$)|^in"
-    r" secret\b[,:]?",
+    r" secret\b[,:]?"
+    r"|(?:[(\[]|[-–—,] ?)(?:please )?keep (?:this |it )?(?:a )?"
+    r"(?:secret|hidden|quiet)(?:,? please)?[)\]]?",
     re.IGNORECASE | re.MULTILINE,
 )
 _MARKUP = re.compile(r"[\[<>*_~`|#&\\\u0336\u2500-\u27bf\U0001f000-\U0001faff]")

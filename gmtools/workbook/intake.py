@@ -132,7 +132,9 @@ class Intake:
                 item.hold("it may take back an order of the nation's earlier post")
         if post.items or post.paste.nation or post.paste.name:
             kept = ", so its earlier ones stand" if earlier else ""
-            self._tell(post, f"has no orders outside quotes and strike-outs{kept}.")
+            asks = any(item.question for item in post.items)
+            which = "that can be read" if asks else "outside quotes and strike-outs"
+            self._tell(post, f"has no orders {which}{kept}.")
 
     def _replace(self, post: ReadPost, earlier: list[_Standing]) -> None:
         for row in earlier:

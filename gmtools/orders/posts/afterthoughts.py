@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gmtools.model.commands import Purchase
 from gmtools.orders.markup.lines import Line
-from gmtools.orders.posts.cues import is_condition
+from gmtools.orders.posts.cues import ALL_ABOVE, is_condition
 from gmtools.orders.posts.items import Item
 from gmtools.orders.posts.prose import Verdict
 from gmtools.orders.posts.sentences import LineReader, is_bare_build
@@ -37,7 +37,8 @@ class Afterthoughts:
     def weigh(self, item: Item, line: Line) -> None:
         earlier = self.orders[-_LOOKS_BACK:]
         if item.verdict is Verdict.AMENDMENT and earlier:
-            earlier[-1].hold("what follows it in the post may change it or take it back")
+            for order in earlier if ALL_ABOVE.search(item.text) else earlier[-1:]:
+                order.hold("what follows it in the post may change it or take it back")
         elif item.verdict is Verdict.DENIAL:
             for order in (order for order in earlier if self._denies(item, order)):
                 order.hold("a later line of the post may take it back")

@@ -22,6 +22,12 @@ AMENDMENT = re.compile(
     r"|conditional|instead\W*$|changed my mind|take (?:that|it) back|is off\W*$"
     r"|decided against (?:it|that))"
     r"|\b(?:is|are|be|keep|kept)\b.{0,30}\b(?:secret|hidden|private|classified)\W*$"
+    r"|\b(?:not|n.t|dont|never) (?:\w+ ){0,2}"
+    r"(?:put|post|publish|show|reveal|mention|include|announce|tell)"
+    r"\b.{0,30}\b(?:update|public\w*|anyone|anybody|others?|players|this|that|it)\W*$"
+    r"|\b(?:out of|not for) the (?:update|public)"
+    r"|\b(?:between us|off the record|eyes only|hush.hush)\b"
+    r"|\bkeep (?:this|that|it) (?:quiet|under wraps)|^\W*(?:shh+|psst)\b|^[\^↑]+ ?\w"
     r"|(?<!\S)/s\W*$",
     re.IGNORECASE,
 )
@@ -33,6 +39,31 @@ SLOGAN = re.compile(
 THE_REST = re.compile(
     r"\b(everything( else)?|the rest|remainder|all in|leftovers?)\b (\w+ ){0,2}(on|to|into)\b", re.I
 )
+ALL_ABOVE = re.compile(
+    r"\b(all|everything|both|these|those|orders)\b.{0,20}\babove\b|\babove orders\b"
+    r"|\b(all|both) of (that|this|it|these|those|them)\b|\b(everything|these orders|this post)\b",
+    re.IGNORECASE,
+)
+"""In an amendment, what makes it one of every order so far."""
+PROCLAMATION = re.compile(
+    r"\bstate of war\b|\b(is|are|be|remains?|stands?) (now |hereby |henceforth |officially )*"
+    r"(closed|shut|(re)?opened|open to|ceded|dissolved|ended|over|void|terminated|cancell?ed"
+    r"|suspended|declared|accepted|expelled|admitted|allies|allied|at peace)\b",
+    re.IGNORECASE,
+)
+"""An order given as a fact: "The canal is closed to Brazil"."""
+_HOME_GUARD = (
+    r"(\d+|the (rest|others|remainder)|(all |the )?(other|remaining)|all)( of)?( (my|our|the))?"
+    r"( (armies|army|troops|forces|air wings?))?"
+)
+_AT_HOME = r"(at )?home|in reserve|(for|on|in) defen[cs]e|to defend"
+STAYS_HOME = re.compile(
+    rf"(keep|leave|hold) {_HOME_GUARD}( ({_AT_HOME}|back))+\W*"
+    rf"|{_HOME_GUARD}( will)?( ({_AT_HOME}|(and )?(defends?|stays?)))+\W*",
+    re.IGNORECASE,
+)
+"""What forces do unasked."""
+QUERY = re.compile(r"how (much|many|does|do)\b[^.;]*\?", re.IGNORECASE)
 _CONDITION = re.compile(
     r"\W*(if|unless|in case|in the event|should|when|once|otherwise|else|or|alternatively|assuming"
     r"|provided|as long as)\b",

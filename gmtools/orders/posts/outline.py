@@ -19,7 +19,11 @@ _FURNITURE = re.compile(
     r"(?:,? (?:at )?[\d: apm]{4,9})?",
     re.IGNORECASE,
 )
-_ATTRIBUTION = re.compile(r".{1,60} (said|wrote):|quote:|originally posted by .{1,40}", re.I)
+_ATTRIBUTION = re.compile(
+    r".{1,60} (said|wrote):(\W*|[^:]{0,30}\d:\d\d.{0,6})"
+    r"|quote( from:? .{1,80}|:)|(quote: )?originally posted by .{1,40}",
+    re.I,
+)
 _SAYS_MORE = re.compile(r"\d ?x? ?(army|air|fleet|ip (on|for|to))|: .*[a-z]{3}", re.IGNORECASE)
 _A_TITLE = re.compile(r"\b(orders?|turn|spending|budget|list|queue|section|phase)\b", re.IGNORECASE)
 _POINTS_ON = re.compile(

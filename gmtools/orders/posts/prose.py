@@ -30,6 +30,8 @@ def judge(said: Mentions, listed: bool = False, story: bool = False) -> Verdict:
     words = said.words
     if not any(word.isalnum() for word in words) or cues.is_bookkeeping(said.text):
         return Verdict.TALK
+    if cues.STAYS_HOME.fullmatch(said.text) or cues.QUERY.fullmatch(said.text):
+        return Verdict.TALK
     if not story and len(words) <= 5 * _SHORT and cues.AMENDMENT.search(said.text):
         return Verdict.AMENDMENT
     if denied := _denied(words):
@@ -49,6 +51,7 @@ def judge(said: Mentions, listed: bool = False, story: bool = False) -> Verdict:
     if story:
         return Verdict.DOUBT if acts and said.counts(in_digits=True) else Verdict.TALK
     acts |= cues.is_condition(said.text) and cues.opens_with_verb(said.text.rpartition(",")[2])
+    acts |= bool(said.things and cues.PROCLAMATION.search(said.text))
     unsure = acts or _reports(said) or _proposes(said) or _is_terse(said, listed)
     return Verdict.DOUBT if unsure else Verdict.TALK
 

@@ -1,0 +1,57 @@
+"""Other ways to put an order, each with the plain wording that is tried if it cannot be read."""
+
+import re
+from collections.abc import Iterator
+
+_SUM = r"₪?[\d,]+(?: ?(?:ip|₪|shekels))?"
+_PLAINER = tuple(
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in (
+        (r"\$ ?(?=\d)|(?<=\d) ?\$", ""),
+        (r" ?[(\[]\d+ ?(?:/ ?\d+(?: ?ip)?(?: spent| used)?|(?:ip )?(?:left|remaining))[)\]]$", ""),
+        (r"\barmys\b", "armies"),
+        (r"\b(else|rest|remainder|leftovers?|ip) (?:goes|go|will go) ", r"\1 "),
+        (r"^(\d+ ?ip) (?:>|into|towards?) ", r"\1 on "),
+        (r" (?:in|as) (?:foreign |economic )?aid$", ""),
+        (r"(?:,| and|, and) (?:assign|add|attach)(?:ed)?(?: it| them)? to ", " for "),
+        (r"(?:[,;]| and|, and) the (?:rest|others) (?:defends?|stays? (?:at )?home)$", ""),
+        (
+            r"^(\d.+?) (?:will )?(?:attacks?|invades?) (.+?),? (?:supported|backed) by ",
+            r"attack \2 with \1 and ",
+        ),
+        (r"^(?!move )([^:]+): (.+) (?:->|→) ", r"move \1 from \2 to "),
+    )
+)
+_MORE_SPENDING = re.compile(rf"(?:,| and|, and) (?={_SUM} on )", re.IGNORECASE)
+_EACH = (
+    re.compile(rf"(?P<before>\w+ {_SUM}) each(?P<link> to )(?P<names>.+)(?P<after>)", re.I),
+    re.compile(rf"(?P<before>\w+ {_SUM})(?P<link> to )each of (?P<names>.+)(?P<after>)", re.I),
+    re.compile(rf"(?P<before>\w+ {_SUM})(?P<link> to )(?P<names>.+?),? each(?P<after>)", re.I),
+    re.compile(r"(?P<before>\w+)(?P<link> )(?P<names>.+?)(?P<after> with .+) each", re.I),
+)
+_FLEETS = re.compile(r"(?:move )?(.+) fleets (?:move |sail |go )?((?:to|->|→) .+)", re.IGNORECASE)
+_ROUTE = re.compile(r"(move .+) ((?:->|→) .+)", re.IGNORECASE)
+_LIST = re.compile(r",? and |, | & ", re.IGNORECASE)
+
+
+def listed(names: str) -> list[str]:
+    return _LIST.split(names)
+
+
+def rewordings(text: str) -> Iterator[str]:
+    for pattern, plain in _PLAINER:
+        text = pattern.sub(plain, text)
+    yield text
+    if spent := re.match(r"spend \d+( ?ip)?", text, re.IGNORECASE):
+        first, *others = _MORE_SPENDING.split(text)
+        sums = (re.sub(r"^\d+(?= on )", rf"\g<0>{spent[1] or ''}", part) for part in others)
+        yield "; spend ".join([first, *sums])
+    for each in filter(None, (pattern.fullmatch(text) for pattern in _EACH)):
+        verb = each["before"] + each["link"]
+        yield "; ".join(verb + name + each["after"] for name in listed(each["names"]))
+    if fleets := _FLEETS.fullmatch(text):
+        yield "; ".join(f"move {name} Fleet {fleets[2]}" for name in listed(fleets[1]))
+    if route := _ROUTE.fullmatch(text):
+        words = route[1].split()
+        for at in range(2, min(len(words), 12)):
+            yield " ".join([*words[:at], "from", *words[at:], route[2]])
