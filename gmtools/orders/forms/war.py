@@ -10,13 +10,13 @@ ATTACK = (
 _WAY = f"(from {{origin:territory}} | (from|via|using|aboard) {THE} {{origin:fleet}} | by sea)"
 _TARGET = f"{{territory}} [{_WAY}]"
 ALL = f"(all|every|[the] rest|[all] {THE} remaining) [of] {THE} [available]"
-ARMIES = (
-    f"({{armies:number}} [x|of (our|my|the)] (army|armies|armys)"
-    f" | {ALL} [army|armies|troops] | everything)"
-)
+ARMIES = f"({{armies:number}} [x|of (our|my|the)] (army|armies|armys) | {ALL} [army|armies|troops])"
 _WING = "([air] (wing|wings)|airwing|airwings|aw)"
 WINGS = f"({{wings:number}} [x] {_WING} | {{all_wings:ahead}} {ALL} {_WING})"
-FORCES = f"({ARMIES} [([,] and|,|+|plus|with|supported by) {WINGS}] | {WINGS} (and|,|+) {ARMIES})"
+FORCES = (
+    f"({ARMIES} [([,] and|,|+|plus|with|supported by) {WINGS}] | {WINGS} (and|,|+) {ARMIES}"
+    " | {all_wings:ahead} everything)"
+)
 NUKES = "({count:number} [x] | the) (nuke|nukes|nuclear weapon|nuclear weapons)"
 
 

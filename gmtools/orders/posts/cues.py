@@ -28,6 +28,8 @@ AMENDMENT = re.compile(
     r"|\b(?:out of|not for) the (?:update|public)"
     r"|\b(?:between us|off the record|eyes only|hush.hush)\b"
     r"|\bkeep (?:this|that|it) (?:quiet|under wraps)|^\W*(?:shh+|psst)\b|^[\^↑]+ ?\w"
+    r"|\b(?:pending|subject to|contingent|depends? on|disregard|wrong (?:thread|game|channel))\b"
+    r"|\b(?:hidden|secret) from\b|\b(?:nobody|no.?one)\b.{0,20}\b(?:know|find out|see|hear)\b"
     r"|(?<!\S)/s\W*$",
     re.IGNORECASE,
 )
@@ -37,7 +39,8 @@ SLOGAN = re.compile(
     re.IGNORECASE,
 )
 THE_REST = re.compile(
-    r"\b(everything( else)?|the rest|remainder|all in|leftovers?)\b (\w+ ){0,2}(on|to|into)\b", re.I
+    r"\b(everything( else)?|(the |^)rest|remainder|all in|leftovers?)\b (\w+ ){0,2}(on|to|into)\b",
+    re.I,
 )
 ALL_ABOVE = re.compile(
     r"\b(all|everything|both|these|those|orders)\b.{0,20}\babove\b|\babove orders\b"
@@ -52,6 +55,18 @@ PROCLAMATION = re.compile(
     re.IGNORECASE,
 )
 """An order given as a fact: "The canal is closed to Brazil"."""
+ASSENT = re.compile(
+    r"\W*(((we|i) )?(hereby |gladly )?(accept|agree)"
+    r"|((deal|offer|proposal|terms) )?(accepted|agreed)"
+    r"|yes to)\b",
+    re.IGNORECASE,
+)
+"""An order that leaves out what it is about."""
+WISH = re.compile(
+    r"\b(please|(i|we)(.d| would)? (like|want|need)|(is|are) yours"
+    r"|(means|it.s|it is) war)\b|: war\b",
+    re.IGNORECASE,
+)
 _HOME_GUARD = (
     r"(\d+|the (rest|others|remainder)|(all |the )?(other|remaining)|all)( of)?( (my|our|the))?"
     r"( (armies|army|troops|forces|air wings?))?"

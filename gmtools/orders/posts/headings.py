@@ -38,6 +38,7 @@ class Heading:
 
 _SECRET = word_set(
     "secret secrets secretly classified confidential private hidden covert clandestine"
+    " undisclosed unannounced hush shh shhh shhhh psst pm dm"
 )
 _PUBLIC = word_set("public open overt unclassified")
 _VERBS = {
@@ -80,7 +81,7 @@ _NOT_NOW = word_set(
     " alternatively option options example examples template suggested suggestions would could"
     " might"
     " considering rejected void ignore ignored scrapped not never dont wont told said says wants"
-    " asked"
+    " asked demands terms wishlist advice proposal proposed hypothetical"
 )
 _FILLER = word_set(
     "standing the my our for of and are is here heres as follows following these this to in all"
@@ -94,15 +95,24 @@ _FILLER = word_set(
 _KNOWN = _SECRET.union(
     _PUBLIC, _FILLER, *_TOPICS.values(), *map(word_set, _VERBS.values())
 ) | word_set("next last previous old future plan plans draft contingency conditional not")
+_FOR_THE_GM = re.compile(
+    r"\b(eyes|gms?|mods?|moderators?|staff) only\b|\b(for|to) (the )?(gm|mods?)\b"
+    r"|\bblack (budget|ops|projects?)\b|\boff the (books|record)\b"
+)
+_CLOSING_STOCK = re.compile(r"\W*(at )?(the )?end of (the )?turn\b.*:", re.IGNORECASE)
+_CLOCK = re.compile(r"(?<=\d) pm\b")
+"""No private message."""
 _TURN = re.compile(r"\b(?:turn|t) (?:# )?(\d{1,6})\b")
 
 
 def read_heading(text: str) -> Heading:
+    if _CLOSING_STOCK.fullmatch(text):
+        return Heading(Topic.OTHER)
     key = fold(text)
-    words = [word for word in key.split() if word.isalpha() and len(word) > 1]
+    words = [word for word in _CLOCK.sub("", key).split() if word.isalpha() and len(word) > 1]
     found = set(words)
     public = re.search(r"\b(non|not) (secret|classified)", key)
-    secret = bool(found & _SECRET or re.search(r"\b(eyes|gm) only\b|\b(for|to) the gm\b", key))
+    secret = bool(found & _SECRET or _FOR_THE_GM.search(key))
     known = bool(words) and found <= _KNOWN
     topic = next((t for t, names in _TOPICS.items() if found & names), Topic.ANY)
     verbs = [verb for verb, names in _VERBS.items() if found & word_set(names)]

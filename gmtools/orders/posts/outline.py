@@ -24,7 +24,10 @@ _ATTRIBUTION = re.compile(
     r"|quote( from:? .{1,80}|:)|(quote: )?originally posted by .{1,40}",
     re.I,
 )
-_SAYS_MORE = re.compile(r"\d ?x? ?(army|air|fleet|ip (on|for|to))|: .*[a-z]{3}", re.IGNORECASE)
+_SAYS_MORE = re.compile(
+    r"\d ?x? ?(army|air|fleet|ip (on|for|to))|: .*[a-z]{3}|(?<!ip)(?<!turn): x?\d{1,2}x?$",
+    re.IGNORECASE,
+)
 _A_TITLE = re.compile(r"\b(orders?|turn|spending|budget|list|queue|section|phase)\b", re.IGNORECASE)
 _POINTS_ON = re.compile(
     r"\b(the following|below|what follows|from here on|here(.s| is) what)\b"

@@ -51,8 +51,9 @@ def judge(said: Mentions, listed: bool = False, story: bool = False) -> Verdict:
     if story:
         return Verdict.DOUBT if acts and said.counts(in_digits=True) else Verdict.TALK
     acts |= cues.is_condition(said.text) and cues.opens_with_verb(said.text.rpartition(",")[2])
-    acts |= bool(said.things and cues.PROCLAMATION.search(said.text))
-    unsure = acts or _reports(said) or _proposes(said) or _is_terse(said, listed)
+    unsure = (
+        acts or _announces(said) or _reports(said) or _proposes(said) or _is_terse(said, listed)
+    )
     return Verdict.DOUBT if unsure else Verdict.TALK
 
 
@@ -131,6 +132,15 @@ def _reports(said: Mentions) -> bool:
         if heading_for and said.any_in(at - 5, at, UNIT) and said.any_in(at + 1, at + 3, PLACE):
             return True
     return False
+
+
+def _announces(said: Mentions) -> bool:
+    """As in "The canal is closed to Brazil", "I'd like a frigate" and "We accept"."""
+    if cues.ASSENT.match(said.text) and len(said.words) <= 2 * _SHORT:
+        return True
+    new_unit = any(said.word(at - 1) == "new" and kind == UNIT for at, kind in said.things.items())
+    cued = cues.PROCLAMATION.search(said.text) or cues.WISH.search(said.text)
+    return bool(said.things and cued) or (new_unit and not said.is_past)
 
 
 def _harms(said: Mentions, at: int) -> bool:
