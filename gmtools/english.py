@@ -30,9 +30,9 @@ def join(items: Iterable[str], word: str = "and") -> str:
 
 def ordinal(number: int) -> str:
     """`1st`, `12th`, `23rd`."""
-    suffix = (
-        "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    )
+    if number % 100 in (11, 12, 13):
+        return f"{number}th"
+    suffix = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"
 
 

@@ -9,24 +9,37 @@ import typer
 
 from gmtools.cli import adopting, fairness, inbox, maps, odds, posting, starting, turns, wiring
 
-COMMANDS: tuple[Callable[..., None], ...] = (
-    *starting.COMMANDS,
-    *adopting.COMMANDS,
-    *wiring.COMMANDS,
-    *inbox.COMMANDS,
-    *turns.COMMANDS,
-    *posting.COMMANDS,
-    *maps.COMMANDS,
-    *fairness.COMMANDS,
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    starting.demo,
+    starting.new,
+    adopting.adopt,
+    adopting.import_,
+    wiring.setup,
+    wiring.doctor,
+    inbox.orders,
+    turns.check,
+    turns.preview,
+    turns.resolve,
+    turns.undo,
+    posting.export,
+    posting.publish,
+    posting.template,
+    maps.map,
+    maps.borders,
+    fairness.verify,
+    fairness.commitment,
+    fairness.luck,
 )
+"""In the order that --help lists them."""
+
 app = typer.Typer(
     help="Resolves the turns of a forum nation game in its GM's own workbook.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in COMMANDS:
-    app.command()(command)
+for command in _COMMANDS:
+    app.command(command.__name__.removesuffix("_"))(command)
 app.add_typer(odds.app, name="odds")
 
 

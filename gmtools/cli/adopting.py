@@ -1,6 +1,5 @@
 """The commands that take over a GM's own workbook or tables."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gmtools import english
-from gmtools.cli.output import reporting, warn
+from gmtools.cli.arguments import check_choice
+from gmtools.cli.output import name_backup, reporting, warn
 from gmtools.problems import Problem
 
 if TYPE_CHECKING:
@@ -56,8 +56,8 @@ def adopt(
     from gmtools.actions import adopting, importing
     from gmtools.workbook.making.content import preset_names
 
-    if preset is not None and preset not in preset_names():
-        raise typer.BadParameter(f"use one of {', '.join(preset_names())}.", param_hint="--preset")
+    if preset is not None:
+        check_choice(preset, preset_names(), "--preset")
     mapping = _pairs(corrections)
     with reporting(book):
         if book.suffix.casefold() in _TABLE_SUFFIXES:
@@ -103,9 +103,6 @@ def import_(
         _show_import(done, book, dry_run)
 
 
-import_.__name__ = "import"
-
-
 def _show_taken(tables: Sequence["Taken"]) -> None:
     for table in tables:
         rows = english.some(table.rows, "row")
@@ -143,14 +140,10 @@ def _close(book: Path, outcome: str, done: "Adoption | Imported", dry_run: bool)
     if done.to_mend:
         print(f"Mend {english.count(len(done.to_mend), 'problem')} before the next turn:")
         print("\n".join(f"  {problem}" for problem in _shortened(done.to_mend)))
-    if done.backup:
-        print(f"Backup: {done.backup}", file=sys.stderr)
+    name_backup(done.backup)
 
 
 def _shortened(problems: Sequence[Problem]) -> list[Problem]:
     more = len(problems) - _MOST_LISTED
     rest = [Problem("", f"And {more:,} more. gmtools check lists them all.")] if more > 0 else []
     return [*problems[:_MOST_LISTED], *rest]
-
-
-COMMANDS = (adopt, import_)

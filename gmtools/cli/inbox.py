@@ -6,15 +6,14 @@ from typing import Annotated
 
 import typer
 
-from gmtools.cli.output import reporting, warn
+from gmtools.cli.arguments import Book
+from gmtools.cli.output import name_backup, reporting, warn
 
 _STDIN = Path("-")
 
 
 def orders(
-    book: Annotated[
-        Path, typer.Argument(metavar="BOOK", help="The game's workbook.", readable=False)
-    ],
+    book: Book,
     files: Annotated[
         list[Path] | None,
         typer.Argument(
@@ -55,8 +54,4 @@ def orders(
         for line in (*done.questions, *done.roll_call):
             print(f"  {line}")
         warn(done.remarks, book)
-        if done.backup:
-            print(f"Backup: {done.backup}", file=sys.stderr)
-
-
-COMMANDS = (orders,)
+        name_backup(done.backup)

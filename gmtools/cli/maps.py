@@ -1,15 +1,14 @@
 """The commands that draw the map and read a GM's own."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import gmtools
-from gmtools.cli.output import reporting, warn
+from gmtools.cli.arguments import Book
+from gmtools.cli.output import name_backup, reporting, warn
 
-Book = Annotated[Path, typer.Argument(metavar="BOOK", help="The game's workbook.", readable=False)]
 Picture = Annotated[
     Path | None,
     typer.Option(help="A map of your own, in place of Map Image on Settings.", readable=False),
@@ -61,8 +60,4 @@ def borders(
                 print(f"  {territory}: {', '.join(neighbours)}")
         else:
             print(f"{output or book}: {draft.summary}")
-        if draft.backup:
-            print(f"Backup: {draft.backup}", file=sys.stderr)
-
-
-COMMANDS = (map, borders)
+        name_backup(draft.backup)

@@ -1,7 +1,6 @@
 """The commands that answer "what are my chances?"."""
 
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -29,7 +28,7 @@ _LONG_RUN = 20_000
 """From so many runs, the progress bar is shown even where stderr is no terminal."""
 
 
-def chosen_preset(preset: str | None, book: Path | None, default: str) -> str:
+def _chosen_preset(preset: str | None, book: Path | None, default: str) -> str:
     if preset and book:
         raise typer.BadParameter("choose either --preset or --book.")
     return preset or default
@@ -45,7 +44,7 @@ def land(
     as_json: Json = False,
 ) -> None:
     """The exact odds of a land battle."""
-    rules = chosen_preset(preset, book, "iotcw")
+    rules = _chosen_preset(preset, book, "iotcw")
     with reporting(book):
         _show(gmtools.odds_land(attack, defend, preset=rules, book=book), as_json)
 
@@ -63,12 +62,11 @@ def sea(
     from rich.console import Console
     from rich.progress import Progress
 
-    rules, console = chosen_preset(preset, book, "iotcw"), Console(stderr=True)
+    rules, console = _chosen_preset(preset, book, "iotcw"), Console(stderr=True)
     shown = console.is_terminal or runs >= _LONG_RUN
+    progress = Progress(console=console, transient=console.is_terminal, disable=not shown)
     with reporting(book):
-        with Progress(
-            console=console, transient=console.is_terminal, disable=not shown
-        ) as progress:
+        with progress:
             task = progress.add_task("Fighting", total=runs)
             odds = gmtools.odds_sea(
                 attack,
@@ -91,11 +89,9 @@ def ratio(
     as_json: Json = False,
 ) -> None:
     """A battle by ratio: its working, its outcome, and what the next band would take."""
-    from gmtools.actions.calculating import odds_ratio
-
-    rules = chosen_preset(preset, book, "ratio")
+    rules = _chosen_preset(preset, book, "ratio")
     with reporting(book):
-        odds = odds_ratio(attack, defend, preset=rules, book=book)
+        odds = gmtools.odds_ratio(attack, defend, preset=rules, book=book)
     if as_json:
         print(json.dumps(asdict(odds)))
         return
@@ -106,8 +102,7 @@ def ratio(
 
 def _show(odds: "Odds", as_json: bool) -> None:
     if as_json:
-        json.dump(asdict(odds), sys.stdout)
-        print()
+        print(json.dumps(asdict(odds)))
         return
     for outcome, chance in (
         ("Attacker wins", odds.attacker),

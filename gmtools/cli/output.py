@@ -18,6 +18,11 @@ def warn(warnings: Iterable[Problem], book: Path | None = None) -> None:
         print(f"{book}: warning: {warning}" if book else f"warning: {warning}", file=sys.stderr)
 
 
+def name_backup(backup: Path | None) -> None:
+    if backup:
+        print(f"Backup: {backup}", file=sys.stderr)
+
+
 @contextmanager
 def reporting(subject: Path | None = None, stream: TextIO | None = None) -> Iterator[None]:
     """Turn any failure into a message and exit status 1."""

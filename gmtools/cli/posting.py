@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 
 from gmtools import english
+from gmtools.cli.arguments import Book
 from gmtools.cli.output import reporting, warn
 from gmtools.problems import InputError
 
 _FORMATS = "bbcode, phpbb, markdown, discord, reddit, wiki, html or text"
-Book = Annotated[Path, typer.Argument(metavar="BOOK", help="The game's workbook.", readable=False)]
 Turn = Annotated[int | None, typer.Option(help="A past turn, in place of the last resolved.")]
 Limit = Annotated[
     int | None, typer.Option(min=0, help="The most characters in a post, or 0 for no limit.")
@@ -104,6 +104,3 @@ def template(
         path = copy_template(kind, output)
         print(f"Wrote {path}. Put it beside the workbook, and edit it in any text editor.")
         print(f"To use it, write {path.name} as {SETTINGS[kind].name} on Settings.")
-
-
-COMMANDS = (export, publish, template)

@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 import gmtools
+from gmtools.cli.arguments import check_choice
 from gmtools.cli.output import reporting
+
+Folder = Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to put it.")]
 
 
 def demo(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to put it.")] = Path(
-        "gmtools-demo"
-    ),
+    folder: Folder = Path("gmtools-demo"),
     sample: Annotated[str, typer.Option(help="Which game, such as cold-war-1960.")] = "demo",
     turn: Annotated[int | None, typer.Option(help="Which of its turns, if not the last.")] = None,
     unresolved: Annotated[
@@ -25,8 +26,7 @@ def demo(
     """Copy an invented game into a folder, resolve its turn and publish it."""
     from gmtools.workbook.making.samples import sample_names
 
-    if sample not in sample_names():
-        raise typer.BadParameter(f"use one of {', '.join(sample_names())}.", param_hint="--sample")
+    check_choice(sample, sample_names(), "--sample")
     with reporting(folder):
         made = gmtools.demo(
             folder, sample=sample, turn=turn, resolved=not unresolved, buttons=not xlsx
@@ -59,11 +59,7 @@ def new(
     """Start a game in a new workbook."""
     from gmtools.workbook.making.content import preset_names
 
-    if preset not in preset_names():
-        raise typer.BadParameter(f"use one of {', '.join(preset_names())}.", param_hint="--preset")
+    check_choice(preset, preset_names(), "--preset")
     with reporting(book):
         gmtools.new(book, preset=preset, blank=blank, seed=seed)
         print(f"Made {book}. Open it, and begin at its Start sheet.")
-
-
-COMMANDS = (demo, new)

@@ -8,18 +8,21 @@ from typing import Annotated
 import typer
 
 import gmtools
-from gmtools.cli.output import for_each, reporting, warn
+from gmtools.cli.arguments import Book
+from gmtools.cli.output import for_each, name_backup, reporting, warn
 
-Book = Annotated[Path, typer.Argument(metavar="BOOK", help="The game's workbook.", readable=False)]
 Books = Annotated[
     list[Path], typer.Argument(metavar="BOOK...", help="Games' workbooks.", readable=False)
 ]
 
 
-class Until(StrEnum):
+class _Stage(StrEnum):
     ECONOMY = "economy"
     BATTLES = "battles"
     EXPANSION = "expansion"
+
+
+Until = Annotated[_Stage | None, typer.Option(help="Stop after this stage.")]
 
 
 def check(books: Books) -> None:
@@ -38,7 +41,7 @@ def resolve(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Tell what would happen, and change nothing.")
     ] = False,
-    until: Annotated[Until | None, typer.Option(help="Stop after this stage.")] = None,
+    until: Until = None,
     output: Annotated[
         Path | None, typer.Option(help="Save to this file, and leave BOOK as it is.")
     ] = None,
@@ -52,13 +55,14 @@ def resolve(
 
     def work(book: Path) -> None:
         if dry_run:
-            return _print_preview(book, until, sheet=False)
+            _print_preview(book, until, sheet=False)
+            return
         done = gmtools.resolve(book, until=until, output=output, allow_empty=allow_empty)
         warn(done.warnings, book)
         print(f"{done.saved or book}: {done.summary}")
         if done.errata is not None:
             print(done.errata or "For the public, all came out as it did before the undo.")
-        return _name_backup(done.backup)
+        name_backup(done.backup)
 
     # A book that is named twice, perhaps by a wildcard, must not pass two turns.
     for_each(list({book.resolve(): book for book in books}.values()), work)
@@ -66,7 +70,7 @@ def resolve(
 
 def preview(
     book: Book,
-    until: Annotated[Until | None, typer.Option(help="Stop after this stage.")] = None,
+    until: Until = None,
     sheet: Annotated[bool, typer.Option("--sheet", help="Write it on the Preview sheet.")] = False,
 ) -> None:
     """Show all that resolving would do, with the real dice."""
@@ -74,11 +78,13 @@ def preview(
         _print_preview(book, until, sheet)
 
 
-def _print_preview(book: Path, until: Until | None, sheet: bool) -> None:
+def _print_preview(book: Path, until: _Stage | None, sheet: bool) -> None:
     seen = gmtools.preview(book, until=until, sheet=sheet)
     warn(seen.warnings, book)
     print(f"{book}: {seen.summary}" + ("" if sheet else " Nothing was written."))
-    for line in () if sheet else seen.lines:
+    if sheet:
+        return
+    for line in seen.lines:
         mark = "" if line.seen_by in ("", "everyone") else " [not public]"
         whose = f"{line.nation}: " if line.topic == "Order" else ""
         print(f"  {line.rule or line.topic:<5}  {whose}{line.story}{mark}")
@@ -92,12 +98,4 @@ def undo(book: Book) -> None:
         done = gmtools.undo(book)
         warn(done.warnings, book)
         print(f"{book}: {done.summary}")
-        _name_backup(done.backup)
-
-
-def _name_backup(backup: Path | None) -> None:
-    if backup:
-        print(f"Backup: {backup}", file=sys.stderr)
-
-
-COMMANDS = (check, preview, resolve, undo)
+        name_backup(done.backup)

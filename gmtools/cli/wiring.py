@@ -50,6 +50,3 @@ def doctor(
     if broken:
         raise typer.Exit(1)
     print("Nothing to mend." if books else "Nothing to mend. Name a workbook to check it as well.")
-
-
-COMMANDS = (setup, doctor)
