@@ -2,24 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
+from typing import TypeVar
 
 from gmtools import english
 from gmtools.workbook.history.hand_edits import in_words
 from gmtools.workbook.history.journal import Entry, RowChange, naming_columns
 from gmtools.workbook.history.prints import digest, text_of
-from gmtools.workbook.schema import Sheet
+from gmtools.workbook.schema import Lookup, Sheet
 from gmtools.workbook.sheets import TABLES
-from gmtools.workbook.sheets.world import Orders
+from gmtools.workbook.sheets.world import Nations, Orders
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, Table
+
+T = TypeVar("T")
 
 
 def reverse(tables: Tables, entry: Entry) -> None:
     """Each cell where the GM's typing and the undoing collide is left alone, with a warning."""
+    renamed = _renamed(tables, entry)
     for title, changes in entry.changed.items():
         table = tables[_sheet(tables, title)]
-        for change, row in _find_rows(table, changes):
+        for change, row in _find_rows(table, _in_new_names(changes, table, renamed)):
             if row:
                 _restore(row, change)
             elif not change.added:
@@ -28,6 +33,44 @@ def reverse(tables: Tables, entry: Entry) -> None:
                 tables.findings.warn(table.title, message)
     for title, digests in entry.logged.items():
         _clear_log(tables.open(_sheet(tables, title), whole=False), entry.turn, digests)
+
+
+def _renamed(tables: Tables, entry: Entry) -> dict[str, str]:
+    """The nations that the GM has renamed by hand since, by their old names."""
+    rows = _find_rows(tables[Nations], entry.changed.get(Nations.title, []))
+    now = {text_of(row.current(Nations.nation)) for row in tables[Nations].rows}
+    names = (
+        (change.names[Nations.nation.name], text_of(row.current(Nations.nation)))
+        for change, row in rows
+        if row
+    )
+    return {old: new for old, new in names if new and old not in now}
+
+
+def _in_new_names(
+    changes: list[RowChange], table: Table, renamed: dict[str, str]
+) -> list[RowChange]:
+    """Only in the columns that have lost the old name: elsewhere it may stand as an alias."""
+    for old, new in renamed.items():
+        columns = {
+            column.name
+            for column in table.columns
+            if column.lookup is Lookup.NATIONS
+            and all(row.current(column) != old for row in table.rows)
+        }
+        changes = [_with_name(change, columns, old, new) for change in changes]
+    return changes
+
+
+def _with_name(change: RowChange, columns: set[str], old: str, new: str) -> RowChange:
+    def put(column: str, value: T) -> T | str:
+        return new if column in columns and value == old else value
+
+    return replace(
+        change,
+        names={column: put(column, name) for column, name in change.names.items()},
+        cells={c: (put(c, was), put(c, became)) for c, (was, became) in change.cells.items()},
+    )
 
 
 def _sheet(tables: Tables, title: str) -> type[Sheet]:
