@@ -297,3 +297,15 @@ def test_a_faction_beside_the_nations_name_is_its_bloc(tmp_path):
     workbook.save(tmp_path / "kept.xlsx")
     columns = mapped(adopt(tmp_path / "kept.xlsx"))["Nations"][1]
     assert columns == {"Nation": "Nation Name", "Player": "Player", "Bloc": "Faction"}
+
+
+def test_a_grid_of_relations_is_not_passed_over_in_silence(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (("Country", "Player"), ("France", "amy"), ("Poland", "bob")):
+        workbook.active.append(row)
+    grid = workbook.create_sheet("Relations")
+    for row in ((None, "France", "Poland"), ("France", None, "War")):
+        grid.append(row)
+    workbook.save(tmp_path / "kept.xlsx")
+    (warning,) = (w for w in adopt(tmp_path / "kept.xlsx").warnings if w.where == "Relations")
+    assert "copy that to gmtools' Diplomacy sheet" in warning.message

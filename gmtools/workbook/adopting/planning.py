@@ -82,14 +82,36 @@ class Planner:
         """Of tables that may belong to the game, and were not taken."""
         taken = {found.title for found in plan.matches.values()}
         core = (plan.matches[sheet] for sheet in CORE if sheet in plan.matches)
-        return [hint for found in core for hint in crowding.tables_beside(found)] + [
+        beside = [hint for found in core for hint in crowding.tables_beside(found)]
+        return (
+            beside
+            + self._unread(plan, taken)
+            + [
+                Problem(
+                    found.title,
+                    f"this sheet has a {found.label(found.keys[0])} column, but was not taken for"
+                    f' {sheet.title}. If it should be: --map "{sheet.title}={found.title}".',
+                )
+                for sheet in CORE
+                if sheet not in plan.matches and not self.is_game
+                for found in self._recogniser.candidates(sheet, {})
+                if found.title not in taken and spelling(found.label(found.keys[0])) != usual.VAGUE
+            ]
+        )
+
+    def _unread(self, plan: Plan, taken: set[str]) -> list[Problem]:
+        """Sheets titled as the game's are and laid out otherwise, such as a grid of relations."""
+        sought = (s for s in plan.content.sheets() if s.title in usual.RECOGNISED)
+        return [
             Problem(
-                found.title,
-                f"this sheet has a {found.label(found.keys[0])} column, but was not taken for"
-                f' {sheet.title}. If it should be: --map "{sheet.title}={found.title}".',
+                title,
+                f"this sheet is left alone, since its columns are not those of {sheet.title}."
+                f" For the game to use what it holds, copy that to gmtools' {sheet.title} sheet.",
             )
-            for sheet in CORE
-            if sheet not in plan.matches and not self.is_game
-            for found in self._recogniser.candidates(sheet, {})
-            if found.title not in taken and spelling(found.label(found.keys[0])) != usual.VAGUE
+            for sheet in sought
+            if sheet not in plan.matches and sheet is not Settings and not self.is_game
+            for title in self._host.sheet_names()
+            if title not in taken
+            and spelling(title) in usual.titles(sheet)
+            and all(found.title != title for found in self._recogniser.candidates(sheet, {}))
         ]
