@@ -49,6 +49,7 @@ _EVERYONE = re.compile(
 _MANY_THINGS = re.compile(r"((?:grant|give|award|fine) \D+? )(\d.*)", re.IGNORECASE)
 _MANY_NATIONS = re.compile(r"((?:grant|give|award|fine) )(\D+?)( \d.*) each", re.IGNORECASE)
 _MANY_FIRST = re.compile(r"((?:grant|give|hand|take) )(.+)( (?:to|from) .+)", re.IGNORECASE)
+_FROM_A_FLEET = re.compile(r"(?:take|remove|sink) (.+) (?:from|in) (?:the )?(.+)", re.IGNORECASE)
 _NEW_PLAYER = re.compile(r"replace (.+?) (?:with|by) (.+)", re.IGNORECASE)
 _MORE_ORDER = re.compile(r"\d|^(an?|one|two|three|[A-Z]\w*)\b|\band\b")
 _MOST_MARKS = 5
@@ -93,6 +94,10 @@ class EverydayDecrees:
             yield [match[1] + thing for thing in listed(match[2])]
         for match in filter(None, (_MANY_NATIONS.fullmatch(order), _MANY_FIRST.fullmatch(order))):
             yield [match[1] + name + match[3] for name in listed(match[2])]
+        if match := _FROM_A_FLEET.fullmatch(order):
+            fleets = [f for f in self._names.game.fleets if fold(f.name) == fold(match[2])]
+            if len(fleets) == 1:
+                yield [f"take {match[1]} from {fleets[0].nation} in {fleets[0].name}"]
         if match := _NEW_PLAYER.fullmatch(order):
             played = [nation for nation in nations if fold(nation.player) == fold(match[1])]
             if len(played) == 1:

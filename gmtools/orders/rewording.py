@@ -9,6 +9,7 @@ _PLAINER = tuple(
     for pattern, plain in (
         (r"\$ ?(?=\d)|(?<=\d) ?\$", ""),
         (r" ?[(\[]\d+ ?(?:/ ?\d+(?: ?ip)?(?: spent| used)?|(?:ip )?(?:left|remaining))[)\]]$", ""),
+        (r"\bwhat(?:['’]s|ever['’]s| is|ever is) left(?: over)?\b", "the rest"),
         (r"\barmys\b", "armies"),
         (r"\b(else|rest|remainder|leftovers?|ip) (?:goes|go|will go) ", r"\1 "),
         (r"^(\d+ ?ip) (?:>|into|towards?) ", r"\1 on "),

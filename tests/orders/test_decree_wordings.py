@@ -27,6 +27,7 @@ def reader():
         ("lower Brazil's satisfaction by 10", ["take 10 satisfaction from Brazil"]),
         ("Brazil gets 2 armies, 1 nuke", ["grant 2 armies to Brazil", "grant 1 nuke to Brazil"]),
         ("Brazil gets 2 frigates for Red Fleet", ["grant 2 frigates in Red Fleet to Brazil"]),
+        ("sink 1 frigate in Red Fleet", ["take 1 frigate in Red Fleet from Andean Union"]),
         ("give everyone 1 IP", [f"grant 1 IP to {row[0]}" for row in NATIONS]),
         ("hand Peru and Iraq to Plata", ["hand Peru to Plata", "hand Iraq to Plata"]),
         ("Trinidad and Tobago joins Plata", ["hand Trinidad and Tobago to Plata"]),

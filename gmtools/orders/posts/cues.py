@@ -26,10 +26,12 @@ AMENDMENT = re.compile(
     r"(?:put|post|publish|show|reveal|mention|include|announce|tell)"
     r"\b.{0,30}\b(?:update|public\w*|anyone|anybody|others?|players|this|that|it)\W*$"
     r"|\b(?:out of|not for) the (?:update|public)"
-    r"|\b(?:between us|off the record|eyes only|hush.hush)\b"
-    r"|\bkeep (?:this|that|it) (?:quiet|under wraps)|^\W*(?:shh+|psst)\b|^[\^↑]+ ?\w"
-    r"|\b(?:pending|subject to|contingent|depends? on|disregard|wrong (?:thread|game|channel))\b"
-    r"|\b(?:hidden|secret) from\b|\b(?:nobody|no.?one)\b.{0,20}\b(?:know|find out|see|hear)\b"
+    r"|\b(?:(?:stays|just) between us|off the record|eyes only|hush.hush)\b"
+    r"|\bkeep (?:this|that|it) (?:quiet|under|between|to yourself)"
+    r"|^\W*(?:shh+|psst)\b|^[\^↑]+ ?\w"
+    r"|\b(?:pending|subject to|contingent|disregard|wrong (?:thread|game|channel))\b"
+    r"|\b(?:(?:this|that|it) (?:all )?depends|that one|only (?:if|after|when))\b|, no\W*$"
+    r"|\b(?:hidden|secret) from\b|\b(?:nobody|no.?one)\b.{0,20}\b(?:know|find out)\b"
     r"|(?<!\S)/s\W*$",
     re.IGNORECASE,
 )
@@ -50,20 +52,20 @@ ALL_ABOVE = re.compile(
 """In an amendment, what makes it one of every order so far."""
 PROCLAMATION = re.compile(
     r"\bstate of war\b|\b(is|are|be|remains?|stands?) (now |hereby |henceforth |officially )*"
-    r"(closed|shut|(re)?opened|open to|ceded|dissolved|ended|over|void|terminated|cancell?ed"
+    r"(closed|shut|(re)?opened|open to|ceded|dissolved|ended|void|terminated|cancell?ed"
     r"|suspended|declared|accepted|expelled|admitted|allies|allied|at peace)\b",
     re.IGNORECASE,
 )
 """An order given as a fact: "The canal is closed to Brazil"."""
 ASSENT = re.compile(
-    r"\W*(((we|i) )?(hereby |gladly )?(accept|agree)"
+    r"([^,]*, |\W*)(((we|i) )?(hereby |gladly )?(accept|agree(?! with))"
     r"|((deal|offer|proposal|terms) )?(accepted|agreed)"
     r"|yes to)\b",
     re.IGNORECASE,
 )
 """An order that leaves out what it is about."""
 WISH = re.compile(
-    r"\b(please|(i|we)(.d| would)? (like|want|need)|(is|are) yours"
+    r"\b(please\W*$|(i|we)(.d| would)? (like|want|need) (an?|another|more|some)|(is|are) yours"
     r"|(means|it.s|it is) war)\b|: war\b",
     re.IGNORECASE,
 )

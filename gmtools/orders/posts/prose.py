@@ -6,6 +6,7 @@ moment. So whatever ties a verb of action to a thing in the game is asked about.
 
 from enum import Enum, auto
 
+from gmtools.names import tokens
 from gmtools.orders import hedges
 from gmtools.orders.posts import cues
 from gmtools.orders.posts import lexicon as lex
@@ -139,8 +140,10 @@ def _announces(said: Mentions) -> bool:
     if cues.ASSENT.match(said.text) and len(said.words) <= 2 * _SHORT:
         return True
     new_unit = any(said.word(at - 1) == "new" and kind == UNIT for at, kind in said.things.items())
-    cued = cues.PROCLAMATION.search(said.text) or cues.WISH.search(said.text)
-    return bool(said.things and cued) or (new_unit and not said.is_past)
+    fact = cues.PROCLAMATION.search(said.text)
+    if fact and said.any_in(0, len(tokens(said.text[: fact.end()])) + 2):
+        return True
+    return bool(said.things and cues.WISH.search(said.text)) or (new_unit and not said.is_past)
 
 
 def _harms(said: Mentions, at: int) -> bool:
