@@ -18,21 +18,33 @@ from gmtools.workbook.sheets.logs import (
 from gmtools.workbook.state.binding import Tables
 
 Values = dict[Column[Any], Any]
-LINES_IN_A_ROW = 24
+CONTINUED = "(continued)"
+_LINES_IN_A_ROW = 24
 """Excel cannot make a row tall enough to show many more."""
+
+
+def audience_in_words(event: Event) -> str:
+    if event.audience is None:
+        return "everyone"
+    return english.join(event.audience) or "the GM alone"
+
+
+def working_in_cells(working: Sequence[str]) -> list[str]:
+    """One cell or more, each for a row of its own."""
+    starts = range(0, len(working) or 1, _LINES_IN_A_ROW)
+    return ["\n".join(working[start : start + _LINES_IN_A_ROW]) for start in starts]
 
 
 def append_logs(tables: Tables, record: StageRecord) -> None:
     for event in record.events:
         log, rows = _rows(event)
-        audience = "everyone" if event.audience is None else english.join(event.audience)
         for values in rows:
             tables.open(log, whole=False).append(
                 {
                     log.turn: record.turn,
                     log.story: event.story,
                     log.rule: event.rule,
-                    log.seen_by: audience or "the GM alone",
+                    log.seen_by: audience_in_words(event),
                     **values,
                 }
             )
@@ -81,10 +93,7 @@ def _rows(event: Event) -> tuple[type[Log], Sequence[Values]]:
 
 
 def _battle_rows(battle: Battle) -> Iterator[Values]:
-    first, *rest = (
-        "\n".join(battle.working[start : start + LINES_IN_A_ROW])
-        for start in range(0, len(battle.working) or 1, LINES_IN_A_ROW)
-    )
+    first, *rest = working_in_cells(battle.working)
     yield {
         BattleLog.place: battle.place,
         BattleLog.attacker: english.join(battle.attacker.nations),
@@ -98,6 +107,6 @@ def _battle_rows(battle: Battle) -> Iterator[Values]:
     for working in rest:
         yield {
             BattleLog.place: battle.place,
-            BattleLog.story: "(continued)",
+            BattleLog.story: CONTINUED,
             BattleLog.working: working,
         }

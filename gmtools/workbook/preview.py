@@ -12,7 +12,7 @@ from gmtools.workbook.gamebook import open_settings
 from gmtools.workbook.history import journal
 from gmtools.workbook.history.hand_edits import in_words
 from gmtools.workbook.history.prints import text_of
-from gmtools.workbook.logs import LINES_IN_A_ROW
+from gmtools.workbook.logs import CONTINUED, audience_in_words, working_in_cells
 from gmtools.workbook.sheets.logs import Preview
 from gmtools.workbook.sheets.world import Nations, Orders
 from gmtools.workbook.state.orders import OrderRows
@@ -38,13 +38,9 @@ def order_lines(orders: OrderRows, outcomes: Mapping[str, Outcome]) -> Iterator[
         yield Line(ORDER, order.forced_by or order.nation, story, (outcome.result,))
 
 
-def _audience(event: Event) -> str:
-    return "everyone" if event.audience is None else english.join(event.audience) or "the GM alone"
-
-
 def event_lines(events: Iterable[Event]) -> Iterator[Line]:
     for event in events:
-        told = Line("", "", event.story, (), event.rule, _audience(event))
+        told = Line("", "", event.story, (), event.rule, audience_in_words(event))
         match event:
             case Battle():
                 nations = english.join(event.attacker.nations)
@@ -61,15 +57,18 @@ def event_lines(events: Iterable[Event]) -> Iterator[Line]:
 
 def change_lines(entry: journal.Entry) -> Iterator[Line]:
     for title, changes in entry.changed.items():
-        for change in changes if title != Orders.title else ():
-            cells = (
-                f"{column} {'' if change.added else f'from {in_words(text_of(old))} to '}"
-                + in_words(text_of(new))
-                for column, (old, new) in change.cells.items()
-            )
+        if title == Orders.title:
+            continue
+        for change in changes:
             name = "new row" if change.added else ", ".join(change.names.values())
-            story = f"{title}, {name}: {', '.join(cells)}."
+            story = f"{title}, {name}: {', '.join(_changed_cells(change))}."
             yield Line(CHANGE, change.names.get(Nations.nation.name, ""), story)
+
+
+def _changed_cells(change: journal.RowChange) -> Iterator[str]:
+    for column, values in change.cells.items():
+        old, new = (in_words(text_of(value)) for value in values)
+        yield f"{column} {new}" if change.added else f"{column} from {old} to {new}"
 
 
 def show(host: Host, turn: int, lines: Iterable[Line]) -> list[Edit]:
@@ -77,14 +76,14 @@ def show(host: Host, turn: int, lines: Iterable[Line]) -> list[Edit]:
     table.findings.stop_on_problems()
     table.clear(table.backwards())
     for line in lines:
-        for start in range(0, len(line.working) or 1, LINES_IN_A_ROW):
+        for part, working in enumerate(working_in_cells(line.working)):
             table.append(
                 {
                     Preview.turn: turn,
                     Preview.topic: line.topic,
                     Preview.nation: line.nation,
-                    Preview.story: "(continued)" if start else line.story,
-                    Preview.working: "\n".join(line.working[start : start + LINES_IN_A_ROW]),
+                    Preview.story: CONTINUED if part else line.story,
+                    Preview.working: working,
                     Preview.rule: line.rule,
                     Preview.seen_by: line.seen_by,
                 }
