@@ -14,9 +14,9 @@ from gmtools.model.game import Game
 from gmtools.model.systems import System
 from gmtools.model.units import Arm
 from gmtools.problems import Findings, InputError, Problem, Unreadable, quote
-from gmtools.workbook.layout import Layout
 from gmtools.workbook.schema import Sheet
 from gmtools.workbook.sheets.panels import OddsSheet
+from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, Table
 
 
@@ -82,7 +82,7 @@ def _complaint(error: InputError | Unreadable) -> str:
 
 def open_desk_sheet(host: Host, sheet: type[Sheet], findings: Findings) -> Table:
     """A workbook that lacks the sheet is given it."""
-    table = Table(host, sheet, findings, Layout(), whole=True)
+    table = Tables(host, findings)[sheet]
     findings.stop_on_problems()
     if not table.exists:
         host.apply([AddSheet(table.title, {c.name: c.width for c in sheet.columns}, hidden=False)])
@@ -111,11 +111,9 @@ def fill_odds(host: Host) -> tuple[str, list[Problem]]:
     for row in table.rows:
         if row.number not in answered:
             places = {row.where(column) for column in OddsSheet.columns}
+            faults = (problem.message for problem in findings.problems if problem.where in places)
             row.put(OddsSheet.outcome, "")
-            row.put(
-                OddsSheet.details,
-                " ".join(p.message for p in findings.problems if p.where in places),
-            )
+            row.put(OddsSheet.details, " ".join(faults))
     host.apply(table.edits())
     where = Problem(table.title, "Each battle has its odds beside it.")
     return f"Worked out {english.some(len(answered), 'battle')}.", findings.problems or [where]

@@ -8,7 +8,7 @@ from gmtools.model.records import Memo, StageRecord
 from gmtools.model.stages import Stage
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Findings, InputError, Problem
-from gmtools.workbook import archive, headers, logs, panels, renaming, switching
+from gmtools.workbook import archive, logs, panels, renaming, switching
 from gmtools.workbook.overlay import Overlay
 from gmtools.workbook.settings import RuleValues, SettingValues
 from gmtools.workbook.sheets import TABLES
@@ -35,12 +35,12 @@ from gmtools.workbook.state.units import read_unit_types
 
 def open_settings(host: Host) -> tuple[Tables, SettingValues]:
     """The first step in reading any workbook: is it a game, and one of a layout known here?"""
-    if not any(headers.find_title(host, sheet) for sheet in (Settings, Nations, Territories)):
+    tables = Tables(host, Findings())
+    if not any(map(tables.naming.find, (Settings, Nations, Territories))):
         raise InputError(
             "This workbook is not a game: it has no Settings, Nations or Territories sheet."
             " Make it one with gmtools adopt, or start one with gmtools new."
         )
-    tables = Tables(host, Findings())
     settings = SettingValues(tables[Settings])
     if (version := settings[declared.VERSION]) > declared.FORMAT_VERSION:
         message = f"format {version} comes from a newer gmtools. Install that, or a later one."

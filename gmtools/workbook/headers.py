@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from gmtools import english
-from gmtools.cells import Grid, Host, address
+from gmtools.cells import Grid, address
 from gmtools.names import closest
 from gmtools.problems import Findings, quote
-from gmtools.workbook.naming import Labels, Naming, apart, spelling
-from gmtools.workbook.schema import Column, Role, Sheet
+from gmtools.workbook.naming import Labels, apart, spelling
+from gmtools.workbook.schema import Column, Role
 from gmtools.workbook.sheets.mapping import MappingSheet
 
 SEARCHED_ROWS = 50
@@ -21,10 +21,6 @@ _A_SLIP_APART = 80
 class Header:
     row: int
     positions: dict[Column[Any], int]
-
-
-def find_title(host: Host, sheet: type[Sheet]) -> str | None:
-    return Naming(host).find(sheet)
 
 
 def texts_in(grid: Grid, row: int) -> dict[int, str]:
@@ -83,10 +79,10 @@ def check(
     for column, position in header.positions.items():
         for other, text in strangers.items():
             if spelling(text) == spelling(texts[position]) and column.role is not Role.SHOWN:
-                message = (
-                    f"a second {column.name} column. Rename the one that gmtools should ignore."
+                findings.problem(
+                    address(title, header.row, other),
+                    f"a second {column.name} column. Rename the one that gmtools should ignore.",
                 )
-                findings.problem(address(title, header.row, other), message)
     missing = [column for column in columns if column not in header.positions]
     for column in missing:
         position, message = _absence(column, names[column], strangers)

@@ -35,7 +35,7 @@ class Panel:
 
     @classmethod
     def find(cls, host: Host, sheet: type[Sheet]) -> "Panel | None":
-        title = headers.find_title(host, sheet)
+        title = Naming(host).find(sheet)
         if title is None:
             return None
         grid = host.read(title)
@@ -157,8 +157,9 @@ def _link(host: Host, place: SetCell) -> SetLink:
 
 def show_update(host: Host, text: str) -> list[Edit]:
     lines: list[Line] = [{UpdatePanel.text: line} for line in text.splitlines()]
-    if headers.find_title(host, UpdatePanel) is None:
-        title = Naming(host).title(UpdatePanel.title)
+    naming = Naming(host)
+    if naming.find(UpdatePanel) is None:
+        title = naming.title(UpdatePanel.title)
         widths = {column.name: column.width for column in UpdatePanel.columns}
         edits: list[Edit] = [AddSheet(title, widths, hidden=False)]
         for n, line in enumerate(text.splitlines(), 1):

@@ -30,7 +30,9 @@ _TAIL_ROWS, _MOST_ROWS_AT_ONCE = 40, 10_000
 
 
 def is_blank(value: Value) -> bool:
-    return not (value[:1].isalnum() or tidy(value)) if isinstance(value, str) else value is None
+    if isinstance(value, str):
+        return not (value[:1].isalnum() or tidy(value))  # The first test only saves time.
+    return value is None
 
 
 class Row:
@@ -112,8 +114,11 @@ class Row:
 
     def put(self, column: Column[T], value: T) -> None:
         """Write a value, unless the cell already says as much."""
-        cell = column.kind.write(value)
-        if cell != self.saved(column) if column.role is Role.SHOWN else value != self[column]:
+        if column.role is Role.SHOWN:
+            differs = column.kind.write(value) != self.saved(column)
+        else:
+            differs = value != self[column]
+        if differs:
             self.table.write(self.number, column, value)
 
 
@@ -126,10 +131,9 @@ class Table:
         sheet: type[Sheet],
         findings: Findings,
         layout: Layout,
+        naming: Naming,
         whole: bool,
-        naming: Naming | None = None,
-    ):
-        naming = naming or Naming(host)
+    ) -> None:
         self._naming, self._labels = naming, naming.labels(sheet)
         self.sheet, self.findings, self._host, self._layout = sheet, findings, host, layout
         self.columns = layout.columns(sheet)
@@ -148,12 +152,15 @@ class Table:
         if title:
             self._read(host.read(title, 1, LAST_ROW if whole else headers.SEARCHED_ROWS), whole)
         elif essential:
-            near = closest(self.title, host.sheet_names(), 75, whole=True)
-            advice = f"If {quote(near)} is it, rename it." if near else "Put it back from a backup."
-            if self.title != sheet.title:
-                advice += f" If you renamed it, type its new name on {MappingSheet.title}."
-            findings.problem(self.title, f"the workbook has no such sheet. {advice}")
+            self._report_absence()
         self.first_free_row = self._last_row + 1
+
+    def _report_absence(self) -> None:
+        near = closest(self.title, self._host.sheet_names(), 75, whole=True)
+        advice = f"If {quote(near)} is it, rename it." if near else "Put it back from a backup."
+        if self.title != self.sheet.title:
+            advice += f" If you renamed it, type its new name on {MappingSheet.title}."
+        self.findings.problem(self.title, f"the workbook has no such sheet. {advice}")
 
     def _read(self, grid: Grid, whole: bool) -> None:
         header = headers.locate(grid, self.columns, self._labels)
@@ -165,9 +172,11 @@ class Table:
             return
         self._grid, self.header_row, self.positions = grid, header.row, header.positions
         self._last_column = max(max(cells) for n, cells in grid.filled.items() if n >= header.row)
-        used = self._used_rows(grid) if whole else []
-        self.rows = self._data_rows(grid, used)
-        last = used[-1] if used else None if whole else next(self.backwards(), None)
+        if whole:
+            used = self._used_rows(grid)
+            self.rows, last = self._data_rows(grid, used), used[-1] if used else None
+        else:
+            last = next(self.backwards(), None)
         self._last_row = last.number if last else header.row
 
     def _used_rows(self, grid: Grid) -> list[Row]:
@@ -210,9 +219,8 @@ class Table:
             if not blank:
                 yield row
             elif len(self.findings.problems) == before:
-                row.problem(
-                    blank[0], f"this row has no {blank[0].name}. Fill it in, or clear the row."
-                )
+                message = f"this row has no {blank[0].name}. Fill it in, or clear the row."
+                row.problem(blank[0], message)
 
     def lay_out(self) -> None:
         """Add the sheet, or the columns, that a system which was just switched on needs."""
@@ -253,7 +261,8 @@ class Table:
             for column in list(self.positions):
                 if row.saved(column) is not None:
                     self.set_cell(row.number, column, None)
-            self._last_row -= row.number == self._last_row
+            if row.number == self._last_row:
+                self._last_row -= 1
 
     def append(self, values: Mapping[Column[Any], Any]) -> int:
         """Add a row below the last, and give its number."""

@@ -29,17 +29,15 @@ class Tables:
         return self.open(sheet, whole=True)
 
     def open(self, sheet: type[Sheet], whole: bool) -> Table:
-        if sheet not in self._tables:
-            self._tables[sheet] = Table(
-                self.host, sheet, self.findings, self.layout, whole, self.naming
-            )
-        return self._tables[sheet]
+        return self._table(sheet, self.findings, whole)
 
     def apart(self, sheet: type[Sheet]) -> Table:
         """With findings of its own, for a sheet whose faults must not stop a turn."""
+        return self._table(sheet, Findings(), whole=True)
+
+    def _table(self, sheet: type[Sheet], findings: Findings, whole: bool) -> Table:
         if sheet not in self._tables:
-            table = Table(self.host, sheet, Findings(), self.layout, True, self.naming)
-            self._tables[sheet] = table
+            self._tables[sheet] = Table(self.host, sheet, findings, self.layout, self.naming, whole)
         return self._tables[sheet]
 
     def __iter__(self) -> Iterator[Table]:
@@ -59,10 +57,8 @@ def named_rows(table: Table, column: Column[str], limit: int | None = None) -> d
     for row in table.complete_rows():
         first = rows.setdefault(fold(row[column]), row)
         if first is not row:
-            message = (
-                f"{row[column]} is also in row {first.number}. Rename or clear one of the two."
-            )
-            row.problem(column, message)
+            advice = "Rename or clear one of the two."
+            row.problem(column, f"{row[column]} is also in row {first.number}. {advice}")
     return {row[column]: row for row in rows.values()}
 
 
