@@ -23,13 +23,12 @@ class MappedBook:
         self.loaded = GameBook(self.opened.host, with_orders=False)
         self.rows = self.loaded.territories.rows
         self.warnings = self.opened.warnings()
-        self.file = self.opened.path or self.opened.host.saved_file()
+        self.file = self.opened.file
         self._where = "--image" if image else self.loaded.settings.where(MAP_IMAGE)
         self.picture = Path(image) if image else self._named_picture()
 
     def _named_picture(self) -> Path | None:
-        # Windows' "Copy as path" adds quotes, and a workbook may move between systems.
-        typed = self.loaded.settings[MAP_IMAGE].strip('"').replace("\\", "/")
+        typed = files.typed_path(self.loaded.settings[MAP_IMAGE])
         if not typed:
             return None
         if self.file is None and not Path(typed).is_absolute():

@@ -36,6 +36,11 @@ class OpenBook:
         self._data = files.read_bytes(self.path) if self.path else b""
         self.host: Host = book if isinstance(book, Host) else XlsxBook(self._data, model_for)
 
+    @property
+    def file(self) -> Path | None:
+        """Where the workbook is on this computer, whether or not a program has it open."""
+        return self.path or self.host.saved_file()
+
     def warnings(self) -> list[Problem]:
         found = list(dict.fromkeys(self.host.warnings))
         if self.path and (lock := files.lock_on(self.path)):
@@ -55,6 +60,11 @@ class OpenBook:
             raise InputError(f"The output must end in {self.path.suffix}, as the workbook does.")
         files.check_writable(target)
         return target
+
+    def stop_on_obstacles(self, edits: Sequence[Edit]) -> None:
+        """For a dry run, which must fail wherever a commit would."""
+        if problems := self.host.obstacles(edits):
+            raise InputError(problems)
 
     def commit(
         self, edits: Sequence[Edit], occasion: str, output: PathLike | None = None

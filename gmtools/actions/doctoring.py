@@ -50,11 +50,14 @@ def _excel(platform: str) -> Iterator[Finding]:
         yield Finding("Config", str(config))
     yield _python(wiring.expanded(interpreter or sys.executable), "gmtools.excel")
     if platform == "darwin":
-        script = wiring.mac_script(wiring.xlwings_version())
-        there = script.is_file()
-        yield Finding(
-            "Mac script", f"{script}{'' if there else ' is missing.'}", "" if there else _SET_UP
-        )
+        yield _mac_script()
+
+
+def _mac_script() -> Finding:
+    script = wiring.mac_script(wiring.xlwings_version())
+    if script.is_file():
+        return Finding("Mac script", str(script))
+    return Finding("Mac script", f"{script} is missing.", _SET_UP)
 
 
 def _python(interpreter: str, door: str) -> Finding:

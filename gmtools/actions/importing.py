@@ -42,9 +42,8 @@ def _read(
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("This is a workbook. Save its sheet as CSV, or use gmtools adopt.")
     text, warnings = texts.decode(data, encoding)
-    return CsvTable(
-        Path(file).stem, texts.csv_rows(text, MOST_LINES), sheet, mapping or {}
-    ), warnings
+    rows = texts.csv_rows(text, MOST_LINES)
+    return CsvTable(Path(file).stem, rows, sheet, mapping or {}), warnings
 
 
 def import_csv(
@@ -64,9 +63,9 @@ def import_csv(
     opened = OpenBook(book)
     entry = table.enter(opened.host)
     backup = None
-    if dry_run and (obstacles := opened.host.obstacles(entry.edits)):
-        raise InputError(obstacles)
-    if entry.edits and not dry_run:
+    if dry_run:
+        opened.stop_on_obstacles(entry.edits)
+    elif entry.edits:
         backup = opened.commit(entry.edits, "importing")
     to_mend, advice = ((), ()) if dry_run else examine(opened.host)
     return Imported(entry.summary, entry.taken, (*warnings, *entry.notes, *advice), to_mend, backup)
@@ -81,7 +80,8 @@ def new_from_csv(
     dry_run: bool = False,
 ) -> Imported:
     """Start a game with a file's nations, on the stock world, or with its territories."""
-    path, (table, warnings) = Path(book), _read(file, None, mapping, None)
+    path = Path(book)
+    table, warnings = _read(file, sheet=None, mapping=mapping, encoding=None)
     if path.exists():
         raise InputError(f"There is already a {path.name}. To add to it, use gmtools import.")
     files.check_name(path)

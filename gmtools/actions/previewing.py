@@ -6,10 +6,9 @@ from gmtools import english
 from gmtools.actions.books import Book, OpenBook
 from gmtools.actions.resolving import last_stage
 from gmtools.actions.trying import try_turn
-from gmtools.problems import InputError, Problem
-from gmtools.workbook import preview as sheet_of
+from gmtools.problems import Problem
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.preview import Line
+from gmtools.workbook.preview import Line, change_lines, event_lines, order_lines, show
 
 
 @dataclass(frozen=True)
@@ -31,16 +30,15 @@ def preview(book: Book, *, until: str | None = None, sheet: bool | None = None) 
     opened = OpenBook(book, to_change=bool(sheet))
     loaded = GameBook(opened.host)
     turn, trial = loaded.game.turn, try_turn(loaded, last_stage(loaded, until))
-    if problems := opened.host.obstacles(trial.edits):
-        raise InputError(problems)
+    opened.stop_on_obstacles(trial.edits)
     lines = (
-        *sheet_of.order_lines(loaded.orders, loaded.memo.outcomes),
-        *sheet_of.event_lines(trial.events),
-        *sheet_of.change_lines(trial.entry),
+        *order_lines(loaded.orders, loaded.memo.outcomes),
+        *event_lines(trial.events),
+        *change_lines(trial.entry),
     )
     summary = f"A preview of turn {turn}, with {english.some(len(loaded.orders.orders), 'order')}."
     warnings = (*opened.warnings(), *trial.notes)
-    if opened.path is None if sheet is None else sheet:
-        opened.commit(sheet_of.show(opened.host, turn, lines), "a preview")
+    if sheet or (sheet is None and opened.path is None):
+        opened.commit(show(opened.host, turn, lines), "a preview")
         summary += " It is on the Preview sheet."
     return Previewed(turn, f"{summary} The game has not changed.", lines, warnings)

@@ -11,7 +11,6 @@ from gmtools.reports.markup import FORMATS
 from gmtools.reports.render import Template
 from gmtools.rules.standings import snapshot
 from gmtools.workbook.gamebook import GameBook, open_settings
-from gmtools.workbook.sheets.publishing import SETTINGS as DECLARED
 from gmtools.workbook.state.news import read_news_since
 
 
@@ -21,8 +20,6 @@ def proofread(book: GameBook, file: Path | None) -> list[Problem]:
     problems, world = tables.findings.problems, snapshot(book.game)
     names = NameIndex("nation", ((n.name, n.aliases) for n in world.nations), "Use its full name.")
     read_news_since(tables, book.game.turn - 1, names)
-    for setting in DECLARED:
-        settings[setting]  # Reading a cell is what reports its fault.
     problems += past.short_limits(settings)
     try:
         past.privacy(settings, world)

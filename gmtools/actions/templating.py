@@ -32,8 +32,7 @@ def copy_template(kind: str = "update", output: PathLike | None = None) -> Path:
 
 def named_in(settings: SettingValues, kind: str, workbook: Path | None) -> Path | None:
     """The template that Settings names, if any."""
-    # Windows' "Copy as path" adds quotes, and a workbook may move between systems.
-    typed = settings[SETTINGS[kind]].strip('"').replace("\\", "/") if kind in SETTINGS else ""
+    typed = files.typed_path(settings[SETTINGS[kind]]) if kind in SETTINGS else ""
     if not typed:
         return None
     path = (workbook.parent if workbook else Path()) / typed

@@ -26,6 +26,11 @@ def _reason(error: OSError) -> str:
     return (error.strerror or type(error).__name__).lower()
 
 
+def typed_path(text: str) -> str:
+    """Windows' "Copy as path" adds quotes, and a workbook may move between systems."""
+    return text.strip('"').replace("\\", "/")
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if path.is_dir():
