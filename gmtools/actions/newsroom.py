@@ -15,7 +15,7 @@ from gmtools.reports import posts
 from gmtools.reports.dice.appendix import appendix
 from gmtools.reports.markup import FORMATS, Markup, markup_for
 from gmtools.reports.page import Picture, page
-from gmtools.reports.render import Template
+from gmtools.reports.render import Template, compiled
 from gmtools.reports.series import all_series, public_figures, under_last_names
 from gmtools.reports.variables import Edition
 from gmtools.reports.view import NationView, PastTurn, Reader, View
@@ -101,7 +101,7 @@ class Newsroom:
                 else named_in(self._settings, kind, self.file)
             )
             path = own or built_in(kind)
-            self._templates[kind, markup.format] = Template(read_template(path), path.name, markup)
+            self._templates[kind, markup.format] = compiled(read_template(path), path.name, markup)
         return self._templates[kind, markup.format]
 
     def inputs(self) -> list[Path]:

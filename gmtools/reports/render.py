@@ -4,6 +4,7 @@ import re
 import time
 import traceback
 from collections.abc import Iterable, Sized
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +84,7 @@ class Template:
         sandbox.globals.update({word: getattr(markup, word) for word in FUNCTIONS})
         try:
             tree = sandbox.parse(source)
-            self._template = sandbox.from_string(source)
+            self._template = sandbox.from_string(tree)
         except jinja2.TemplateSyntaxError as error:
             raise self._mistake(error.lineno, str(error.message)) from None
         except (RecursionError, SyntaxError):
@@ -110,6 +111,12 @@ class Template:
     def _mistake(self, line: int | None, message: str) -> InputError:
         where = f"{self._name}, line {line}" if line else self._name
         return InputError([Problem(where, english.sentence(message))])
+
+
+@lru_cache(maxsize=64)
+def compiled(source: str, name: str, markup: Markup) -> Template:
+    """Compiling takes longer than most updates do to write."""
+    return Template(source, name, markup)
 
 
 def _explained(error: Exception) -> str:

@@ -61,11 +61,12 @@ def _summary(view: View) -> dict[str, list[str]]:
     unrest = [n for n in view.news(Topic.UNREST) if not _NO_NEWS.search(n.story)]
     war = view.news(Topic.WAR)
     moves = [*filter(digest.is_redeployment, war), *view.news(Topic.FLEETS)]
+    talks = sorted(view.news(Topic.DIPLOMACY), key=lambda news: " in defence of " in news.story)
     sections = {
         "war": digest.merged([n for n in war if not digest.is_redeployment(n)], view.minors),
         "movements": digest.by_nation(moves, view.minors),
         "expansion": fighting.expansion(view),
-        "diplomacy": _merged(view, Topic.DIPLOMACY) + _handovers(view, Means.CESSION),
+        "diplomacy": digest.merged(talks, view.minors) + _handovers(view, Means.CESSION),
         "economy": digest.by_nation(view.news(Topic.INDUSTRY), view.minors),
         "covert": _merged(view, Topic.COVERT),
         "unrest": digest.merged(unrest, view.minors) + _handovers(view, Means.SECESSION),

@@ -1,16 +1,19 @@
 """What an update and a briefing say."""
 
 import re
+from dataclasses import replace
 
 import gmtools
 from gmtools.actions.exporting import export_posts
 from gmtools.model.events import Battle, News, Side, Topic, Victor
+from gmtools.model.publishing import Format
 from gmtools.model.records import Memo, Snapshot, StageRecord
 from gmtools.model.stages import Stage
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections import digest
 from gmtools.reports.sections.fighting import fronts
 from gmtools.reports.sections.headlines import headlines
+from gmtools.reports.variables import Edition, variables
 from gmtools.reports.view import PastTurn, View
 from gmtools.workbook.making.memory import MemoryBook
 from tests.reports.turns import resolved
@@ -208,3 +211,30 @@ def test_like_garrisons_share_a_line_of_the_briefing():
     text = gmtools.export(book, nation="Andes", format="text")
     assert "- Chile and Peru: 2 infantry in each." in text
     assert "In the news" not in text
+
+
+def test_names_and_shipyards_are_not_said_twice():
+    yards = [f"The larger shipyard at {place} opens" for place in ("Wales", "Cuba")]
+    stories = [
+        *told("Peru builds 2 infantry in Peru"),
+        *(replace(n, nation="A") for n in told(*yards)),
+    ]
+    assert digest.by_nation(stories, ()) == [
+        "Peru builds 2 infantry at home.",
+        "Larger shipyards open at Cuba and Wales.",
+    ]
+
+
+def test_a_war_is_told_before_an_ally_joins_it():
+    stories = ["B declares war on C.", "A declares war on B in defence of C."]
+    events = [News(rule="", topic=Topic.DIPLOMACY, nation=s[0], story=s) for s in stories[::-1]]
+    given = variables(Edition(view_of(events), Format.TEXT, True, None), ["summary", "headlines"])
+    assert given["summary"]["diplomacy"] == given["headlines"] == stories
+
+
+def test_a_player_is_told_that_a_secret_move_hides_no_known_ship():
+    fleets = [{"Fleet": "Red", "Nation": "Andes", "Zone": "Cape Horn", "Ships": "Frigate"}]
+    order = {"Nation": "Andes", "Order": "move Red to South Pacific", "Secret": "yes"}
+    book = turn_of([order], {"Fleets": fleets})
+    assert "still show in a public list" in gmtools.export(book, nation="Andes")
+    assert "sails" not in gmtools.export(book)

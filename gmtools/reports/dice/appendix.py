@@ -31,14 +31,20 @@ def appendix(record: StageRecord) -> Appendix | None:
     if not keys:
         return None
     public = [event for event in record.events if event.seen_by(None)]
+    columns, luck = _without_blank_columns(luck_rows(public))
     return Appendix(
         lines=list(_lines(record.turn, _by_key(public) or {(keys[-1].key, keys[-1].phrase): []})),
         commitment=str(Commitment(record.turn + 1, keys[-1].next_commitment)),
         notes=list(_notes([event for event in public if isinstance(event, Rolls)])),
-        luck_columns=LUCK_COLUMNS,
-        luck=luck_rows(public),
+        luck_columns=columns,
+        luck=luck,
         luck_note=LUCK_NOTE,
     )
+
+
+def _without_blank_columns(rows: list[list[str]]) -> tuple[tuple[str, ...], list[list[str]]]:
+    kept = [n for n in range(len(LUCK_COLUMNS)) if any(row[n] for row in rows)]
+    return tuple(LUCK_COLUMNS[n] for n in kept), [[row[n] for n in kept] for row in rows]
 
 
 def _by_key(events: Sequence[Event]) -> dict[tuple[str, str], list[Rolls]]:

@@ -15,6 +15,7 @@ MANY, SEVERAL = 5, 4
 _BUILDS, _FOUNDED = "builds ", "is founded "
 _SAID_ONCE = ("moves ", "orders its forces ")
 _PLAIN_BUILD = re.compile(r"builds ([\d,]+ (?:(?! (?:and|at|in) )[\w ])+)")
+_NEW_YARD = re.compile(r"The larger shipyard at (.+) opens\.")
 _NEW_CLASS = re.compile(r"(grows|shrinks) to .*, and is now a (.*)\.")
 
 
@@ -47,6 +48,12 @@ def _predicate(news: News) -> str:
     if news.audience is None and news.nation and news.story.startswith(subject):
         return news.story.removeprefix(subject)
     return ""
+
+
+def _at_home(deed: str, nation: str) -> str:
+    """A country of one territory often shares its name."""
+    bare = deed.removesuffix(f" in {nation}")
+    return f"{bare} at home" if bare != deed and deed.startswith(_BUILDS) else deed
 
 
 def _builds(things: Sequence[str]) -> str:
@@ -84,7 +91,7 @@ def by_nation(events: Sequence[News], minors: Collection[str]) -> list[str]:
     others = []
     for news in events:
         if predicate := _predicate(news):
-            deeds[news.nation].append(predicate.removesuffix("."))
+            deeds[news.nation].append(_at_home(predicate.removesuffix("."), news.nation))
         else:
             others.append(news.story)
     alike: dict[str, dict[str, str]] = defaultdict(dict)
@@ -101,7 +108,15 @@ def by_nation(events: Sequence[News], minors: Collection[str]) -> list[str]:
         f"{nation} {_all_of(deeds[nation])}" for nation in alphabetical(deeds) if deeds[nation]
     ]
     lines += [_together(group, minors) for group in shared]
-    return [*map(english.sentence, lines), *others]
+    return [*map(english.sentence, lines), *_yards_together(others)]
+
+
+def _yards_together(stories: Sequence[str]) -> list[str]:
+    places = [found[1] for story in stories if (found := _NEW_YARD.fullmatch(story))]
+    if len(places) < 2:
+        return list(stories)
+    rest = [story for story in stories if not _NEW_YARD.fullmatch(story)]
+    return [*rest, f"Larger shipyards open at {english.join(alphabetical(places))}."]
 
 
 def _tallied(deeds: Sequence[str]) -> list[str]:

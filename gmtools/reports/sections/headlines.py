@@ -19,11 +19,12 @@ _NEWSWORTHY = (
     (Topic.NATIONS, r".+ is eliminated", 88),
     (Topic.NATIONS, r".+ is (?:disbanded|dissolved)", 60),
     (Topic.NATIONS, r"The regime in .+ falls(?= \(|:|\.$)", 80),
+    (Topic.DIPLOMACY, r".+? declares war on .+ in defence of .+?(?=, which ends|\.$)", 67),
     (Topic.DIPLOMACY, r".+? declares war on .+?(?=, which ends|\.$)", 72),
     (Topic.DIPLOMACY, r".+ make peace", 64),
     (Topic.COVERT, r"The leader of .+ is assassinated", 78),
     (Topic.COVERT, r".+ catches agents of .+(?= who were sent)", 58),
-    (Topic.COVERT, r"Rebels rise against .+(?=, at a strength)", 45),
+    (Topic.COVERT, r"Rebels rise .+(?=, at a strength)", 45),
     (Topic.COVERT, r"Explosions wreck .+|.+ in an explosion", 30),
     (Topic.DIPLOMACY, r".+ (?:founds|leaves) .+", 56),
     (Topic.DIPLOMACY, r".+ joins .+", 44),
@@ -70,8 +71,7 @@ def _from_news(view: View) -> Iterator[Headline]:
     for news in view.of_kind(News):
         for topic, pattern, weight in _NEWSWORTHY:
             if news.topic is topic and (found := re.match(pattern, news.story)):
-                words = re.sub(r"against (.+) in \1$", r"in \1", found[0])
-                yield Headline(weight, words, (news.nation,))
+                yield Headline(weight, found[0], (news.nation,))
                 break
         if news.rule == "MG-11" and (unrest := _UNREST.search(news.story)):
             weight = {"chaos": 62, "mass protests": 48}.get(unrest[1], 28)

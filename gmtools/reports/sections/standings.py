@@ -16,10 +16,10 @@ from gmtools.reports.sections.digest import MANY, roll_call
 from gmtools.reports.view import NationView, View
 
 _DEFCON = {
-    5: "The world is at peace, as far as the great powers go",
+    5: "Tension is low",
     4: "The great powers are wary",
     3: "Tension is high",
-    2: "The world is on the brink",
+    2: "Nuclear war is one step away",
     1: "Nuclear weapons may be fired",
 }
 

@@ -11,7 +11,7 @@ from gmtools.model.orders import Order, Status
 from gmtools.names import fold
 from gmtools.rules.sea import passage
 from gmtools.rules.sea.routes import Leg
-from gmtools.rules.sea.ships import fleet_afloat
+from gmtools.rules.sea.ships import STILL_LISTED, fleet_afloat
 from gmtools.rules.state import Refused, Turn
 
 
@@ -126,5 +126,6 @@ def _arrive(turn: Turn, voyage: Voyage) -> None:
     audience = (order.nation,) if fleet.unseen else order.audience
     turn.tell(Topic.FLEETS, "CW-41", f"{fleet.title} {what}", order.nation, audience)
     status = Status.DONE if voyage.end == goal else Status.PARTIAL if voyage.legs else Status.FAILED
-    turn.settle(order, status, f"{fleet.name} {what}{why}")
+    shows = STILL_LISTED if order.secret and not fleet.unseen else ""
+    turn.settle(order, status, f"{fleet.name} {what}{why}{shows}")
     fleet.zone = voyage.end

@@ -6,7 +6,7 @@ from gmtools.model.events import Topic
 from gmtools.model.fleets import Fleet, Ship, describe
 from gmtools.model.orders import Order, Status
 from gmtools.rules.sea import shipyards
-from gmtools.rules.sea.ships import fleet_afloat
+from gmtools.rules.sea.ships import STILL_LISTED, fleet_afloat
 from gmtools.rules.state import Refused, Turn, forbid
 
 
@@ -45,7 +45,8 @@ def _transfer(turn: Turn, order: Order[Transfer]) -> None:
     audience = (order.nation,) if any(ship.hidden for ship in ships) else order.audience
     story = f"{order.nation} transfers {what} from {source.name} to {target.name}"
     turn.tell(Topic.FLEETS, "CW-40", story, order.nation, audience)
-    turn.settle(order, Status.DONE, f"Transferred {what}")
+    shows = STILL_LISTED if order.secret and not all(ship.hidden for ship in ships) else ""
+    turn.settle(order, Status.DONE, f"Transferred {what}{shows}")
 
 
 def _chosen(source: Fleet, command: Transfer) -> list[Ship]:
