@@ -1,6 +1,7 @@
 """The state of a game. Things refer to each other by name."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
@@ -196,9 +197,8 @@ class Game:
         hits = (
             p for p in self.waiting(Awaited.SABOTAGED) if (p.nation, p.due) == (nation, self.turn)
         )
-        return self.nations[nation].quality * Fraction(
-            max(0, 100 - sum(p.amount for p in hits)), 100
-        )
+        left = max(0, 100 - sum(hit.amount for hit in hits))
+        return self.nations[nation].quality * Fraction(left, 100)
 
     def nations_in_play(self) -> list[Nation]:
         """By name, so that the order of rows never matters (TN-02)."""
@@ -218,6 +218,13 @@ class Game:
     def coasts(self, territory: Territory) -> list[str]:
         """The sea zones that border a territory."""
         return alphabetical(name for name in territory.borders if self.territories[name].is_sea)
+
+    def rings(self, centre: set[str]) -> Iterator[set[str]]:
+        """The territories and zones one step away, then two, and so on."""
+        reached = edge = centre
+        while edge := {far for name in edge for far in self.territories[name].borders} - reached:
+            reached = reached | edge
+            yield edge
 
     def starting_shipyard(self, territory: Territory) -> int:
         """CW-12: the level that a blank Shipyard cell stands for."""

@@ -122,13 +122,16 @@ class Military:
     def with_trait(self, trait: Trait) -> list[RatedUnit]:
         return [unit for _, unit in sorted(self.catalogue.items()) if trait in unit.traits]
 
+    def of_unit(self, nation: str, unit: str, location: str | None = None) -> list[Stack]:
+        return [stack for stack in self.of(nation, None, location) if stack.unit == unit]
+
     def count(self, nation: str, unit: str, location: str | None = None) -> int:
-        return sum(s.count for s in self.of(nation, None, location) if s.unit == unit)
+        return sum(stack.count for stack in self.of_unit(nation, unit, location))
 
     def working(self, stack: Stack) -> int:
         """MG-34: a building works from the turn after it is built."""
         is_building = self.catalogue[stack.unit].domain is Domain.BUILDING
-        return stack.count - stack.new * is_building
+        return stack.count - stack.new if is_building else stack.count
 
     def add(self, nation: str, unit: str, location: str, count: int, hidden: int = 0) -> None:
         """Put new arrivals in the row that stands for them, or else in a row of their own."""
@@ -149,7 +152,7 @@ class Military:
 
         Hidden units go last, or with `secretly` first.
         """
-        rows = [stack for stack in self.of(nation, None, location) if stack.unit == unit]
+        rows = self.of_unit(nation, unit, location)
         whole, hidden = sum(s.count for s in rows), sum(s.hidden for s in rows)
         unseen = min(count, hidden) if secretly else max(0, count - (whole - hidden))
         left, hidden, new = whole - count, hidden - unseen, max(0, sum(s.new for s in rows) - count)
@@ -169,7 +172,7 @@ class Military:
 
     def reveal(self, nation: str, unit: str, location: str, seen: int) -> None:
         """TN-10: units that fight are no longer hidden."""
-        rows = [stack for stack in self.of(nation, None, location) if stack.unit == unit]
+        rows = self.of_unit(nation, unit, location)
         hidden = min(sum(s.hidden for s in rows), max(0, sum(s.count for s in rows) - seen))
         for stack in rows:
             stack.hidden = min(stack.count, hidden)

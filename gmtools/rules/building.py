@@ -5,9 +5,9 @@ from gmtools.model.commands.industry import Build
 from gmtools.model.events import Topic
 from gmtools.model.orders import Order, Status
 from gmtools.model.units import Arm
-from gmtools.rules import accounts
+from gmtools.rules import accounts, defcon
 from gmtools.rules.sea import shipyards
-from gmtools.rules.state import Refused, Turn, forbid
+from gmtools.rules.state import Refused, Turn
 
 _RULES = {Arm.ARMY: "CW-11", Arm.AIR_WING: "CW-11", Arm.SHIP: "CW-13", Arm.NUKE: "CW-85"}
 
@@ -16,12 +16,8 @@ def build(turn: Turn, order: Order[Build]) -> None:
     """TN-04: a build that is partly affordable, or partly has room, is done in part."""
     game, unit, nation = turn.game, order.command.unit, turn.game.nations[order.nation]
     rule, batch = _RULES[unit.arm], game.stats(nation.name, unit.name).batch
-    if (
-        unit.arm is Arm.NUKE
-        and game.switches.defcon
-        and game.defcon > game.rules.defcon.nukes_built
-    ):
-        forbid(order, rule, f"No nuke may be built at DEFCON {game.defcon}")
+    if unit.arm is Arm.NUKE:
+        defcon.check_nuke_building(game, order)
     funds = accounts.balance(turn, nation.name)
     wanted = _wanted(order, funds, batch, rule)
     slipway = (

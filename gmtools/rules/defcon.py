@@ -1,7 +1,7 @@
-"""CW-87: what each class of nation may do at each DEFCON."""
+"""CW-85, CW-87: what each class of nation may do at each DEFCON."""
 
 from gmtools.model.commands import Command
-from gmtools.model.game import Power
+from gmtools.model.game import Game, Power
 from gmtools.model.orders import Order
 from gmtools.rules import powers
 from gmtools.rules.state import Turn, forbid
@@ -26,6 +26,20 @@ def may_declare_war(turn: Turn, nation: str) -> bool:
 def may_defend_allies(turn: Turn, nation: str) -> bool:
     r = turn.game.rules.defcon
     return _permits(turn, nation, (r.regional_defends, r.major_defends, r.superpower_defends))
+
+
+def may_fire_nukes(game: Game) -> bool:
+    return not game.switches.defcon or game.defcon <= game.rules.defcon.nukes_fired
+
+
+def check_nuke_firing(game: Game, order: Order[Command]) -> None:
+    if not may_fire_nukes(game):
+        forbid(order, "CW-85", f"No nuke may be fired at DEFCON {game.defcon}")
+
+
+def check_nuke_building(game: Game, order: Order[Command]) -> None:
+    if game.switches.defcon and game.defcon > game.rules.defcon.nukes_built:
+        forbid(order, "CW-85", f"No nuke may be built at DEFCON {game.defcon}")
 
 
 def object_to(turn: Turn, order: Order[Command], act: str) -> None:

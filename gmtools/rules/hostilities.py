@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from gmtools import english
+from gmtools.model.commands import Command
 from gmtools.model.commands.war import Attack, Hostility
 from gmtools.model.fleets import Fleet, Ship
-from gmtools.model.game import Territory
+from gmtools.model.game import Game, Territory
 from gmtools.model.orders import Order, Ruling, Status
 from gmtools.model.units import Arm
 from gmtools.rules import defcon
@@ -129,6 +130,12 @@ class Campaign:
         hidden[Arm.AIR_WING] = min(hidden[Arm.AIR_WING], idle)
 
 
+def check_at_war(game: Game, order: Order[Command], land: Territory) -> None:
+    if not game.diplomacy.at_war(order.nation, land.owner):
+        reason = f"{land.owner} holds {land.name}, and {order.nation} is not at war with it"
+        forbid(order, "CW-33", reason)
+
+
 def check_land_target(turn: Turn, order: Order[Hostility], land: Territory) -> None:
     """CW-20, CW-33, CW-87: a nation needs a war, and a neutral the right DEFCON.
 
@@ -136,12 +143,7 @@ def check_land_target(turn: Turn, order: Order[Hostility], land: Territory) -> N
     """
     game, nation = turn.game, order.nation
     if land.owner:
-        if not game.diplomacy.at_war(nation, land.owner):
-            forbid(
-                order,
-                "CW-33",
-                f"{land.owner} holds {land.name}, and {nation} is not at war with it",
-            )
+        check_at_war(game, order, land)
     elif not (game.switches.expansion or land.rebels):
         forbid(order, "CW-20", "This game has no expansion into neutral land")
     elif not defcon.may_invade_neutrals(turn, nation):

@@ -7,7 +7,8 @@ from gmtools.model.events import Battle, Side, Victor
 from gmtools.model.game import Territory
 from gmtools.model.orders import Order, Status
 from gmtools.model.units import Arm
-from gmtools.rules.hostilities import Campaign
+from gmtools.rules import defcon
+from gmtools.rules.hostilities import Campaign, check_at_war
 from gmtools.rules.sea.ships import nukes_aboard
 from gmtools.rules.state import Refused, Turn, forbid
 
@@ -31,16 +32,11 @@ def _launch(turn: Turn, order: Order[Nuke]) -> int:
     land, held = game.territories[order.command.territory], nation.forces[Arm.NUKE]
     if land.is_sea:
         raise Refused("CW-86", f"{land.name} is a sea zone, and a nuke needs a territory")
-    if game.switches.defcon and game.defcon > game.rules.defcon.nukes_fired:
-        forbid(order, "CW-85", f"No nuke may be fired at DEFCON {game.defcon}")
+    defcon.check_nuke_firing(game, order)
     if land.owner == nation.name:
         forbid(order, "CW-86", f"{nation.name} holds {land.name} itself")
-    elif land.owner and not game.diplomacy.at_war(nation.name, land.owner):
-        forbid(
-            order,
-            "CW-33",
-            f"{land.owner} holds {land.name}, and {nation.name} is not at war with it",
-        )
+    elif land.owner:
+        check_at_war(game, order, land)
     if order.command.count > held and not (held and order.ruling.allow):
         raise Refused("CW-85", f"{nation.name} has {english.some(held, 'nuke')} left", private=True)
     fired = min(order.command.count, held)

@@ -28,6 +28,11 @@ def hand_over(turn: Turn, land: Territory, owner: str, means: Means, rule: str, 
             canal.reset()
 
 
+def conquer(turn: Turn, land: Territory, nation: str, rule: str) -> None:
+    story = f"{nation} takes {land.name}" + (f" from {land.owner}" if land.owner else "")
+    hand_over(turn, land, nation, Means.CONQUEST if land.owner else Means.INVASION, rule, story)
+
+
 def best_shipyard(land: Sequence[Territory]) -> Territory:
     """Of land that is sorted by name, the first with the highest shipyard."""
     return max(land, key=lambda territory: territory.shipyard)

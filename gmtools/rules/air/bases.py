@@ -1,19 +1,13 @@
 """CW-35, CW-68: where air wings can reach."""
 
+from itertools import islice
+
 from gmtools.model.commands.war import Hostility
 from gmtools.model.fleets import Fleet, Ship
 from gmtools.model.game import Game, Territory
 from gmtools.model.orders import Order
 from gmtools.names import alphabetical
 from gmtools.rules.hostilities import Campaign
-
-
-def within(game: Game, place: Territory, steps: int) -> set[str]:
-    reached = edge = {place.name}
-    while edge and steps:
-        edge = {other for name in edge for other in game.territories[name].borders} - reached
-        reached, steps = reached | edge, steps - 1
-    return reached
 
 
 def is_airbase(game: Game, land: Territory) -> bool:
@@ -27,11 +21,9 @@ def is_airbase(game: Game, land: Territory) -> bool:
 def _free_decks(campaign: Campaign, nation: str, place: Territory) -> dict[Ship, int] | None:
     """The room on the carriers in range, or None if a base on land makes them needless."""
     game = campaign.turn.game
-    near = within(game, place, game.rules.air.reach)
-    if any(
-        land.owner == nation and is_airbase(game, land)
-        for land in map(game.territories.__getitem__, near)
-    ):
+    near = {place.name}.union(*islice(game.rings({place.name}), game.rules.air.reach))
+    lands = (game.territories[name] for name in near)
+    if any(land.owner == nation and is_airbase(game, land) for land in lands):
         return None
     return {
         ship: max(0, game.stats(nation, ship.unit).airbase - campaign.decks_in_use[ship])

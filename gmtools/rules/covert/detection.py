@@ -1,6 +1,5 @@
 """RC-51: counter-intelligence, and being caught."""
 
-from gmtools.dice import Roller
 from gmtools.model.commands import Command
 from gmtools.model.commands.covert import CounterIntelligence
 from gmtools.model.events import Topic
@@ -26,10 +25,23 @@ def chance(guarded: bool, watch: int, rules: CovertRules) -> int:
     return max(0, min(base + watch * rules.per_watch, rules.most_detection))
 
 
-def is_caught(turn: Turn, victim: str, guarded: bool, tries: int, dice: Roller) -> bool:
+def identity(order: Order[Command]) -> tuple[str, ...]:
+    """What a covert order's dice streams are named for. A repeated order has a number too."""
+    names = order.nation, str(order.command)
+    return (*names, str(order.repeat + 1)) if order.repeat else names
+
+
+def is_caught(turn: Turn, order: Order[Command], victim: str, guarded: bool, tries: int) -> bool:
     """No one is told the chance, which would betray what the victim spends."""
+    dice = turn.dice.stream(
+        "detection", *identity(order), secret=True, rerolls=order.ruling.rerolls
+    )
     needed = chance(guarded, turn.bought(victim, CounterIntelligence), turn.game.rules.covert)
-    return any(dice.roll(100) <= needed for _ in range(tries))
+    return not order.secret or any(dice.roll(100) <= needed for _ in range(tries))
+
+
+def remark(caught: bool) -> str:
+    return " The agents were detected (RC-51)." if caught else " It went undetected."
 
 
 def expose(turn: Turn, order: Order[Command], victim: str, deed: str) -> None:

@@ -30,7 +30,8 @@ def success_chance(aim: Aim, skill: int, modifier: int, rules: CovertRules) -> i
 
 def run(turn: Turn) -> None:
     for hit in turn.game.waiting(Awaited.SABOTAGED):
-        hit.progress = Progress.DONE if hit.due <= turn.game.turn else hit.progress
+        if hit.due <= turn.game.turn:
+            hit.progress = Progress.DONE
     plots, sent = [], Counter[str]()
     for order in turn.open_orders(Mission):
         with turn.judging(order):
@@ -68,7 +69,7 @@ def _send_teams(game: Game, order: Order[Mission], sent: Counter[str]) -> None:
 def _attempt(turn: Turn, plot: _Plot) -> None:
     order, victim, ruling = plot.order, plot.land.owner, plot.order.ruling
     mission, skill = order.command, turn.game.nations[order.nation].covert_skill
-    identity = (order.nation, str(mission), *[str(order.repeat + 1)] * bool(order.repeat))
+    identity = detection.identity(order)
     if ruling.forced is None:
         needed = success_chance(mission.aim, skill, ruling.modifier, turn.game.rules.covert)
         dice = turn.dice.stream("mission", *identity, secret=order.secret, rerolls=ruling.rerolls)
@@ -79,10 +80,9 @@ def _attempt(turn: Turn, plot: _Plot) -> None:
         successes, working = mission.teams * ruling.forced, "By the GM's ruling"
     harm = _HARMS[mission.aim](turn, plot, successes) if successes else ""
     result = f"{working}: {harm or ('there was nothing to harm' if successes else 'it fails')}."
-    watchers = turn.dice.stream("detection", *identity, secret=True, rerolls=ruling.rerolls)
     guarded = mission.aim in (Aim.MILITARY, Aim.LEADER)
-    caught = not order.secret or detection.is_caught(turn, victim, guarded, mission.teams, watchers)
-    result += " The agents were detected (RC-51)." if caught else " It went undetected."
+    caught = detection.is_caught(turn, order, victim, guarded, mission.teams)
+    result += detection.remark(caught)
     story = f'{order.nation} gives the order to "{mission}". {result}'
     turn.tell(Topic.COVERT, "RC-50", story, order.nation, (order.nation,))
     if caught:

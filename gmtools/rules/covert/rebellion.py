@@ -84,7 +84,7 @@ def _feed(turn: Turn, order: Order[FundRebels]) -> None:
         return turn.settle(order, Status.SKIPPED, "The GM ruled to skip it, once paid for (TN-06)")
     if land.owner in (NEUTRAL, order.nation):
         return turn.settle(order, Status.FAILED, f"It lapses, since {land.name} has changed hands")
-    identity = (order.nation, str(order.command), *[str(order.repeat + 1)] * bool(order.repeat))
+    identity = detection.identity(order)
     needed = max(0, min(100, try_chance(turn, order.nation, land) + ruling.modifier))
     if ruling.forced is None:
         dice = turn.dice.stream("rebels", *identity, secret=True, rerolls=ruling.rerolls)
@@ -95,12 +95,11 @@ def _feed(turn: Turn, order: Order[FundRebels]) -> None:
     else:
         gained = tries * ruling.forced
     land.rebels += gained
-    watchers = turn.dice.stream("detection", *identity, secret=True, rerolls=ruling.rerolls)
-    caught = not order.secret or detection.is_caught(turn, land.owner, False, 1, watchers)
+    caught = detection.is_caught(turn, order, land.owner, guarded=False, tries=1)
     result = (
         f"{english.count(tries, 'try')} at rebellion in {land.name}: rebel strength {gained:+}."
     )
-    result += " The agents were detected (RC-51)." if caught else " It went undetected."
+    result += detection.remark(caught)
     story = f"{order.nation} pays for {result}"
     turn.tell(Topic.COVERT, "RC-52", story, order.nation, (order.nation,))
     if caught:

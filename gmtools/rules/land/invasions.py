@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from gmtools.model.events import Means
 from gmtools.model.orders import Status
 from gmtools.model.units import Arm
 from gmtools.rules import territory
@@ -77,9 +76,7 @@ def _assault(campaign: Campaign, front: Front, side: sides.Allies) -> None:
     for contingent in side:
         contingent.settle(turn, Status.DONE if result.attacker_wins else Status.FAILED, event.story)
     if result.attacker_wins:
-        means = Means.CONQUEST if land.owner else Means.INVASION
-        story = f"{leader.nation} takes {land.name}" + (f" from {land.owner}" if land.owner else "")
-        territory.hand_over(turn, land, leader.nation, means, "CW-31", story)
+        territory.conquer(turn, land, leader.nation, "CW-31")
         front.defenders = survivors
 
 

@@ -1,6 +1,6 @@
 """CW-01, CW-02: new nations, and the draw for their class."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 
 from gmtools import english
@@ -90,18 +90,8 @@ def _next_land(game: Game, nation: Nation, held: list[Territory]) -> Territory |
 
     if home := available(nation.home_area):
         return home[0]
-    rings = map(alphabetical, _rings(game, {land.name for land in held}))
+    rings = map(alphabetical, game.rings({land.name for land in held}))
     nearest = next(filter(None, map(available, rings)), [])
     # Of those equally near, the nearest to the capital, so that a nation grows compactly.
-    inner = (
-        land for ring in _rings(game, {nation.capital}) for land in nearest if land.name in ring
-    )
+    inner = (land for ring in game.rings({nation.capital}) for land in nearest if land.name in ring)
     return next(chain(inner, nearest), None)
-
-
-def _rings(game: Game, centre: set[str]) -> Iterator[set[str]]:
-    """The territories and zones one step away, then two, and so on."""
-    reached = edge = centre
-    while edge := {other for name in edge for other in game.territories[name].borders} - reached:
-        reached = reached | edge
-        yield edge

@@ -3,26 +3,16 @@
 from dataclasses import replace
 
 from gmtools.model.catalogue import NUKES, Domain, RatedUnit, Trait
-from gmtools.model.commands import Command
 from gmtools.model.commands.ratio import Group
 from gmtools.model.game import Game
 from gmtools.model.military import Stance
-from gmtools.model.orders import Order
+from gmtools.rules import defcon
 from gmtools.rules.ratio.battle.forces import Body, Role
 from gmtools.rules.ratio.drafting import Draft, Want
 from gmtools.rules.ratio.muster import Muster
-from gmtools.rules.state import Refused, forbid
+from gmtools.rules.state import Refused
 
 CITY_KILLERS = frozenset({Trait.FISSION, Trait.FUSION})
-
-
-def may_fire(game: Game) -> bool:
-    return not game.switches.defcon or game.defcon <= game.rules.defcon.nukes_fired
-
-
-def check_defcon(game: Game, order: Order[Command]) -> None:
-    if not may_fire(game):
-        forbid(order, "CW-85", f"No nuke may be fired at DEFCON {game.defcon}")
 
 
 def usual(game: Game, nation: str, count: int) -> RatedUnit:
@@ -37,10 +27,9 @@ def usual(game: Game, nation: str, count: int) -> RatedUnit:
 
 def take(draft: Draft, warhead: RatedUnit | None, count: int | None) -> list[Body]:
     """Nukes reach any target from wherever they are kept."""
-    check_defcon(draft.game, draft.order)
-    unit = draft.game.military.catalogue[
-        (warhead or usual(draft.game, draft.nation, count or 1)).name
-    ]
+    defcon.check_nuke_firing(draft.game, draft.order)
+    kind = warhead or usual(draft.game, draft.nation, count or 1)
+    unit = draft.game.military.catalogue[kind.name]
     return draft.take(Want(unit, Group(unit, count)), Role.NUKE)
 
 
@@ -63,7 +52,7 @@ def stockpile(muster: Muster, nation: str, place: str) -> list[Body]:
         (Stance.AIR_NUKES, {Trait.AIR_NUKE}),
     ):
         order = game.military.stance(nation, stance, place)
-        if not order or not may_fire(game):
+        if not order or not defcon.may_fire_nukes(game):
             continue
         if stance is Stance.NUKES and game.territories[place].is_sea and not order.place:
             continue

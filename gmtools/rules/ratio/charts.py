@@ -1,7 +1,7 @@
 """MG-35, CW-42: how far a nation's ships have to sail."""
 
 from gmtools.model.game import Game
-from gmtools.rules.sea import canals
+from gmtools.rules.sea import canals, routes
 
 
 def waters(game: Game, place: str) -> list[str]:
@@ -11,16 +11,11 @@ def waters(game: Game, place: str) -> list[str]:
 
 
 def open_exits(game: Game, nation: str, zone: str) -> list[str]:
-    """A canal is the only way between its seas."""
-    through = {
-        sea: canals.is_open(game, canal, nation)
-        for canal in game.canals.values()
-        if zone in canal.seas
-        for sea in canal.seas
-        if sea != zone
-    }
-    ways = {**dict.fromkeys(game.coasts(game.territories[zone]), True), **through}
-    return sorted(sea for sea, is_open in ways.items() if is_open)
+    return sorted(
+        leg.zone
+        for leg in routes.exits(game, zone)
+        if not leg.canal or canals.is_open(game, game.canals[leg.canal], nation)
+    )
 
 
 class Chart:
@@ -47,5 +42,6 @@ class Chart:
         for stop in waters(game, calling_at or goal):
             reach = self._reach(stop)
             legs = [[reach[z] for z in waters(game, end) if z in reach] for end in (start, goal)]
-            lengths += [min(legs[0]) + min(legs[1])] if all(legs) else []
+            if all(legs):
+                lengths.append(min(legs[0]) + min(legs[1]))
         return min(lengths, default=None)

@@ -109,8 +109,8 @@ def _troops(campaign: Campaign, nation: str, land: Territory) -> list[Body]:
         body.count, tied = max(0, body.count - tied), max(0, tied - body.count)
         body.withdraws = bool(military.stance(nation, Stance.WITHDRAW, land.name))
         if body.has(Trait.DIGS_IN) and military.stance(nation, Stance.DIG_IN, land.name):
-            stacks = military.of(nation, Domain.GROUND, land.name)
-            settled = sum(s.count - s.new for s in stacks if s.unit == body.unit.name)
+            stacks = military.of_unit(nation, body.unit.name, land.name)
+            settled = sum(stack.count - stack.new for stack in stacks)
             bodies.append(replace(body, count=min(settled, body.count), dug_in=True))
             body.count -= bodies[-1].count
         bodies.append(body)

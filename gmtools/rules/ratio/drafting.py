@@ -96,10 +96,8 @@ class Draft:
 
     def places(self, unit: RatedUnit) -> list[Territory]:
         """Where the nation has any: the order's own origins first, and then the nearest."""
-        stacks = self.game.military.of(self.nation, unit.domain)
-        found = (
-            self.game.territories[n] for n in {s.location for s in stacks if s.unit == unit.name}
-        )
+        stacks = self.game.military.of_unit(self.nation, unit.name)
+        found = (self.game.territories[name] for name in {stack.location for stack in stacks})
 
         def nearness(place: Territory) -> tuple[bool, bool, int, str]:
             length = distances.miles(place, self.target)

@@ -47,8 +47,8 @@ class Muster:
 
     def known(self, body: Body) -> int:
         """How many of a body everyone knows of."""
-        stacks = self.game.military.of(body.nation, None, body.place)
-        return min(body.count, sum(s.count - s.hidden for s in stacks if s.unit == body.unit.name))
+        stacks = self.game.military.of_unit(body.nation, body.unit.name, body.place)
+        return min(body.count, sum(stack.count - stack.hidden for stack in stacks))
 
     def tied_down(self, nation: str, place: str) -> int:
         """RC-52: each point of rebels holds one of the owner's ground units."""

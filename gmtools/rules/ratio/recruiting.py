@@ -6,7 +6,7 @@ from gmtools.model.commands.recruiting import Recruit
 from gmtools.model.events import Topic
 from gmtools.model.game import Game, Territory
 from gmtools.model.orders import Order, Status
-from gmtools.rules import accounts
+from gmtools.rules import accounts, defcon
 from gmtools.rules.ratio import census
 from gmtools.rules.society.permissions import may_station
 from gmtools.rules.state import Refused, Turn, forbid
@@ -83,8 +83,8 @@ def _check_technology(game: Game, order: Order[Recruit]) -> None:
                 f" is at tier {held}"
             )
             forbid(order, _rule(unit), reason, private=True)
-    if unit.is_nuclear and game.switches.defcon and game.defcon > game.rules.defcon.nukes_built:
-        forbid(order, "CW-85", f"No nuke may be built at DEFCON {game.defcon}")
+    if unit.is_nuclear:
+        defcon.check_nuke_building(game, order)
 
 
 def _place(game: Game, order: Order[Recruit]) -> str:

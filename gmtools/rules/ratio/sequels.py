@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from gmtools.model.catalogue import Domain
 from gmtools.model.commands.ratio import Tactic
-from gmtools.model.events import Means
 from gmtools.model.game import Territory
 from gmtools.model.orders import Call
 from gmtools.rules import territory
@@ -32,18 +31,12 @@ class Front:
     sequel: list[str] = field(default_factory=list)
 
 
-def _conquer(campaign: Campaign, land: Territory, nation: str, rule: str) -> None:
-    story = f"{nation} takes {land.name}" + (f" from {land.owner}" if land.owner else "")
-    means = Means.CONQUEST if land.owner else Means.INVASION
-    territory.hand_over(campaign.turn, land, nation, means, rule, story)
-
-
 def advance(campaign: Campaign, front: Front) -> None:
     """The land goes to the nation that has the most troops left."""
     troops = front.attacker.of(*TROOPS)
     if front.invasion.band.won:
         taker = max(front.force.nations, key=lambda n: total(b for b in troops if b.nation == n))
-        _conquer(campaign, front.land, taker, "RC-05")
+        territory.conquer(campaign.turn, front.land, taker, "RC-05")
         for body in troops:
             campaign.muster.relocate(body, front.land.name)
         campaign.muster.release(troops)
@@ -80,7 +73,7 @@ def _is_empty(campaign: Campaign, land: Territory) -> bool:
 
 def _press_on(campaign: Campaign, party: Party, nation: str, land: Territory, rule: str) -> None:
     """Half of the victors, rounded down, go on with no further battle."""
-    _conquer(campaign, land, nation, rule)
+    territory.conquer(campaign.turn, land, nation, rule)
     troops = [body for body in party.of(*TROOPS) if body.nation == nation]
     for body, count in zip(
         troops, shares(total(troops) // 2, [b.count for b in troops]), strict=True

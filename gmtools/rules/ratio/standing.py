@@ -7,7 +7,7 @@ from gmtools.model.game import Game
 from gmtools.model.military import Stance, StandingOrder
 from gmtools.model.orders import Order, Status
 from gmtools.model.stats import POSITIONS
-from gmtools.rules.ratio import arsenal
+from gmtools.rules import defcon
 from gmtools.rules.state import Turn
 
 _RULES = {
@@ -74,7 +74,7 @@ def _caveat(game: Game, command: SetStance) -> str:
             else ", though it binds only SAMs, and this game has none"
         )
     nuclear = command.in_force and command.stance in (Stance.NUKES, Stance.AIR_NUKES)
-    if nuclear and not arsenal.may_fire(game):
+    if nuclear and not defcon.may_fire_nukes(game):
         return f", though no nuke may be fired at DEFCON {game.defcon} (CW-85)"
     return ""
 

@@ -10,6 +10,7 @@ from gmtools.model.game import Game, Territory
 from gmtools.model.money import Money, exact, percent_of
 from gmtools.model.orders import Order, Status
 from gmtools.model.systems import System
+from gmtools.rules.hostilities import check_at_war
 from gmtools.rules.ratio import arsenal
 from gmtools.rules.ratio.battle.forces import Body, named, total
 from gmtools.rules.ratio.drafting import Draft
@@ -44,9 +45,8 @@ def plan(muster: Muster, order: Order[StrategicStrike]) -> Salvo:
             forbid(order, "RC-46", f"{order.nation} holds {land.name} itself")
         elif not land.owner:
             forbid(order, "RC-46", f"{land.name} is neutral, and has no income to lose")
-        elif not game.diplomacy.at_war(order.nation, land.owner):
-            reason = f"{land.owner} holds {land.name}, and {order.nation} is not at war with it"
-            forbid(order, "CW-33", reason)
+        else:
+            check_at_war(game, order, land)
     draft = Draft(muster, order, lands[0], Details())
     count = command.count * (len(command.targets) or 1)
     return Salvo(order, arsenal.take(draft, command.warhead, count))

@@ -13,7 +13,7 @@ class Leg(NamedTuple):
     canal: str = ""
 
 
-def _exits(game: Game, zone: str) -> Iterator[Leg]:
+def exits(game: Game, zone: str) -> Iterator[Leg]:
     """A canal is the only way between its seas, even if they also name each other as borders."""
     through = {
         sea: c.name for c in game.canals.values() if zone in c.seas for sea in c.seas if sea != zone
@@ -35,7 +35,7 @@ def shortest(
             return list(legs)
         if zone not in reached:
             reached.add(zone)
-            for leg in _exits(game, zone):
+            for leg in exits(game, zone):
                 toll = price(game.canals[leg.canal]) if leg.canal else 0
                 if toll is not None and leg.zone not in reached:
                     heapq.heappush(queue, (length + 1, cost + toll, (*legs, leg)))

@@ -7,6 +7,7 @@ from gmtools.model.commands.missiles import Fire
 from gmtools.model.game import Game, Territory
 from gmtools.model.military import Stack
 from gmtools.model.orders import Order
+from gmtools.rules import defcon
 from gmtools.rules.ratio import distances
 from gmtools.rules.state import Refused, Turn, forbid
 
@@ -50,7 +51,7 @@ def launch(turn: Turn, order: Order[Fire]) -> list[Wave]:
 
 def spend(game: Game, nation: str, munition: RatedUnit, number: int) -> None:
     """Munitions are one stock, wherever they are kept. Those that all know of go first (TN-10)."""
-    stacks = [stack for stack in game.military.of(nation) if stack.unit == munition.name]
+    stacks = game.military.of_unit(nation, munition.name)
     for secret_too in (False, True):
         for stack in stacks:
             taken = min(number, stack.count if secret_too else stack.count - stack.hidden)
@@ -82,9 +83,8 @@ def _check_weapon(game: Game, order: Order[Fire]) -> None:
         raise Refused("MG-43", "A warhead is used only on a missile: name the missile too")
     if Trait.MISSILE not in traits:
         raise Refused("MG-44", "SAMs need no order: they fire at missiles and aircraft in range")
-    too_calm = game.switches.defcon and game.defcon > game.rules.defcon.nukes_fired
-    if order.command.warhead and too_calm:
-        forbid(order, "CW-85", f"No nuke may be fired at DEFCON {game.defcon}")
+    if order.command.warhead:
+        defcon.check_nuke_firing(game, order)
 
 
 def _check_target(game: Game, order: Order[Fire]) -> None:
