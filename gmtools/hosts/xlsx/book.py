@@ -134,9 +134,8 @@ class XlsxBook:
 
     def _add_sheet(self, structure: Structure, new: AddSheet) -> None:
         if model := self._models(new):
-            Transplant(Structure(Package(model[0])), structure, {model[1]: new.sheet}).copy(
-                model[1]
-            )
+            donor, title = model
+            Transplant(Structure(Package(donor)), structure, {title: new.sheet}).copy(title)
         else:
             structure.add_sheet(new)
 

@@ -12,7 +12,6 @@ from gmtools.hosts.xlsx.package import Package
 from gmtools.hosts.xlsx.reading import VALUE, Shared
 from gmtools.hosts.xlsx.window import Window, cells_of
 
-_TRUE = ("1", "true")
 _USUAL_WIDTH = 9.0
 
 
@@ -22,7 +21,7 @@ def _wrapping_styles(package: Package) -> set[str]:
         str(index)
         for part in package.linked(book, "styles")
         for index, style in enumerate(package.parse(part).iterfind(f"{xml.tag('cellXfs')}/*"))
-        if any(align.get("wrapText") in _TRUE for align in style.iter(xml.tag("alignment")))
+        if any(align.get("wrapText") in xml.TRUE for align in style.iter(xml.tag("alignment")))
     }
 
 
@@ -50,7 +49,7 @@ def fit_rows(window: Window, edits: Sequence[SetCell], package: Package, shared:
         row
         for number, row in window.rows()
         if (number in long or (number in touched and is_fitted_height(float(row.get("ht", 0)))))
-        and row.get("customHeight") not in _TRUE
+        and row.get("customHeight") not in xml.TRUE
     ]
     wrapping = _wrapping_styles(package) if rows else set()
     for row in rows:

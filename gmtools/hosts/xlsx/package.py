@@ -18,6 +18,7 @@ _CONTENT_TYPES = "[Content_Types].xml"
 _RELATIONSHIP_LIST = "http://schemas.openxmlformats.org/package/2006/relationships"
 _OLE_SIGNATURE = bytes.fromhex("d0cf11e0")
 _PIECE = 1 << 20
+_NO_DATE = (1980, 1, 1, 0, 0, 0)
 _USUAL_NAMES = {
     "worksheet": "xl/worksheets/sheet1.xml",
     "table": "xl/tables/table1.xml",
@@ -151,9 +152,8 @@ class Package:
         """Add a worksheet, a table or the styles, and give its part name and relationship id."""
         part = self.free_name(_USUAL_NAMES[kind])
         self.write(part, content)
-        self.declare(
-            part, f"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"
-        )
+        media_type = f"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"
+        self.declare(part, media_type)
         return part, self.link(parent, f"{xml.RELATIONSHIPS}/{kind}", part)
 
     def to_bytes(self) -> bytes:
@@ -161,9 +161,7 @@ class Package:
         with zipfile.ZipFile(buffer, "w") as archive:
             for part in self.parts():
                 original = self._entries.get(part.casefold())
-                info = zipfile.ZipInfo(
-                    part, original.date_time if original else (1980, 1, 1, 0, 0, 0)
-                )
+                info = zipfile.ZipInfo(part, original.date_time if original else _NO_DATE)
                 archive.writestr(info, self.read(part), zipfile.ZIP_DEFLATED, compresslevel=3)
         return buffer.getvalue()
 

@@ -86,7 +86,7 @@ class SheetPatch:
 
     def _style_for(self, row: int, column: int) -> str | None:
         """As Excel would format a new cell: by its row, its column, or in a new row the last."""
-        if self._rows[row].get("customFormat") in ("1", "true"):
+        if self._rows[row].get("customFormat") in xml.TRUE:
             return self._rows[row].get("s")
         for first, last, style in self._column_styles:
             if first <= column <= last:

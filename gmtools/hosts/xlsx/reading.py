@@ -119,7 +119,7 @@ class FileGrid:
         if kind == "n":
             return formats.number(float(text))
         if kind == "b":
-            return text.strip() in ("1", "true")
+            return text.strip() in xml.TRUE
         return error_value(text) if kind == "e" else xml.unescape(text)
 
     @cached_property

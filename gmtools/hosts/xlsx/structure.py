@@ -45,7 +45,7 @@ class Structure:
         calc = self.root.find(xml.tag("calcPr"))
         if calc is None or calc.get("calcMode") == "manual":
             return False
-        return "calcId" in calc.attrib and calc.get("fullCalcOnLoad") not in ("1", "true")
+        return "calcId" in calc.attrib and calc.get("fullCalcOnLoad") not in xml.TRUE
 
     @property
     def titles(self) -> list[str]:
@@ -61,7 +61,7 @@ class Structure:
 
     def recalculate_on_load(self) -> None:
         calc = self.section("calcPr")
-        if calc.get("fullCalcOnLoad") not in ("1", "true"):
+        if calc.get("fullCalcOnLoad") not in xml.TRUE:
             calc.set("fullCalcOnLoad", "1")
             self.save()
 

@@ -77,9 +77,8 @@ class StyleMerger:
         if number not in self._styles:
             style = self._theirs("cellXfs", number)
             for attribute, name in _PARTS_OF_A_STYLE.items():
-                style.set(
-                    attribute, self._index(name, self._theirs(name, style.get(attribute, "0")))
-                )
+                theirs = self._theirs(name, style.get(attribute, "0"))
+                style.set(attribute, self._index(name, theirs))
             style.set("numFmtId", self._number_format(style.get("numFmtId", "0")))
             style.set("xfId", "0")
             self._styles[number] = self._index("cellXfs", style)

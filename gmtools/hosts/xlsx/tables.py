@@ -88,7 +88,7 @@ def _fill_calculated_columns(table: TablePart, patch: SheetPatch, rows: range) -
     for column, declared in enumerate(table.root.iter(xml.tag("tableColumn")), area.left):
         formula = declared.find(xml.tag("calculatedColumnFormula"))
         if formula is not None and formula.text:
-            array = formula.get("array") in ("1", "true")
+            array = formula.get("array") in xml.TRUE
             for row in rows:
                 moved = _moved_down(formula.text, row - area.top - 1)
                 patch.fill_formula(row, column, moved, array)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from lxml import etree
 
@@ -124,16 +125,14 @@ class Window:
         return b"".join((head, self._folded, tail))
 
 
-_COLUMNS: dict[str, int] = {}
+@cache
+def _column_at(letters: str) -> int:
+    return position(f"{letters}1")[1]
 
 
 def cells_of(row: xml.Element) -> Iterator[tuple[int, xml.Element]]:
     column = 0
     for cell in row.iterchildren(CELL):
-        if letters := cell.get("r", "").rstrip("0123456789"):
-            column = _COLUMNS.get(letters) or _COLUMNS.setdefault(
-                letters, position(f"{letters}1")[1]
-            )
-        else:
-            column += 1
+        letters = cell.get("r", "").rstrip("0123456789")
+        column = _column_at(letters) if letters else column + 1
         yield column, cell
