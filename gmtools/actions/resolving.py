@@ -8,7 +8,7 @@ from pathlib import Path
 from gmtools import english
 from gmtools.actions.books import Book, OpenBook, PathLike
 from gmtools.actions.trying import try_turn
-from gmtools.cells import Edit, Host
+from gmtools.cells import Edit
 from gmtools.hosts import files
 from gmtools.model.events import Event
 from gmtools.model.orders import Status
@@ -48,11 +48,6 @@ class EmptyTurn(InputError):
     """TN-11: the turn has no orders, and the GM has not said yes to that."""
 
 
-def _stop_on_obstacles(host: Host, edits: list[Edit]) -> None:
-    if problems := host.obstacles(edits):
-        raise InputError(problems)
-
-
 def last_stage(book: GameBook, until: str | None) -> Stage:
     if until is not None and until not in list(Stage):
         raise InputError(f"No stage {quote(until)}. Use {english.join(Stage, 'or')}.")
@@ -69,7 +64,7 @@ def check(book: Book) -> Checked:
     opened = OpenBook(book)
     loaded = GameBook(opened.host)
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
-    faults = proofread(loaded, opened.path or opened.host.saved_file())
+    faults = proofread(loaded, opened.file)
     if faults := [*opened.host.obstacles(try_turn(loaded, Stage.EXPANSION).edits), *faults]:
         raise InputError(faults)
     refusals = loaded.orders.refusals(loaded.memo.outcomes)
@@ -114,7 +109,7 @@ def resolve(
     edits = trial.edits + (panels.show_report(opened.host, summary + posting, notes) or [])
     warnings = tuple(dict.fromkeys((*opened.warnings(), *notes, *haste)))
     if dry_run:
-        _stop_on_obstacles(opened.host, edits)
+        opened.stop_on_obstacles(edits)
     backup = None if dry_run else opened.commit(edits, f"turn {turn} {first}", output)
     return Resolution(
         turn=turn,
@@ -131,8 +126,7 @@ def resolve(
 
 def _haste(opened: OpenBook, turn: int, book: GameBook) -> list[Problem]:
     """CW-06. The last turn's backup tells when it was resolved."""
-    path = opened.path or opened.host.saved_file()
-    backups = files.backups_of(path) if path else []
+    backups = files.backups_of(opened.file) if opened.file else []
     times = [time for time, backup in backups if f" before turn {turn - 1} " in backup.name]
     hours = (datetime.now() - times[-1]).total_seconds() / 3600 if times else math.inf
     warning = conduct.too_soon(hours, book.game.rules.players)

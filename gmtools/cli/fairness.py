@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
+from gmtools.cli.arguments import Book
 from gmtools.cli.output import reporting
-
-Book = Annotated[Path, typer.Argument(metavar="BOOK", help="The game's workbook.", readable=False)]
 
 
 def verify(
@@ -49,6 +48,3 @@ def luck(
 
     with reporting(book):
         print(as_text(fairness.luck(book, turn=turn)))
-
-
-COMMANDS = (verify, commitment, luck)
