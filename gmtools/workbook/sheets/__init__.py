@@ -1,8 +1,8 @@
 """Every sheet of a game's workbook, each declared once."""
 
 from gmtools.workbook.schema import Sheet
-from gmtools.workbook.sheets import inbox, military, publishing
 from gmtools.workbook.sheets.estimates import Estimates
+from gmtools.workbook.sheets.inbox import Inbox
 from gmtools.workbook.sheets.logs import (
     Archive,
     BattleLog,
@@ -14,6 +14,14 @@ from gmtools.workbook.sheets.logs import (
     Journal,
     Preview,
 )
+from gmtools.workbook.sheets.military import (
+    Catalogue,
+    Forces,
+    Reserves,
+    StandingOrders,
+    TerrainSheet,
+)
+from gmtools.workbook.sheets.publishing import NewsSheet
 from gmtools.workbook.sheets.rules import RuleSheet, Settings, UnitTypes, Upgrades
 from gmtools.workbook.sheets.world import (
     IP,
@@ -29,13 +37,16 @@ from gmtools.workbook.sheets.world import (
 )
 
 GAME_SHEETS: tuple[type[Sheet], ...] = (
-    *inbox.SHEETS,
+    Inbox,
     Orders,
-    *publishing.SHEETS,
+    NewsSheet,
     Nations,
     Territories,
     Fleets,
-    *military.GAME_SHEETS,
+    Forces,
+    StandingOrders,
+    Reserves,
+    TerrainSheet,
     IP,
     Satisfaction,
     Blocs,
@@ -44,13 +55,7 @@ GAME_SHEETS: tuple[type[Sheet], ...] = (
     PendingSheet,
 )
 LOG_SHEETS: tuple[type[Sheet], ...] = (BattleLog, EconomyLog, ExpansionLog, EventLog, DiceLog)
-RULE_SHEETS: tuple[type[Sheet], ...] = (
-    Settings,
-    RuleSheet,
-    UnitTypes,
-    Upgrades,
-    *military.RULE_SHEETS,
-)
+RULE_SHEETS: tuple[type[Sheet], ...] = (Settings, RuleSheet, UnitTypes, Upgrades, Catalogue)
 TABLES: tuple[type[Sheet], ...] = (
     *GAME_SHEETS,
     Preview,

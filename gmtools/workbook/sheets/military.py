@@ -130,7 +130,3 @@ class Catalogue(Sheet):
     plural = Column("Plural", TEXT, "Only if it is not the name with an s.", 18)
     aliases = aliases_column()
     source = shown("Source", PROSE, "Where the figures come from.", 44)
-
-
-GAME_SHEETS: tuple[type[Sheet], ...] = (Forces, StandingOrders, Reserves, TerrainSheet)
-RULE_SHEETS: tuple[type[Sheet], ...] = (Catalogue,)
