@@ -77,8 +77,9 @@ def read_inbox(book: Book, *, add: bool = False, dry_run: bool = False) -> Recei
     pastes = [replace(paste, add=paste.add or add) for paste in inbox.pastes()]
     loaded.findings.stop_on_problems()
     inbox.mark_as_read()
-    for column in () if table.exists else Inbox.columns:
-        table.set_cell(table.header_row, column, column.name)
+    if not table.exists:
+        for column in Inbox.columns:
+            table.set_cell(table.header_row, column, column.name)
     idle = "" if pastes else "Nothing new on Inbox: paste posts into its Post column."
     return _receive(opened, loaded, pastes, dry_run, idle)
 
@@ -140,7 +141,8 @@ def _summary(turn: int, rows: Sequence[Entered], replaced: int) -> str:
     what = english.join(english.count(n, noun) for noun, n in counts.items() if n)
     nations = english.count(len({row.nation for row in rows}), "nation")
     summary = f"Turn {turn}: {what} from {nations}."
-    summary += f" {english.count(replaced, 'earlier row')} replaced." if replaced else ""
+    if replaced:
+        summary += f" {english.count(replaced, 'earlier row')} replaced."
     return summary + (" The turn waits for your answers." if asked else "")
 
 

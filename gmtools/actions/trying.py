@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from gmtools.actions.playing import play
 from gmtools.cells import Edit
@@ -15,7 +14,7 @@ from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.history import hand_edits
 from gmtools.workbook.history.errata import Errata, take_errata
 from gmtools.workbook.history.journal import Entry, Journal, entry_for
-from gmtools.workbook.schema import Column
+from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets import logs
 from gmtools.workbook.sheets.publishing import UPDATE_FORMAT
 
@@ -59,9 +58,10 @@ def _write_errata(book: GameBook, turn: int, errata: Errata | None) -> str | Non
     markup = markup_for(book.settings[UPDATE_FORMAT] or "bbcode")
     parts = [markup.heading(f"Errata for turn {turn}")]
     for heading, stories in (("No longer so:", errata.struck), ("Now so:", errata.added)):
-        parts += [markup.bold(heading), markup.bullets(stories)] if stories else []
+        if stories:
+            parts += [markup.bold(heading), markup.bullets(stories)]
     text = "\n".join(parts).strip()
     for line in filter(None, text.splitlines()):
-        values: dict[Column[Any], Any] = {logs.Errata.turn: turn, logs.Errata.text: line}
+        values: Values = {logs.Errata.turn: turn, logs.Errata.text: line}
         book.tables.open(logs.Errata, whole=False).append(values)
     return text

@@ -1,12 +1,11 @@
 """Events as rows of the log sheets."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from gmtools import english
 from gmtools.model.events import Battle, Bid, DiceKey, Entry, Event, Handover, News, Rolls
 from gmtools.model.records import StageRecord
-from gmtools.workbook.schema import Column
+from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets.logs import (
     BattleLog,
     DiceLog,
@@ -17,7 +16,6 @@ from gmtools.workbook.sheets.logs import (
 )
 from gmtools.workbook.state.binding import Tables
 
-Values = dict[Column[Any], Any]
 CONTINUED = "(continued)"
 _LINES_IN_A_ROW = 24
 """Excel cannot make a row tall enough to show many more."""

@@ -43,6 +43,10 @@ class Column(Generic[T]):
     needs: System | None = None
 
 
+Values = dict[Column[Any], Any]
+"""Some cells of a row, each as its column's kind reads it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Setting(Generic[T]):
     """A row of the Settings sheet."""

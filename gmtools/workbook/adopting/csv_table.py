@@ -76,7 +76,8 @@ class CsvTable:
         for sheet in sheets:
             names = {key(sheet.title, Nations.nation.name): self._found.label(Nations.nation)}
             guest = match(sheet, self._found.title, self._grid, {**self._wishes, **names})
-            guests += [guest] if guest and guest.has_keys and len(guest.positions) > 1 else []
+            if guest and guest.has_keys and len(guest.positions) > 1:
+                guests.append(guest)
         return guests
 
     def enter(self, host: Host) -> Entry:
@@ -101,6 +102,7 @@ class CsvTable:
 
     def _set_aside(self, part: Match, tables: Tables) -> list[Problem]:
         """A column that the game cannot use comes along as one of the GM's own."""
+        in_play = tables[part.sheet].columns
         unfit = [
             c for c in misfits(tables, part) if key(part.sheet.title, c.name) not in self._wishes
         ]
@@ -111,9 +113,8 @@ class CsvTable:
                 f' as your own. To use it anyway: --map "{column.name}={part.label(column)}".',
             )
             for column in unfit
-            if column in tables[part.sheet].columns
+            if column in in_play
         ]
-        in_play = tables[part.sheet].columns
         part.positions = {
             c: p for c, p in part.positions.items() if c in in_play and c not in unfit
         }

@@ -13,8 +13,10 @@ _NOBODY = {"", "none", "nobody", "neutral", "unclaimed", "npc", "nonaligned", "u
 
 def add_nations(table: Table, owners: Iterable[str]) -> list[Problem]:
     """Only to an empty sheet. Once there are nations, an unknown owner is more likely a slip."""
+    if table.rows:
+        return []
     names: dict[str, str] = {}
-    for owner in () if table.rows else owners:
+    for owner in owners:
         if squeeze(owner) not in _NOBODY:
             names.setdefault(fold(owner), owner)
     for name in names.values():
@@ -25,9 +27,11 @@ def add_nations(table: Table, owners: Iterable[str]) -> list[Problem]:
 
 def add_blocs(table: Table, blocs: Mapping[str, str]) -> list[Problem]:
     """`blocs` is by nation. A bloc must have a leader, and gets its first member."""
+    if not table.columns:
+        return []
     known = {fold(name) for row in table.rows for name in (row[Blocs.bloc], *row[Blocs.aliases])}
     notes = []
-    for nation, bloc in blocs.items() if table.columns else ():
+    for nation, bloc in blocs.items():
         if fold(bloc) not in known and squeeze(bloc) not in _NOBODY:
             known.add(fold(bloc))
             table.append({Blocs.bloc: bloc, Blocs.leader: nation})

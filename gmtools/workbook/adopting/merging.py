@@ -10,13 +10,12 @@ from gmtools.workbook.adopting import implied, usual
 from gmtools.workbook.adopting.matching import Match
 from gmtools.workbook.kinds import PROSE, Kind, Typed, fit
 from gmtools.workbook.naming import spelling
-from gmtools.workbook.schema import Column, Lookup, Role
+from gmtools.workbook.schema import Column, Lookup, Role, Values
 from gmtools.workbook.sheets.world import Blocs, Nations, Territories
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, Table
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,2}|\.\d{4,9}|,\d{1,2})?")
-Values = dict[Column[Any], Any]
 
 
 class _AsTyped(Kind[Plain]):
@@ -81,9 +80,8 @@ class Merger:
             known = self._index.named(text)
             name = names[line] = known[0] if len(known) == 1 else text
             if not text:
-                self._problem(
-                    line, f"this row has no {found.label(key)}. Fill it in, or remove it."
-                )
+                message = f"this row has no {found.label(key)}. Fill it in, or remove it."
+                self._problem(line, message)
             elif (first := lines.setdefault(fold(name), line)) != line:
                 self._problem(line, f"{name} is also on line {first}. Keep one of the two.")
             elif max(found.grid.filled[line]) > max(found.texts):
@@ -101,9 +99,8 @@ class Merger:
         cells = {column: found.cells(position) for column, position in positions.items()}
         rows = {fold(row[key]): row for row in table.rows}
         for line, name in self._names.items():
-            values = self._read(
-                line, {c: typed[line] for c, typed in cells.items() if line in typed}
-            )
+            typed = {c: by_line[line] for c, by_line in cells.items() if line in by_line}
+            values = self._read(line, typed)
             row = rows.get(fold(name))
             if found is self._found:
                 self._count(row, values)
@@ -141,6 +138,5 @@ class Merger:
         if found.sheet is Territories:
             return implied.add_nations(tables[Nations], found.values(Territories.owner).values())
         blocs = found.values(Nations.bloc)
-        return implied.add_blocs(
-            tables[Blocs], {n: blocs.get(at, "") for at, n in self._names.items()}
-        )
+        by_nation = {name: blocs.get(line, "") for line, name in self._names.items()}
+        return implied.add_blocs(tables[Blocs], by_nation)

@@ -17,9 +17,8 @@ class CanalRows:
         for name, row in self._rows.items():
             written, seas = len(row[Canals.seas]), row.names(Canals.seas, names.territories)
             if written != 2 or not all(game.territories[sea].is_sea for sea in seas):
-                row.problem(
-                    Canals.seas, "a canal joins two sea zones. Name them, with a comma between."
-                )
+                message = "a canal joins two sea zones. Name them, with a comma between."
+                row.problem(Canals.seas, message)
             canal = game.canals[name] = Canal(
                 name=name,
                 territory=row.name(Canals.territory, names.territories),
@@ -45,14 +44,15 @@ def _read_tolls(row: Row, names: Vocabulary) -> dict[str, int]:
     for entry in row[Canals.special_tolls]:
         match = re.fullmatch(r"(.+?):? (\d{1,6})(?: ?IP)?", carried + entry, re.IGNORECASE)
         carried = "" if match else f"{carried}{entry}, "  # A name may hold a comma.
+        if not match:
+            continue
         try:
-            tolls.update({names.nations.find(match[1]): int(match[2])} if match else {})
+            tolls[names.nations.find(match[1])] = int(match[2])
         except Unreadable as error:
             row.problem(Canals.special_tolls, str(error))
     if carried:
-        row.problem(
-            Canals.special_tolls, f"{quote(carried[:-2])} has no amount. Write, say, Brazil 2."
-        )
+        message = f"{quote(carried[:-2])} has no amount. Write, say, Brazil 2."
+        row.problem(Canals.special_tolls, message)
     return tolls
 
 

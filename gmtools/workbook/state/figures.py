@@ -1,7 +1,5 @@
 """IP and Satisfaction: a row for each nation, with one cell of the GM's and the rest worked out."""
 
-from typing import Any
-
 from gmtools.model.events import Flow
 from gmtools.model.game import Game, Nation, Territory
 from gmtools.model.records import Memo
@@ -9,11 +7,9 @@ from gmtools.orders.vocabulary import Vocabulary
 from gmtools.rules import industry
 from gmtools.rules.sea import canals, upkeep
 from gmtools.rules.society import satisfaction, unrest
-from gmtools.workbook.schema import Column
+from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets.world import IP, Satisfaction
 from gmtools.workbook.state.binding import Tables, rows_about
-
-Values = dict[Column[Any], Any]
 
 
 class FigureRows:
@@ -33,12 +29,11 @@ class FigureRows:
         for name, land in self._game.holdings().items():
             nation = self._game.nations[name]
             self._tables[IP].store(self._ip.get(name), self._ip_values(nation, land, memo))
+            band = unrest.band(nation.satisfaction, self._game.rules.satisfaction)
             values: Values = {
                 Satisfaction.nation: name,
                 Satisfaction.satisfaction: nation.satisfaction,
-                Satisfaction.state: unrest.band(
-                    nation.satisfaction, self._game.rules.satisfaction
-                ).value,
+                Satisfaction.state: band.value,
             }
             if turn_is_over:
                 values[Satisfaction.change] = nation.satisfaction - self._satisfaction_before[name]

@@ -1,7 +1,5 @@
 """Standing Orders."""
 
-from typing import Any
-
 from gmtools import english
 from gmtools.model.game import Game
 from gmtools.model.military import Phase, StandingOrder
@@ -9,7 +7,7 @@ from gmtools.names import fold
 from gmtools.orders.forces import catalogue_index
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import quote
-from gmtools.workbook.schema import Column
+from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets.military import StandingOrders
 from gmtools.workbook.state.binding import Tables, paired
 from gmtools.workbook.table import Row
@@ -40,7 +38,7 @@ class StandingRows:
 
     def write(self) -> None:
         for row, order in paired(self._rows, self._orders):
-            cells: dict[Column[Any], Any] = {
+            cells: Values = {
                 StandingOrders.nation: order.nation,
                 StandingOrders.stance: order.stance,
                 StandingOrders.place: order.place,
