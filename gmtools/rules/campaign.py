@@ -43,12 +43,23 @@ def _plan_attack(campaign: Campaign, order: Order[Attack], land: Territory) -> N
         raise Refused("CW-33", f"{land.name} does not border {nation}{coast}")
     check_land_target(turn, order, land)
     armies = campaign.commit(order, Arm.ARMY, order.command.armies)
-    wings = 0 if order.command.wings == 0 else _take_off(campaign, order, land, order.command.wings)
+    wings = _support(campaign, order, land)
     front = campaign.fronts.setdefault(land.name, Front(land, neighbours))
     contingent = front.contingents.setdefault(nation, Contingent(nation, by_sea))
     contingent.armies += armies
     contingent.wings += wings
     contingent.orders.append(order)
+
+
+def _support(campaign: Campaign, order: Order[Attack], land: Territory) -> int:
+    """An attack with all its air wings goes ahead even if none can fly."""
+    wanted = order.command.wings
+    try:
+        return 0 if wanted == 0 else _take_off(campaign, order, land, wanted)
+    except Refused:
+        if wanted is not None:
+            raise
+        return 0
 
 
 def _plan_airstrike(campaign: Campaign, order: Order[Airstrike], place: Territory) -> None:

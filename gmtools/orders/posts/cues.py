@@ -65,7 +65,7 @@ ASSENT = re.compile(
 )
 """An order that leaves out what it is about."""
 WISH = re.compile(
-    r"\b(please\W*$|(i|we)(.d| would)? (like|want|need) (an?|another|more|some)|(is|are) yours"
+    r"\b(please(?=\W*$)|(i|we)(.d| would)? (like|want|need) (an?|another|more|some)|(is|are) yours"
     r"|(means|it.s|it is) war)\b|: war\b",
     re.IGNORECASE,
 )
