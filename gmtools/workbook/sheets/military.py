@@ -17,7 +17,7 @@ from gmtools.workbook.kinds import (
     Whole,
 )
 from gmtools.workbook.schema import Column, Role, Sheet, shown
-from gmtools.workbook.sheets.world import aliases_column, nation_column, territory_column
+from gmtools.workbook.sheets.columns import aliases_column, nation_column, territory_column
 
 _RATING = Exact(Fraction(0))
 _DOMAINS = {

@@ -17,7 +17,7 @@ from gmtools.workbook.kinds import (
 )
 from gmtools.workbook.schema import Column, Role, Setting, Sheet, shown
 from gmtools.workbook.sheets import publishing
-from gmtools.workbook.sheets.world import aliases_column
+from gmtools.workbook.sheets.columns import aliases_column
 
 FORMAT_VERSION = 1
 _EFFECTS = "Between commas, such as: to hit +2, reach 5, anti-submarine. Help lists them all."
