@@ -41,7 +41,7 @@ class Newsroom:
         self, book: Book, turn: int | None, template: PathLike | None, limit: int | None
     ) -> None:
         self._book, self.opened = book, OpenBook(book)
-        self.file = self.opened.path or self.opened.host.saved_file()
+        self.file = self.opened.file
         tables, self._settings = open_settings(self.opened.host)
         self._template, self._limit = template, limit
         self._templates: dict[tuple[str, Format], Template] = {}

@@ -20,7 +20,7 @@ from gmtools.workbook.table import Row, Table
 T = TypeVar("T")
 
 
-def rows_by_name(table: Table, column: Column[str], names: Iterable[str]) -> dict[str, Row]:
+def _rows_by_name(table: Table, column: Column[str], names: Iterable[str]) -> dict[str, Row]:
     """A near miss of a name that is absent is a problem; any other stranger is the GM's note."""
     known = {squeeze(name): name for name in names}
     rows: dict[str, Row] = {}
@@ -42,7 +42,7 @@ def rows_by_name(table: Table, column: Column[str], names: Iterable[str]) -> dic
 class SettingValues:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self._rows = rows_by_name(table, Settings.setting, (s.name for s in declared.SETTINGS))
+        self._rows = _rows_by_name(table, Settings.setting, (s.name for s in declared.SETTINGS))
         self._values: dict[Setting[Any], Any] = {
             setting: row.read_as(Settings.value, setting.kind)
             for setting in declared.SETTINGS
@@ -91,7 +91,7 @@ def switches_from(value_of: Callable[[Setting[Any]], Any]) -> Switches:
     )
 
 
-def kind_of(value: RuleValue) -> Kind[Any]:
+def _kind_of(value: RuleValue) -> Kind[Any]:
     if isinstance(value.default, bool):
         return Flag(value.default, spelt_out=True)
     if isinstance(value.default, Fraction):
@@ -104,7 +104,7 @@ def rule_row(value: RuleValue) -> dict[Column[Any], Plain]:
     return {
         RuleSheet.rule: value.rule,
         RuleSheet.name: value.name,
-        RuleSheet.value: kind_of(value).write(value.default),
+        RuleSheet.value: _kind_of(value).write(value.default),
         RuleSheet.source: value.source,
         RuleSheet.meaning: f"{value.meaning}.",
     }
@@ -113,10 +113,10 @@ def rule_row(value: RuleValue) -> dict[Column[Any], Plain]:
 class RuleValues:
     def __init__(self, table: Table, switches: Switches) -> None:
         self._table, self._in_play = table, values_in_play(switches)
-        self._rows = rows_by_name(table, RuleSheet.name, (value.name for value in RULE_VALUES))
+        self._rows = _rows_by_name(table, RuleSheet.name, (value.name for value in RULE_VALUES))
         typed = (value for value in RULE_VALUES if value.name in self._rows)
         self.rules = rules_from(
-            {v.name: self._rows[v.name].read_as(RuleSheet.value, kind_of(v)) for v in typed}
+            {v.name: self._rows[v.name].read_as(RuleSheet.value, _kind_of(v)) for v in typed}
         )
 
     def add_missing_rows(self) -> None:

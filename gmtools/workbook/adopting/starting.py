@@ -23,7 +23,7 @@ _NOTED = (declared.GAME, declared.TURN, declared.DEFCON)
 _MOST_SETTINGS = 500
 
 
-def content_for(preset: str, *, own_nations: bool, own_map: bool) -> Content:
+def _content_for(preset: str, *, own_nations: bool, own_map: bool) -> Content:
     """A preset's nations come only with its map, and only to a GM who has neither."""
     content = from_preset(preset, blank=own_nations or own_map)
     if own_nations and not own_map:
@@ -33,7 +33,7 @@ def content_for(preset: str, *, own_nations: bool, own_map: bool) -> Content:
 
 def starting_content(preset: str, game: str, matches: Matches, kept: Set[type[Sheet]]) -> Content:
     """`kept` are the sheets that the workbook has already."""
-    content = content_for(preset, own_nations=Nations in kept, own_map=Territories in kept)
+    content = _content_for(preset, own_nations=Nations in kept, own_map=Territories in kept)
     settings = content.settings
     settings |= {declared.GAME.name: game, declared.DICE_SECRET.name: secrets.token_urlsafe(24)}
     if Nations in matches and Territories not in kept:

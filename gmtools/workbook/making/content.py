@@ -2,7 +2,7 @@
 
 import csv
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -72,33 +72,29 @@ class Content:
         return {sheet: columns for sheet in wanted if (columns := layout.columns(sheet))}
 
     def rows(self, sheet: type[Sheet]) -> list[Record]:
-        switches = self.layout().switches
         if sheet is Settings:
-            values = {
-                LAID_OUT.name: ", ".join(s for s in System if switches.has(s)),
-                **self.settings,
-            }
-            return [
-                {
-                    Settings.setting.name: setting.name,
-                    Settings.value.name: values.get(
-                        setting.name, setting.kind.write(setting.kind.blank)
-                    ),
-                    Settings.meaning.name: setting.meaning,
-                }
-                for setting in SETTINGS
-            ]
+            return list(self._setting_rows())
         if sheet is RuleSheet:
-            rows = [
-                {c.name: cell for c, cell in rule_row(value).items()}
-                for value in values_in_play(switches)
-            ]
-            for row in rows:
-                row[RuleSheet.value.name] = self.rules.get(
-                    str(row[RuleSheet.name.name]), row[RuleSheet.value.name]
-                )
-            return rows
+            return list(self._rule_rows())
         return self.tables.get(sheet.title, [])
+
+    def _setting_rows(self) -> Iterator[Record]:
+        systems = filter(self.layout().switches.has, System)
+        values = {LAID_OUT.name: ", ".join(systems), **self.settings}
+        for setting in SETTINGS:
+            stock = setting.kind.write(setting.kind.blank)
+            yield {
+                Settings.setting.name: setting.name,
+                Settings.value.name: values.get(setting.name, stock),
+                Settings.meaning.name: setting.meaning,
+            }
+
+    def _rule_rows(self) -> Iterator[Record]:
+        for value in values_in_play(self.layout().switches):
+            cells = rule_row(value)
+            if value.name in self.rules:
+                cells[RuleSheet.value] = self.rules[value.name]
+            yield {column.name: cell for column, cell in cells.items()}
 
 
 def sheet_titled(title: str) -> type[Sheet]:
