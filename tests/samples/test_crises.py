@@ -31,10 +31,10 @@ def test_hungary_is_undermined_in_secret_until_it_can_leave_its_bloc(played):
     leaving = [row["Status"] for row in table(book, "Orders") if row["Read As"] == "leave bloc"]
     assert leaving == ["refused", "done"]
     for turn in (2, 3, 4, 5):
-        assert "influence of United States" in gmtools.export(book, turn=turn, gm=True)
+        assert "influence of the United States" in gmtools.export(book, turn=turn, gm=True)
         for reader in (None, "Hungary", "Soviet Union"):
             update = gmtools.export(book, turn=turn, nation=reader)
-            assert "influence of United States" not in update
+            assert "influence of the United States" not in update
             assert "influence in Hungary" not in update
 
 
