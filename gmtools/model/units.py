@@ -63,15 +63,18 @@ class Effect:
     target: str = ""
 
 
+def _new_value(stats: Stats, effect: Effect) -> Any:
+    old = getattr(stats, effect.stat)
+    if effect.target:
+        base = dict(old).get(effect.target, stats.damage) if effect.adds else 0
+        return tuple({**dict(old), effect.target: base + effect.amount}.items())
+    new = old + effect.amount if effect.adds else effect.amount
+    return bool(new) if isinstance(old, bool) else new
+
+
 def affected(stats: Stats, effects: Iterable[Effect]) -> Stats:
     for effect in effects:
-        old = getattr(stats, effect.stat)
-        new: Any = old + effect.amount if effect.adds and not effect.target else effect.amount
-        if effect.target:
-            base = dict(old).get(effect.target, stats.damage) if effect.adds else 0
-            new = tuple({**dict(old), effect.target: base + effect.amount}.items())
-        new = bool(new) if isinstance(old, bool) else new
-        stats = replace(stats, **{effect.stat: new})
+        stats = replace(stats, **{effect.stat: _new_value(stats, effect)})
     return replace(
         stats, hp=max(1, stats.hp), batch=max(1, stats.batch), upkeep=max(0, stats.upkeep)
     )

@@ -40,12 +40,8 @@ def cover(turn: Turn, order: Order[Command], cost: Money, rule: str) -> None:
     """Refuse an order that the nation cannot pay for, unless the GM makes up the rest."""
     left, money = funds(turn, order.nation), turn.game.money
     if cost > left:
-        forbid(
-            order,
-            rule,
-            f"It takes {money(cost)}, and {order.nation} has {money(left)} left",
-            private=True,
-        )
+        reason = f"It takes {money(cost)}, and {order.nation} has {money(left)} left"
+        forbid(order, rule, reason, private=True)
         story = f'The GM waives {money(cost - left)} of the cost of "{order.command}"'
         post(turn, order.nation, Flow.RECEIVED, cost - left, "TN-06", story)
 

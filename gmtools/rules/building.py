@@ -20,16 +20,10 @@ def build(turn: Turn, order: Order[Build]) -> None:
         defcon.check_nuke_building(game, order)
     funds = accounts.balance(turn, nation.name)
     wanted = _wanted(order, funds, batch, rule)
-    slipway = (
-        shipyards.prepare(turn, order, min(wanted, limits.SHIPS_IN_A_FLEET))
-        if unit.arm is Arm.SHIP
-        else None
-    )
-    room = (
-        min(slipway.room, limits.SHIPS_IN_A_FLEET)
-        if slipway
-        else limits.COUNT - nation.forces[unit.arm]
-    )
+    slipway, room = None, limits.COUNT - nation.forces[unit.arm]
+    if unit.arm is Arm.SHIP:
+        slipway = shipyards.prepare(turn, order, min(wanted, limits.SHIPS_IN_A_FLEET))
+        room = min(slipway.room, limits.SHIPS_IN_A_FLEET)
     if not room:
         raise Refused(rule, f"No nation can have more than {limits.COUNT:,} {unit.noun_plural}")
     affordable = wanted if order.ruling.allow or not unit.cost else funds // unit.cost * batch
@@ -43,7 +37,8 @@ def build(turn: Turn, order: Order[Build]) -> None:
     else:
         nation.forces[unit.arm] += number
         nation.hidden[unit.arm] += number if order.secret else 0
-    turn.memo.tension.nukes += number if unit.arm is Arm.NUKE and not order.secret else 0
+    if unit.arm is Arm.NUKE and not order.secret:
+        turn.memo.tension.nukes += number
     turn.tell(
         Topic.INDUSTRY,
         rule,

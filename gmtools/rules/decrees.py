@@ -50,11 +50,11 @@ def _move_money(turn: Turn, order: Order[c.GrantMoney]) -> str:
 
 def _hand_over(turn: Turn, order: Order[c.HandOver]) -> str:
     land, owner = turn.game.territories[order.command.territory], order.command.nation
-    if land.is_sea or land.owner == owner:
-        what = (
-            "a sea zone" if land.is_sea else f"already {f'held by {owner}' if owner else 'neutral'}"
-        )
-        raise Refused("TN-06", f"{land.name} is {what}")
+    if land.is_sea:
+        raise Refused("TN-06", f"{land.name} is a sea zone")
+    if land.owner == owner:
+        state = f"held by {owner}" if owner else "neutral"
+        raise Refused("TN-06", f"{land.name} is already {state}")
     if owner and turn.game.nations[owner].standing in (Standing.DISBANDED, Standing.BANNED):
         raise Refused("CW-05", f"{owner} is out of the game. Clear its Status on Nations first")
     fate = f"passes to {owner}" if owner else "turns neutral"

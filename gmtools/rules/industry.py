@@ -66,9 +66,8 @@ def upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:
     )
     story = f"{order.nation} starts work on the shipyard at {yard.name}"
     turn.tell(Topic.INDUSTRY, "CW-12", story, order.nation, order.audience)
-    turn.settle(
-        order, Status.DONE, f"Paid {game.money(rules.shipyard_cost)} for {work}, due on turn {due}"
-    )
+    result = f"Paid {game.money(rules.shipyard_cost)} for {work}, due on turn {due}"
+    turn.settle(order, Status.DONE, result)
 
 
 def deliver_shipyards(turn: Turn) -> None:

@@ -95,16 +95,13 @@ class Blast:
         return happens
 
     def _count(self, number: int, arm: Arm) -> int:
-        self.destroyed += [english.count(number, arm.noun)] if number else []
+        if number:
+            self.destroyed.append(english.count(number, arm.noun))
         return number
 
     def go_off(self, modifier: int) -> None:
-        campaign, land, rules, game = (
-            self._campaign,
-            self._land,
-            self._rules,
-            self._campaign.turn.game,
-        )
+        campaign, land, rules = self._campaign, self._land, self._rules
+        game = campaign.turn.game
         die, bonus = self._dice.roll(rules.army_die), rules.army_bonus + modifier
         self.working.append(f"Armies: d{rules.army_die} rolls {die}, {bonus:+}.")
         self._count(campaign.destroy_armies(land, max(0, die + bonus)), Arm.ARMY)

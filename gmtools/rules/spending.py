@@ -31,9 +31,8 @@ def spend(turn: Turn, combat_sellers: Sellers) -> None:
 
     def priority(order: Order[Command]) -> tuple[str, bool]:
         # The toll for a fleet that is yet to be built has to wait for the building.
-        unbuilt = isinstance(order.command, Move) and not movement.starting_zone(
-            turn, cast(Order[Move], order)
-        )
+        move = cast(Order[Move], order) if isinstance(order.command, Move) else None
+        unbuilt = move is not None and not movement.starting_zone(turn, move)
         return fold(order.nation), unbuilt
 
     orders = sorted(turn.open_orders(*sellers), key=priority)

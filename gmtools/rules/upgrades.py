@@ -29,16 +29,10 @@ def adopt(turn: Turn, order: Order[Adopt]) -> None:
     game.pending.append(
         Pending(due, order.nation, Awaited.UPGRADE, upgrade.name, secret=order.secret)
     )
-    turn.tell(
-        Topic.INDUSTRY,
-        "CW-16",
-        f"{order.nation} starts work on {upgrade.name}",
-        order.nation,
-        order.audience,
-    )
-    turn.settle(
-        order, Status.DONE, f"Paid {turn.game.money(cost)} for {upgrade.name}, due on turn {due}"
-    )
+    story = f"{order.nation} starts work on {upgrade.name}"
+    turn.tell(Topic.INDUSTRY, "CW-16", story, order.nation, order.audience)
+    result = f"Paid {turn.game.money(cost)} for {upgrade.name}, due on turn {due}"
+    turn.settle(order, Status.DONE, result)
 
 
 def deliver(turn: Turn) -> None:
@@ -50,21 +44,13 @@ def deliver(turn: Turn) -> None:
         pending.progress = Progress.DONE if nation.in_play else Progress.LAPSED
         if nation.in_play:
             old = game.upgrade_of(nation.name, new.unit)
-            nation.upgrades = (
-                *(name for name in nation.upgrades if not old or name != old.name),
-                new.name,
-            )
+            kept = (name for name in nation.upgrades if not old or name != old.name)
+            nation.upgrades = (*kept, new.name)
             keep_afloat(turn, nation.name)
-            story = f"{nation.name} brings in {new.name}" + (
-                f", in place of {old.name}" if old else ""
-            )
-            turn.tell(
-                Topic.INDUSTRY,
-                "CW-16",
-                story,
-                nation.name,
-                (nation.name,) if pending.secret else EVERYONE,
-            )
+            instead = f", in place of {old.name}" if old else ""
+            story = f"{nation.name} brings in {new.name}{instead}"
+            audience = (nation.name,) if pending.secret else EVERYONE
+            turn.tell(Topic.INDUSTRY, "CW-16", story, nation.name, audience)
 
 
 def keep_afloat(turn: Turn, nation: str) -> None:

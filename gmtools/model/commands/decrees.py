@@ -39,11 +39,9 @@ class Grant(Decree):
 
     @property
     def deed(self) -> str:
-        return (
-            f"take {self.what} from {self.nation}"
-            if self.taking
-            else f"grant {self.what} to {self.nation}"
-        )
+        if self.taking:
+            return f"take {self.what} from {self.nation}"
+        return f"grant {self.what} to {self.nation}"
 
 
 @dataclass(frozen=True)
@@ -118,10 +116,10 @@ class GrantFigure(Grant):
     @property
     def what(self) -> str:
         countable = self.figure in (Figure.MISSILE_TIER, Figure.NUCLEAR_TIER, Figure.SHIPYARD)
-        amount = english.count(self.count, self.figure) if countable else None
-        return (amount or f"{self.count:,} {self.figure}") + (
-            f" in {self.place}" if self.place else ""
-        )
+        amount = f"{self.count:,} {self.figure}"
+        if countable:
+            amount = english.count(self.count, self.figure)
+        return f"{amount} in {self.place}" if self.place else amount
 
 
 @dataclass(frozen=True)
@@ -134,11 +132,9 @@ class HandOver(Decree):
 
     @property
     def deed(self) -> str:
-        return (
-            f"hand {self.territory} to {self.nation}"
-            if self.nation
-            else f"make {self.territory} neutral"
-        )
+        if self.nation:
+            return f"hand {self.territory} to {self.nation}"
+        return f"make {self.territory} neutral"
 
 
 @dataclass(frozen=True)

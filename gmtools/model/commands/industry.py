@@ -27,9 +27,8 @@ class Build(Purchase, Quoted):
         return self.count is None and self.budget is None
 
     def __str__(self) -> str:
-        where = (f" at {self.place}" if self.place else "") + (
-            f" for {self.fleet}" if self.fleet else ""
-        )
+        where = f" at {self.place}" if self.place else ""
+        where += f" for {self.fleet}" if self.fleet else ""
         if self.count is not None:
             return f"build {english.count(self.count, self.unit.noun)}{where}"
         amount = "rest" if self.budget is None else f"spend {self.quote(self.budget)}"

@@ -125,9 +125,8 @@ class StrategicStrike(Command):
     def __str__(self) -> str:
         warheads = Group(self.warhead, self.count)
         if self.nation:
-            return (
-                f"nuke {self.nation} with {warheads} for {'least' if self.least else 'most'} damage"
-            )
+            aim = "least" if self.least else "most"
+            return f"nuke {self.nation} with {warheads} for {aim} damage"
         each = " each" if len(self.targets) > 1 else ""
         return f"nuke {english.join(self.targets)} with {warheads}{each}"
 
@@ -141,7 +140,7 @@ class Redeploy(Command):
 
     def __str__(self) -> str:
         units = ", ".join(map(str, self.details.groups))
-        origins = f", from {english.join(self.details.origins)}" * bool(self.details.origins)
+        origins = f", from {english.join(self.details.origins)}" if self.details.origins else ""
         manner = "".join(f", {part}" for part in self.details.manner())
         return f"move {units} to {self.territory}{origins}{manner}"
 
@@ -160,7 +159,8 @@ class SetStance(Command):
     stage = Stage.BATTLES
 
     def __str__(self) -> str:
-        where = f" {'at' if self.stance is Stance.DIG_IN else 'in'} {self.place}" * bool(self.place)
+        link = "at" if self.stance is Stance.DIG_IN else "in"
+        where = f" {link} {self.place}" if self.place else ""
         if not self.in_force or self.stance is None:
             return f"cancel {self.stance or 'standing orders'}{where}"
         if self.stance is Stance.SEQUENCE:

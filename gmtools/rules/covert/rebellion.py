@@ -27,10 +27,8 @@ def fund(turn: Turn, order: Order[FundRebels]) -> None:
 
 
 def invest(turn: Turn, order: Order[Invest]) -> None:
-    land, price = (
-        turn.game.territories[order.command.territory],
-        turn.game.rules.covert.investment_price,
-    )
+    land = turn.game.territories[order.command.territory]
+    price = turn.game.rules.covert.investment_price
     if land.owner != order.nation:
         forbid(order, "RC-53", f"{order.nation} does not hold {land.name}")
     steps, paid = buy_steps(turn, order, price, "RC-53")

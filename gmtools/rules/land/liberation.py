@@ -21,11 +21,12 @@ def seek_protector(campaign: Campaign, front: Front) -> None:
         roll = turn.dice.stream("liberation", nation, land.name, secret=nation in unseen).roll(100)
         won = roll <= chances[nation]
         verdict = f"it joins {nation}" if won else "it stays neutral"
+        appeal = f"Invaded, {land.name} looks to {nation} for protection."
+        working = f"Rolled {roll} on d100, needing {chances[nation]} or less"
         turn.events.append(
             Bid(
                 rule="CW-21",
-                story=f"Invaded, {land.name} looks to {nation} for protection. Rolled {roll} on"
-                f" d100, needing {chances[nation]} or less: {verdict}.",
+                story=f"{appeal} {working}: {verdict}.",
                 audience=(nation,) if nation in unseen else EVERYONE,
                 nation=nation,
                 territory=land.name,

@@ -13,10 +13,8 @@ from gmtools.rules.land.sides import Allies
 
 
 def doctrine(game: Game, nation: str, attacking: bool) -> Modifier:
-    stats, upgrade = (
-        game.stats(nation, Arm.ARMY),
-        game.upgrade_of(nation, game.unit_of(Arm.ARMY).name),
-    )
+    stats = game.stats(nation, Arm.ARMY)
+    upgrade = game.upgrade_of(nation, game.unit_of(Arm.ARMY).name)
     return upgrade.name if upgrade else "its armies", stats.attack if attacking else stats.defence
 
 

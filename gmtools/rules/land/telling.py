@@ -28,8 +28,9 @@ def report(
         working = [f"The GM rules that the attack {'succeeds' if ruling.forced else 'fails'}."]
     else:
         working = list(_working(attacker, defender, result, rules))
+    rule = "CW-31" if defender.armies else "CW-32"
     return Battle(
-        rule="CW-34" if len(side) > 1 else "CW-31" if defender.armies else "CW-32",
+        rule="CW-34" if len(side) > 1 else rule,
         story=_story(front, side, result, attack_losses, defence_losses),
         theatre="Land",
         place=land.name,
@@ -83,9 +84,7 @@ def _working(attacker: Force, defender: Force, result: Result, rules: LandRules)
     for role, force, face in zip(roles, (attacker, defender), result.morale, strict=True):
         extras = "".join(f", {amount:+} for {cause}" for cause, amount in force.modifiers)
         if force.helicopters:
-            extras += (
-                f", {force.support:+} for the first {english.count(force.helicopters, 'army')}"
-                " from the air"
-            )
+            helped = english.count(force.helicopters, "army")
+            extras += f", {force.support:+} for the first {helped} from the air"
         yield f"{role}: morale roll {face} gives {rules.morale[face - 1]:+} (CW-30){extras}."
     yield from result.melee.lines()

@@ -29,9 +29,8 @@ def enforce(turn: Turn) -> None:
             )
             turn.tell(Topic.NATIONS, rule, f"{name} is {fate}", name)
             for land in holdings[name]:
-                territory.hand_over(
-                    turn, land, NEUTRAL, Means.DISBANDING, rule, f"{land.name} turns neutral"
-                )
+                story = f"{land.name} turns neutral"
+                territory.hand_over(turn, land, NEUTRAL, Means.DISBANDING, rule, story)
             territory.wind_up(turn, nation)
 
 

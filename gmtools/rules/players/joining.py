@@ -68,9 +68,8 @@ def _deal(
     while waiting := [name for name in waiting if len(holdings[name]) < sizes[name]]:
         for name in list(waiting):
             if land := _next_land(game, game.nations[name], holdings[name]):
-                territory.hand_over(
-                    turn, land, name, Means.DRAW, "CW-02", f"{land.name} goes to {name} in the draw"
-                )
+                story = f"{land.name} goes to {name} in the draw"
+                territory.hand_over(turn, land, name, Means.DRAW, "CW-02", story)
                 holdings[name].append(land)
                 gains[name].append(land.name)
             else:

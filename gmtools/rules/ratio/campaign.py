@@ -74,7 +74,8 @@ class Campaign:
         details = [plan.order.command.details for plan in plans]
         tactics = {tactic for each in details for tactic in each.tactics}
         for standing, tactic in _STANDING_TACTICS.items():
-            tactics |= {tactic} if any(stance(n, standing, place) for n in nations) else set()
+            if any(stance(nation, standing, place) for nation in nations):
+                tactics.add(tactic)
         sequences: list[tuple[Phase, ...]] = [each.phases for each in details]
         sequences += [o.phases for n in nations if (o := stance(n, Stance.SEQUENCE, place))]
         phases = next(filter(None, sequences), ())
@@ -88,7 +89,9 @@ class Campaign:
             game.rules.ratio, stream.rolled_by, ruling, game.military.reserves, self.fallen
         )
         for plan in force.plans:
-            for trick in () if plan.order.ruling.modifier else plan.order.command.details.tricks:
+            if plan.order.ruling.modifier:
+                continue
+            for trick in plan.order.command.details.tricks:
                 fight.propose("RC-12", f'"{trick}" has no effect, unless the GM rules a modifier')
         return fight
 

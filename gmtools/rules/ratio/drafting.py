@@ -122,7 +122,7 @@ class Draft:
         named = [p for p in self.places(unit) if not want.origins or p.name in want.origins]
         usable = [place for place in named if not check(place)]
         found = sum(self.free(unit, place.name) for place in usable)
-        if found < (wanted or 1) and not (want.optional and not self._only_by_ruling(want)):
+        if found < (wanted or 1) and (not want.optional or self._only_by_ruling(want)):
             refusal = self._why_not(want, named, check)
             usable += [place for place in named if place not in usable]
             if not self.order.ruling.allow or not any(self.free(unit, p.name) for p in usable):
@@ -181,6 +181,7 @@ class Draft:
             causes.append(objection.reason)
         elif others := [p.name for p in self.places(unit) if p not in named][:5]:
             causes.append(f"there are more in {english.join(others)}")
-        able = " that can go" if objection else " free" if busy or rule == "RC-52" else ""
+        occupied = " free" if busy or rule == "RC-52" else ""
+        able = " that can go" if objection else occupied
         because = f": {'; '.join(causes)}" if causes else ""
         return Refused(rule, f"{nation} has {has}{able}{where}{short}{because}", private=True)

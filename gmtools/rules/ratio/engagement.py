@@ -98,10 +98,7 @@ class Engagement:
         if all(plan.mission is Mission.NUKE for plan in force.plans) and not defender.attacking:
             nukes.missiles_at_sea(fight, attacker, defender)
             campaign.book(attacker, defender)
-            story = (
-                telling.tell_of_nukes(campaign.turn, fight, zone, sides)
-                or "The nukes find no target"
-            )
+            story = telling.tell_of_nukes(campaign.turn, fight, zone, sides)
             campaign.settle(force.plans, bool(defender.losses()), story)
             return []
         cornered = tuple(p for p, its in sides.items() if not _refuge(game, its[0], zone))
@@ -135,11 +132,10 @@ class Engagement:
             coasts = english.join(self._berths[1:])
             how = f"{defender.name} opposes the fleet of {attacker.name} on its way to {coasts}"
         verdict = battle.verdict
-        odds = (
-            f" at {figures.ratio(*sorted((verdict.attack, verdict.defence), reverse=True))}"
-            if verdict
-            else ""
-        )
+        odds = ""
+        if verdict:
+            less, more = sorted((verdict.attack, verdict.defence))
+            odds = f" at {figures.ratio(more, less)}"
         if loser is None:
             return Report("RC-25", "Sea", self._zone, f"{how}. Neither side gives way", Victor.DRAW)
         winner = defender if loser is attacker else attacker

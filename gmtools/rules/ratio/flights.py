@@ -25,9 +25,8 @@ def too_far(
             f"{base.name} does not border {target.name}, and {unknown.name} has no Latitude and"
             " Longitude to measure a range by",
         )
-    return Refused(
-        rule, f"{target.name} is {miles:,} miles from {base.name}, and {what} reach {int(reach):,}"
-    )
+    reason = f"{target.name} is {miles:,} miles from {base.name}, and {what} reach {int(reach):,}"
+    return Refused(rule, reason)
 
 
 def is_combatant(unit: RatedUnit) -> bool:
@@ -49,10 +48,8 @@ def _carried_there(draft: Draft, base: Territory) -> bool:
         or not has_carrier(draft.game, draft.nation, base.name)
     ):
         return False
-    steps, most = (
-        draft.chart.steps(base.name, draft.target.name),
-        draft.game.rules.ratio.flight.carrier_zones,
-    )
+    steps = draft.chart.steps(base.name, draft.target.name)
+    most = draft.game.rules.ratio.flight.carrier_zones
     return steps is not None and (not most or steps <= most)
 
 
@@ -99,7 +96,8 @@ def take_off(draft: Draft, mission: Mission, everything: bool) -> None:
     for want in (replace(want, origins=want.origins or bases) for want in planes):
         check = in_range(draft, want.unit, refuelled=bool(tankers) and not want.optional)
         for body in draft.take(want, _role(draft, want, mission, alone), check):
-            far += [body] if in_range(draft, body.unit)(draft.game.territories[body.place]) else []
+            if in_range(draft, body.unit)(draft.game.territories[body.place]):
+                far.append(body)
     if (needed := -(-total(far) // draft.game.rules.ratio.flight.tanker)) > tankers:
         draft.forbid(
             "RC-40",

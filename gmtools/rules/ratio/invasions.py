@@ -56,7 +56,9 @@ def fight(campaign: Campaign) -> None:
         for step in (sequels.advance, sequels.retreat, sequels.follow_through):
             for front in fronts:
                 step(campaign, front)
-        later, campaign.turn.events[first:] = campaign.turn.events[first:], []
+        # A battle is told with its sequels, but logged before the events that they cause.
+        later = campaign.turn.events[first:]
+        del campaign.turn.events[first:]
         for front in fronts:
             _tell(campaign, front)
         campaign.turn.events += later
@@ -103,8 +105,9 @@ def _story(front: Front) -> str:
     elif band.won and not front.defender.forces():
         end = "takes it unopposed"
     else:
-        odds = f" at {figures.ratio(verdict.attack, verdict.defence)}"
-        end = _ENDS.get(band, "takes it") + odds * bool(verdict.attack and verdict.defence)
+        end = _ENDS.get(band, "takes it")
+        if verdict.attack and verdict.defence:
+            end += f" at {figures.ratio(verdict.attack, verdict.defence)}"
     whose = f", held by {front.owner}," if front.owner not in ("", front.land.name) else ""
     opening = f"{front.attacker.name} {verb} {front.land.name}{whose} and {end}"
     return ". ".join(dict.fromkeys((opening, *front.sequel)))

@@ -160,10 +160,8 @@ def _can_base(draft: Draft, unit: RatedUnit) -> Check:
 def _check_room(draft: Draft) -> None:
     """MG-33: with the ships that are there and stay, and those that come with this order."""
     there = Counter(draft.muster.idle(draft.nation, draft.target.name))
-    arriving = holds.tally(draft.of(Role.LINE, Role.FLEET)) + draft.muster.bound_for(
-        draft.nation, draft.target.name
-    )
-    afloat = there + arriving
+    expected = draft.muster.bound_for(draft.nation, draft.target.name)
+    afloat = there + (holds.tally(draft.of(Role.LINE, Role.FLEET)) + expected)
     if over := holds.overboard(afloat) - holds.overboard(there):
         domain = next(iter(over)).domain
         trait = Trait.CARRIER if domain is Domain.AIR else Trait.TRANSPORT
@@ -193,9 +191,9 @@ def carry_out(turn: Turn, draft: Draft) -> None:
         topic, stat = (Topic.FLEETS, FLEETS) if goal.is_sea else (Topic.WAR, POSITIONS)
         turn.tell(topic, "MG-35", story, order.nation, order.audience, reveals=stat)
     lift = named([*(ships if shown is moving else ()), *draft.of(Role.SUPPORT)])
-    result = f"Moved {everything} from {origins} to {goal.name}" + (
-        f", with {lift}" if lift else ""
-    )
+    result = f"Moved {everything} from {origins} to {goal.name}"
+    if lift:
+        result += f", with {lift}"
     if order.secret and ships:
         result += "; ships that were built openly still show in a public list of fleets (TN-10)"
     status = Status.PARTIAL if draft.shortfalls else Status.DONE

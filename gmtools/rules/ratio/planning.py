@@ -69,9 +69,8 @@ def _check_groups(draft: Draft, mission: Mission) -> None:
             or (domain is Domain.MUNITION and NUKES.isdisjoint(unit.traits))
         ):
             rule = "MG-44" if domain is Domain.MUNITION else "MG-35"
-            raise Refused(
-                rule, f"No {unit.noun} can go with an attack: it needs an order of its own"
-            )
+            reason = f"No {unit.noun} can go with an attack: it needs an order of its own"
+            raise Refused(rule, reason)
         if domain is Domain.GROUND and target.is_sea:
             raise Refused("MG-35", f"{target.name} is a sea zone, which troops cannot take")
         if domain in (Domain.GROUND, Domain.SEA) and mission is not Mission.ATTACK:

@@ -70,10 +70,7 @@ def nuke_troops(campaign: Campaign) -> None:
         else:
             nukes.against_troops(fight, attacker, defender, hemmed_in(game, land))
             sides = {attacker: force.nations, defender: nations}
-            story = (
-                telling.tell_of_nukes(campaign.turn, fight, land.name, sides)
-                or "The nukes find no target"
-            )
+            story = telling.tell_of_nukes(campaign.turn, fight, land.name, sides)
             campaign.turn.memo.tension.battles += bool(land.owner)
         campaign.book(attacker, defender)
         campaign.settle(force.plans, bool(defender.losses()), story)
@@ -148,23 +145,18 @@ class _Raid:
         story = f"{self._attacker.name} sweeps the sky over {self._place.name}"
         verdict = air.contest(fight, self._attacker, self._defender, decisive=True).verdict
         if verdict is None:
-            return (
-                "RC-41",
-                story,
-                Victor.ATTACKER if self._attacker.of(*FLYING) else Victor.DEFENDER,
-            )
-        victor, odds = (
-            telling.victor_of(verdict.band),
-            figures.ratio(verdict.attack, verdict.defence),
-        )
+            survived = self._attacker.of(*FLYING)
+            return "RC-41", story, Victor.ATTACKER if survived else Victor.DEFENDER
+        victor = telling.victor_of(verdict.band)
+        odds = figures.ratio(verdict.attack, verdict.defence)
         return "RC-41", f"{story}, and {_ENDS[victor]} at {odds}", victor
 
     def _outcome(self, sky: air.Sky, harmed: bool) -> tuple[str, Victor]:
         if sky.master is self._defender:
             return "and is driven off", Victor.DEFENDER
-        return (
-            ("", Victor.ATTACKER) if harmed else ("and destroys nothing on the ground", Victor.DRAW)
-        )
+        if harmed:
+            return "", Victor.ATTACKER
+        return "and destroys nothing on the ground", Victor.DRAW
 
     def _strike(self, fight: Fight) -> tuple[str, str, Victor]:
         attacker, defender, place = self._attacker, self._defender, self._place
@@ -185,10 +177,8 @@ class _Raid:
         city = city or game.nations[land.owner].capital == land.name
         sky, points = raid.bomb(fight, self._attacker, self._defender, city, self._flak())
         end, victor = self._outcome(sky, bool(points))
-        story = (
-            f"{self._attacker.name} bombs the industry of {land.name}, {end or self._ruin(points)}"
-        )
-        return "RC-44", story, victor
+        end = end or self._ruin(points)
+        return "RC-44", f"{self._attacker.name} bombs the industry of {land.name}, {end}", victor
 
     def _ruin(self, points: int) -> str:
         game, land = self._game, self._place
@@ -200,7 +190,5 @@ class _Raid:
         lost = treasury.ruin(game, land, points * each)
         destroyed = math.ceil(lost / each) if each else 0
         nation.bombed += destroyed
-        return (
-            f"destroying {english.some(destroyed, 'cash point')}: {nation.name} loses"
-            f" {game.money(lost)} of income"
-        )
+        wrecked = english.some(destroyed, "cash point")
+        return f"destroying {wrecked}: {nation.name} loses {game.money(lost)} of income"

@@ -36,8 +36,9 @@ def build(turn: Turn, order: Order[Recruit]) -> None:
     accounts.pay(turn, order, cost, _rule(unit), built)
     if turn.fails_by_ruling(order):
         return
-    game.military.add(nation, unit.name, place, number, number * order.secret)
-    turn.memo.tension.nukes += batches * (unit.is_nuclear and not order.secret)
+    game.military.add(nation, unit.name, place, number, hidden=number if order.secret else 0)
+    if unit.is_nuclear and not order.secret:
+        turn.memo.tension.nukes += batches
     turn.tell(
         Topic.INDUSTRY,
         _rule(unit),

@@ -37,11 +37,8 @@ def give(turn: Turn, order: Order[SetStance]) -> None:
             standing.append(new := StandingOrder(order.nation, stance, command.place))
             rows.append(new)
         for given in rows:
-            given.in_force, given.limit, given.phases = (
-                command.in_force,
-                command.limit,
-                command.phases,
-            )
+            given.in_force, given.limit = command.in_force, command.limit
+            given.phases = command.phases
             given.warhead = command.warhead.name if command.warhead else ""
     story = f"{order.nation} {_announcement(command)}"
     turn.tell(
@@ -67,12 +64,9 @@ def _caveat(game: Game, command: SetStance) -> str:
         units = game.military.with_trait(Trait.DIGS_IN)
         return "" if units else ", though no unit in this game gains by digging in (RC-11)"
     if command.in_force and command.stance is Stance.HOLD_FIRE:
-        sams = game.military.with_trait(Trait.SAM)
-        return (
-            ", and binds only SAMs"
-            if sams
-            else ", though it binds only SAMs, and this game has none"
-        )
+        if game.military.with_trait(Trait.SAM):
+            return ", and binds only SAMs"
+        return ", though it binds only SAMs, and this game has none"
     nuclear = command.in_force and command.stance in (Stance.NUKES, Stance.AIR_NUKES)
     if nuclear and not defcon.may_fire_nukes(game):
         return f", though no nuke may be fired at DEFCON {game.defcon} (CW-85)"

@@ -89,7 +89,8 @@ def land(turn: Turn, salvo: Salvo) -> None:
         amount, line = _hit(game, target, percent)
         hits[target.name] += 1
         lost[target.owner] = exact(lost.get(target.owner, 0) + amount)
-        working += [line] if shot < _SHOWN else []
+        if shot < _SHOWN:
+            working.append(line)
     story = _story(game, salvo, sorted(hits), lost)
     turn.memo.tension.battles += 1
     turn.events.append(

@@ -51,7 +51,7 @@ def tell_of_nukes(turn: Turn, fight: Fight, place: str, sides: Sides) -> str:
     """Each side's nukes are an event of their own. Gives their stories."""
     events = [_blast(blast, place, sides) for blast in fight.blasts]
     turn.events += events
-    return " ".join(event.story for event in events)
+    return " ".join(event.story for event in events) or "The nukes find no target"
 
 
 def _losses(sides: Sides) -> Iterator[str]:
@@ -68,7 +68,7 @@ def tell(turn: Turn, fight: Fight, report: Report, sides: Sides) -> str:
         Side(nations=tuple(its), forces=party.forces() or "none", losses=party.losses() or "none")
         for party, its in sides.items()
     )
-    ruled = ["The GM ruled on the outcome."] * (fight.ruling.forced is not None)
+    ruled = [] if fight.ruling.forced is None else ["The GM ruled on the outcome."]
     story = " ".join((english.sentence(report.story), *ruled, *_losses(sides), *fight.proposals))
     turn.events.append(
         Battle(

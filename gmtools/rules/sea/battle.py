@@ -98,6 +98,10 @@ def _leads(vessel: Vessel) -> bool:
     return vessel.stats.carrier or vessel.stats.paired_as_carrier
 
 
+def _put_first(leaders: list[Vessel], line: list[Vessel]) -> list[Vessel]:
+    return leaders + [vessel for vessel in line if vessel not in leaders]
+
+
 def draw_lines(
     first: Sequence[Vessel], second: Sequence[Vessel], modifiers: tuple[int, int], dice: Roller
 ) -> list[Duel]:
@@ -105,10 +109,8 @@ def draw_lines(
     ones, others = shuffled(first, dice), shuffled(second, dice)
     carriers = list(zip(filter(_leads, ones), filter(_leads, others), strict=False))
     if carriers:
-        ones = [a for a, _ in carriers] + [v for v in ones if all(v is not a for a, _ in carriers)]
-        others = [b for _, b in carriers] + [
-            v for v in others if all(v is not b for _, b in carriers)
-        ]
+        ones = _put_first([one for one, _ in carriers], ones)
+        others = _put_first([other for _, other in carriers], others)
     duels = [
         Duel(one, other, one.stats.to_hit + modifiers[0], other.stats.to_hit + modifiers[1])
         for one, other in zip(ones, others, strict=False)
@@ -190,7 +192,8 @@ def fight(
         free = number <= rules.free_hours
         firing = not (free and second.surprise), not (free and first.surprise)
         hour = Hour(distance, (_hp(ones), _hp(others))) if logged else None
-        hours += [hour] if hour else []
+        if hour:
+            hours.append(hour)
         if _fight_hour(duels, distance, firing, rules.die, dice, hour):
             ones, others, duels = [v for v in ones if v.hp], [v for v in others if v.hp], []
             if not ones or not others:

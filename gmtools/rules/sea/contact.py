@@ -55,13 +55,9 @@ def find_odds(scouts: int, rules: FleetRules) -> int:
 
 def advantage_odds(scouts: int, rules: FleetRules) -> int:
     """CW-44, as one chance in so many; 0 is none."""
-    return (
-        rules.advantage_with_three
-        if scouts >= 3
-        else rules.advantage_with_two
-        if scouts == 2
-        else 0
-    )
+    if scouts >= 3:
+        return rules.advantage_with_three
+    return rules.advantage_with_two if scouts == 2 else 0
 
 
 def _second_look(first: int, odds: int, dice: Roller) -> bool:
@@ -126,7 +122,8 @@ class Search:
         for navy in side:
             if navy not in engaged:
                 joins = one_in(self._rules.ally_joins, self._die("join", navy))
-                engaged += [navy] if joins else []
+                if joins:
+                    engaged.append(navy)
                 verb = "joins its ally" if joins else "does not come up in time"
                 contact.notes.append((navy, f"{verb}, at 1 in {self._rules.ally_joins} (CW-45)."))
         return engaged

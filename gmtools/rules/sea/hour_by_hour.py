@@ -73,15 +73,12 @@ def _exchange(exchange: Exchange, distance: int) -> str:
     )
     winner, loser, left = ships[high], ships[low], exchange.left[low]
     if totals[0] == totals[1]:
-        fates = map(_fate, exchange.taken, exchange.left)
-        return "{} ties with {}, {}: the first {} and the second {}".format(
-            _title(winner), loser.label, score, *fates
-        )
+        first, second = map(_fate, exchange.taken, exchange.left)
+        fates = f"the first {first} and the second {second}"
+        return f"{_title(winner)} ties with {loser.label}, {score}: {fates}"
     if not exchange.taken[low]:
-        return (
-            f"{_title(winner)} outrolls {loser.label}, {score}, but"
-            f" {_excuse(winner, loser, distance)}"
-        )
+        excuse = _excuse(winner, loser, distance)
+        return f"{_title(winner)} outrolls {loser.label}, {score}, but {excuse}"
     if left:
         return f"{_title(winner)} hits {loser.label}, {score}, leaving it {left} HP"
     return f"{_title(winner)} sinks {loser.label}, {score}"

@@ -46,17 +46,13 @@ def course(turn: Turn, order: Order[Move], fleet: Fleet) -> list[Leg]:
         return any_way or [Leg(goal)]
     if any_way is None:
         raise Refused("CW-41", f"There is no way by sea from {fleet.zone} to {goal}")
-    route, paid = (
-        open_route(game, order.nation, fleet.zone, goal),
-        turn.memo.tolls.get(order.key, []),
-    )
+    route = open_route(game, order.nation, fleet.zone, goal)
+    paid = turn.memo.tolls.get(order.key, [])
     if route is None:
         passed = (game.canals[leg.canal] for leg in any_way if leg.canal)
         closed = [canal.name for canal in passed if not canals.is_open(game, canal, order.nation)]
-        raise Refused(
-            "CW-42",
-            f"{english.join(closed)} is closed to {order.nation}, and there is no way round",
-        )
+        reason = f"{english.join(closed)} is closed to {order.nation}, and there is no way round"
+        raise Refused("CW-42", reason)
     unpaid = [name for name in _tolled(game, order.nation, route) if name not in paid]
     if not unpaid:
         return route[: game.rules.fleets.speed]
@@ -67,8 +63,5 @@ def course(turn: Turn, order: Order[Move], fleet: Fleet) -> list[Leg]:
 
     if detour := routes.shortest(game, fleet.zone, goal, free):
         return detour[: game.rules.fleets.speed]
-    raise Refused(
-        "CW-42",
-        f"The toll at {english.join(unpaid)} was not paid, and there is no way round",
-        private=True,
-    )
+    reason = f"The toll at {english.join(unpaid)} was not paid, and there is no way round"
+    raise Refused("CW-42", reason, private=True)

@@ -68,9 +68,8 @@ def _yard(turn: Turn, order: Order[Build], fleet: Fleet | None) -> Territory:
         forbid(order, "CW-13", f"{nation.name} does not hold {yard.name}")
     if fleet and fleet.zone not in yard.borders:
         yards_meant = yard.name if order.command.place else f"any shipyard of {nation.name}"
-        forbid(
-            order, "CW-13", f"{fleet.name} is in {fleet.zone}, which is not beside {yards_meant}"
-        )
+        reason = f"{fleet.name} is in {fleet.zone}, which is not beside {yards_meant}"
+        forbid(order, "CW-13", reason)
     if yard.shipyard < unit.shipyard:
         needs = f"{unit.noun_plural.capitalize()} need a level {unit.shipyard} shipyard"
         forbid(order, "CW-13", f"{needs}, and {yard.name} has level {yard.shipyard}")

@@ -33,10 +33,8 @@ def pay(turn: Turn) -> None:
             story = f"{nation} pays {game.money(cost)} to keep {describe(paid)} at sea"
             accounts.post(turn, nation, Flow.UPKEEP, cost, "CW-14", story)
         if unpaid:
-            story = (
-                f"{nation} cannot pay for {describe(unpaid)}, which will not scout or fight"
-                " this turn"
-            )
+            idle = describe(unpaid)
+            story = f"{nation} cannot pay for {idle}, which will not scout or fight this turn"
             turn.tell(Topic.FLEETS, "CW-14", story, nation, (nation,))
 
 
@@ -58,12 +56,8 @@ def book_repair(turn: Turn, order: Order[Repair]) -> None:
         isinstance(c, Move) and fold(c.fleet) == fold(name) and not _stays(turn, order, c)
         for c in own
     ):
-        forbid(
-            order,
-            "CW-15",
-            f"{name} is ordered to move, and a fleet under repair must stay",
-            private=True,
-        )
+        reason = f"{name} is ordered to move, and a fleet under repair must stay"
+        forbid(order, "CW-15", reason, private=True)
     if order.repeat and any(
         key.startswith(order.key.rpartition("|")[0] + "|") for key in turn.memo.repairs
     ):
@@ -72,9 +66,8 @@ def book_repair(turn: Turn, order: Order[Repair]) -> None:
     accounts.pay(turn, order, cost, "CW-15", f"repairs to {name}")
     if not turn.fails_by_ruling(order):
         turn.memo.repairs.append(order.key)
-        turn.settle(
-            order, None, f"Paid {turn.game.money(cost)}; the work is done in the battles stage"
-        )
+        result = f"Paid {turn.game.money(cost)}; the work is done in the battles stage"
+        turn.settle(order, None, result)
 
 
 def _stays(turn: Turn, order: Order[Repair], move: Move) -> bool:
@@ -92,16 +85,14 @@ def repair(turn: Turn, moved: set[Fleet]) -> None:
         if order.ruling.skip:
             turn.settle(order, Status.SKIPPED, "The GM ruled to skip it, once paid for (TN-06)")
         elif fleet is None or not any(ship.damage for ship in fleet.ships):
-            turn.settle(
-                order, Status.FAILED, f"After the transfers, {name} had nothing to repair (CW-15)"
-            )
+            result = f"After the transfers, {name} had nothing to repair (CW-15)"
+            turn.settle(order, Status.FAILED, result)
         elif fleet in moved and not order.ruling.allow:
             turn.settle(order, Status.FAILED, f"{name} moved, and so was not repaired (CW-15)")
         else:
             mended = sum(ship.damage for ship in fleet.ships)
             for ship in fleet.ships:
                 ship.damage = 0
-            turn.tell(
-                Topic.FLEETS, "CW-15", f"{fleet.title} is repaired", order.nation, order.audience
-            )
+            story = f"{fleet.title} is repaired"
+            turn.tell(Topic.FLEETS, "CW-15", story, order.nation, order.audience)
             turn.settle(order, Status.DONE, f"Repaired {mended} HP")

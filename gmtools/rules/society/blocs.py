@@ -72,11 +72,8 @@ def _pass_leadership(turn: Turn, order: Order[c.PassLeadership]) -> None:
     permissions.check_leads(turn.game, order.nation, order.command.other, "MG-23")
     treaties.check_counterpart(turn, order.nation, order.command.other)
     if not turn.fails_by_ruling(order):
-        turn.settle(
-            order,
-            Status.DONE,
-            _hand_lead(turn, _led_by(turn.game, order.nation), order.command.other),
-        )
+        story = _hand_lead(turn, _led_by(turn.game, order.nation), order.command.other)
+        turn.settle(order, Status.DONE, story)
 
 
 def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
@@ -86,9 +83,8 @@ def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
     bloc, consent = game.blocs[nation.bloc], permissions.held(game, nation.name, Awaited.MAY_LEAVE)
     leads = nation.name in (bloc.leader, turn.memo.leaders.get(nation.name))
     if bloc.leader and not (leads or consent or order.forced_by or nation.may_leave_bloc):
-        forbid(
-            order, "MG-21", f"{nation.name} needs the consent of {bloc.leader} to leave {bloc.name}"
-        )
+        reason = f"{nation.name} needs the consent of {bloc.leader} to leave {bloc.name}"
+        forbid(order, "MG-21", reason)
     if turn.fails_by_ruling(order):
         return
     if consent:
@@ -122,9 +118,8 @@ def _found(turn: Turn, order: Order[c.FoundBloc]) -> None:
     same = (bloc for bloc in game.blocs.values() if name in map(fold, (bloc.name, *bloc.aliases)))
     bloc = next(same, Bloc(order.command.bloc, ""))
     if nation.bloc:
-        raise Refused(
-            "MG-23", f"{nation.name} is in {nation.bloc}, and only the non-aligned can found a bloc"
-        )
+        reason = f"{nation.name} is in {nation.bloc}, and only the non-aligned can found a bloc"
+        raise Refused("MG-23", reason)
     if bloc.leader:
         raise Refused("MG-23", f"There is already a bloc called {bloc.name}")
     if not turn.fails_by_ruling(order):

@@ -33,22 +33,18 @@ def propaganda(turn: Turn, order: Order[Propaganda]) -> None:
         return
     turn.memo.bought[order.key] = 1
     points = propaganda_effect(nation.satisfaction, rules)
-    points = (
-        max(points, rules.propaganda_fair) if order.ruling.forced else points
-    ) + order.ruling.modifier
+    if order.ruling.forced:
+        points = max(points, rules.propaganda_fair)
+    points += order.ruling.modifier
     cause = "propaganda that backfires" if points < 0 else "propaganda"
     turn.memo.moods.append(Mood(nation.name, points, cause, order.audience))
-    turn.tell(
-        Topic.INDUSTRY,
-        "MG-12",
-        f"{nation.name} runs a propaganda campaign",
-        nation.name,
-        order.audience,
-    )
-    result = f"Paid {game.money(cost)}: satisfaction {points:+}" + (
-        ", since it backfires (MG-12)" if points < 0 else ""
-    )
-    turn.settle(order, Status.FAILED if points < 0 else Status.DONE, result)
+    story = f"{nation.name} runs a propaganda campaign"
+    turn.tell(Topic.INDUSTRY, "MG-12", story, nation.name, order.audience)
+    result = f"Paid {game.money(cost)}: satisfaction {points:+}"
+    if points < 0:
+        turn.settle(order, Status.FAILED, f"{result}, since it backfires (MG-12)")
+    else:
+        turn.settle(order, Status.DONE, result)
 
 
 def _step_price(game: Game) -> int:
@@ -69,9 +65,8 @@ def buy_influence(turn: Turn, order: Order[Influence]) -> None:
     game, rules, target = turn.game, turn.game.rules.satisfaction, order.command.other
     treaties.check_counterpart(turn, order.nation, target)
     if game.leader_of(order.nation) != order.nation:
-        forbid(
-            order, "MG-14", f"Only a bloc's leader can use influence, and {order.nation} leads none"
-        )
+        reason = f"Only a bloc's leader can use influence, and {order.nation} leads none"
+        forbid(order, "MG-14", reason)
     elif game.leader_of(target) == order.nation:
         forbid(order, "MG-14", f"{target} is in the bloc that {order.nation} leads")
     price, points = _step_price(game), _wanted(game, order)
@@ -146,10 +141,8 @@ def _by_turns(turn: Turn, target: str, wanted: Counter[str], room: int) -> Count
 def _exert(turn: Turn, order: Order[Influence], steps: int, full: bool) -> None:
     game, rules, target = turn.game, turn.game.rules.satisfaction, order.command.other
     if refund := (turn.memo.bought[order.key] - steps) * _step_price(game):
-        story = (
-            f"{order.nation} keeps {game.money(refund)} that it could not spend on influence in"
-            f" {target}"
-        )
+        kept = game.money(refund)
+        story = f"{order.nation} keeps {kept} that it could not spend on influence in {target}"
         accounts.post(turn, order.nation, Flow.SPENT, -refund, "MG-14", story)
     turn.memo.bought[order.key] = steps
     if not steps:

@@ -46,7 +46,8 @@ def make_deals(turn: Turn) -> None:
     def sign(word: Word) -> str:
         if {word.nation, word.other} not in allowed:
             _check_room(game, word.nation, word.other)
-            _use_permissions(game, {word[1:3], word.answer[1:3]} - forced)
+            sides = {(word.nation, word.other), (word.other, word.nation)}
+            _use_permissions(game, sides - forced)
         game.diplomacy.begin(word.nation, word.other, Bond.TRADE, game.turn)
         return treaties.announce(turn, f"{word.nation} and {word.other} open trade")
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from fractions import Fraction
+from functools import partial
 
 from gmtools import english
 from gmtools.model.commands.society import UpgradeEconomy
@@ -38,31 +39,26 @@ def pay_income(turn: Turn) -> None:
 
 
 def _open_books(turn: Turn, nation: Nation) -> None:
-    game = turn.game
-
-    def post(flow: Flow, amount: Money, rule: str, story: str) -> None:
-        before, _, after = story.partition("{}")
-        story = f"{nation.name} {before}{game.money(amount)}{after}"
-        accounts.post(turn, nation.name, flow, amount, rule, story)
-
+    game, name, money = turn.game, nation.name, turn.game.money
+    post = partial(accounts.post, turn, name)
     if nation.treasury is None:
-        post(Flow.INCOME, game.rules.treasury.starting, "MG-01", "starts with {}")
+        start = game.rules.treasury.starting
+        post(Flow.INCOME, start, "MG-01", f"{name} starts with {money(start)}")
         return
-    post(Flow.OPENING, nation.treasury, "MG-01", "has {} in hand")
-    post(Flow.INCOME, nation.income, "MG-02", "earns {}")
+    post(Flow.OPENING, nation.treasury, "MG-01", f"{name} has {money(nation.treasury)} in hand")
+    post(Flow.INCOME, nation.income, "MG-02", f"{name} earns {money(nation.income)}")
     trade = trade_income(game, nation.name)
     unseen = {partner: amount - _seen_share(game, partner) for partner, amount in trade.items()}
     for partner, amount in trade.items():
-        post(
-            Flow.INCOME, amount - unseen[partner], "MG-04", f"gains {{}} from trade with {partner}"
-        )
+        seen = amount - unseen[partner]
+        post(Flow.INCOME, seen, "MG-04", f"{name} gains {money(seen)} from trade with {partner}")
     if partners := [partner for partner, amount in unseen.items() if amount]:
-        post(Flow.INCOME, sum(unseen.values()), "MG-04", "gains {} from causes unknown")
+        secret, whose = sum(unseen.values()), english.join(partners)
+        post(Flow.INCOME, secret, "MG-04", f"{name} gains {money(secret)} from causes unknown")
         story = (
-            f"What {nation.name} gains from causes unknown is its share of the secret income of"
-            f" {english.join(partners)}"
+            f"What {name} gains from causes unknown is its share of the secret income of {whose}"
         )
-        turn.tell(Topic.INDUSTRY, "MG-04", story, nation.name, GM_ONLY)
+        turn.tell(Topic.INDUSTRY, "MG-04", story, name, GM_ONLY)
     unrest.cut_income(turn, nation, nation.income + sum(trade.values()))
 
 
@@ -71,13 +67,8 @@ def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
     game, rules, nation = turn.game, turn.game.rules.treasury, turn.game.nations[order.nation]
     room = rules.upgrades_a_turn - turn.bought(nation.name, UpgradeEconomy)
     if room <= 0:
-        forbid(
-            order,
-            "MG-03",
-            f"No more than {english.count(rules.upgrades_a_turn, 'economy upgrade')} can be"
-            " bought in a turn",
-            private=True,
-        )
+        most = english.count(rules.upgrades_a_turn, "economy upgrade")
+        forbid(order, "MG-03", f"No more than {most} can be bought in a turn", private=True)
     budget = order.command.budget
     wanted = accounts.within(budget, rules.upgrade_cost, "MG-03") if budget else order.command.times
     if wanted and order.ruling.allow:
@@ -93,14 +84,8 @@ def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
     nation.income += gain
     nation.hidden_income += gain if order.secret else 0
     nation.bombed = max(0, nation.bombed - number)
-    turn.tell(
-        Topic.INDUSTRY,
-        "MG-03",
-        f"{nation.name} raises its income by {game.money(gain)}",
-        nation.name,
-        order.audience,
-        reveals=INCOME,
-    )
+    story = f"{nation.name} raises its income by {game.money(gain)}"
+    turn.tell(Topic.INDUSTRY, "MG-03", story, nation.name, order.audience, reveals=INCOME)
     result = (
         f"Paid {game.money(cost)} for {what}: income is {game.money(nation.income)} from next turn"
     )
@@ -121,9 +106,8 @@ def _affordable(turn: Turn, nation: Nation, most: int) -> int:
 def _price(game: Game, nation: Nation, number: int) -> Money:
     """RC-44: what bombing destroyed is rebuilt cheaply."""
     rules, rebuilt = game.rules.treasury, min(number, nation.bombed)
-    return percent_of(rules.upgrade_cost * rebuilt, rules.rebuilding) + rules.upgrade_cost * (
-        number - rebuilt
-    )
+    rebuilding = percent_of(rules.upgrade_cost * rebuilt, rules.rebuilding)
+    return rebuilding + rules.upgrade_cost * (number - rebuilt)
 
 
 def share(game: Game, land: Territory) -> Money:
@@ -133,9 +117,8 @@ def share(game: Game, land: Territory) -> Money:
         return 0
     held = [other for other in game.territories.values() if other.owner == land.owner]
     whole = sum(Fraction(other.wealth) for other in held)
-    return exact(
-        Fraction(income) * (Fraction(land.wealth) / whole if whole else Fraction(1, len(held)))
-    )
+    part = Fraction(land.wealth) / whole if whole else Fraction(1, len(held))
+    return exact(Fraction(income) * part)
 
 
 def known_share(game: Game, land: Territory) -> Money:

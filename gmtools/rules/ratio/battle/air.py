@@ -45,10 +45,8 @@ def contest(fight: Fight, attacker: Party, defender: Party, decisive: bool = Fal
             fight.note(f"In the air, unopposed, {sky} (RC-42).")
         return sky
     fight.note("Air battle (RC-42)")
-    attack, defence = (
-        fight.score(attacker, ours, Rating.AAW),
-        fight.score(defender, theirs, Rating.AAW),
-    )
+    attack = fight.score(attacker, ours, Rating.AAW)
+    defence = fight.score(defender, theirs, Rating.AAW)
     verdict = fight.compare(attack, defence, decisive)
     fight.suffer(attacker, ours, verdict.attacker_share)
     fight.suffer(defender, theirs, verdict.defender_share)

@@ -77,10 +77,10 @@ class Fight:
     ) -> Fraction:
         """RC-01: units x rating x quality x each multiplier, a line for each kind of unit."""
         alike: Counter[tuple[str, RatedUnit, Fraction, Fraction, tuple[Edge, ...]]] = Counter()
+        if attacking is None:
+            attacking = party.attacking
         for body in bodies:
-            if rating := body.unit.rating(
-                kind, party.attacking if attacking is None else attacking
-            ):
+            if rating := body.unit.rating(kind, attacking):
                 quality = Fraction(1) if kind is Rating.BOMBARDMENT else body.quality
                 every = (*edges(body), *self._common_edges(party, body))
                 alike[body.nation, body.unit, rating, quality, every] += body.count

@@ -43,17 +43,9 @@ def _blast(fight: Fight, rule: str, firer: Party, victim: Party) -> Iterator[Non
     if fired:
         nations = tuple(sorted({b.nation for b in firer.bodies if b.count < before[b]}))
         destroyed = listed((b.unit, before[b] - b.count) for b in victim.bodies)
+        working = tuple(fight.working[start:])
         fight.blasts.append(
-            Blast(
-                rule,
-                nations,
-                firer,
-                victim,
-                fired,
-                destroyed,
-                tuple(fight.working[start:]),
-                proposals,
-            )
+            Blast(rule, nations, firer, victim, fired, destroyed, working, proposals)
         )
 
 
@@ -98,10 +90,8 @@ def _hit_troops(fight: Fight, firer: Party, victim: Party, hemmed_in: str) -> No
     fight.note(f"Tactical nukes of {firer.name} (RC-10)")
     formation = _formation(fight, victim, hemmed_in)
     for body in warheads:
-        factors = {
-            **({"thermonuclear": rules.fusion} if body.has(Trait.FUSION) else {}),
-            **formation,
-        }
+        factors = {"thermonuclear": rules.fusion} if body.has(Trait.FUSION) else {}
+        factors |= formation
         each = rules.divisions * math.prod(factors.values())
         if fired := _fire(body, math.ceil((total(troops) - due) / each) if each else 0):
             terms = "".join(f" × {number(factor)} {why}" for why, factor in factors.items())

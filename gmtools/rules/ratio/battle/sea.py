@@ -124,10 +124,8 @@ class SeaBattle:
         if not ours or not theirs:
             return
         fight.note("Submarine battle (RC-23)")
-        attack, defence = (
-            fight.score(attacker, ours, Rating.ASW),
-            fight.score(defender, theirs, Rating.ASW),
-        )
+        attack = fight.score(attacker, ours, Rating.ASW)
+        defence = fight.score(defender, theirs, Rating.ASW)
         verdict = self.last = fight.compare(attack, defence)
         fight.suffer(attacker, attacker.submarines(), verdict.attacker_share)
         fight.suffer(defender, defender.submarines(), verdict.defender_share)
@@ -158,10 +156,8 @@ class SeaBattle:
         if not ours or not theirs:
             return
         fight.note("Surface battle (RC-21)")
-        attack, defence = (
-            fight.score(attacker, ours, Rating.ASUW),
-            fight.score(defender, theirs, Rating.ASUW),
-        )
+        attack = fight.score(attacker, ours, Rating.ASUW)
+        defence = fight.score(defender, theirs, Rating.ASUW)
         verdict = self.verdict = self.last = fight.compare(attack, defence, decisive=True)
         for party, ships, share, beaten in (
             (attacker, ours, verdict.attacker_share, verdict.band.lost),
@@ -187,9 +183,9 @@ class SeaBattle:
     def _loser(self) -> Party | None:
         attacker, defender, forced = self.attacker, self.defender, self.fight.ruling.forced
         if self.verdict and (self.verdict.attack or self.verdict.defence):
-            return (
-                defender if self.verdict.band.won else attacker if self.verdict.band.lost else None
-            )
+            if self.verdict.band.won:
+                return defender
+            return attacker if self.verdict.band.lost else None
         if forced is not None:
             return defender if forced else attacker
         ours, theirs = _share_lost(attacker), _share_lost(defender)

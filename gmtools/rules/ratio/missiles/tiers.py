@@ -37,8 +37,10 @@ def upgrade(turn: Turn, order: Order[UpgradeTier]) -> None:
 def take_effect(turn: Turn) -> None:
     """Once all spending is over, so that a new tier buys nothing before the next turn."""
     for name, track in _paid_for(turn, turn.all_orders(UpgradeTier)):
-        turn.game.nations[name].missile_tier += track is Track.MISSILE
-        turn.game.nations[name].nuclear_tier += track is Track.NUCLEAR
+        if track is Track.MISSILE:
+            turn.game.nations[name].missile_tier += 1
+        else:
+            turn.game.nations[name].nuclear_tier += 1
     for wait in turn.game.waiting(*_WAITS.values()):
         if wait.due <= turn.game.turn + 1:
             wait.progress = Progress.DONE
