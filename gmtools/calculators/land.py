@@ -130,11 +130,9 @@ def _force(side: Forces, attacking: bool, rules: LandRules) -> Force:
 
 def _raid(attack: Forces, defence: Forces, rules: AirRules) -> tuple[Endings, float]:
     """CW-36: the chances of the defender's armies and wings left, and the wings the raid loses."""
-    armies, wings, stats = (
-        defence.count(Arm.ARMY),
-        defence.count(Arm.AIR_WING),
-        attack.stats(Arm.AIR_WING),
-    )
+    armies = defence.count(Arm.ARMY)
+    wings = defence.count(Arm.AIR_WING)
+    stats = attack.stats(Arm.AIR_WING)
     sent = 0 if stats.army_support else attack.count(Arm.AIR_WING)
     dogfight = _round_won(rules.die, stats.against_air - defence.stats(Arm.AIR_WING).against_air)
     margins = _margins(rules.die, stats.against_ground - defence.stats(Arm.ARMY).against_air)

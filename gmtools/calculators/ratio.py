@@ -143,11 +143,9 @@ def ratio_odds(attack: Side, defend: Side, game: Game) -> RatioOdds:
     played = _play(attack, defend, game)
     verdict, step = played.verdict, _next_band(attack, defend, game, played.verdict)
     outcome = verdict.band.outcome
-    summary = (
-        f"{outcome.capitalize()}{f' ({verdict.band})' if verdict.band != outcome else ''}:"
-        f" {figures.number(verdict.attack)} to {figures.number(verdict.defence)} points is"
-        f" {figures.ratio(verdict.attack, verdict.defence)}."
-    )
+    band = f" ({verdict.band})" if verdict.band != outcome else ""
+    points = f"{figures.number(verdict.attack)} to {figures.number(verdict.defence)} points"
+    odds = figures.ratio(verdict.attack, verdict.defence)
     return RatioOdds(
         ratio=float(verdict.attack / verdict.defence) if verdict.defence else None,
         outcome=outcome,
@@ -157,7 +155,7 @@ def ratio_odds(attack: Side, defend: Side, game: Game) -> RatioOdds:
         attacker_losses=played.attacker.losses() or "none",
         defender_losses=played.defender.losses() or "none",
         next_band=step,
-        summary=summary,
+        summary=f"{outcome.capitalize()}{band}: {points} is {odds}.",
         advice=_advice(step),
         working=tuple(played.fight.working),
     )

@@ -67,8 +67,10 @@ class Side:
 def _role(group: Group, attacking: bool, landing: bool) -> Role:
     assert group.unit
     unit, task = group.unit, group.task
+    if unit.domain is Domain.GROUND and task is Task.DROP:
+        return Role.DROP
     if unit.domain is Domain.GROUND:
-        return Role.DROP if task is Task.DROP else Role.BEACH if landing else Role.LINE
+        return Role.BEACH if landing else Role.LINE
     if unit.domain is Domain.SEA:
         return Role.BOMBARD if task is Task.BOMBARD else Role.FLEET
     if unit.domain is not Domain.AIR:
@@ -104,8 +106,10 @@ def read_side(text: str, names: Vocabulary) -> Side:
     for part in filter(None, (p.strip(" .") for p in re.split(r",(?!\d{3})|;", text))):
         if modifier := _MODIFIER.fullmatch(part):
             amount = int(modifier[1])
-            side.scale *= Fraction(max(0, 100 + amount), 100) if modifier[2] else 1
-            side.bonus += 0 if modifier[2] else amount
+            if modifier[2]:
+                side.scale *= Fraction(max(0, 100 + amount), 100)
+            else:
+                side.bonus += amount
         elif flag := _FLAGS.get(fold(part)):
             side.flags.add(flag)
         else:

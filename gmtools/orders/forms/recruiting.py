@@ -2,7 +2,6 @@
 
 from gmtools.model.catalogue import RatedUnit
 from gmtools.model.commands.recruiting import Recruit
-from gmtools.model.money import Sum
 from gmtools.names import fold
 from gmtools.orders.forms.industry import BUILD
 from gmtools.orders.forms.words import AT, REST, THE, form
@@ -10,12 +9,6 @@ from gmtools.problems import Unreadable
 
 _UNITS = "({count:number} [x] [new|more] {unit:rated} | {unit:rated} x {count:number})"
 _WHERE = f"[{AT} ({{place:territory}} | {THE} capital)]"
-
-
-def _build(
-    unit: RatedUnit, count: int | None = None, budget: Sum | None = None, place: str = ""
-) -> Recruit:
-    return Recruit(unit, count, budget, place)
 
 
 def _batches(unit: RatedUnit, count: int, place: str = "") -> Recruit:
@@ -31,12 +24,12 @@ def _one(unit: RatedUnit, written: str, place: str = "") -> Recruit:
 
 
 FORMS = (
-    form(f"({BUILD}|lay) {_UNITS} {_WHERE}", _build),
-    form(f"{_UNITS} {_WHERE}", _build, bare=True),
+    form(f"({BUILD}|lay) {_UNITS} {_WHERE}", Recruit),
+    form(f"{_UNITS} {_WHERE}", Recruit, bare=True),
     form(
         f"{BUILD} {{count:number}} (batch|batches|hundred) [of] {{unit:rated}} {_WHERE}", _batches
     ),
     form(f"({BUILD}|lay) {{written:ahead}} {{unit:rated}} {_WHERE}", _one),
-    form(f"(spend|put) {{budget:money}} (on|into) {{unit:rated}} {_WHERE}", _build),
-    form(f"{REST} {{unit:rated}} {_WHERE}", _build),
+    form(f"(spend|put) {{budget:money}} (on|into) {{unit:rated}} {_WHERE}", Recruit),
+    form(f"{REST} {{unit:rated}} {_WHERE}", Recruit),
 )

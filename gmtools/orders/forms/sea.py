@@ -7,8 +7,8 @@ from gmtools.orders.forms.words import IP, OTHER, THE, TO, WITH, form, incomplet
 
 FLEET = "[our|my] {fleet}"
 SHIPS = (
-    "[{count:number} [x]|all [the|our|my]|the] [{damaged:ahead} damaged] ({written:ahead}"
-    " {unit}|ships|ship)"
+    "[{count:number} [x]|all [the|our|my]|the] [{damaged:ahead} damaged]"
+    " ({written:ahead} {unit}|ships|ship)"
 )
 CANAL = "{canal} [canal|strait|straits]"
 WHOM = f"({OTHER}|all|everyone|all nations)"

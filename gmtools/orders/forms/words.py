@@ -40,8 +40,8 @@ THE = "[the|our|my]"
 WITH = "(with|using|w [/])"
 OTHER = "{other:nation}"
 REST = (
-    f"([spend|put|use|dump|invest] [all|any] {THE} (rest|remainder|remaining|leftover|everything"
-    f" else)"
+    f"([spend|put|use|dump|invest] [all|any] {THE}"
+    " (rest|remainder|remaining|leftover|everything else)"
     f" [[of] {THE} {IP}] (on|into|in|for|to|:|->)"
     f" | [spend|put] (all {THE} {IP}|everything|it all) (on|into) | (spend|put) all on)"
 )

@@ -62,10 +62,9 @@ def undress(line: Line) -> Line:
     line.indent += len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
     text = tidy(raw)
     if _RULE.fullmatch(text[:_LONGEST_HEADING]) or text.startswith("```"):
-        line.text, line.rule = (
-            text.strip("`") if " " in text and text[0] == "`" else "",
-            text[0] != "`",
-        )
+        is_fence = text[0] == "`"
+        line.text = text.strip("`") if is_fence and " " in text else ""
+        line.rule = not is_fence
         return line
     if "~~" in text.replace("~~~", "") or _CROSSED_OUT.search(text):
         line.doubt = "it may be meant as struck out"

@@ -19,9 +19,8 @@ _HEADERS = {
     "remark": "note notes comment comments remarks why reason",
     "index": "no n nr priority",
 }
-_COLUMNS = {word: kind for kind, words in _HEADERS.items() for word in words.split()} | {
-    "": "index"
-}
+_COLUMNS = {word: kind for kind, words in _HEADERS.items() for word in words.split()}
+_COLUMNS[""] = "index"
 _NOTHING = {"", "-", "–", "—", "n/a", "no", "n"}
 _YES = {"yes", "y", "x", "secret", "true"}
 
