@@ -172,9 +172,10 @@ def _warn_of_colours(mapped: MappedBook) -> None:
         except Unreadable as error:
             found.append((name, f"{error} {name} is given another for now."))
             continue
-        for own, what in ((SEA, "the sea"), (NEUTRAL_LAND, "neutral land")):
-            if difference(colour, own) < 2 * NEAR:  # It would read as a lake, or as neutral.
-                found.append((name, f"{name}'s colour is hard to tell from {what}. Change it."))
+        grounds = ((SEA, "the sea"), (NEUTRAL_LAND, "neutral land"))
+        gap, what = min((difference(colour, own), what) for own, what in grounds)
+        if gap < 2 * NEAR:  # Such land would read as a lake, or as neutral.
+            found.append((name, f"{name}'s colour is hard to tell from {what}. Change it."))
     warnings = [Problem(rows[name].where(Nations.colour), message) for name, message in found]
     mapped.warn(warnings, "other colour")
 
