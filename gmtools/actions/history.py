@@ -19,7 +19,6 @@ from gmtools.reports.sections.standings import stats
 from gmtools.reports.series import later_names
 from gmtools.reports.view import PUBLIC, THE_GM, PastTurn, View
 from gmtools.workbook.gamebook import open_settings
-from gmtools.workbook.history.journal import is_log
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets.rules import Settings
 from gmtools.workbook.state.binding import Tables
@@ -122,6 +121,6 @@ def _frame(tables: Tables, table: Table) -> pd.DataFrame:
     headers = {place: str(text) for place, text in grid.filled.get(table.header_row, {}).items()}
     headers |= {place: column.name for column, place in table.positions.items()}
     below = [number for number in sorted(grid.filled) if number > table.header_row]
-    numbers = below if is_log(table) else [row.number for row in table.rows]
+    numbers = below if table.is_log else [row.number for row in table.rows]
     rows = [[_plain(grid.value(number, place)) for place in sorted(headers)] for number in numbers]
     return pd.DataFrame(rows, columns=[headers[place] for place in sorted(headers)])

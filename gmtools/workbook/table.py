@@ -155,6 +155,11 @@ class Table:
             self._report_absence()
         self.first_free_row = self._last_row + 1
 
+    @property
+    def is_log(self) -> bool:
+        """Whether gmtools fills in all of it."""
+        return all(column.role is Role.SHOWN for column in self.columns)
+
     def _report_absence(self) -> None:
         near = closest(self.title, self._host.sheet_names(), 75, whole=True)
         advice = f"If {quote(near)} is it, rename it." if near else "Put it back from a backup."

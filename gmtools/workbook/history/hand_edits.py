@@ -9,10 +9,12 @@ from gmtools import english
 from gmtools.cells import Plain
 from gmtools.model.events import GM_ONLY, News, Topic
 from gmtools.problems import quote
-from gmtools.workbook.history.journal import State, is_log
+from gmtools.workbook.history.journal import State
 from gmtools.workbook.history.prints import digest, text_of
 from gmtools.workbook.schema import Column, Role
-from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS, inbox, publishing
+from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS
+from gmtools.workbook.sheets.inbox import Inbox
+from gmtools.workbook.sheets.publishing import NewsSheet
 from gmtools.workbook.sheets.rules import DICE_PHRASE, DICE_SECRET, Settings
 from gmtools.workbook.sheets.world import Nations, Orders
 from gmtools.workbook.state.binding import Tables
@@ -20,9 +22,7 @@ from gmtools.workbook.table import Table
 
 Line = dict[str, str]
 _WATCHED = [
-    sheet
-    for sheet in (*GAME_SHEETS, *RULE_SHEETS)
-    if sheet not in (Orders, *inbox.SHEETS, *publishing.SHEETS)
+    sheet for sheet in (*GAME_SHEETS, *RULE_SHEETS) if sheet not in (Orders, Inbox, NewsSheet)
 ]
 _LONGEST_KEPT = 60
 _DIGEST = "\0"
@@ -32,7 +32,7 @@ _MOST_TOLD = 100
 
 def _watched(tables: Tables) -> list[Table]:
     found = (tables[sheet] for sheet in _WATCHED if tables.layout.columns(sheet))
-    return [table for table in found if not is_log(table)]
+    return [table for table in found if not table.is_log]
 
 
 def _kept(value: Plain, column: Column[Any]) -> str:

@@ -57,10 +57,6 @@ def naming_columns(table: Table) -> list[Column[Any]]:
     return [c for c in table.columns if c.role is Role.KEY or c.name == "Turn" or c in _PLACES]
 
 
-def is_log(table: Table) -> bool:
-    return all(column.role is Role.SHOWN for column in table.columns)
-
-
 def changes_to(table: Table) -> list[RowChange]:
     rows, found = {row.number: row for row in table.rows}, []
     for number, cells in sorted(table.changes.items()):
@@ -83,7 +79,7 @@ def entry_for(tables: Tables, turn: int, stages: tuple[Stage, ...], state: State
     """Of all that is about to be written to the tables."""
     entry = Entry(turn, stages, state=state)
     for table in (table for table in tables if table.changes and table.sheet is not Sheet):
-        if is_log(table):
+        if table.is_log:
             rows = (cells for number, cells in table.changes.items() if number > table.header_row)
             digests = [digest(map(cells.get, table.columns)) for cells in rows]
             entry.logged[table.sheet.title] = digests

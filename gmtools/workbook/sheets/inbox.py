@@ -29,6 +29,3 @@ class Inbox(Sheet):
         Role.KEY,
         ("Posts", "Text"),
     )
-
-
-SHEETS: tuple[type[Sheet], ...] = (Inbox,)

@@ -85,4 +85,3 @@ SETTINGS: tuple[Setting[Any], ...] = (
     UPDATE_TEMPLATE,
     BRIEFING_TEMPLATE,
 )
-SHEETS: tuple[type[Sheet], ...] = (NewsSheet,)
