@@ -9,6 +9,7 @@ from gmtools.cells import SetCell
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.hosts.xlsx.package import Package
 from gmtools.hosts.xlsx.reach import reachable
+from gmtools.hosts.xlsx.rewording import reworded
 from gmtools.hosts.xlsx.structure import Structure
 
 FAR = "Tom's & Co"
@@ -32,6 +33,8 @@ def workbook(formula):
         ("=SUM(B1:B9)+5", {"Home"}),
         ("=Near!A1", {"Home", "Near", FAR}),
         ("=SUM(Prices[Cost])", {"Home", FAR}),
+        ("=IFERROR(INDEX(Prices[],1,1),0)", {"Home", FAR}),
+        ('=IFERROR(SUM(prices)*(LEN("Prices")<7),0)', {"Home", FAR}),
         ("=Rate", {"Home", "Near", FAR}),
         ('=INDIRECT("Ne"&"ar!A1")', ALL),
     ],
@@ -45,3 +48,15 @@ def test_a_value_is_current_through_any_kind_of_reference(formula, sheets):
 
 def test_a_run_of_sheets_reaches_those_between():
     assert reachable(Structure(Package(workbook("=SUM(Near:Heavy!A1)"))), "Home") == ALL
+
+
+def test_an_error_that_excel_may_not_share_says_how_to_get_past_it():
+    found = XlsxBook(workbook('="five"+1')).read("Home").value(1, 1)
+    assert "#VALUE!" in found.why and "save the workbook there" in found.why
+
+
+def test_the_calculator_is_spared_conditional_formats():
+    rule = (
+        b'<conditionalFormatting sqref="A:A"><cfRule type="uniqueValues"/></conditionalFormatting>'
+    )
+    assert reworded(b"<sheetData/>" + rule + b"<drawing/>" + rule, []) == b"<sheetData/><drawing/>"

@@ -13,11 +13,15 @@ from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import Package, links_part
 from gmtools.hosts.xlsx.reach import reachable
 from gmtools.hosts.xlsx.reading import NEVER_CALCULATED
+from gmtools.hosts.xlsx.rewording import reworded
 from gmtools.hosts.xlsx.structure import Structure
+from gmtools.hosts.xlsx.tables import tables_on
 from gmtools.problems import Problem
 
 _EMPTY_SHEET = f'<worksheet xmlns="{xml.MAIN}"><sheetData/></worksheet>'.encode()
 _BEYOND_THE_CALCULATOR = ("#ERROR!", "#N/IMPL", "#N/IMPL!", "#NAME?")
+_DOUBTFUL = error_value("#VALUE!")
+"""ironcalc also gives this where Excel does not, as for COUNTIF over a table of one row."""
 
 
 @contextmanager
@@ -42,9 +46,11 @@ def _digestible(data: bytes, sheets: frozenset[str]) -> bytes:
     ironcalc cannot follow a link to comments by absolute path, as openpyxl saves it.
     """
     package = Package(data)
-    for title, part in Structure(package).sheets.items():
-        if title not in sheets:
-            package.write(part, _EMPTY_SHEET)
+    parts = Structure(package).sheets
+    tables = [t.root.get("displayName", "") for s in sheets for t in tables_on(package, parts[s])]
+    for title, part in parts.items():
+        sheet = reworded(package.read(part), tables) if title in sheets else _EMPTY_SHEET
+        package.write(part, sheet)
         if (listing := links_part(part)) in package:
             links = package.parse(listing)
             for link in list(links):
@@ -94,6 +100,8 @@ class Calculator:
 
     def current(self, sheet: str, row: int, column: int, saved: Value) -> Value:
         value = self._calculate(sheet, row, column)
+        if value == _DOUBTFUL and value != saved:
+            return Faulty(f"{_DOUBTFUL.why} (if Excel shows none, save the workbook there first)")
         if value is not NEVER_CALCULATED:
             return value
         if saved is NEVER_CALCULATED:

@@ -8,7 +8,8 @@ from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.structure import Structure
 from gmtools.hosts.xlsx.tables import tables_on
 
-_FORMULA = re.compile(rb"<(?:[\w.-]+:)?f(?:\s[^>]*)?(?<!/)>([^<]+)")
+FORMULA = re.compile(rb"(<(?:[\w.-]+:)?f(?:\s[^>]*)?(?<!/)>)([^<]+)")
+"""Its opening tag, and its text."""
 _ANY_SHEET = re.compile(r"indirect\(|:[\w.]+!|:[^'!\n]+'!")
 """A reference that is put together from text, or one across a run of sheets."""
 
@@ -17,7 +18,7 @@ def _formulas(book: Structure, title: str) -> str:
     data = book.package.read(book.sheets[title])
     if b"\0" in data[:8]:
         data = xml.serialise(xml.parse(data))
-    found = b"\n".join(set(_FORMULA.findall(data)))
+    found = b"\n".join({text for _, text in FORMULA.findall(data)})
     return html.unescape(found.decode("utf-8", "replace")).casefold()
 
 
