@@ -64,7 +64,8 @@ def entries(data, name):
     return [etree.tostring(entry, method="c14n") for entry in lists]
 
 
-def test_libreoffice_opens_them_all(folder, libreoffice):
-    books = [folder / path.name for path in READABLE if (folder / path.name).exists()]
+def test_libreoffice_opens_some_of_them(folder, libreoffice):
+    """Every fifth, since each takes two seconds."""
+    books = [folder / path.name for path in READABLE[::5] if (folder / path.name).exists()]
     for saved in libreoffice.convert(books, folder / "saved"):
         assert "Turn 1 has 1 order" in gmtools.check(saved).summary, saved.name

@@ -37,9 +37,9 @@ def sample_file(path, name="demo", turn=None):
 
 
 def cells(book):
-    """Every filled cell of a file or a MemoryBook, as {sheet: {row: {column: value}}}."""
-    if isinstance(book, MemoryBook):
-        return {name: book.read(name).filled for name in book.sheets}
+    """Every filled cell of a file or a host, as {sheet: {row: {column: value}}}."""
+    if isinstance(book, MemoryBook | XlsxBook):
+        return {name: book.read(name).filled for name in book.sheet_names()}
     workbook = openpyxl.load_workbook(book, read_only=True)
     found = {}
     for sheet in workbook.worksheets:

@@ -9,6 +9,7 @@ import pytest
 
 import gmtools
 from gmtools.hosts import files
+from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.model.stages import Stage
 from gmtools.rules.players import conduct
 from gmtools.rules.turn import resolve_stage
@@ -108,6 +109,11 @@ def order_rows(orders):
     ]
 
 
+def _cells(book):
+    """By gmtools' own reader, for speed. tests/hosts holds that against openpyxl."""
+    return cells(XlsxBook(book.read_bytes()) if isinstance(book, Path) else book)
+
+
 def play(case, book, resolve):
     first_order = 0
     for step in steps_of(case):
@@ -119,16 +125,16 @@ def play(case, book, resolve):
         dice, expect = ScriptedDice(step.get("dice", {})), dict(step.get("expect", {}))
         options = {key: step[key] for key in _OPTIONS if key in step}
         if "problems" in expect:
-            before = cells(book)
+            before = _cells(book)
             with pytest.raises(gmtools.InputError) as caught:
                 resolve(book, dice, step.get("until"), **options)
             assert all(text in str(caught.value) for text in expect["problems"]), caught.value
-            assert cells(book) == before
+            assert _cells(book) == before
             continue
         warnings = "\n".join(map(str, resolve(book, dice, step.get("until"), **options) or ()))
         assert all(text in warnings for text in expect.pop("warnings", ())), warnings
         assert not any(text in warnings for text in expect.pop("no_warnings", ())), warnings
-        sheets = {name: records(rows) for name, rows in cells(book).items() if name != "Start"}
+        sheets = {name: records(rows) for name, rows in _cells(book).items() if name != "Start"}
         _check(expect, sheets, sheets["Orders"][first_order:], book)
         dice.check_all_were_rolled()
         if step.get("until") in (None, "expansion"):
