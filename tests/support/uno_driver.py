@@ -93,7 +93,8 @@ class Driver:
         view = self.document.CurrentController
         corner = view.ActiveSheet.getCellByPosition(column - 1, row - 1).Position
         grid = grid_in(view.Frame.ComponentWindow.AccessibleContext).getLocationOnScreen()
-        return grid.X + corner.X * 96 // 2540 + 20, grid.Y + corner.Y * 96 // 2540 + 8
+        scale = 96 / 2540 * view.ZoomValue / 100
+        return grid.X + round(corner.X * scale) + 20, grid.Y + round(corner.Y * scale) + 8
 
     def dialog_text(self):
         toolkit = self.document.CurrentController.Frame.ContainerWindow.Toolkit
