@@ -7,6 +7,7 @@ from gmtools.model.orders import Status
 from gmtools.rules import treaties, wars
 from gmtools.rules.society import blocs, trade
 from gmtools.rules.state import Refused, Turn
+from gmtools.rules.talks import let_proposals_lapse
 
 
 def conduct(turn: Turn) -> None:
@@ -20,7 +21,7 @@ def conduct(turn: Turn) -> None:
     trade.make_deals(turn)
     treaties.cede_land(turn)
     wars.declare(turn)
-    treaties.let_proposals_lapse(turn)
+    let_proposals_lapse(turn)
 
 
 def _end(turn: Turn, kind: type[LeaveAlliance | EndTrade], bond: Bond, noun: str) -> None:

@@ -5,8 +5,9 @@ from gmtools.model.commands.diplomacy import DeclareWar
 from gmtools.model.diplomacy import Bond
 from gmtools.model.events import Topic
 from gmtools.model.orders import Order, Status
-from gmtools.rules import defcon, treaties
+from gmtools.rules import defcon
 from gmtools.rules.state import Turn
+from gmtools.rules.talks import check_counterpart
 
 Declaration = tuple[str, str]
 """Who declared, and on whom."""
@@ -23,7 +24,7 @@ def declare(turn: Turn) -> None:
     orders = []
     for order in turn.open_orders(DeclareWar):
         with turn.judging(order):
-            treaties.check_counterpart(turn, order.nation, order.command.other)
+            check_counterpart(turn, order.nation, order.command.other)
             orders.append(order)
     grounds = _grounds(turn, orders)
     for order in orders:

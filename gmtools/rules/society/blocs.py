@@ -6,10 +6,9 @@ from gmtools.model.events import GM_ONLY, Topic
 from gmtools.model.game import Awaited, Bloc, Game, Progress
 from gmtools.model.orders import Order, Status
 from gmtools.names import fold
-from gmtools.rules import treaties
 from gmtools.rules.society import permissions
 from gmtools.rules.state import Refused, Turn, forbid
-from gmtools.rules.treaties import Talks, Word
+from gmtools.rules.talks import Talks, Word, announce, check_counterpart
 
 
 def members(game: Game, bloc: Bloc) -> list[str]:
@@ -70,7 +69,7 @@ def _pass_leadership(turn: Turn, order: Order[c.PassLeadership]) -> None:
     if turn.memo.leaders.get(order.nation) != order.nation:
         raise Refused("MG-23", f"{order.nation} leads no bloc")
     permissions.check_leads(turn.game, order.nation, order.command.other, "MG-23")
-    treaties.check_counterpart(turn, order.nation, order.command.other)
+    check_counterpart(turn, order.nation, order.command.other)
     if not turn.fails_by_ruling(order):
         story = _hand_lead(turn, _led_by(turn.game, order.nation), order.command.other)
         turn.settle(order, Status.DONE, story)
@@ -162,7 +161,7 @@ def _take_in_members(turn: Turn) -> None:
         newcomer = game.nations[word.nation if word.kind is Awaited.APPLICATION else word.other]
         _check_non_aligned(game, newcomer.name)
         newcomer.bloc, newcomer.may_leave_bloc = word.subject, False
-        return treaties.announce(turn, f"{newcomer.name} joins {word.subject}")
+        return announce(turn, f"{newcomer.name} joins {word.subject}")
 
     def proposal(word: Word) -> str:
         verb = "asks" if word.kind is Awaited.APPLICATION else f"invites {word.other}"

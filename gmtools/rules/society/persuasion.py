@@ -11,8 +11,9 @@ from gmtools.model.orders import Order, Status
 from gmtools.model.records import Mood
 from gmtools.model.rule_values.society import SatisfactionRules
 from gmtools.model.systems import System
-from gmtools.rules import accounts, treaties
+from gmtools.rules import accounts
 from gmtools.rules.state import Refused, Turn, forbid
+from gmtools.rules.talks import check_counterpart
 
 
 def propaganda_effect(satisfaction: int, rules: SatisfactionRules) -> int:
@@ -63,7 +64,7 @@ def _wanted(game: Game, order: Order[Influence]) -> int:
 def buy_influence(turn: Turn, order: Order[Influence]) -> None:
     """Pays for the steps. Those that rivals crowd out are paid back when all have had their say."""
     game, rules, target = turn.game, turn.game.rules.satisfaction, order.command.other
-    treaties.check_counterpart(turn, order.nation, target)
+    check_counterpart(turn, order.nation, target)
     if game.leader_of(order.nation) != order.nation:
         reason = f"Only a bloc's leader can use influence, and {order.nation} leads none"
         forbid(order, "MG-14", reason)

@@ -7,10 +7,9 @@ from gmtools.model.commands.society import Trade
 from gmtools.model.diplomacy import Bond
 from gmtools.model.game import Awaited, Game, Progress
 from gmtools.model.orders import Status
-from gmtools.rules import treaties
 from gmtools.rules.society import permissions
 from gmtools.rules.state import Refused, Turn
-from gmtools.rules.treaties import Talks, Word
+from gmtools.rules.talks import Talks, Word, announce, check_counterpart
 
 
 def share_a_border(game: Game, nation: str, other: str) -> bool:
@@ -32,7 +31,7 @@ def make_deals(turn: Turn) -> None:
     for order in orders:
         nation, other = order.nation, order.command.other
         with turn.judging(order):
-            treaties.check_counterpart(turn, nation, other)
+            check_counterpart(turn, nation, other)
             if game.diplomacy.find(nation, other, Bond.TRADE):
                 turn.settle(order, Status.DONE, f"{nation} and {other} already trade")
                 continue
@@ -49,7 +48,7 @@ def make_deals(turn: Turn) -> None:
             sides = {(word.nation, word.other), (word.other, word.nation)}
             _use_permissions(game, sides - forced)
         game.diplomacy.begin(word.nation, word.other, Bond.TRADE, game.turn)
-        return treaties.announce(turn, f"{word.nation} and {word.other} open trade")
+        return announce(turn, f"{word.nation} and {word.other} open trade")
 
     talks.conclude(sign, lambda word: f"{word.nation} proposes trade to {word.other}")
 
