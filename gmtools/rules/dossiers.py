@@ -1,6 +1,5 @@
 """What each nation alone is told as a turn ends, kept for its briefing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -8,7 +7,7 @@ from gmtools import english
 from gmtools.model import catalogue
 from gmtools.model.fleets import describe
 from gmtools.model.game import Awaited, Game, Nation, Pending, Territory
-from gmtools.model.money import IP, Money, exact
+from gmtools.model.money import Money, exact
 from gmtools.model.orders import Outcome
 from gmtools.model.records import Dossier, OrderReport, Station
 from gmtools.model.systems import System
@@ -57,22 +56,17 @@ def compile_all(turn: Turn) -> dict[str, Dossier]:
 def _orders(turn: Turn) -> dict[str, list[OrderReport]]:
     """The GM's own orders are no nation's. A result can tell what the nation has left, so a
     leader learns only the status of an order that it forced."""
-    reports, currency = defaultdict(list), turn.game.currency
+    reports = defaultdict(list)
     for order in (order for order in turn.orders if order.author):
         outcome = turn.memo.outcomes.get(order.key, Outcome(None, ""))
-        wording = _priced(order.wording, currency)
+        wording = order.wording
         if order.forced_by:
             reports[order.author].append(OrderReport(wording, outcome.status, "", order.secret))
-            wording = _priced(f"{order.command} (forced by {order.forced_by})", currency)
+            wording = f"{order.command} (forced by {order.forced_by})"
         reports[order.nation].append(
             OrderReport(wording, outcome.status, outcome.result, order.secret)
         )
     return reports
-
-
-def _priced(wording: str, currency: str) -> str:
-    """An order is worded in IP whatever the game's money."""
-    return wording if currency == IP else re.sub(rf"(?<=\d) {IP}\b", currency, wording)
 
 
 def _budget(
