@@ -66,7 +66,7 @@ def in_range(draft: Draft, unit: RatedUnit, refuelled: bool = False) -> Check:
     return check
 
 
-def _role(draft: Draft, want: Want, mission: Mission, fighters_alone: bool) -> Role:
+def _role(want: Want, mission: Mission, fighters_alone: bool) -> Role:
     """RC-42: with no split ordered, fighters escort and the rest strike."""
     unit, task = want.unit, want.group.task
     strikes = bool(unit.rating(Rating.ASUW, attacking=True) or Trait.SUB_HUNTER in unit.traits)
@@ -95,7 +95,7 @@ def take_off(draft: Draft, mission: Mission, everything: bool) -> None:
     far, bases = [], () if draft.of(*TROOPS, *AFLOAT) else draft.details.origins
     for want in (replace(want, origins=want.origins or bases) for want in planes):
         check = in_range(draft, want.unit, refuelled=bool(tankers) and not want.optional)
-        for body in draft.take(want, _role(draft, want, mission, alone), check):
+        for body in draft.take(want, _role(want, mission, alone), check):
             if in_range(draft, body.unit)(draft.game.territories[body.place]):
                 far.append(body)
     if (needed := -(-total(far) // draft.game.rules.ratio.flight.tanker)) > tankers:
