@@ -112,38 +112,41 @@ def _price(game: Game, nation: Nation, number: int) -> Money:
 
 def share(game: Game, land: Territory) -> Money:
     """MG-02: the part of its owner's income that a territory stands for."""
-    income = game.nations[land.owner].income if land.owner else 0
+    return _part_of(game.nations[land.owner].income, game, land) if land.owner else 0
+
+
+def known_share(game: Game, land: Territory) -> Money:
+    """TN-10: its share of only the income that everyone knows of, rounded as if that were all."""
+    if not land.owner:
+        return 0
+    owner = game.nations[land.owner]
+    return _part_of(max(0, owner.income - owner.hidden_income), game, land)
+
+
+def _part_of(income: Money, game: Game, land: Territory) -> Money:
     if not income:
         return 0
     held = [other for other in game.territories.values() if other.owner == land.owner]
     whole = sum(Fraction(other.wealth) for other in held)
-    part = Fraction(land.wealth) / whole if whole else Fraction(1, len(held))
-    return exact(Fraction(income) * part)
-
-
-def known_share(game: Game, land: Territory) -> Money:
-    """TN-10: its share of only the income that everyone knows of."""
-    if not (whole := share(game, land)):
-        return 0
-    return exact(Fraction(whole) * (1 - _secret_part(game.nations[land.owner])))
-
-
-def _secret_part(nation: Nation) -> Fraction:
-    return Fraction(min(nation.hidden_income, nation.income)) / Fraction(nation.income)
+    return exact(
+        Fraction(income) * (Fraction(land.wealth) / whole if whole else Fraction(1, len(held)))
+    )
 
 
 def move_share(game: Game, land: Territory, new_owner: str) -> None:
     """MG-02: income goes with the land. Call this before the owner changes."""
     if amount := share(game, land):
-        hidden = _take_income(game.nations[land.owner], amount)
+        hidden = _take_income(game, land, amount)
         if new_owner:
             game.nations[new_owner].income += amount
             game.nations[new_owner].hidden_income += hidden
 
 
-def _take_income(nation: Nation, amount: Money) -> Money:
+def _take_income(game: Game, land: Territory, amount: Money) -> Money:
     """Gives the part of it that was secret, which has to stay out of public totals (TN-10)."""
-    hidden = exact(Fraction(amount) * _secret_part(nation))
+    nation, whole = game.nations[land.owner], share(game, land)
+    secret = Fraction(whole - known_share(game, land))
+    hidden = exact(secret * Fraction(amount) / Fraction(whole))
     nation.income -= amount
     nation.hidden_income -= hidden
     return hidden
@@ -154,6 +157,6 @@ def ruin(game: Game, land: Territory, amount: Money) -> Money:
     before = share(game, land)
     lost = min(amount, before)
     if lost:
-        _take_income(game.nations[land.owner], lost)
+        _take_income(game, land, lost)
         land.wealth = exact(Fraction(land.wealth) * Fraction(before - lost) / Fraction(before))
     return lost

@@ -6,11 +6,12 @@ Each check says whether the turn gave it a pair to compare.
 import re
 
 import gmtools
+from gmtools.model.diplomacy import Bond
 from gmtools.model.events import Battle
 from gmtools.model.systems import System
 from tests.support.books import type_in
 from tests.support.invariants.sameness import assert_same
-from tests.support.players.posting import player_of
+from tests.support.players.posting import game_in, player_of
 from tests.support.players.sheets import change_orders, copy_of
 from tests.support.players.wordings import in_play
 
@@ -65,7 +66,9 @@ def a_secret_build_shows_to_no_one(played):
     secretive, resolution = _with_secret(quiet, nation, order, "allow")
     if nation in _fighting(resolution):
         return False
-    _assert_others_see_the_same(played, (secretive, plain), [nation], order)
+    # MG-04: a partner's own income follows the nation's, which TN-10 lets it see without a cause.
+    partners = game_in(plain).diplomacy.partners(nation, Bond.TRADE) if "economy" in order else []
+    _assert_others_see_the_same(played, (secretive, plain), [nation, *partners], order)
     next_turns = [gmtools.resolve(book, allow_empty=True) for book in (secretive, plain)]
     if all(nation not in _fighting(resolution) for resolution in next_turns):
         texts = [gmtools.export(book).splitlines() for book in (secretive, plain)]
