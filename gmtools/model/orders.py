@@ -71,6 +71,8 @@ class Order(Generic[C_co]):
     repeat: int = 0
     forced_by: str = ""
     """MG-22: the bloc leader that gives this order in the nation's name."""
+    for_all: bool = False
+    """One of the GM's for every nation. It passes over those that are out of the game."""
 
     @property
     def author(self) -> str:

@@ -44,7 +44,7 @@ class Turn:
         # TN-02: nations by name, and each nation's orders in its own sequence.
         # Before those come the GM's, and then what its bloc leader forces on it (MG-22).
         self.orders = sorted(
-            self.orders,
+            (o for o in self.orders if not o.for_all or self.game.nations[o.nation].in_play),
             key=lambda o: (fold(o.nation), bool(o.author), not o.forced_by, fold(o.forced_by)),
         )
 

@@ -10,7 +10,7 @@ from gmtools.model.commands import Command, Note
 from gmtools.model.commands.decrees import Decree
 from gmtools.model.game import Game
 from gmtools.model.orders import Order, Outcome, Ruling, Status
-from gmtools.names import fold
+from gmtools.names import alphabetical, fold
 from gmtools.orders.entries import Entry, EntryReader
 from gmtools.orders.rulings import is_replaced, read_ruling
 from gmtools.orders.vocabulary import Vocabulary
@@ -25,7 +25,7 @@ _EVERYONE = {"all", "all nations", "everyone", "world", "the world"}
 class OrderRows:
     def __init__(self, tables: Tables, game: Game, names: Vocabulary, wanted: bool) -> None:
         self._turn, self._names = game.turn, names
-        self._in_play = [nation.name for nation in game.nations_in_play()]
+        self._everyone = alphabetical(game.nations)
         self._repeats: Counter[str] = Counter()
         table = tables[Orders]
         rows = [row for row in table.rows if wanted and self._is_current(row)]
@@ -64,13 +64,14 @@ class OrderRows:
             if not ruling.skip:
                 row.problem(Orders.order, str(error))
         unsaid, orders = is_blank(row.saved(Orders.secret)), []
-        for nation, command in product(self._nations(row, entry, ruling), entry.commands):
+        nations = self._nations(row, entry, ruling)
+        for nation, command in product(nations, entry.commands):
             nation = command.nation if isinstance(command, Decree) else nation
             secret = entry.secret or row[Orders.secret] or (unsaid and command.secret_by_default)
             order = Order(
                 entry.member or nation, command, secret, ruling, 0, nation if entry.member else ""
             )
-            orders.append(replace(order, repeat=self._repeats[order.key]))
+            orders.append(replace(order, repeat=self._repeats[order.key], for_all=len(nations) > 1))
             self._repeats[order.key] += 1
         return orders
 
@@ -83,8 +84,8 @@ class OrderRows:
         known, command = len(self._names.nations.named(written)) == 1, entry.commands[0]
         if isinstance(command, Decree) or (isinstance(command, Note) and self._is_the_gm(row)):
             return [""]
-        if not known and command.from_the_gm and fold(written) in _EVERYONE and self._in_play:
-            return self._in_play
+        if not known and command.from_the_gm and fold(written) in _EVERYONE and self._everyone:
+            return self._everyone
         if not known and ruling.skip:
             return [written or "no nation"]
         if self._is_the_gm(row):
@@ -104,7 +105,8 @@ class OrderRows:
 
     def write(self, outcomes: Mapping[str, Outcome]) -> None:
         for row, orders in self._rows:
-            parts = [outcomes.get(order.key, Outcome(None, "")) for order in orders]
+            told = [order for order in orders if order.key in outcomes or not order.for_all]
+            parts = [outcomes.get(order.key, Outcome(None, "")) for order in told or orders]
             unread = orders[0].ruling.skip and isinstance(orders[0].command, Note)
             row.put(Orders.turn, self._turn)
             row.put(Orders.read_as, "" if unread else _read_as(orders))

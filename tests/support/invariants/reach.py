@@ -38,7 +38,8 @@ def reached(played):
     """How often each thing in `possible` happened in a turn, by heading and name."""
     record = next(iter(archive.latest(played.reread.tables.open(Archive, whole=False))))
     orders, battles = played.read.orders.orders, played.events(Battle)
-    done = [order for order in orders if record.memo.outcomes[order.key].status in _CARRIED_OUT]
+    keys = {key for key, outcome in record.memo.outcomes.items() if outcome.status in _CARRIED_OUT}
+    done = [order for order in orders if order.key in keys]
     working = [line for battle in battles for line in battle.working]
     found = {
         "kinds of order carried out": [type(order.command).__name__ for order in done],
