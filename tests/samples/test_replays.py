@@ -33,13 +33,18 @@ def test_no_update_has_a_rule_id_or_an_empty_section(name):
         assert "## Headlines" in update
 
 
+def bare(text):
+    """The update gives names their articles."""
+    return re.sub(r"\b[Tt]he ", "", text)
+
+
 def test_every_public_battle_and_offer_is_told(name):
     book, events = played(name)
     for turn, happened in events.items():
-        update = gmtools.export(book, turn=turn, format="text")
+        update = bare(gmtools.export(book, turn=turn, format="text"))
         told = (e for e in happened if isinstance(e, Battle | Bid) and e.audience is None)
         parts = (part for e in told for part in without_ids(e.story).split(" Proposal: "))
-        assert not [part for part in parts if part not in update]
+        assert not [part for part in parts if bare(part) not in update]
 
 
 def test_a_briefing_foretells_what_the_next_turn_brings(name):
