@@ -236,7 +236,9 @@ class Game:
 
     def waiting(self, *kinds: Awaited) -> list[Pending]:
         found = (p for p in self.pending if p.progress is Progress.WAITING and p.kind in kinds)
-        return sorted(found, key=lambda p: (p.due, p.nation, p.kind, p.subject, p.other))
+        return sorted(
+            found, key=lambda p: (p.due, p.nation, p.kind, p.subject, p.other, p.secret, p.amount)
+        )
 
     def fleet(self, nation: str, name: str) -> Fleet | None:
         return next(

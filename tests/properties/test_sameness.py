@@ -35,3 +35,12 @@ def test_an_income_that_becomes_whole_is_archived_alike_by_stages():
     type_in(whole, "Orders", [{"Nation": "GM", "Order": "hand Bolivia to Cuba"}])
     before = copy_of(whole)
     sameness.stages_equal_the_whole_turn(Played(before, whole, gmtools.resolve(whole), None))
+
+
+def test_arrivals_that_differ_only_in_secrecy_come_in_one_order():
+    """TN-02."""
+    row = {"Due": 5, "Nation": "Andes", "Kind": "Shipyard", "Subject": "Chile"}
+    rows = [row, row | {"Secret": "yes"}]
+    books = [MemoryBook(small_game({"Pending": given})) for given in (rows, rows[::-1])]
+    first, second = (gmtools.resolve(book, allow_empty=True).events for book in books)
+    assert first == second
