@@ -16,10 +16,10 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f]")
 _TOKEN = re.compile(
     r"(?:(?<![\w-])[-−](?=\d))?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
     r"|[-=]+>"
-    r"|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’ʼ`´.](?=[^\W\d_]))*"
+    r"|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’‘ʼ`´.](?=[^\W\d_]))*"
     r"|[^\s.'’ʼ`´\"“”‘_–—-]"
 )
-_INSIDE_WORD = re.compile("['’ʼ`´.]")
+_INSIDE_WORD = re.compile("['’‘ʼ`´.]")
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _PLAIN_LETTERS = str.maketrans(
     {
@@ -100,6 +100,11 @@ def _labels(key: str) -> list[str]:
     return [word for word in key.split() if re.fullmatch(r"\d+|[ivx]+|.", word)]
 
 
+def _is_respaced(key: str, letters: str) -> bool:
+    """As "cote divoire" is in "Cote d Ivoire"."""
+    return letters.isalpha() and squeeze(key) == letters
+
+
 class NameIndex:
     """The things of one kind, such as the territories, by name and alias."""
 
@@ -142,8 +147,9 @@ class NameIndex:
             return seas[0] if len(seas) == 1 else None
         keys = one_edit_from(fold(text).removeprefix("the "), self._aliases)
         # "2nd Fleet" is no slip for "3rd Fleet", nor "Fleet B" for "Fleet A".
-        labels = _labels(fold(text))
-        names = {name for key in keys if _labels(key) == labels for name in self.matches(key)}
+        labels, letters = _labels(fold(text)), squeeze(text)
+        slips = (key for key in keys if _labels(key) == labels or _is_respaced(key, letters))
+        names = {name for key in slips for name in self.matches(key)}
         return names.pop() if len(names) == 1 else None
 
     def complaint(self, text: str) -> str:

@@ -12,7 +12,7 @@ from gmtools.orders.decree_wordings import EverydayDecrees
 from gmtools.orders.decrees import without_mark
 from gmtools.orders.demands import read_demand, read_event
 from gmtools.orders.reader import OrderReader
-from gmtools.orders.trimming import without_secrecy
+from gmtools.orders.trimming import has_markup, without_secrecy
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 
@@ -41,16 +41,17 @@ class EntryReader:
             self._reader = OrderReader(names, fleets)
 
     @cached_property
-    def _bracketed(self) -> list[str]:
-        names = (*self._names.game.nations, *self._names.game.territories)
-        return sorted((name for name in names if "[" in name or "<" in name), key=len, reverse=True)
+    def _names_like_markup(self) -> list[str]:
+        game = self._names.game
+        names = (*game.nations, *game.territories, *game.blocs, *(f.name for f in game.fleets))
+        return sorted(filter(has_markup, names), key=len, reverse=True)
 
     @cached_property
     def _decrees(self) -> EverydayDecrees:
         return EverydayDecrees(self._names)
 
     def read(self, text: str, from_the_gm: bool = False) -> Entry:
-        plain, secret = without_secrecy(text, self._bracketed)
+        plain, secret = without_secrecy(text, self._names_like_markup)
         decree = without_mark(plain)
         if event := read_event(decree or plain):
             return Entry((event,), secret)

@@ -11,6 +11,7 @@ from gmtools.model.commands.diplomacy import Diplomatic
 from gmtools.model.commands.industry import Build
 from gmtools.model.commands.quoting import in_currency
 from gmtools.model.commands.recruiting import Recruit
+from gmtools.model.commands.sea import CloseCanal, OpenCanal
 from gmtools.model.commands.war import Attack
 from gmtools.model.money import IP
 from gmtools.model.systems import System
@@ -159,9 +160,8 @@ class OrderReader:
         self, before: Command, runs: list[tuple[int, str]]
     ) -> tuple[int, Command] | None:
         """The second half of "declare war on Brazil and Chile"."""
-        if not isinstance(before, Diplomatic | Attack):
+        if not (verb := _shared_words(before)):
             return None
-        verb = before.wording if isinstance(before, Diplomatic) else "attack"
         found = ((end, self._mended(f"{verb} {run}", False)) for end, run in runs)
         return next(((end, command) for end, command in found if command), None)
 
@@ -220,6 +220,20 @@ class OrderReader:
             f'{quote(text)} is not an order that gmtools knows. Reword it like "build 2 {units}"'
             f' or "attack Peru with 3 {units}", start it with "note:", or rule skip.'
         )
+
+
+def _shared_words(command: Command) -> str:
+    """Those that a list of names may follow."""
+    match command:
+        case Diplomatic():
+            return command.wording
+        case Attack():
+            return "attack"
+        case CloseCanal(other=str()):
+            return f"close {command.canal} to"
+        case OpenCanal(other=str()):
+            return f"open {command.canal} to"
+    return ""
 
 
 def _runs(text: str, breaks: list[tuple[int, int]], start: int) -> list[tuple[int, str]]:

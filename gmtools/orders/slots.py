@@ -116,6 +116,11 @@ def rest(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
         yield len(phrase.tokens), phrase.text[phrase.tokens[at].start :].strip('"“”')
 
 
+def _no_sum(word: str, currency: str) -> Doubt:
+    least = "a whole number from 1" if currency == IP else "a number from 0.01"
+    return Doubt(0, lambda: f"{quote(word)} cannot be a sum. Use {least} to {limits.COUNT:,}.")
+
+
 def money(currency: str) -> Slot:
     """An amount in the game's currency, which may be left unnamed. Only shekels have decimals."""
     names = (
@@ -134,7 +139,11 @@ def money(currency: str) -> Slot:
                 else found
             )
         for end, value in found:
-            sum_ = Sum(value, currency) if isinstance(value, int | Decimal) else value
+            sum_ = (
+                Sum(value, currency)
+                if isinstance(value, int | Decimal)
+                else _no_sum(phrase.word(start), currency)
+            )
             yield from (
                 (end + n, sum_)
                 for n in (0, 1, 2)

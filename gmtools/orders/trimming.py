@@ -20,7 +20,7 @@ NOTE = re.compile(
 _LEADING = re.compile(
     r"(?:[*•·–—]\s*|-(?![\d>])\s*|\d+[.)]\s+|(?:please|pls|also|then|and|next|first|firstly|second"
     r"|secondly|finally|lastly|ok|okay|alright|so|oh|just|now|this turn|let['’]?s|let us|lol"
-    r"|anyway)[,:]?\s+|operation (?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?: "
+    r"|lmao|haha|@gm|anyway)[,:]?\s+|operation (?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?: "
     r"|(?:we|i)(?:['’]ll| will| shall| hereby| also| want to| wish to|(?: would|['’]d) like to"
     r"|(?: am| are|['’]m|['’]re)(?: going to| gonna|(?= \w+ing\b)))*\s+)+",
     re.IGNORECASE,
@@ -55,16 +55,21 @@ _SECRET_TITLE = re.compile(r"secret|hidden|private|classified", re.IGNORECASE)
 def without_secrecy(text: str, names: Iterable[str] = ()) -> tuple[str, bool]:
     """An order without markup or a mark such as `SECRET:`, and whether it had such a mark.
 
-    `names` are left whole, though they look like markup.
+    `names` are left whole, in any letter case, though they look like markup.
     """
     if NOTE.match(text):
         return text, False
-    kept = dict(enumerate((name for name in names if name in text), _PRIVATE_USE))
+    lower = text.lower()
+    kept = dict(enumerate((name for name in names if name.lower() in lower), _PRIVATE_USE))
     for code, name in kept.items():
-        text = text.replace(name, chr(code))
-    text, boxed = _without_markup(text) if _MARKUP.search(text) else (text, False)
+        text = re.sub(re.escape(name), chr(code), text, flags=re.IGNORECASE)
+    text, boxed = _without_markup(text) if has_markup(text) else (text, False)
     plain, marks = _SECRET.subn(" ", text)
     return plain.translate(kept), boxed or bool(marks)
+
+
+def has_markup(text: str) -> bool:
+    return bool(_MARKUP.search(text))
 
 
 def is_marked_secret(text: str) -> bool:

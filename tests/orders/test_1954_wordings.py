@@ -54,7 +54,7 @@ QUESTIONS = {
     "rotate leadership": "to whom or how often",
     "permit Poland to trade": "no partner",
     "give 2 IP to Poland": "shekels, not IP",
-    "give 0₪ to Poland": "cannot be a count",
+    "give 0₪ to Poland": "cannot be a sum. Use a number from 0.01",
     "hold elections": "build 2 infantry",
     "event: Stalin dies, satisfaction -10, treasury -50": "changes only satisfaction",
     "event: Drought, income -10": "changes only satisfaction",

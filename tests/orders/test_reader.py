@@ -7,7 +7,9 @@ import pytest
 from gmtools.orders.entries import EntryReader
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
-from tests.orders.world import game
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.making.memory import MemoryBook
+from tests.orders.world import content, game
 
 
 @cache
@@ -73,6 +75,7 @@ def test_a_cell_is_read(text, reading):
         ("close Panama to Brazil", "add a row there"),
         ("build 0 armies", "cannot be a count"),
         ("build 1,000,001 armies", "cannot be a count"),
+        ("give 0 IP to Brazil", '"0" cannot be a sum. Use a whole number from 1'),
         ("5 IP - 2 armies", "comes to 2 IP"),
         ("attack Peru with 3 armies if they resist", "condition"),
         ("nuke Peru next turn", "when it is to happen"),
@@ -94,3 +97,29 @@ def test_a_price_in_shekels_is_checked():
     assert read(f"upgrade economy twice ({2 * cost}₪)", "mapgame") == "upgrade economy 2 times"
     with pytest.raises(Unreadable, match="price"):
         read(f"₪{2 * cost} - upgrade economy", "mapgame")
+
+
+def readings_with(rows, text):
+    made = content()
+    for sheet, row in rows.items():
+        made.merge(sheet, [row])
+    entry = EntryReader(Vocabulary(GameBook(MemoryBook(made)).game), ()).read(text)
+    return list(map(str, entry.commands))
+
+
+@pytest.mark.parametrize("name", ["[b]X[/b]", "a|b", "**x**", "~~x~~", "R&amp;D", "`x` y"])
+def test_a_name_may_look_like_markup(name):
+    rows = {"Nations": {"Nation": name}, "Territories": {"Territory": f"{name} Isle"}}
+    text = f"[i]ally with {name.upper()}[/i]; nuke {name} Isle"
+    assert readings_with(rows, text) == [f"ally with {name}", f"nuke {name} Isle"]
+
+
+@pytest.mark.parametrize("verb", ["close", "open"])
+def test_a_canal_order_may_list_nations(verb):
+    rows = {
+        "Territories": {"Territory": "Pacific", "Kind": "Sea"},
+        "Canals": {"Canal": "Panama", "Territory": "Chile", "Seas": "Caribbean Sea, Pacific"},
+    }
+    assert readings_with(rows, f"{verb} Panama to Brazil, Plata and Republic of Cuba") == [
+        f"{verb} Panama to {nation}" for nation in ("Brazil", "Plata", "Republic of Cuba")
+    ]

@@ -97,6 +97,7 @@ OFFERS = (
     form(f"make an offer of {{ip:number}} {IP} {TO} {{territory}}", Offer),
     form(f"(offer|bribe|court) {{territory}} [{WITH}|:|,] [₪] {{ip:number}} [{IP}]", Offer),
     form(f"[spend] ({{ip:number}} {IP} | ₪ {{ip:number}}) [{TO}|on|for|:] {{territory}}", Offer),
+    form(f"{{territory}} [:|=|<|←] {{ip:number}} {IP}", Offer),
     form(f"{REST} [[a|an] (offer|offers) {TO}] {{territory}}", Offer),
     form(f"offer [the] (rest|remainder|remaining {IP}) {TO} {{territory}}", Offer),
     incomplete(

@@ -27,6 +27,8 @@ _LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?:|/)[^)]{0,500}\)")
 _ESCAPED = re.compile(r"\\([-*_.+#>\[\]()~|!])")
 _ORNAMENT = re.compile(rf"[{_PICTURES}]+|(?<!\S):[a-z][a-z_]{{1,30}}:(?!\S)")
 _CROSSED_OUT = re.compile(r"[❌❎✗✘🚫⛔]|^(~|--?)\w.*\w\1$")
+_QUOTE_MARK = re.compile(r"(?:[-*+•] |\d{1,3}[.)] |\*\*|__)?>+ ?\w[^<]*")
+"""Behind a tag or a bullet, where it may be only an ornament."""
 _ARROWS = re.compile("[➔➜➡➝➞⟶⇒⮕]")
 _LONGEST_HEADING = 200
 
@@ -68,6 +70,8 @@ def undress(line: Line) -> Line:
         return line
     if "~~" in text.replace("~~~", "") or _CROSSED_OUT.search(text):
         line.doubt = "it may be meant as struck out"
+    elif _QUOTE_MARK.fullmatch(text):
+        line.doubt = "it may be meant as a quote"
     if len(text) <= _LONGEST_HEADING:
         text = _unframed(line, text)
     if not line.bullet and len(cells := _cells(raw)) > 1:

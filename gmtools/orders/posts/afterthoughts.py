@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gmtools.model.commands import Purchase
 from gmtools.orders.markup.lines import Line
-from gmtools.orders.posts.cues import ALL_ABOVE, is_condition
+from gmtools.orders.posts.cues import ALL_ABOVE, is_condition, opens_with_quote
 from gmtools.orders.posts.items import Item
 from gmtools.orders.posts.prose import Verdict
 from gmtools.orders.posts.sentences import LineReader, is_bare_build
@@ -13,6 +13,7 @@ from gmtools.orders.posts.sentences import LineReader, is_bare_build
 _ADDS = re.compile(r"\b(also|forgot|add|added|adding|too|as well|one more|plus)\b", re.IGNORECASE)
 _FOLLOWS = re.compile(r"(then|so|and)\b", re.IGNORECASE)
 _WITH_FORCES = re.compile(r"\b(attack|invade|(air)?strike|bomb|sweep|defend|send|move)\b", re.I)
+_NO = re.compile(r"(no|nope|nah)(?:\W*$|(?P<more>, ))", re.IGNORECASE)
 _MAY_JOIN = "it may be meant to join the order before it, and not as a build"
 _LOOKS_BACK = 50
 
@@ -36,7 +37,7 @@ class Afterthoughts:
 
     def weigh(self, item: Item, line: Line) -> None:
         earlier = self.orders[-_LOOKS_BACK:]
-        if item.verdict is Verdict.AMENDMENT and earlier:
+        if earlier and (item.verdict is Verdict.AMENDMENT or _says_no(item, line)):
             for order in earlier if ALL_ABOVE.search(item.text) else earlier[-1:]:
                 order.hold("what follows it in the post may change it or take it back")
         elif item.verdict is Verdict.DENIAL:
@@ -76,6 +77,12 @@ class Afterthoughts:
         ):
             return "" if line.gap and above is not line else _MAY_JOIN
         return ""
+
+
+def _says_no(item: Item, line: Line) -> bool:
+    """As in "No. Attack Bolivia", unless that answers a quote."""
+    no = _NO.match(item.text)
+    return bool(no and not (no["more"] and item.is_note) and not opens_with_quote(line.source))
 
 
 def _takes_forces(item: Item) -> bool:

@@ -35,6 +35,12 @@ AMENDMENT = re.compile(
     r"|(?<!\S)/s\W*$",
     re.IGNORECASE,
 )
+RETORT = re.compile(
+    r"(?:(?:edit ?\d?:|lol|lmao|rofl|(?:ha)+h?|no way|no thanks|no chance|nice try|nope|nah|no"
+    r"|sorry|oops|actually|(?:i )?changed my mind|on second thoughts?)[,.!…]* ){1,5}"
+    r"(?:(?<=[,.!…] )|[-–—] )",
+    re.IGNORECASE,
+)
 SLOGAN = re.compile(
     r"\W*(glory (be )?to|long live|death to|viva|hail|god save|for the (glory|people)|signed|dear"
     r"|to|president|premier|chairman|king|queen|general|minister|emperor)\b( [^\W\d]+){0,4}\W*$",
@@ -115,6 +121,10 @@ def is_misspelt_verb(word: str) -> bool:
 
 def is_condition(text: str) -> bool:
     return bool(_CONDITION.match(text))
+
+
+def opens_with_quote(source: str) -> bool:
+    return bool(re.match(r"\s*(>(?!!)|&gt;|\[quote|<blockquote)", source, re.IGNORECASE))
 
 
 def opens_with_verb(text: str) -> bool:

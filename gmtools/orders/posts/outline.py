@@ -1,11 +1,13 @@
 """Tells the headings of a post, and what the forum adds to it, from what the player says."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from gmtools.orders import prices
 from gmtools.orders.markup.lines import Line
-from gmtools.orders.posts.cues import is_condition, opens_with_verb
+from gmtools.orders.posts.cues import is_condition, opens_with_quote, opens_with_verb
 from gmtools.orders.posts.headings import Heading, Topic, read_heading
 from gmtools.orders.posts.prose import Verdict, judge
 from gmtools.orders.posts.sentences import LineReader
@@ -25,7 +27,8 @@ _ATTRIBUTION = re.compile(
     re.I,
 )
 _SAYS_MORE = re.compile(
-    r"\d ?x? ?(army|air|fleet|ip (on|for|to))|: .*[a-z]{3}|(?<!ip)(?<!turn): x?\d{1,2}x?$",
+    r"\d ?x? ?(army|air|fleet|ip (on|for|to|towards?)\b)"
+    r"|: .*[a-z]{3}|(?<!ip)(?<!turn): x?\d{1,2}x?$",
     re.IGNORECASE,
 )
 _A_TITLE = re.compile(r"\b(orders?|turn|spending|budget|list|queue|section|phase)\b", re.IGNORECASE)
@@ -35,6 +38,16 @@ _POINTS_ON = re.compile(
     re.IGNORECASE,
 )
 _LONGEST = 200
+
+
+def without_attributions(lines: Sequence[Line]) -> list[Line]:
+    """A line such as "condor said:" puts nothing in doubt if the quote after it is marked."""
+    return [
+        replace(line, text="")
+        if after and _ATTRIBUTION.fullmatch(line.text) and opens_with_quote(after.source)
+        else line
+        for line, after in zip_longest(lines, lines[1:])
+    ]
 
 
 def is_furniture(line: Line) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from gmtools.orders.markup.lines import Line
 from gmtools.orders.posts import outline
 from gmtools.orders.posts.afterthoughts import Afterthoughts
+from gmtools.orders.posts.cues import RETORT
 from gmtools.orders.posts.headings import Heading, Topic, read_heading
 from gmtools.orders.posts.items import Item
 from gmtools.orders.posts.prose import Verdict
@@ -34,7 +35,7 @@ class PostReader:
         self._lead_in: Line | None = None
         """A heading such as "Declare war on:", which is an order cut short if none follows it."""
         self._preamble = any(_ORDERS_BEGIN.match(line.text) for line in post.lines)
-        for line in rejoined(post.lines, reader):
+        for line in rejoined(outline.without_attributions(post.lines), reader):
             self._preamble &= not _ORDERS_BEGIN.match(line.text)
             self._read(line)
         self._close_lead_in()
@@ -51,7 +52,7 @@ class PostReader:
         if heading := self._name_heading(line) or outline.heading_of(line, self._reader):
             self._open(heading, line)
             return
-        text = self._without_own_name(line)
+        text = self._without_retort(self._without_own_name(line))
         if label := _TURN_LABEL.fullmatch(text):
             self._open(read_heading(label[1]), line)
             text = label[2]
@@ -101,6 +102,11 @@ class PostReader:
                 if wording := next(wordings, ""):
                     return wording
         return line.text
+
+    def _without_retort(self, text: str) -> str:
+        """The order in "lol no, build an army", while there is none that it could take back."""
+        retort = None if self._thoughts.orders else RETORT.match(text)
+        return text[retort.end() :] if retort and self._reader.order(text[retort.end() :]) else text
 
     def _name_heading(self, line: Line) -> Heading | None:
         nation = self._authors.heading(line)

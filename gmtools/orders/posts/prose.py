@@ -76,7 +76,8 @@ def _is_rhetoric(said: Mentions) -> bool:
     if cues.SLOGAN.match(said.text) and not any(map(cues.verb_of, said.words)):
         return not said.any_in(0, len(said.words), UNIT, MATTER)
     ours = said.words[0] in lex.LEAD_IN and not said.has_figures
-    return ours and not said.things and not lex.LOFTY.isdisjoint(said.words)
+    heard = all(said.word(at - 1) in ("told", "promised", "assured") for at in said.things)
+    return ours and heard and not lex.LOFTY.isdisjoint(said.words)
 
 
 def _is_courtesy(said: Mentions, at: int) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from gmtools.model.commands import Note
+from gmtools.model.commands.industry import Offer
 from gmtools.orders import hedges, prices
 from gmtools.orders.entries import Entry, EntryReader
 from gmtools.orders.posts.cues import is_bookkeeping, opens_with_verb
@@ -26,6 +27,7 @@ _SENTENCE_END = re.compile(
 )
 _LABELS = (
     re.compile(r"[(\[]{0,2}([^:]{1,50}?): ?(.*\w.*)"),
+    re.compile(r"((?:spending|budget) \([^()]{1,20}\)) (?:[-–—] )?(.*\w.*)", re.IGNORECASE),
     re.compile(r"[(\[]{0,2}([^:\d]{1,50}?)(?:\]|\)| [-–—]) ?(.*\w.*)"),
 )
 _CLAUSE_END = re.compile(
@@ -33,12 +35,13 @@ _CLAUSE_END = re.compile(
 )
 _PLAIN_NOTE = re.compile(r"note ?:\s*", re.IGNORECASE)
 _OPENS_SECRET = re.compile(r"\W*(\w+ ){0,3}(secretly\b|secret ?:)|[(\[]secret[)\]]", re.IGNORECASE)
+_DIRECTION = re.compile(r"[<>←→]|\b(to|on|for|in|into|offer\w*|bid\w*|brib\w*|court\w*)\b", re.I)
 _LONGEST_SENTENCE = 5_000
 
 
 class LineReader:
     def __init__(self, names: Vocabulary, reader: EntryReader) -> None:
-        self._reader, self._slots = reader, names.slots()
+        self._reader, self._slots, self._game = reader, names.slots(), names.game
         self.attempt = cache(self._attempt)
 
     def _attempt(self, text: str) -> Entry | str:
@@ -111,14 +114,22 @@ class LineReader:
             )
         if not self.order(text):
             yield self._judged(text, context, listed)
-        elif context.topic is Topic.STOCK and is_bare_build(text, self.order(text)):
+        elif context.topic is Topic.STOCK and (
+            is_bare_build(text, self.order(text)) or _bare_offer(text, self.order(text))
+        ):
             yield note(text, secret=context.secret)
         else:
             for item in self._orders(text):
                 item.secret |= context.secret
-                item.hold(_objection(item, text, context))
+                item.hold(_objection(item, text, context) or self._doubt_of_offer(item))
                 item.edited = context.topic is Topic.EDIT
                 yield item
+
+    def _doubt_of_offer(self, item: Item) -> str:
+        """Beside land that has an owner, a sum may be what it yields."""
+        offer = _bare_offer(item.text, item.entry)
+        owned = offer and self._game.territories[offer.territory].owner
+        return "it has no verb, and may be income rather than an offer" if owned else ""
 
     def _orders(self, text: str) -> list[Item]:
         """A row for each order, where the parts say on their own what they said together."""
@@ -173,6 +184,14 @@ def is_bare_build(text: str, entry: Entry | None) -> bool:
     """As "2 armies" is, with no verb and no price."""
     builds = entry is not None and str(entry.commands[0]).startswith("build ")
     return builds and not opens_with_verb(text) and not prices.is_priced(text)
+
+
+def _bare_offer(text: str, entry: Entry | None) -> Offer | None:
+    """As "Peru: 4 IP" is, with nothing to say which way the sum goes."""
+    command = entry.commands[0] if entry else None
+    if not isinstance(command, Offer) or opens_with_verb(text) or _DIRECTION.search(text):
+        return None
+    return command
 
 
 def _objection(item: Item, sentence: str, context: Context) -> str:
