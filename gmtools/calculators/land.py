@@ -15,9 +15,9 @@ from gmtools.model.game import Game
 from gmtools.model.rule_values.war import AirRules, LandRules
 from gmtools.model.units import Arm
 from gmtools.problems import InputError
-from gmtools.rules import opposed
-from gmtools.rules.land.battle import Force
-from gmtools.rules.land.support import bombardment
+from gmtools.rules.dice_combat import opposed
+from gmtools.rules.dice_combat.land.battle import Force
+from gmtools.rules.dice_combat.land.support import bombardment
 
 MOST_WITH_AIR = 100
 _NEGLIGIBLE = 1e-16

@@ -10,7 +10,7 @@ from gmtools.calculators.result import Odds
 from gmtools.model.rule_values.war import SeaRules
 from gmtools.model.units import STOCKS
 from gmtools.problems import InputError
-from gmtools.rules.sea.battle import Squadron, Vessel, fight
+from gmtools.rules.dice_combat.sea.battle import Squadron, Vessel, fight
 
 _Z_95 = 1.96
 

@@ -14,7 +14,7 @@ from gmtools.model.systems import System
 from gmtools.model.units import STOCKS
 from gmtools.names import alphabetical
 from gmtools.rules import industry
-from gmtools.rules.sea import upkeep
+from gmtools.rules.dice_combat.sea import upkeep
 from gmtools.rules.society import treasury, unrest
 from gmtools.rules.state import Turn
 

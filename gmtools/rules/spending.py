@@ -12,8 +12,8 @@ from gmtools.model.stages import Stage
 from gmtools.names import fold
 from gmtools.rules import admission, offers
 from gmtools.rules.combat import Sellers
+from gmtools.rules.dice_combat.sea import movement
 from gmtools.rules.ratio.missiles import tiers
-from gmtools.rules.sea import movement
 from gmtools.rules.society import persuasion, treasury
 from gmtools.rules.state import Turn
 

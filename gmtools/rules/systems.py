@@ -15,7 +15,7 @@ def combat(game: Game) -> Combat:
     if game.switches.has(System.RATIO):
         from gmtools.rules.ratio.combat import COMBAT
     else:
-        from gmtools.rules.dice_combat import COMBAT
+        from gmtools.rules.dice_combat.combat import COMBAT
     return COMBAT
 
 

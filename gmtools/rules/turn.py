@@ -15,10 +15,7 @@ from gmtools.rules import (
     accounts,
     admission,
     covert,
-    decrees,
-    diplomacy,
     dossiers,
-    gifts,
     offers,
     powers,
     spending,
@@ -28,6 +25,9 @@ from gmtools.rules import (
     territory,
     victory,
 )
+from gmtools.rules.diplomacy import gifts
+from gmtools.rules.diplomacy import sequence as diplomacy
+from gmtools.rules.gm import decrees
 from gmtools.rules.players import conduct, joining
 from gmtools.rules.society import blocs, satisfaction
 from gmtools.rules.state import Turn

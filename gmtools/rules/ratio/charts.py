@@ -1,7 +1,7 @@
 """MG-35, CW-42: how far a nation's ships have to sail."""
 
 from gmtools.model.game import Game
-from gmtools.rules.sea import canals, routes
+from gmtools.rules.dice_combat.sea import canals, routes
 
 
 def waters(game: Game, place: str) -> list[str]:

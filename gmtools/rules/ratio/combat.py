@@ -2,8 +2,8 @@
 
 from gmtools.model.commands.recruiting import Recruit
 from gmtools.rules.combat import Combat
+from gmtools.rules.dice_combat.sea import canals
 from gmtools.rules.ratio import aftermath, battles, census, recruiting
-from gmtools.rules.sea import canals
 from gmtools.rules.state import Turn
 
 

@@ -6,9 +6,9 @@ from gmtools.model.events import GM_ONLY, Topic
 from gmtools.model.game import Awaited, Bloc, Game, Progress
 from gmtools.model.orders import Order, Status
 from gmtools.names import fold
+from gmtools.rules.diplomacy.talks import Talks, Word, announce, check_counterpart
 from gmtools.rules.society import permissions
 from gmtools.rules.state import Refused, Turn, forbid
-from gmtools.rules.talks import Talks, Word, announce, check_counterpart
 
 
 def members(game: Game, bloc: Bloc) -> list[str]:

@@ -12,8 +12,8 @@ from gmtools.model.records import Mood
 from gmtools.model.rule_values.society import SatisfactionRules
 from gmtools.model.systems import System
 from gmtools.rules import accounts
+from gmtools.rules.diplomacy.talks import check_counterpart
 from gmtools.rules.state import Refused, Turn, forbid
-from gmtools.rules.talks import check_counterpart
 
 
 def propaganda_effect(satisfaction: int, rules: SatisfactionRules) -> int:

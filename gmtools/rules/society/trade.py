@@ -7,9 +7,9 @@ from gmtools.model.commands.society import Trade
 from gmtools.model.diplomacy import Bond
 from gmtools.model.game import Awaited, Game, Progress
 from gmtools.model.orders import Status
+from gmtools.rules.diplomacy.talks import Talks, Word, announce, check_counterpart
 from gmtools.rules.society import permissions
 from gmtools.rules.state import Refused, Turn
-from gmtools.rules.talks import Talks, Word, announce, check_counterpart
 
 
 def share_a_border(game: Game, nation: str, other: str) -> bool:

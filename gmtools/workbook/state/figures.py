@@ -5,7 +5,7 @@ from gmtools.model.game import Game, Nation, Territory
 from gmtools.model.records import Memo
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.rules import industry
-from gmtools.rules.sea import canals, upkeep
+from gmtools.rules.dice_combat.sea import canals, upkeep
 from gmtools.rules.society import satisfaction, unrest
 from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets.world import IP, Satisfaction

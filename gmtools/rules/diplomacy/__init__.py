@@ -1,0 +1,1 @@
+"""TN-07, TN-08: treaties, wars and gifts."""

@@ -1,0 +1,1 @@
+"""TN-06: the GM's own orders."""
