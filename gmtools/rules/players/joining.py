@@ -54,6 +54,8 @@ def draw_powers(turn: Turn) -> None:
     gains = _deal(turn, {name: sizes[classes[name]] for name in drawn}, holdings)
     for name in drawn:
         gained = f", and gains {english.join(gains[name])}" if gains[name] else ""
+        if len(holdings[name]) < sizes[classes[name]]:
+            gained += ", but too little neutral land is left to make it one"
         turn.tell(Topic.NATIONS, "CW-02", f"{name} is drawn as a {classes[name]}{gained}", name)
         turn.memo.powers[name] = powers.power_of(len(holdings[name]), rules)
 
