@@ -11,7 +11,7 @@ import tempfile
 import time
 import traceback
 from collections import Counter
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 
 import gmtools
@@ -48,6 +48,7 @@ class Soak:
 
     def short_game(self, seed):
         kind = GAMES[seed % len(GAMES)]
+        self._costly = islice(cycle(COSTLY), seed * SHORT_TURNS % len(COSTLY), None)
         for played in play(new_game(seed, kind), seed, kind, SHORT_TURNS):
             self.examine(f"{kind}, seed {seed}", played, costly=True)
 

@@ -53,16 +53,16 @@ def _fighting(resolution):
     return {name for b in battles for name in b.attacker.nations + b.defender.nations}
 
 
-def _fills_a_zone(game, nation):
-    """CW-40: others are then turned away, which TN-10 lets them see without a cause."""
-    zones = {fleet.zone for fleet in game.afloat(nation) if fleet.unseen}
-    return any(len(game.afloat(zone=zone)) >= game.rules.fleets.in_a_zone for zone in zones)
+def _turned_away(resolution):
+    """CW-40: a secret fleet may take a zone's last place, which shows without a cause (TN-10)."""
+    return [event.story for event in resolution.events if event.rule == "CW-40"]
 
 
 def a_secret_build_shows_to_no_one(played):
     quiet = _quiet_turn(played)
     plain = copy_of(quiet)
-    fighting = _fighting(gmtools.resolve(plain))
+    usual = gmtools.resolve(plain)
+    fighting = _fighting(usual)
     ordering = {row["Nation"] for row in played.rows("Orders")}
     if not (calm := [name for name in _players(played) if name in ordering - fighting]):
         return False
@@ -70,7 +70,7 @@ def a_secret_build_shows_to_no_one(played):
     wording = played.dice.choice(in_play(PURCHASES, played.old))
     order = player_of(played.old, nation, played.dice).write(wording)
     secretive, resolution = _with_secret(quiet, nation, order, "allow")
-    if nation in _fighting(resolution) or _fills_a_zone(game_in(secretive), nation):
+    if nation in _fighting(resolution) or _turned_away(resolution) != _turned_away(usual):
         return False
     # MG-04: a partner's own income follows the nation's, which TN-10 lets it see without a cause.
     partners = game_in(plain).diplomacy.partners(nation, Bond.TRADE) if "economy" in order else []
