@@ -73,6 +73,7 @@ class Office(ExitStack):
 
     def __init__(self, env):
         super().__init__()
+        self._last_clicked = None
         size = "{}x{}x24".format(*SCREEN)
         quiet = {"stderr": subprocess.DEVNULL, "stdout": subprocess.PIPE}
         screen = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", size, "-dpi", "96"]
@@ -112,4 +113,8 @@ class Office(ExitStack):
         return wait_for(lambda: self.button(caption))
 
     def click(self, caption, times=1):
+        """The toolbar takes the same button again within two seconds for a double click."""
+        if caption == self._last_clicked:
+            time.sleep(2.5)
+        self._last_clicked = caption
         self.xdotool("mousemove", *self.place_of(caption), "click", "--repeat", times, 1)
