@@ -14,7 +14,7 @@ from gmtools.orders.demands import read_demand, read_event
 from gmtools.orders.reader import OrderReader
 from gmtools.orders.trimming import has_markup, without_secrecy
 from gmtools.orders.vocabulary import Vocabulary
-from gmtools.problems import Unreadable
+from gmtools.problems import Unreadable, quote
 
 
 class Entry(NamedTuple):
@@ -23,6 +23,20 @@ class Entry(NamedTuple):
     commands: tuple[Command, ...]
     secret: bool = False
     member: str = ""
+
+    def objection_to_secrecy(self, how_to_unmark: str = "clear this cell") -> str:
+        """TN-10: what the GM is asked if this is marked secret. Empty if it can be secret."""
+        always_open = [command for command in self.commands if not command.can_be_secret]
+        if not always_open:
+            return ""
+        question = (
+            f"{quote(str(always_open[0]))} is marked secret, but this kind of order cannot be"
+            f" secret (TN-10). To carry it out openly, {how_to_unmark}. To leave it out, write"
+            " skip under Ruling."
+        )
+        if len(always_open) < len(self.commands):
+            question += " To keep the rest of the row secret, move that to a row of its own first."
+        return question
 
 
 class EntryReader:

@@ -173,7 +173,7 @@ class Intake:
             }
         )
         self._standing[nation].append(_Standing(number, text, ruling, item.posted))
-        column, question = Orders.ruling if item.held else Orders.order, item.question
+        column, question = Orders.secret if item.entry else Orders.order, item.question
         if nation not in self._nations and not (item.entry and item.entry.commands[0].from_the_gm):
             unknown = self._desk.names.nations.complaint(nation)
             column, question = (
@@ -181,6 +181,7 @@ class Intake:
                 unknown if nation else "no heading says whose this is.",
             )
         elif item.held:
+            column = Orders.ruling
             question = f"{quote(text)} waits for you: {question} Clear this cell, or write skip."
         cell = address(self._table.title, number, self._table.positions[column])
         self.entered.append(

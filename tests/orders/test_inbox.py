@@ -4,15 +4,9 @@ import pytest
 
 import gmtools
 from gmtools.cells import error_value
-from tests.orders.world import new_book
 from tests.support.books import cells, table
 
 NATION, ADD, READ, POST = 1, 2, 3, 4
-
-
-@pytest.fixture
-def book():
-    return new_book()
 
 
 def paste(book, row, text, nation=None):

@@ -4,27 +4,8 @@ import pytest
 
 import gmtools
 from gmtools import limits
-from tests.orders.world import new_book
+from tests.orders.desk import column, post, stops
 from tests.support.books import cells, table, type_in
-
-
-@pytest.fixture
-def book():
-    return new_book()
-
-
-def post(book, text, nation="Andes", **options):
-    return gmtools.add_orders(book, text=text, nation=nation, **options)
-
-
-def column(book, name):
-    return [row[name] for row in table(book, "Orders")]
-
-
-def stops(book):
-    with pytest.raises(gmtools.InputError) as caught:
-        gmtools.resolve(book)
-    return [problem.where for problem in caught.value.problems]
 
 
 def test_a_post_keeps_its_words_and_is_read_at_once(book):

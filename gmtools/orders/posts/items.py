@@ -26,7 +26,9 @@ class Item:
 
     @property
     def question(self) -> str:
-        return f"{self.held}." if self.held else self.complaint
+        if self.held:
+            return f"{self.held}."
+        return self.entry.objection_to_secrecy() if self.entry and self.secret else self.complaint
 
     @property
     def is_note(self) -> bool:

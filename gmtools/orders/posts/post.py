@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from gmtools.names import tidy
 from gmtools.orders.markup.lines import Line
 from gmtools.orders.posts import outline
 from gmtools.orders.posts.afterthoughts import Afterthoughts
@@ -14,6 +15,7 @@ from gmtools.orders.posts.sections import Context, Sections
 from gmtools.orders.posts.sentences import LineReader
 from gmtools.orders.posts.threads import Authors, Post
 from gmtools.orders.posts.wrapping import rejoined
+from gmtools.orders.trimming import without_secrecy
 
 _TURN_LABEL = re.compile(r"(turn \d{1,6})(?: orders)? ?(?::|[-–—]) (.+)", re.IGNORECASE)
 _ORDERS_BEGIN = re.compile(r"(turn \d+ |my |our )?(orders|spending) ?($|[:(])", re.IGNORECASE)
@@ -42,6 +44,8 @@ class PostReader:
         if self.items and (rest := "".join(self._source).strip()):
             self.items[-1].posted = f"{self.items[-1].posted}\n{rest}".strip()
         self._unfold()
+        for item in self.items:
+            self._unmark(item)
 
     def _read(self, line: Line) -> None:
         self._source.append(line.source)
@@ -166,6 +170,13 @@ class PostReader:
             else:
                 item.posted = source
                 self.items.append(item)
+
+    def _unmark(self, item: Item) -> None:
+        """Where secrecy is in question (TN-10), the Secret cell alone is left to say so."""
+        if item.entry and item.entry.secret and item.entry.objection_to_secrecy():
+            plain = tidy(without_secrecy(item.text)[0])
+            if (entry := self._reader.order(plain)) == item.entry._replace(secret=False):
+                item.text, item.entry, item.secret = plain, entry, True
 
     def _unfold(self) -> None:
         """A spoiler with no title hides secrets, unless all the orders are folded away in it."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import product
 
 from gmtools import limits
@@ -15,6 +16,8 @@ from gmtools.orders.entries import Entry, EntryReader
 from gmtools.orders.rulings import is_replaced, read_ruling
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable
+from gmtools.workbook import archive
+from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, is_blank
@@ -24,7 +27,7 @@ _EVERYONE = {"all", "all nations", "everyone", "world", "the world"}
 
 class OrderRows:
     def __init__(self, tables: Tables, game: Game, names: Vocabulary, wanted: bool) -> None:
-        self._turn, self._names = game.turn, names
+        self._tables, self._turn, self._names = tables, game.turn, names
         self._everyone = alphabetical(game.nations)
         self._repeats: Counter[str] = Counter()
         table = tables[Orders]
@@ -73,7 +76,25 @@ class OrderRows:
             )
             orders.append(replace(order, repeat=self._repeats[order.key], for_all=len(nations) > 1))
             self._repeats[order.key] += 1
+        if not ruling.skip:
+            self._question_secrecy(row, entry, orders)
         return orders
+
+    def _question_secrecy(self, row: Row, entry: Entry, orders: list[Order[Command]]) -> None:
+        """TN-10. It is too late to ask about what an earlier stage has acted on."""
+        if all(o.secret == o.marked_secret or o.key in self._acted_on for o in orders):
+            return
+        if entry.secret:
+            also = ", and clear Secret" if row[Orders.secret] else ""
+            how = f"take the mark of secrecy out of this cell{also}"
+            row.problem(Orders.order, entry.objection_to_secrecy(how))
+        else:
+            row.problem(Orders.secret, entry.objection_to_secrecy())
+
+    @cached_property
+    def _acted_on(self) -> Mapping[str, Outcome]:
+        begun = archive.unfinished(self._tables.open(Archive, whole=False), self._turn)
+        return begun.memo.outcomes if begun else {}
 
     def _is_the_gm(self, row: Row) -> bool:
         return self._names.is_the_gm(row[Orders.nation])

@@ -64,7 +64,7 @@ def post_turn(book, seed, kind="iotcw", waivers=True, ruling=""):
         }
         for nation, text in [*orders, *silly, (playing[0], "pass")]
     ]
-    _skip_what_cannot_be_read(book, rows[len(orders) :])
+    _answer_questions(book, rows, garbled=range(len(orders), len(rows)))
     type_in(book, "Orders", rows)
 
 
@@ -102,14 +102,21 @@ def _garbled(text, dice):
     return " ".join(words) or "?"
 
 
-def _skip_what_cannot_be_read(book, rows):
-    """TN-05, for the garbled orders. A problem with any other is left to stop the turn."""
+def _answer_questions(book, rows, garbled):
+    """What cannot be secret is done openly (TN-10), and the garbled orders are skipped (TN-05).
+
+    Any other problem is left to stop the turn.
+    """
     trial = copy(book)
     trial.sheets = book.sheets | {"Orders": {1: book.sheets["Orders"][1]}}
     type_in(trial, "Orders", rows)
     try:
         GameBook(trial)
     except InputError as error:
-        cells = (re.fullmatch(r"Orders![A-Z]+(\d+)", problem.where) for problem in error.problems)
-        for cell in filter(None, cells):
-            rows[int(cell[1]) - 2]["Ruling"] = "skip"
+        for problem in error.problems:
+            if not (cell := re.fullmatch(r"Orders![A-Z]+(\d+)", problem.where)):
+                continue
+            if (at := int(cell[1]) - 2) in garbled:
+                rows[at]["Ruling"] = "skip"
+            elif "TN-10" in problem.message:
+                rows[at]["Secret"] = ""
