@@ -5,8 +5,9 @@ The derivation is fixed for good, since published keys must go on giving the pub
 
 import hashlib
 import hmac
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import cycle, groupby
 from typing import Protocol, TypeVar
 
@@ -27,12 +28,23 @@ class Roller(Protocol):
 class Source(Protocol):
     """Where the streams of one turn get their numbers."""
 
-    def __call__(self, label: str, secret: bool, index: int, sides: int, /) -> int: ...
+    def __call__(self, stream: "Stream", sides: int, /) -> int:
+        """Roll number `stream.count` of that stream."""
 
 
-def turn_key(game_secret: str, turn: int, *, secret: bool = False) -> str:
-    """One turn's key, which tells nothing of another turn's, nor of the key for secret events."""
-    message = f"{'secret' if secret else 'public'} turn {turn}"
+class Keyed(Protocol):
+    """An order, as far as the dice need to know it."""
+
+    @property
+    def key(self) -> str: ...
+
+
+def turn_key(game_secret: str, turn: int, *, secret: bool = False, fresh: int = 0) -> str:
+    """One turn's key, which tells nothing of another turn's, nor of the key for secret events.
+
+    A `fresh` key, numbered from 1, is for events that are new after an undo.
+    """
+    message = f"{'secret' if secret else 'public'} turn {turn}" + bool(fresh) * f" fresh {fresh}"
     return hmac.digest(game_secret.encode("utf-8"), message.encode("utf-8"), "sha256").hex()
 
 
@@ -68,18 +80,24 @@ class Tally:
 
 @dataclass(slots=True)
 class Stream:
-    """The dice of one event. `rolls` holds (sides, result) pairs."""
+    """The dice of one event. `rolls` holds (sides, result) pairs.
+
+    `orders` are the keys of the orders that bring the event about. `fresh` is the number of the
+    fresh key that it rolls on, or 0 for the turn's own.
+    """
 
     label: str
     secret: bool
     source: Source
+    orders: tuple[str, ...] = ()
+    fresh: int = 0
     count: int = 0
     rolls: list[tuple[int, int]] = field(default_factory=list)
     tallies: dict[tuple[str, int, int | None], Tally] = field(default_factory=dict)
 
     def roll(self, sides: int) -> int:
         self.count += 1
-        result = self.source(self.label, self.secret, self.count, sides)
+        result = self.source(self, sides)
         if self.count <= RECORDED_ROLLS:
             self.rolls.append((sides, result))
         return result
@@ -116,25 +134,79 @@ class Dice:
         self._source = source
         self._streams: dict[tuple[str, bool], Stream] = {}
 
-    def stream(self, *identity: str, secret: bool = False, rerolls: int = 0) -> Stream:
+    def stream(
+        self, *identity: str, secret: bool = False, rerolls: int = 0, orders: Iterable[Keyed] = ()
+    ) -> Stream:
+        """Give the `orders` that bring the event about, so that a changed one gets other dice."""
         label = " ".join(identity) + (f" reroll {rerolls}" if rerolls else "")
-        return self._streams.setdefault((label, secret), Stream(label, secret, self._source))
+        new = Stream(label, secret, self._source, tuple(sorted({order.key for order in orders})))
+        return self._streams.setdefault((label, secret), new)
 
-    def drawn_order(self, names: Iterable[str], *identity: str, secret: bool = False) -> list[str]:
+    def drawn_order(
+        self,
+        names: Iterable[str],
+        *identity: str,
+        secret: bool = False,
+        orders: Callable[[str], Iterable[Keyed]] = lambda name: (),
+    ) -> list[str]:
         """Each name rolls on its own stream, so a newcomer does not reshuffle the others."""
-        return draw(names, lambda name: self.stream("draw", *identity, name, secret=secret))
+        return draw(
+            names, lambda n: self.stream("draw", *identity, n, secret=secret, orders=orders(n))
+        )
 
     def used(self) -> list[Stream]:
         return [stream for stream in self._streams.values() if stream.count]
 
 
-def keyed_source(game_secret: str, turn: int) -> Source:
-    keys = {secret: turn_key(game_secret, turn, secret=secret) for secret in (False, True)}
-    return lambda label, secret, index, sides: keyed_roll(keys[secret], label, index, sides)
+@dataclass(frozen=True)
+class Playing:
+    """The public or the secret dice of a turn that was undone, which players may have seen.
+
+    `streams` gives each stream's key number, and its orders where those were recorded. Where they
+    were not, `orders` are all that the turn had.
+    """
+
+    secret: bool
+    streams: dict[str, tuple[int, tuple[str, ...] | None]]
+    orders: frozenset[str] = frozenset()
+
+    def key_number(self, stream: Stream) -> int | None:
+        """The key that this same event rolled on. None if it is new, or its orders have changed."""
+        if stream.secret != self.secret or stream.label not in self.streams:
+            return None
+        number, orders = self.streams[stream.label]
+        same = self.orders.issuperset(stream.orders) if orders is None else orders == stream.orders
+        return number if same else None
 
 
-def with_phrase(source: Source, phrase: str) -> Source:
-    return lambda label, secret, index, sides: source(phrased(label, phrase), secret, index, sides)
+def next_fresh(earlier: Iterable[Playing], secret: bool = False) -> int:
+    """The number of a turn's first fresh key that no one can have seen at work."""
+    used = (n for p in earlier if p.secret == secret for n, _ in p.streams.values())
+    return 1 + max(used, default=0)
+
+
+def keyed_source(
+    game_secret: str,
+    turn: int,
+    phrase: str = "",
+    earlier: Sequence[Playing] = (),
+    fresh_secret: str = "",
+) -> Source:
+    """An event of an `earlier` playing keeps its dice, and any other rolls on a fresh key."""
+    unseen = {secret: next_fresh(earlier, secret) for secret in (False, True)}
+
+    @cache
+    def key(secret: bool, fresh: int) -> str:
+        return turn_key(fresh_secret if fresh else game_secret, turn, secret=secret, fresh=fresh)
+
+    def roll(stream: Stream, sides: int) -> int:
+        if earlier and stream.count == 1:
+            known = (playing.key_number(stream) for playing in earlier)
+            stream.fresh = next((n for n in known if n is not None), unseen[stream.secret])
+        label = phrased(stream.label, phrase)
+        return keyed_roll(key(stream.secret, stream.fresh), label, stream.count, sides)
+
+    return roll
 
 
 def one_in(odds: int, dice: Roller) -> bool:

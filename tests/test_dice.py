@@ -17,7 +17,6 @@ from gmtools.dice import (
     keyed_source,
     shuffled,
     turn_key,
-    with_phrase,
 )
 from gmtools.reports.dice.check import check
 
@@ -53,7 +52,7 @@ def test_keys_and_commitments():
     ],
 )
 def test_rolls(identity, options, phrase, sides, rolls):
-    stream = Dice(with_phrase(keyed_source(SECRET, 5), phrase)).stream(*identity, **options)
+    stream = Dice(keyed_source(SECRET, 5, phrase)).stream(*identity, **options)
     assert list(map(stream.roll, sides)) == rolls
 
 
@@ -68,7 +67,7 @@ def test_a_d20_is_even():
 
 def test_every_shuffle_has_one_way_to_be_rolled():
     def order(rolls):
-        return "".join(shuffled("abc", Dice(lambda _, __, i, ___: rolls[i - 1]).stream("lines")))
+        return "".join(shuffled("abc", Dice(lambda s, _: rolls[s.count - 1]).stream("lines")))
 
     orders = [order(rolls) for rolls in product((1, 2, 3), (1, 2))]
     assert orders == ["abc", "acb", "bac", "bca", "cab", "cba"]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gmtools.dice import commitment_to, keyed_source, turn_key, with_phrase
+from gmtools.dice import commitment_to, keyed_source, turn_key
 from gmtools.model.events import DiceKey, Event, News, Topic
 from gmtools.model.records import StageRecord
 from gmtools.model.stages import Stage
@@ -23,7 +23,7 @@ def play(book: GameBook, until: Stage) -> list[StageRecord]:
     key = turn_key(book.dice_secret, turn)
     notices = _notice_of_new_key(book, key)
     next_commitment = commitment_to(turn_key(book.dice_secret, turn + 1))
-    dice = with_phrase(keyed_source(book.dice_secret, turn), phrase)
+    dice = keyed_source(book.dice_secret, turn, phrase)
     mixed = f'the phrase "{phrase}"' if phrase else "no phrase"
     records = []
     for stage in list(Stage)[book.next_stage.number : until.number + 1]:

@@ -3,7 +3,7 @@
 Events are stored in the workbook by class and field name: a new field needs a default.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from gmtools.dice import Stream, Tally
@@ -146,12 +146,14 @@ class News(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Rolls(Event):
-    """The dice of one stream, as (sides, result) pairs."""
+    """The dice of one stream, as (sides, result) pairs. See `Stream` for `orders` and `fresh`."""
 
     label: str
     dice: tuple[tuple[int, int], ...]
     unrecorded: int = 0
     tallies: tuple[Tally, ...] = ()
+    orders: tuple[str, ...] | None = None
+    fresh: int = 0
 
     @classmethod
     def of(cls, stream: Stream) -> "Rolls":
@@ -165,6 +167,8 @@ class Rolls(Event):
             dice=tuple(stream.rolls),
             unrecorded=more,
             tallies=tuple(stream.tallies.values()),
+            orders=stream.orders,
+            fresh=stream.fresh,
         )
 
 
@@ -178,6 +182,8 @@ class DiceKey(Event):
     key: str
     phrase: str
     next_commitment: str
+    fresh_keys: dict[int, str] = field(default_factory=dict)
+    """By number, those that the stage used."""
 
 
 EVENT_TYPES: tuple[type[Event], ...] = (Entry, Battle, Bid, Handover, News, Rolls, DiceKey)

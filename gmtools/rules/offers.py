@@ -75,8 +75,12 @@ class Suit:
         return any(pledge.secret for pledge, _ in self.offers)
 
     @property
+    def orders(self) -> list[Order[Command]]:
+        return [order for _, order in self.offers]
+
+    @property
     def ruling(self) -> Ruling:
-        return sum((order.ruling for _, order in self.offers), Ruling())
+        return sum((order.ruling for order in self.orders), Ruling())
 
     @property
     def succeeds(self) -> bool:
@@ -140,7 +144,9 @@ def _roll(turn: Turn, land: Territory, suit: Suit) -> None:
         missed = suit.shown.chance
     if ruling.forced is None:
         identity = ("offer", suit.nation, land.name)
-        dice = turn.dice.stream(*identity, secret=suit.secret, rerolls=ruling.rerolls)
+        dice = turn.dice.stream(
+            *identity, secret=suit.secret, rerolls=ruling.rerolls, orders=suit.orders
+        )
         suit.roll = missed + dice.roll(100 - missed)
 
 
@@ -151,7 +157,10 @@ def _winner(turn: Turn, land: Territory, successes: list[Suit]) -> Suit | None:
     best = max((suit.ruling.forced is True, suit.ip) for suit in successes)
     tied = {s.nation: s for s in successes if (s.ruling.forced is True, s.ip) == best}
     secret = any(suit.secret for suit in tied.values())
-    return tied[turn.dice.drawn_order(tied, "offer", land.name, secret=secret)[0]]
+    drawn = turn.dice.drawn_order(
+        tied, "offer", land.name, secret=secret, orders=lambda n: tied[n].orders
+    )
+    return tied[drawn[0]]
 
 
 def _working(suit: Suit) -> str:

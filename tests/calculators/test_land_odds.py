@@ -89,7 +89,7 @@ def losses_in_real_turns(sides, runs):
             book.orders.orders,
             Stage.BATTLES,
             copy.deepcopy(book.memo),
-            lambda label, secret, index, faces: dice.randint(1, faces),
+            lambda stream, faces: dice.randint(1, faces),
         )
         yield (
             game.territories["Amazon"].owner == "Andes",

@@ -192,7 +192,13 @@ def test_an_altered_commitment(played, digits):
 def test_an_appendix_that_was_left_out_does_not_pass_in_silence(played):
     start, end = (played.text.index(f"Dice {what} for") for what in ("key", "commitment"))
     assert "key is missing" in faults(played, played.text[:start] + played.text[end:])
-    assert "Turn 6: NOT CHECKED" in str(check([played.before, played.text[:start]]))
+    for posts in ([played.before, played.text[:start]], [played.before + played.text[:start]]):
+        assert "Turn 6: NOT CHECKED" in str(check(posts))
+        assert not check(posts).ok
+
+
+def test_a_deadline_in_the_news_is_no_turn_to_check(played):
+    assert check([played.before, f"{played.text}\nNote: Turn 7 orders are due on Friday."]).ok
 
 
 def test_the_tail_of_the_last_update_is_enough_for_its_commitment(played):

@@ -47,8 +47,8 @@ class ScriptedDice:
     def __init__(self, script):
         self._script, self._rolled = script, {}
 
-    def __call__(self, label, secret, index, sides):
-        name = f"secret {label}" if secret else label
+    def __call__(self, stream, sides):
+        name, index = f"secret {stream.label}" if stream.secret else stream.label, stream.count
         patterns = (p for p in self._script if "*" in p and fnmatchcase(name, p))
         key = name if name in self._script else next(patterns, None)
         assert key, f"the case has no dice for {name!r} (d{sides})"
@@ -90,7 +90,7 @@ def resolve_by_door(book, dice, until, hours_later=None, allow_empty=True):
     if hours_later is not None:
         _age_backups(book, hours_later)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gmtools.actions.playing.keyed_source", lambda secret, turn: dice)
+        patch.setattr("gmtools.actions.playing.keyed_source", lambda *_: dice)
         return gmtools.resolve(book, until=until, allow_empty=allow_empty).warnings
 
 

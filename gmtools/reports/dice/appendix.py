@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import NamedTuple
 
 from gmtools.model.events import DiceKey, Event, Rolls
 from gmtools.model.records import StageRecord
@@ -33,7 +34,7 @@ def appendix(record: StageRecord) -> Appendix | None:
     public = [event for event in record.events if event.seen_by(None)]
     columns, luck = _without_blank_columns(luck_rows(public))
     return Appendix(
-        lines=list(_lines(record.turn, _by_key(public) or {(keys[-1].key, keys[-1].phrase): []})),
+        lines=list(_lines(record.turn, _by_key(public, keys[-1]))),
         commitment=str(Commitment(record.turn + 1, keys[-1].next_commitment)),
         notes=list(_notes([event for event in public if isinstance(event, Rolls)])),
         luck_columns=columns,
@@ -47,29 +48,42 @@ def _without_blank_columns(rows: list[list[str]]) -> tuple[tuple[str, ...], list
     return tuple(LUCK_COLUMNS[n] for n in kept), [[row[n] for n in kept] for row in rows]
 
 
-def _by_key(events: Sequence[Event]) -> dict[tuple[str, str], list[Rolls]]:
-    """There is one key and phrase, unless the GM changed either between stages."""
-    groups: dict[tuple[str, str], list[Rolls]] = {}
+class _Key(NamedTuple):
+    key: str
+    phrase: str
+    fresh: int = 0
+
+
+def _by_key(events: Sequence[Event], last: DiceKey) -> dict[_Key, list[Rolls]]:
+    """The turn's own key is always there, and before any fresh one.
+
+    It has one phrase, unless the GM changed that between stages.
+    """
+    groups: dict[_Key, list[Rolls]] = {}
     stage: list[Rolls] = []
     for event in events:
         if isinstance(event, Rolls):
             stage.append(event)
-        elif isinstance(event, DiceKey) and stage:
-            groups.setdefault((event.key, event.phrase), []).extend(stage)
+        elif isinstance(event, DiceKey):
+            for rolls in stage:
+                key = event.fresh_keys.get(rolls.fresh, event.key)
+                groups.setdefault(_Key(key, event.phrase, rolls.fresh), []).append(rolls)
             stage = []
-    return groups
+    if all(used.fresh for used in groups):
+        groups[_Key(last.key, last.phrase)] = []
+    return dict(sorted(groups.items(), key=lambda group: group[0].fresh))
 
 
-def _lines(turn: int, groups: dict[tuple[str, str], list[Rolls]]) -> Iterator[str]:
+def _lines(turn: int, groups: dict[_Key, list[Rolls]]) -> Iterator[str]:
     numbers = count(1)
     sections = {
         used: [line for stream in streams for line in _cut(turn, stream, numbers)]
         for used, streams in groups.items()
     }
     total = sum(map(len, sections.values()))
-    for (key, phrase), lines in sections.items():
-        first, last = (lines[0].number, lines[-1].number) if lines else (1, 0)
-        heading = KeyLine(turn, first, last, total, key, phrase)
+    for used, lines in sections.items():
+        span = (lines[0].number, lines[-1].number, total) if lines else (1, 0, 0)
+        heading = KeyLine(turn, *span, used.key, used.phrase, fresh=used.fresh)
         yield str(replace(heading, checksum=heading.checksum_with(lines)))
         yield from map(str, lines)
 
@@ -82,6 +96,11 @@ def _cut(turn: int, stream: Rolls, numbers: Iterator[int]) -> Iterator[RollLine]
 
 def _notes(streams: Sequence[Rolls]) -> Iterator[str]:
     yield "To check the dice, save this update and the one before, and give both to gmtools verify."
+    if any(stream.fresh for stream in streams):
+        yield (
+            "This turn was resolved again. What was new or changed rolled on a fresh key, since"
+            " the first may have been seen."
+        )
     for stream in streams:
         if stream.unrecorded:
             yield (

@@ -13,7 +13,9 @@ from gmtools.reports.dice.lines import KeyLine, Posted, RollLine, bare, read
 
 _DIGEST = re.compile("[0-9a-f]{64}")
 _TITLE = re.compile(r"\bTurn ([0-9]{1,9})\b")
-_BRIEFING = re.compile(r"Briefing for .{1,300}?: Turn ([0-9]{1,9})\b")
+_TITLE_LENGTH = 8
+"""So many characters before the turn tell an update's title from other words."""
+_LATER_POST = re.compile(r"\bPost (?!1 )[0-9]+ of [0-9]+")
 _REROLL = re.compile(r" reroll [0-9]+$")
 FEW = 3
 """So many wrong in a row is no edit of single rolls, and has another cause."""
@@ -53,13 +55,13 @@ class Verification:
 
     @property
     def ok(self) -> bool:
-        """Whether there were dice, and nothing is wrong with them."""
-        return bool(self.turns) and not any(turn.faults for turn in self.turns)
+        """Whether every turn that the posts tell of was checked, and nothing is wrong."""
+        return bool(self.turns) and not self.unchecked and not any(t.faults for t in self.turns)
 
     def __str__(self) -> str:
         absent = (
             f"Turn {turn}: NOT CHECKED, since its appendix is not here. Nor were the rolls quoted"
-            " in any turn's stories."
+            " in any turn's stories. Give every post of its update."
             for turn in self.unchecked
         )
         return "\n".join([*map(str, self.turns), *absent])
@@ -69,19 +71,28 @@ def check(posts: Iterable[str]) -> Verification:
     texts = list(map(bare, posts))
     posted = read(texts)
     checks = {turn: _check_turn(turn, posted) for turn in _turns_to_check(posted)}
-    told = {turn for text in texts for turn in _turns_told(text)}
+    unchecked = {turn for text in texts for turn in _turns_told(text)}.difference(checks)
     # A story can only be held against an appendix that is here, and sound.
-    unchecked = told.union(line.turn for line in posted.lines).difference(checks)
     if not unchecked and not any(found.faults for found in checks.values()):
-        for turn, fault in dict.fromkeys(stories.faults(texts, posted.lines)):
+        faults = dict.fromkeys(stories.faults(texts, posted.lines))
+        in_part = {line.turn for line in posted.lines}.difference(checks)
+        unchecked = in_part if faults else set()
+        for turn, fault in () if unchecked else faults:
             checks[turn].faults.append(fault)
     return Verification(tuple(checks.values()), tuple(sorted(unchecked)))
 
 
 def _turns_told(text: str) -> set[int]:
-    """A briefing also has a heading for the turn to come, of which it tells no story."""
-    ahead = {int(turn) + 1 for turn in _BRIEFING.findall(text)}
-    return set(map(int, _TITLE.findall(text))) - ahead
+    """Those in the title of an update, which is its first mention of a turn, and in any like it.
+
+    Other mentions, such as a deadline in the GM's news, tell no story of their turn.
+    """
+    first = _TITLE.search(text)
+    if not first or _LATER_POST.search(text, 0, first.start()):
+        return set()
+    game = text[max(0, first.start() - _TITLE_LENGTH) : first.start()]
+    titles = (match for match in _TITLE.finditer(text) if text.endswith(game, 0, match.start()))
+    return {int(match[1]) for match in titles}
 
 
 def _turns_to_check(posted: Posted) -> list[int]:
@@ -99,18 +110,22 @@ def _turns_to_check(posted: Posted) -> list[int]:
 def _check_turn(turn: int, posted: Posted) -> TurnCheck:
     keys = [key for key in posted.keys if key.turn == turn]
     lines = [line for line in posted.lines if line.turn == turn]
-    digests = [commitment.digest for commitment in posted.commitments if commitment.turn == turn]
-    result = TurnCheck(turn, sum(len(line.dice) for line in lines), bool(digests))
-    if not keys:
+    promised = [commitment for commitment in posted.commitments if commitment.turn == turn]
+    result = TurnCheck(turn, sum(len(line.dice) for line in lines))
+    result.committed = any(not commitment.fresh for commitment in promised)
+    if all(key.fresh for key in keys):
         result.faults.append("The line with the dice key is missing or damaged.")
     for key in keys:
         covered = [line for line in lines if key.first <= line.number <= key.last]
+        digests = [commitment.digest for commitment in promised if commitment.fresh == key.fresh]
         result.faults += _key_faults(key, digests)
         result.faults += _section_faults(key, covered)
+        result.notes += [_fresh_note(key, covered, bool(digests))] if key.fresh else []
     result.faults += _stray_lines(keys, lines)
     result.faults = list(dict.fromkeys(result.faults))
-    result.notes += [f'Mixed in is the phrase "{key.phrase}".' for key in keys if key.phrase]
-    if len({(key.key, key.phrase) for key in keys}) > 1:
+    phrases = dict.fromkeys(key.phrase for key in keys if key.phrase)
+    result.notes += [f'Mixed in is the phrase "{phrase}".' for phrase in phrases]
+    if len({(key.key, key.phrase) for key in keys if not key.fresh}) > 1:
         result.notes.append("The turn was not rolled on one key and one phrase throughout.")
     result.notes += [
         f"{line.tag} ({line.label}) is a reroll, by the GM's ruling."
@@ -118,6 +133,16 @@ def _check_turn(turn: int, posted: Posted) -> TurnCheck:
         if line.first == 1 and _REROLL.search(line.label)
     ]
     return result
+
+
+def _fresh_note(key: KeyLine, lines: Sequence[RollLine], committed: bool) -> str:
+    streams = english.join(f"{line.tag} ({line.label})" for line in lines if line.first == 1)
+    proof = (
+        "A commitment to that key was given."
+        if committed
+        else "No commitment to that key was given, so those rolls rest on the GM's word."
+    )
+    return f"The GM resolved this turn again, and fresh key {key.fresh} rolled {streams}. {proof}"
 
 
 def _key_faults(key: KeyLine, digests: Sequence[str]) -> Iterator[str]:
@@ -166,7 +191,12 @@ def _section_faults(key: KeyLine, lines: Sequence[RollLine]) -> list[str]:
         ]
     if any(faults) or intact:
         return [fault for of_line in faults for fault in of_line]
-    twice = [f"{same[0].tag} is given in two versions." for same in versions if len(same) > 1]
+    twice = [
+        f"{same[0].tag} is given in two versions. If the GM corrected this turn, give only the"
+        " corrected update."
+        for same in versions
+        if len(same) > 1
+    ]
     return twice or [
         "The checksum does not fit. The key, the phrase, a name or a die's size was altered,"
         " or rolls were cut from the end of a line."

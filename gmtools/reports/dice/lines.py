@@ -32,11 +32,13 @@ _ROLL_LINE = re.compile(
     r"(d[1-9][0-9]{0,17}(?:,? (?:d[1-9]|-?[0-9])[0-9]{0,17})*)"
 )
 _KEY_LINE = re.compile(
-    rf"Dice key for turn {_NUMBER}: ([^;:]{{0,200}}); (?:no phrase; |phrase: ([^;]{{0,5000}}); )?"
+    rf"(?:Dice key|Fresh key {_NUMBER}) for turn {_NUMBER}: ([^;:]{{0,200}}); "
+    r"(?:no phrase; |phrase: ([^;]{0,5000}); )?"
     rf"(?:no rolls|lines {_NUMBER}-{_NUMBER} of {_NUMBER}); checksum (\w*)"
 )
 _COMMITMENT = re.compile(
-    rf"Dice commitment for turn {_NUMBER}: ((?:[0-9a-fA-F] ?){{63}}\w+|[^ .]{{0,200}})"
+    rf"(?:Dice commitment|Commitment to fresh key {_NUMBER}) for turn {_NUMBER}: "
+    rf"((?:[0-9a-fA-F] ?){{63}}\w+|[^ .]{{0,200}})"
 )
 
 
@@ -81,7 +83,10 @@ class RollLine:
 
 @dataclass(frozen=True, order=True)
 class KeyLine:
-    """What lines `first` to `last`, of the turn's `total`, were rolled on."""
+    """What lines `first` to `last`, of the turn's `total`, were rolled on.
+
+    `fresh` numbers a key that is not the turn's own, for events that were new after an undo.
+    """
 
     turn: int
     first: int
@@ -90,6 +95,7 @@ class KeyLine:
     key: str
     phrase: str
     checksum: str = ""
+    fresh: int = 0
 
     def checksum_with(self, lines: Iterable[RollLine]) -> str:
         """Shows a careless edit that leaves every listed roll true, such as a cut at the end."""
@@ -99,9 +105,9 @@ class KeyLine:
     def __str__(self) -> str:
         phrase = f"phrase: {spell(self.phrase)}" if self.phrase else "no phrase"
         span = f"lines {self.first}-{self.last} of {self.total}" if self.total else "no rolls"
+        name = f"Fresh key {self.fresh}" if self.fresh else "Dice key"
         return (
-            f"Dice key for turn {self.turn}: {self.key}; {phrase}; {span};"
-            f" checksum {self.checksum}."
+            f"{name} for turn {self.turn}: {self.key}; {phrase}; {span}; checksum {self.checksum}."
         )
 
 
@@ -109,9 +115,11 @@ class KeyLine:
 class Commitment:
     turn: int
     digest: str
+    fresh: int = 0
 
     def __str__(self) -> str:
-        return f"Dice commitment for turn {self.turn}: {self.digest}."
+        name = f"Commitment to fresh key {self.fresh}" if self.fresh else "Dice commitment"
+        return f"{name} for turn {self.turn}: {self.digest}."
 
 
 @dataclass(frozen=True)
@@ -132,10 +140,22 @@ def bare(post: str) -> str:
 def read(texts: Iterable[str]) -> Posted:
     """`texts` are bare. A line that was cut between two posts is joined, if they are in order."""
     text = " ".join(POST_LABEL.sub(" ", " ".join(texts)).split())
-    commitments = {Commitment(int(n), _hex(digest)) for n, digest in _COMMITMENT.findall(text)}
+    commitments = {
+        Commitment(int(n), _hex(digest), int(fresh or 0))
+        for fresh, n, digest in _COMMITMENT.findall(text)
+    }
     keys = {
-        KeyLine(int(n), int(a or 1), int(b or 0), int(total or 0), _hex(key), unquote(words), check)
-        for n, key, words, a, b, total, check in _KEY_LINE.findall(text)
+        KeyLine(
+            int(n),
+            int(a or 1),
+            int(b or 0),
+            int(total or 0),
+            _hex(key),
+            unquote(words),
+            check,
+            int(fresh or 0),
+        )
+        for fresh, n, key, words, a, b, total, check in _KEY_LINE.findall(text)
     }
     lines = {
         RollLine(int(n), int(number), unquote(label), int(a or 1), int(b or 1), _dice(dice))

@@ -21,7 +21,9 @@ def fire(campaign: Campaign) -> None:
             flying.append((order, _launch(turn, order)))
     for order, number in flying:
         land = turn.game.territories[order.command.territory]
-        dice = turn.dice.stream("nuke", order.nation, land.name, rerolls=order.ruling.rerolls)
+        salvo = [o for o in turn.orders_of(order.nation, Nuke) if o.command.territory == land.name]
+        identity, rerolls = ("nuke", order.nation, land.name), order.ruling.rerolls
+        dice = turn.dice.stream(*identity, rerolls=rerolls, orders=salvo)
         stories = [_land(campaign, order, land, dice) for _ in range(number)]
         status = Status.FAILED if order.ruling.forced is False else Status.DONE
         turn.settle(order, status, " ".join(stories[:20]))

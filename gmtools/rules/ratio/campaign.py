@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from gmtools import english, limits
+from gmtools.model.commands import Command
 from gmtools.model.commands.ratio import Tactic
 from gmtools.model.military import Phase, Stance
-from gmtools.model.orders import Ruling, Status
+from gmtools.model.orders import Order, Ruling, Status
 from gmtools.rules import coalitions
 from gmtools.rules.ratio.battle.fight import Fight
 from gmtools.rules.ratio.battle.forces import Body, Party, total
@@ -34,8 +35,12 @@ class Force:
         return [body for plan in self.plans for body in plan.bodies if body.count]
 
     @property
+    def orders(self) -> list[Order[Command]]:
+        return [plan.order for plan in self.plans]
+
+    @property
     def ruling(self) -> Ruling:
-        return sum((plan.order.ruling for plan in self.plans), Ruling())
+        return sum((order.ruling for order in self.orders), Ruling())
 
 
 @dataclass
@@ -84,7 +89,9 @@ class Campaign:
 
     def begin(self, force: Force, kind: str, place: str) -> Fight:
         ruling, game = force.ruling, self.turn.game
-        stream = self.turn.dice.stream(kind, force.nations[0], place, rerolls=ruling.rerolls)
+        stream = self.turn.dice.stream(
+            kind, force.nations[0], place, rerolls=ruling.rerolls, orders=force.orders
+        )
         fight = Fight(
             game.rules.ratio, stream.rolled_by, ruling, game.military.reserves, self.fallen
         )

@@ -47,7 +47,9 @@ def fight(campaign: Campaign) -> None:
     queues = []
     for name, forces in by_target(campaign).items():
         by_leader = {force.nations[0]: force for force in forces}
-        queues.append([by_leader[n] for n in campaign.turn.dice.drawn_order(by_leader, name)])
+        orders = {leader: force.orders for leader, force in by_leader.items()}
+        drawn = campaign.turn.dice.drawn_order(by_leader, name, orders=orders.__getitem__)
+        queues.append([by_leader[leader] for leader in drawn])
     owners = {name: land.owner for name, land in campaign.turn.game.territories.items()}
     for wave in zip_longest(*queues):
         forces = [force for force in wave if force and _may_go_on(campaign, force, owners)]

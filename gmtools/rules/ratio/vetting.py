@@ -100,7 +100,10 @@ def _meet_head_on(campaign: Campaign) -> None:
             _points([b for _, b in crossing[way]]) for way in ((home, away), (away, home))
         )
         if ours == theirs:
-            slower = campaign.turn.dice.drawn_order((home, away), "head-on")[1]
+            sent = {
+                a: [p.order for p, _ in crossing[a, b]] for a, b in ((home, away), (away, home))
+            }
+            slower = campaign.turn.dice.drawn_order(sent, "head-on", orders=sent.__getitem__)[1]
         else:
             slower = home if ours < theirs else away
         for plan, body in crossing[(home, away) if slower == home else (away, home)]:

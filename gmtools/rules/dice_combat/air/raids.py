@@ -52,7 +52,7 @@ def _carry_out(campaign: Campaign, mission: Mission) -> None:
     holders = [place.owner] if place.owner else []
     enemies = bases.enemies_in(turn.game, mission.first_order, place) if place.is_sea else holders
     campaign.show_wings(sortie.nation, all_of_them=False)
-    won = _fight(sortie, enemies, ruling)
+    won = _fight(mission, enemies, ruling)
     campaign.lose_wings(sortie.nation, sortie.lost, flying=True)
     turn.memo.tension.battles += bool(enemies and mission.orders)
     event = telling.report(sortie, enemies, won)
@@ -61,10 +61,13 @@ def _carry_out(campaign: Campaign, mission: Mission) -> None:
         turn.settle(order, Status.DONE if won else Status.FAILED, event.story)
 
 
-def _fight(sortie: Sortie, enemies: list[str], ruling: Ruling) -> bool:
+def _fight(mission: Mission, enemies: list[str], ruling: Ruling) -> bool:
     """Says whether it won: a sweep by outlasting the interceptors, and a strike by any hit."""
+    sortie = mission.sortie
     identity = "sweep" if sortie.sweep else "air", sortie.nation, sortie.place.name
-    dice = sortie.campaign.turn.dice.stream(*identity, rerolls=ruling.rerolls)
+    dice = sortie.campaign.turn.dice.stream(
+        *identity, rerolls=ruling.rerolls, orders=mission.orders
+    )
     if ruling.forced is None:
         for enemy in enemies:
             sortie.intercept(enemy, ruling.modifier, dice.rolled_by(sortie.nation, enemy))

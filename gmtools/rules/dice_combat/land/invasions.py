@@ -70,7 +70,9 @@ def _assault(campaign: Campaign, front: Front, side: sides.Allies) -> None:
     attacker = support.attacking_force(game, front, side, ruling)
     defender = support.defending_force(campaign, front, side)
     if ruling.forced is None:
-        dice = turn.dice.stream("battle", leader.nation, land.name, rerolls=ruling.rerolls)
+        dice = turn.dice.stream(
+            "battle", leader.nation, land.name, rerolls=ruling.rerolls, orders=sides.orders_of(side)
+        )
         hands = dice.rolled_by(leader.nation, land.owner)
         result = battle.fight(attacker, defender, game.rules.land, hands)
     else:

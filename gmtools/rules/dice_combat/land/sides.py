@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from gmtools.model.orders import Ruling
+from gmtools.model.commands.war import Attack
+from gmtools.model.orders import Order, Ruling
 from gmtools.rules import coalitions
 from gmtools.rules.hostilities import Contingent, Front
 from gmtools.rules.state import Turn
@@ -17,8 +18,14 @@ def line_up(turn: Turn, front: Front) -> list[Allies]:
     """The sides that attack a territory, in drawn order. One that the GM rules to win is first."""
     groups = coalitions.group(turn.game.diplomacy, _largest_first(turn, front))
     sides = {group[0]: [front.contingents[nation] for nation in group] for group in groups}
-    drawn = [sides[leader] for leader in turn.dice.drawn_order(sides, "attack", front.land.name)]
-    return sorted(drawn, key=lambda side: not ruling_on(side).forced)
+    drawn = turn.dice.drawn_order(
+        sides, "attack", front.land.name, orders=lambda n: orders_of(sides[n])
+    )
+    return sorted((sides[leader] for leader in drawn), key=lambda side: not ruling_on(side).forced)
+
+
+def orders_of(side: Allies) -> list[Order[Attack]]:
+    return [order for contingent in side for order in contingent.orders]
 
 
 def ruling_on(side: Allies) -> Ruling:
@@ -33,7 +40,9 @@ def _largest_first(turn: Turn, front: Front) -> list[str]:
     for _, group in groupby(by_size, key=lambda nation: contingents[nation].armies):
         tied = list(group)
         allies = [n for n in tied if any(diplomacy.allied(n, other) for other in contingents)]
-        ranked += turn.dice.drawn_order(allies, "lead", front.land.name)
+        ranked += turn.dice.drawn_order(
+            allies, "lead", front.land.name, orders=lambda n: contingents[n].orders
+        )
         ranked += [nation for nation in tied if nation not in allies]
     return ranked
 

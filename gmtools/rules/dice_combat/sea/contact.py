@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from gmtools.dice import Roller, Stream, one_in
+from gmtools.model.commands.sea import Hold, Move
 from gmtools.model.fleets import Fleet, Ship
-from gmtools.model.orders import Ruling
+from gmtools.model.orders import Order, Ruling
 from gmtools.model.rule_values.war import FleetRules
 from gmtools.rules.state import Turn
 
@@ -16,8 +17,18 @@ class Navy:
 
     nation: str
     fleets: list[Fleet]
-    ruling: Ruling
+    orders: list[Order[Move | Hold]]
     found: bool = False
+
+    @property
+    def ruling(self) -> Ruling:
+        """A ruling on a move is one on the battle too, but only `hold` can force its result."""
+        total = Ruling()
+        for order in self.orders:
+            ruling = order.ruling
+            forced = ruling.forced if isinstance(order.command, Hold) else None
+            total += Ruling(forced=forced, modifier=ruling.modifier, rerolls=ruling.rerolls)
+        return total
 
     def ships(self) -> list[Ship]:
         return [ship for fleet in self.fleets for ship in fleet.active_ships()]
@@ -25,6 +36,11 @@ class Navy:
     @property
     def unseen(self) -> bool:
         return all(ship.hidden for ship in self.ships())
+
+
+def open_moves(navies: Sequence[Navy]) -> list[Order[Move | Hold]]:
+    """TN-10: a secret order must not show in which key a public die is rolled on."""
+    return [order for navy in navies for order in navy.orders if not order.secret]
 
 
 @dataclass
@@ -80,7 +96,8 @@ class Search:
         enemy = min(enemies, key=lambda enemy: enemy.unseen)
         identity = (purpose, navy.nation, enemy.nation, self._zone)
         secret = secret or navy.unseen or enemy.unseen
-        return self._turn.dice.stream(*identity, secret=secret, rerolls=navy.ruling.rerolls)
+        rerolls, orders = navy.ruling.rerolls, open_moves([navy, enemy])
+        return self._turn.dice.stream(*identity, secret=secret, rerolls=rerolls, orders=orders)
 
     def _die(self, purpose: str, navy: Navy) -> Roller:
         return self._stream(purpose, navy).rolled_by(navy.nation, needs=1)

@@ -9,13 +9,13 @@ from gmtools.dice import Stream
 from gmtools.model.commands.sea import Hold, Move
 from gmtools.model.events import EVERYONE, GM_ONLY, Topic
 from gmtools.model.fleets import Fleet, Ship
-from gmtools.model.orders import Ruling
+from gmtools.model.orders import Order, Ruling
 from gmtools.model.stats import FLEETS
 from gmtools.names import fold
 from gmtools.rules import coalitions
 from gmtools.rules.dice_combat.sea import battle, telling
 from gmtools.rules.dice_combat.sea.battle import Result, Squadron, Vessel
-from gmtools.rules.dice_combat.sea.contact import Navy, Search
+from gmtools.rules.dice_combat.sea.contact import Navy, Search, open_moves
 from gmtools.rules.dice_combat.sea.ships import hp_of, sink
 from gmtools.rules.state import Turn
 
@@ -31,19 +31,13 @@ def fight(turn: Turn) -> set[Fleet]:
     return beaten
 
 
-def _ruling_on(turn: Turn, fleets: Sequence[Fleet]) -> Ruling:
-    """A ruling on a move is a ruling on the battle too, but only `hold` can force its result."""
-    ours, total = {(fleet.nation, fold(fleet.name)) for fleet in fleets}, Ruling()
-    for order in turn.orders:
-        command, ruling = order.command, order.ruling
-        if (
-            isinstance(command, Move | Hold)
-            and (order.nation, fold(command.fleet)) in ours
-            and not ruling.skip
-        ):
-            forced = ruling.forced if isinstance(command, Hold) else None
-            total += Ruling(forced=forced, modifier=ruling.modifier, rerolls=ruling.rerolls)
-    return total
+def _orders_to(turn: Turn, nation: str, fleets: Sequence[Fleet]) -> list[Order[Move | Hold]]:
+    names = {fold(fleet.name) for fleet in fleets}
+    orders: list[Order[Move | Hold]] = [
+        *turn.orders_of(nation, Move),
+        *turn.orders_of(nation, Hold),
+    ]
+    return [o for o in orders if fold(o.command.fleet) in names and not o.ruling.skip]
 
 
 def _hostile_pairs(turn: Turn, zone: str) -> list[tuple[list[Navy], list[Navy]]]:
@@ -54,7 +48,7 @@ def _hostile_pairs(turn: Turn, zone: str) -> list[tuple[list[Navy], list[Navy]]]
         if fleet.active_ships():
             fleets.setdefault(fleet.nation, []).append(fleet)
     navies = {
-        nation: Navy(nation, its_fleets, _ruling_on(turn, its_fleets))
+        nation: Navy(nation, its_fleets, _orders_to(turn, nation, its_fleets))
         for nation, its_fleets in fleets.items()
         if any(diplomacy.at_war(nation, other) for other in fleets)
     }
@@ -99,7 +93,8 @@ def _meet(turn: Turn, zone: str, one: list[Navy], other: list[Navy]) -> Iterator
         identity = (contact.namesake(one), contact.namesake(other), zone)
         rerolls = rulings[0].rerolls + rulings[1].rerolls
         dice, lines = (
-            turn.dice.stream(kind, *identity, rerolls=rerolls) for kind in ("sea", "lines")
+            turn.dice.stream(kind, *identity, rerolls=rerolls, orders=open_moves([*one, *other]))
+            for kind in ("sea", "lines")
         )
         result = battle.fight(first, second, turn.game.rules.sea, dice, lines)
         _credit(dice, result, turn.game.rules.sea.die)

@@ -55,7 +55,13 @@ def intercept(turn: Turn, wave: Wave) -> tuple[Counter[str], str]:
         return fired, f"{wave}: no SAM is fired at them."
     chance = max(0, min(100, game.rules.missiles.interception - ruling.modifier))
     identity = ("SAM", order.nation, target.name, order.command.missile.name)
-    dice = turn.dice.stream(*identity, rerolls=ruling.rerolls).rolled_by(target.owner, needs=chance)
+    salvo = [
+        o
+        for o in turn.orders_of(order.nation, type(order.command))
+        if o.command.target == target.name
+    ]
+    stream = turn.dice.stream(*identity, rerolls=ruling.rerolls, orders=salvo)
+    dice = stream.rolled_by(target.owner, needs=chance)
     stopped = sum(dice.roll(100) <= chance for _ in range(fired.total()))
     wave.flying -= stopped
     sams = describe(fired.items(), game.military.catalogue)
