@@ -14,7 +14,7 @@ from gmtools.reports.dice.lines import KeyLine, Posted, RollLine, bare, read
 _DIGEST = re.compile("[0-9a-f]{64}")
 _TITLE = re.compile(r"\bTurn ([0-9]{1,9})\b")
 _TITLE_LENGTH = 8
-"""So many characters before the turn tell an update's title from other words."""
+"""So many characters beside the turn tell an update's title from other words."""
 _LATER_POST = re.compile(r"\bPost (?!1 )[0-9]+ of [0-9]+")
 _REROLL = re.compile(r" reroll [0-9]+$")
 FEW = 3
@@ -90,9 +90,10 @@ def _turns_told(text: str) -> set[int]:
     first = _TITLE.search(text)
     if not first or _LATER_POST.search(text, 0, first.start()):
         return set()
-    game = text[max(0, first.start() - _TITLE_LENGTH) : first.start()]
-    titles = (match for match in _TITLE.finditer(text) if text.endswith(game, 0, match.start()))
-    return {int(match[1]) for match in titles}
+    before = text[max(0, first.start() - _TITLE_LENGTH) : first.start()]
+    after = "" if before else text[first.end() : first.end() + _TITLE_LENGTH]
+    alike = re.compile(re.escape(before) + _TITLE.pattern + re.escape(after))
+    return set(map(int, alike.findall(text)))
 
 
 def _turns_to_check(posted: Posted) -> list[int]:
