@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from gmtools.orders import hedges
+from gmtools.orders.markup.lines import BRACKETED_WORD
 from gmtools.orders.markup.scanner import read_lines
 from gmtools.problems import Unreadable
 
@@ -49,7 +50,6 @@ _SECRET = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _MARKUP = re.compile(r"[\[<>*_~`|#&\\\u0336\u2500-\u27bf\U0001f000-\U0001faff]")
-_SECRET_TITLE = re.compile(r"secret|hidden|private|classified", re.IGNORECASE)
 
 
 def without_secrecy(text: str, names: Iterable[str] = ()) -> tuple[str, bool]:
@@ -82,14 +82,17 @@ def _without_markup(text: str) -> tuple[str, bool]:
         raise Unreadable(
             "it is not clear how much of this is quoted or struck out. Leave the plain order."
         )
+    if all(line.aside for line in lines if line.text) and any(line.aside for line in lines):
+        return f"note: {text}", False
     kept = [
         f"[{line.text}]" if line.style == "[" else line.text
         for line in lines
-        if line.text and not line.title
+        if line.text and not line.title and not line.aside
     ]
     if not kept:
         raise Unreadable("all of this is markup, quoted or struck out. Clear it, or rule skip.")
-    return "\n".join(kept), any(line.title and _SECRET_TITLE.search(line.text) for line in lines)
+    loose = (tag for line in lines for tag in line.loose_tags if not BRACKETED_WORD.match(tag))
+    return "\n".join(kept), any(line.title for line in lines) or any(loose)
 
 
 def trimmed(text: str) -> str:

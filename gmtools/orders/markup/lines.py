@@ -1,7 +1,7 @@
 """One line of a post, and what its bullets, emphasis and ornaments say about it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gmtools.names import tidy
 
@@ -30,6 +30,8 @@ _CROSSED_OUT = re.compile(r"[❌❎✗✘🚫⛔]|^(~|--?)\w.*\w\1$")
 _QUOTE_MARK = re.compile(r"(?:[-*+•] |\d{1,3}[.)] |\*\*|__)?>+ ?\w[^<]*")
 """Behind a tag or a bullet, where it may be only an ornament."""
 _ARROWS = re.compile("[➔➜➡➝➞⟶⇒⮕]")
+BRACKETED_WORD = re.compile(r"[\[<][\w-]+[\]>]")
+_LOCKS = re.compile("[🔒🔐🔏🤫🤐🕵]+")
 _LONGEST_HEADING = 200
 
 
@@ -50,6 +52,16 @@ class Line:
     """How many spoilers it is in."""
     title: bool = False
     """Whether it opens a spoiler. The text is then the spoiler's title."""
+    closed: bool = False
+    """Whether the spoiler that it opens has an end."""
+    veil: str = ""
+    """Why the box that it opens may be secret, if its tag is not known."""
+    loose_tags: list[str] = field(default_factory=list)
+    """Tags with no partner, as they were written, which may be meant to hide something."""
+    aside: bool = False
+    """Whether it is in a tag for talk out of character."""
+    left_out: bool = False
+    """Whether its source has a quote, a strike-out or the like."""
     cells: tuple[str, ...] = ()
     struck: bool = False
     doubt: str = ""
@@ -60,12 +72,13 @@ class Line:
 
 def undress(line: Line) -> Line:
     """Move what the Markdown and the ornaments of a line say from its text into its fields."""
-    raw = _ARROWS.sub("→", line.text)
+    raw = _LOCKS.sub("(secret) ", _ARROWS.sub("→", line.text))
     line.indent += len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
     text = tidy(raw)
-    if _RULE.fullmatch(text[:_LONGEST_HEADING]) or text.startswith("```"):
+    if _RULE.fullmatch(text) or text.startswith("```"):
         is_fence = text[0] == "`"
-        line.text = text.strip("`") if is_fence and " " in text else ""
+        has_words = is_fence and (" " in text or text.endswith("`"))
+        line.text = text.strip("`") if has_words else ""
         line.rule = not is_fence
         return line
     if "~~" in text.replace("~~~", "") or _CROSSED_OUT.search(text):

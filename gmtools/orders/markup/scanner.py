@@ -4,14 +4,15 @@ import html
 import re
 from collections import Counter
 
-from gmtools.orders.markup.lines import Line, undress
+from gmtools.orders.markup.lines import BRACKETED_WORD, Line, undress
 from gmtools.orders.markup.tags import Role, Tag, find_tags
 
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ud800-\udfff\ufffe\uffff]")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _LEFT_OUT = (Role.QUOTE, Role.STRIKE, Role.UNSEEN)
-_ENDS_A_LINE = (Role.BLOCK, Role.HEADING, Role.LIST, Role.ITEM, Role.SUMMARY, Role.RULE, Role.BOX)
+_NESTING = (Role.LIST, Role.BOX, Role.SUMMARY, Role.ASIDE)
+_ENDS_A_LINE = (Role.BLOCK, Role.HEADING, Role.ITEM, Role.RULE, *_NESTING)
 
 
 def read_lines(text: str) -> list[Line]:
@@ -40,6 +41,7 @@ class _Scanner:
 
     def _add(self, text: str) -> None:
         if not text or self._hidden:
+            self._line.left_out |= bool(text.strip())
             return
         self._chunks.append(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
         if any(map(str.isalnum, text)):
@@ -53,6 +55,8 @@ class _Scanner:
             return
         elif tag.role is Role.BREAK:
             self._break(tag)
+        elif tag.role is Role.LOOSE:
+            self._loose(self._text[tag.start : tag.end])
         elif tag.role is Role.CELL:
             self._chunks.append("" if tag.closes else "|")
         elif tag.role in _ENDS_A_LINE:
@@ -60,8 +64,15 @@ class _Scanner:
         elif tag.paired:
             self._open[tag.role] = max(self._open[tag.role] + (-1 if tag.closes else 1), 0)
 
+    def _loose(self, written: str) -> None:
+        """A word in brackets stays in the text, since it may be a label such as "[Economy]"."""
+        self._line.loose_tags.append(written)
+        if BRACKETED_WORD.fullmatch(written):
+            self._add(written)
+
     def _leave_out(self, tag: Tag) -> None:
         self._line.struck |= tag.role is Role.STRIKE and not self._hidden
+        self._line.left_out |= tag.whole
         if tag.paired:
             self._open[tag.role] += -1 if tag.closes else 1
         if tag.paired or tag.whole:
@@ -82,7 +93,7 @@ class _Scanner:
     def _block(self, tag: Tag) -> None:
         self._end_line(tag.end if tag.closes else tag.start)
         step = -1 if tag.closes else 1
-        if tag.role in (Role.LIST, Role.BOX, Role.SUMMARY):
+        if tag.role in _NESTING:
             self._open[tag.role] = max(self._open[tag.role] + step, 0)
         if tag.name == "tr":
             self._in_row = tag.paired and not tag.closes
@@ -94,20 +105,24 @@ class _Scanner:
         elif tag.role is Role.RULE:
             self.lines.append(Line("", rule=True, depth=self._open[Role.BOX]))
         elif tag.role is Role.BOX and not tag.closes:
-            self.lines.append(undress(Line(tag.title, depth=self._open[Role.BOX], title=True)))
+            title = Line(tag.title, depth=self._open[Role.BOX], title=True, closed=tag.paired)
+            if not tag.known and tag.title != "Secret":
+                title.veil = f"it stands in [{tag.name}], a tag that gmtools does not know"
+            self.lines.append(undress(title))
 
     def _end_line(self, end: int, last: bool = False) -> bool:
         """Says whether there was a line to end. If not, its source goes with the next."""
         line, text = self._line, "".join(self._chunks)
         looks, self._chunks, self._looks = self._looks, [], set()
-        if not (text.strip() or line.unclosed or line.unopened or last):
+        if not (text.strip() or line.unclosed or line.unopened or line.loose_tags or last):
             return False
         line.text, line.source = text, self._text[self._start : end]
         line.depth, line.indent = self._open[Role.BOX], 4 * self._open[Role.LIST]
         line.title, line.italic = bool(self._open[Role.SUMMARY]), looks == {"italic"}
         line.style = looks.pop() if len(looks) == 1 and not line.italic else ""
-        if line.title and self.lines and self.lines[-1].title:
-            self.lines.pop()
+        line.aside = bool(self._open[Role.ASIDE])
+        if line.title and self.lines and self.lines[-1].title and not self.lines[-1].text:
+            line.closed = self.lines.pop().closed
         self.lines.append(undress(line))
         self._line, self._start = Line(""), end
         return True

@@ -24,12 +24,16 @@ class Role(Enum):
     BOX = auto()
     """A spoiler, which may have a title."""
     SUMMARY = auto()
+    ASIDE = auto()
+    """Talk out of character."""
+    LOOSE = auto()
+    """Half of a pair of tags that may hide something. It may also be the player's own bracket."""
 
 
 _NAMES = {
     Role.PLAIN: "a abbr align big center centre code color colour email font highlight icode indent"
     " justify left mark plain noparse right size small span sub sup tt url user mention ins meta"
-    " link tbody thead tfoot col colgroup o:p",
+    " link tbody thead tfoot col colgroup o:p wbr",
     Role.STRONG: "b strong u",
     Role.ITALIC: "i em",
     Role.HEADING: "h h1 h2 h3 h4 h5 h6 heading",
@@ -44,20 +48,30 @@ _NAMES = {
     Role.UNSEEN: "img media attach attachment youtube video sig signature script style head",
     Role.BOX: "spoiler ispoiler spoilers details box collapse hide hidden secret private",
     Role.SUMMARY: "summary",
+    Role.ASIDE: "ooc",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
-_SECRET_BOXES = {"hide", "hidden", "secret", "private", "||", ">!"}
+_HIDES = re.compile(r"hid(e|den)|secret|private|whisper", re.IGNORECASE)
+_STYLED_TO_HIDE = re.compile(
+    r"class=[^=]*(spoiler|hid(e|den)|secret|private)|\shidden\b|: ?(none|hidden)\b"
+    r"|(?<![-\w])color[=:]\W?transparent",
+    re.IGNORECASE,
+)
+_BARS = {"||": "||", ">!": ">!", "!<": ">!", "&gt;!": ">!", "!&lt;": ">!", "<!": "<!", "!>": "<!"}
 _NAME = "|".join(sorted(map(re.escape, _ROLES), key=len, reverse=True))
 _TAG = re.compile(
-    r"(?P<unseen><!--(?s:.){0,2000}?-->|<[!?][^<>]{0,200}>|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\))"
+    r"(?P<unseen><!--(?s:.){0,2000}?-->|<(?:!doctype|!\[|\?)[^<>]{0,200}>"
+    r"|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\))"
     r"|^(?P<rest>>>> )"
-    r"|(?P<quoted>^[^\S\n]{0,20}(?:>|&gt;)(?![!_.]\S).*)"
+    r"|(?P<quoted>^[^\S\n]{0,20}(?:>|&gt;)(?!!|[_.]\S).*)"
     r"|(?P<said>^.{1,60} said:[^\w\n]*\n(?:(?!.{1,60} said:).*\n){0,40}?"
     r".{0,2000}?Click to expand\.*…?)"
     r"|(?P<struck>(?<!~)~~(?=[^\s~])(?:[^~\n]|\n(?!\s*\n)){1,2000}(?<=\S)~~(?!~)|(?:.\u0336)+)"
-    r"|(?P<bars>\|\|(?=[^|]{1,2000}\|\|)|(?<=[^|])\|\||>!|!<)"
+    r"|(?P<bars>\|\||>!|!<(?!/?[a-z]\w*[ >/])|&gt;!|!&lt;|<!(?!-)|!>)"
     rf"|\[(?P<end>/?)(?P<name>{_NAME})(?P<more>[=:][^\]\n]{{0,300}}| \w+=[^\]\n]{{0,300}})?\]"
     rf"|<(?P<hend>/?)(?P<hname>{_NAME})(?P<hmore>\s[^<>]{{0,2000}})?/?>"
+    r"|(?P<strange>\[/?[a-z][\w-]{1,30}(?:[=: ][^\[\]\n]{0,300})?\](?!\((?:http|/))"
+    r"|</?[a-z][\w:-]{1,30}(?:[= ][^<>\n]{0,300})?>)"
     r"|\n",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -76,6 +90,7 @@ class Tag:
     title: str = ""
     paired: bool = False
     whole: bool = False
+    known: bool = True
 
 
 def find_tags(text: str) -> list[Tag]:
@@ -91,15 +106,24 @@ def find_tags(text: str) -> list[Tag]:
             opener = waiting[tag.name].pop()
             opener.paired = tag.paired = True
             tag.role = opener.role
-    # On its own, "[secret]" or "[A]" is the player's text.
-    return [tag for tag in tags if tag.paired or not _is_text(tag, text)]
+    kept = [tag for tag in tags if tag.paired or not _is_text(tag, text)]
+    for tag in (tag for tag in kept if not tag.paired):
+        has_no_reach = tag.closes or tag.name in _BARS or _HIDES.search(tag.name)
+        if not tag.known or tag.role is Role.ASIDE or (tag.role is Role.BOX and has_no_reach):
+            tag.role = Role.LOOSE
+    return kept
 
 
 def _is_text(tag: Tag, text: str) -> bool:
-    if tag.name in _SECRET_BOXES:
-        return True
+    """On its own, "[A]" or "[Turn 3]" is the player's text, and "||" in a table an empty cell."""
+    written = text[tag.start : tag.end]
+    if written == "||":
+        line = text[max(tag.start - 300, 0) : tag.end].rpartition("\n")[2].lstrip()
+        return line[0] == "|" != line[1]
+    if not tag.known or _HIDES.search(tag.name):
+        return not tag.closes and "=" not in written and bool(re.search("[ :]", written))
     wordlike = tag.name in ("a", "h", "p", "q", "sub", "left", "right", "main", "box")
-    return wordlike and text[tag.start] == "["
+    return wordlike and written[0] == "["
 
 
 def _tag(match: re.Match[str]) -> Tag:
@@ -108,8 +132,10 @@ def _tag(match: re.Match[str]) -> Tag:
     if match["rest"]:  # Discord quotes the rest of the message, wherever that ends.
         return Tag(Role.QUOTE, "", *match.span())
     if bars := match["bars"]:
-        name = bars.replace("!<", ">!")
-        return Tag(Role.BOX, name, *match.span(), closes=bars == "!<", title="Secret")
+        name = _BARS[bars.lower()]
+        return Tag(Role.BOX, name, *match.span(), closes=bars[0] == "!", title="Secret")
+    if match["strange"]:
+        return _strange_tag(match)
     name = (match["name"] or match["hname"] or "").casefold()
     if not name:
         return Tag(Role.BREAK, "", *match.span())
@@ -119,5 +145,17 @@ def _tag(match: re.Match[str]) -> Tag:
     elif match["hmore"] and re.search(r"class=[^=]*(quote|signature)", more, re.IGNORECASE):
         role = Role.QUOTE
     title = re.sub(r"^\s*\w*[=:]", "", match["more"] or "").strip("\"' “”")
-    title = "Secret" if name in _SECRET_BOXES else title
+    if _HIDES.search(name) or (role is not Role.UNSEEN and _STYLED_TO_HIDE.search(match[0])):
+        role, title = role if role in (Role.QUOTE, Role.STRIKE) else Role.BOX, "Secret"
     return Tag(role, name, *match.span(), bool(match["end"] or match["hend"]), title)
+
+
+def _strange_tag(match: re.Match[str]) -> Tag:
+    """Each forum has tags of its own, and any of them may hide its text from the players."""
+    inner = match[0][1:-1]
+    name, *for_whom = re.split("[=: ]", inner.lstrip("/").casefold(), maxsplit=1)
+    if inner.endswith("/"):
+        return Tag(Role.PLAIN, "", *match.span())
+    for_the_gm = re.fullmatch(r"\W*(to=\W*)?gm\W*", "".join(for_whom))
+    title = "Secret" if for_the_gm or (_HIDES.search(inner) and "=" not in inner) else inner
+    return Tag(Role.BOX, name, *match.span(), inner[0] == "/", title, known=False)

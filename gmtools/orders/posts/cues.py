@@ -7,6 +7,27 @@ from gmtools.names import one_edit_from, tokens
 from gmtools.orders import hedges
 from gmtools.orders.posts import lexicon as lex
 
+_KEEP_QUIET = (
+    r"\b(?:is|are|be|keep|kept)\b.{0,30}\b(?:secret|hidden|private|classified)\W*$"
+    r"|\b(?:not|n.t|dont|never) (?:\w+ ){0,2}"
+    r"(?:put|post|publish|show|reveal|mention|include|announce|tell)"
+    r"\b.{0,30}\b(?:update|public\w*|anyone|anybody|others?|players|this|that|it)\W*$"
+    r"|\b(?:out of|not for) the (?:update|public)"
+    r"|\b(?:(?:stays|just) between us|off the record|eyes only|hush.hush)\b"
+    r"|\bkeep (?:this|that|it) (?:quiet|under|between|to yourself)"
+    r"|^\W*(?:shh+|psst)\b"
+    r"|\b(?:hidden|secret) from\b|\b(?:nobody|no.?one)\b.{0,20}\b(?:know|find out)\b"
+)
+FOR_THE_GM = (
+    r"\b(eyes|gms?|mods?|moderators?|staff) only\b|\b(for|to) (the )?(gm|mods?)\b"
+    r"|\bblack (budget|ops|projects?)\b|\boff the (books|record)\b"
+)
+_SECRECY = re.compile(
+    r"\b(secre(t|ts|tly|cy)|classified|confidential\w*|private(ly)?|hid(e|den)|covert(ly)?"
+    r"|clandestine|encrypt\w+|redacted|whisper|spoilers?|sic)\b"
+    rf"|(\bnot|n.t) (for |to be )?publi|{FOR_THE_GM}|{_KEEP_QUIET}",
+    re.IGNORECASE,
+)
 AMENDMENT = re.compile(
     r"^\W*(?:(?:oh|ok|okay|no|wait|sorry|but|and|please|lol)\W+){0,3}(?:"
     r"(?:scratch|cancel|ignore|disregard|forget|strike|belay|undo|scrap|drop|skip|change|make|swap"
@@ -21,17 +42,9 @@ AMENDMENT = re.compile(
     r"|\b(?:the above|orders? above|(?:that|this|last|previous|first|second) (?:order|attack|line)"
     r"|conditional|instead\W*$|changed my mind|take (?:that|it) back|is off\W*$"
     r"|decided against (?:it|that))"
-    r"|\b(?:is|are|be|keep|kept)\b.{0,30}\b(?:secret|hidden|private|classified)\W*$"
-    r"|\b(?:not|n.t|dont|never) (?:\w+ ){0,2}"
-    r"(?:put|post|publish|show|reveal|mention|include|announce|tell)"
-    r"\b.{0,30}\b(?:update|public\w*|anyone|anybody|others?|players|this|that|it)\W*$"
-    r"|\b(?:out of|not for) the (?:update|public)"
-    r"|\b(?:(?:stays|just) between us|off the record|eyes only|hush.hush)\b"
-    r"|\bkeep (?:this|that|it) (?:quiet|under|between|to yourself)"
-    r"|^\W*(?:shh+|psst)\b|^[\^↑]+ ?\w"
+    rf"|{_KEEP_QUIET}|^[\^↑]+ ?\w"
     r"|\b(?:pending|subject to|contingent|disregard|wrong (?:thread|game|channel))\b"
     r"|\b(?:(?:this|that|it) (?:all )?depends|that one|only (?:if|after|when))\b|, no\W*$"
-    r"|\b(?:hidden|secret) from\b|\b(?:nobody|no.?one)\b.{0,20}\b(?:know|find out)\b"
     r"|(?<!\S)/s\W*$",
     re.IGNORECASE,
 )
@@ -117,6 +130,10 @@ def is_misspelt_verb(word: str) -> bool:
     if word.endswith(("ed", "er")) or word in lex.NO_IMPERATIVE:
         return False
     return bool(one_edit_from(word, lex.STRONG_VERBS)) or sorted(word) == sorted("build")
+
+
+def hints_at_secrecy(text: str) -> bool:
+    return bool(_SECRECY.search(text))
 
 
 def is_condition(text: str) -> bool:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from gmtools.names import fold
 from gmtools.orders import hedges
-from gmtools.orders.posts.cues import is_condition
+from gmtools.orders.posts.cues import FOR_THE_GM, is_condition
 from gmtools.orders.posts.lexicon import word_set
 
 
@@ -34,6 +34,8 @@ class Heading:
     turn: int | None = None
     ends: bool = False
     known: bool = True
+    veil: str = ""
+    """Why what follows is kept secret, if the heading does not plainly say that it is."""
 
 
 _SECRET = word_set(
@@ -95,14 +97,14 @@ _FILLER = word_set(
 _KNOWN = _SECRET.union(
     _PUBLIC, _FILLER, *_TOPICS.values(), *map(word_set, _VERBS.values())
 ) | word_set("next last previous old future plan plans draft contingency conditional not")
-_FOR_THE_GM = re.compile(
-    r"\b(eyes|gms?|mods?|moderators?|staff) only\b|\b(for|to) (the )?(gm|mods?)\b"
-    r"|\bblack (budget|ops|projects?)\b|\boff the (books|record)\b"
-)
 _CLOSING_STOCK = re.compile(r"\W*(at )?(the )?end of (the )?turn\b.*:", re.IGNORECASE)
 _CLOCK = re.compile(r"(?<=\d) pm\b")
 """No private message."""
 _TURN = re.compile(r"\b(?:turn|t) (?:# )?(\d{1,6})\b")
+
+
+def has_no_known_word(text: str) -> bool:
+    return (_KNOWN - _FILLER).isdisjoint(fold(text).split())
 
 
 def read_heading(text: str) -> Heading:
@@ -112,7 +114,7 @@ def read_heading(text: str) -> Heading:
     words = [word for word in _CLOCK.sub("", key).split() if word.isalpha() and len(word) > 1]
     found = set(words)
     public = re.search(r"\b(non|not) (secret|classified)", key)
-    secret = bool(found & _SECRET or _FOR_THE_GM.search(key))
+    secret = bool(found & _SECRET or re.search(FOR_THE_GM, key))
     known = bool(words) and found <= _KNOWN
     topic = next((t for t, names in _TOPICS.items() if found & names), Topic.ANY)
     verbs = [verb for verb, names in _VERBS.items() if found & word_set(names)]

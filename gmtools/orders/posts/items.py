@@ -6,6 +6,8 @@ from gmtools.model.commands import Note
 from gmtools.orders.entries import Entry
 from gmtools.orders.posts.prose import Verdict
 
+VEILED = "{}, so it is kept secret. If it is an open order, clear Secret as well"
+
 
 @dataclass
 class Item:
@@ -48,6 +50,12 @@ class Item:
 
     def hold(self, reason: str) -> None:
         self.held = self.held or reason
+
+    def veil(self, reason: str) -> None:
+        """Keep it secret, and ask the GM whether it is."""
+        if not self.secret and self.entry and not self.is_note:
+            self.held = "; ".join(filter(None, (self.held, VEILED.format(reason))))
+        self.secret = True
 
 
 def note(text: str, verdict: Verdict = Verdict.TALK, secret: bool = False) -> Item:

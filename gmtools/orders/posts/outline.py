@@ -37,6 +37,8 @@ _POINTS_ON = re.compile(
     r"|\b(the rest|these|all)( \w+){0,3} (is|are) (secret|hidden|classified)",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
+_SUBTOTAL = re.compile(r"\D+[(\[][\d/]+ ?(ip|₪|shekels)\D*", re.IGNORECASE)
 _LONGEST = 200
 
 
@@ -57,7 +59,7 @@ def is_furniture(line: Line) -> bool:
 def heading_of(line: Line, reader: LineReader) -> Heading | None:
     text = line.text
     if line.title:
-        return replace(read_heading(text), known=True) if text else Heading()
+        return read_heading(text) if text else Heading()
     if len(text) > _LONGEST or reader.order(text) or PASS.match(text):
         return None
     if _ATTRIBUTION.fullmatch(text):
@@ -75,6 +77,13 @@ def heading_of(line: Line, reader: LineReader) -> Heading | None:
     return None
 
 
+def may_be_an_order(line: Line, heading: Heading) -> bool:
+    """Whether a heading such as "Economy x3" needs a row, if nothing stands under it."""
+    if line.title or line.text.endswith(":") or _A_TITLE.search(line.text):
+        return False
+    return bool(heading.verb or (heading.known and _FIGURE.search(line.text)))
+
+
 def _stands_out(line: Line, heading: Heading) -> bool:
     """Whether words that could be a heading are one, as "upgrade navy" and "- Army" are not."""
     text = line.text
@@ -82,6 +91,8 @@ def _stands_out(line: Line, heading: Heading) -> bool:
         return not text.endswith(".") and not (heading.ends and opens_with_verb(text[4:]))
     if heading.secret:
         return not text.endswith((".", ")")) or text[0].isupper()
+    if not line.style and _FIGURE.search(text) and not _SUBTOTAL.fullmatch(text):
+        return False
     commands = heading.verb and " " in re.sub(r" ?\(.*", "", text) and opens_with_verb(text)
     return not commands and bool(line.style or not (line.bullet or _is_a_purchase(text)))
 

@@ -9,8 +9,9 @@ from gmtools.orders.posts import outline
 from gmtools.orders.posts.afterthoughts import Afterthoughts
 from gmtools.orders.posts.cues import RETORT
 from gmtools.orders.posts.headings import Heading, Topic, read_heading
-from gmtools.orders.posts.items import Item
+from gmtools.orders.posts.items import Item, note
 from gmtools.orders.posts.prose import Verdict
+from gmtools.orders.posts.secrecy import Veils
 from gmtools.orders.posts.sections import Context, Sections
 from gmtools.orders.posts.sentences import LineReader
 from gmtools.orders.posts.threads import Authors, Post
@@ -20,6 +21,7 @@ from gmtools.orders.trimming import without_secrecy
 _TURN_LABEL = re.compile(r"(turn \d{1,6})(?: orders)? ?(?::|[-–—]) (.+)", re.IGNORECASE)
 _ORDERS_BEGIN = re.compile(r"(turn \d+ |my |our )?(orders|spending) ?($|[:(])", re.IGNORECASE)
 _SIGNATURE = re.compile(r"--|_{3,}")
+_ALL_LEFT_OUT = "all of this post is quoted, struck out or a picture"
 _LONGEST_NOTE = 10_000
 
 
@@ -32,6 +34,7 @@ class PostReader:
         self._post, self._reader, self._authors, self._turn = post, reader, authors, turn
         self._sections, self._thoughts = Sections(), Afterthoughts(reader)
         self._doubt, self._other_nation, self._signed, self._first_turn = post.doubt, "", False, 0
+        self._veils = Veils(reader, authors)
         self._source: list[str] = []
         self._folded: list[Item] = []
         self._lead_in: Line | None = None
@@ -41,6 +44,8 @@ class PostReader:
             self._preamble &= not _ORDERS_BEGIN.match(line.text)
             self._read(line)
         self._close_lead_in()
+        if not self.items and any(line.left_out for line in post.lines):
+            self.items.append(note(_ALL_LEFT_OUT))
         if self.items and (rest := "".join(self._source).strip()):
             self.items[-1].posted = f"{self.items[-1].posted}\n{rest}".strip()
         self._unfold()
@@ -53,9 +58,16 @@ class PostReader:
         self._mind_markup(line)
         if (not line.text and not line.title) or outline.is_furniture(line):
             return
-        if heading := self._name_heading(line) or outline.heading_of(line, self._reader):
+        if line.aside:
+            self._keep([note(line.text, secret=self._context(line).secret)], line)
+        elif heading := self._name_heading(line):
             self._open(heading, line)
-            return
+        elif heading := outline.heading_of(line, self._reader):
+            self._open(self._veils.mind_heading(heading, line), line)
+        else:
+            self._read_sentences(line)
+
+    def _read_sentences(self, line: Line) -> None:
         text = self._without_retort(self._without_own_name(line))
         if label := _TURN_LABEL.fullmatch(text):
             self._open(read_heading(label[1]), line)
@@ -68,9 +80,11 @@ class PostReader:
         if items[0].question or items[0].is_order:
             self._lead_in = None
         self._close_lead_in()
+        self._veils.mind_words(items, self.items)
         self._keep(items, line)
 
     def _mind_markup(self, line: Line) -> None:
+        self._veils.mind_tags(line, self.items)
         self._thoughts.struck |= line.struck
         self._signed |= line.rule and bool(_SIGNATURE.fullmatch(line.source.strip()))
         if line.unclosed:
@@ -81,6 +95,8 @@ class PostReader:
 
     def _context(self, line: Line) -> Context:
         context = self._sections.context(line)
+        if self._veils.reason:
+            context = context.under(Heading(secret=True, veil=self._veils.reason))
         story = self._signed or (line.italic and not self._reader.order(line.text))
         if line.style and not line.bullet and " " not in line.text:
             context = replace(context, doubt="it may be only a heading")
@@ -127,7 +143,9 @@ class PostReader:
             heading = self._mind_turn(heading, heading.turn)
         self._signed &= heading.topic is Topic.STORY
         self._sections.open(heading, line)
-        if heading.verb and not heading.known:
+        if line.title:
+            self._keep_title(line)
+        elif (heading.verb and not heading.known) or outline.may_be_an_order(line, heading):
             self._lead_in = line
         elif not heading.known:
             self._keep_heading(line)
@@ -138,11 +156,19 @@ class PostReader:
         if line:
             self._keep_heading(line)
 
+    def _keep_title(self, line: Line) -> None:
+        if self._reader.order(line.text):
+            context = Context(secret=True, veil="it is the title of a spoiler")
+            self._keep(self._reader.items(line.text, context), line)
+
     def _keep_heading(self, line: Line) -> None:
-        items = self._reader.items(line.text, Context(secret=self._sections.are_secret()))
+        secret = self._sections.are_secret() or bool(self._veils.reason)
+        items = self._reader.items(line.text, Context(secret=secret))
         for item in items:
             if item.verdict is Verdict.AMENDMENT and line.text.endswith((":", ",")):
                 item.verdict = Verdict.DOUBT  # It looks to what follows, and not back.
+            elif item.is_order and item.entry:
+                item.hold("it may be only a heading")
         self._keep(items, line)
 
     def _mind_turn(self, heading: Heading, turn: int) -> Heading:
@@ -179,14 +205,15 @@ class PostReader:
                 item.text, item.entry, item.secret = plain, entry, True
 
     def _unfold(self) -> None:
-        """A spoiler with no title hides secrets, unless all the orders are folded away in it."""
-        folded = [item for item in self._folded if item.is_order]
-        if folded and len(folded) < sum(item.is_order for item in self.items):
-            for item in self._folded:
-                item.secret = True
+        """A spoiler with no title hides secrets. Around all the orders, it may only fold them."""
+        folded = sum(item.is_order for item in self._folded)
+        holds_all = folded == sum(item.is_order for item in self.items)
+        for item in self._folded:
+            if holds_all:
+                item.veil("all the orders of its post are in a spoiler with no title")
+            item.secret = True
+        if folded and not holds_all:
             self.remarks.append("has orders in a spoiler with no title. They are taken as secret.")
-        elif folded:
-            self.remarks.append("has all its orders in a spoiler. They are taken as public.")
 
 
 def _run_together(last: Item, item: Item) -> bool:

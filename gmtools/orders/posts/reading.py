@@ -7,6 +7,7 @@ from gmtools import limits
 from gmtools.model.commands.society import FoundBloc
 from gmtools.model.game import Game
 from gmtools.orders.entries import EntryReader
+from gmtools.orders.markup.lines import Line
 from gmtools.orders.markup.scanner import read_lines
 from gmtools.orders.markup.tables import flatten
 from gmtools.orders.posts.cues import opens_with_verb
@@ -82,7 +83,8 @@ class Desk:
         if paste.nation:
             return [Post(self._authors.find(paste.nation), lines)]
         if nation := self._authors.named_in(paste.name):
-            return [Post(nation, lines)]
+            secret = [Line("Secret", title=True)] if "secret" in paste.name.casefold() else []
+            return [Post(nation, secret + lines)]
         posts = split_thread(lines, self._authors)
         if not any(line.text for line in lines):
             raise Unreadable("this is empty, or all of it is quoted.")

@@ -30,7 +30,8 @@ class _Section:
         """A secret is not given away on the strength of a lesser or an unusual heading."""
         mine, other = self.line.style, line.style
         unlike = other != mine and not other.startswith("#") and not (other and heading.known)
-        return bool(self.heading.secret) and heading.secret is None and unlike
+        like_its_first = other == self.inner_style
+        return bool(self.heading.secret) and heading.secret is None and (unlike or like_its_first)
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Context:
     secret: bool = False
     verb: str = ""
     doubt: str = ""
+    veil: str = ""
     secret_may_have_ended: bool = False
     folded: bool = False
     preamble: bool = False
@@ -54,9 +56,16 @@ class Context:
             secret=self.secret if heading.secret is None else heading.secret,
             verb=self.verb if keeps else heading.verb,
             doubt=self.doubt or heading.doubt,
+            veil=self._veil_under(heading),
             secret_may_have_ended=self.secret_may_have_ended and heading.secret is None,
             folded=self.folded and heading.secret is None,
         )
+
+    def _veil_under(self, heading: Heading) -> str:
+        """Where secrecy is plain, there is nothing to ask."""
+        if heading.secret is None or (heading.veil and self.secret):
+            return self.veil
+        return heading.veil
 
     @property
     def may_list_forces(self) -> bool:
@@ -73,7 +82,7 @@ class Sections:
 
     def arrive(self, line: Line) -> None:
         """Close what a rule, or the end of a spoiler or of a nested list, has closed."""
-        depth = line.depth - line.title
+        depth = max(line.depth - line.title, 0)
         self._open = [section for section in self._open if section.line.depth <= depth]
         while self._open and self._is_closed_by(self._open[-1], line):
             self._open.pop()

@@ -10,15 +10,15 @@ from gmtools.model.commands.industry import Offer
 from gmtools.orders import hedges, prices
 from gmtools.orders.entries import Entry, EntryReader
 from gmtools.orders.posts.cues import is_bookkeeping, opens_with_verb
-from gmtools.orders.posts.headings import Topic, read_heading
-from gmtools.orders.posts.items import Item, note
+from gmtools.orders.posts.headings import Heading, Topic, has_no_known_word, read_heading
+from gmtools.orders.posts.items import VEILED, Item, note
 from gmtools.orders.posts.mentions import Mentions
 from gmtools.orders.posts.prose import Verdict, judge
 from gmtools.orders.posts.sections import Context
 from gmtools.orders.reader import joints
-from gmtools.orders.trimming import PASS, is_marked_secret
+from gmtools.orders.trimming import PASS, is_marked_secret, trimmed
 from gmtools.orders.vocabulary import Vocabulary
-from gmtools.problems import Unreadable
+from gmtools.problems import Unreadable, quote
 
 _SENTENCE_END = re.compile(
     r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bSt\.)(?<!\bMr\.)(?<!\bDr\.)(?<!\bvs\.)\s+(?!\W*$)"
@@ -37,6 +37,7 @@ _PLAIN_NOTE = re.compile(r"note ?:\s*", re.IGNORECASE)
 _OPENS_SECRET = re.compile(r"\W*(\w+ ){0,3}(secretly\b|secret ?:)|[(\[]secret[)\]]", re.IGNORECASE)
 _DIRECTION = re.compile(r"[<>←→]|\b(to|on|for|in|into|offer\w*|bid\w*|brib\w*|court\w*)\b", re.I)
 _LONGEST_SENTENCE = 5_000
+_MOST_WORDS_IN_A_LABEL = 3
 
 
 class LineReader:
@@ -57,6 +58,14 @@ class LineReader:
 
     def mentions(self, text: str) -> Mentions:
         return Mentions(text[:_LONGEST_SENTENCE], self._slots)
+
+    def is_strange(self, label: str) -> bool:
+        """Whether it is a few words, as "SIC" is, of which none means anything here."""
+        few = len(label.split()) <= _MOST_WORDS_IN_A_LABEL and any(map(str.isalpha, label))
+        only_leads_in = trimmed(f"{label.rstrip(':')}: build") == "build"
+        if not few or only_leads_in or not has_no_known_word(label):
+            return False
+        return not (read_heading(label).doubt or self.mentions(label).things)
 
     def items(self, text: str, context: Context, listed: bool = False) -> list[Item]:
         if (opening := _PLAIN_NOTE.match(text)) and text[opening.end() :]:
@@ -105,6 +114,10 @@ class LineReader:
                 break
             wrapped = text[0] in "([" and not re.search(r"[)\]]", text[: label.start(2)])
             text, context = label[2].rstrip(")]" if wrapped else ""), context.under(heading)
+        for label in filter(None, (pattern.fullmatch(text) for pattern in _LABELS)):
+            if not self.order(text) and self.order(label[2]) and self.is_strange(label[1]):
+                veil = f"it is labelled {quote(label[1])}"
+                return label[2], context.under(Heading(secret=True, veil=veil))
         return text, context
 
     def _sentence_items(self, text: str, context: Context, listed: bool) -> Iterator[Item]:
@@ -196,8 +209,10 @@ def _bare_offer(text: str, entry: Entry | None) -> Offer | None:
 
 def _objection(item: Item, sentence: str, context: Context) -> str:
     """Why an order that reads well must still wait for the GM."""
-    if context.doubt:
-        return context.doubt
+    if context.doubt or context.veil:
+        return "; ".join(
+            filter(None, (context.doubt, context.veil and VEILED.format(context.veil)))
+        )
     if context.topic is Topic.STORY:
         return "it stands in roleplay or a signature"
     if sentence[0] in '"“«':

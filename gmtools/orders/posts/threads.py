@@ -20,6 +20,7 @@ _LEADS_TO_NAMES = re.compile(r" (on|with|to|against):$")
 _INLINE = "inline"
 _WEAK = ("", ":")
 _LONGEST = 150
+_MOST_BOXES = 10
 
 
 @dataclass
@@ -115,8 +116,11 @@ def split_thread(lines: Sequence[Line], authors: Authors) -> list[Post]:
     style = _thread_style(lines, named, authors)
     with_that_style = {n for line, n in zip(lines, named, strict=True) if _style(line) == style}
     posts, inline = [Post("")], dict[str, Post]()
-    current = posts[0]
+    current, boxes = posts[0], list[Line]()
     for at, (line, nation) in enumerate(zip(lines, named, strict=True)):
+        before = current
+        while boxes and boxes[-1].depth > line.depth - line.title:
+            boxes.pop()
         if not nation and style == _INLINE and (spoken := authors.speaker(line)):
             if spoken[0] not in inline:
                 posts.append(inline.setdefault(spoken[0], Post(spoken[0])))
@@ -132,8 +136,36 @@ def split_thread(lines: Sequence[Line], authors: Authors) -> list[Post]:
         elif _style(line) == style and _names_a_stranger(line, lines[at + 1 : at + 2]):
             posts.append(current := Post(line.text.rstrip(":"), style=style))
             line = replace(line, text="")
+        if current is not before:
+            line = _leave_quote(line, before)
+            current.lines += _still_open(boxes, lines[max(at - 1, 0) : at])
+        elif current is posts[0] and (found := read_heading(line.text)).secret and found.known:
+            boxes.append(Line(line.text, depth=line.depth, title=True))
+        if line.title and line.closed and not nation:
+            boxes.append(line)
         current.lines.append(line)
     return posts
+
+
+def _leave_quote(first: Line, before: Post) -> Line:
+    """The first line of a post, less the quote in its source that ends the post before."""
+    quoted, _, own = first.source.rstrip().rpartition("\n")
+    if not (first.left_out and quoted):
+        return first
+    before.lines.append(Line("", quoted, left_out=True))
+    return replace(first, source=f"{own}\n", left_out=False)
+
+
+def _still_open(boxes: Sequence[Line], line_above: Sequence[Line]) -> list[Line]:
+    """A spoiler around several posts hides them all, so each is given its opening."""
+    openings = [*boxes[-_MOST_BOXES:], *filter(_opens_without_end, line_above)]
+    return [replace(opening, source="") for opening in openings]
+
+
+def _opens_without_end(line: Line) -> bool:
+    """Whether it is nothing but a tag that may hide what follows, and is never closed."""
+    alone = line.source.strip() in line.loose_tags and line.source.strip()[1] != "/"
+    return alone or (line.title and not line.closed)
 
 
 def _thread_style(lines: Sequence[Line], named: list[str], authors: Authors) -> str | None:

@@ -45,7 +45,16 @@ def _paragraph(lines: Sequence[Line], at: int) -> list[Line]:
     following: list[Line] = []
     for line in lines[at + 1 : at + _MOST_LINES]:
         apart = line.gap or line.title or line.style or line.depth != lines[at].depth
-        if apart or not line.text or line.doubt or line.unclosed or line.unopened:
+        if (
+            apart
+            or line.aside
+            or lines[at].aside
+            or not line.text
+            or line.doubt
+            or line.unclosed
+            or line.unopened
+            or line.loose_tags
+        ):
             break
         following.append(line)
     return following
