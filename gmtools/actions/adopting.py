@@ -7,7 +7,7 @@ from pathlib import Path
 from gmtools.actions.books import PathLike
 from gmtools.actions.grafting import Graft
 from gmtools.actions.importing import examine
-from gmtools.hosts import files
+from gmtools.hosts import files, outputs
 from gmtools.hosts.xlsx import macros
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.problems import InputError, Problem, quote
@@ -64,7 +64,6 @@ def adopt(
     to_mend, advice = examine(graft.host)
     changed, in_place = graft.host.data != data, target.resolve() == path.resolve()
     saved = None if dry_run or (in_place and not changed) else target
-    expected = data if in_place else None
     taken = (found.taken(graft.plan.content.layout()) for found in graft.plan.matches.values())
     return Adoption(
         taken=tuple(table for table in taken if table.columns),
@@ -75,7 +74,7 @@ def adopt(
         warnings=tuple(dict.fromkeys((*notes, *planner.hints(graft.plan), *graft.notes, *advice))),
         to_mend=to_mend,
         saved=saved,
-        backup=saved and files.save_over(saved, graft.host.data, "adopting", expected),
+        backup=saved and outputs.write_workbook(saved, graft.host.data, "adopting", path, data),
     )
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from gmtools import english
 from gmtools.actions.books import Book, OpenBook, PathLike
-from gmtools.hosts import files
+from gmtools.actions.inputs import protect_inputs
+from gmtools.hosts import files, outputs
 from gmtools.problems import InputError, Problem, Unreadable, quote
 from gmtools.reports.map.atlas import Atlas
 from gmtools.reports.map.pictures import open_picture
@@ -41,9 +42,7 @@ class MappedBook:
         return InputError([Problem(self._where, message)])
 
     def protect_picture(self, output: Path) -> None:
-        picture = self.picture
-        if picture and picture.exists() and output.exists() and output.samefile(picture):
-            raise InputError(f"{output.name} is your own map. Choose another name for the output.")
+        protect_inputs(output, self.loaded.settings, self.file, picture=self.picture)
 
     def warn(self, warnings: list[Problem], noun: str, listed: int = 10) -> None:
         """A long run of one kind of warning is cut short."""
@@ -107,8 +106,9 @@ class MappedBook:
         self.warn(empty, "other region", listed)
         if faults and spots:
             self.protect_picture(spots)
-            files.save(spots, mark_spots(tracing, faults))
-            (problems or self.warnings).append(Problem("", f"The spots are marked on {spots}"))
+            kept = outputs.write(spots, mark_spots(tracing, faults))
+            told = " ".join([f"The spots are marked on {spots}", *(f"({copy})" for copy in kept)])
+            (problems or self.warnings).append(Problem("", told))
         if problems:
             raise InputError(problems, picture=spots.name if faults and spots else "")
         return tracing.atlas()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gmtools.cells import Copyable, Edit, Host
-from gmtools.hosts import files
+from gmtools.hosts import files, outputs
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.problems import InputError, Problem
 from gmtools.workbook.making.models import model_for
@@ -15,15 +15,14 @@ Book = PathLike | Host
 """A file, or a workbook that is open in a program."""
 
 
-def _in_excel(path: Path) -> Host | None:
-    lock = files.lock_on(path)
-    if lock is None or lock[0] != "Excel":
-        return None
+def as_it_stands(book: Book) -> Book:
+    """The workbook in Excel, with its unsaved changes, if Excel has that file open."""
+    lock = None if isinstance(book, Host) else files.lock_on(Path(book))
+    if isinstance(book, Host) or lock is None or lock[0] != "Excel":
+        return book
     from gmtools.hosts.excel.attaching import open_in_excel  # xlwings is slow to import.
 
-    if host := open_in_excel(path):
-        host.warnings.append(Problem("", "The workbook was changed in Excel. Save it there."))
-    return host
+    return open_in_excel(Path(book)) or book
 
 
 class OpenBook:
@@ -31,7 +30,10 @@ class OpenBook:
 
     def __init__(self, book: Book, to_change: bool = False) -> None:
         if to_change and not isinstance(book, Host):
-            book = _in_excel(Path(book)) or book
+            book = as_it_stands(book)
+            if isinstance(book, Host):
+                message = "The workbook was changed in Excel. Save it there."
+                book.warnings.append(Problem("", message))
         self.path = None if isinstance(book, Host) else Path(book)
         self._data = files.read_bytes(self.path) if self.path else b""
         self.host: Host = book if isinstance(book, Host) else XlsxBook(self._data, model_for)
@@ -74,9 +76,8 @@ class OpenBook:
         if not isinstance(self.host, XlsxBook) or target is None or self.path is None:
             return self._commit_live(edits, occasion)
         self.host.apply(edits)
-        in_place = target.resolve() == self.path.resolve()
-        backup = files.save_over(target, self.host.data, occasion, self._data if in_place else None)
-        if in_place:
+        backup = outputs.write_workbook(target, self.host.data, occasion, self.path, self._data)
+        if target.resolve() == self.path.resolve():
             self._data = self.host.data
         return backup
 

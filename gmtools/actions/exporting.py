@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gmtools.actions.books import Book, PathLike
+from gmtools.actions.inputs import protect_inputs
 from gmtools.actions.newsroom import Newsroom
-from gmtools.hosts import files
+from gmtools.hosts import files, outputs
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.reports.markup import markup_for
 from gmtools.reports.posts import joined
@@ -48,15 +49,15 @@ def export_posts(
     room = Newsroom(book, turn, template, limit)
     markup = room.markup(format)
     if output:
-        _check_output(Path(output), markup.suffix, room.inputs())
+        _check_output(Path(output), markup.suffix)
+        protect_inputs(Path(output), room.settings, room.file, template=template)
     try:
         reader = Reader(None if nation is None else room.names.find(nation), gm)
     except Unreadable as error:
         raise InputError([Problem("--nation", str(error))]) from None
-    exported = Exported(tuple(room.posts(reader, markup)), tuple(room.warnings))
-    if output:
-        files.save(Path(output), exported.text.encode("utf-8"))
-    return exported
+    posts = tuple(room.posts(reader, markup))
+    kept = outputs.write(Path(output), joined(posts).encode("utf-8")) if output else []
+    return Exported(posts, (*room.warnings, *kept))
 
 
 def export(
@@ -83,10 +84,8 @@ def export(
     ).text
 
 
-def _check_output(path: Path, suffix: str, inputs: list[Path]) -> None:
+def _check_output(path: Path, suffix: str) -> None:
     if path.suffix.casefold() in files.WORKBOOK_SUFFIXES:
         raise InputError(f"The update is text. Name a file such as update{suffix}.")
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file in it, such as update{suffix}.")
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise InputError(f"{path.name} is your template. Choose another name for the output.")

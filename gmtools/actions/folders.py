@@ -3,8 +3,6 @@
 A list in the folder says which files are ours, and what each held. Only those are ever removed.
 """
 
-import hashlib
-import json
 import os
 import re
 import unicodedata
@@ -12,11 +10,13 @@ from collections.abc import Iterable, Mapping
 from itertools import chain, count
 from pathlib import Path
 
-from gmtools.hosts import files
+from gmtools.hosts import files, locks
+from gmtools.hosts.outputs import KEPT, Digests, digest, holds, list_bytes, read_list, unused
+from gmtools.hosts.swapping import swap
 from gmtools.problems import InputError, Problem
 
 LIST = ".gmtools-published.json"
-KEPT = "kept"
+_PARTS = ("public", "private", "gm")
 _OURS = re.compile(r"(public|private|gm)/[^/\\:.\x00][^/\\:\x00]{0,200}")
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin|conout|(com|lpt)[\d¹²³])")
 _LONGEST_NAME = 80
@@ -47,27 +47,7 @@ def _safe(name: str) -> str:
     return f"{short} (nation)" if _DEVICE.fullmatch(short) else short
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-def _read_list(folder: Path) -> dict[str, list[str]]:
-    try:
-        listed = json.loads((folder / LIST).read_bytes())
-        return {name: list(listed[name]) for name in listed if _OURS.fullmatch(name)}
-    except (OSError, ValueError, TypeError, IndexError):
-        return {}
-
-
-def _write_list(folder: Path, listed: Mapping[str, list[str]]) -> None:
-    files.save(folder / LIST, json.dumps(listed, indent=0, sort_keys=True).encode("ascii"))
-
-
-def _holds(path: Path, digests: Iterable[str]) -> bool:
-    return not path.is_symlink() and path.is_file() and _digest(path.read_bytes()) in digests
-
-
-def _check(folder: Path, fresh: Mapping[str, list[str]], old: Mapping[str, list[str]]) -> None:
+def _check(folder: Path, fresh: Digests, old: Digests) -> None:
     for path in (folder, *sorted({(folder / name).parent for name in fresh})):
         if os.path.lexists(path) and not path.is_dir():
             raise InputError(f"{path} is a file. Move it away, or name another folder.")
@@ -77,40 +57,50 @@ def _check(folder: Path, fresh: Mapping[str, list[str]], old: Mapping[str, list[
         for name in fresh
         if os.path.lexists(path := folder / name)
         and _key(name) not in ours
-        and not _holds(path, fresh[name])
+        and not holds(path, fresh[name])
     ]
     if problems:
         raise InputError(problems)
-    for name in old:
-        files.check_writable(folder / name)
 
 
-def _set_aside(folder: Path, name: str) -> Problem:
-    path, kept = folder / name, folder / KEPT
-    names = chain([path.name], (f"{n} {path.name}" for n in count(2)))
-    target = next(kept / option for option in names if not os.path.lexists(kept / option))
-    kept.mkdir(exist_ok=True)
-    path.rename(target)
-    return Problem("", f"You had changed {name}, so your version is now {KEPT}/{target.name}.")
+def _plan(folder: Path, fresh: Digests) -> tuple[dict[Path, Path | None], set[str]]:
+    """Where each old file goes, if anywhere, and the files that are right as they are."""
+    old = {name: held for name, held in read_list(folder / LIST).items() if _OURS.fullmatch(name)}
+    _check(folder, fresh, old)
+    dropped = {_key(name) for name in old.keys() - fresh.keys()}
+    right = {n for n in fresh if _key(n) not in dropped and holds(folder / n, fresh[n])}
+    going: dict[Path, Path | None] = {}
+    for name in sorted(old.keys() - right):
+        if holds(path := folder / name, old[name]):
+            files.check_writable(path)
+            going[path] = None
+        elif os.path.lexists(path):
+            files.check_closed(path)
+            going[path] = unused(folder / KEPT / path.name, set(filter(None, going.values())))
+    return going, right
 
 
 def fill(folder: Path, contents: Mapping[str, bytes]) -> list[Problem]:
-    """One of our files that the GM has changed is moved aside, with a warning."""
-    fresh, old = {name: [_digest(data)] for name, data in contents.items()}, _read_list(folder)
-    warnings = []
-    try:
-        _check(folder, fresh, old)
-        # Both are listed first, so that a run that is cut short leaves no file of ours unknown.
-        _write_list(folder, {name: old.get(name, []) + fresh.get(name, []) for name in old | fresh})
-        for name, digests in old.items():
-            if _holds(folder / name, digests + fresh.get(name, [])):
-                (folder / name).unlink()
-            elif os.path.lexists(folder / name):
-                warnings.append(_set_aside(folder, name))
-    except OSError as error:
-        reason = (error.strerror or "it is in use").lower()
-        raise InputError(f"{error.filename or folder} cannot be replaced: {reason}.") from None
-    for name, data in contents.items():
-        files.save(folder / name, data)
-    _write_list(folder, fresh)
+    """All or nothing. One of our files that the GM has changed is moved aside, with a warning."""
+    fresh, listing = {name: [digest(data)] for name, data in contents.items()}, folder / LIST
+    with locks.exclusive(f"publishing in {folder.resolve()}", wait=30) as free:
+        if not free:
+            raise InputError(f"Another gmtools is publishing in {folder}. Wait for it to end.")
+        try:
+            going, right = _plan(folder, fresh)
+            leftovers = [d for part in ("", *_PARTS) for d in (folder / part).glob(files.DRAFTS)]
+        except OSError as error:
+            culprit = error.filename or folder
+            raise InputError(f"{culprit} cannot be replaced: {files.reason(error)}.") from None
+        # The old list goes last and the new one comes first, so that even if the power fails,
+        # each file of ours that is there is on the list that is there.
+        coming = {folder / name: data for name, data in contents.items() if name not in right}
+        going |= {listing: None} if os.path.lexists(listing) else {}
+        warnings = swap(going, {listing: list_bytes(fresh)} | coming)
+        files.remove(leftovers)
+    for path, kept in going.items():
+        if kept:
+            name = path.relative_to(folder).as_posix()
+            message = f"You had changed {name}, so your version is now {KEPT}/{kept.name}."
+            warnings.append(Problem("", message))
     return warnings

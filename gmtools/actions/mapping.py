@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from gmtools import english
 from gmtools.actions.atlases import MappedBook
-from gmtools.actions.books import Book, PathLike
+from gmtools.actions.books import Book, PathLike, as_it_stands
+from gmtools.actions.opening import Openings
 from gmtools.actions.past import finished_turn, finished_turns, privacy
 from gmtools.colours import NEAR, NEUTRAL_LAND, SEA, difference, near_pairs, read_colour
-from gmtools.hosts import files
+from gmtools.hosts import outputs
 from gmtools.model.events import Event
-from gmtools.model.records import Snapshot
+from gmtools.model.records import Snapshot, StageRecord
 from gmtools.names import NameIndex, alphabetical
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.reports.map import lettering, views
@@ -63,7 +64,7 @@ def draw_map(
         raise InputError("The output must end in .png, or in .gif for an animation of the turns.")
     if width is not None and width not in WIDTHS:
         raise InputError(f"The width must be from {WIDTHS[0]} to {WIDTHS[-1]} pixels.")
-    mapped = MappedBook(book, image)
+    mapped = MappedBook(as_it_stands(book), image)
     if path:
         mapped.protect_picture(path)
     animated = path is not None and path.suffix.casefold() == ".gif"
@@ -78,7 +79,7 @@ def draw_map(
     _warn_of_colours(mapped)
     _warn_of_omissions(mapped, atlas, scenes[-1], painter.unnamed())
     if path:
-        files.save(path, data)
+        mapped.warnings += outputs.write(path, data)
     caption = english.count(len(scenes), "turn") if animated else moments[0].caption
     return DrawnMap(data, caption, tuple(mapped.warnings))
 
@@ -90,16 +91,15 @@ def map_png(
     return draw_map(book, turn=turn, region=region, names=names).data
 
 
-def _past(turn: int, rows: archive.FinishedTurn) -> list[_Moment]:
-    record = rows.unpack()
-    return [_Moment(record.snapshot, record.events, f"Turn {turn}")] if record.snapshot else []
+def _past(openings: Openings, record: StageRecord) -> _Moment:
+    record = openings.settle(record)
+    assert record.snapshot
+    return _Moment(record.snapshot, record.events, f"Turn {record.turn}")
 
 
 def _moment(loaded: GameBook, turn: int | None) -> _Moment:
     if turn is not None:
-        record = finished_turn(loaded.tables, turn)
-        assert record.snapshot
-        return _Moment(record.snapshot, record.events, f"Turn {turn}")
+        return _past(Openings(loaded.tables, loaded.settings), finished_turn(loaded.tables, turn))
     table = loaded.tables.open(Archive, whole=False)
     if stage := archive.unfinished(table, loaded.game.turn):
         return _Moment(snapshot(loaded.game), stage.events, f"During turn {stage.turn}")
@@ -113,7 +113,8 @@ def _history(loaded: GameBook, last: int | None) -> list[_Moment]:
     finished_turn(loaded.tables, last)  # Says what is wrong if there is no such turn.
     turns = finished_turns(loaded.tables)
     wanted = (turn for turn in sorted(turns) if last is None or turn <= last)
-    return [moment for turn in wanted for moment in _past(turn, turns[turn])]
+    openings = Openings(loaded.tables, loaded.settings)
+    return [_past(openings, turns[turn].unpack()) for turn in wanted]
 
 
 def _scenes(loaded: GameBook, moments: Sequence[_Moment]) -> list[Scene]:

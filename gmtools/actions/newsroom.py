@@ -5,10 +5,11 @@ from functools import cached_property
 from pathlib import Path
 
 from gmtools.actions import past
-from gmtools.actions.books import Book, OpenBook, PathLike
-from gmtools.actions.templating import SETTINGS, built_in, named_in, read_template
+from gmtools.actions.books import Book, OpenBook, PathLike, as_it_stands
+from gmtools.actions.opening import Openings, as_it_opens, defcon_at_start
+from gmtools.actions.templating import built_in, named_in, read_template
 from gmtools.model.publishing import Format
-from gmtools.model.records import Snapshot
+from gmtools.model.records import Snapshot, StageRecord
 from gmtools.names import NameIndex, squeeze
 from gmtools.problems import InputError, Problem
 from gmtools.reports import posts
@@ -19,7 +20,7 @@ from gmtools.reports.render import Template, compiled
 from gmtools.reports.series import all_series, public_figures, under_last_names
 from gmtools.reports.variables import Edition
 from gmtools.reports.view import NationView, PastTurn, Reader, View
-from gmtools.workbook.gamebook import open_settings
+from gmtools.workbook.gamebook import GameBook, open_settings
 from gmtools.workbook.sheets import publishing as declared
 from gmtools.workbook.sheets.world import Nations
 from gmtools.workbook.state.binding import Tables
@@ -34,29 +35,51 @@ def _names(tables: Tables, world: Snapshot) -> NameIndex:
     return NameIndex("nation", named, "Use its full name.")
 
 
+def _on_the_map(record: StageRecord) -> object:
+    world = record.snapshot
+    assert world
+    capitals = {nation.name: nation.capital for nation in world.nations}
+    return world.title, capitals, world.owners, world.wasteland, set(world.fleets)
+
+
+def _not_followed(problem: Problem, turn: int) -> Problem:
+    outcome = f"Until that is mended, the figures are those that turn {turn} left."
+    return Problem(problem.where, f"{problem.message} {outcome}")
+
+
 class Newsroom:
-    """`template` and `limit` override the workbook's settings."""
+    """With no `turn` it is the last, with the world as it now stands.
+
+    `template` and `limit` override the workbook's settings.
+    """
 
     def __init__(
         self, book: Book, turn: int | None, template: PathLike | None, limit: int | None
     ) -> None:
-        self._book, self.opened = book, OpenBook(book)
+        self._book = as_it_stands(book)
+        self.opened = OpenBook(self._book)
         self.file = self.opened.file
-        tables, self._settings = open_settings(self.opened.host)
+        tables, self.settings = open_settings(self.opened.host)
         self._template, self._limit = template, limit
         self._templates: dict[tuple[str, Format], Template] = {}
-        record = past.finished_turn(tables, turn)
-        assert record.snapshot
+        ended, openings = past.finished_turn(tables, turn), Openings(tables, self.settings)
+        record, self._is_edited, unread = openings.settle(ended), False, []
+        if openings.is_next(ended.turn + 1):
+            try:
+                today = as_it_opens(record, GameBook(self.opened.host, False), turn is None)
+                record, self._is_edited = today, _on_the_map(today) != _on_the_map(record)
+            except InputError as error:
+                unread = [_not_followed(error.problems[0], ended.turn)]
+        assert record.snapshot and ended.snapshot
         self.turn, self._turns = record.turn, past.finished_turns(tables)
         self.names = _names(tables, record.snapshot)
         articles = read_news(tables, self.turn, self.turn == next(iter(self._turns)), self.names)
-        tables.findings.problems += past.short_limits(self._settings, limit)
+        tables.findings.problems += past.short_limits(self.settings, limit)
         tables.findings.stop_on_problems()
-        self.warnings = [*self.opened.warnings(), *tables.findings.warnings]
+        self.warnings = [*self.opened.warnings(), *tables.findings.warnings, *unread]
         before = self._world(self.turn - 1)
-        self.past = PastTurn(
-            record, before, past.privacy(self._settings, record.snapshot), articles
-        )
+        private = past.privacy(self.settings, ended.snapshot, record.snapshot)
+        self.past = PastTurn(record, before, private, articles, defcon_at_start(ended))
         self._dice = appendix(record)
         self._warn_of_treasuries()
 
@@ -64,14 +87,14 @@ class Newsroom:
         orders = (o for dossier in self.past.record.dossiers.values() for o in dossier.orders)
         if not self.past.private.treasury and any(order.secret for order in orders):
             message = "players can work out this turn's secret spending from the treasuries."
-            self.warnings.append(Problem(self._settings.where(declared.SHOW_TREASURY), message))
+            self.warnings.append(Problem(self.settings.where(declared.SHOW_TREASURY), message))
 
     def markup(self, format: str | None) -> Markup:
-        return markup_for(format) if format else FORMATS[self._settings[declared.UPDATE_FORMAT]]
+        return markup_for(format) if format else FORMATS[self.settings[declared.UPDATE_FORMAT]]
 
     def limit(self, markup: Markup) -> int:
         """Post Limit is that of the GM's own forum, so it never raises another platform's."""
-        typed = self._settings[declared.POST_LIMIT]
+        typed = self.settings[declared.POST_LIMIT]
         if self._limit is not None or typed is None:
             return markup.limit if self._limit is None else self._limit
         if markup is self.markup(None):
@@ -80,7 +103,7 @@ class Newsroom:
 
     def posts(self, reader: Reader, markup: Markup) -> list[str]:
         """The update, a nation's briefing, or the GM's edition. A page is never split."""
-        view, rolls = View(self.past, reader), self._settings[declared.SHOW_ROLLS]
+        view, rolls = View(self.past, reader), self.settings[declared.SHOW_ROLLS]
         is_page = markup.format is Format.HTML
         edition = Edition(view, markup.format, rolls or reader.gm, self._dice)
         kinds = ["briefing"] if reader.nation else ["update"]
@@ -96,20 +119,11 @@ class Newsroom:
     def _compiled(self, kind: str, markup: Markup) -> Template:
         if (kind, markup.format) not in self._templates:
             own = (
-                Path(self._template)
-                if self._template
-                else named_in(self._settings, kind, self.file)
+                Path(self._template) if self._template else named_in(self.settings, kind, self.file)
             )
             path = own or built_in(kind)
             self._templates[kind, markup.format] = compiled(read_template(path), path.name, markup)
         return self._templates[kind, markup.format]
-
-    def inputs(self) -> list[Path]:
-        """The GM's templates, which no output may replace."""
-        if self._template:
-            return [Path(self._template)]
-        named = (named_in(self._settings, kind, self.file) for kind in SETTINGS)
-        return list(filter(None, named))
 
     def _world(self, turn: int) -> Snapshot | None:
         """An earlier turn that is damaged costs only its place in the charts."""
@@ -136,7 +150,7 @@ class Newsroom:
         from gmtools.actions.mapping import draw_map  # Slow to import, and a post has no pictures.
 
         try:
-            drawn = draw_map(self._book, turn=self.turn)
+            drawn = draw_map(self._book, turn=None if self._is_edited else self.turn)
         except InputError as error:
             first = error.problems[0]
             self.warnings.append(Problem(first.where, f"the map is left out: {first.message}"))

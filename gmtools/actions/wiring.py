@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gmtools.actions.books import PathLike
-from gmtools.hosts import files, wiring
+from gmtools.hosts import files, outputs, wiring
 from gmtools.hosts.calc import extension, installing
 from gmtools.hosts.xlsx.package import Package
 from gmtools.problems import InputError, Problem
@@ -33,7 +33,10 @@ def setup() -> Iterator[str]:
         raise InputError(NO_SPREADSHEET)
     try:
         if wiring.has_excel():
-            yield from (f"Wrote {path}" for path in wiring.wire(sys.platform, sys.executable))
+            with outputs.replacing(config := wiring.config_file(sys.platform)) as kept:
+                written = wiring.wire(sys.platform, sys.executable)
+            yield from (f"Wrote {path}" for path in written)
+            yield from map(str, outputs.told(config, kept))
             yield "Excel: the buttons in any game's .xlsm now use this installation."
     except InputError as error:
         problems += error.problems
@@ -65,6 +68,5 @@ def renew_macros(book: PathLike) -> str:
     package = Package(data)
     (workbook,) = package.linked("", "officeDocument")
     package.write(package.linked(workbook, "vbaProject")[0], macros.vba_project(data))
-    with files.backed_up(path, "new macros"):
-        files.save(path, package.to_bytes(), data)
-    return "Its macros are renewed."
+    backup = outputs.write_workbook(path, package.to_bytes(), "new macros", path, data)
+    return f"Its macros are renewed. Backup: {backup}"

@@ -19,10 +19,12 @@ BACKUP_FOLDER = "gmtools-backups"
 BACKUPS_KEPT = 30
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _STAMP = "%Y-%m-%d %H.%M.%S.%f"
-_DRAFT = ".gmtools-*.tmp"
+_SLOWEST_COPY = 120
+"""In seconds."""
+DRAFTS = ".gmtools-*.tmp"
 
 
-def _reason(error: OSError) -> str:
+def reason(error: OSError) -> str:
     return (error.strerror or type(error).__name__).lower()
 
 
@@ -41,7 +43,7 @@ def read_bytes(path: Path) -> bytes:
     except FileNotFoundError:
         raise InputError("There is no such file. Check its name and folder.") from None
     except OSError as error:
-        raise InputError(f"The file cannot be read: {_reason(error)}.") from None
+        raise InputError(f"The file cannot be read: {reason(error)}.") from None
 
 
 @contextmanager
@@ -59,7 +61,7 @@ def scratch_work() -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"No working copy could be made ({_reason(error)}), so nothing was changed."
+            f"No working copy could be made ({reason(error)}), so nothing was changed."
         ) from None
 
 
@@ -81,18 +83,25 @@ def check_name(path: Path) -> None:
         raise InputError('The buttons cannot work in a file with "=" in its name. Choose another.')
 
 
-def check_writable(path: Path) -> None:
+def check_closed(path: Path) -> None:
     if lock := lock_on(path):
         raise InputError(
             f"{path.name} is open in {lock[0]}. Save and close it and try again, or use the buttons"
             f" there. If it is not open anywhere, delete the leftover {lock[1].name}."
         )
+
+
+def check_writable(path: Path) -> None:
+    check_closed(path)
     try:
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "no ordinary file"
+            raise InputError(f"{path} is {kind}, and cannot be written to. Name a file.")
         locked = path.is_file() and not (
             path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)
         )
     except OSError as error:
-        raise InputError(f"{path.name} cannot be written: {_reason(error)}.") from None
+        raise InputError(f"{path.name} cannot be written: {reason(error)}.") from None
     if locked:
         raise InputError(f"{path.name} is read-only. Allow writing to it, or use --output.")
 
@@ -118,25 +127,43 @@ def backed_up(path: Path, occasion: str, data: bytes | None = None) -> Iterator[
     real = path.resolve()
     name = f"{real.stem} {datetime.now().strftime(_STAMP)} before {occasion}{real.suffix}"
     backup = real.parent / BACKUP_FOLDER / name
-    try:
-        backup.parent.mkdir(exist_ok=True)
-        _replace(backup, real.read_bytes() if data is None else data, like=real)
-    except OSError as error:
-        raise InputError(
-            f"No backup could be made ({_reason(error)}), so nothing was changed."
-        ) from None
+    copy(real, backup, data)
     try:
         yield backup
     except InputError:
-        _remove([backup])
+        remove([backup])
         raise
-    _remove([old for _, old in backups_of(real) if old != backup][: 1 - BACKUPS_KEPT])
+    others = [old for made, old in backups_of(real) if old != backup and _is_untouched(old, made)]
+    remove(others[: 1 - BACKUPS_KEPT])
 
 
-def _remove(paths: Iterable[Path]) -> None:
+def _is_untouched(backup: Path, made: datetime) -> bool:
+    """A backup that the GM has opened and worked in is no longer ours to delete."""
+    with suppress(OSError):
+        return backup.stat().st_mtime < made.timestamp() + _SLOWEST_COPY
+    return False
+
+
+def remove(paths: Iterable[Path]) -> list[Path]:
+    """Gives those that would not go: open in Excel, perhaps."""
+    left = []
     for path in paths:
-        with suppress(OSError):  # Open in Excel, perhaps. It will go next time.
-            path.unlink()
+        try:
+            path.unlink(missing_ok=True)
+        except OSError:
+            left.append(path)
+    return left
+
+
+def copy(path: Path, backup: Path, data: bytes | None = None) -> None:
+    """Of a file that is about to be replaced, or of `data` in its place."""
+    try:
+        backup.parent.mkdir(parents=True, exist_ok=True)
+        _replace(backup, path.read_bytes() if data is None else data, like=path)
+    except OSError as error:
+        raise InputError(
+            f"No backup of {path.name} could be made ({reason(error)}), so nothing was changed."
+        ) from None
 
 
 def save(path: Path, data: bytes, expected: bytes | None = None) -> None:
@@ -146,36 +173,34 @@ def save(path: Path, data: bytes, expected: bytes | None = None) -> None:
         _replace(path.resolve(), data, like=path, expected=expected)
     except OSError as error:
         raise InputError(
-            f"{path.name} could not be saved ({_reason(error)}), and is as it was."
+            f"{path.name} could not be saved ({reason(error)}), and is as it was."
         ) from None
 
 
-def save_over(path: Path, data: bytes, occasion: str, expected: bytes | None) -> Path | None:
-    """Save, and give the backup of whatever file was there."""
-    if not path.is_file():
-        save(path, data, expected)
-        return None
-    with backed_up(path, occasion) as backup:
-        save(path, data, expected)
-    return backup
+def draft_name(path: Path) -> Path:
+    return path.with_name(DRAFTS.replace("*", uuid.uuid4().hex))
+
+
+def write_new(path: Path, data: bytes, like: Path) -> None:
+    """The new file is as private as `like`, if there is such a file, and never read-only."""
+    with path.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    with suppress(OSError):
+        path.chmod(stat.S_IMODE(like.stat().st_mode) | stat.S_IWUSR)
 
 
 def _replace(path: Path, data: bytes, like: Path, expected: bytes | None = None) -> None:
-    """The new file is as private as `like`, if there is such a file, and never read-only."""
-    draft = path.with_name(_DRAFT.replace("*", uuid.uuid4().hex))
+    draft = draft_name(path)
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(OSError):
-            draft.chmod(stat.S_IMODE(like.stat().st_mode) | stat.S_IWUSR)
+        write_new(draft, data, like)
         if expected is None:
             draft.replace(path)
         else:
             _replace_if_unchanged(draft, path, expected)
     finally:
-        _remove([draft])
+        remove([draft])
 
 
 def _replace_if_unchanged(draft: Path, path: Path, expected: bytes) -> None:
@@ -187,10 +212,10 @@ def _replace_if_unchanged(draft: Path, path: Path, expected: bytes) -> None:
             )
         draft.replace(path)
     with suppress(OSError):
-        _remove(_abandoned_drafts(path.parent))
+        remove(_abandoned_drafts(path.parent))
 
 
 def _abandoned_drafts(folder: Path) -> list[Path]:
     """What a process that was killed left behind, over an hour ago."""
-    drafts = [*folder.glob(_DRAFT), *(folder / BACKUP_FOLDER).glob(_DRAFT)]
+    drafts = [*folder.glob(DRAFTS), *(folder / BACKUP_FOLDER).glob(DRAFTS)]
     return [draft for draft in drafts if draft.stat().st_mtime < time.time() - 3600]

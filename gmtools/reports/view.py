@@ -120,10 +120,11 @@ class PastTurn:
         before: Snapshot | None,
         private: Privacy,
         articles: Sequence[Article] = (),
+        first_defcon: int | None = None,
     ) -> None:
         assert record.snapshot, "only a finished turn is reported"
         self.record, self.world, self.before = record, record.snapshot, before
-        self.private, self.articles = private, articles
+        self.private, self.articles, self.first_defcon = private, articles, first_defcon
         self.figures = {nation.name: nation for nation in self.world.nations}
         told = (e for e in record.events if isinstance(e, Entry | Battle | Bid | Handover | News))
         self.events = [private.restrict(_in_plain_words(event)) for event in told]
@@ -176,7 +177,7 @@ class View:
         self._past, self.reader, self.private = past, reader, past.private
         world = past.world
         self.turn, self.title, self.currency = past.record.turn, world.title, world.currency
-        self.defcon, self.defcon_before = world.defcon, past.before and past.before.defcon
+        self.defcon, self.defcon_before = world.defcon, past.first_defcon
         self.owners, self.bloc_leaders, self.races = world.owners, world.bloc_leaders, world.races
         self.wars, self.alliances, self.trade = world.wars, world.alliances, world.trade
         self.public_events = past.public

@@ -137,7 +137,20 @@ def test_a_resolve_of_the_release_is_undone_and_comes_out_the_same(name, tmp_pat
     assert again.turn == undone.turn and not again.errata
     assert_same_game(book, BOOKS[name])
     last = max(posted(name))
-    assert outcome(gmtools.export(book)) == outcome(posted(name)[last])
+    assert outcome(gmtools.export(book, turn=last)) == outcome(posted(name)[last])
+
+
+@each_game
+def test_with_no_edit_the_workbook_gives_the_figures_that_its_last_turn_left(name, played):
+    book, turn, update = played(name)
+    assert update == gmtools.export(book, turn=turn)
+
+
+def test_an_old_update_gives_the_defcon_that_the_gm_set_after_it():
+    """The GM typed 4, 3 and 2 after turns 1, 2 and 3."""
+    for turn, level in ((1, 4), (2, 3), (3, 2)):
+        update = gmtools.export(BOOKS["iotcw"], turn=turn, format="text")
+        assert f"stands at DEFCON {level}" in update and f"slides to DEFCON {level}" in update
 
 
 def test_a_game_is_undone_to_its_start(tmp_path):
@@ -168,6 +181,7 @@ def assert_same_game(book, frozen):
 def test_a_gms_template_prints_the_same_facts(name, nation, kind):
     text = gmtools.export(
         BOOKS[name],
+        turn=3,
         nation=nation if kind == "briefing" else None,
         template=HERE / f"templates/{kind}.j2",
         format="text",

@@ -142,11 +142,10 @@ def test_news_goes_in_its_section_and_stays_with_its_turn():
     assert [warning.where for warning in waiting.warnings] == ["News!A4"]
 
     type_in(book, "Nations", [{"Nation": "Andes", "Armies": 50}])
-    type_in(book, "Settings", {"DEFCON": 1, "Game": "Renamed"})
+    type_in(book, "Settings", {"Game": "Renamed"})
     gmtools.resolve(book, allow_empty=True)
     second = gmtools.export(book, format="text")
     assert ("Afterthought." in second, "Mud" in second) == (True, False)
-    assert section(second, "Headlines")[0] == "- The world slides to DEFCON 1."
     assert gmtools.export(book, format="text", turn=5) == first
 
 

@@ -88,9 +88,6 @@ def _arrivals(view: View) -> Iterator[Headline]:
 
 def _defcon(view: View) -> Iterator[Headline]:
     now, before = view.defcon, view.defcon_before
-    for news in view.news(Topic.DEFCON):
-        if not before and (step := re.search(r"from (\d) to", news.story)):
-            before = int(step[1])
     if now and before and now != before:
         way = "The world slides to" if now < before else "Tension eases to"
         yield Headline(85, f"{way} DEFCON {now}")

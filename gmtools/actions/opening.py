@@ -1,0 +1,159 @@
+"""An update opens the next turn, so it has to follow what the GM has typed since the resolve."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import msgspec
+
+from gmtools.dice import Dice, keyed_source
+from gmtools.model.events import DiceKey, Event, News, Topic
+from gmtools.model.game import Standing
+from gmtools.model.records import Dossier, Memo, Snapshot, StageRecord
+from gmtools.model.systems import System
+from gmtools.names import alphabetical
+from gmtools.problems import InputError
+from gmtools.rules import dossiers, standings
+from gmtools.rules.state import Turn
+from gmtools.workbook import archive
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.settings import SettingValues
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.rules import DEFCON, TURN
+from gmtools.workbook.state.binding import Tables
+
+_BY_THE_RULES = re.compile(r"DEFCON goes from (\d) to")
+_BY_HAND = re.compile(r"changes Value of DEFCON from (\d)")
+
+
+class Openings:
+    """The DEFCON at which each turn began, or will begin."""
+
+    def __init__(self, tables: Tables, settings: SettingValues) -> None:
+        self._table = tables.open(Archive, whole=False)
+        self._turns = dict(archive.finished_turns(self._table))
+        self._turn = settings[TURN]
+        self._defcon = settings[DEFCON] if tables.layout.switches.has(System.DEFCON) else None
+
+    def is_next(self, turn: int) -> bool:
+        """Whether the workbook stands just before that turn."""
+        return turn == self._turn and not archive.unfinished(self._table, turn)
+
+    def settle(self, record: StageRecord) -> StageRecord:
+        """A finished turn with the DEFCON that followed it, in place of the one that it left."""
+        assert record.snapshot
+        level = self._opening(record.turn + 1, record.snapshot.defcon)
+        if level == record.snapshot.defcon:
+            return record
+        events = record.events
+        if level and any(isinstance(e, News) and e.topic is Topic.DEFCON for e in events):
+            story = f"The GM then sets DEFCON to {level}."
+            events += (News(topic=Topic.DEFCON, rule="TN-06", story=story),)
+        return replace(record, events=events, snapshot=replace(record.snapshot, defcon=level))
+
+    def _opening(self, turn: int, otherwise: int | None) -> int | None:
+        try:
+            if turn == self._turn:
+                stages = archive.latest(self._table)
+                begun = [] if self.is_next(turn) else _while_in(turn, stages)
+                return _first_defcon((e for stage in begun for e in stage.events), self._defcon)
+            return defcon_at_start(self._turns[turn].unpack()) if turn in self._turns else otherwise
+        except InputError:  # A turn whose record is damaged must not take the one before with it.
+            return otherwise
+
+
+def _while_in(turn: int, newest_first: Iterable[StageRecord]) -> list[StageRecord]:
+    stages: list[StageRecord] = []
+    for stage in newest_first:
+        if stage.turn != turn or stage.snapshot:
+            break
+        stages.insert(0, stage)
+    return stages
+
+
+def defcon_at_start(record: StageRecord) -> int | None:
+    assert record.snapshot
+    return _first_defcon(record.events, record.snapshot.defcon)
+
+
+def _first_defcon(events: Iterable[Event], last: int | None) -> int | None:
+    """A record holds only the level at which its turn ended, and the news of each change.
+
+    A change by hand is noticed as the next stage starts, so those of the first came before it.
+    """
+    under_way = False
+    for event in events:
+        under_way = under_way or isinstance(event, DiceKey)
+        if under_way and isinstance(event, News) and event.topic in (Topic.DEFCON, Topic.RULING):
+            by_hand = event.audience is not None and _BY_HAND.search(event.story)
+            if (
+                step := _BY_THE_RULES.search(event.story)
+                if event.topic is Topic.DEFCON
+                else by_hand
+            ):
+                return int(step[1])
+    return last
+
+
+def as_it_opens(record: StageRecord, book: GameBook, whole: bool) -> StageRecord:
+    """The last turn's record, with what each nation can now spend and has to answer.
+
+    If `whole`, its world and each nation's forces are today's too. Nations keep the names that
+    they have in its stories.
+    """
+    assert record.snapshot
+    game = replace(book.game, turn=record.turn)
+    as_stored = msgspec.json.encode(standings.snapshot(game), order="sorted")
+    world = msgspec.json.decode(as_stored, type=Snapshot)  # Or its columns would change places.
+    names = _former_names(record.snapshot, world)
+    no_turn = Turn(game, (), Dice(keyed_source("", record.turn)), Memo())
+    fresh = {names.get(name, name): d for name, d in dossiers.compile_all(no_turn).items()}
+    told = {}
+    for name in (fresh | record.dossiers) if whole else record.dossiers:
+        old, new = record.dossiers.get(name, Dossier()), fresh.get(name, Dossier())
+        coming = replace(old, budget=new.budget, awaited=new.awaited)
+        told[name] = replace(new, orders=old.orders) if whole else coming
+    as_it_was = replace(record.snapshot, currency=world.currency)
+    world = _under(names, world, record.snapshot) if whole else as_it_was
+    return replace(record, snapshot=world, dossiers=told)
+
+
+def _former_names(old: Snapshot, new: Snapshot) -> dict[str, str]:
+    """A renamed nation has its old name as an alias, or else the same capital and player."""
+    before, now = {n.name for n in old.nations}, {n.name for n in new.nations}
+    fresh = [nation for nation in new.nations if nation.name not in before]
+    names: dict[str, str] = {}
+    for gone in (nation for nation in old.nations if nation.name not in now):
+        seat = gone.capital, gone.player
+        heirs = [n for n in fresh if gone.name in n.aliases]
+        heirs += [n for n in fresh if n.capital and (n.capital, n.player) == seat]
+        if heirs:
+            names.setdefault(heirs[0].name, gone.name)
+    return names
+
+
+def _under(names: Mapping[str, str], world: Snapshot, old: Snapshot) -> Snapshot:
+    """A nation whose row is gone stays, as disbanded, since the turn's news tells of it."""
+
+    def was(name: str) -> str:
+        return names.get(name, name)
+
+    def pairs(bonds: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+        return tuple((was(one), was(other)) for one, other in bonds)
+
+    nations = {was(n.name): replace(n, name=was(n.name)) for n in world.nations}
+    gone = (n for n in old.nations if n.name not in nations)
+    return replace(
+        world,
+        nations=(*nations.values(), *(replace(n, standing=Standing.DISBANDED) for n in gone)),
+        owners={land: was(owner) for land, owner in world.owners.items()},
+        wars=pairs(world.wars),
+        alliances=pairs(world.alliances),
+        trade=pairs(world.trade),
+        fleets=tuple(replace(fleet, nation=was(fleet.nation)) for fleet in world.fleets),
+        bloc_leaders={bloc: was(leader) for bloc, leader in world.bloc_leaders.items()},
+        races=tuple(
+            replace(race, nations=tuple(alphabetical(map(was, race.nations))))
+            for race in world.races
+        ),
+    )
