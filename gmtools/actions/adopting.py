@@ -7,16 +7,24 @@ from pathlib import Path
 from gmtools.actions.books import PathLike
 from gmtools.actions.grafting import Graft
 from gmtools.actions.importing import examine
+from gmtools.cells import address
 from gmtools.hosts import files, outputs
 from gmtools.hosts.xlsx import macros
 from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.model.catalogue import RatedUnit
+from gmtools.model.systems import System
+from gmtools.model.units import UnitType
+from gmtools.names import fold
+from gmtools.orders.vocabulary import index_of
 from gmtools.problems import InputError, Problem, quote
 from gmtools.workbook.adopting.doubts import Doubt, doubts
 from gmtools.workbook.adopting.matching import Taken
 from gmtools.workbook.adopting.planning import Planner
 from gmtools.workbook.adopting.wishes import Wishes, read_wishes
+from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.naming import NONE, key
 from gmtools.workbook.schema import Role
+from gmtools.workbook.sheets.world import Nations
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,7 @@ def adopt(
     graft = _best_graft(data, planner, wishes, buttons, notes)
     graft.finish()
     to_mend, advice = examine(graft.host)
+    notes += _unread_units(graft)
     changed, in_place = graft.host.data != data, target.resolve() == path.resolve()
     saved = None if dry_run or (in_place and not changed) else target
     taken = (found.taken(graft.plan.content.layout()) for found in graft.plan.matches.values())
@@ -76,6 +85,31 @@ def adopt(
         saved=saved,
         backup=saved and outputs.write_workbook(saved, graft.host.data, "adopting", path, data),
     )
+
+
+def _unread_units(graft: Graft) -> list[Problem]:
+    """A column of ships or of ratio units does not say where they are, so it cannot be taken."""
+    nations = graft.plan.matches.get(Nations)
+    if nations is None:
+        return []
+    try:
+        game = GameBook(graft.host, with_orders=False).game
+    except InputError:
+        return []  # What stops the reading is told first.
+    by_ratio = game.switches.has(System.RATIO)
+    kinds: dict[str, UnitType | RatedUnit] = {**game.unit_types, **game.military.catalogue}
+    units = index_of("unit", "Unit Types", ((name, u.spellings()) for name, u in kinds.items()))
+    advice = f"Enter them on {'Forces' if by_ratio else 'Fleets'}, each with its place."
+    return [
+        Problem(
+            address(nations.title, nations.row, place),
+            f"the units in your column {quote(header)} are not in the game yet. {advice}",
+        )
+        for place, header in nations.texts.items()
+        if place not in nations.positions.values()
+        and (units.named(header) or fold(header) in ("ships", "navy"))
+        and any(nations.cells(place).values())
+    ]
 
 
 def _check_names(path: Path, target: Path) -> None:

@@ -3,13 +3,17 @@
 import errno
 import os
 import shutil
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
 import gmtools
+from gmtools.actions import wiring as setting_up
 from gmtools.cli import app
-from gmtools.hosts import files, outputs
+from gmtools.hosts import files, outputs, wiring
+from gmtools.hosts.calc import installing
 from tests.support.books import type_in
 from tests.support.games import game_file
 
@@ -146,3 +150,16 @@ def test_a_link_is_followed_and_a_pipe_is_left_alone(tmp_path):
     with pytest.raises(gmtools.InputError, match="no ordinary file"):
         outputs.write(pipe, b"update")
     assert pipe.is_fifo()
+
+
+def test_setup_keeps_a_configuration_that_the_gm_has_added_to(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.setattr(installing, "find_unopkg", lambda: None)
+    for module in (wiring, setting_up):
+        monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32", executable="py.exe"))
+    list(setting_up.setup())
+    config = wiring.config_file("win32")
+    config.write_bytes(own := config.read_bytes() + b'"SHOW CONSOLE","True"\r\n')
+    assert any("kept as" in line for line in setting_up.setup())
+    assert not any("kept as" in line for line in setting_up.setup())
+    assert kept(config.parent) == {config.name: own}

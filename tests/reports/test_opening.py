@@ -1,14 +1,18 @@
 """The update opens the next turn, so it follows what the GM types after the resolve."""
 
 import pytest
+import xlwings as xw
 
 import gmtools
 from gmtools.cells import SetCell
+from gmtools.hosts.excel import attaching
+from gmtools.hosts.excel.book import ExcelBook
 from gmtools.reports.map.painter import Painter
 from gmtools.workbook.making.memory import MemoryBook
 from tests.reports.turns import published, resolved
 from tests.support.books import cells, small_game, type_in
 from tests.support.games import order_rows
+from tests.support.live import LiveBook
 
 PASS = order_rows([("Andes", "pass")])
 
@@ -163,3 +167,19 @@ def test_a_slip_in_one_cell_is_named_and_the_turn_can_still_be_posted():
     again = gmtools.export_posts(book)
     assert again.text == posted
     assert again.warnings[0].where.startswith("Nations!") and "turn 5 left" in str(again.warnings)
+
+
+def test_a_workbook_that_excel_has_open_is_read_with_its_unsaved_changes(
+    game_xlsx, monkeypatch, captions
+):
+    gmtools.resolve(game_xlsx)
+    live = ExcelBook(xw.Book(impl=LiveBook(game_xlsx)))
+    settings = live.read("Settings")
+    row = next(row for row in range(1, 30) if settings.value(row, 1) == "DEFCON")
+    live.apply([SetCell("Settings", row, 2, 4)])
+    game_xlsx.with_name("~$game.xlsx").touch()
+    monkeypatch.setattr(attaching, "open_in_excel", lambda path: live)
+    update = gmtools.export_posts(game_xlsx)
+    assert "DEFCON 4" in update.text and not update.warnings
+    gmtools.draw_map(game_xlsx, width=400)
+    assert captions == ["Turn 5 · DEFCON 4"]
