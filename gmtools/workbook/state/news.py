@@ -1,14 +1,26 @@
 """News: the GM's own prose, turn by turn."""
 
+import re
+
 from gmtools.model.events import EVERYONE, GM_ONLY, Audience
 from gmtools.model.publishing import Article
-from gmtools.names import NameIndex, fold
+from gmtools.names import NameIndex, fold, squeeze, tidy
+from gmtools.problems import Unreadable, quote
+from gmtools.workbook.headers import SEARCHED_ROWS
 from gmtools.workbook.sheets.publishing import NewsSheet
+from gmtools.workbook.sheets.world import Nations
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row
+from gmtools.workbook.table import Row, Table, is_blank
 
-_EVERYONE = {"all", "everyone", "everybody", "public", "all nations"}
+_EVERYONE = {"all", "everyone", "everybody", "public", "all nations", "all players"}
 _THE_GM = {"gm", "the gm", "gm only", "me", "no one", "nobody", "none", "private", "secret"}
+_BUT = re.compile(
+    rf"(?:(?:{'|'.join(_EVERYONE)})[,;:]? ?\(?(?:but(?: not)?|not|except(?: for)?|other than"
+    r"|apart from|excluding|minus)|except(?: for)?|(?P<bare>not)):? (?P<names>.+?)\)?\.?",
+    re.IGNORECASE,
+)
+_JOINT = re.compile(r" ?[,;，、] ?(?:(?:and|or|nor) )?| (?:and|or|nor|&) ", re.IGNORECASE)
+_ADVICE = "Leave it blank for everyone, list nations, or write Everyone except Brazil."
 
 
 def _has_words(row: Row) -> bool:
@@ -24,24 +36,46 @@ def date_news(tables: Tables, turn: int) -> None:
 
 
 def _rows(tables: Tables) -> list[Row]:
-    """A GM's own sheet that only shares the name has none."""
+    """A fault in the headers stops the update, since a misspelt Seen By would publish a secret.
+
+    A GM's own sheet that only shares the name has no news.
+    """
     table = tables.apart(NewsSheet)
-    if table.findings.problems:
-        for problem in table.findings.problems:
-            tables.findings.warn(problem.where, f"no news is read from here: {problem.message}")
+    faults = [*table.findings.problems, *table.findings.warnings]
+    if faults and not table.readable and not _is_ours(tables, table):
+        for fault in faults:
+            tables.findings.warn(fault.where, f"no news is read from here: {fault.message}")
         return []
-    table.findings = tables.findings
+    if table.findings is not tables.findings:
+        for fault in faults:
+            tables.findings.problem(fault.where, fault.message)
+        table.findings = tables.findings
     return list(filter(_has_words, table.rows))
 
 
-def _article(row: Row, nations: NameIndex) -> Article:
+def _is_ours(tables: Tables, table: Table) -> bool:
+    """Whether some row has most of the headers."""
+    names = {squeeze(column.name) for column in table.columns}
+    rows = tables.host.read(table.title, 1, SEARCHED_ROWS).filled.values()
+    return any(
+        2 * len(names & {squeeze(str(v)) for v in row.values()}) > len(names) for row in rows
+    )
+
+
+def _article(tables: Tables, row: Row, nations: NameIndex) -> Article:
+    try:
+        audience = _audience(tables, row, nations)
+    except Unreadable as error:
+        row.problem(NewsSheet.seen_by, str(error))
+        audience = GM_ONLY
     words = row[NewsSheet.headline], row[NewsSheet.text]
-    return Article(row[NewsSheet.section], *words, _audience(row, nations))
+    return Article(row[NewsSheet.section], *words, audience)
 
 
 def read_news_since(tables: Tables, turn: int, nations: NameIndex) -> list[Article]:
     """The articles of that turn, and of those to come."""
-    return [_article(r, nations) for r in _rows(tables) if (r[NewsSheet.turn] or turn) >= turn]
+    rows = (row for row in _rows(tables) if (row[NewsSheet.turn] or turn) >= turn)
+    return [_article(tables, row, nations) for row in rows]
 
 
 def read_news(tables: Tables, turn: int, is_latest: bool, nations: NameIndex) -> list[Article]:
@@ -49,17 +83,49 @@ def read_news(tables: Tables, turn: int, is_latest: bool, nations: NameIndex) ->
     articles = []
     for row in _rows(tables):
         if row[NewsSheet.turn] == turn:
-            articles.append(_article(row, nations))
+            articles.append(_article(tables, row, nations))
         elif row[NewsSheet.turn] is None and is_latest:
             advice = f"To put it in this update, write {turn} here."
             row.warn(NewsSheet.turn, f"this news has no Turn, so it waits for the next. {advice}")
     return articles
 
 
-def _audience(row: Row, nations: NameIndex) -> Audience:
-    typed = row[NewsSheet.seen_by]
-    others = tuple(name for name in typed if nations.named(name) or fold(name) not in _THE_GM)
-    if not typed or any(fold(name) in _EVERYONE and not nations.named(name) for name in typed):
+def _audience(tables: Tables, row: Row, nations: NameIndex) -> Audience:
+    """TN-10: only a blank cell, or one word for everyone, is public."""
+    text = ", ".join(row[NewsSheet.seen_by])
+    if not text:
+        if is_blank(typed := row.current(NewsSheet.seen_by)):
+            return EVERYONE
+        raise Unreadable(f"{quote(tidy(str(typed)))} names no one. {_ADVICE}")
+    if nations.named(text):
+        return (nations.find(text),)
+    if fold(text) in _EVERYONE:
         return EVERYONE
-    row.understand(NewsSheet.seen_by, others)
-    return row.names(NewsSheet.seen_by, nations) or GM_ONLY
+    if but := _BUT.fullmatch(text):
+        if but["bare"] and "," in but["names"] and not nations.named(but["names"]):
+            raise Unreadable(f"it is not clear how far the not reaches. {_ADVICE}")
+        left_out = _named(but["names"], nations, but=True)
+        listed = (nations.named(r[Nations.nation]) for r in tables.apart(Nations).rows)
+        return tuple(names[0] for names in listed if len(names) == 1 and names[0] not in left_out)
+    return _named(text, nations)
+
+
+def _named(text: str, nations: NameIndex, but: bool = False) -> tuple[str, ...]:
+    """The nations in a list, in which one name may itself hold a comma or an `and`."""
+    cuts = [(joint.start(), joint.end()) for joint in _JOINT.finditer(text)] + [
+        (len(text), len(text))
+    ]
+    found, start = [], 0
+    while cuts:
+        runs = (
+            n for n in reversed(range(min(4, len(cuts)))) if nations.named(text[start : cuts[n][0]])
+        )
+        last = next(runs, 0)
+        name, start, cuts = text[start : cuts[last][0]], cuts[last][1], cuts[last + 1 :]
+        if nations.named(name):
+            found.append(nations.find(name))
+        elif fold(name) in _EVERYONE:
+            raise Unreadable(f"this names both everyone and some in particular. {_ADVICE}")
+        elif but or fold(name) not in _THE_GM:
+            raise Unreadable(f"{nations.complaint(name)} For a bloc, list its members.")
+    return tuple(dict.fromkeys(found))
