@@ -89,7 +89,7 @@ class Order(Generic[C_co]):
 
     @property
     def secret(self) -> bool:
-        """TN-10: attacks, war and treaties are carried out in the open, however marked."""
+        """TN-10: a mark on an order that cannot be secret is asked about when it is read."""
         return self.marked_secret and self.command.can_be_secret
 
     @property
@@ -112,3 +112,5 @@ class Outcome:
 
     status: Status | None
     result: str
+    for_the_leader: bool = False
+    """Whether a bloc's leader that forced the order may read `result`."""

@@ -1,31 +1,29 @@
-"""TN-06: reads the GM's own orders, such as `grant 3 IP to Andes because of the lost post`."""
+"""TN-06: reads the GM's own orders in their plain wording, such as `grant 3 IP to Andes`."""
 
 import re
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
+from gmtools.model.commands import Command
 from gmtools.model.commands import decrees as c
 from gmtools.model.commands.decrees import Figure
 from gmtools.model.systems import System
-from gmtools.names import NameIndex, tidy
-from gmtools.orders.forms.words import AT, Form, form
+from gmtools.names import fold
+from gmtools.orders.forms.words import AT, Form, form, incomplete
 from gmtools.orders.reader import OrderReader
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 
 _MARK = re.compile(r"\s*(?:gm|mod|game master)\s*:", re.IGNORECASE)
-_REASON = re.compile(r"[,;]? (?:because|reason ?:)|: | [-–—] | \(", re.IGNORECASE)
-_LOOSE_REASON = re.compile(r",? (?=(?:for|since|as|after|due to) )", re.IGNORECASE)
-_LONGEST_NAME = 6
-"""In words, on each side of a sign."""
 _RENAME = re.compile(r"rename (.+)", re.IGNORECASE)
 _NEW_PLAYER = re.compile(r"(?:replace|change) (?:the )?player (?:of|for|in) (.+)", re.IGNORECASE)
 _ADVICE = (
-    "Write, say, grant 3 IP to Andes, take 2 armies from Andes, hand Peru to Andes, rename Andes to"
-    " Inca, or replace the player of Andes with Ana. A reason goes after the word because."
+    "Write, say, grant 3 IP to Andes, take 2 armies from Andes, move 2 armies from Andes to Plata,"
+    " hand Peru to Andes, rename Andes to Inca, or replace the player of Andes with Ana. A reason"
+    " goes after the word because."
 )
+_NAME_THE_SHIPS = "name the ships, as in move 2 frigates and 1 cruiser from {fleet} to Plata."
 
 _N = "{count:number} [x]"
 _IN = f"({AT}|for|of)"
@@ -38,12 +36,26 @@ _FIGURES = {
 }
 
 
+_EVERYONE = (
+    *("everyone", "everybody", "all", "all nations", "all players", "all countries"),
+    *(f"{word} {noun}" for word in ("every", "each") for noun in ("nation", "player", "country")),
+)
+
+
+class NoDecree(Unreadable):
+    """The words are like no order at all, so there is nothing more exact to say."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(f"{quote(text)} is not an order of the GM's. {_ADVICE}")
+
+
 def _grants(what: str, make: Any, where: str = "") -> list[Form]:
     give, take = "(grant|give|award|add)", "(take [away]|remove|deduct)"
+    whom, make = f"({{nation}}|{'|'.join(_EVERYONE)})", partial(make, nation="")
     return [
-        form(f"{give} ({{nation}} {what} {where} | {what} {where} to {{nation}} {where})", make),
+        form(f"{give} ({whom} {what} {where} | {what} {where} to {whom} {where}) [each]", make),
         form(
-            f"({take} {what} {where} from {{nation}} {where} | fine {{nation}} {what})",
+            f"({take} {what} {where} from {whom} {where} | fine {whom} {what} {where}) [each]",
             partial(make, taking=True),
         ),
     ]
@@ -61,9 +73,10 @@ def _forms(names: Vocabulary) -> list[Form]:
         form("(hand [over]|give|grant|cede|transfer) {territory} [over] to {nation}", c.HandOver),
         form("(give|grant|hand) {nation} {territory}", c.HandOver),
         form("make {territory} neutral", partial(c.HandOver, "")),
-        form(
-            "take {territory} from {owner:nation}",
-            lambda territory, owner: c.HandOver("", territory),
+        form("take {territory} from {holder:nation}", partial(c.HandOver, "")),
+        incomplete("take [the] {fleet} from {nation}", _NAME_THE_SHIPS),
+        incomplete(
+            "take (all|half|some|every|everything) {rest}", "this needs a number. Write how many."
         ),
     ]
     if names.switches.has(System.RATIO):
@@ -84,61 +97,41 @@ def without_mark(text: str) -> str | None:
 
 
 class DecreeReader:
-    def __init__(self, names: Vocabulary) -> None:
+    """`check_name` raises Unreadable for words that are more than a new name."""
+
+    def __init__(self, names: Vocabulary, check_name: Callable[[str], None]) -> None:
         self._nations, self._reader = names.nations, OrderReader(names, forms=_forms(names))
-        self._places = names.nations, names.territories
+        self._check_name = check_name
 
-    def read(self, text: str) -> tuple[c.Decree, ...]:
-        """The longest beginning that is an order is taken for it, and the rest for its reason."""
-        text = tidy(text)
-        mark = next((m for m in _REASON.finditer(text) if not self._in_a_name(text, m)), None)
-        order, reason = (text[: mark.start()], text[mark.end() :]) if mark else (text, "")
-        if named := self._naming(order):
-            return _with_reason((named,), reason)
+    def read(self, text: str) -> tuple[Command, ...]:
+        if match := _RENAME.fullmatch(text):
+            return (c.Rename(*self._nation_and_name(match[1], "to|as|->|→")),)
+        if match := _NEW_PLAYER.fullmatch(text):
+            nation, player = self._nation_and_name(match[1], "with|by|to")
+            if self._nations.named(player):
+                raise Unreadable(f"{quote(player)} is a nation, and no player. {_ADVICE}")
+            return (c.ReplacePlayer(nation, player),)
         try:
-            return _with_reason(self._granting(order), reason)
-        except Unreadable:
-            for mark in reversed(list(_LOOSE_REASON.finditer(order))):
-                with suppress(Unreadable):
-                    return _with_reason(self._granting(text[: mark.start()]), text[mark.end() :])
-            raise
-
-    def _in_a_name(self, text: str, mark: re.Match[str]) -> bool:
-        """As the bracket of `Korea (North)` is, if that is a known name or is in quotes."""
-        before, after = text[: mark.start()], text[mark.start() :]
-        starts = [word.start() for word in re.finditer(r"\S+", before)][-_LONGEST_NAME:]
-        ends = [word.end() for word in re.finditer(r"\w+\)?", after)][:_LONGEST_NAME]
-        spans = (before[start:] + after[:end] for start in starts for end in ends)
-        is_quoted = len(re.findall('["“”]', before)) % 2 == 1
-        return is_quoted or any(index.named(span) for span in spans for index in self._places)
-
-    def _granting(self, text: str) -> tuple[c.Decree, ...]:
-        try:
-            return cast(tuple[c.Decree, ...], self._reader.read(text))
+            return self._reader.read(text)
         except Unreadable as error:
             if "is not an order" in str(error):
-                raise Unreadable(f"{quote(text)} is not an order of the GM's. {_ADVICE}") from None
+                raise NoDecree(text) from None
             raise
 
-    def _naming(self, text: str) -> c.Decree | None:
-        if match := _RENAME.fullmatch(text):
-            return c.Rename(*_nation_and_name(match[1], "to|as|->|→", self._nations))
-        if match := _NEW_PLAYER.fullmatch(text):
-            return c.ReplacePlayer(*_nation_and_name(match[1], "with|by|to", self._nations))
-        return None
+    def names_a_nation(self, words: str) -> bool:
+        nations = self._nations
+        return fold(words) in _EVERYONE or bool(nations.named(words) or nations.corrected(words))
 
-
-def _nation_and_name(text: str, joints: str, nations: NameIndex) -> tuple[str, str]:
-    splits = [(text[: m.start()], text[m.end() :]) for m in re.finditer(f"(?i) ({joints}) ", text)]
-    if not splits:
-        raise Unreadable(f"this gives no new name. {_ADVICE}")
-    nation, name = next((s for s in reversed(splits) if nations.named(s[0])), splits[0])
-    if not (name := name.strip('"“” ')):
-        raise Unreadable(f"this gives no new name. {_ADVICE}")
-    return nations.find(nation), name
-
-
-def _with_reason(decrees: tuple[c.Decree, ...], reason: str) -> tuple[c.Decree, ...]:
-    words = reason.strip(" .").removeprefix("of ")
-    words = words[:-1] if words.endswith(")") and "(" not in words else words
-    return tuple(replace(d, reason=words) if isinstance(d, c.Decree) else d for d in decrees)
+    def _nation_and_name(self, text: str, joints: str) -> tuple[str, str]:
+        marks = re.finditer(f"(?i) ({joints}) ", text)
+        splits = [(text[: mark.start()], text[mark.end() :]) for mark in marks] or [(text, "")]
+        nation, name = next((s for s in reversed(splits) if self._nations.named(s[0])), splits[0])
+        if not name.strip('"“” '):
+            raise Unreadable(f"this gives no new name. {_ADVICE}")
+        nation, name = (
+            self._nations.find(nation),
+            name.rstrip(".") if name.count(".") == 1 else name,
+        )
+        if not re.fullmatch('["“][^"“”]*["”]', name):
+            self._check_name(name)
+        return nation, name.strip('"“” ')

@@ -4,21 +4,39 @@ import re
 
 from gmtools.model.commands.society import HistoricalEvent
 from gmtools.names import NameIndex, tidy
-from gmtools.problems import Unreadable
+from gmtools.problems import Unreadable, quote
 
 _DEMAND = re.compile(r"(?:force|order|compel|pressure|demand(?: that)?) (.+)", re.IGNORECASE)
 _LINK = re.compile(r"^(?:to|into) ", re.IGNORECASE)
 _EVENT = re.compile(r"event ?(?::|- ) ?(.*)", re.IGNORECASE)
-_EFFECT = re.compile(
-    r"(?P<title>.+?)(?: ?[,;:(] ?| )"
-    r"(?:(?:satisfaction:? ?)?(?P<after>[-+] ?\d{1,3})%?"
-    r"|(?P<before>[-+] ?\d{1,3})%? satisfaction)\)?\.?",
+_POINTS = r"[-+] ?\d{1,3}"
+_EFFECTS = tuple(
+    re.compile(rf"(?P<title>.+?){effect}\)?\.?", re.IGNORECASE)
+    for effect in (
+        rf"(?P<mark> ?[,;:(] ?| - | )satisfaction:? ?(?P<points>{_POINTS})%?",
+        rf"(?P<mark> ?[,;:(] ?| - | )(?P<points>{_POINTS})%? satisfaction",
+        rf"(?P<mark> ?[,;:(] ?)(?P<bare>)(?P<points>{_POINTS})%?",
+    )
+)
+_PHRASES = re.compile(r" ?[;:()] ?|,(?!\d{3}) ?| - |\. ")
+STAT = re.compile(
+    r"\b(?:satisfaction|stability|morale|happiness|unrest|approval|popularity|prestige|legitimacy"
+    r"|loyalty|support|manpower|population|economy|gdp|production|industry|income|treasury|money"
+    r"|gold|cash|shekels?|ip|quality|defcon|tension|tiers?|skill|shipyards?|arm(?:y|ies)|units?"
+    r"|troops|infantry|(?:air )?wings?|nukes?|ships?|fleets?|territor(?:y|ies))\b",
     re.IGNORECASE,
 )
-_FIGURE = "(?:satisfaction|income|treasury|money|shekels?|₪|ip|quality|defcon)"
-_OTHER_EFFECT = re.compile(
-    rf"(?<![a-z])(?:{_FIGURE}:? ?[-+] ?\d|(?<!\w)[-+] ?(?:₪|[\d,.]+%? ?{_FIGURE}(?![a-z])))", re.I
+"""What a GM may want changed, whether or not this game has it."""
+SIGNED = re.compile(r"(?<![\w%])[-+−][₪$]?\d")
+_A_CHANGE = re.compile(
+    rf"{SIGNED.pattern}|[₪$]|\d%|\b(?:halved|doubled)\b|\d {STAT.pattern}"
+    rf"|{STAT.pattern}:? ?(?:[-+] ?|(?:\w+ ){{0,2}})\d(?!\d{{3}}\b)"
+    r"|\b(?:los[et]|gain|get|destroy|sink|cost|take|remove|add)s? (?:\d|an? |one |two |three )",
+    re.IGNORECASE,
 )
+_A_COUNT = re.compile(r"\b(?!(?:1\d|20)\d\d\b)\d+\b")
+"""Any number but a year."""
+_EXAMPLE = "Write, say, event: Suez Crisis, satisfaction -10."
 
 
 def read_demand(text: str, nations: NameIndex) -> tuple[str, str] | None:
@@ -34,24 +52,57 @@ def read_demand(text: str, nations: NameIndex) -> tuple[str, str] | None:
 
 
 def read_event(text: str) -> HistoricalEvent | None:
-    """MG-11: `event: Suez Crisis, satisfaction -10`."""
-    event = _EVENT.fullmatch(re.sub("[−–]", "-", tidy(text)))
+    """MG-11: `event: Suez Crisis, satisfaction -10`. Any other effect is asked about (TN-05)."""
+    event = _EVENT.fullmatch(re.sub("[−–—]", "-", tidy(text)))
     if not event:
         return None
-    effect = _EFFECT.fullmatch(event[1])
-    effects = [found[0].casefold() for found in _OTHER_EFFECT.finditer(event[1])]
-    if any("satisfaction" not in found for found in effects):
-        raise Unreadable(
-            "an event changes only satisfaction. Put any other effect in a row of its own, such as"
-            " GM: take 50 from Egypt, or GM: take 10 income from Egypt."
-        )
-    if effect and _OTHER_EFFECT.search(effect["title"]):
-        raise Unreadable("this event has two effects. Give each country's a row of its own.")
+    effect = next(filter(None, (pattern.fullmatch(event[1]) for pattern in _EFFECTS)), None)
     if not effect:
+        _object_to_effects(event[1], has_its_effect=False)
+        raise Unreadable(f"this event has no effect with a sign. {_EXAMPLE}")
+    title = effect["title"]
+    if not re.fullmatch('["“][^"“”]*["”]', title):
+        _object_to_effects(title, has_its_effect=True)
+        _object_to_ending(title, effect)
+    return HistoricalEvent(title, int(effect["points"].replace(" ", "")))
+
+
+def _object_to_effects(words: str, has_its_effect: bool) -> None:
+    """An event's first phrase is its name. A later one that counts or names a stat is an effect."""
+    first, *later = filter(None, _PHRASES.split(words)) if words.strip(" ,;:()") else [""]
+    effects = [first] if _A_CHANGE.search(first) else []
+    effects += [p for p in later if any(s.search(p) for s in (_A_CHANGE, _A_COUNT, STAT))]
+    others = [effect for effect in effects if "satisfaction" not in effect.casefold()]
+    if others:
+        raise _no_effect(others[0])
+    if effects and has_its_effect:
         raise Unreadable(
-            "this event has no effect with a sign. Write, say, event: Suez Crisis,"
-            " satisfaction -10."
+            f"this event has two effects, of which one is {quote(effects[0])}. Give each a row of"
+            " its own, with its nation in the Nation cell."
         )
-    return HistoricalEvent(
-        effect["title"], int((effect["after"] or effect["before"]).replace(" ", ""))
+    if effects and SIGNED.search(effects[0]):
+        raise Unreadable(f"{quote(effects[0])} is not an event's name and its effect. {_EXAMPLE}")
+
+
+def _object_to_ending(title: str, effect: re.Match[str]) -> None:
+    """The last words before a number may be what it counts, as in `Quake, piety (-10)`."""
+    *earlier, last = list(filter(None, _PHRASES.split(title))) or [""]
+    word = last.rpartition(" ")[2]
+    if "bare" in effect.groupdict():
+        is_effect = STAT.fullmatch(word) or (earlier and not word.isdecimal())
+        words = f"{last} {effect['points']}"
+    else:
+        runs_on = effect["mark"] == " "
+        is_effect = runs_on and (earlier or STAT.fullmatch(word) or word in ("and", "&"))
+        words = effect.string[effect.end("title") - len(last) :]
+    if is_effect:
+        raise _no_effect(words)
+
+
+def _no_effect(words: str) -> Unreadable:
+    return Unreadable(
+        f"{quote(words)} is not an effect that an event can have. An event changes only"
+        " satisfaction, that of the nation in its Nation cell, as in event: Suez Crisis,"
+        " satisfaction -10. Give money or forces a row of their own, such as GM: take 50 from"
+        " Egypt. If these words are part of the event's name, put the name in quotes."
     )

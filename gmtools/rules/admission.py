@@ -1,4 +1,4 @@
-"""Sets aside the orders that a stage will not carry out, and logs the GM's rulings."""
+"""Sets aside the orders that a stage will not carry out."""
 
 from gmtools.model.commands import Command, Note
 from gmtools.model.commands.diplomacy import Cede, Give
@@ -14,7 +14,6 @@ def admit(turn: Turn, stage: Stage) -> None:
         due = stage if order.command.any_stage else order.command.stage
         if due.number > stage.number:
             continue
-        log_ruling(turn, order)
         if order.ruling.skip:
             turn.settle(order, Status.SKIPPED, "The GM ruled to skip it (TN-06)")
         elif isinstance(order.command, Note):
@@ -65,12 +64,4 @@ def _keep_as_note(turn: Turn, order: Order[Command]) -> None:
 
 
 def log_ruling(turn: Turn, order: Order[Command]) -> None:
-    """TN-06."""
-    if not str(order.ruling):
-        return
-    what = "an order" if isinstance(order.command, Note) else f'the order to "{order.command}"'
-    story = f'The GM rules "{order.ruling}" on {what} from {order.author or "the GM"}'
-    if (order.ruling.modifier or order.ruling.rerolls) and not order.command.rolls_dice:
-        story += ", which rolls no dice"
-    story += f" ({order.ruling.reason})" if order.ruling.reason else ""
-    turn.tell(Topic.RULING, "TN-06", story, order.nation, order.audience)
+    """Nothing is left to do: `rulings.log` tells each ruling as its order is settled."""

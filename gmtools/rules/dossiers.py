@@ -8,7 +8,7 @@ from gmtools.model import catalogue
 from gmtools.model.fleets import describe
 from gmtools.model.game import Awaited, Game, Nation, Pending, Territory
 from gmtools.model.money import Money, exact
-from gmtools.model.orders import Outcome
+from gmtools.model.orders import Outcome, Status
 from gmtools.model.records import Dossier, OrderReport, Station
 from gmtools.model.systems import System
 from gmtools.model.units import STOCKS
@@ -55,13 +55,17 @@ def compile_all(turn: Turn) -> dict[str, Dossier]:
 
 def _orders(turn: Turn) -> dict[str, list[OrderReport]]:
     """The GM's own orders are no nation's. A result can tell what the nation has left, so a
-    leader learns only the status of an order that it forced."""
+    leader seldom learns more than the status of an order that it forced. One that was skipped or
+    refused is the leader's plan, of which the member hears nothing (TN-06)."""
     reports = defaultdict(list)
     for order in (order for order in turn.orders if order.author):
         outcome = turn.memo.outcomes.get(order.key, Outcome(None, ""))
         wording = order.wording
         if order.forced_by:
-            reports[order.author].append(OrderReport(wording, outcome.status, "", order.secret))
+            result = outcome.result if outcome.for_the_leader else ""
+            reports[order.author].append(OrderReport(wording, outcome.status, result, order.secret))
+            if outcome.status in (Status.SKIPPED, Status.REFUSED):
+                continue
             wording = f"{order.command} (forced by {order.forced_by})"
         reports[order.nation].append(
             OrderReport(wording, outcome.status, outcome.result, order.secret)

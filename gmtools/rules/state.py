@@ -9,6 +9,7 @@ from typing import TypeVar, cast
 from gmtools import english
 from gmtools.dice import Dice
 from gmtools.model.commands import Command
+from gmtools.model.commands.decrees import Decree
 from gmtools.model.events import EVERYONE, GM_ONLY, Audience, Event, News, Topic
 from gmtools.model.game import Game
 from gmtools.model.orders import Order, Outcome, Status
@@ -19,7 +20,7 @@ C = TypeVar("C", bound=Command)
 
 
 class Refused(Exception):
-    """TN-04. A `private` reason would tell others what the nation has, so they hear nothing."""
+    """TN-04. A `private` reason tells what the nation has, so it is kept from a bloc's leader."""
 
     def __init__(self, rule: str, reason: str, *, private: bool = False) -> None:
         super().__init__(reason)
@@ -32,6 +33,15 @@ def forbid(order: Order[Command], rule: str, reason: str, *, private: bool = Fal
         raise Refused(rule, reason, private=private)
 
 
+def _sequence(order: Order[Command]) -> tuple[str, bool, bool, str]:
+    """TN-02: the GM's orders as written, then nations by name, each with its own as written.
+
+    Before a nation's own come events, and then what its bloc leader forces on it (MG-22).
+    """
+    nation = "" if isinstance(order.command, Decree) else fold(order.nation)
+    return nation, bool(order.author), not order.forced_by, fold(order.forced_by)
+
+
 @dataclass
 class Turn:
     game: Game
@@ -39,13 +49,13 @@ class Turn:
     dice: Dice
     memo: Memo
     events: list[Event] = field(default_factory=list)
+    unseen: set[str] = field(default_factory=set)
+    """TN-10: the keys of open orders that are about secret forces, and so are not to be quoted."""
 
     def __post_init__(self) -> None:
-        # TN-02: nations by name, and each nation's orders in its own sequence.
-        # Before those come the GM's, and then what its bloc leader forces on it (MG-22).
         self.orders = sorted(
             (o for o in self.orders if not o.for_all or self.game.nations[o.nation].in_play),
-            key=lambda o: (fold(o.nation), bool(o.author), not o.forced_by, fold(o.forced_by)),
+            key=_sequence,
         )
 
     def all_orders(self, *kinds: type[C]) -> list[Order[C]]:
@@ -56,18 +66,19 @@ class Turn:
         return [order for order in self.all_orders(*kinds) if order.key not in self.memo.outcomes]
 
     def settle(self, order: Order[Command], status: Status | None, result: str) -> None:
-        result = english.sentence(result)
-        if order.marked_secret and not order.secret and status not in (Status.SKIPPED, None):
-            result += " This kind of order cannot be secret (TN-10)."
-        self.memo.outcomes[order.key] = Outcome(status, result)
+        self.memo.outcomes[order.key] = Outcome(status, english.sentence(result))
 
     def refuse(self, order: Order[Command], refusal: Refused) -> None:
-        self.settle(order, Status.REFUSED, f"{refusal.reason} ({refusal.rule})")
+        """TN-06: only the nation that gave the order is told, since it may be a plan."""
+        result = english.sentence(f"{refusal.reason} ({refusal.rule})")
+        is_told = bool(order.author) and not (order.forced_by and refusal.private)
+        self.memo.outcomes[order.key] = Outcome(
+            Status.REFUSED, result, for_the_leader=is_told and bool(order.forced_by)
+        )
         author = order.author or "the GM"
         story = f'The order of {author} to "{order.wording}" is refused. {refusal.reason}'
-        audience = (order.nation,) if refusal.private else order.audience
-        audience = audience if order.author else GM_ONLY
-        self.tell(Topic.REFUSAL, refusal.rule, story, order.nation, audience)
+        audience = (order.author,) if is_told else GM_ONLY
+        self.tell(Topic.REFUSAL, refusal.rule, story, order.author or order.nation, audience)
 
     @contextmanager
     def judging(self, order: Order[Command]) -> Iterator[None]:

@@ -3,6 +3,7 @@
 from gmtools.model.events import GM_ONLY, Topic
 from gmtools.model.records import Tension
 from gmtools.model.rule_values.nations import TensionRules
+from gmtools.model.stats import NUKES
 from gmtools.rules.state import Turn
 
 CALMEST = 5
@@ -33,7 +34,8 @@ def review(turn: Turn) -> None:
         story = f"{mood}, which is high. The step to DEFCON {level} is yours alone to take"
         turn.tell(Topic.ADVICE, "CW-88", story, audience=GM_ONLY)
     elif game.switches.automatic_defcon:
-        turn.tell(Topic.DEFCON, "CW-88", f"{mood}, and DEFCON goes from {game.defcon} to {level}")
+        step = f"DEFCON goes from {game.defcon} to {level}"
+        turn.tell(Topic.DEFCON, "CW-88", f"{mood}, and {step}", reveals=NUKES, discreetly=step)
         game.defcon = level
     else:
         story = f"{mood}, which calls for DEFCON {level}. If you agree, change it on Settings"

@@ -18,6 +18,7 @@ from gmtools.rules import (
     dossiers,
     offers,
     powers,
+    rulings,
     spending,
     standings,
     systems,
@@ -41,12 +42,15 @@ def catch_up(turn: Turn) -> None:
     blocs.review(turn)
 
 
-def economy(turn: Turn) -> None:
-    combat = systems.combat(turn.game)
-    combat.deliver(turn)
+def pay_income(turn: Turn) -> None:
+    """Opens the economy stage, in the midst of the GM's orders: after land, and before money."""
+    systems.combat(turn.game).deliver(turn)
     powers.rank(turn)
     systems.paymaster(turn.game)(turn)
-    decrees.move_money(turn)
+
+
+def economy(turn: Turn) -> None:
+    combat = systems.combat(turn.game)
     combat.maintain(turn)
     diplomacy.conduct(turn)
     territory.review_nations(turn)
@@ -90,10 +94,12 @@ def resolve_stage(
 ) -> StageRecord:
     """Play one stage, changing `game` and `memo`. The last stage moves on to the next turn."""
     turn = Turn(game, orders, Dice(dice), memo)
+    outcomes = dict(memo.outcomes)
     catch_up(turn)
     admission.admit(turn, stage)
-    decrees.enact(turn)
+    decrees.enact(turn, pay_income if stage is Stage.ECONOMY else None)
     STEPS[stage](turn)
+    rulings.log(turn, outcomes)
     events = (*turn.events, *map(Rolls.of, turn.dice.used()))
     if stage is not Stage.EXPANSION:
         return StageRecord(game.turn, stage, events, deepcopy(memo))

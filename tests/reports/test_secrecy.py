@@ -230,3 +230,104 @@ def test_check_lists_all_that_would_stop_the_update(tmp_path):
         gmtools.check(MemoryBook(busy_game(given)))
     places = sorted(re.sub(r"(?<=Settings)!B\d+$", "", p.where) for p in caught.value.problems)
     assert places == ["News!B4", "News!E2", "Settings", "Settings", "mine.j2, line 2"]
+
+
+def turn_with(orders, given=None):
+    rows = [{"Nation": "Cuba", "Order": "pass"}, {"Nation": "Andes", "Order": "pass"}, *orders]
+    book = MemoryBook(small_game((given or {}) | {"Orders": rows}, "combined"))
+    gmtools.resolve(book)
+    return book
+
+
+def test_skipped_and_refused_orders_change_nothing_that_others_receive(tmp_path, everything):
+    plans = [
+        {"Nation": "Andes", "Order": "declare war on Cuba", "Ruling": "skip"},
+        {"Nation": "Andes", "Order": "attack Havana with 3 armies", "Ruling": "succeed"},
+        {"Nation": "Andes", "Order": "force Brazil to attack Panama with 1 army"},
+        {"Nation": "Andes", "Order": "what is this", "Ruling": "skip"},
+        {"Nation": "GM", "Order": "hand Peru to Cuba", "Ruling": "skip"},
+        {"Nation": "GM", "Order": "Cuba gets Peru, 1 nuke and 3 IP; Brazil loses 9 IP"},
+    ]
+    one, other = (
+        received(turn_with(rows), tmp_path / str(len(rows)), everything, ["Andes"])
+        for rows in ([], plans)
+    )
+    assert differing(one, other) == []
+
+
+@pytest.mark.parametrize("verb", ["move {} from Andes to Cuba", "take {} from Andes"])
+def test_what_the_gm_does_with_secret_forces_shows_to_no_one(verb, tmp_path, everything):
+    fleet = {"Fleet": "Ghosts", "Nation": "Andes", "Zone": "Cape Horn", "Ships": "Frigate (secret)"}
+    given = {
+        "Nations": [{"Nation": "Andes", "Armies": 5, "Nukes": 2, "Hidden": "3 armies, 2 nukes"}],
+        "Fleets": [fleet],
+    }
+    books = [
+        turn_with([{"Nation": "GM", "Order": verb.format(what), "Ruling": "allow"}], given)
+        for what in ("2 armies", "4 armies, 2 nukes and 1 frigate")
+    ]
+    assert {table(book, "Orders")[-1]["Status"] for book in books} == {"done"}
+    one, other = (
+        received(book, tmp_path / str(n), everything, ["Andes", "Cuba"])
+        for n, book in enumerate(books)
+    )
+    assert differing(one, other) == []
+
+
+def test_private_stats_hide_only_the_orders_and_rulings_that_tell_them():
+    orders = [
+        {"Nation": "GM", "Order": "take 7 satisfaction from Brazil"},
+        {"Nation": "GM", "Order": "grant Brazil 3 nukes"},
+        {"Nation": "GM", "Order": "hand Peru to Plata"},
+        {"Nation": "Andes", "Order": "ally with Plata", "Ruling": "succeed"},
+    ]
+    book = turn_with(orders, {"Settings": {"Private Stats": "Satisfaction, Nukes"}})
+    update, briefing = (gmtools.export(book, nation=n, format="text") for n in (None, "Brazil"))
+    assert "hands Peru to Plata" in update and 'rules "succeed"' in update
+    for secret in ("7 satisfaction", "3 nukes"):
+        assert secret in briefing and secret not in update
+
+
+@pytest.mark.parametrize(
+    ("seen_by", "readers"),
+    [
+        ("Everyone, except Brazil", ["Andes", "Plata", "Cuba"]),
+        ("all but Brazil", ["Andes", "Plata", "Cuba"]),
+        ("not Brazil", ["Andes", "Plata", "Cuba"]),
+        ("Everyone (except Brazil, Cuba and Plata)", ["Andes"]),
+        ("Andes and Cuba", ["Andes", "Cuba"]),
+        ("GM, Cuba", ["Cuba"]),
+    ],
+)
+def test_news_for_some_is_in_their_briefings_alone(seen_by, readers):
+    book = resolved({"News": [{"Text": "Nightjar", "Seen By": seen_by}]})
+    assert [n for n in (None, *NATIONS) if "Nightjar" in gmtools.export(book, nation=n)] == readers
+
+
+@pytest.mark.parametrize(
+    "seen_by",
+    ["Everyone, Brazil", "not Brazil, Cuba", "all but Brasil", "Everyone?", "the West", ",", 0],
+)
+def test_news_whose_readers_are_in_doubt_stops_the_update(seen_by):
+    with pytest.raises(gmtools.InputError, match=r"News!E2: "):
+        gmtools.export(resolved({"News": [{"Text": "Nightjar", "Seen By": seen_by}]}))
+
+
+@pytest.mark.parametrize(("column", "header"), [(5, "Seen Bye"), (6, "Seen By")])
+def test_a_fault_in_the_headers_of_news_stops_the_update(column, header):
+    book = resolved({"News": [{"Text": "Nightjar", "Seen By": "Cuba"}]})
+    book.sheets["News"][1][column] = header
+    with pytest.raises(gmtools.InputError, match=r"News![EF]1: "):
+        gmtools.export(book)
+
+
+@pytest.mark.parametrize(
+    ("topic", "story"),
+    [
+        (Topic.REFUSAL, 'The order of Cuba to "nuke Chile" is refused.'),
+        (Topic.RULING, 'The GM rules "skip" on the order to "nuke Chile" from Cuba.'),
+    ],
+)
+def test_a_plan_that_the_first_release_stored_as_public_is_not_published(topic, story):
+    stored = News(rule="TN-06", topic=topic, nation="Cuba", story=story)
+    assert not Privacy().restrict(stored).seen_by(None)

@@ -13,13 +13,17 @@ from gmtools.model.units import UnitType as UnitType
 class Command:
     stage: ClassVar[Stage] = Stage.ECONOMY
     """The stage in which the command is first acted on."""
-    can_be_secret: ClassVar[bool] = True
     rolls_dice: ClassVar[bool] = False
     needs: ClassVar[System | None] = None
     """The system without which the command is refused."""
     from_the_gm: ClassVar[bool] = False
     any_stage: ClassVar[bool] = False
     """Whether it is acted on in whichever stage comes next."""
+
+    @property
+    def can_be_secret(self) -> bool:
+        """TN-10: false for what all would see anyway, such as a battle, a treaty or a border."""
+        return True
 
     @property
     def secret_by_default(self) -> bool:

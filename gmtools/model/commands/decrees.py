@@ -6,14 +6,14 @@ from enum import StrEnum
 from gmtools import english
 from gmtools.model.catalogue import RatedUnit
 from gmtools.model.commands import Command
-from gmtools.model.money import Sum
+from gmtools.model.money import Money, Sum, exact
 from gmtools.model.systems import System
 from gmtools.model.units import UnitType
 
 
 @dataclass(frozen=True)
 class Decree(Command):
-    """`nation` is empty where the land concerned tells whose it is."""
+    """`nation` is empty for an order that is about no one nation."""
 
     nation: str
     reason: str = field(default="", kw_only=True)
@@ -25,64 +25,96 @@ class Decree(Command):
     def deed(self) -> str:
         raise NotImplementedError
 
+    @property
+    def parts(self) -> tuple["Decree", ...]:
+        """The single grants, takings and handovers that it is made of."""
+        return (self,)
+
     def __str__(self) -> str:
         return f"GM: {self.deed}" + (f" ({self.reason})" if self.reason else "")
 
 
 @dataclass(frozen=True)
 class Grant(Decree):
+    """With no `nation`, it is for every nation that is in play."""
+
     taking: bool = field(default=False, kw_only=True)
 
     @property
-    def what(self) -> str:
+    def quantity(self) -> Money:
+        raise NotImplementedError
+
+    def so_many(self, quantity: Money) -> str:
+        """Any number of the same thing, in words."""
         raise NotImplementedError
 
     @property
+    def where(self) -> str:
+        """The fleet or the place that the order names."""
+        return ""
+
+    @property
+    def what(self) -> str:
+        return self.so_many(self.quantity) + (f" in {self.where}" if self.where else "")
+
+    @property
     def deed(self) -> str:
-        if self.taking:
-            return f"take {self.what} from {self.nation}"
-        return f"grant {self.what} to {self.nation}"
+        whom = self.nation or "every nation"
+        return f"take {self.what} from {whom}" if self.taking else f"grant {self.what} to {whom}"
 
 
 @dataclass(frozen=True)
 class GrantMoney(Grant):
     amount: Sum
 
-    any_stage = False
-
     @property
-    def what(self) -> str:
-        return str(self.amount)
+    def quantity(self) -> Money:
+        return self.amount.amount
+
+    def so_many(self, quantity: Money) -> str:
+        return str(Sum(quantity, self.amount.currency))
 
 
 @dataclass(frozen=True)
-class GrantUnits(Grant):
+class CountedGrant(Grant):
+    count: int
+
+    @property
+    def quantity(self) -> int:
+        return self.count
+
+
+@dataclass(frozen=True)
+class GrantUnits(CountedGrant):
     """Ships go to, or come from, a `fleet` or a `zone`."""
 
-    count: int
     unit: UnitType
     fleet: str = ""
     zone: str = ""
 
     needs = System.DICE
 
+    def so_many(self, quantity: Money) -> str:
+        return english.count(int(quantity), self.unit.noun)
+
     @property
-    def what(self) -> str:
-        place = self.fleet or self.zone
-        return english.count(self.count, self.unit.noun) + (f" in {place}" if place else "")
+    def where(self) -> str:
+        return self.fleet or self.zone
 
 
 @dataclass(frozen=True)
-class GrantForces(Grant):
-    count: int
+class GrantForces(CountedGrant):
     unit: RatedUnit
     place: str = ""
 
     needs = System.RATIO
 
+    def so_many(self, quantity: Money) -> str:
+        return self.unit.counted(int(quantity))
+
     @property
-    def what(self) -> str:
-        return self.unit.counted(self.count) + (f" in {self.place}" if self.place else "")
+    def where(self) -> str:
+        return self.place
 
 
 @dataclass(frozen=True)
@@ -92,7 +124,10 @@ class GrantUpgrade(Grant):
     needs = System.DICE
 
     @property
-    def what(self) -> str:
+    def quantity(self) -> int:
+        return 1
+
+    def so_many(self, quantity: Money) -> str:
         return self.upgrade
 
 
@@ -106,27 +141,64 @@ class Figure(StrEnum):
 
 
 @dataclass(frozen=True)
-class GrantFigure(Grant):
+class GrantFigure(CountedGrant):
     """`place` is for a shipyard."""
 
-    count: int
     figure: Figure
     place: str = ""
 
+    def so_many(self, quantity: Money) -> str:
+        if self.figure in (Figure.MISSILE_TIER, Figure.NUCLEAR_TIER, Figure.SHIPYARD):
+            return english.count(int(quantity), self.figure)
+        return f"{exact(quantity):,} {self.figure}"
+
     @property
-    def what(self) -> str:
-        countable = self.figure in (Figure.MISSILE_TIER, Figure.NUCLEAR_TIER, Figure.SHIPYARD)
-        amount = f"{self.count:,} {self.figure}"
-        if countable:
-            amount = english.count(self.count, self.figure)
-        return f"{amount} in {self.place}" if self.place else amount
+    def where(self) -> str:
+        return self.place
+
+
+@dataclass(frozen=True)
+class Reassign(Decree):
+    """A move: the very things that are `taken` are `given`."""
+
+    taken: Grant
+    given: Grant
+
+    @property
+    def parts(self) -> tuple[Decree, ...]:
+        return self.taken, self.given
+
+    @property
+    def deed(self) -> str:
+        goal = f" in {self.given.where}" if self.given.where not in ("", self.taken.where) else ""
+        return f"move {self.taken.what} from {self.taken.nation} to {self.given.nation}{goal}"
+
+
+@dataclass(frozen=True)
+class Several(Decree):
+    """One order of several `deeds`, of which all are done or none."""
+
+    deeds: tuple[Decree, ...]
+
+    @property
+    def can_be_secret(self) -> bool:
+        return all(deed.can_be_secret for deed in self.deeds)
+
+    @property
+    def parts(self) -> tuple[Decree, ...]:
+        return tuple(part for deed in self.deeds for part in deed.parts)
+
+    @property
+    def deed(self) -> str:
+        return "; ".join(deed.deed for deed in self.deeds)
 
 
 @dataclass(frozen=True)
 class HandOver(Decree):
-    """To no `nation` is to make it neutral."""
+    """To no `nation` is to make it neutral. `holder` is who has it, if the order says."""
 
     territory: str
+    holder: str = ""
 
     can_be_secret = False
 

@@ -1,95 +1,126 @@
-"""TN-06: the GM's own orders, which no rule refuses, though they cannot do the impossible."""
+"""TN-06: the GM's own orders, each done whole or not at all.
 
-from collections.abc import Callable
-from typing import Any
+An order's parts fall in different steps: land first, money after income, and all else between.
+So those steps are rehearsed on a copy of the game, and an order that would break off in the
+middle is refused before any of it is done.
+"""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from gmtools import english
 from gmtools.model.commands import decrees as c
-from gmtools.model.events import Flow, Means, Topic
-from gmtools.model.game import Conduct, Standing
 from gmtools.model.orders import Order, Status
-from gmtools.names import fold
-from gmtools.rules import accounts, territory
-from gmtools.rules.gm import grants
+from gmtools.rules import territory
+from gmtools.rules.gm import deeds, earlier
 from gmtools.rules.state import Refused, Turn
 
+PayIncome = Callable[[Turn], None] | None
+"""None in the stages after the economy."""
 
-def enact(turn: Turn) -> None:
+
+class _Step(IntEnum):
+    LAND = 0
+    OTHER = 1
+    MONEY = 2
+
+
+@dataclass(frozen=True)
+class _Failure:
+    """`spoils` is true if some of the order may have been done by then."""
+
+    order: Order[c.Decree]
+    refusal: Refused
+    step: _Step
+    spoils: bool
+
+
+def enact(turn: Turn, pay_income: PayIncome) -> None:
     """As a stage begins, so that land handed over pays its new owner that same turn."""
-    orders = turn.open_orders(*_DEEDS)
-    for order in sorted(orders, key=lambda order: not isinstance(order.command, c.HandOver)):
-        _carry_out(turn, order, _DEEDS[type(order.command)])
-        if isinstance(order.command, c.HandOver):
+    earlier.recognise(turn)
+    orders = [order for order in turn.open_orders(c.Decree) if not turn.fails_by_ruling(order)]
+    doomed = _foresee(turn, orders, pay_income)
+    for failure in doomed.values():
+        _refuse(turn, failure)
+    for failure in _play(turn, [o for o in orders if o.key not in doomed], pay_income):
+        _refuse(turn, failure)
+
+
+def _foresee(
+    turn: Turn, orders: Sequence[Order[c.Decree]], pay_income: PayIncome
+) -> dict[str, _Failure]:
+    """The orders that would break off in the middle, by key."""
+    doomed: dict[str, _Failure] = {}
+    while True:
+        left = [order for order in orders if order.key not in doomed]
+        if not any(_has_several_parts(order.command) for order in left):
+            return doomed
+        copy = replace(turn, game=deepcopy(turn.game), memo=deepcopy(turn.memo), events=[])
+        failure = next((f for f in _play(copy, left, pay_income) if f.spoils), None)
+        if failure is None:
+            return doomed
+        # One that failed in an earlier step may have lacked only what this one had taken.
+        doomed = {key: other for key, other in doomed.items() if other.step >= failure.step}
+        doomed[failure.order.key] = failure
+
+
+def _play(
+    turn: Turn, orders: Sequence[Order[c.Decree]], pay_income: PayIncome
+) -> Iterator[_Failure]:
+    results: dict[str, list[deeds.Done]] = defaultdict(list)
+    live = {order.key: order for order in orders}
+    for step in _Step:
+        if step is _Step.MONEY and pay_income:
+            pay_income(turn)
+        for order in list(live.values()):
+            done, strict = results[order.key], _has_several_parts(order.command)
+            try:
+                for deed in _deeds_in(turn, order.command, step):
+                    if step is _Step.MONEY and not pay_income:
+                        raise Refused("TN-01", "Money is settled, since the economy stage is over")
+                    for part in deeds.carry_out(turn, deed, order.secret, strict):
+                        done.append(part)
+            except Refused as refusal:
+                del live[order.key]
+                yield _Failure(order, refusal, step, spoils=bool(done))
+            else:
+                if step is _last_step(order.command):
+                    _settle(turn, live.pop(order.key), done)
+        if step is _Step.LAND and any(results.values()):
             territory.review_nations(turn)
 
 
-def move_money(turn: Turn) -> None:
-    """After income, and before upkeep and spending."""
-    for order in turn.open_orders(c.GrantMoney):
-        _carry_out(turn, order, _move_money)
+def _deeds_in(turn: Turn, decree: c.Decree, step: _Step) -> Iterator[c.Decree]:
+    for deed in decree.deeds if isinstance(decree, c.Several) else (decree,):
+        if _step_of(deed.parts[0]) is step:
+            yield from deeds.for_each_nation(turn.game, deed)
 
 
-def _carry_out(turn: Turn, order: Order[c.Decree], deed: Callable[[Turn, Any], str]) -> None:
-    with turn.judging(order):
-        if not turn.fails_by_ruling(order):
-            story = deed(turn, order)
-            story += f" ({reason})" if (reason := order.command.reason) else ""
-            turn.tell(Topic.RULING, "TN-06", story, order.command.nation, order.audience)
-            turn.settle(order, Status.DONE, story)
+def _step_of(part: c.Decree) -> _Step:
+    if isinstance(part, c.HandOver):
+        return _Step.LAND
+    return _Step.MONEY if isinstance(part, c.GrantMoney) else _Step.OTHER
 
 
-def _move_money(turn: Turn, order: Order[c.GrantMoney]) -> str:
-    """A fine takes what there is. The story names the whole, so as not to tell what that was."""
-    grant = order.command
-    story = grants.story_of(grant, grant.what)
-    if grant.taking:
-        amount = min(grant.amount.amount, accounts.funds(turn, grant.nation))
-        accounts.post(turn, grant.nation, Flow.LOST, amount, "TN-06", story)
-    else:
-        accounts.post(turn, grant.nation, Flow.RECEIVED, grant.amount.amount, "TN-06", story)
-    return story
+def _last_step(decree: c.Decree) -> _Step:
+    return max(map(_step_of, decree.parts))
 
 
-def _hand_over(turn: Turn, order: Order[c.HandOver]) -> str:
-    land, owner = turn.game.territories[order.command.territory], order.command.nation
-    if land.is_sea:
-        raise Refused("TN-06", f"{land.name} is a sea zone")
-    if land.owner == owner:
-        state = f"held by {owner}" if owner else "neutral"
-        raise Refused("TN-06", f"{land.name} is already {state}")
-    if owner and turn.game.nations[owner].standing in (Standing.DISBANDED, Standing.BANNED):
-        raise Refused("CW-05", f"{owner} is out of the game. Clear its Status on Nations first")
-    fate = f"passes to {owner}" if owner else "turns neutral"
-    territory.hand_over(turn, land, owner, Means.RULING, "TN-06", f"{land.name} {fate}")
-    return f"The GM hands {land.name} to {owner}" if owner else f"The GM makes {land.name} neutral"
+def _has_several_parts(decree: c.Decree) -> bool:
+    return len(decree.parts) > 1 or (isinstance(decree, c.Grant) and not decree.nation)
 
 
-def _rename(turn: Turn, order: Order[c.Rename]) -> str:
-    """Only announced here: the name changes on the sheets as the turn ends."""
-    old, new = order.command.nation, order.command.name
-    others = (n for n in turn.game.nations.values() if n.name != old)
-    if rival := next((n for n in others if fold(new) in map(fold, (n.name, *n.aliases))), None):
-        raise Refused("TN-06", f"{rival.name} already goes by that name")
-    for earlier in turn.all_orders(c.Rename):
-        outcome, rename = turn.memo.outcomes.get(earlier.key), earlier.command
-        clash = rename.nation == old or fold(rename.name) == fold(new)
-        if clash and outcome and outcome.status is Status.DONE:
-            raise Refused("TN-06", f"{rename.nation} is being renamed {rename.name} this turn")
-    return f"From next turn {old} is known as {new}"
+def _settle(turn: Turn, order: Order[c.Decree], done: Sequence[deeds.Done]) -> None:
+    status = Status.DONE if all(part.whole for part in done) else Status.PARTIAL
+    result = " ".join(english.sentence(part.result) for part in done)
+    turn.settle(order, status, result or "No nation is in play")
 
 
-def _replace_player(turn: Turn, order: Order[c.ReplacePlayer]) -> str:
-    """Strikes and absences are the player's, and do not stay with the nation."""
-    nation = turn.game.nations[order.command.nation]
-    old, nation.player, nation.conduct = nation.player, order.command.player, Conduct()
-    return f"{nation.player} takes over {nation.name}" + (f" from {old}" if old else "")
-
-
-_DEEDS: dict[type[c.Decree], Callable[[Turn, Any], str]] = {
-    c.GrantUnits: grants.units,
-    c.GrantForces: grants.forces,
-    c.GrantUpgrade: grants.upgrade,
-    c.GrantFigure: grants.figure,
-    c.HandOver: _hand_over,
-    c.Rename: _rename,
-    c.ReplacePlayer: _replace_player,
-}
+def _refuse(turn: Turn, failure: _Failure) -> None:
+    refusal = failure.refusal
+    if _has_several_parts(failure.order.command):
+        refusal = Refused(refusal.rule, f"None of it is done. {refusal.reason}")
+    turn.refuse(failure.order, refusal)

@@ -1,154 +1,174 @@
-"""TN-06: what the GM can grant or take, besides money and land. Each gives its story."""
+"""TN-06: the GM grants or takes forces and upgrades. Each returns the lot that changed hands."""
+
+from collections import Counter
+from dataclasses import replace
 
 from gmtools import english, limits
-from gmtools.model.catalogue import Domain
+from gmtools.model.catalogue import Domain, RatedUnit
 from gmtools.model.commands import decrees as c
 from gmtools.model.commands.decrees import Figure
 from gmtools.model.fleets import Fleet, Ship
-from gmtools.model.game import Game, Nation, Territory
-from gmtools.model.orders import Order
-from gmtools.model.records import Mood
-from gmtools.model.systems import System
+from gmtools.model.game import Game
+from gmtools.model.stats import INCOME, POSITIONS, SATISFACTION
 from gmtools.model.units import Arm
 from gmtools.rules.dice_combat import upgrades
 from gmtools.rules.dice_combat.sea import shipyards
+from gmtools.rules.gm.lots import Lot, Terms
+from gmtools.rules.rulings import NO_STAT
+from gmtools.rules.society.permissions import may_station
 from gmtools.rules.state import Refused, Turn
 
-_HIGHEST_TIER, _HIGHEST_SKILL = 5, 10
-_SYSTEMS = {
-    Figure.SATISFACTION: System.SATISFACTION,
-    Figure.INCOME: System.TREASURY,
-    Figure.MISSILE_TIER: System.RATIO,
-    Figure.NUCLEAR_TIER: System.RATIO,
-    Figure.COVERT_SKILL: System.COVERT,
-    Figure.SHIPYARD: System.DICE,
-}
+_STATS = {Figure.INCOME: INCOME, Figure.SATISFACTION: SATISFACTION}
 
 
-def story_of(grant: c.Grant, what: str) -> str:
-    if grant.taking:
-        return f"The GM takes {what} from {grant.nation}"
-    return f"The GM grants {what} to {grant.nation}"
+def stat_of(grant: c.Grant) -> str:
+    """The stat that news of a grant gives away, should the GM keep it private."""
+    match grant:
+        case c.GrantMoney():
+            return INCOME
+        case c.GrantUnits():
+            return english.plural(grant.unit.arm)
+        case c.GrantForces():
+            from gmtools.rules.ratio import census  # Loaded only in a game by ratio.
+
+            return census.heading(grant.unit) or POSITIONS
+        case c.GrantFigure():
+            return _STATS.get(grant.figure, NO_STAT)
+    return NO_STAT
 
 
-def _nation(turn: Turn, grant: c.Grant) -> Nation:
-    nation = turn.game.nations[grant.nation]
-    if not nation.in_play:
-        raise Refused("TN-12", f"{nation.name} is out of the game. Hand it some land first")
-    return nation
-
-
-def _check_count(grant: c.GrantUnits | c.GrantForces, has: int, most: int = limits.COUNT) -> None:
+def _check_count(grant: c.CountedGrant, has: int, most: int = limits.COUNT) -> None:
     if grant.taking and has < grant.count:
-        raise Refused("TN-06", f"{grant.nation} has only {has:,} of them")
+        where = f" in {grant.where}" if grant.where else ""
+        few = f"only {grant.so_many(has)}" if has else "no" + grant.so_many(0).removeprefix("0")
+        raise Refused("TN-06", f"{grant.nation} has {few}{where}")
     if not grant.taking and has + grant.count > most:
         raise Refused("TN-06", f"That would be more than {most:,}")
 
 
-def _shore(game: Game, nation: Nation, place: str) -> str:
+def _shore(game: Game, nation: str, place: str) -> str:
     """The sea zone meant by a place, or by none: the capital's, or else the first there is."""
-    lands = [game.territories[place or nation.capital], *game.holdings()[nation.name] * (not place)]
-    zones = (z for land in lands for z in ([land.name] if land.is_sea else game.coasts(land)))
-    if zone := next(zones, ""):
-        return zone
-    raise Refused("TN-06", f"{place or nation.name} has no coast. Name a sea zone")
+    capital = game.territories.get(game.nations[nation].capital)
+    lands = [game.territories[place]] if place else [capital, *game.holdings()[nation]]
+    for land in filter(None, lands):
+        if zones := [land.name] if land.is_sea else game.coasts(land):
+            return zones[0]
+    raise Refused("TN-06", f"{place or nation} has no coast. Name a sea zone")
 
 
-def units(turn: Turn, order: Order[c.GrantUnits]) -> str:
-    grant, nation = order.command, _nation(turn, order.command)
-    if (arm := grant.unit.arm) is Arm.SHIP:
-        return _take_ships(turn.game, grant) if grant.taking else _grant_ships(turn.game, order)
+def units(game: Game, grant: c.GrantUnits, lot: Lot, terms: Terms) -> Lot:
+    nation, arm = game.nations[grant.nation], grant.unit.arm
+    if arm is Arm.SHIP:
+        return _take_ships(game, grant, terms) if grant.taking else _give_ships(game, grant, lot)
     _check_count(grant, nation.forces[arm])
-    nation.forces[arm] += -grant.count if grant.taking else grant.count
-    nation.hidden[arm] += grant.count if order.secret and not grant.taking else 0
-    nation.hidden &= nation.forces
-    return story_of(grant, english.count(grant.count, grant.unit.noun))
+    if grant.taking:
+        lot = terms.share(grant.count, (nation.forces - nation.hidden)[arm], nation.hidden[arm])
+    sign = -1 if grant.taking else 1
+    nation.forces[arm] += sign * grant.count
+    nation.hidden[arm] += sign * int(lot.hidden)
+    return lot
 
 
-def _grant_ships(game: Game, order: Order[c.GrantUnits]) -> str:
-    grant, nation = order.command, game.nations[order.command.nation]
-    fleet = game.fleet(nation.name, grant.fleet)
-    _check_count(grant, len(fleet.ships) if fleet else 0, limits.SHIPS_IN_A_FLEET)
-    if not (fleet and fleet.ships):
-        name = grant.fleet or next(shipyards.unused_names(game, nation.name))
-        fleet = shipyards.found(game, Fleet(name, nation.name, _shore(game, nation, grant.zone)))
-    fleet.ships += [Ship(grant.unit.name, hidden=order.secret) for _ in range(grant.count)]
-    ships = english.count(grant.count, grant.unit.noun)
-    return f"{story_of(grant, ships)}, for {fleet.name} in {fleet.zone}"
-
-
-def _take_ships(game: Game, grant: c.GrantUnits) -> str:
-    fleets = game.afloat(grant.nation, grant.zone or None)
-    ships = [
+def _take_ships(game: Game, grant: c.GrantUnits, terms: Terms) -> Lot:
+    """TN-10 decides between known and hidden ships. Within a fleet, the most damaged go first."""
+    found = [
         (fleet, ship)
-        for fleet in fleets
-        for ship in sorted(fleet.ships, key=lambda ship: (ship.hidden, -ship.damage))
+        for fleet in game.afloat(grant.nation, grant.zone or None)
+        for ship in sorted(fleet.ships, key=lambda ship: (-ship.damage, ship.unpaid))
         if ship.unit == grant.unit.name and grant.fleet in ("", fleet.name)
     ]
-    _check_count(grant, len(ships))
-    for fleet, ship in ships[: grant.count]:
+    _check_count(grant, len(found))
+    taken = sorted(found, key=lambda pair: pair[1].hidden != terms.secret)[: grant.count]
+    for fleet, ship in taken:
         fleet.ships.remove(ship)
-    return story_of(grant, grant.what)
+    ships = tuple(ship for _, ship in taken)
+    return Lot(grant.count, sum(ship.hidden for ship in ships), ships)
 
 
-def forces(turn: Turn, order: Order[c.GrantForces]) -> str:
-    game, grant, nation = turn.game, order.command, _nation(turn, order.command)
-    unit, left = grant.unit, grant.count
-    stacks = [
-        s for s in game.military.of(nation.name, None, grant.place or None) if s.unit == unit.name
+def _give_ships(game: Game, grant: c.GrantUnits, lot: Lot) -> Lot:
+    """Ships that join a secret fleet are secret too, or they would give it away."""
+    fleet = game.fleet(grant.nation, grant.fleet)
+    _check_count(grant, len(fleet.ships) if fleet else 0, limits.SHIPS_IN_A_FLEET)
+    if not (fleet and fleet.ships):
+        names = shipyards.unused_names(game, grant.nation, secret=lot.hidden == lot.count)
+        zone = _shore(game, grant.nation, grant.zone)
+        fleet = shipyards.found(game, Fleet(grant.fleet or next(names), grant.nation, zone))
+    elif fleet.unseen:
+        lot = lot.in_secret()
+    ships = lot.ships or [
+        Ship(grant.unit.name, hidden=bool(lot.hidden)) for _ in range(grant.count)
     ]
+    fleet.ships += ships
+    for ship in ships:  # Its new owner may lack the upgrade that kept it afloat.
+        ship.damage = min(ship.damage, game.stats(grant.nation, ship.unit).hp - 1)
+    return replace(lot, berth=f", for {fleet.name} in {fleet.zone}")
+
+
+def forces(game: Game, grant: c.GrantForces, lot: Lot, terms: Terms) -> Lot:
+    stacks = game.military.of_unit(grant.nation, grant.unit.name, grant.place or None)
     _check_count(grant, sum(stack.count for stack in stacks))
     if grant.taking:
-        for stack in stacks:
-            gone = min(left, stack.count)
-            stack.shrink(gone)
-            left -= gone
-        return story_of(grant, grant.what)
-    is_ship = unit.domain is Domain.SEA
-    place = _shore(game, nation, grant.place) if is_ship else grant.place or nation.capital
-    if unit.domain is Domain.BUILDING and game.territories[place].is_sea:
-        raise Refused("MG-34", f"{place} is a sea zone, where nothing can be built")
-    game.military.add(nation.name, unit.name, place, left, left * order.secret)
-    return f"{story_of(grant, unit.counted(left))}, in {place}"
+        return _take_forces(game, grant, terms)
+    place = _destination(game, grant, terms)
+    if terms.source:
+        _check_holds(game, grant, {place: grant.count})
+    game.military.add(grant.nation, grant.unit.name, place, grant.count, int(lot.hidden))
+    return replace(lot, berth=f", in {place}")
 
 
-def upgrade(turn: Turn, order: Order[c.GrantUpgrade]) -> str:
-    grant, nation = order.command, _nation(turn, order.command)
+def _take_forces(game: Game, grant: c.GrantForces, terms: Terms) -> Lot:
+    military, unit, left, taken = game.military, grant.unit.name, grant.count, Counter[str]()
+    for hidden in (terms.secret, not terms.secret):
+        for stack in military.of_unit(grant.nation, unit, grant.place or None):
+            number = min(left, stack.hidden if hidden else stack.count - stack.hidden)
+            taken[stack.location] += number
+            left -= number
+    if terms.source:
+        _check_holds(game, grant, {place: -number for place, number in taken.items()})
+    unseen = (military.take(grant.nation, unit, *each, terms.secret) for each in (+taken).items())
+    return Lot(grant.count, sum(unseen))
+
+
+def _destination(game: Game, grant: c.GrantForces, terms: Terms) -> str:
+    if grant.unit.domain is Domain.SEA:
+        return _shore(game, grant.nation, grant.place)
+    home = game.territories.get(game.nations[grant.nation].capital)
+    land = game.territories.get(grant.place, home)
+    # In "move 2 infantry in Chile from Andes to Brazil", Chile is only where they come from.
+    if land and terms.source and terms.source.where == land.name:
+        land = land if may_station(game, grant.nation, land) else home
+    if land is None:
+        raise Refused("TN-12", f"{grant.nation} has no capital. Name a place")
+    if grant.unit.domain is Domain.BUILDING and land.is_sea:
+        raise Refused("MG-34", f"{land.name} is a sea zone, where nothing can be built")
+    return land.name
+
+
+def _check_holds(game: Game, grant: c.GrantForces, changes: dict[str, int]) -> None:
+    """MG-33: a move leaves no troops or aircraft at sea without a ship under them."""
+    from gmtools.rules.ratio import holds  # Loaded only in a game by ratio.
+
+    for zone in (place for place in changes if game.territories[place].is_sea):
+        afloat = Counter[RatedUnit]()
+        for stack in game.military.of(grant.nation, None, zone):
+            afloat[game.military.catalogue[stack.unit]] += stack.count
+        before = holds.overboard(afloat)
+        afloat[grant.unit] += changes[zone]
+        if adrift := holds.overboard(+afloat) - before:
+            units = english.join(unit.counted(number) for unit, number in adrift.items())
+            raise Refused("MG-33", f"{grant.nation} would have no ship for {units} in {zone}")
+
+
+def upgrade(turn: Turn, grant: c.GrantUpgrade, terms: Terms) -> Lot:
+    game, nation = turn.game, turn.game.nations[grant.nation]
     if grant.taking is not (grant.upgrade in nation.upgrades):
         has = "does not have" if grant.taking else "already has"
         raise Refused("CW-16", f"{nation.name} {has} {grant.upgrade}")
-    unit = turn.game.upgrades[grant.upgrade].unit
-    others = (name for name in nation.upgrades if turn.game.upgrades[name].unit != unit)
+    unit = game.upgrades[grant.upgrade].unit
+    if terms.source and not grant.taking and (old := game.upgrade_of(nation.name, unit)):
+        reason = f"{nation.name} would lose {old.name}, since a unit type has one upgrade at most"
+        raise Refused("CW-16", f"{reason}. Take that from it first")
+    others = (name for name in nation.upgrades if game.upgrades[name].unit != unit)
     nation.upgrades = (*others, *[grant.upgrade] * (not grant.taking))
     upgrades.keep_afloat(turn, nation.name)
-    return story_of(grant, grant.upgrade)
-
-
-def figure(turn: Turn, order: Order[c.GrantFigure]) -> str:
-    game, grant, nation = turn.game, order.command, _nation(turn, order.command)
-    if not game.switches.has(system := _SYSTEMS[grant.figure]):
-        raise Refused("TN-04", f"This game is played without {system.noun}")
-    change = -grant.count if grant.taking else grant.count
-    match grant.figure:
-        case Figure.SATISFACTION:
-            cause = grant.reason or "the GM's ruling"
-            turn.memo.moods.append(Mood(nation.name, change, cause, order.audience))
-        case Figure.INCOME:
-            nation.income = max(0, nation.income + change)
-            nation.hidden_income += max(0, change) * order.secret
-        case Figure.MISSILE_TIER:
-            nation.missile_tier = max(0, min(nation.missile_tier + change, _HIGHEST_TIER))
-        case Figure.NUCLEAR_TIER:
-            nation.nuclear_tier = max(0, min(nation.nuclear_tier + change, _HIGHEST_TIER))
-        case Figure.COVERT_SKILL:
-            skill = min(nation.covert_skill + change, _HIGHEST_SKILL)
-            nation.covert_skill = max(-_HIGHEST_SKILL, skill)
-        case Figure.SHIPYARD:
-            _change_shipyard(game, game.territories[grant.place or nation.capital], change)
-    return story_of(grant, grant.what)
-
-
-def _change_shipyard(game: Game, land: Territory, levels: int) -> None:
-    if land.is_sea or not game.coasts(land):
-        raise Refused("CW-12", f"{land.name} has no shipyard on a coast")
-    land.shipyard = max(0, min(land.shipyard + levels, limits.COUNT))
+    return Lot(1)

@@ -82,15 +82,19 @@ def _evacuate(turn: Turn, stacks: Iterable[Stack], by_force: bool) -> None:
 
 
 def _capture(turn: Turn, land: Territory) -> None:
-    """MG-34: buildings go with the land. Neutral land keeps none."""
+    """MG-34: buildings go with the land, and a secret one stays secret. Neutral land keeps none."""
     military, taken = turn.game.military, []
     for stack in military.at(land.name, Domain.BUILDING):
         if stack.nation != land.owner:
-            count = stack.count
+            count, hidden, unit = stack.count, stack.hidden, military.catalogue[stack.unit]
             stack.shrink(count)
+            _tell_owner(turn, stack.nation, unit, hidden, land.name)
             if land.owner:
-                military.add(land.owner, stack.unit, land.name, count)
-                taken.append((stack.unit, count))
+                military.add(land.owner, stack.unit, land.name, count, hidden)
+                taken.append((stack.unit, count - hidden))
+            if land.owner and hidden:
+                story = f"{land.owner} finds {unit.counted(hidden)} hidden in {land.name}"
+                turn.tell(Topic.WAR, "MG-34", story, land.owner, (land.owner,))
     if buildings := describe(taken, military.catalogue):
         story = f"{land.owner} takes over {buildings} in {land.name}"
         turn.tell(Topic.WAR, "MG-34", story, land.owner)

@@ -176,6 +176,8 @@ def carry_out(turn: Turn, draft: Draft) -> None:
     """The public is told only of the units that it knows about (TN-10)."""
     muster, order, goal = draft.muster, draft.order, draft.target
     moving, ships = draft.of(Role.LINE), draft.of(Role.FLEET)
+    if any(muster.known(body) < body.count for body in draft.bodies):
+        turn.unseen.add(order.key)
     if turn.fails_by_ruling(order):
         muster.release(draft.bodies)
         return

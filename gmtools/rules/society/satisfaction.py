@@ -6,7 +6,7 @@ from gmtools import english
 from gmtools.model.commands.society import HistoricalEvent
 from gmtools.model.events import EVERYONE, Battle, Event, Handover, Topic, Victor
 from gmtools.model.game import Nation
-from gmtools.model.orders import Status
+from gmtools.model.orders import Order, Status
 from gmtools.model.records import Mood
 from gmtools.model.rule_values.society import SatisfactionRules
 from gmtools.model.stats import POSITIONS, SATISFACTION
@@ -46,7 +46,7 @@ def explain(moods: Iterable[Mood]) -> str:
 
 
 def settle(turn: Turn, combat: Combat) -> None:
-    eventful = {order.nation for order in turn.open_orders(HistoricalEvent)}
+    eventful = {order.nation for order in turn.open_orders(HistoricalEvent) if _is_news(order)}
     _note_events(turn)
     _note_demands(turn)
     by_nation: dict[str, list[Mood]] = {}
@@ -56,6 +56,10 @@ def settle(turn: Turn, combat: Combat) -> None:
         _change(turn, nation, by_nation.get(nation.name, []), nation.name in eventful)
         _desert(turn, nation, combat)
         _topple(turn, nation)
+
+
+def _is_news(event: Order[HistoricalEvent]) -> bool:
+    return not event.secret and event.ruling.forced is not False
 
 
 def _desert(turn: Turn, nation: Nation, combat: Combat) -> None:

@@ -30,11 +30,13 @@ def pay_tolls(turn: Turn, order: Order[Move], route: list[Leg]) -> None:
     if not tolls or sum(tolls.values()) > accounts.balance(turn, order.nation):
         return
     turn.memo.tolls[order.key] = list(tolls)
+    fleet = game.fleet(order.nation, order.command.fleet)
+    secret = order.secret or bool(fleet and fleet.ships and fleet.unseen)
     for name, toll in tolls.items():
         accounts.pay(turn, order, toll, "CW-42", f"the toll for {order.command.fleet} at {name}")
         owner = canals.keeper(game, game.canals[name])
         game.pending.append(
-            Pending(game.turn + 1, owner, Awaited.TOLL, name, order.nation, order.secret, toll)
+            Pending(game.turn + 1, owner, Awaited.TOLL, name, order.nation, secret, toll)
         )
 
 

@@ -17,9 +17,9 @@ STILL_LISTED = "; ships that were built openly still show in a public list of fl
 def fleet_afloat(game: Game, nation: str, name: str, rule: str) -> Fleet:
     fleet = game.fleet(nation, name)
     if fleet is None:
-        raise Refused(rule, f"{nation} has no fleet called {name}")
+        raise Refused(rule, f"{nation} has no fleet called {name}", private=True)
     if not fleet.ships:
-        raise Refused(rule, f"{fleet.name} has no ships")
+        raise Refused(rule, f"{fleet.name} has no ships", private=True)
     return fleet
 
 

@@ -72,7 +72,7 @@ def _yard(turn: Turn, order: Order[Build], fleet: Fleet | None) -> Territory:
         forbid(order, "CW-13", reason)
     if yard.shipyard < unit.shipyard:
         needs = f"{unit.noun_plural.capitalize()} need a level {unit.shipyard} shipyard"
-        forbid(order, "CW-13", f"{needs}, and {yard.name} has level {yard.shipyard}")
+        forbid(order, "CW-13", f"{needs}, and {yard.name} has level {yard.shipyard}", private=True)
     return yard
 
 
@@ -91,7 +91,7 @@ def _new_berths(
         f for f in own if (nation, f.name) in turn.memo.new_fleets and f.unseen == order.secret
     ]
     yield from ((fleet, limit - len(fleet.ships)) for fleet in fresh)
-    names = iter([named]) if named else unused_names(game, nation)
+    names = iter([named]) if named else unused_names(game, nation, order.secret)
     for zone in zones:
         free = (
             1 if order.ruling.allow else game.rules.fleets.in_a_zone - len(game.afloat(zone=zone))
@@ -101,8 +101,10 @@ def _new_berths(
     yield from ((fleet, limit - len(fleet.ships)) for fleet in own if fleet not in fresh)
 
 
-def unused_names(game: Game, nation: str) -> Iterator[str]:
-    names = (f"{english.ordinal(number)} Fleet" for number in count(1))
+def unused_names(game: Game, nation: str, secret: bool) -> Iterator[str]:
+    """TN-10: secret fleets are numbered apart, or a gap among the others would betray one."""
+    noun = "Task Force" if secret else "Fleet"
+    names = (f"{english.ordinal(number)} {noun}" for number in count(1))
     return (name for name in names if not game.fleet(nation, name))
 
 

@@ -42,9 +42,14 @@ def _transfer(turn: Turn, order: Order[Transfer]) -> None:
         source.ships.remove(ship)
         target.ships.append(ship)
     what = describe(ship.unit for ship in ships)
-    audience = (order.nation,) if any(ship.hidden for ship in ships) else order.audience
-    story = f"{order.nation} transfers {what} from {source.name} to {target.name}"
-    turn.tell(Topic.FLEETS, "CW-40", story, order.nation, audience)
+    way = f"from {source.name} to {target.name}"
+    if known := describe(ship.unit for ship in ships if not ship.hidden):
+        story = f"{order.nation} transfers {known} {way}"
+        turn.tell(Topic.FLEETS, "CW-40", story, order.nation, order.audience)
+    if hidden := describe(ship.unit for ship in ships if ship.hidden):
+        turn.unseen.add(order.key)
+        story = f"{order.nation} transfers {hidden} {way}"
+        turn.tell(Topic.FLEETS, "CW-40", story, order.nation, (order.nation,))
     shows = STILL_LISTED if order.secret and not all(ship.hidden for ship in ships) else ""
     turn.settle(order, Status.DONE, f"Transferred {what}{shows}")
 

@@ -94,5 +94,6 @@ def repair(turn: Turn, moved: set[Fleet]) -> None:
             for ship in fleet.ships:
                 ship.damage = 0
             story = f"{fleet.title} is repaired"
-            turn.tell(Topic.FLEETS, "CW-15", story, order.nation, order.audience)
+            audience = (order.nation,) if fleet.unseen else order.audience
+            turn.tell(Topic.FLEETS, "CW-15", story, order.nation, audience)
             turn.settle(order, Status.DONE, f"Repaired {mended} HP")
