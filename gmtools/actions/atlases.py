@@ -9,6 +9,8 @@ from gmtools.hosts import files, outputs
 from gmtools.problems import InputError, Problem, Unreadable, quote
 from gmtools.reports.map.atlas import Atlas
 from gmtools.reports.map.pictures import open_picture
+from gmtools.reports.map.spots import mark_spots
+from gmtools.reports.map.tracing import Pin, Tracing
 from gmtools.reports.map.world import stock_world
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.rules import MAP_IMAGE
@@ -78,10 +80,6 @@ class MappedBook:
             raise self.complaint(f"{picture.name}: {error}") from None
 
     def _traced(self, picture: Path, spots: Path | None, listed: int) -> Atlas:
-        # These load scipy, which the stock world does without.
-        from gmtools.reports.map.spots import mark_spots
-        from gmtools.reports.map.tracing import Pin, Tracing
-
         try:
             opened = open_picture(self._read(picture))
         except Unreadable as error:

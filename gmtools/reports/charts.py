@@ -1,27 +1,90 @@
 """Draws a stat over the turns, with the nations that stand out in colour."""
 
 import io
+import math
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from itertools import count
+from typing import NamedTuple
 
-from matplotlib import style
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.ticker import MaxNLocator
-from PIL import Image
+from PIL import Image, ImageDraw
 
-from gmtools.colours import Colour, as_hex
+from gmtools.colours import Colour
 from gmtools.reports.map import lettering
+from gmtools.reports.map.lettering import INK, WHITE
 from gmtools.reports.series import Series
 
 NAMED = 10
-_INK, _FAINT, _GRID = "#1c1e24", "#c9ccd2", "#e8e9ec"
-_LABEL_SIZE = 11.5
+WIDTH, HEIGHT = 832, 546
+_MARGIN, _TOP = 25, 92
+_TEXT_SIZE, _LINE_HEIGHT, _LONGEST_NAME = 23, 29, 256
+_MUTED, _FAINT, _GRID = (90, 95, 105), (201, 204, 210), (228, 230, 234)
+_FINENESS = 3
+"""Pillow's lines have jagged edges, so all is drawn this much larger and then reduced."""
+
+Spot = tuple[float, float]
+
+
+class Label(NamedTuple):
+    """`anchor` is the side of the text that is at `spot`: l, m or r."""
+
+    text: str
+    spot: Spot
+    anchor: str = "l"
+    ink: Colour = INK
+    style: str = "Regular"
+    size: int = _TEXT_SIZE
+
+
+class Drawing:
+    """Shapes, and labels that go over them."""
+
+    def __init__(self) -> None:
+        self.labels: list[Label] = []
+        self._shapes = Image.new("RGB", (WIDTH * _FINENESS, HEIGHT * _FINENESS), WHITE)
+        self._pen = ImageDraw.Draw(self._shapes)
+
+    def line(self, spots: Sequence[Spot], ink: Colour, width: float) -> None:
+        fine = [(x * _FINENESS, y * _FINENESS) for x, y in spots]
+        self._pen.line(fine, ink, round(width * _FINENESS), joint="curve")
+
+    def dot(self, spot: Spot, ink: Colour, radius: float) -> None:
+        sides = (middle + reach for reach in (-radius, radius) for middle in spot)
+        self._pen.ellipse([side * _FINENESS for side in sides], ink)
+
+    def box(self, left: float, top: float, right: float, bottom: float, ink: Colour) -> None:
+        """On whole pixels, and at least one across, so that its edges are sharp."""
+        x, y = round(left), round(top)
+        sides = x, y, max(round(right), x + 1), max(round(bottom), y + 1)
+        self._shapes.paste(ink, [side * _FINENESS for side in sides])
+
+    def image(self) -> Image.Image:
+        image = self._shapes.copy()
+        pen = ImageDraw.Draw(image)
+        for label in self.labels:
+            text, font = lettering.typeset(label.text, label.style, label.size * _FINENESS)
+            x, baseline = label.spot[0], round(label.spot[1] + label.size / 3)
+            at = x * _FINENESS, baseline * _FINENESS
+            pen.text(at, text, label.ink, font, f"{label.anchor}s")
+        return image.reduce(_FINENESS)
+
+
+class _Scale(NamedTuple):
+    """Puts the values from `low` to `high` at the pixels from `start` to `end`."""
+
+    low: float
+    high: float
+    start: float
+    end: float
+
+    def __call__(self, value: float) -> float:
+        return self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start)
 
 
 def chart_png(series: Series, colours: Mapping[str, Colour], minors: Collection[str]) -> bytes:
+    return small_png(chart(series, colours, minors).image())
+
+
+def chart(series: Series, colours: Mapping[str, Colour], minors: Collection[str]) -> Drawing:
     """Lines, or bars while there is only one turn. Of satisfaction, the lowest are named."""
     turns = sorted({turn for line in series.values.values() for turn in line})
     sign = 1 if series.key == "satisfaction" else -1
@@ -30,23 +93,16 @@ def chart_png(series: Series, colours: Mapping[str, Colour], minors: Collection[
     chosen = sorted(played, key=lambda name: (sign * last[name], name))[:NAMED]
     named = {name: last[name] for name in sorted(chosen, key=lambda name: -last[name])}
     inks = {name: _ink(colours[name]) for name in named}
-    with style.context(["default", {"font.size": _LABEL_SIZE, "text.parse_math": False}]):
-        figure = Figure(figsize=(6.4, 4.2), dpi=130)
-        canvas, axes = FigureCanvasAgg(figure), figure.add_subplot()
-        axes.spines[:].set_visible(False)
-        axes.tick_params(length=0, colors=_INK)
-        axes.set_axisbelow(True)
-        if len(turns) == 1:
-            _bars(axes, named, inks)
-            figure.subplots_adjust(0.34, 0.04, 0.9, 0.84)
-        else:
-            _lines(axes, series, named, inks)
-            figure.subplots_adjust(0.1, 0.13, 0.62, 0.84)
-        figure.text(0.03, 0.93, series.title, size=15, weight="bold", color=_INK)
-        figure.text(0.03, 0.875, _scope(turns, len(named), len(played), sign), color="#5a5f69")
-        canvas.draw()  # type: ignore[no-untyped-call]
-    size, pixels = canvas.get_width_height(), canvas.buffer_rgba()  # type: ignore[no-untyped-call]
-    return small_png(Image.frombytes("RGBA", size, bytes(pixels)))
+    drawing = Drawing()
+    drawing.labels += [
+        Label(series.title, (_MARGIN, 28), style="Bold", size=30),
+        Label(_scope(turns, len(named), len(played), sign), (_MARGIN, 61), ink=_MUTED),
+    ]
+    if len(turns) == 1:
+        _bars(drawing, named, inks)
+    else:
+        _lines(drawing, series, turns, named, inks)
+    return drawing
 
 
 def small_png(image: Image.Image) -> bytes:
@@ -64,55 +120,102 @@ def _scope(turns: Sequence[int], named: int, nations: int, sign: int) -> str:
     return f"{span}: the {named} {which} of {nations:,} players"
 
 
-def _ink(colour: Colour) -> str:
+def _ink(colour: Colour) -> Colour:
     """A pale colour is darkened until it shows on white."""
     red, green, blue = colour
     shade = min(1.0, 175 / max(1.0, 0.3 * red + 0.59 * green + 0.11 * blue))
-    return as_hex((int(red * shade), int(green * shade), int(blue * shade)))
+    return int(red * shade), int(green * shade), int(blue * shade)
 
 
-def _label(axes: Axes, name: str, suffix: str, place: tuple[float, float], align: str) -> None:
-    """`place` is in parts of the axes. The font is one that has the name's letters."""
-    text, font = lettering.typeset(lettering.shorten(name, 22) + suffix, "Regular", 16)
-    face = FontProperties(fname=str(font.path), size=_LABEL_SIZE + 1)
-    axes.text(*place, text, font=face, ha=align, va="center", color=_INK, transform=axes.transAxes)
+def _figure(value: float) -> str:
+    return f"{round(value):,}".replace("-", "−")
 
 
-def _bars(axes: Axes, named: Mapping[str, float], inks: Mapping[str, str]) -> None:
-    rows = max(len(named), 5)
-    bars = axes.barh(range(len(named)), list(named.values()), 0.7, color=list(inks.values()))
-    axes.bar_label(bars, [f"{value:,.0f}" for value in named.values()], padding=4, color=_INK)
-    axes.set(xticks=[], yticks=[], ylim=(rows - 0.5, -0.5), xlim=(0, max(1, *named.values())))
-    for row, name in enumerate(named):
-        _label(axes, name, "", (-0.02, 1 - (row + 0.5) / rows), "right")
+def _widest(texts: Collection[str]) -> float:
+    widths = (lettering.measure(text, _TEXT_SIZE * _FINENESS, "Regular")[0] for text in texts)
+    return max(widths, default=0) / _FINENESS
 
 
-def _lines(axes: Axes, series: Series, named: Mapping[str, float], inks: Mapping[str, str]) -> None:
-    for name, line in series.values.items():
-        look = (inks[name], 2.2, 3) if name in named else (_FAINT, 0.8, 2)
-        axes.plot(list(line), list(line.values()), color=look[0], linewidth=look[1], zorder=look[2])
-    axes.margins(x=0)
-    axes.grid(axis="y", color=_GRID)
-    axes.set_xlabel("Turn", color=_INK)
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
-    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-    low, high = axes.get_ylim()
-    ends = [(value - low) / (high - low) for value in named.values()]
-    for name, end, height in zip(named, ends, _spread(ends), strict=True):
-        leader: dict[str, Any] = {
-            "color": inks[name],
-            "transform": axes.transAxes,
-            "clip_on": False,
-        }
-        axes.plot([1, 1.08], [end, height], linewidth=0.8, **leader)
-        axes.plot([1.08], [height], marker="o", markersize=6, **leader)
-        _label(axes, name, f"  {named[name]:,.0f}", (1.11, height), "left")
+def _fitted(name: str) -> str:
+    """On one line, and cut short where it is too wide."""
+    whole = " ".join(name.split())
+    shorter = (lettering.shorten(whole, longest) for longest in range(60, 0, -1))
+    return next(text for text in shorter if _widest([text]) <= _LONGEST_NAME)
 
 
-def _spread(heights: Sequence[float], gap: float = 0.075) -> list[float]:
+def _bars(drawing: Drawing, named: Mapping[str, float], inks: Mapping[str, Colour]) -> None:
+    """A bar below zero goes left, and has its figure on the other side of zero."""
+    names, figures = list(map(_fitted, named)), list(map(_figure, named.values()))
+    low, high = min([0, *named.values()]), max([0, *named.values()])
+    left, right = _MARGIN + _widest(names) + 12, WIDTH - _MARGIN - _widest(figures) - 8
+    across = _Scale(low, high if high > low else 1, left, right)
+    pitch = (HEIGHT - _MARGIN - _TOP) / max(len(named), 5)
+    for row, (name, value) in enumerate(named.items()):
+        y, start, end = _TOP + (row + 0.5) * pitch, across(min(value, 0)), across(max(value, 0))
+        drawing.box(start, y - 0.35 * pitch, end, y + 0.35 * pitch, inks[name])
+        drawing.labels += [
+            Label(names[row], (left - 12, y), "r"),
+            Label(figures[row], (end + 8, y)),
+        ]
+
+
+def _lines(
+    drawing: Drawing,
+    series: Series,
+    turns: Sequence[int],
+    named: Mapping[str, float],
+    inks: Mapping[str, Colour],
+) -> None:
+    names, figures = list(map(_fitted, named)), list(map(_figure, named.values()))
+    key = WIDTH - _MARGIN - _widest(figures) - 12 - _widest(names)
+    values = [value for line in series.values.values() for value in line.values()]
+    across, up = _axes(drawing, turns, values, key - 48)
+    for name in [*(name for name in series.values if name not in named), *reversed([*named])]:
+        ink, width = (inks[name], 4) if name in named else (_FAINT, 1.4)
+        spots = [(across(turn), up(value)) for turn, value in sorted(series.values[name].items())]
+        drawing.line(spots, ink, width)
+        if len(spots) == 1:
+            drawing.dot(spots[0], ink, width + 1)
+    ends = list(map(up, named.values()))
+    for row, (name, y) in enumerate(zip(named, _spread(ends, up.end, up.start), strict=True)):
+        drawing.line([(across.end, ends[row]), (key - 15, y)], inks[name], 1.4)
+        drawing.dot((key - 15, y), inks[name], 6)
+        drawing.labels += [
+            Label(names[row], (key, y)),
+            Label(figures[row], (WIDTH - _MARGIN, y), "r", style="Semibold"),
+        ]
+
+
+def _axes(
+    drawing: Drawing, turns: Sequence[int], values: Sequence[float], right: float
+) -> tuple[_Scale, _Scale]:
+    """Draws the grid with its figures, and gives the scales across and up."""
+    low, high = min(values), max(values)
+    margin = (high - low) / 20 if high - low >= 1 else 1.2
+    up = _Scale(low - margin, high + margin, HEIGHT - 76, _TOP)
+    levels = {level: _figure(level) for level in _ticks(up.low, up.high, 8)}
+    across = _Scale(turns[0], turns[-1], _MARGIN + _widest(levels.values()) + 10, right)
+    for level, figure in levels.items():
+        drawing.box(across.start, up(level), across.end, up(level), _GRID)
+        drawing.labels.append(Label(figure, (across.start - 10, up(level)), "r", _MUTED))
+    room = (across.end - across.start) / (_widest([str(turns[-1])]) + 20)
+    for turn in _ticks(turns[0], turns[-1], max(2, min(8, room))):
+        drawing.labels.append(Label(str(turn), (across(turn), up.start + 22), "m", _MUTED))
+    drawing.labels.append(Label("Turn", ((across.start + right) / 2, up.start + 51), "m", _MUTED))
+    return across, up
+
+
+def _ticks(low: float, high: float, most_steps: float) -> range:
+    """Round whole numbers from `low` to `high`."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if high - low <= step * most_steps)
+    return range(math.ceil(low / step) * step, math.floor(high) + 1, step)
+
+
+def _spread(heights: Sequence[float], top: float, bottom: float) -> list[float]:
     """Heights from the top down, moved apart as little as will keep labels from touching."""
     placed: list[float] = []
     for rank, height in enumerate(heights):
-        floor = (len(heights) - 1 - rank) * gap
-        placed.append(max(floor, min(height, placed[-1] - gap if placed else 1.0)))
+        lowest = bottom - (len(heights) - 1 - rank) * _LINE_HEIGHT
+        placed.append(min(lowest, max(height, placed[-1] + _LINE_HEIGHT if placed else top)))
     return placed

@@ -1,1 +1,1 @@
-"""The political map. Only this package loads numpy, Pillow and scipy."""
+"""The political map, drawn with numpy and Pillow."""

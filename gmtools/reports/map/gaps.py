@@ -1,12 +1,12 @@
 """Finds the holes in a border through which territories leak into one another."""
 
 from collections.abc import Iterable, Mapping, Sequence
-
-import numpy as np
-from scipy import ndimage
+from itertools import islice
 
 from gmtools.reports.map import rasters
 from gmtools.reports.map.atlas import Box, Point
+
+_THICKNESSES = (1, 2, 4, 8)
 
 
 def find_gaps(
@@ -14,11 +14,12 @@ def find_gaps(
 ) -> list[Point]:
     """Thickens the region's lines until it falls into rooms, and gives the doors between points."""
     inside = regions[rasters.window(box)] == region
-    depth = ndimage.distance_transform_cdt(np.pad(inside, 1))[1:-1, 1:-1]
     best: list[Point] = []
     most_rooms = 1
-    for thickness in (1, 2, 4, 8):
-        cores, _ = ndimage.label(depth > thickness)
+    for thickness, left in enumerate(islice(rasters.peelings(inside), _THICKNESSES[-1] + 1)):
+        if thickness not in _THICKNESSES:
+            continue
+        cores, _ = rasters.connected(left)
         rooms = rasters.grow(cores, inside, 4 * thickness + 8)
         occupied = {int(rooms[y - box.top, x - box.left]) for x, y in points} - {0}
         if len(occupied) > most_rooms:

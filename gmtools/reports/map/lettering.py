@@ -25,9 +25,7 @@ def _own_font(style: str, size: int) -> Font:
     if package and package.origin:
         path = Path(package.origin).with_name("files") / f"SourceSansPro-{style}.ttf"
         with path.open("rb") as file:
-            font = ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
-        font.path = path  # The charts load it again from there.
-        return font
+            return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
     fallback = ImageFont.load_default(size)
     assert isinstance(fallback, Font)
     return fallback

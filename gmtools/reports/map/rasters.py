@@ -72,6 +72,39 @@ def extents(labels: Whole) -> dict[int, Extent]:
     return {int(n): Extent(Box(*boxes[n].tolist()), int(areas[n])) for n in np.flatnonzero(areas)}
 
 
+def connected(mask: Mask) -> tuple[Whole, int]:
+    """Numbers the mask's separate areas from 1 in reading order, and gives their count.
+
+    Pixels that meet only at a corner are separate. The work is done on runs along the rows, of
+    which a map has far fewer than it has pixels.
+    """
+    stride = mask.shape[1] + 1  # A blank column ends each row's last run.
+    changes = np.flatnonzero(np.diff(np.pad(mask, ((0, 0), (0, 1))).ravel(), prepend=False))
+    starts, ends = changes[::2], changes[1::2]
+    first_above = np.searchsorted(ends, starts - stride, "right")
+    touching = np.searchsorted(starts, ends - stride, "left") - first_above
+    below = np.repeat(np.arange(starts.size), touching)
+    above = np.arange(below.size) + (first_above + touching - np.cumsum(touching))[below]
+    leaders = _leaders(starts.size, above, below)
+    leads = leaders == np.arange(starts.size)
+    labels = np.zeros(mask.shape, np.int32)
+    labels[mask] = np.repeat(np.cumsum(leads, dtype=np.int32)[leaders], ends - starts)
+    return labels, int(leads.sum())
+
+
+def _leaders(count: int, ones: Whole, others: Whole) -> Whole:
+    """For each number below `count`, the lowest that a chain of these pairs joins it to."""
+    leaders = np.arange(count)
+    while ones.size:
+        np.minimum.at(leaders, np.maximum(ones, others), np.minimum(ones, others))
+        while not np.array_equal(leaders, higher_up := leaders[leaders]):
+            leaders = higher_up
+        ones, others = leaders[ones], leaders[others]
+        apart = ones != others
+        ones, others = ones[apart], others[apart]
+    return leaders
+
+
 def window(box: Box) -> tuple[slice, slice]:
     return slice(box.top, box.bottom), slice(box.left, box.right)
 
@@ -92,7 +125,7 @@ def grow(labels: Whole, into: Mask, steps: int) -> Whole:
     return np.ascontiguousarray(padded[1:-1, 1:-1])
 
 
-def _depths(mask: Mask) -> Iterator[Mask]:
+def peelings(mask: Mask) -> Iterator[Mask]:
     """The mask, then what is left each time that its rim is peeled off."""
     mask = np.pad(mask, 1)
     while mask.any():
@@ -109,7 +142,7 @@ def heart(labels: Whole, label: int, extent: Extent) -> Point:
     mask = labels[window(box)][::step, ::step] == label
     if not mask.any():
         mask, step = labels[window(box)] == label, 1
-    layers = list(_depths(mask))
+    layers = list(peelings(mask))
     ys, xs = np.nonzero(layers[len(layers) * 3 // 4])
     best = np.argmin((xs - xs.mean()) ** 2 + (ys - ys.mean()) ** 2)
     return box.left + int(xs[best]) * step, box.top + int(ys[best]) * step

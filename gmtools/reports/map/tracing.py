@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
 from gmtools import english
 from gmtools.problems import Problem
@@ -57,7 +56,7 @@ class Tracing:
     def __init__(self, picture: Picture, pins: Sequence[Pin]) -> None:
         image = self.image = picture.image
         self._artwork, lines = read_lines(picture)
-        self._enclosed, count = ndimage.label(~lines)
+        self._enclosed, count = rasters.connected(~lines)
         self._extents = rasters.extents(self._enclosed)
         self._pinned: dict[int, list[Pin]] = {}
         self._stray: list[Pin] = []
