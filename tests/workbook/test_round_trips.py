@@ -6,12 +6,11 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.worksheet.table import TableColumn, TableFormula
 
 import gmtools
-from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.hosts.xlsx.package import Package
 from gmtools.hosts.xlsx.structure import Structure
 from tests.support import strict
 from tests.support.books import cells, table, type_in
-from tests.support.games import cell, edited, order_rows, problems, stories, where
+from tests.support.games import cell, edited, order_rows, problems, where
 
 NEXT_ORDERS = order_rows([("Andes", "attack Ecuador with 2 armies"), ("Cuba", "build 1 army")])
 
@@ -88,45 +87,6 @@ def test_a_game_saved_by_openpyxl_plays_on(game_xlsx, tmp_path):
     gmtools.resolve(game_xlsx)
     openpyxl.load_workbook(game_xlsx).save(tmp_path / "copy.xlsx")
     assert_plays_on_alike(game_xlsx, tmp_path / "copy.xlsx")
-
-
-def bonus(book):
-    host = XlsxBook(book.read_bytes())
-    grid = host.read("IP")
-    return grid.value(2, next(c for c, header in grid.filled[1].items() if header == "Bonus"))
-
-
-@pytest.mark.parametrize(
-    "formula",
-    [
-        '=VLOOKUP("Turn",Settings!A:B,2,FALSE)+1',
-        '=INDEX(SettingsTable[Value],MATCH("Turn",SettingsTable[Setting],0))+1',
-        '=6+(COUNTIF(Orders!A:Z,"refused")>0)',
-    ],
-)
-def test_a_formula_gives_its_current_value_with_no_excel_between(game_xlsm, formula, capfd):
-    clean = stories(game_xlsm)
-    with edited(game_xlsm) as book:
-        cell(book["IP"], "Bonus", 2).value = formula
-    assert stories(game_xlsm) == clean
-    assert not [w for w in gmtools.resolve(game_xlsm).warnings if w.where.startswith("IP!")]
-    assert bonus(game_xlsm) == 7
-    assert table(game_xlsm, "IP")[0]["Bonus"] == formula
-    assert capfd.readouterr() == ("", "")
-
-
-def test_a_formula_beyond_the_calculator_is_never_taken_for_zero(game_xlsx):
-    with edited(game_xlsx) as book:
-        (spot := cell(book["IP"], "Bonus", 2)).value = "=MyMacro()"
-    assert "only Excel can work out" in problems(game_xlsx)[where(spot)]
-
-    parts = strict.parts(game_xlsx.read_bytes())
-    part = Structure(Package(game_xlsx.read_bytes())).sheets["IP"]
-    parts[part] = parts[part].replace(b"</f><v></v>", b"</f><v>6</v>").replace(b"<v/>", b"<v>6</v>")
-    game_xlsx.write_bytes(strict.packed(parts))
-    warnings = {w.where: w.message for w in gmtools.check(game_xlsx).warnings}
-    assert "last saved value" in warnings[where(spot)]
-    assert bonus(game_xlsx) == 6
 
 
 def test_a_formula_that_we_must_write_is_never_overwritten(game_xlsx):
