@@ -13,7 +13,9 @@ _MACRO_BOOK = "Do not save this .xlsm in Calc if you need its buttons in Excel: 
 def press(folder: Path) -> None:
     verb, consent, document = (folder / "request.txt").read_text(encoding="utf-8").split("\n", 2)
     try:
-        host = CalcBook((folder / "copy.xlsx").read_bytes(), Path(document) if document else None)
+        copy, path = (folder / "copy.xlsx").read_bytes(), Path(document) if document else None
+        # A toolbar that an earlier release installed does not recalculate, nor leave this mark.
+        host = CalcBook(copy, path, is_fresh=(folder / "recalculated").exists())
         lines = _reply(host, verb, consent == "yes")
     except InputError as error:
         lines = [script.line("tell", error)]

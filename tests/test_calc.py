@@ -11,11 +11,14 @@ import pytest
 import gmtools
 from gmtools import excel
 from gmtools.hosts import files
+from gmtools.hosts.xlsx.package import Package
+from gmtools.hosts.xlsx.structure import Structure
 from gmtools.workbook.buttons import BUTTONS
+from tests.hosts.formulas.books import changed
 from tests.support import office
 from tests.support.books import cells, type_in
 from tests.support.calc_engine import CalcThroughXlwings
-from tests.support.games import edited, game_file, order_rows, report
+from tests.support.games import cell, edited, game_file, order_rows, report
 from tests.support.office import wait_for
 
 HAS_RESULT = "result = document.CurrentController.hasInfobar('gmtools')"
@@ -111,6 +114,27 @@ def test_stages_undo_and_export_leave_the_same_cells_too(calc, game_xlsx, tmp_pa
     press(calc, "Export Update")
     lines = [row.get(2, "") for row in on_screen(calc, tmp_path)["Update"].values()]
     assert lines[1:] == gmtools.export(twin).splitlines()
+
+
+def test_calc_shows_and_the_toolbar_reads_what_a_formula_is_now(calc, game_xlsx, tmp_path):
+    """The file starts with a wrong saved value, as a program that does not calculate leaves it."""
+    with edited(game_xlsx) as book:
+        spot = cell(book["IP"], "Bonus", 2)
+        spot.value = '=PRODUCT(1,VLOOKUP("Turn",Settings!A:B,2,FALSE))+1'
+    twin = twin_of(game_xlsx)
+    shown = f"result = document.Sheets['IP']['{spot.coordinate}'].Value"
+    part = Structure(Package(data := game_xlsx.read_bytes())).sheets["IP"]
+    game_xlsx.write_bytes(changed(data, part, "</f><v(/>|></v>)", "</f><v>1</v>"))
+    calc.show(game_xlsx)
+    assert calc.run(shown) == 1
+    press(calc, "Resolve Turn")
+    gmtools.resolve(twin)
+    assert on_screen(calc, tmp_path)["Economy Log"] == cells(twin)["Economy Log"]
+    assert calc.run(shown) == 7
+    saved = shutil.copy(tmp_path / "on screen.xlsx", tmp_path / "saved.xlsx")
+    gmtools.resolve(saved, allow_empty=True)
+    calc.show(saved)
+    assert calc.run(shown) == 8
 
 
 def test_a_problem_links_to_its_cell(calc, game_xlsx, tmp_path):

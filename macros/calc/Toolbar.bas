@@ -52,7 +52,9 @@ Sub Press(document As Object, verb As String, folder As String, files As Object)
     ' Whatever the GM is still typing goes into its cell first.
     CreateUnoService("com.sun.star.frame.DispatchHelper").executeDispatch( _
         document.CurrentController.Frame, ".uno:AcceptFormula", "", 0, Array())
-    document.calculate()
+    ' Calc shows the values that it found in the file, however old, until it is told to do this.
+    document.calculateAll()
+    files.createFolder(folder & "/recalculated")
     options(0).Name = "FilterName"
     options(0).Value = "Calc MS Excel 2007 XML"
     document.storeToURL(folder & "/copy.xlsx", options())
@@ -65,6 +67,7 @@ Sub Press(document As Object, verb As String, folder As String, files As Object)
     End If
     If last(0) = "done" Or last(0) = "failed" Or last(0) = "tell" Then
         failure = FailureOfEdits(document, lines)
+        document.calculateAll()
         If failure <> "" Then last = Array("tell", failure)
         Announce document, last(0), Plain(last(1))
     Else

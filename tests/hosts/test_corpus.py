@@ -2,6 +2,7 @@
 
 import datetime
 import io
+from contextlib import suppress
 
 import openpyxl
 import pytest
@@ -9,12 +10,15 @@ from openpyxl.utils.escape import unescape
 
 from gmtools.cells import AddSheet, Area, Faulty, GrowTable, SetCell
 from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.hosts.xlsx.formulas.saved import Trust, trust_in
 from gmtools.hosts.xlsx.package import Package
 from gmtools.hosts.xlsx.structure import Structure
 from gmtools.problems import InputError
+from tests.hosts.formulas.books import with_calculation
 from tests.support import strict
+from tests.support.calc import hide_from_gmtools
 from tests.support.corpus import FILES, READABLE, needs_corpus
-from tests.support.kept import contents
+from tests.support.kept import contents, formula_cells
 
 pytestmark = needs_corpus
 NEW_SHEET = "Added & <New>"
@@ -57,13 +61,15 @@ def patched(path):
 
 @every_workbook
 def test_our_reader_agrees_with_openpyxl(path):
-    host, theirs = XlsxBook(path.read_bytes()), contents(path.read_bytes(), data_only=True)
+    data = path.read_bytes()
+    host, theirs = XlsxBook(data, is_fresh=True), contents(data, data_only=True)
+    never_calculated = contents(data).keys() - theirs.keys()
     ours = {
-        (name, row, column): value
+        (name, row, column): cells[column]
         for name in host.sheet_names()
         for row, cells in host.read(name).filled.items()
-        for column, value in cells.items()
-        if value != "" and "never calculated" not in str(value)
+        for column in cells
+        if (name, row, column) not in never_calculated and cells[column] != ""
     }
     assert ours.keys() == theirs.keys()
     for place, value in theirs.items():
@@ -86,17 +92,36 @@ def test_a_patch_changes_what_it_says_and_nothing_else(path):
     touched = {*sheets, *(table for part in sheets for table in package.linked(part, "table"))}
     touched |= {book.part, "xl/_rels/workbook.xml.rels", "[Content_Types].xml"}
     new_parts = strict.parts(after)
+    dropped = contents(before, data_only=True).keys() - contents(after, data_only=True).keys()
+    dropped &= formula_cells(before)
+    touched |= {book.sheets[title] for title, _, _ in dropped}
     assert {n for n, part in strict.parts(before).items() if new_parts[n] != part} <= touched
 
     wanted = {edit[:3]: edit.value for edit in edits if isinstance(edit, SetCell)}
     for data_only in (False, True):
         old, new = contents(before, data_only), contents(after, data_only)
-        assert all(new[place] == value for place, value in old.items() if place not in wanted)
+        may_differ = wanted.keys() | (dropped if data_only else set())
+        assert all(new[place] == value for place, value in old.items() if place not in may_differ)
     for place, value in wanted.items():
         assert value == (unescape(new[place]) if isinstance(value, str) else new.get(place))
     assert styles(before).items() - styles(after).items() <= {
         item for item in styles(before).items() if wanted.get(item[0]) == "Extra"
     }
+
+
+def test_what_ironcalc_is_trusted_with_agrees_with_the_values_that_excel_saved(monkeypatch):
+    hide_from_gmtools(monkeypatch)
+    pairs = {}
+    for path in READABLE:
+        data = path.read_bytes()
+        if trust_in(Structure(Package(data))) is Trust.FULL and (cells := formula_cells(data)):
+            saved, anew = XlsxBook(data), XlsxBook(with_calculation(data, 'calcMode="manual"'))
+            grids = {title: (anew.read(title), saved.read(title)) for title, _, _ in cells}
+            for title, *at in cells:
+                with suppress(InputError):
+                    pairs[path.name, title, *at] = tuple(grid.value(*at) for grid in grids[title])
+    print(f"{len(pairs)} formulas were trusted to ironcalc.")
+    assert {at: (a, b) for at, (a, b) in pairs.items() if a != pytest.approx(b, rel=1e-13)} == {}
 
 
 def test_a_strict_file_gets_advice():

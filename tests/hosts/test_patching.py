@@ -122,6 +122,11 @@ def test_what_is_in_the_way_is_named(extra, edits, where, message):
     assert host.data == data
 
 
+def test_a_tick_that_calc_saved_as_a_formula_may_be_changed():
+    data = workbook(lambda _, sheet: sheet.write_formula("B2", "=TRUE()", None, True))
+    assert after(data, [SetCell("S", 2, 2, False)])["B2"].value is False
+
+
 def test_a_sparkline_in_a_growing_table_stays_in_its_one_cell():
     def extra(_, sheet):
         sheet.add_table("D1:D2")

@@ -16,3 +16,8 @@ class LibreOffice:
         command += ["--convert-to", suffix, "--outdir", folder, *files]
         subprocess.run(command, check=True, capture_output=True, timeout=600)
         return [folder / f"{file.stem}.{suffix}" for file in files]
+
+
+def hide_from_gmtools(monkeypatch):
+    """As on a computer without LibreOffice. The tests' own copy still runs."""
+    monkeypatch.setattr("gmtools.hosts.libreoffice.find_program", lambda name: None)

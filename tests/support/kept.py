@@ -85,6 +85,15 @@ def looks(data, most=40):
     }
 
 
+def formula_cells(data):
+    return {
+        (sheet.title, *at)
+        for sheet in openpyxl.load_workbook(io.BytesIO(data)).worksheets
+        for at, cell in sheet._cells.items()
+        if cell.data_type == "f"
+    }
+
+
 def lost_cells(before, after):
     """Those whose value, formula or saved value is no longer there."""
     pairs = ((contents(before, saved), contents(after, saved)) for saved in (False, True))

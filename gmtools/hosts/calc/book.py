@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, SetLink, Value
+from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, SetLink
 from gmtools.hosts import obstacles
 from gmtools.hosts.calc import script
 from gmtools.hosts.xlsx import tables
@@ -15,10 +15,6 @@ _PASSWORD = re.compile(rb"<sheetProtection [^>]*\b(password|hashValue)=")
 
 
 class _Copy(XlsxBook):
-    def _current(self, sheet: str, row: int, column: int, saved: Value) -> Value:
-        """Calc has just worked out every formula."""
-        return saved
-
     def has_password(self, sheet: str) -> bool:
         return sheet in self.sheet_names() and bool(_PASSWORD.search(self._bytes_of(sheet)))
 
@@ -27,8 +23,11 @@ class _Copy(XlsxBook):
 
 
 class CalcBook:
-    def __init__(self, copy: bytes, document: Path | None) -> None:
-        self._original, self._copy, self._document = copy, _Copy(copy), document
+    """`is_fresh` says that Calc worked out every formula anew before it saved the copy."""
+
+    def __init__(self, copy: bytes, document: Path | None, is_fresh: bool = False) -> None:
+        self._original, self._document = copy, document
+        self._copy = _Copy(copy, is_fresh=is_fresh)
         self.warnings = self._copy.warnings
         self.lines: list[str] = []
 

@@ -2,12 +2,12 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from gmtools.hosts import libreoffice
 from gmtools.hosts.calc.extension import IDENTIFIER, Extension
 from gmtools.problems import InputError
 
@@ -15,17 +15,7 @@ _PATIENCE = 180
 
 
 def find_unopkg() -> Path | None:
-    """Only on Linux is LibreOffice usually on the PATH."""
-    office = shutil.which("soffice") or shutil.which("libreoffice")
-    programs = (os.environ.get(name) for name in ("PROGRAMFILES", "PROGRAMFILES(X86)"))
-    applications = (Path("/Applications"), Path.home() / "Applications")
-    folders = [
-        *([Path(office).resolve().parent] if office else []),
-        *(Path(folder, "LibreOffice", "program") for folder in programs if folder),
-        *(folder / "LibreOffice.app/Contents/MacOS" for folder in applications),
-    ]
-    names = (folder / name for folder in folders for name in ("unopkg.com", "unopkg"))
-    return next((path for path in names if path.is_file()), None)
+    return libreoffice.find_program("unopkg")
 
 
 def _run(unopkg: Path, command: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:

@@ -1,43 +1,53 @@
 """A workbook file's bytes as a host."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
-from lxml import etree
-
-from gmtools.cells import LAST_ROW, AddSheet, Edit, Grid, GrowTable, SetCell, Value
+from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell
 from gmtools.hosts.xlsx import macros, tables, window, xml
-from gmtools.hosts.xlsx.formulas import Calculator
+from gmtools.hosts.xlsx.grid import FileGrid
 from gmtools.hosts.xlsx.heights import fit_rows
 from gmtools.hosts.xlsx.links import set_links
-from gmtools.hosts.xlsx.package import Package, damaged
+from gmtools.hosts.xlsx.package import Package, reading
 from gmtools.hosts.xlsx.patching import SheetPatch
-from gmtools.hosts.xlsx.reading import NEVER_CALCULATED, FileGrid, Shared
+from gmtools.hosts.xlsx.places import WHOLE_SHEET, Cell, Range
+from gmtools.hosts.xlsx.reading import Shared
 from gmtools.hosts.xlsx.structure import Structure
 from gmtools.hosts.xlsx.transplant import Transplant
 from gmtools.problems import InputError, Problem
 
+if TYPE_CHECKING:
+    from gmtools.hosts.xlsx.formulas.values import Formulas
+
 Models = Callable[[AddSheet], tuple[bytes, str] | None]
 
 
-@contextmanager
-def _reading(sheet: str) -> Iterator[None]:
-    try:
-        yield
-    except (etree.XMLSyntaxError, ValueError, IndexError):
-        raise damaged(f"the sheet {sheet} cannot be read") from None
+class _Rehearsal(NamedTuple):
+    edits: Sequence[Edit]
+    book: Structure
+    problems: list[Problem]
+
+
+def _formulas_of(
+    book: Structure, data: bytes, is_fresh: bool, warnings: list[Problem]
+) -> "Formulas":
+    from gmtools.hosts.xlsx.formulas.values import Formulas  # Most workbooks have none.
+
+    return Formulas(book, data, is_fresh, warnings)
 
 
 class XlsxBook:
     """Applying edits replaces `data`, and touches no file.
 
     `models` gives a workbook in which a sheet that is to be added looks as it should, and its
-    title there.
+    title there. `is_fresh` says that a program has just worked out every formula.
     """
 
-    def __init__(self, data: bytes, models: Models = lambda _: None) -> None:
-        self._models = models
+    def __init__(
+        self, data: bytes, models: Models = lambda _: None, *, is_fresh: bool = False
+    ) -> None:
+        self._models, self._is_fresh = models, is_fresh
         self.warnings: list[Problem] = []
         self._load(data)
 
@@ -46,9 +56,18 @@ class XlsxBook:
         self._package = Package(data)
         self._structure = Structure(self._package)
         self._shared = Shared(self._package, self._structure.part)
-        self._calculator = Calculator(data, self.warnings)
+        self._formulas = cache(
+            partial(_formulas_of, self._structure, data, self._is_fresh, self.warnings)
+        )
         self._parts: dict[str, bytes] = {}
-        self._rehearsed: tuple[Sequence[Edit], Package, list[Problem]] | None = None
+        self._rehearsed: _Rehearsal | None = None
+
+    def _replace(self, edited: Structure, edits: Sequence[Edit] = ()) -> None:
+        """Every change to the workbook ends here, so that none leaves a stale value behind."""
+        edited.recalculate_on_load()
+        if any(window.may_have_formulas(edited.package.read(p)) for p in edited.sheets.values()):
+            self._formulas().carry_over(edited, self._changed(edited, edits))
+        self._load(edited.package.to_bytes())
 
     def _bytes_of(self, sheet: str) -> bytes:
         if sheet not in self._parts:
@@ -77,60 +96,70 @@ class XlsxBook:
         transplant = Transplant(Structure(Package(donor)), structure, titles, names)
         for title in wanted:
             transplant.copy(title)
-        structure.recalculate_on_load()
-        self._load(structure.package.to_bytes())
+        self._replace(structure)
 
     def take_macros(self, donor: bytes) -> list[Problem]:
         """Become an .xlsm with the donor's modules beside any of the workbook's own."""
         structure = Structure(Package(self.data))
         warnings = macros.add(structure, Structure(Package(donor)))
-        self._load(structure.package.to_bytes())
+        self._replace(structure)
         return warnings
 
     def last_row(self, sheet: str) -> int:
-        with _reading(sheet):
+        with reading(sheet):
             return window.last_row(self._bytes_of(sheet))
 
     def read(self, sheet: str, first_row: int = 1, last_row: int = LAST_ROW) -> Grid:
-        with _reading(sheet):
+        with reading(sheet):
             found = tables.tables_on(self._package, self._structure.sheets[sheet])
             totals = frozenset(table.area.bottom for table in found if table.has_totals)
-            data = self._bytes_of(sheet)
-            grid = FileGrid(self._shared, partial(self._current, sheet), totals)
-            frame = window.Window(data, 1, 0)
-            grid.merged, grid.column_styles = frame.merged(), frame.column_styles()
-            grid.load(window.rows_in(data, first_row, last_row))
-        return grid
-
-    def _current(self, sheet: str, row: int, column: int, saved: Value) -> Value:
-        if self._structure.freshly_calculated and saved is not NEVER_CALCULATED:
-            return saved
-        return self._calculator.current(sheet, row, column, saved)
+            data, formulas = self._bytes_of(sheet), self._formulas
+            return FileGrid(
+                data,
+                (first_row, last_row),
+                self._shared,
+                totals,
+                current=lambda row, column: formulas().value(Cell(sheet, row, column)),
+                refusal=lambda row, column: formulas().refusal(Cell(sheet, row, column)),
+            )
 
     def obstacles(self, edits: Sequence[Edit]) -> list[Problem]:
-        return self._rehearse(edits)[1]
+        return self._rehearse(edits).problems
 
     def apply(self, edits: Sequence[Edit]) -> None:
-        patched, problems = self._rehearse(edits)
+        _, edited, problems = self._rehearse(edits)
         if problems:
             raise InputError(problems)
         if edits:
-            self._load(patched.to_bytes())
+            self._rehearsed = None
+            self._replace(edited, edits)
 
-    def _rehearse(self, edits: Sequence[Edit]) -> tuple[Package, list[Problem]]:
+    def _changed(self, edited: Structure, edits: Sequence[Edit]) -> list[Range]:
+        """The cells that were set, those that a table has taken in, and whole new sheets."""
+        old = self._structure.sheets
+        found = [Range(title, WHOLE_SHEET) for title in edited.sheets if title not in old]
+        cells = (edit for edit in edits if isinstance(edit, SetCell) and edit.sheet in old)
+        found += (Range(sheet, Area(row, column, row, column)) for sheet, row, column, _ in cells)
+        for sheet in {edit.sheet for edit in edits if isinstance(edit, GrowTable)} & old.keys():
+            before = tables.tables_on(self._package, old[sheet])
+            after = tables.tables_on(edited.package, old[sheet])
+            for table, grown in zip(before, after, strict=True):
+                found += (Range(sheet, area) for area in tables.taken_in(table, grown))
+        return found
+
+    def _rehearse(self, edits: Sequence[Edit]) -> _Rehearsal:
         """Make the edits on a copy, once however often the same list is asked about."""
-        if self._rehearsed is None or self._rehearsed[0] != tuple(edits):
+        if self._rehearsed is None or self._rehearsed.edits != tuple(edits):
             structure = Structure(Package(self.data))
             by_sheet: dict[str, list[Edit]] = {}
             for edit in edits:
                 by_sheet.setdefault(edit.sheet, []).append(edit)
             problems = []
             for sheet, its_edits in by_sheet.items():
-                with _reading(sheet):
+                with reading(sheet):
                     problems += self._patch(structure, sheet, its_edits)
-            structure.recalculate_on_load()
-            self._rehearsed = (tuple(edits), structure.package, problems)
-        return self._rehearsed[1:]
+            self._rehearsed = _Rehearsal(tuple(edits), structure, problems)
+        return self._rehearsed
 
     def _add_sheet(self, structure: Structure, new: AddSheet) -> None:
         if model := self._models(new):

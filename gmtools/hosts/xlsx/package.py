@@ -4,6 +4,9 @@ import io
 import posixpath
 import shutil
 import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, count
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -36,6 +39,14 @@ def damaged(detail: str) -> InputError:
     return InputError(
         f"The file is damaged ({detail}). Go back to a backup, or repair it in Excel."
     )
+
+
+@contextmanager
+def reading(sheet: str) -> Iterator[None]:
+    try:
+        yield
+    except (etree.XMLSyntaxError, ValueError, IndexError):
+        raise damaged(f"the sheet {sheet} cannot be read") from None
 
 
 def _open_zip(data: bytes) -> zipfile.ZipFile:
@@ -82,6 +93,11 @@ class Package:
             raise damaged(f"{part} is missing") from None
         except Exception:  # zipfile passes on whatever its decompressors raise.
             raise damaged(f"{part} cannot be unpacked") from None
+
+    def checksum(self, part: str) -> int:
+        key = part.casefold()
+        is_packed = key in self._entries and key not in self._replaced
+        return self._entries[key].CRC if is_packed else zlib.crc32(self.read(part))
 
     def parse(self, part: str) -> xml.Element:
         try:

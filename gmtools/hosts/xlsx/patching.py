@@ -9,7 +9,7 @@ from lxml import etree
 from gmtools.cells import Area, Plain, SetCell, address, reference
 from gmtools.hosts import obstacles
 from gmtools.hosts.xlsx import xml
-from gmtools.hosts.xlsx.reading import FORMULA, INLINE, VALUE
+from gmtools.hosts.xlsx.reading import FORMULA, INLINE, VALUE, tick_in
 from gmtools.hosts.xlsx.window import CELL, ROW, Window, cells_of
 from gmtools.problems import Problem
 
@@ -44,7 +44,7 @@ class SheetPatch:
         found = []
         for sheet, row, column, _ in edits:
             cell = self._cells_in(row).get(column)
-            if cell is not None and cell.find(FORMULA) is not None:
+            if cell is not None and any(tick_in(f) is None for f in cell.iterchildren(FORMULA)):
                 message = obstacles.FORMULA
             elif arrays and any(area.holds(row, column) for area in arrays):
                 message = obstacles.SPILL

@@ -1,22 +1,26 @@
 """The values in a worksheet part."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
-from gmtools.cells import Area, Faulty, Value, error_value
+from gmtools.cells import LAST_ROW, Area, Faulty, Value, error_value, reference
 from gmtools.hosts import formats
 from gmtools.hosts.xlsx import xml
-from gmtools.hosts.xlsx.package import Package
+from gmtools.hosts.xlsx.package import Package, reading
 from gmtools.hosts.xlsx.strings import Strings
-from gmtools.hosts.xlsx.window import cells_of
+from gmtools.hosts.xlsx.window import cells_of, rows_in
 
-NEVER_CALCULATED = Faulty("has a formula that was never calculated")
+NOT_KNOWN = Faulty("has a formula with no up-to-date value, until Excel or Calc saves the workbook")
 FORMULA, VALUE, INLINE = xml.tag("f"), xml.tag("v"), xml.tag("is")
-_WIDEST_RUN = 100
+_TICKS = {"TRUE()": True, "FALSE()": False}
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | {
     str(number): "d" for number in (*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59))
 }
+
+
+def tick_in(formula: xml.Element) -> bool | None:
+    """Calc saves a typed TRUE or FALSE as a formula."""
+    return None if "t" in formula.attrib else _TICKS.get(formula.text or "")
 
 
 class Shared:
@@ -55,46 +59,30 @@ class Shared:
         return {style for style, code in self._formats.items() if formats.shows_date(code)}
 
 
-@dataclass
-class FileGrid:
-    """`current` gives a formula's value now, given its row, its column and its saved value."""
+class SheetCells:
+    """Cells as they were saved. A number in one of the `date_styles` is a faulty cell."""
 
-    shared: Shared
-    current: Callable[[int, int, Value], Value]
-    totals_rows: frozenset[int]
-    filled: dict[int, dict[int, Value]] = field(default_factory=dict)
-    formulas: set[tuple[int, int]] = field(default_factory=set)
-    arrays: list[Area] = field(default_factory=list)
-    merged: list[Area] = field(default_factory=list)
-    column_styles: list[tuple[int, int, str]] = field(default_factory=list)
-    percents: set[tuple[int, int]] = field(default_factory=set)
+    def __init__(self, shared: Shared, date_styles: Collection[str] = ()) -> None:
+        self._shared, self._date_styles = shared, date_styles
+        self.saved: dict[int, dict[int, Value]] = {}
+        self.formulas: dict[int, dict[int, None]] = {}
+        """The columns that have one, by row."""
+        self.arrays: list[Area] = []
+        self.dated: set[tuple[int, int]] = set()
 
-    def load(self, rows: Iterable[tuple[int, xml.Element]]) -> None:
-        for number, row in rows:
-            cells: dict[int, Value] = {
-                column: value
-                for column, cell in cells_of(row)
-                if len(cell) and (value := self._saved(number, column, cell)) is not None
-            }
-            if cells:
-                self.filled[number] = cells
-                if self.shared.percent_styles:
-                    self._note_percents(number, row)
-
-    def _note_percents(self, number: int, row: xml.Element) -> None:
-        """Of blank cells too, since what is written there will show that way."""
-        percent = self.shared.percent_styles
-        styles = {
-            column: style
-            for first, last, style in self.column_styles
-            if style in percent
-            for column in range(first, min(last, first + _WIDEST_RUN) + 1)
+    def load(self, number: int, row: xml.Element) -> bool:
+        """Take in a row, and say whether it has anything."""
+        cells: dict[int, Value] = {
+            column: value
+            for column, cell in cells_of(row)
+            if len(cell) and (value := self._saved(number, column, cell)) is not None
         }
-        styles |= {column: cell.get("s", "0") for column, cell in cells_of(row)}
-        self.percents.update((number, c) for c, style in styles.items() if style in percent)
+        if cells:
+            self.saved[number] = cells
+        return bool(cells)
 
     def _saved(self, row: int, column: int, cell: xml.Element) -> Value:
-        kind, text, has_formula = cell.get("t", "n"), None, False
+        kind, text, absent = cell.get("t", "n"), None, None
         for child in cell:
             tag = child.tag
             if tag == VALUE:
@@ -102,42 +90,43 @@ class FileGrid:
             elif tag == INLINE:
                 return xml.string_in(child) or None
             elif tag == FORMULA:
-                has_formula = True
-                self.formulas.add((row, column))
-                if child.get("t") == "array":
-                    self.arrays.append(Area.parse(child.get("ref", "A1")))
-        style = cell.get("s", "0")
+                if (tick := tick_in(child)) is not None:
+                    return tick
+                absent = NOT_KNOWN
+                self.formulas.setdefault(row, {})[column] = None
+                if child.get("t") in ("array", "dataTable"):
+                    self.arrays.append(Area.parse(child.get("ref") or reference(row, column)))
+        if is_dated := cell.get("s", "0") in self._date_styles:
+            self.dated.add((row, column))
         if text is None:
-            return NEVER_CALCULATED if has_formula else None
-        if kind == "d" or (kind == "n" and style in self.shared.date_styles):
+            return absent
+        if kind == "d" or (kind == "n" and is_dated):
             return formats.DATE  # What Excel makes of 1-2 or 3/4.
         return self._typed(kind, text)
 
     def _typed(self, kind: str, text: str) -> Value:
         if kind == "s":
-            return self.shared.string(text) or None
+            return self._shared.string(text) or None
         if kind == "n":
             return formats.number(float(text))
         if kind == "b":
             return text.strip() in xml.TRUE
         return error_value(text) if kind == "e" else xml.unescape(text)
 
-    @cached_property
-    def _merged_down(self) -> dict[int, list[Area]]:
-        found: dict[int, list[Area]] = {}
-        for area in self.merged:
-            found.setdefault(area.left, []).append(area)
-        return found
 
-    def value(self, row: int, column: int) -> Value:
-        for area in self._merged_down.get(column, ()):
-            if area.top < row <= area.bottom:
-                row = area.top
-        saved = self.filled.get(row, {}).get(column)
-        in_array = self.arrays and any(area.holds(row, column) for area in self.arrays)
-        if (in_array or (row, column) in self.formulas) and saved is not formats.DATE:
-            return self.current(row, column, saved)
-        return saved
+class SavedValues:
+    """Gives a whole sheet's saved values by row and column, with a date as its number."""
 
-    def is_percent(self, row: int, column: int) -> bool:
-        return (row, column) in self.percents
+    def __init__(self, package: Package, book_part: str, sheets: Mapping[str, str]) -> None:
+        self._package, self._sheets, self._shared = package, sheets, Shared(package, book_part)
+        self._read: dict[str, SheetCells] = {}
+
+    def __call__(self, sheet: str) -> Mapping[int, Mapping[int, Value]]:
+        if sheet not in self._read:
+            cells = SheetCells(self._shared)
+            with reading(sheet):
+                data = xml.plain(self._package.read(self._sheets[sheet]))
+                for number, row in rows_in(data, 1, LAST_ROW):
+                    cells.load(number, row)
+            self._read[sheet] = cells
+        return self._read[sheet].saved

@@ -40,12 +40,10 @@ class Structure:
         }
 
     @property
-    def freshly_calculated(self) -> bool:
-        """Whether Excel itself saved the file last, with every formula up to date."""
+    def calculation(self) -> dict[str, str]:
+        """The workbook's settings for it."""
         calc = self.root.find(xml.tag("calcPr"))
-        if calc is None or calc.get("calcMode") == "manual":
-            return False
-        return "calcId" in calc.attrib and calc.get("fullCalcOnLoad") not in xml.TRUE
+        return {} if calc is None else dict(calc.items())
 
     @property
     def titles(self) -> list[str]:

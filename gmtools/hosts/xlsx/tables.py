@@ -13,9 +13,6 @@ from gmtools.hosts.xlsx.patching import SheetPatch
 from gmtools.problems import Problem
 
 _BOUNDED = re.compile(r"[A-Z]+\d+(:[A-Z]+\d+)?")
-_QUOTED_OR_REFERENCE = re.compile(
-    r""""[^"]*"|'[^']*'|\[[^\]]*\]|(?<![\w.$])(\$?[A-Z]{1,3})(\d+)(?![\w(!\[])"""
-)
 
 
 @dataclass
@@ -66,6 +63,14 @@ def grow(package: Package, sheet_part: str, patch: SheetPatch, growth: GrowTable
     return []
 
 
+def taken_in(table: TablePart, grown: TablePart) -> list[Area]:
+    """The rows and the columns that a table has gained."""
+    old, new = table.area, grown.area
+    had_no_rows = "insertRow" in table.root.attrib
+    areas = (new._replace(top=old.bottom + (not had_no_rows)), new._replace(left=old.right + 1))
+    return [area for area in areas if area.top <= area.bottom and area.left <= area.right]
+
+
 def _stretch_filter(sheet: xml.Element, growth: GrowTable) -> None:
     """A sort by a plain range's filter would leave behind any column that is outside it."""
     for filters in sheet.iterfind(xml.tag("autoFilter")):
@@ -88,17 +93,12 @@ def _fill_calculated_columns(table: TablePart, patch: SheetPatch, rows: range) -
     for column, declared in enumerate(table.root.iter(xml.tag("tableColumn")), area.left):
         formula = declared.find(xml.tag("calculatedColumnFormula"))
         if formula is not None and formula.text:
+            from gmtools.hosts.xlsx.formulas import syntax  # Most workbooks have no formula.
+
             array = formula.get("array") in xml.TRUE
             for row in rows:
-                moved = _moved_down(formula.text, row - area.top - 1)
+                moved = syntax.moved(formula.text, row - area.top - 1, 0)
                 patch.fill_formula(row, column, moved, array)
-
-
-def _moved_down(formula: str, rows: int) -> str:
-    def move(match: re.Match[str]) -> str:
-        return f"{match[1]}{int(match[2]) + rows}" if match[1] else match[0]
-
-    return _QUOTED_OR_REFERENCE.sub(move, formula)
 
 
 def _stretch_formats(sheet: xml.Element, old: Area, new: Area) -> None:

@@ -64,6 +64,15 @@ def last_row(data: bytes) -> int:
         return max((number for number, _ in Window(data).rows()), default=0)
 
 
+def may_have_formulas(data: bytes) -> bool:
+    """A quick look at the bytes, which may say yes wrongly."""
+    opening = _OPENING.search(data)
+    if not opening:
+        return b"\0" in data[:8]  # UTF-16.
+    rows_end = data.rfind(b"</" + opening[1] + b"sheetData")
+    return data.find(b"<" + opening[1] + b"f", opening.end(), rows_end) >= 0
+
+
 def rows_in(data: bytes, first_row: int, last_row: int) -> Iterator[tuple[int, xml.Element]]:
     """A slice at a time, since parsed rows take some twenty times the room of their bytes."""
     with suppress(_Unnumbered):
