@@ -1,7 +1,8 @@
 """Takes in the players' posts: from text, from files, or from the Inbox sheet."""
 
+import dataclasses
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from gmtools import english
@@ -55,26 +56,30 @@ def add_orders(
     text: str | None = None,
     nation: str | None = None,
     add: bool = False,
+    replace: bool = False,
     dry_run: bool = False,
 ) -> Received:
     """Make rows on Orders from files, folders of them, or `text`.
 
     Each is a post of `nation`, or of the nation that its file is named after, or else a thread with
-    a heading for each nation. A post replaces its nation's earlier orders, unless `add` is given.
+    a heading for each nation. A later message adds to its nation's orders and a repost replaces
+    them, unless `add` or `replace` says which it does.
     Raises InputError, with nothing written, if a post cannot be opened or is no one's.
     """
     pastes = _from_files(files) + ([] if text is None else [Paste(text)])
-    pastes = [replace(paste, nation=nation or "", add=add) for paste in pastes]
+    pastes = _told([dataclasses.replace(p, nation=nation or "") for p in pastes], add, replace)
     opened = OpenBook(book, to_change=not dry_run)
     return _receive(opened, GameBook(opened.host, with_orders=False), pastes, dry_run)
 
 
-def read_inbox(book: Book, *, add: bool = False, dry_run: bool = False) -> Received:
+def read_inbox(
+    book: Book, *, add: bool = False, replace: bool = False, dry_run: bool = False
+) -> Received:
     """Make rows on Orders from what is new on the Inbox sheet, which is added if there is none."""
     opened = OpenBook(book, to_change=not dry_run)
     loaded = GameBook(opened.host, with_orders=False)
     inbox, table = InboxRows(loaded.tables, loaded.game.turn), loaded.tables[Inbox]
-    pastes = [replace(paste, add=paste.add or add) for paste in inbox.pastes()]
+    pastes = _told(inbox.pastes(), add, replace)
     loaded.findings.stop_on_problems()
     inbox.mark_as_read()
     if not table.exists:
@@ -82,6 +87,16 @@ def read_inbox(book: Book, *, add: bool = False, dry_run: bool = False) -> Recei
             table.set_cell(table.header_row, column, column.name)
     idle = "" if pastes else "Nothing new on Inbox: paste posts into its Post column."
     return _receive(opened, loaded, pastes, dry_run, idle)
+
+
+def _told(pastes: Sequence[Paste], add: bool, replace: bool) -> list[Paste]:
+    """A post's own Add cell outranks what is said of all the posts."""
+    if add and replace:
+        raise InputError("A post cannot both add to the earlier orders and replace them.")
+    return [
+        p if p.add or p.replace else dataclasses.replace(p, add=add, replace=replace)
+        for p in pastes
+    ]
 
 
 def _from_files(paths: Iterable[PathLike]) -> list[Paste]:
@@ -112,10 +127,13 @@ def _receive(
     book.findings.stop_on_problems()
     edits, replaced = book.tables.edits(), set(intake.replaced)
     rows = tuple(row for row in intake.entered if row.row not in replaced)
-    questions = tuple(Problem(row.cell, row.question) for row in rows if row.question)
+    questions = (
+        *(Problem(row.cell, row.question) for row in rows if row.question),
+        *intake.reopened,
+    )
     heard = intake.heard_from()
     received = Received(
-        idle or _summary(turn, rows, len(replaced)),
+        idle or _summary(turn, rows, len(replaced), bool(questions)),
         rows,
         questions,
         (*opened.warnings(), *book.findings.warnings, *intake.warnings),
@@ -129,21 +147,21 @@ def _receive(
         after = GameBook(opened.host, with_orders=False)
         edits = panels.show_desk(after.tables, after.game, after.next_stage, turn)
     edits += panels.show_report(opened.host, received.summary, received.warnings) or []
-    return replace(received, backup=opened.commit(edits, f"orders for turn {turn}"))
+    return dataclasses.replace(received, backup=opened.commit(edits, f"orders for turn {turn}"))
 
 
-def _summary(turn: int, rows: Sequence[Entered], replaced: int) -> str:
-    if not rows:
-        return f"Turn {turn}: no new rows on Orders."
+def _summary(turn: int, rows: Sequence[Entered], replaced: int, waits: bool) -> str:
     asked = sum(bool(row.question) for row in rows)
     notes = sum(row.order.startswith("note:") and not row.question for row in rows)
     counts = {"order": len(rows) - asked - notes, "note": notes, "question": asked}
     what = english.join(english.count(n, noun) for noun, n in counts.items() if n)
     nations = english.count(len({row.nation for row in rows}), "nation")
-    summary = f"Turn {turn}: {what} from {nations}."
+    summary = (
+        f"Turn {turn}: {what} from {nations}." if rows else f"Turn {turn}: no new rows on Orders."
+    )
     if replaced:
         summary += f" {english.count(replaced, 'earlier row')} replaced."
-    return summary + (" The turn waits for your answers." if asked else "")
+    return summary + (" The turn waits for your answers." if waits else "")
 
 
 def _missing(book: GameBook, heard: set[str]) -> tuple[str, ...]:

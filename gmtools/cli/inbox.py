@@ -30,6 +30,12 @@ def orders(
     add: Annotated[
         bool, typer.Option("--add", help="Keep the nations' earlier orders, and add these.")
     ] = False,
+    replace: Annotated[
+        bool,
+        typer.Option(
+            "--replace", help="Drop what the nations posted before, unless these repeat it."
+        ),
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show how the posts read, and change nothing.")
     ] = False,
@@ -37,6 +43,8 @@ def orders(
     """Turn the players' posts into rows on Orders, and list those that need your word."""
     if nation is not None and not (files and nation.strip()):
         raise typer.BadParameter("it takes a name, and goes with a FILE.", param_hint="--nation")
+    if add and replace:
+        raise typer.BadParameter("it does not go with --add.", param_hint="--replace")
     from gmtools.actions.ordering import add_orders, read_inbox
     from gmtools.hosts.posts import decode
 
@@ -44,9 +52,11 @@ def orders(
         if files:
             text = decode(sys.stdin.buffer.read()) if _STDIN in files else None
             paths = [path for path in files if path != _STDIN]
-            done = add_orders(book, *paths, text=text, nation=nation, add=add, dry_run=dry_run)
+            done = add_orders(
+                book, *paths, text=text, nation=nation, add=add, replace=replace, dry_run=dry_run
+            )
         else:
-            done = read_inbox(book, add=add, dry_run=dry_run)
+            done = read_inbox(book, add=add, replace=replace, dry_run=dry_run)
         for row in done.rows:
             reading = f"? {row.order}" if row.question else row.read_as
             print(f"  {row.row:>4}  {row.nation}: {reading}{' [secret]' if row.secret else ''}")

@@ -24,6 +24,8 @@ REPLACED = "replaced"
 """Starts the Ruling of a row that a later post took the place of. It is no order any more."""
 ASK = "ask"
 """Starts the Ruling of a row that reads well, but that its post leaves in doubt."""
+LATER = "later"
+"""Says that a row is meant to wait for a later turn. When that comes, it changes nothing."""
 _ASKED = re.compile(rf"{ASK}\b:? ?(.*?)\.?", re.IGNORECASE)
 
 
@@ -31,10 +33,22 @@ def is_replaced(ruling: str) -> bool:
     return ruling.casefold().startswith(REPLACED)
 
 
+def asked_in(ruling: str) -> str | None:
+    """The question that a Ruling cell holds, or None if it holds none."""
+    asked = _ASKED.fullmatch(tidy(ruling))
+    return asked[1] if asked else None
+
+
+def says(ruling: str, word: str) -> bool:
+    """Whether a word such as `skip` is among a cell's rulings, though the rest be unreadable."""
+    words = _JOINT.split(_REASON.split(ruling.casefold(), maxsplit=1)[0])
+    return any(_USUAL.get(part.strip(" ."), part.strip(" .")) == word for part in words)
+
+
 def read_ruling(text: str) -> Ruling:
-    if asked := _ASKED.fullmatch(tidy(text)):
+    if (asked := asked_in(text)) is not None:
         raise Unreadable(
-            f"{asked[1] or 'this order waits for your word'}. Clear this cell to carry the order"
+            f"{asked or 'this order waits for your word'}. Clear this cell to carry the order"
             " out, or write skip in it."
         )
     words, *reason = _REASON.split(tidy(text), maxsplit=1)
@@ -73,7 +87,7 @@ def _read_words(text: str) -> Ruling:
             ruling = replace(ruling, calls=ruling.calls | {Call(word)})
         elif match := _REROLL.fullmatch(word):
             ruling = replace(ruling, rerolls=ruling.rerolls + int(match[1] or 1))
-        elif word:
+        elif word not in ("", LATER):
             raise Unreadable(
                 f"{quote(word)} is not a ruling. Use skip, allow, succeed, fail, reroll or a"
                 " modifier such as +2, joined by commas."

@@ -10,7 +10,7 @@ from gmtools.cells import Faulty
 from gmtools.names import fold
 from gmtools.orders.posts.reading import Paste
 from gmtools.workbook.kinds import as_text
-from gmtools.workbook.sheets.inbox import Inbox
+from gmtools.workbook.sheets.inbox import Adds, Inbox
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, is_blank
 
@@ -106,7 +106,7 @@ class InboxRows:
         if not nation:
             return "\n" in pasted.text and "\n" in last.text
         filled_down = fold(nation) == fold(last.row[Inbox.nation])
-        same_way = pasted.row[Inbox.add] <= post[0].row[Inbox.add]
+        same_way = pasted.row[Inbox.add] in (Adds.AS_IT_READS, post[0].row[Inbox.add])
         if not (filled_down and same_way) or "\n" in pasted.text or "\n" in last.text:
             return True
         if len(post) == 1:
@@ -128,5 +128,6 @@ def _paste(post: list[_Pasted]) -> Paste:
     for before, pasted in zip([post[0], *post], post, strict=False):
         lines += ["", pasted.text] if pasted.row.number > before.row.number + 1 else [pasted.text]
     where = first.where(Inbox.nation if first[Inbox.nation] else Inbox.post)
-    add = any(pasted.row[Inbox.add] for pasted in post)
-    return Paste("\n".join(lines), first[Inbox.nation], where, add=add)
+    said = {pasted.row[Inbox.add] for pasted in post}
+    add, replace = Adds.YES in said, Adds.REPLACE in said and Adds.YES not in said
+    return Paste("\n".join(lines), first[Inbox.nation], where, add=add, replace=replace)

@@ -1,221 +1,204 @@
-"""Enters posts on the Orders sheet, each in place of its nation's earlier one."""
+"""Enters posts on the Orders sheet. A later message adds orders, and a repost replaces them."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, replace
 
-from gmtools import english, limits
-from gmtools.cells import address
+from gmtools import limits
 from gmtools.model.commands import Command
-from gmtools.model.orders import Order, Ruling, Status
-from gmtools.model.stages import Stage
-from gmtools.orders.entries import Entry
+from gmtools.model.orders import Order
+from gmtools.orders.posts import reposts
 from gmtools.orders.posts.items import Item
 from gmtools.orders.posts.prose import Verdict
-from gmtools.orders.posts.reading import Desk, Paste, ReadPost
-from gmtools.orders.rulings import ASK, REPLACED, is_replaced, read_ruling
-from gmtools.problems import InputError, Problem, Unreadable, quote
+from gmtools.orders.posts.reading import Paste, ReadPost
+from gmtools.orders.posts.reposts import TYPED, Comparison
+from gmtools.orders.rulings import read_ruling
+from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.sheets.world import Orders
-
-_ADDS = re.compile(
-    r"\b(in addition|additional(ly)?|on top of|forgot|as well as)\b|^\W*also\b", re.I
-)
-
-
-@dataclass
-class _Standing:
-    """A row of this turn. One that is `settled` has been acted on, in an earlier stage."""
-
-    number: int
-    text: str
-    ruling: str
-    posted: str
-    settled: bool = False
-
-
-@dataclass(frozen=True)
-class Entered:
-    """One new row. Its `question` is what the GM must settle before the turn can be resolved."""
-
-    row: int
-    cell: str
-    nation: str
-    order: str
-    read_as: str
-    secret: bool
-    question: str
+from gmtools.workbook.order_sheet.entering import Entered as Entered
+from gmtools.workbook.order_sheet.entering import Message, RowWriter
+from gmtools.workbook.order_sheet.standing import UNKNOWN_MESSAGE, Standing, Standings
 
 
 class Intake:
     """The edits are left with the book's tables."""
 
     def __init__(self, book: GameBook) -> None:
-        self.entered: list[Entered] = []
         self.warnings: list[Problem] = []
-        self.replaced: list[int] = []
-        self._table, self._turn = book.tables[Orders], book.game.turn
-        rows = [
-            row
-            for row in self._table.rows
-            if row[Orders.turn] in (None, self._turn) and not is_replaced(row[Orders.ruling])
-        ]
-        self._desk = Desk(book.game, (row[Orders.order] for row in rows))
-        self._standing: defaultdict[str, list[_Standing]] = defaultdict(list)
-        for row in (row for row in rows if row[Orders.order]):
-            settled = book.next_stage is not Stage.ECONOMY and bool(row[Orders.result])
-            cells = (row[Orders.order], row[Orders.ruling], row[Orders.posted])
-            known = self._desk.names.nations.named(row[Orders.nation])
-            nation = known[0] if len(known) == 1 else row[Orders.nation]
-            self._standing[nation].append(_Standing(row.number, *cells, settled))
-        self._nations = book.game.nations
+        self._turn, self._playing = book.game.turn, book.game.nations
+        self._sheet = Standings(book)
+        self._writer = RowWriter(book, self._sheet)
+        self.replaced, self.reopened = self._writer.replaced, self._writer.reopened
+        self._pasted: dict[str, int] = {}
+        """The place of each message among those being entered, by its fingerprint."""
+
+    @property
+    def entered(self) -> list[Entered]:
+        return list(self._writer.entered.values())
 
     def enter(self, pastes: Sequence[Paste]) -> None:
-        posts = self._desk.read(pastes)
-        latest = {p.nation: at for at, p in enumerate(posts) if p.has_orders and not p.paste.add}
-        known = {nation: at for nation, at in latest.items() if self._is_entered(posts[at])}
-        for at, post in enumerate(posts):
-            last = known.get(post.nation, -1)
-            if at == last:
-                self._tell(post, "is on Orders already, and was not entered again.")
-            elif at > last and (post.has_orders or not self._is_entered(post)):
-                self._enter(post)
-        if (count := sum(map(len, self._standing.values()))) > limits.ORDERS_IN_A_TURN:
+        posts = self._sheet.desk.read(pastes)
+        self._pasted = {message: at for at, message in enumerate(_fingerprints(posts))}
+        with_orders = Counter(post.nation for post in posts if post.has_orders)
+        for post, fingerprint in zip(posts, self._pasted, strict=True):
+            turn = self._sheet.messages.get(fingerprint, self._turn)
+            if turn != self._turn and with_orders[post.nation] > 1:
+                _hold_orders(post, f"the same post was entered for turn {turn}")
+            self._take(post, Message(post.nation, fingerprint, _rows_for(post.items)))
+        count = sum(len(nation.rows) for nation in self._sheet.nations.values())
+        if count > limits.ORDERS_IN_A_TURN:
             raise InputError(
                 f"{count:,} orders in a turn would be over the limit of"
                 f" {limits.ORDERS_IN_A_TURN:,}."
             )
 
-    def _enter(self, post: ReadPost) -> None:
-        earlier = [
-            row
-            for row in self._standing[post.nation]
-            if not row.settled and not self._is_the_gms(row)
-        ]
+    def _take(self, post: ReadPost, message: Message) -> None:
+        nation = self._sheet.nations[post.nation]
+        is_talk = all(item.is_note for item in post.items) and not post.intent.replaces
+        is_known = self._sheet.messages.get(message.fingerprint) == self._turn
+        is_known = is_known or nation.has_old_post([item.posted for item in post.items])
+        if is_talk or (is_known and not self._goes_back_to(post, message)):
+            new = {r: i for r, i in message.items.items() if i.is_note and r.key not in nation.said}
+            if post.items and not (is_talk and new):
+                self._tell(post, "is on Orders already, and was not entered again.")
+            else:
+                self._remark_on(post)
+            found = self._overruled(post, message) if post.paste.replace else Comparison()
+            message, found = replace(message, items=new), replace(found, kept={}, reposted=[])
+        else:
+            self._remark_on(post)
+            found = self._compare(post, message, is_known)
+        if not found.reposted and nation.posts:
+            _hold_denials(message)
+        self._report(post, message, found)
+        self._writer.write(message, found)
+
+    def _goes_back_to(self, post: ReadPost, message: Message) -> bool:
+        """Whether a message that was since replaced is given again, on its own."""
+        if len(self._pasted) > 1 or post.paste.add:
+            return False
+        nation = self._sheet.nations[post.nation]
+        gone = nation.said.difference(*(row.keys for row in nation.rows))
+        return any(row.key in gone and not row.is_note for row in message.items)
+
+    def _compare(self, post: ReadPost, message: Message, is_known: bool) -> Comparison[Standing]:
+        posts, rows = self._sheet.nations[post.nation].recent_posts(), list(message.items)
+        if post.paste.add or post.nation not in self._playing:
+            return reposts.adding(rows, posts)
+        if post.paste.replace and (found := self._overruled(post, message)).reposted:
+            return found
+        found = reposts.compare(
+            rows, posts, replace(post.intent, replaces=post.intent.replaces or is_known)
+        )
+        givers = {giver for row in found.dropped for giver in row.source.messages}
+        place = self._pasted[message.fingerprint]
+        if overtaken := any(self._pasted.get(giver, 0) > place for giver in givers):
+            for item in (item for row, item in message.items.items() if row not in found.kept):
+                item.hold("" if item.is_note else "a later post may have replaced it")
+        if is_known or overtaken or (UNKNOWN_MESSAGE in givers and not post.intent.replaces):
+            found.doubtful += (row for row in found.dropped if not row.is_note)
+            found.dropped = []
+        return found
+
+    def _overruled(self, post: ReadPost, message: Message) -> Comparison[Standing]:
+        """The GM has said that it replaces all but what is being entered along with it."""
+        if not post.has_orders:
+            return Comparison()
+
+        def is_stale(row: Standing) -> bool:
+            return all(
+                m == message.fingerprint or m not in self._pasted for m in row.source.messages
+            )
+
+        posts = self._sheet.nations[post.nation].recent_posts().items()
+        stale = {number: left for number, rows in posts if (left := list(filter(is_stale, rows)))}
+        return reposts.replacing(list(message.items), stale)
+
+    def _remark_on(self, post: ReadPost) -> None:
         for remark in dict.fromkeys(post.remarks):
             self._tell(post, remark)
-        if not post.has_orders:
-            self._enter_talk(post, earlier)
-        elif earlier and not post.paste.add and post.nation in self._nations:
-            self._replace(post, earlier)
-        for item in post.items:
-            self._append(post.nation, item)
-
-    def _is_entered(self, post: ReadPost) -> bool:
-        """Whether this very post stands, however the GM has mended its rows since."""
-        rows = [row for row in self._standing[post.nation] if not self._is_the_gms(row)]
-        new = _squashed(item.posted for item in post.items)
-        if not post.has_orders:
-            return bool(new) and new in _squashed(row.posted for row in rows)
-        later = rows[len(post.items) :]
-        same = new == _squashed(row.posted for row in rows[: len(post.items)])
-        return same and not any(map(self._is_an_order, later))
-
-    def _tell(self, post: ReadPost, remark: str) -> None:
-        self.warnings.append(Problem(post.paste.where, f"the post of {post.nation} {remark}"))
-
-    def _entry(self, row: _Standing) -> Entry | None:
-        entry = self._desk.lines.attempt(row.text)
-        return entry if isinstance(entry, Entry) else None
-
-    def _is_the_gms(self, row: _Standing) -> bool:
-        """Not if a player slipped it into a post."""
-        entry = self._entry(row)
-        return bool(entry and entry.commands[0].from_the_gm and not row.posted)
-
-    def _enter_talk(self, post: ReadPost, earlier: list[_Standing]) -> None:
-        """A post with no orders replaces none, but it may take one back."""
-        for item in post.items if earlier else ():
-            if item.verdict is Verdict.DENIAL:
-                item.hold("it may take back an order of the nation's earlier post")
-        if post.items or post.paste.nation or post.paste.name:
-            kept = ", so its earlier ones stand" if earlier else ""
+        if not post.has_orders and (post.items or post.paste.nation or post.paste.name):
+            kept = ", so its earlier ones stand" if self._sheet.nations[post.nation].posts else ""
             asks = any(item.question for item in post.items)
             which = "that can be read" if asks else "outside quotes and strike-outs"
             self._tell(post, f"has no orders {which}{kept}.")
 
-    def _replace(self, post: ReadPost, earlier: list[_Standing]) -> None:
-        for row in earlier:
-            ruling = f"{REPLACED} (was: {row.ruling})" if row.ruling else REPLACED
-            self._table.set_cell(row.number, Orders.turn, self._turn)
-            self._table.set_cell(row.number, Orders.ruling, ruling)
-            self._table.set_cell(row.number, Orders.status, Status.SKIPPED.value)
-            self._table.set_cell(row.number, Orders.result, "Replaced by a later post.")
-        gone = {row.number for row in earlier}
-        self.replaced += sorted(gone)
-        self._standing[post.nation] = [
-            r for r in self._standing[post.nation] if r.number not in gone
-        ]
-        remark = f"replaces {english.count(len(earlier), 'row')}, from row {earlier[0].number}."
-        if ruled := [
-            str(row.number) for row in earlier if row.ruling and not row.ruling.startswith(ASK)
-        ]:
-            remark += f" Your ruling in row {english.join(ruled)} is not carried over."
-        only_secrets = all(item.secret for item in post.items if item.is_order)
-        if only_secrets or any(_ADDS.search(item.text) for item in post.items):
-            remark += " It may be meant to add to them: if so, clear their Ruling cells."
-        self._tell(post, remark)
+    def _report(self, post: ReadPost, message: Message, found: Comparison[Standing]) -> None:
+        told = []
+        if found.kept:
+            told.append(f"repeats {_rows(list(found.kept.values()))}")
+        if found.dropped:
+            told.append(f"replaces {_rows(found.dropped)}")
+        earlier = self._sheet.nations[post.nation].last_post
+        adds = any(item.is_order for item in message.items.values()) and earlier
+        if adds and not (told or found.doubtful or post.paste.add):
+            told.append("adds to its earlier orders")
+        if hidden := [row for new, row in found.kept.items() if row.secret > new.secret]:
+            told.append(f"leaves {_rows(hidden)} secret, though it does not say so itself")
+        if told:
+            self._tell(post, f"{', and '.join(told)}.")
 
-    def _append(self, nation: str, item: Item) -> None:
-        text = f"note: {item.text}" if item.is_note else item.text
-        ruling = f"{ASK}: {item.held}" if item.held else ""
-        number = self._table.append(
-            {
-                Orders.turn: self._turn,
-                Orders.nation: nation,
-                Orders.order: text,
-                Orders.secret: item.secret,
-                Orders.ruling: ruling,
-                Orders.read_as: item.reading,
-                Orders.posted: item.posted,
-            }
-        )
-        self._standing[nation].append(_Standing(number, text, ruling, item.posted))
-        column, question = Orders.secret if item.entry else Orders.order, item.question
-        if nation not in self._nations and not (item.entry and item.entry.commands[0].from_the_gm):
-            unknown = self._desk.names.nations.complaint(nation)
-            column, question = (
-                Orders.nation,
-                unknown if nation else "no heading says whose this is.",
-            )
-        elif item.held:
-            column = Orders.ruling
-            question = f"{quote(text)} waits for you: {question} Clear this cell, or write skip."
-        cell = address(self._table.title, number, self._table.positions[column])
-        self.entered.append(
-            Entered(number, cell, nation, text, item.reading, item.secret, question)
-        )
+    def _tell(self, post: ReadPost, remark: str) -> None:
+        self.warnings.append(Problem(post.paste.where, f"the post of {post.nation} {remark}"))
 
     def heard_from(self) -> set[str]:
         """The nations that have sent more than talk."""
-        return {
-            nation
-            for nation, rows in self._standing.items()
-            if any(self._is_an_order(row) for row in rows)
-        }
+        nations = self._sheet.nations.items()
+        return {name for name, nation in nations if any(map(self._is_an_order, nation.rows))}
 
-    def _is_an_order(self, row: _Standing) -> bool:
-        return not row.text.startswith("note:") and not self._is_the_gms(row)
+    def _is_an_order(self, row: Standing) -> bool:
+        entry = self._sheet.entry(row.text)
+        is_the_gms = entry and entry.commands[0].from_the_gm and row.source.post == TYPED
+        return not row.is_note and not is_the_gms
 
     def clear_orders(self) -> Iterator[Order[Command]]:
         """The turn's orders that wait for no answer."""
-        for nation in self._nations:
-            for row in self._standing[nation]:
+        for nation in self._playing:
+            for row in sorted(self._sheet.nations[nation].rows, key=lambda row: row.priority):
                 with suppress(Unreadable):
-                    yield from _orders(nation, row, self._entry(row), read_ruling(row.ruling))
+                    yield from self._orders(nation, row)
+
+    def _orders(self, nation: str, row: Standing) -> Iterator[Order[Command]]:
+        entry, ruling = self._sheet.entry(row.text), read_ruling(row.ruling)
+        for n, command in enumerate(entry.commands if entry else ()):
+            member = entry.member if entry else ""
+            forced_by = nation if member else ""
+            yield Order(member or nation, command, False, ruling, row.number * 100 + n, forced_by)
 
 
-def _orders(
-    nation: str, row: _Standing, entry: Entry | None, ruling: Ruling
-) -> Iterator[Order[Command]]:
-    for n, command in enumerate(entry.commands if entry else ()):
-        member = entry.member if entry else ""
-        yield Order(
-            member or nation, command, False, ruling, row.number * 100 + n, nation if member else ""
-        )
+def _rows_for(items: Sequence[Item]) -> dict[Standing, Item]:
+    return {Standing(i.cell, i.entry, i.secret).posted_as(i.posted): i for i in items}
 
 
-def _squashed(texts: Iterable[str]) -> str:
-    return "".join("".join(texts).split())
+def _fingerprints(posts: Sequence[ReadPost]) -> Iterator[str]:
+    """Of the orders alone, since a copied page's dates and counts differ from day to day."""
+    seen: set[str] = set()
+    times: Counter[str] = Counter()
+    for post in posts:
+        orders = [
+            (item.text, item.secret, bool(item.held)) for item in post.items if not item.is_note
+        ]
+        said = f"{post.nation} {orders} {astuple(post.intent)[:3]}"
+        while (fingerprint := reposts.fingerprint(f"{said} {times[said]}")) in seen:
+            times[said] += 1
+        seen.add(fingerprint)
+        yield fingerprint
+
+
+def _hold_orders(post: ReadPost, reason: str) -> None:
+    for item in post.items:
+        if item.is_order:
+            item.hold(reason)
+
+
+def _hold_denials(message: Message) -> None:
+    for row, item in message.items.items():
+        if item.verdict is Verdict.DENIAL:
+            item.hold("it may take back an order of the nation's earlier post")
+            row.text = item.cell
+
+
+def _rows(rows: Sequence[Standing]) -> str:
+    first = min(row.number for row in rows)
+    return f"{len(rows):,} rows (the first is row {first})" if rows[1:] else f"row {first}"

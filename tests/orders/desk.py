@@ -23,6 +23,28 @@ def retype(book, row, name, value):
         cells[position] = value
 
 
+def rows(book):
+    """The orders that stand, by Priority, each with "!" if it is secret."""
+    found = (row for row in table(book, "Orders") if not row["Ruling"].startswith("replaced"))
+    return [
+        "!" * (row["Secret"] == "yes") + row["Order"]
+        for row in sorted(found, key=lambda row: row["Priority"])
+        if not row["Order"].startswith("note:")
+    ]
+
+
+def drop_column(book, name):
+    """As a workbook of the first release lacks Priority and Source."""
+    position = header_of(book, "Orders")[name]
+    for cells in book.sheets["Orders"].values():
+        cells.pop(position, None)
+
+
+def turn_upside_down(book):
+    header, *filled = (cells for _, cells in sorted(book.sheets["Orders"].items()))
+    book.sheets["Orders"] = dict(enumerate([header, *reversed(filled)], 1))
+
+
 def problems(book):
     with pytest.raises(gmtools.InputError) as caught:
         gmtools.resolve(book)

@@ -38,7 +38,7 @@ def test_a_folder_is_read_by_its_files_names(book, tmp_path):
     (folder := tmp_path / "turn 3").mkdir()
     posts = {
         "andes 10.txt": POST,
-        "andes 2.txt": "nuke Peru",
+        "andes 2.txt": "build 1 frigate",
         "dom_pedro_turn3.md": "pass",
         "thread.txt": "== Plata ==\nbuild 1 army",
         ".DS_Store": "\0",
@@ -48,6 +48,7 @@ def test_a_folder_is_read_by_its_files_names(book, tmp_path):
     result = run(book, folder)
     assert result.exit_code == 0
     assert [(r["Nation"], r["Read As"]) for r in table(book, "Orders") if not r["Status"]] == [
+        ("Andean Union", "build 1 frigate"),
         ("Andean Union", "offer 2 IP to Côte d'Ivoire"),
         ("Andean Union", "build 2 armies"),
         ("Brazil", "note"),
@@ -59,7 +60,7 @@ def test_a_folder_is_read_by_its_files_names(book, tmp_path):
 def test_questions_are_written_and_listed_and_text_stays_text(book):
     result = run(book, "-", "--nation", "andes", stdin="=== ORDERS ===\n+2 armies\n-1 army to Peru")
     assert (result.exit_code, "Orders!C3: " in result.stdout) == (0, True)
-    written = [cell for row in openpyxl.load_workbook(book)["Orders"]["C2:I3"] for cell in row]
+    written = [cell for row in openpyxl.load_workbook(book)["Orders"]["C2:J3"] for cell in row]
     assert {"+2 armies", "-1 army to Peru", "=== ORDERS ===\n+2 armies"} <= {
         cell.value for cell in written if cell.data_type == "s"
     }

@@ -63,6 +63,16 @@ def test_a_nation_filled_down_is_one_post_and_add_keeps_it(book):
     assert standing(book) == ["And: build 1 army", "And: nuke Peru", "And: nuke Iraq"]
 
 
+@pytest.mark.parametrize("word", ["replace", "no"])
+def test_the_add_column_can_say_replace(book, word):
+    paste(book, 2, "build 1 army", "Andes")
+    gmtools.read_inbox(book)
+    paste(book, 3, "nuke Peru", "Andes")
+    book.sheets["Inbox"][3][ADD] = word
+    gmtools.read_inbox(book)
+    assert standing(book) == ["And: nuke Peru"]
+
+
 def test_a_post_that_is_changed_after_reading_is_read_again_whole(book):
     paste(book, 2, "build 1 army\nnuke Peru", "Andes")
     gmtools.read_inbox(book)

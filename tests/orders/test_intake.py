@@ -1,4 +1,4 @@
-"""Posts made into rows, replaced, and resolved."""
+"""Posts made into rows, and resolved."""
 
 import pytest
 
@@ -51,34 +51,6 @@ def test_an_order_of_the_gms_in_a_post_waits_for_the_gm(book, thread):
     assert stops(book) == ["Orders!E2"]
 
 
-def test_a_later_post_replaces_the_earlier_which_stays_marked_and_unseen(book):
-    type_in(book, "Orders", [{"Nation": "AU", "Order": "build 2 forts", "Ruling": "+2"}])
-    post(book, "pass", "Brazil")
-    done = post(book, "build 1 army", "condor")
-    assert "ruling in row 2 is not carried over" in done.remarks[0].message
-    gmtools.resolve(book)
-    assert column(book, "Ruling") == ["replaced (was: +2)", "", ""]
-    assert column(book, "Status") == ["skipped", "note", "done"]
-    assert "GM rules" not in gmtools.export(book, format="text")
-    assert not gmtools.check(book).warnings
-
-
-def test_the_gm_can_add_a_post_or_bring_a_replaced_row_back(book):
-    post(book, "build 1 army")
-    post(book, "build 1 frigate")
-    post(book, "build 1 air wing", add=True)
-    assert column(book, "Ruling") == ["replaced", "", ""]
-    del book.sheets["Orders"][2][5]
-    gmtools.resolve(book)
-    assert column(book, "Status") == ["done", "done", "done"]
-
-
-def test_a_second_post_in_one_thread_replaces_the_first(book):
-    done = post(book, "# Andes\nnuke Peru\n# Brazil\npass\n# Andes\nbuild 1 army", nation=None)
-    assert [row.read_as for row in done.rows] == ["note", "build 1 army"]
-    assert column(book, "Ruling") == ["replaced", "", ""]
-
-
 def test_talk_replaces_nothing_but_a_denial_is_asked_about(book):
     post(book, "attack Peru with 1 army")
     assert "earlier ones stand" in post(book, "Nice map!").remarks[0].message
@@ -103,24 +75,11 @@ def test_a_thread_that_has_grown_adds_only_its_new_posts(book):
     assert [(row.nation, row.order) for row in done.rows] == [("Plata", "build 1 army")]
 
 
-def test_a_post_that_only_drops_an_order_is_no_repeat(book):
-    post(book, "build 1 army\nnuke Peru")
-    post(book, "build 1 army")
-    assert column(book, "Ruling") == ["replaced", "replaced", ""]
-
-
 def test_the_gms_own_rows_and_other_turns_are_never_replaced(book):
     own = {"Nation": "Andes", "Order": "event: Flood, satisfaction -5"}
     type_in(book, "Orders", [own, {"Turn": 4, "Nation": "Andes", "Order": "nuke Peru"}])
     post(book, "build 1 army")
     assert column(book, "Ruling") == ["", "", ""]
-
-
-def test_between_stages_only_what_is_still_to_come_is_replaced(book):
-    post(book, "build 1 army\nattack Peru with 1 army")
-    gmtools.resolve(book, until="economy")
-    post(book, "attack Iraq with 1 army")
-    assert column(book, "Ruling") == ["", "replaced", ""]
 
 
 def test_the_roll_call_leaves_out_countries_with_no_player(book):

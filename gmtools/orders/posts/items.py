@@ -37,6 +37,11 @@ class Item:
         return self.verdict in (Verdict.TALK, Verdict.DENIAL) and not self.question
 
     @property
+    def cell(self) -> str:
+        """What goes under Order."""
+        return f"note: {self.text}" if self.is_note else self.text
+
+    @property
     def is_order(self) -> bool:
         """Whether the player surely meant it as one, whether or not it can be read."""
         return self.verdict is Verdict.ATTEMPT

@@ -1,6 +1,7 @@
 """Reads one nation's post, line by line, minding what each line stands under."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 
 from gmtools.names import tidy
@@ -9,6 +10,7 @@ from gmtools.orders.posts import outline
 from gmtools.orders.posts.afterthoughts import Afterthoughts
 from gmtools.orders.posts.cues import RETORT
 from gmtools.orders.posts.headings import Heading, Topic, read_heading
+from gmtools.orders.posts.intent import Intent
 from gmtools.orders.posts.items import Item, note
 from gmtools.orders.posts.prose import Verdict
 from gmtools.orders.posts.secrecy import Veils
@@ -28,13 +30,25 @@ _LONGEST_NOTE = 10_000
 class PostReader:
     """`items` are the post's rows, and `remarks` what the GM should hear of it."""
 
-    def __init__(self, post: Post, reader: LineReader, authors: Authors, turn: int) -> None:
+    def __init__(
+        self,
+        post: Post,
+        reader: LineReader,
+        authors: Authors,
+        turn: int,
+        other_turns: Container[int],
+    ) -> None:
         self.items: list[Item] = []
         self.remarks: list[str] = []
         self._post, self._reader, self._authors, self._turn = post, reader, authors, turn
         self._sections, self._thoughts = Sections(), Afterthoughts(reader)
         self._doubt, self._other_nation, self._signed, self._first_turn = post.doubt, "", False, 0
-        self._veils = Veils(reader, authors)
+        self.intent = Intent()
+        self._veils, self._other_turns, self._has_orders = (
+            Veils(reader, authors),
+            other_turns,
+            False,
+        )
         self._source: list[str] = []
         self._folded: list[Item] = []
         self._lead_in: Line | None = None
@@ -58,6 +72,9 @@ class PostReader:
         self._mind_markup(line)
         if (not line.text and not line.title) or outline.is_furniture(line):
             return
+        self._mind_intent(line)
+        if not line.text and not line.title:
+            return
         if line.aside:
             self._keep([note(line.text, secret=self._context(line).secret)], line)
         elif heading := self._name_heading(line):
@@ -66,6 +83,13 @@ class PostReader:
             self._open(self._veils.mind_heading(heading, line), line)
         else:
             self._read_sentences(line)
+
+    def _mind_intent(self, line: Line) -> None:
+        """Words such as "this replaces my earlier post" leave the line, as a note."""
+        self.intent.hear(line.text, self._has_orders)
+        if not (self._doubt or line.doubt or self._sections.are_in_doubt()):
+            said, line.text = self.intent.take_replacement(line.text, self._has_orders)
+            self._keep([note(said)] if said else [], line)
 
     def _read_sentences(self, line: Line) -> None:
         text = self._without_retort(self._without_own_name(line))
@@ -172,12 +196,12 @@ class PostReader:
         self._keep(items, line)
 
     def _mind_turn(self, heading: Heading, turn: int) -> Heading:
-        """Players miscount turns, so only a second number in one post puts orders in doubt."""
+        """Players miscount, so a lone number is doubted only if that turn could be meant."""
         first = self._first_turn = self._first_turn or turn
         if turn == self._turn != first:
             self._thoughts.hold_all(f"it is headed turn {first}")
             self._first_turn = turn
-        elif turn != first:
+        elif turn != first or (turn != self._turn and turn in self._other_turns):
             return replace(heading, doubt=f"it is headed turn {turn}")
         elif turn != self._turn:
             self.remarks.append(f"is headed turn {turn}, and was entered for turn {self._turn}.")
@@ -188,6 +212,7 @@ class PostReader:
             if item.entry and item.entry.commands[0].from_the_gm and not self._post.trusted:
                 item.hold("this order is the GM's alone, and it came in a post")
             self._thoughts.weigh(item, line)
+            self._has_orders |= item.is_order
             source, self._source = "".join(self._source).strip(), []
             last = self.items[-1] if self.items else None
             if last and _run_together(last, item) and not (line.gap and source):

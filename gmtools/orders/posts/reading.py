@@ -1,6 +1,6 @@
 """From pasted text to each nation's posts, read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from gmtools import limits
@@ -11,6 +11,7 @@ from gmtools.orders.markup.lines import Line
 from gmtools.orders.markup.scanner import read_lines
 from gmtools.orders.markup.tables import flatten
 from gmtools.orders.posts.cues import opens_with_verb
+from gmtools.orders.posts.intent import Intent
 from gmtools.orders.posts.items import Item
 from gmtools.orders.posts.post import PostReader
 from gmtools.orders.posts.sentences import LineReader
@@ -25,8 +26,9 @@ _LINES_AN_ORDER = 4
 class Paste:
     """A post of the `nation`, or with none a thread. `where` is its file or its cell.
 
-    The `name` of its file may tell the nation. With `add`, its orders replace none. Only a
-    `trusted` one, which the GM wrote, may hold the GM's own orders without a question.
+    The `name` of its file may tell the nation. With `add` its orders replace none, and with
+    `replace` all that the nation posted before. Only a `trusted` one, which the GM wrote, may hold
+    the GM's own orders without a question.
     """
 
     text: str
@@ -35,6 +37,7 @@ class Paste:
     name: str = ""
     add: bool = False
     trusted: bool = False
+    replace: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class ReadPost:
     nation: str
     items: list[Item]
     remarks: list[str]
+    intent: Intent
 
     @property
     def has_orders(self) -> bool:
@@ -50,9 +54,15 @@ class ReadPost:
 
 
 class Desk:
-    """Reads pastes for one game. `standing` are the orders that its turn already has."""
+    """Reads pastes for one game. `standing` are the orders that its turn already has.
 
-    def __init__(self, game: Game, standing: Iterable[str] = ()) -> None:
+    A post that is headed with one of the `other_turns` may be meant for that turn.
+    """
+
+    def __init__(
+        self, game: Game, standing: Iterable[str] = (), other_turns: Container[int] = ()
+    ) -> None:
+        self._other_turns = other_turns
         self._game, self.names, self._standing = game, Vocabulary(game), list(standing)
         self._authors = Authors(game, self.names.nations, self.names.territories)
         self.lines = LineReader(self.names, EntryReader(self.names, self._standing))
@@ -101,15 +111,17 @@ class Desk:
         found = []
         for paste, post in posts:
             post.trusted = paste.trusted
-            reader = PostReader(post, self.lines, self._authors, self._game.turn)
+            reader = PostReader(post, self.lines, self._authors, self._game.turn, self._other_turns)
             items = reader.items
             known = post.nation in self._game.nations
             if not known:  # The opening of a thread, or an onlooker's remarks.
-                items = [item for item in items if item.is_order or (post.nation and item.question)]
+                items = [
+                    i for i in items if i.is_order or (i.question and (post.nation or i.entry))
+                ]
             for item in items if self.names.is_the_gm(post.nation) and not post.trusted else ():
                 item.hold("it would be an order of the GM's, and it came in a post")
             if items or known:
-                found.append(ReadPost(paste, post.nation, items, reader.remarks))
+                found.append(ReadPost(paste, post.nation, items, reader.remarks, reader.intent))
         return found
 
 

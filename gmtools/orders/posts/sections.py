@@ -111,6 +111,9 @@ class Sections:
     def are_secret(self) -> bool:
         return any(section.heading.secret for section in self._open)
 
+    def are_in_doubt(self) -> bool:
+        return any(s.heading.doubt or s.heading.topic is Topic.STORY for s in self._open)
+
     def end_story(self) -> None:
         """Roleplay under a heading gives way to orders without one. In a spoiler it does not."""
         last = self._open[-1] if self._open else None

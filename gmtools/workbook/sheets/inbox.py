@@ -1,7 +1,20 @@
 """Where the players' posts are pasted."""
 
-from gmtools.workbook.kinds import FLAG, PROSE, TEXT
+from enum import StrEnum
+
+from gmtools.workbook.kinds import PROSE, TEXT, Choice
 from gmtools.workbook.schema import Column, Lookup, Role, Sheet, shown
+
+
+class Adds(StrEnum):
+    AS_IT_READS = "as it reads"
+    YES = "yes"
+    REPLACE = "replace"
+
+
+_ALSO = dict.fromkeys(("add", "y", "x", "true", "on", "1", "✓", "✔"), Adds.YES) | dict.fromkeys(
+    ("no", "n", "false", "off", "0"), Adds.REPLACE
+)
 
 
 class Inbox(Sheet):
@@ -19,7 +32,13 @@ class Inbox(Sheet):
         aliases=("Country", "Player", "From"),
         lookup=Lookup.NATIONS,
     )
-    add = Column("Add", FLAG, "Yes adds to the nation's orders. Blank replaces them.", 7)
+    add = Column(
+        "Add",
+        Choice(Adds.AS_IT_READS, _ALSO),
+        "Yes adds to the nation's orders, and replace drops those that it posted before."
+        " If blank, a repost replaces and any other message adds.",
+        9,
+    )
     read = shown("Read", TEXT, "Filled once the row is read. Clear it to read it again.", 26)
     post = Column(
         "Post",

@@ -28,7 +28,7 @@ from gmtools.workbook.sheets.columns import aliases_column, nation_column, terri
 
 class Orders(Sheet):
     title = "Orders"
-    purpose = "One order a row, in plain words. A nation's rows are its spending priority."
+    purpose = "One order a row, in plain words. A nation pays for its orders by Priority."
 
     turn = Column("Turn", OPTIONAL_COUNT, "Leave it blank for this turn.", 8, Role.NEEDED)
     nation = nation_column("Who gives the order. Type GM for one of your own.")
@@ -41,10 +41,18 @@ class Orders(Sheet):
         " Join several with commas.",
         suggestions=("skip", "allow", "succeed", "fail", "reroll"),
     )
+    priority = Column(
+        "Priority",
+        Whole[int | None](None, high=10**9),
+        "A nation pays for its lowest number first, however the sheet is sorted. A blank comes"
+        " last, and is filled in for you.",
+        9,
+    )
     read_as = shown("Read As", PROSE, "How gmtools understood the order.", 36)
     status = shown("Status", TEXT, "done, partial, failed, refused, skipped or note.", 10)
     result = shown("Result", PROSE, "What came of it, and why.", 70)
     posted = shown("As Posted", PROSE, "The words of the post that the row was made from.", 50)
+    source = shown("Source", TEXT, "Which post gave the row, so that none is entered twice.", 20)
 
 
 class Nations(Sheet):

@@ -13,10 +13,12 @@ from gmtools.model.game import Game
 from gmtools.model.orders import Order, Outcome, Ruling, Status
 from gmtools.names import alphabetical, fold
 from gmtools.orders.entries import Entry, EntryReader
-from gmtools.orders.rulings import is_replaced, read_ruling
+from gmtools.orders.rulings import read_ruling
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable
 from gmtools.workbook import archive
+from gmtools.workbook.order_sheet import priorities, turns
+from gmtools.workbook.order_sheet.replacing import Answers
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
@@ -26,12 +28,16 @@ _EVERYONE = {"all", "all nations", "everyone", "world", "the world"}
 
 
 class OrderRows:
+    """`orders` are this turn's, by Priority. `waiting` counts the rows for later turns."""
+
     def __init__(self, tables: Tables, game: Game, names: Vocabulary, wanted: bool) -> None:
         self._tables, self._turn, self._names = tables, game.turn, names
         self._everyone = alphabetical(game.nations)
         self._repeats: Counter[str] = Counter()
         table = tables[Orders]
-        rows = [row for row in table.rows if wanted and self._is_current(row)]
+        now, later = turns.open_rows(tables, game.turn) if wanted else ([], [])
+        self._answers = Answers(now, game.turn)
+        rows = self._answers.standing
         if len(rows) > limits.ORDERS_IN_A_TURN:
             message = (
                 f"{len(rows):,} orders in a turn are over the limit of {limits.ORDERS_IN_A_TURN:,}."
@@ -39,20 +45,19 @@ class OrderRows:
             tables.findings.problem(table.title, message)
             tables.findings.stop_on_problems()
         self._reader = EntryReader(names, (row[Orders.order] for row in rows))
-        self._rows = [(row, self._read(row)) for row in rows]
-        self.orders = [order for _, orders in self._rows for order in orders]
+        self._priorities = priorities.numbered([*now, *later])
+        read = {row: self._read(row) for row in priorities.in_sequence(rows, self._priorities)}
+        self._rows = [(row, read[row]) for row in rows]
+        self.orders = [order for orders in read.values() for order in orders]
+        self.waiting = sum(not turns.is_no_order(row) for row in later)
+        if wanted:
+            self._answers.ask()
+            priorities.report_ties(rows, self._author)
+            turns.report_slips(tables, game.turn)
 
-    def _is_current(self, row: Row) -> bool:
-        if is_replaced(row[Orders.ruling]):
-            return False
-        turn = row[Orders.turn]
-        if turn is None or turn == self._turn:
-            return bool(row[Orders.order])
-        unsettled = is_blank(row.saved(Orders.status)) and not is_blank(row.saved(Orders.order))
-        if turn < self._turn and unsettled:
-            advice = f"If it is for turn {self._turn}, change its Turn; if not, give it a Status."
-            row.warn(Orders.turn, f"this order for turn {turn} was never carried out. {advice}")
-        return False
+    def _author(self, row: Row) -> str:
+        known = self._names.nations.named(row[Orders.nation])
+        return known[0] if len(known) == 1 else fold(row[Orders.nation])
 
     def _read(self, row: Row) -> list[Order[Command]]:
         try:
@@ -125,6 +130,10 @@ class OrderRows:
         ]
 
     def write(self, outcomes: Mapping[str, Outcome]) -> None:
+        self._answers.write_replaced()
+        self._answers.close_questions()
+        for row, priority in self._priorities.items():
+            row.put(Orders.priority, priority)
         for row, orders in self._rows:
             told = [order for order in orders if order.key in outcomes or not order.for_all]
             parts = [outcomes.get(order.key, Outcome(None, "")) for order in told or orders]

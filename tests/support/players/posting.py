@@ -61,8 +61,9 @@ def post_turn(book, seed, kind="iotcw", waivers=True, ruling=""):
             "Order": text,
             "Secret": "yes" if dice.random() < 0.12 else "",
             "Ruling": ruling or (dice.choice(rulings) if dice.random() < 0.14 else ""),
+            "Priority": priority,
         }
-        for nation, text in [*orders, *silly, (playing[0], "pass")]
+        for priority, (nation, text) in enumerate([*orders, *silly, (playing[0], "pass")], 1)
     ]
     _answer_questions(book, rows, garbled=range(len(orders), len(rows)))
     type_in(book, "Orders", rows)

@@ -1,0 +1,124 @@
+"""Finds the orders that a slip in dragging, filling or copying cells would set aside."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from gmtools import english
+from gmtools.model.stages import Stage
+from gmtools.orders.rulings import LATER, REPLACED, is_replaced, says
+from gmtools.workbook.history.journal import Journal
+from gmtools.workbook.order_sheet.sources import QUESTION, source_of
+from gmtools.workbook.sheets.world import Orders
+from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.table import Row, is_blank
+
+_FAR_AHEAD = 10
+
+
+def open_rows(tables: Tables, turn: int) -> tuple[list[Row], list[Row]]:
+    """The rows with an order for this turn, and those with one for a later turn."""
+    now, later = list[Row](), list[Row]()
+    for row in tables[Orders].rows:
+        its_turn = row[Orders.turn]
+        if (its_turn is None or its_turn >= turn) and row[Orders.order]:
+            (now if its_turn in (None, turn) else later).append(row)
+    return now, later
+
+
+def report_slips(tables: Tables, turn: int) -> None:
+    rows = [row for row in tables[Orders].rows if not is_blank(row.saved(Orders.order))]
+    past = [row for row in rows if _turn(row, turn) < turn]
+    for first, which in _runs(_never_carried_out(past)):
+        first.problem(
+            Orders.turn,
+            f"{which} for an earlier turn, and was never carried out. To carry it out now, change"
+            f" Turn to {turn}. To leave it out, write skip under Ruling.",
+        )
+    for copy, original in _copies(past):
+        copy.problem(
+            Orders.turn,
+            f"this row looks like a copy of row {original.number}, and is still for turn"
+            f" {copy[Orders.turn]}. Change Turn to {turn} to carry it out, or else clear Priority.",
+        )
+    for first, which in _runs(_dragged(rows, tables, turn)):
+        first.problem(
+            Orders.turn,
+            f"{which} for a later turn, as if Turn had been dragged down or mistyped. To carry it"
+            f" out now, change Turn to {turn}. If it is meant to wait, write {LATER} under Ruling.",
+        )
+    for row in rows:
+        is_open = _turn(row, turn) >= turn and is_blank(row.saved(Orders.status))
+        if is_open and is_replaced(row[Orders.ruling]) and not _is_a_question(row):
+            advice = "Clear this cell to carry it out, or write skip in it."
+            row.problem(Orders.ruling, f"no later post has {REPLACED} this order. {advice}")
+
+
+def _turn(row: Row, blank: int) -> int:
+    return blank if (turn := row[Orders.turn]) is None else turn
+
+
+def _is_a_question(row: Row) -> bool:
+    return bool((source := source_of(row)) and source.words == QUESTION)
+
+
+def _is_left_out(row: Row) -> bool:
+    return is_replaced(row[Orders.ruling]) or says(row[Orders.ruling], "skip")
+
+
+def _never_carried_out(past: Sequence[Row]) -> list[Row]:
+    return [row for row in past if is_blank(row.saved(Orders.status)) and not _is_left_out(row)]
+
+
+def _copies(past: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
+    """A turn is resolved only with no two of a nation's priorities alike, so one came later."""
+    seen: dict[tuple[object, ...], Row] = {}
+    for row in (row for row in past if row.saved(Orders.priority) is not None):
+        key = (row[Orders.turn], row.saved(Orders.nation), row.saved(Orders.priority))
+        first = seen.setdefault(key, row)
+        if first is not row and not any(map(is_no_order, (first, row))):
+            yield row, first
+
+
+def is_no_order(row: Row) -> bool:
+    return _is_left_out(row) or _is_a_question(row)
+
+
+def _dragged(rows: Sequence[Row], tables: Tables, turn: int) -> list[Row]:
+    """A drag gives each row the turn after that of the row above, and each turn a single row.
+
+    Turns that were undone rightly have their orders, and so has the turn after them.
+    """
+    turns = [row[Orders.turn] for row in rows]
+    counts = Counter(its_turn for its_turn in turns if its_turn and its_turn > turn)
+    found = []
+    for row, above, own, below in zip(
+        rows, [None, *turns], turns, [*turns[1:], None], strict=False
+    ):
+        if own is None or own <= turn or is_no_order(row) or says(row[Orders.ruling], LATER):
+            continue
+        counts_up = above == own - 1 and below != own
+        sorted_since = counts[own] == 1 and 1 in (counts[own - 1], counts[own + 1])
+        if counts_up or sorted_since or own > turn + _FAR_AHEAD or _was_moved(row):
+            found.append(row)
+    reached = _turn_before_undoing(tables) if found else 0
+    return [row for row in found if _turn(row, turn) > reached or _was_moved(row)]
+
+
+def _was_moved(row: Row) -> bool:
+    """Whether it was posted for another turn."""
+    return bool((source := source_of(row)) and source.turn != row[Orders.turn])
+
+
+def _turn_before_undoing(tables: Tables) -> int:
+    undone = (key.split() for key in Journal(tables).undone)
+    return max((int(turn) + 1 for turn, stage in undone if stage == Stage.EXPANSION), default=0)
+
+
+def _runs(rows: Sequence[Row]) -> Iterator[tuple[Row, str]]:
+    """The first of each run of rows, with words that name the run's cells."""
+    for _, pairs in groupby(enumerate(rows), lambda pair: pair[1].number - pair[0]):
+        first, *rest = (row for _, row in pairs)
+        last = rest[-1].where(Orders.turn).rpartition("!")[2] if rest else ""
+        count = english.count(len(rest) + 1, "order")
+        yield first, f"each of the {count} from here to {last} is" if rest else "this order is"
