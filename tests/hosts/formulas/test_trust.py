@@ -6,6 +6,7 @@ import pytest
 
 from gmtools.cells import AddSheet, Faulty, GrowTable, SetCell
 from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.problems import InputError
 from tests.hosts.formulas import books
 from tests.hosts.formulas.books import STOPS, changed, read, with_calculation
 from tests.support import strict
@@ -151,9 +152,13 @@ def test_values_that_nothing_vouches_for_are_never_used(settings):
         assert [read(state, "Home", row) for row in (1, 2)] == [4, STOPS]
 
 
-def test_manual_calculation_is_named():
-    grid = XlsxBook(with_calculation(workbook(BEYOND), 'calcMode="manual"')).read("Home")
-    with pytest.raises(Exception, match=r"Home!A1: .* set calculation to automatic"):
+@pytest.mark.parametrize(
+    ("settings", "step"),
+    [('calcMode="manual"', "set calculation to automatic"), ("", "Recalculate Hard")],
+)
+def test_where_saving_is_not_enough_the_message_says_what_is(settings, step):
+    grid = XlsxBook(with_calculation(workbook(BEYOND), settings)).read("Home")
+    with pytest.raises(InputError, match=f"Home!A1: .* {step}"):
         grid.value(1, 1)
 
 

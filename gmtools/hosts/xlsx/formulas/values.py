@@ -108,7 +108,11 @@ class Formulas:
 
     def refusal(self, cell: Cell) -> InputError:
         """For a cell whose value is not known. It names the others like it in the column too."""
-        step = "set calculation to automatic, " if self._trust is Trust.MANUAL else ""
+        step = ""
+        if self._trust is Trust.MANUAL:
+            step = "set calculation to automatic, "
+        elif any(formula.has_value for formula in self._stale - self._by_the_clock):
+            step = "recalculate it (in Calc, Data > Calculate > Recalculate Hard), "
         message = (
             "this formula has no up-to-date saved value, and gmtools cannot be sure of working it"
             f" out.{self._failure} Open the workbook in Excel or Calc, {step}save it, and try"
