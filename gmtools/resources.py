@@ -12,3 +12,14 @@ SAMPLES = _ROOT / "samples"
 
 PROJECT_NAME = "gmtools"
 """Given to xlwings' VBA module, which then reads gmtools.conf and leaves xlwings.conf alone."""
+
+
+def release() -> str:
+    """The version of this code. What pip recorded for a checkout may be older than the checkout."""
+    import importlib.metadata
+    import tomllib
+
+    if _ROOT.parent == _PACKAGE:
+        return importlib.metadata.version(PROJECT_NAME)
+    with (_ROOT / "pyproject.toml").open("rb") as file:
+        return str(tomllib.load(file)["project"]["version"])

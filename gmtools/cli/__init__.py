@@ -4,6 +4,7 @@ import gc
 import io
 import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
@@ -41,6 +42,30 @@ app = typer.Typer(
 for command in _COMMANDS:
     app.command(command.__name__.removesuffix("_"))(command)
 app.add_typer(odds.app, name="odds")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from gmtools.resources import release
+        from gmtools.workbook.sheets.rules import FORMAT_VERSION
+
+        print(f"gmtools {release()}, workbook format {FORMAT_VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_print_version,
+            is_eager=True,
+            help="Show the release, and the workbook format that it writes.",
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
