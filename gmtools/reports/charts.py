@@ -55,7 +55,8 @@ class Drawing:
         """On whole pixels, and at least one across, so that its edges are sharp."""
         x, y = round(left), round(top)
         sides = x, y, max(round(right), x + 1), max(round(bottom), y + 1)
-        self._shapes.paste(ink, [side * _FINENESS for side in sides])
+        x, y, far_x, far_y = (side * _FINENESS for side in sides)
+        self._shapes.paste(ink, (x, y, far_x, far_y))
 
     def image(self) -> Image.Image:
         image = self._shapes.copy()
@@ -176,7 +177,7 @@ def _lines(
         drawing.line(spots, ink, width)
         if len(spots) == 1:
             drawing.dot(spots[0], ink, width + 1)
-    ends = list(map(up, named.values()))
+    ends = [up(value) for value in named.values()]
     for row, (name, y) in enumerate(zip(named, _spread(ends, up.end, up.start), strict=True)):
         drawing.line([(across.end, ends[row]), (key - 15, y)], inks[name], 1.4)
         drawing.dot((key - 15, y), inks[name], 6)
