@@ -8,12 +8,13 @@ from gmtools import english
 from gmtools.actions import folders
 from gmtools.actions.books import Book, PathLike
 from gmtools.actions.newsroom import Newsroom
+from gmtools.hosts.openpyxl.values import values_workbook
 from gmtools.model.game import Standing
 from gmtools.model.publishing import Format
 from gmtools.problems import InputError, Problem
 from gmtools.reports.markup import FORMATS, Markup, markup_for
 from gmtools.reports.posts import joined
-from gmtools.reports.stats import stats_workbook
+from gmtools.reports.stats import stats_sheets
 from gmtools.reports.view import PUBLIC, THE_GM, Reader, View
 
 PAGE = "public/index.html"
@@ -56,7 +57,7 @@ def publish(
     contents = {name: text.encode("utf-8") for name, text in texts.items()}
     for picture in filter(None, (room.map, *room.charts)):
         contents[f"public/{picture.name}.png"] = picture.png
-    contents["public/stats.xlsx"] = stats_workbook(View(room.past), room.figures)
+    contents["public/stats.xlsx"] = _stats(room)
     warnings = (*room.warnings, *folders.fill(folder, contents))
     posts = sum(name.startswith("public/update") for name in contents)
     summary = (
@@ -73,6 +74,13 @@ def _beside(room: Newsroom) -> Path:
             "The workbook has no folder on this computer to publish in. Save it to one first."
         )
     return room.file.parent / f"{room.file.stem}-published" / f"turn-{room.turn}"
+
+
+def _stats(room: Newsroom) -> bytes:
+    """Made from nothing, so no hidden sheet, formula or note of the GM's can come with it."""
+    view = View(room.past)
+    title = f"{view.title} turn {view.turn}".strip()
+    return values_workbook(title, stats_sheets(view, room.figures))
 
 
 def _briefed(room: Newsroom) -> list[str]:
