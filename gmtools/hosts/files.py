@@ -3,13 +3,15 @@
 import glob
 import os
 import stat
+import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from gmtools import limits
 from gmtools.hosts import locks
@@ -22,10 +24,52 @@ _STAMP = "%Y-%m-%d %H.%M.%S.%f"
 _SLOWEST_COPY = 120
 """In seconds."""
 DRAFTS = ".gmtools-*.tmp"
+_SHARING_VIOLATION = 32
+_PAUSES = (0.1, 0.2, 0.4, 0.8, 1.5)
+_CLOSE_IT = (
+    " Close it there, and try again. That may be Excel, a preview in File Explorer, or OneDrive"
+    " while it syncs."
+)
+_T = TypeVar("_T")
+
+
+def is_held(error: OSError) -> bool:
+    """Whether the cause is that another program has a file open, which on Windows guards it.
+
+    Reading or replacing such a file gives only "access denied". Renaming it, even to the name that
+    it has, gives the true cause.
+    """
+    if not isinstance(error, PermissionError):
+        return False
+    for name in filter(None, (error.filename, error.filename2)):
+        try:
+            Path(name).rename(name)
+        except OSError as refusal:
+            if getattr(refusal, "winerror", None) == _SHARING_VIOLATION:
+                return True
+    return False
+
+
+def patiently(step: Callable[[], _T]) -> _T:
+    """A virus scanner or OneDrive holds a file for a moment after it is written, so try again."""
+    for pause in _PAUSES:
+        try:
+            return step()
+        except PermissionError:
+            if sys.platform != "win32":
+                raise
+        time.sleep(pause)
+    return step()
 
 
 def reason(error: OSError) -> str:
+    if is_held(error):
+        return "another program has it open"
     return (error.strerror or type(error).__name__).lower()
+
+
+def _advice(error: OSError) -> str:
+    return _CLOSE_IT if is_held(error) else ""
 
 
 def typed_path(text: str) -> str:
@@ -39,11 +83,11 @@ def read_bytes(path: Path) -> bytes:
             raise InputError("This is a folder. Name the workbook in it.")
         if path.stat().st_size > limits.FILE_BYTES:
             raise InputError("The file is larger than the limit of 100 MB.")
-        return path.read_bytes()
+        return patiently(path.read_bytes)
     except FileNotFoundError:
         raise InputError("There is no such file. Check its name and folder.") from None
     except OSError as error:
-        raise InputError(f"The file cannot be read: {reason(error)}.") from None
+        raise InputError(f"The file cannot be read: {reason(error)}.{_advice(error)}") from None
 
 
 @contextmanager
@@ -159,10 +203,11 @@ def copy(path: Path, backup: Path, data: bytes | None = None) -> None:
     """Of a file that is about to be replaced, or of `data` in its place."""
     try:
         backup.parent.mkdir(parents=True, exist_ok=True)
-        _replace(backup, path.read_bytes() if data is None else data, like=path)
+        _replace(backup, patiently(path.read_bytes) if data is None else data, like=path)
     except OSError as error:
         raise InputError(
             f"No backup of {path.name} could be made ({reason(error)}), so nothing was changed."
+            + _advice(error)
         ) from None
 
 
@@ -173,7 +218,7 @@ def save(path: Path, data: bytes, expected: bytes | None = None) -> None:
         _replace(path.resolve(), data, like=path, expected=expected)
     except OSError as error:
         raise InputError(
-            f"{path.name} could not be saved ({reason(error)}), and is as it was."
+            f"{path.name} could not be saved ({reason(error)}), and is as it was.{_advice(error)}"
         ) from None
 
 
@@ -196,9 +241,9 @@ def _replace(path: Path, data: bytes, like: Path, expected: bytes | None = None)
     try:
         write_new(draft, data, like)
         if expected is None:
-            draft.replace(path)
+            patiently(lambda: draft.replace(path))
         else:
-            _replace_if_unchanged(draft, path, expected)
+            patiently(lambda: _replace_if_unchanged(draft, path, expected))
     finally:
         remove([draft])
 

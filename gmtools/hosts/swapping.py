@@ -90,4 +90,4 @@ def _rename(source: Path, target: Path) -> None:
     """Never over another file, which POSIX would allow."""
     if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, "Another file is in its place")
-    source.rename(target)
+    files.patiently(lambda: source.rename(target))
