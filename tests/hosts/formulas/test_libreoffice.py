@@ -31,6 +31,16 @@ def workbook(*formulas, extra=lambda book, home: None):
     return books.written(fill)
 
 
+def test_without_ironcalc_libreoffice_does_its_work(libreoffice, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ironcalc", None)
+    monkeypatch.setitem(sys.modules, "gmtools.hosts.xlsx.formulas.engine", None)
+    data = workbook("=SUM(Data!A2:A3)")
+    assert read(data, "Home", 1) == 9
+    hide_from_gmtools(monkeypatch)
+    assert read(data, "Home", 1) == STOPS
+    assert read(books.marked_as_excels(data), "Home", 1) == 99
+
+
 def test_what_libreoffice_is_and_is_not_believed_about(libreoffice):
     expected = {
         "=ROMAN(Data!A2)": "VI",

@@ -1,5 +1,6 @@
 """A formula's value now: the saved one if that still holds, else ironcalc's, else LibreOffice's."""
 
+import importlib.util
 import math
 from collections.abc import Collection
 from contextlib import suppress
@@ -81,8 +82,15 @@ class Formulas:
             self._warnings.append(Problem(address(*cell), _CALC_IS_BEHIND))
         return value
 
+    @cached_property
+    def _has_ironcalc(self) -> bool:
+        """It has no build for some Pythons, and is then not installed."""
+        return importlib.util.find_spec("ironcalc") is not None
+
     def _by_ironcalc(self, formula: Formula, with_doubted: bool) -> Value:
-        from gmtools.hosts.xlsx.formulas.engine import Engine, Unproven  # It loads ironcalc.
+        if not self._has_ironcalc:
+            return NOT_KNOWN
+        from gmtools.hosts.xlsx.formulas.engine import Engine, Unproven
 
         if with_doubted not in self._engines:
             unsettled = self._stale | self._doubted if with_doubted else self._stale
