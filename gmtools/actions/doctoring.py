@@ -1,22 +1,24 @@
 """Doctor: checks each link between a button and this Python, and says how to mend it."""
 
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from gmtools.actions.books import PathLike
 from gmtools.actions.wiring import NO_SPREADSHEET, macros_in, toolbar
-from gmtools.hosts import files, wiring
+from gmtools.hosts import files, programs, wiring
 from gmtools.hosts.calc import installing
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.problems import InputError
 from gmtools.workbook.making import macros
 
 _SET_UP = "Run: gmtools setup"
-_PATIENCE = 120
+_TOO_SLOW = (
+    "A virus scanner can make the first start slow, so run gmtools doctor again. If it is no"
+    " quicker, install gmtools again."
+)
+_PATIENCE = 60
 
 
 class Finding(NamedTuple):
@@ -61,16 +63,17 @@ def _mac_script() -> Finding:
 
 
 def _python(interpreter: str, door: str) -> Finding:
-    """Started as a button starts it: afresh, and from some other folder."""
+    """Started as a button starts it: afresh, and from its own folder."""
     command = [interpreter, "-c", f"import {door}"]
     try:
-        done = subprocess.run(
-            command, capture_output=True, timeout=_PATIENCE, cwd=tempfile.gettempdir(), check=False
-        )
-    except (OSError, subprocess.TimeoutExpired):
+        done = programs.run(command, "Python", _PATIENCE, cwd=Path(interpreter).parent)
+    except TimeoutError:
+        state = f"{interpreter} did not load gmtools in {_PATIENCE} seconds."
+        return Finding("Python", state, _TOO_SLOW)
+    except OSError:
         return Finding("Python", f"{interpreter} is gone, or does not start.", _SET_UP)
-    if done.returncode:
-        cause = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
+    if done.status:
+        cause = done.output.decode("utf-8", "replace").strip().rpartition("\n")[2]
         remedy = f"Install gmtools again. {_SET_UP}"
         return Finding("Python", f"{interpreter} cannot load gmtools ({cause}).", remedy)
     return Finding("Python", interpreter)

@@ -58,7 +58,7 @@ def export(
             limit=limit,
             output=output,
         )
-        sys.stdout.write(f"Wrote {output}\n" if output else made.text)
+        print(f"Wrote {output}\n" if output else made.text, end="")
         warn(made.warnings)
         if len(made.posts) > 1:
             posts = english.count(len(made.posts), "post")

@@ -26,7 +26,7 @@ def setup(
     for_each(books or [], lambda book: print(f"{book}: {wiring.renew_macros(book)}"))
     with reporting():
         for line in wiring.setup():
-            print(line)
+            print(line, flush=True)
 
 
 def doctor(
@@ -39,10 +39,11 @@ def doctor(
 
     def show(findings: "Iterable[Finding]") -> None:
         for finding in findings:
-            print(f"{'MEND' if finding.remedy else 'ok':<6}{finding.link:<14}{finding.state}")
+            line = f"{'MEND' if finding.remedy else 'ok':<6}{finding.link:<14}{finding.state}"
             if finding.remedy:
                 broken.append(finding)
-                print(f"{'':<20}{finding.remedy}")
+                line += f"\n{'':<20}{finding.remedy}"
+            print(line, flush=True)  # The next link may take a while.
 
     with reporting():
         show(doctoring.examine_computer())

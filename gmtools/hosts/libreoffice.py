@@ -2,12 +2,10 @@
 
 import os
 import shutil
-import signal
-import subprocess
-import sys
 import tempfile
-from contextlib import suppress
 from pathlib import Path
+
+from gmtools.hosts import programs
 
 PATIENCE = 120
 """In seconds."""
@@ -48,10 +46,13 @@ def recalculated(program: Path, workbook: bytes) -> bytes:
             (folder / "book.xlsx").write_bytes(workbook)
             options = [f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
             options += ["--norestore", "--convert-to", "xlsx", "--outdir", str(folder / "out")]
-            _run([str(program), *options, str(folder / "book.xlsx")])
+            command = [str(program), *options, str(folder / "book.xlsx")]
+            programs.run(command, "LibreOffice", PATIENCE)
             if not (result := folder / "out" / "book.xlsx").is_file():
                 raise Failure("gave no result")
             return result.read_bytes()
+    except TimeoutError:
+        raise Failure(f"did not finish in {PATIENCE} seconds") from None
     except OSError as error:
         raise Failure(f"could not be run ({error.strerror or error})") from None
 
@@ -66,28 +67,3 @@ def _make_profile(folder: Path) -> None:
     (folder / "user" / "registrymodifications.xcu").write_text(
         f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>', "utf-8"
     )
-
-
-def _run(command: list[str]) -> None:
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(
-        command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
-    ) as process:
-        try:
-            process.wait(PATIENCE)
-        except subprocess.TimeoutExpired:
-            raise Failure(f"did not finish in {PATIENCE} seconds") from None
-        finally:
-            if process.poll() is None:
-                _stop(process)
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """With its children, since soffice only launches the program that does the work."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            command = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-            subprocess.run(command, capture_output=True, check=False)
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()

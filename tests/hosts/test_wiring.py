@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from gmtools.actions import doctoring
 from gmtools.actions import wiring as setting_up
 from gmtools.cli import app
-from gmtools.hosts import files, wiring
+from gmtools.hosts import files, programs, wiring
 from gmtools.hosts.calc import installing
 from gmtools.hosts.wiring import wire
 from gmtools.problems import InputError
@@ -138,6 +138,18 @@ def test_doctor_finds_a_python_that_has_gone(system):
     system("win32")
     found = {finding.link: finding.state for finding in doctoring.examine_computer()}
     assert "another Python" in found["Config"] and "is gone" in found["Python"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="This needs a POSIX shell")
+def test_doctor_says_that_it_waits_for_a_python_that_hangs(system, tmp_path, monkeypatch, caplog):
+    (python := tmp_path / "python").write_text("#!/bin/sh\nsleep 600", encoding="utf-8")
+    python.chmod(0o755)
+    system("linux", str(python))
+    monkeypatch.setattr(programs, "FIRST_NOTICE", 0.1)
+    monkeypatch.setattr(doctoring, "_PATIENCE", 1)
+    status, said = run("doctor")
+    assert status == 1 and "did not load gmtools in 1 seconds" in said and "is gone" not in said
+    assert "Waiting for Python" in caplog.text
 
 
 def test_a_workbook_holds_nothing_of_the_computer_that_made_it(game_xlsm):

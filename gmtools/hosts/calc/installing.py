@@ -2,12 +2,11 @@
 
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from gmtools.hosts import libreoffice
+from gmtools.hosts import libreoffice, programs
 from gmtools.hosts.calc.extension import IDENTIFIER, Extension
 from gmtools.problems import InputError
 
@@ -18,18 +17,12 @@ def find_unopkg() -> Path | None:
     return libreoffice.find_program("unopkg")
 
 
-def _run(unopkg: Path, command: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def _run(unopkg: Path, command: str, *arguments: str) -> programs.Finished:
     """unopkg has root install for all users."""
     scope = ["--shared"] if sys.platform != "win32" and os.geteuid() == 0 else []
     try:
-        return subprocess.run(
-            [str(unopkg), command, *scope, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_PATIENCE,
-            check=False,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
+        return programs.run([str(unopkg), command, *scope, *arguments], "LibreOffice", _PATIENCE)
+    except OSError as error:
         raise InputError(f"LibreOffice's unopkg could not be run: {error}") from None
 
 
@@ -43,13 +36,13 @@ def install(unopkg: Path, extension: Extension) -> None:
         package = Path(folder, "gmtools.oxt")
         package.write_bytes(extension.data)
         done = _run(unopkg, "add", "--force", str(package))
-    if done.returncode:
-        said = " ".join(_text(done.stderr + done.stdout).split())
+    if done.status:
+        said = " ".join(_text(done.output).split())
         raise InputError(
             f"LibreOffice did not take the toolbar. Close it, and run gmtools setup again. ({said})"
         )
 
 
 def installed_version(unopkg: Path) -> str | None:
-    found = re.search(r"Version: (\S+)", _text(_run(unopkg, "list", IDENTIFIER).stdout))
+    found = re.search(r"Version: (\S+)", _text(_run(unopkg, "list", IDENTIFIER).output))
     return found[1] if found else None
