@@ -69,9 +69,9 @@ def test_resolve_undo_resolve_leaves_the_cells_that_the_terminal_does(game_xlsx)
 def test_an_empty_turn_takes_a_yes(game_xlsx, answer, turn):
     gmtools.resolve(game_xlsx)
     live = LiveBook(game_xlsx)
-    live.app.answer = answer
+    live.answer = answer
     excel.press("resolve_turn")
-    assert len(live.app.questions) == 1
+    assert len(live.questions) == 1
     assert beneath(live.cells()["Start"], "Turn")[0] == turn
 
 

@@ -1,4 +1,4 @@
-"""The buttons' functions, through xlwings' own API, on the model in tests/support/live.py."""
+"""The buttons' functions, through xlwings' own engines, on the model of Excel."""
 
 import openpyxl
 import pytest
@@ -53,7 +53,7 @@ def test_resolve_turn_leaves_the_same_cells_as_the_file_door(game_xlsm, mac, cap
     live = LiveBook(game_xlsm, mac)
     assert_doors_agree(game_xlsm, live)
     assert report(live.cells()["Start"])[0][1].startswith("Turn 5 is resolved.")
-    assert live.app.screen_updating and live.app.display_alerts
+    assert live.app.ScreenUpdating and live.app.DisplayAlerts
     assert capfd.readouterr().err == ""
 
 
@@ -90,7 +90,7 @@ def test_export_update_puts_the_post_on_a_sheet(game_xlsx, has_the_sheet):
     excel.press("export_update")
     lines = [row["Text"] for row in records(live.cells()["Update"])]
     assert lines == gmtools.export(path).splitlines()
-    assert live.sheets.active.name == "Start"
+    assert live.app.ActiveSheet.Name == "Start"
 
 
 def test_export_before_any_turn_says_so(game_xlsm):
@@ -214,7 +214,7 @@ def test_a_failure_midway_takes_everything_back(game_xlsx, number):
     excel.press("resolve_turn")
     assert (but_start(live.cells()), live.tables()) == before
     assert "nothing was changed" in report(live.cells()["Start"])[0][1]
-    assert live.app.screen_updating
+    assert live.app.ScreenUpdating
 
 
 def test_a_failure_that_cannot_be_taken_back_says_so_and_keeps_the_backup(game_xlsx):
@@ -232,7 +232,7 @@ def test_hostile_text_stays_text(game_xlsx, text_rows):
         live.vba(f'Worksheets("Own").Range("{text_rows}").NumberFormat = "@"')
     texts = [*HOSTILE, " padded ", "two\nlines", "long " * 4000]
     ExcelBook(xw.Book.caller()).apply([SetCell("Own", n, 1, t) for n, t in enumerate(texts, 1)])
-    assert live.sheets("Own").range((1, 1), (len(texts), 1)).raw_value == [[t] for t in texts]
+    assert live.sheet("Own").Range(f"A1:A{len(texts)}").Value == tuple((t,) for t in texts)
 
 
 @both_systems
@@ -266,11 +266,11 @@ def test_filtered_rows_get_their_own_values(game_xlsx):
         column = cell(book["Orders"], "Nation", 1).column
     live = LiveBook(game_xlsx)
     live.vba(f'Worksheets("Orders").UsedRange.AutoFilter {column}, "<>Brazil"')
-    probe = live.sheets("Orders").range((2, 26), (7, 26))
-    probe.raw_value = [[n] for n in range(6)]
-    assert probe.raw_value != [[n] for n in range(6)], "the filter should corrupt a block"
+    probe = live.sheet("Orders").Range("Z2:Z7")
+    probe.Value = [[n] for n in range(6)]
+    assert probe.Value != tuple((n,) for n in range(6)), "the filter should corrupt a block"
     for row in range(2, 8):
-        live.sheets("Orders").range((row, 26)).raw_value = ""
+        live.sheet("Orders").Range(f"Z{row}").Value = ""
     assert_doors_agree(game_xlsx, live)
 
 
@@ -281,7 +281,7 @@ def test_missing_sheets_and_columns_are_added_alike(game_xlsx):
         book["Orders"].delete_cols(cell(book["Orders"], "Status", 1).column)
     live = LiveBook(game_xlsx)
     assert_doors_agree(game_xlsx, live)
-    assert not live.sheets("Archive").visible
+    assert not live.sheet("Archive").Visible
 
 
 def test_merged_owners_and_percentages_read_as_in_a_file(game_xlsx):
@@ -315,8 +315,9 @@ def test_a_workbook_with_no_folder_resolves_without_a_backup(game_xlsx):
     assert not files.backups_of(game_xlsx)
 
 
-def test_a_second_click_while_the_first_is_at_work_does_nothing(game_xlsx):
-    type_in(game_xlsx, "Orders", [{"Turn": 6, "Nation": "Cuba", "Order": "build 1 army"}])
+def test_a_second_click_while_the_first_is_at_work_does_nothing(tmp_path):
+    later = {"Orders": [{"Turn": 6, "Nation": "Cuba", "Order": "build 1 army"}]}
+    game_xlsx = game_file(tmp_path / "game.xlsx", later)
     live, clicks = LiveBook(game_xlsx, mac=True), []
 
     def click_again(written):

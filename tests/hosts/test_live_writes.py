@@ -13,8 +13,9 @@ from gmtools.cli import app
 from gmtools.hosts.excel.book import ExcelBook
 from tests.support.books import cells, records
 from tests.support.games import cell, edited, game_file, order_rows, report
-from tests.support.live import CALLS, LiveBook
+from tests.support.live import LiveBook
 
+AUTOMATIC, MANUAL = -4105, -4135
 both_systems = pytest.mark.parametrize("mac", [False, True], ids=["windows", "mac"])
 
 
@@ -41,7 +42,7 @@ def test_five_times_the_rows_cost_no_more_calls(tmp_path):
     for size in (24, 120):
         live = LiveBook(crowd(tmp_path / f"{size}.xlsx", size))
         excel.press("resolve_turn")
-        calls.append(CALLS.total())
+        calls.append(live.calls.total())
         assert [row["Armies"] for row in records(live.cells()["Nations"])[-2:]] == [2, 1]
     assert calls[1] < calls[0] * 1.05
 
@@ -56,7 +57,7 @@ def test_old_log_rows_are_not_read(game_xlsx):
 def own_sheet(path, statements, mac=False):
     live = LiveBook(path, mac)
     live.vba(f'Worksheets.Add.Name = "Own"\nWith Worksheets("Own")\n{statements}\nEnd With')
-    CALLS.clear()
+    live.calls.clear()
     return live, ExcelBook(xw.Book.caller())
 
 
@@ -74,19 +75,19 @@ def test_a_filtered_block_takes_one_write_and_the_filter_stays(game_xlsx):
     fill = "For n = 1 To 60\n.Cells(n, 1) = n Mod 2\n.Cells(n, 2) = 0\nNext"
     live, host = own_sheet(game_xlsx, f'{fill}\n.Range("A1:B60").AutoFilter 1, "1"')
     host.apply([SetCell("Own", row, 2, row) for row in range(2, 61)])
-    assert CALLS["write"] == 1
+    assert live.calls["set Value"] == 1
     assert [row[2] for row in live.cells()["Own"].values()][1:] == list(range(2, 61))
-    rows = (live.sheets("Own").range((row, 1)).raw.vba_get("EntireRow") for row in (2, 3))
-    assert [row.vba_get("Hidden") for row in rows] == [True, False]
+    rows = (live.sheet("Own").Range(f"A{row}").EntireRow for row in (2, 3))
+    assert [row.Hidden for row in rows] == [True, False]
 
 
 @both_systems
 def test_formulas_that_show_nothing_are_told_from_errors(game_xlsx, mac):
     fill = '.Range("A1:A30").Formula = "=IF(ROW()=7,1/0,"""")"'
-    _, host = own_sheet(game_xlsx, fill, mac)
+    live, host = own_sheet(game_xlsx, fill, mac)
     grid = host.read("Own")
     assert [row for row in range(1, 31) if grid.value(row, 1)] == [7]
-    assert mac or CALLS["Value"] == 2
+    assert mac or live.calls["Value"] == 2
 
 
 def test_protection_with_no_password_is_lifted_and_put_back(game_xlsx):
@@ -95,8 +96,8 @@ def test_protection_with_no_password_is_lifted_and_put_back(game_xlsx):
     excel.press("resolve_turn")
     gmtools.resolve(game_xlsx)
     assert live.cells() == cells(game_xlsx)
-    nations = live.sheets("Nations").api
-    assert nations.ProtectContents and live.sheets("Start").api.ProtectContents
+    nations = live.sheet("Nations")
+    assert nations.ProtectContents and live.sheet("Start").ProtectContents
     assert nations.Protection.AllowSorting and not nations.Protection.AllowFiltering
 
 
@@ -119,19 +120,19 @@ def test_a_sorted_table_gets_each_value_in_its_own_row(game_xlsx):
     assert records(live.cells()["Nations"]) == sorted(rows, key=lambda r: r["Nation"], reverse=True)
 
 
-@pytest.mark.parametrize("mode", ["automatic", "manual"])
+@pytest.mark.parametrize("mode", [AUTOMATIC, MANUAL], ids=["automatic", "manual"])
 def test_the_selection_and_the_calculation_mode_are_as_they_were(game_xlsx, mode):
     with edited(game_xlsx) as book:
         del book["Dice Log"]
     live, during = LiveBook(game_xlsx), set()
     live.vba('Worksheets("Fleets").Activate\nWorksheets("Fleets").Range("B3:C4").Select')
-    live.app.calculation = mode
-    live.before_write = lambda _: during.add((live.app.calculation, live.app.screen_updating))
+    live.app.Calculation = mode
+    live.before_write = lambda _: during.add((live.app.Calculation, live.app.ScreenUpdating))
     excel.press("resolve_turn")
-    assert during == {("manual", False)}
-    assert live.app.calculation == mode and live.app.screen_updating and live.app.enable_events
-    assert live.sheets.active.name == "Fleets"
-    assert live.app.raw.vba_get("Selection").vba_get("Address") == "$B$3:$C$4"
+    assert during == {(MANUAL, False)}
+    assert live.app.Calculation == mode and live.app.ScreenUpdating and live.app.EnableEvents
+    assert live.app.ActiveSheet.Name == "Fleets"
+    assert live.app.Selection.Address == "$B$3:$C$4"
 
 
 def test_a_fraction_where_a_count_belongs_is_not_rounded(game_xlsx):

@@ -173,7 +173,8 @@ def test_a_workbook_that_excel_has_open_is_read_with_its_unsaved_changes(
     game_xlsx, monkeypatch, captions
 ):
     gmtools.resolve(game_xlsx)
-    live = ExcelBook(xw.Book(impl=LiveBook(game_xlsx)))
+    LiveBook(game_xlsx)
+    live = ExcelBook(xw.Book.caller())
     settings = live.read("Settings")
     row = next(row for row in range(1, 30) if settings.value(row, 1) == "DEFCON")
     live.apply([SetCell("Settings", row, 2, 4)])

@@ -4,7 +4,7 @@ import xlwings as xw
 from xlwings import base_classes
 
 from gmtools.cells import Area
-from tests.support import live
+from tests.support.excel import windows
 
 
 class Range(base_classes.Range):
@@ -14,7 +14,11 @@ class Range(base_classes.Range):
         self.api, self.sheet, self.row, self.column = area, sheet, area.top, area.left
         self.shape = (area.bottom - area.top + 1, area.right - area.left + 1)
 
-    __call__, __len__ = live.Range.__call__, live.Range.__len__
+    def __call__(self, row, column):
+        return self.sheet.range((self.row + row - 1, self.column + column - 1))
+
+    def __len__(self):
+        return self.shape[0] * self.shape[1]
 
     def _ask(self, what, *arguments):
         return getattr(self.sheet.book.office, what)(self.sheet.name, self.api, *arguments)
@@ -108,7 +112,7 @@ class App(base_classes.App):
     pid, screen_updating, display_alerts, enable_events = 2, True, True, True
 
     def __init__(self, office):
-        self._office, self.engine = office, live.Engine(self, mac=False)
+        self._office, self.engine = office, windows.engine().engine
 
     @property
     def calculation(self):
