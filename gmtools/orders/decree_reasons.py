@@ -43,10 +43,22 @@ _TIME = re.compile(
 _SECRECY = re.compile(
     r"(?:top |in )?(?:secret|hidden|private(?:ly)?|quietly|confidential|classified|unannounced)$"
     r"|(?:do ?n.t|never|not to be) (?:tell|announce|publish|show)|not public"
-    r"|keep .*\b(?:secret|private|quiet|hidden)\b",
+    r"|keep .*\b(?:secret|private|quiet|hidden)\b|(?:hidden|secret|kept) from\b"
+    r"|.*\b(?:(?:eyes|gms?|mods?) only|between us|off the (?:record|books)|shh+|no.?one must know"
+    r"|(?:out of|not for|not in) the update)\b"
+    r"|(?:it|this)(?: is|.s) (?:an? )?(?:top )?(?:secret|hidden|private|covert|classified)\b",
     re.IGNORECASE,
 )
 _LINK = re.compile(r"^(?:for|to|from|in|at|as) (?:the )?", re.IGNORECASE)
+_HANDED = re.compile(
+    r"^(?:taken|paid(?: for)?|given|moved|sent|transferred|seized|captured|bought|sold|deducted"
+    r"|(?:it|they) (?:go(?:es)?|comes?)) (?:by |(?=from |to ))",
+    re.IGNORECASE,
+)
+_PRICE = re.compile(
+    r"(?:(?:in (?:exchange|return) )?for|at a (?:cost|price) of|costs?|costing|price) ([\d₪].*)",
+    re.IGNORECASE,
+)
 _A_FLEET = re.compile(r"(?:[A-Z\d]\S* )+(?i:fleet|squadron|flotilla|task force|armada)")
 _NO_NAME = re.compile(
     r", [a-z]| (?:after|since|due to|if|unless|next turn|from turn)\b| (?:for|as) [a-z]"
@@ -105,13 +117,16 @@ class Reasons:
         """Raise Unreadable if what would be kept as the reason is more of the order."""
         first, *others = _PIECES.split(split.reason)
         if not split.plain and first:
-            thing = _LINK.sub("", first)
+            thing = _LINK.sub("", _HANDED.sub("", first))
             is_name = any(index.named(thing) for index in self._places)
             names_something = is_name or _A_FLEET.fullmatch(thing) or STAT.fullmatch(thing)
             verb = split.order.partition(" ")[0]
-            is_item = self._is_thing(first) or self._is_order(f"{verb} {first}")
+            is_price = (price := _PRICE.match(first)) and self._is_thing(price[1])
+            is_item = is_price or self._is_thing(first) or self._is_order(f"{verb} {first}")
             if _GOES_ON.match(first) or (names_something and not others) or is_item:
                 raise Unreadable(_more_of_the_order(first))
+            others.insert(0, first)
+        elif _SECRECY.match(first):
             others.insert(0, first)
         for piece in others:
             self._check_piece(piece)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 from gmtools import limits
 from gmtools.model.commands import Command
@@ -56,6 +56,7 @@ class Intake:
     def _take(self, post: ReadPost, message: Message) -> None:
         nation = self._sheet.nations[post.nation]
         is_talk = all(item.is_note for item in post.items) and not post.intent.replaces
+        is_talk &= not post.intent.struck
         is_known = self._sheet.messages.get(message.fingerprint) == self._turn
         is_known = is_known or nation.has_old_post([item.posted for item in post.items])
         if is_talk or (is_known and not self._goes_back_to(post, message)):
@@ -179,7 +180,9 @@ def _fingerprints(posts: Sequence[ReadPost]) -> Iterator[str]:
         orders = [
             (item.text, item.secret, bool(item.held)) for item in post.items if not item.is_note
         ]
-        said = f"{post.nation} {orders} {astuple(post.intent)[:3]}"
+        intent = post.intent
+        said = f"{post.nation} {orders} {(intent.replaces, intent.replaces_all, intent.adds)}"
+        said += "" if orders else "".join(str(entry.commands[0]) for entry in intent.struck)
         while (fingerprint := reposts.fingerprint(f"{said} {times[said]}")) in seen:
             times[said] += 1
         seen.add(fingerprint)

@@ -34,6 +34,18 @@ UNCLEAR = [
     "[note=GM]{}",
     "[gm]{}[/gm]",
     "[xyzzy]{}[/xyzzy]",
+    "[x]{}[/x]",
+    "[w=GM]{}[/w]",
+    "[ note=GM ]{}[ /note ]",
+    "[тайна]{}[/тайна]",
+    "{{note}}{}{{/note}}",
+    "[user=GM]{}[/user]",
+    '<div class="gm-only">{}</div>',
+    "[color=white]{}[/color]",
+    "[size=1]{}[/size]",
+    "<!-- {} -->",
+    "Non-public orders:\n{}",
+    "Not for the public:\n{}",
     "[xyzzy=5]\n{}",
     "[orders]{}[/orders]",
     "<tg-spoiler>{}</tg-spoiler>",
@@ -91,6 +103,8 @@ def test_nothing_under_a_mark_is_open_or_lost(mark, around, nation):
         "{}[/spoiler]",
         "{}\nPlease do not tell anyone.",
         "{}\nKeep this secret.",
+        "{}\n^ secret",
+        "{}\nPlease don't mention the nuke in the update",
     ],
 )
 def test_a_mark_that_comes_last_hides_what_came_before(text):
@@ -186,3 +200,23 @@ def test_a_purchase_that_looks_like_a_heading_has_a_row(line):
 def test_a_post_that_is_all_quoted_has_a_row_with_its_words(book):
     post(book, "== Andes ==\n> build 1 army\n== Brazil ==\n```build 1 army```", None)
     assert column(book, "Read As") == ["note", "build 1 army"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "build a nuke and a submarine (secret)",
+        "SECRET: build a submarine\nand build a nuke",
+    ],
+)
+def test_an_order_that_a_mark_beside_it_may_reach_is_asked_about(text):
+    found = orders(f"offer 1 IP to Peru\n{text}")
+    assert found["build 1 nuke"].secret and found["build 1 nuke"].held
+    assert not found["offer 1 IP to Peru"].secret
+
+
+@pytest.mark.parametrize("quoted", ["> {}", ">{}", "[quote]{}[/quote]", "> >! {} !<"])
+def test_the_gm_is_told_of_an_order_that_is_left_out_as_a_quote(book, quoted):
+    done = post(book, f"build 1 army\n{quoted.format('build a nuke')}")
+    assert column(book, "Order") == ["build 1 army"]
+    assert "build a nuke" in done.remarks[0].message

@@ -275,3 +275,19 @@ def test_rows_from_before_the_source_column_are_known_and_not_dropped_unasked(bo
     answer(book, "add")
     assert not post(book, first).rows
     assert carried_out(book) == ["attack Peru with 1 army", ARMIES, FRIGATE, NUKE, OFFER]
+
+
+@pytest.mark.parametrize(
+    ("message", "added"),
+    [(f"[s]{FRIGATE}[/s]", []), (f"~~{FRIGATE}~~ ally with Brazil", ["ally with Brazil"])],
+)
+def test_a_later_message_that_strikes_out_an_order_is_asked_about(book, message, added):
+    post(book, POST)
+    post(book, message)
+    answer(book, "replace")
+    assert carried_out(book) == [ARMIES, OFFER, *added]
+
+
+def test_a_post_that_is_pasted_twice_over_is_asked_about(book):
+    post(book, f"{POST}\n{POST}")
+    assert stops(book) == ["Orders!E5", "Orders!E6", "Orders!E7"]

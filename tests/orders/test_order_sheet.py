@@ -36,6 +36,7 @@ def statuses(book):
         ((3, 4, 3, 4), ["Orders!A3", "Orders!A5"]),
         ((5, 3, 3, 6, 4), ["Orders!A2", "Orders!A5"]),
         ((1, 2, 3), ["Orders!A2"]),
+        ((3, 5, 7), ["Orders!A3"]),
         ((3, 33), ["Orders!A3"]),
     ],
 )

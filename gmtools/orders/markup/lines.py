@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gmtools.names import tidy
 
@@ -35,6 +36,14 @@ _LOCKS = re.compile("[🔒🔐🔏🤫🤐🕵]+")
 _LONGEST_HEADING = 200
 
 
+class LeftOut(NamedTuple):
+    """The words of a quote, a strike-out or the like. No reader of the post sees `unseen` ones."""
+
+    words: str
+    struck: bool = False
+    unseen: bool = False
+
+
 @dataclass(slots=True)
 class Line:
     """`source` is the line as posted. `style` tells one kind of heading from another."""
@@ -60,8 +69,7 @@ class Line:
     """Tags with no partner, as they were written, which may be meant to hide something."""
     aside: bool = False
     """Whether it is in a tag for talk out of character."""
-    left_out: bool = False
-    """Whether its source has a quote, a strike-out or the like."""
+    left_out: list[LeftOut] = field(default_factory=list)
     cells: tuple[str, ...] = ()
     struck: bool = False
     doubt: str = ""

@@ -4,12 +4,13 @@ import html
 import re
 from collections import Counter
 
-from gmtools.orders.markup.lines import BRACKETED_WORD, Line, undress
+from gmtools.orders.markup.lines import BRACKETED_WORD, LeftOut, Line, undress
 from gmtools.orders.markup.tags import Role, Tag, find_tags
 
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ud800-\udfff\ufffe\uffff]")
 _ENTITY = re.compile(r"&#?\w{1,8};")
+_AROUND_WORDS = re.compile(r"^<!--|-->$|^~~|~~$|\u0336|^(?:\s|>(?!!)|&gt;)+")
 _LEFT_OUT = (Role.QUOTE, Role.STRIKE, Role.UNSEEN)
 _NESTING = (Role.LIST, Role.BOX, Role.SUMMARY, Role.ASIDE)
 _ENDS_A_LINE = (Role.BLOCK, Role.HEADING, Role.ITEM, Role.RULE, *_NESTING)
@@ -41,7 +42,8 @@ class _Scanner:
 
     def _add(self, text: str) -> None:
         if not text or self._hidden:
-            self._line.left_out |= bool(text.strip())
+            if text.strip():
+                self._line.left_out.append(LeftOut(text, struck=bool(self._open[Role.STRIKE])))
             return
         self._chunks.append(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
         if any(map(str.isalnum, text)):
@@ -72,7 +74,11 @@ class _Scanner:
 
     def _leave_out(self, tag: Tag) -> None:
         self._line.struck |= tag.role is Role.STRIKE and not self._hidden
-        self._line.left_out |= tag.whole
+        if tag.whole:
+            words = self._text[tag.start : tag.end]
+            unseen = words.startswith("<!--") and not self._hidden
+            bare = _AROUND_WORDS.sub("", words)
+            self._line.left_out.append(LeftOut(bare, tag.role is Role.STRIKE, unseen))
         if tag.paired:
             self._open[tag.role] += -1 if tag.closes else 1
         if tag.paired or tag.whole:

@@ -57,6 +57,8 @@ _STYLED_TO_HIDE = re.compile(
     r"|(?<![-\w])color[=:]\W?transparent",
     re.IGNORECASE,
 )
+_HARD_TO_SEE = re.compile(r"\[(colou?r=\W?(white|#?fff(fff)?)|size=\W?[01])\W?\]", re.IGNORECASE)
+_NAMES_THE_GM = re.compile(r"(?:^|=)\W*(gms?|mods?|staff)\b", re.IGNORECASE)
 _BARS = {"||": "||", ">!": ">!", "!<": ">!", "&gt;!": ">!", "!&lt;": ">!", "<!": "<!", "!>": "<!"}
 _NAME = "|".join(sorted(map(re.escape, _ROLES), key=len, reverse=True))
 _TAG = re.compile(
@@ -72,6 +74,7 @@ _TAG = re.compile(
     rf"|<(?P<hend>/?)(?P<hname>{_NAME})(?P<hmore>\s[^<>]{{0,2000}})?/?>"
     r"|(?P<strange>\[/?[a-z][\w-]{1,30}(?:[=: ][^\[\]\n]{0,300})?\](?!\((?:http|/))"
     r"|</?[a-z][\w:-]{1,30}(?:[= ][^<>\n]{0,300})?>)"
+    r"|(?P<odd>[\[{] ?/?\w[\w.-]{0,30}(?:[=: ][^\[\]{}\n]{0,300})?[\]}](?!\((?:http|/)))"
     r"|\n",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -91,6 +94,8 @@ class Tag:
     paired: bool = False
     whole: bool = False
     known: bool = True
+    odd: bool = False
+    """Whether it is so unlike a tag that only a partner or an `=` makes it one."""
 
 
 def find_tags(text: str) -> list[Tag]:
@@ -117,6 +122,8 @@ def find_tags(text: str) -> list[Tag]:
 def _is_text(tag: Tag, text: str) -> bool:
     """On its own, "[A]" or "[Turn 3]" is the player's text, and "||" in a table an empty cell."""
     written = text[tag.start : tag.end]
+    if tag.odd:
+        return not tag.closes and "=" not in written
     if written == "||":
         line = text[max(tag.start - 300, 0) : tag.end].rpartition("\n")[2].lstrip()
         return line[0] == "|" != line[1]
@@ -134,7 +141,7 @@ def _tag(match: re.Match[str]) -> Tag:
     if bars := match["bars"]:
         name = _BARS[bars.lower()]
         return Tag(Role.BOX, name, *match.span(), closes=bars[0] == "!", title="Secret")
-    if match["strange"]:
+    if match["strange"] or match["odd"]:
         return _strange_tag(match)
     name = (match["name"] or match["hname"] or "").casefold()
     if not name:
@@ -147,15 +154,23 @@ def _tag(match: re.Match[str]) -> Tag:
     title = re.sub(r"^\s*\w*[=:]", "", match["more"] or "").strip("\"' “”")
     if _HIDES.search(name) or (role is not Role.UNSEEN and _STYLED_TO_HIDE.search(match[0])):
         role, title = role if role in (Role.QUOTE, Role.STRIKE) else Role.BOX, "Secret"
+    elif role in (Role.PLAIN, Role.BLOCK) and _may_hide(match[0], more):
+        return Tag(Role.BOX, name, *match.span(), title=match[0][1:-1], known=False)
     return Tag(role, name, *match.span(), bool(match["end"] or match["hend"]), title)
+
+
+def _may_hide(written: str, options: str) -> bool:
+    """As [color=white] and [user=GM] may, though the tags themselves are known."""
+    return bool(_HARD_TO_SEE.fullmatch(written) or _NAMES_THE_GM.search(options))
 
 
 def _strange_tag(match: re.Match[str]) -> Tag:
     """Each forum has tags of its own, and any of them may hide its text from the players."""
-    inner = match[0][1:-1]
+    inner = match[0][1:-1].strip()
     name, *for_whom = re.split("[=: ]", inner.lstrip("/").casefold(), maxsplit=1)
     if inner.endswith("/"):
         return Tag(Role.PLAIN, "", *match.span())
     for_the_gm = re.fullmatch(r"\W*(to=\W*)?gm\W*", "".join(for_whom))
     title = "Secret" if for_the_gm or (_HIDES.search(inner) and "=" not in inner) else inner
-    return Tag(Role.BOX, name, *match.span(), inner[0] == "/", title, known=False)
+    closes, odd = inner[0] == "/", bool(match["odd"])
+    return Tag(Role.BOX, name, *match.span(), closes, title, known=False, odd=odd)

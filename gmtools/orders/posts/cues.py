@@ -9,7 +9,7 @@ from gmtools.orders.posts import lexicon as lex
 
 _KEEP_QUIET = (
     r"\b(?:is|are|be|keep|kept)\b.{0,30}\b(?:secret|hidden|private|classified)\W*$"
-    r"|\b(?:not|n.t|dont|never) (?:\w+ ){0,2}"
+    r"|(?:\bnot|n['’]t|\bdont|\bnever) (?:\w+ ){0,2}"
     r"(?:put|post|publish|show|reveal|mention|include|announce|tell)"
     r"\b.{0,30}\b(?:update|public\w*|anyone|anybody|others?|players|this|that|it)\W*$"
     r"|\b(?:out of|not for) the (?:update|public)"
@@ -24,8 +24,9 @@ FOR_THE_GM = (
 )
 _SECRECY = re.compile(
     r"\b(secre(t|ts|tly|cy)|classified|confidential\w*|private(ly)?|hid(e|den)|covert(ly)?"
-    r"|clandestine|encrypt\w+|redacted|whisper|spoilers?|sic)\b"
-    rf"|(\bnot|n.t) (for |to be )?publi|{FOR_THE_GM}|{_KEEP_QUIET}",
+    r"|clandestine|encrypt\w+|redacted|whisper|spoilers?|sic|shh+|quietly|discreetly"
+    r"|on the quiet|without anyone)\b"
+    rf"|(\bno[nt]|n.t)[ -](for |to be )?publi|{FOR_THE_GM}|{_KEEP_QUIET}",
     re.IGNORECASE,
 )
 AMENDMENT = re.compile(

@@ -98,6 +98,7 @@ _KNOWN = _SECRET.union(
     _PUBLIC, _FILLER, *_TOPICS.values(), *map(word_set, _VERBS.values())
 ) | word_set("next last previous old future plan plans draft contingency conditional not")
 _CLOSING_STOCK = re.compile(r"\W*(at )?(the )?end of (the )?turn\b.*:", re.IGNORECASE)
+_NOT_PUBLIC = r"\bno[nt] (for )?(the )?(public|open|overt)\b"
 _CLOCK = re.compile(r"(?<=\d) pm\b")
 """No private message."""
 _TURN = re.compile(r"\b(?:turn|t) (?:# )?(\d{1,6})\b")
@@ -114,7 +115,7 @@ def read_heading(text: str) -> Heading:
     words = [word for word in _CLOCK.sub("", key).split() if word.isalpha() and len(word) > 1]
     found = set(words)
     public = re.search(r"\b(non|not) (secret|classified)", key)
-    secret = bool(found & _SECRET or re.search(FOR_THE_GM, key))
+    secret = bool(found & _SECRET or re.search(f"{FOR_THE_GM}|{_NOT_PUBLIC}", key))
     known = bool(words) and found <= _KNOWN
     topic = next((t for t, names in _TOPICS.items() if found & names), Topic.ANY)
     verbs = [verb for verb, names in _VERBS.items() if found & word_set(names)]

@@ -1,7 +1,9 @@
 """What a message says about the nation's earlier ones."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from gmtools.orders.entries import Entry
 
 _EARLIER = r"(?:earlier|previous|prior|last|old|first|original|other)"
 _WHAT = rf"(?P<all>all (?:of )?)?(?:(?:my|our|the) )?{_EARLIER} (?:orders|posts?|messages?|ones)"
@@ -37,6 +39,8 @@ class Intent:
     adds: bool = False
     changes: bool = False
     titled: bool = False
+    struck: list[Entry] = field(default_factory=list)
+    """The orders that it strikes out, and so may take back from an earlier message."""
 
     def hear(self, text: str, after_orders: bool) -> None:
         if len(text.split(maxsplit=_MOST_WORDS)) <= _MOST_WORDS:

@@ -19,12 +19,13 @@ from gmtools.orders.posts.sentences import LineReader
 from gmtools.orders.posts.threads import Authors, Post
 from gmtools.orders.posts.wrapping import rejoined
 from gmtools.orders.trimming import without_secrecy
+from gmtools.problems import quote
 
 _TURN_LABEL = re.compile(r"(turn \d{1,6})(?: orders)? ?(?::|[-–—]) (.+)", re.IGNORECASE)
 _ORDERS_BEGIN = re.compile(r"(turn \d+ |my |our )?(orders|spending) ?($|[:(])", re.IGNORECASE)
 _SIGNATURE = re.compile(r"--|_{3,}")
 _ALL_LEFT_OUT = "all of this post is quoted, struck out or a picture"
-_LONGEST_NOTE = 10_000
+_LONGEST_NOTE, _LONGEST_LEFT_OUT, _MOST_LEFT_OUT = 10_000, 200, 50
 
 
 class PostReader:
@@ -51,6 +52,7 @@ class PostReader:
         )
         self._source: list[str] = []
         self._folded: list[Item] = []
+        self._quoted: list[str] = []
         self._lead_in: Line | None = None
         """A heading such as "Declare war on:", which is an order cut short if none follows it."""
         self._preamble = any(_ORDERS_BEGIN.match(line.text) for line in post.lines)
@@ -62,7 +64,11 @@ class PostReader:
             self.items.append(note(_ALL_LEFT_OUT))
         if self.items and (rest := "".join(self._source).strip()):
             self.items[-1].posted = f"{self.items[-1].posted}\n{rest}".strip()
+        if self._quoted and self._has_orders:
+            first = quote(self._quoted[0])
+            self.remarks.append(f"has {first} in a quote, which is left out of its orders.")
         self._unfold()
+        self._doubt_a_double_paste()
         for item in self.items:
             self._unmark(item)
 
@@ -70,6 +76,7 @@ class PostReader:
         self._source.append(line.source)
         self._sections.arrive(line)
         self._mind_markup(line)
+        self._mind_left_out(line)
         if (not line.text and not line.title) or outline.is_furniture(line):
             return
         self._mind_intent(line)
@@ -79,7 +86,9 @@ class PostReader:
             self._keep([note(line.text, secret=self._context(line).secret)], line)
         elif heading := self._name_heading(line):
             self._open(heading, line)
-        elif heading := outline.heading_of(line, self._reader):
+        elif line.text[:1] not in ("^", "↑") and (
+            heading := outline.heading_of(line, self._reader)
+        ):
             self._open(self._veils.mind_heading(heading, line), line)
         else:
             self._read_sentences(line)
@@ -105,6 +114,7 @@ class PostReader:
             self._lead_in = None
         self._close_lead_in()
         self._veils.mind_words(items, self.items)
+        self._veils.mind_sequel(items, self.items, line)
         self._keep(items, line)
 
     def _mind_markup(self, line: Line) -> None:
@@ -116,6 +126,20 @@ class PostReader:
         if line.unopened:
             line.doubt = f"it comes before the end of {line.unopened} that was never opened"
             self._thoughts.hold_all(line.doubt)
+
+    def _mind_left_out(self, line: Line) -> None:
+        """An order in a comment may be a hidden one, and one in a quote may be no quote."""
+        for part in line.left_out:
+            for text in (tidy(text) for text in part.words.splitlines()[:_MOST_LEFT_OUT]):
+                if len(text) > _LONGEST_LEFT_OUT or not (entry := self._reader.order(text)):
+                    continue
+                if part.struck:
+                    self.intent.struck.append(entry)
+                elif part.unseen:
+                    context = Context(secret=True, veil="it stands in a comment")
+                    self._keep(self._reader.items(text, context), line)
+                else:
+                    self._quoted.append(text)
 
     def _context(self, line: Line) -> Context:
         context = self._sections.context(line)
@@ -228,6 +252,13 @@ class PostReader:
             plain = tidy(without_secrecy(item.text)[0])
             if (entry := self._reader.order(plain)) == item.entry._replace(secret=False):
                 item.text, item.entry, item.secret = plain, entry, True
+
+    def _doubt_a_double_paste(self) -> None:
+        orders = [item for item in self.items if item.is_order]
+        texts, half = [item.text for item in orders], len(orders) // 2
+        if len(set(texts)) > 1 and texts[:half] == texts[half:]:
+            for item in orders[half:]:
+                item.hold("the post may have been pasted twice")
 
     def _unfold(self) -> None:
         """A spoiler with no title hides secrets. Around all the orders, it may only fold them."""

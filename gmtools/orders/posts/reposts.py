@@ -95,6 +95,8 @@ def compare(
         found.doubtful += (row for rows in others for row in rows if row.subjects & subjects)
     if others and not found.reposted:
         found.doubtful += _outdated(_orders(message), others, said, bool(found.doubtful))
+    struck = {Wording("", entry, secret=False).key for entry in said.struck}
+    found.doubtful += (row for rows in others for row in rows if row.keys & struck)
     found.doubtful = list(dict.fromkeys(_left_out(found.doubtful, found)))
     return found
 

@@ -17,6 +17,7 @@ from gmtools.orders.posts.threads import Authors
 from gmtools.problems import quote
 
 _OF_THE_POST = re.compile(r"\b(orders?|following|below|post|message)\b", re.IGNORECASE)
+_GOES_ON = re.compile(r"(and|&|plus)\s", re.IGNORECASE)
 _MOST_WORDS_IN_A_MARK = 6
 
 
@@ -72,7 +73,7 @@ class Veils:
                 continue
             reason = f"its post says {quote(hint.text)}"
             is_mark = len(hint.text.split()) <= _MOST_WORDS_IN_A_MARK
-            looks_back = hint.verdict is Verdict.AMENDMENT
+            looks_back = hint.verdict is Verdict.AMENDMENT or hint.text[0] in "^↑"
             if not (is_mark or looks_back or _OF_THE_POST.search(hint.text)):
                 continue
             if any(item.is_order for item in found):
@@ -83,6 +84,12 @@ class Veils:
             if looks_back or not is_mark:
                 self._veil_all(items)
             return
+
+    def mind_sequel(self, found: Sequence[Item], items: Sequence[Item], line: Line) -> None:
+        """A line that starts "and" may go on with the secret order above it."""
+        if items and items[-1].secret and not line.gap and _GOES_ON.match(line.text):
+            for item in found:
+                item.veil("it goes on from a secret order")
 
     def _veil_all(self, items: Sequence[Item]) -> None:
         for item in items[self._veiled :]:

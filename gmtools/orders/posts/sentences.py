@@ -158,6 +158,8 @@ class LineReader:
                 and entry.commands == left[: len(entry.commands)]
             ):
                 secret |= bool(_OPENS_SECRET.match(part))
+                if entry.secret and text[:start].endswith("and ") and not opens_with_verb(part):
+                    _veil_its_list(items, f"the mark on {quote(part)} may be meant for it too")
                 items.append(Item(part, entry, secret=secret or entry.secret))
                 left, start = left[len(entry.commands) :], following
         if left or start < len(text) or (whole.secret and re.search(r"in secret\W*$", text)):
@@ -178,6 +180,14 @@ class LineReader:
             item = Item(text, None, verdict, context.secret or is_marked_secret(text), entry)
         item.names, item.edited = sentence.names, context.topic is Topic.EDIT
         return item
+
+
+def _veil_its_list(items: list[Item], reason: str) -> None:
+    """Back to the verb, as in "build a nuke, a frigate and a submarine (secret)"."""
+    for item in reversed(items):
+        item.veil(reason)
+        if opens_with_verb(item.text):
+            return
 
 
 def _hold_orders_in_a_story(items: list[Item]) -> None:

@@ -152,8 +152,8 @@ def _leave_quote(first: Line, before: Post) -> Line:
     quoted, _, own = first.source.rstrip().rpartition("\n")
     if not (first.left_out and quoted):
         return first
-    before.lines.append(Line("", quoted, left_out=True))
-    return replace(first, source=f"{own}\n", left_out=False)
+    before.lines.append(Line("", quoted, left_out=first.left_out))
+    return replace(first, source=f"{own}\n", left_out=[])
 
 
 def _still_open(boxes: Sequence[Line], line_above: Sequence[Line]) -> list[Line]:

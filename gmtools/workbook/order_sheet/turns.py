@@ -98,6 +98,7 @@ def _dragged(rows: Sequence[Row], tables: Tables, turn: int) -> list[Row]:
         if own is None or own <= turn or is_no_order(row) or says(row[Orders.ruling], LATER):
             continue
         counts_up = above == own - 1 and below != own
+        counts_up |= bool(above and below and 0 < own - above == below - own)
         sorted_since = counts[own] == 1 and 1 in (counts[own - 1], counts[own + 1])
         if counts_up or sorted_since or own > turn + _FAR_AHEAD or _was_moved(row):
             found.append(row)
