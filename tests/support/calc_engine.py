@@ -82,6 +82,9 @@ class Sheet(base_classes.Sheet):
     def activate(self):
         self._run("document.CurrentController.setActiveSheet(sheet)")
 
+    def delete(self):
+        self._run("document.Sheets.removeByName(sheet.Name)")
+
     visible = property(None, lambda self, shown: self._run(f"sheet.IsVisible = {shown}"))
 
 

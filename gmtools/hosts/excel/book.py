@@ -133,7 +133,7 @@ class ExcelBook:
             writing.write(sheet, Run(1, column, [header]))
             sheet.range((1, column)).column_width = width
         sheet.tables.add(span(sheet, Area(1, 1, 2, len(new.widths))))
-        in_view.activate()
+        in_view.impl.activate()  # xlwings would raise the window too, and may fail at that.
         sheet.visible = not new.hidden
 
 

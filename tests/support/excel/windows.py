@@ -75,7 +75,7 @@ class Dispatch:
         return self._invoke("Item", *arguments)
 
     def __iter__(self):
-        """One call for the enumerator, one for each item, and one to learn that there are no more."""
+        """One call for the enumerator, one for each item, and one to find the end."""
         self._model.calls["_NewEnum"] += 1
         for item in self._target.vba_items():
             self._model.calls["Next"] += 1
