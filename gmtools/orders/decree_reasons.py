@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from gmtools.names import NameIndex
-from gmtools.orders import hedges
+from gmtools.orders import hedges, pleas
 from gmtools.orders.demands import SIGNED, STAT
 from gmtools.problems import Unreadable, quote
 
@@ -38,15 +38,6 @@ _TIME = re.compile(
     r"(?:(?:as of|as from|from|starting|for|on|in|at|after|since) )?(?:the )?"
     r"(?:(?:next|each|every|per|a) turn|(?:next )?\w+ (?:more )?turns)\b"
     r"|(?:as of|from|starting|on|after) turn \d+$|for (?:each|every) |per |each$|each \w+$",
-    re.IGNORECASE,
-)
-_SECRECY = re.compile(
-    r"(?:top |in )?(?:secret|hidden|private(?:ly)?|quietly|confidential|classified|unannounced)$"
-    r"|(?:do ?n.t|never|not to be) (?:tell|announce|publish|show)|not public"
-    r"|keep .*\b(?:secret|private|quiet|hidden)\b|(?:hidden|secret|kept) from\b"
-    r"|.*\b(?:(?:eyes|gms?|mods?) only|between us|off the (?:record|books)|shh+|no.?one must know"
-    r"|(?:out of|not for|not in) the update)\b"
-    r"|(?:it|this)(?: is|.s) (?:an? )?(?:top )?(?:secret|hidden|private|covert|classified)\b",
     re.IGNORECASE,
 )
 _LINK = re.compile(r"^(?:for|to|from|in|at|as) (?:the )?", re.IGNORECASE)
@@ -115,6 +106,7 @@ class Reasons:
 
     def check(self, split: Split) -> None:
         """Raise Unreadable if what would be kept as the reason is more of the order."""
+        pleas.refuse_to_print(split.reason, "the reason")
         first, *others = _PIECES.split(split.reason)
         if not split.plain and first:
             thing = _LINK.sub("", _HANDED.sub("", first))
@@ -125,8 +117,6 @@ class Reasons:
             is_item = is_price or self._is_thing(first) or self._is_order(f"{verb} {first}")
             if _GOES_ON.match(first) or (names_something and not others) or is_item:
                 raise Unreadable(_more_of_the_order(first))
-            others.insert(0, first)
-        elif _SECRECY.match(first):
             others.insert(0, first)
         for piece in others:
             self._check_piece(piece)
@@ -139,10 +129,6 @@ class Reasons:
             raise Unreadable(
                 f"{quote(piece)} is a condition or a time, and an order of the GM's is done once,"
                 " in its own turn. Write the plain order, with its turn in the Turn column."
-            )
-        if _SECRECY.match(piece):
-            raise Unreadable(
-                f"{quote(piece)} would be printed as the reason. Take it out, and tick Secret."
             )
         if _AN_ORDER.match(piece) or SIGNED.search(piece) or self._is_order(piece):
             raise Unreadable(_more_of_the_order(piece))

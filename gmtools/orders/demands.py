@@ -4,6 +4,7 @@ import re
 
 from gmtools.model.commands.society import HistoricalEvent
 from gmtools.names import NameIndex, tidy
+from gmtools.orders import pleas
 from gmtools.problems import Unreadable, quote
 
 _DEMAND = re.compile(r"(?:force|order|compel|pressure|demand(?: that)?) (.+)", re.IGNORECASE)
@@ -62,6 +63,7 @@ def read_event(text: str) -> HistoricalEvent | None:
         raise Unreadable(f"this event has no effect with a sign. {_EXAMPLE}")
     title = effect["title"]
     if not re.fullmatch('["“][^"“”]*["”]', title):
+        pleas.refuse_to_print(title, "part of the event's name")
         _object_to_effects(title, has_its_effect=True)
         _object_to_ending(title, effect)
     return HistoricalEvent(title, int(effect["points"].replace(" ", "")))

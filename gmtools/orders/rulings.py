@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from gmtools.model.orders import Call, Ruling
 from gmtools.names import tidy
+from gmtools.orders import pleas
 from gmtools.problems import Unreadable, quote
 
 _JOINT = re.compile(r"[,;]| and ")
@@ -53,6 +54,9 @@ def read_ruling(text: str) -> Ruling:
         )
     words, *reason = _REASON.split(tidy(text), maxsplit=1)
     ruling = _read_words(words)
+    if reason and not ruling.skip:
+        remedy = "A ruling is told to all who hear of its order. Take these words out."
+        pleas.refuse_to_print(reason[0], "the reason", remedy)
     return _with_reason(ruling, reason[0]) if reason else ruling
 
 

@@ -291,3 +291,9 @@ def test_a_later_message_that_strikes_out_an_order_is_asked_about(book, message,
 def test_a_post_that_is_pasted_twice_over_is_asked_about(book):
     post(book, f"{POST}\n{POST}")
     assert stops(book) == ["Orders!E5", "Orders!E6", "Orders!E7"]
+
+
+@pytest.mark.parametrize("turn", [1, 4, 9])
+def test_a_post_that_is_headed_with_any_other_turn_is_asked_about(book, turn):
+    post(book, f"Turn {turn} orders\n{ARMIES}")
+    assert stops(book) == ["Orders!E2"]

@@ -49,3 +49,20 @@ def test_between_stages_only_what_is_still_to_come_is_asked_about(book):
     retype(book, 2, "Secret", "yes")
     retype(book, 3, "Secret", "yes")
     assert stops(book) == ["Orders!D3"]
+
+
+@pytest.mark.parametrize(
+    ("row", "cell"),
+    [
+        ({"Order": "offer 1 IP to Peru", "Ruling": "+20 (secret)"}, "Orders!E2"),
+        (
+            {"Order": "offer 1 IP to Peru", "Ruling": "fail - a mole, don't tell anyone"},
+            "Orders!E2",
+        ),
+        ({"Order": "event: Purge (GM only), satisfaction -10"}, "Orders!C2"),
+    ],
+)
+def test_a_plea_for_secrecy_is_never_printed_with_what_it_was_to_hide(book, row, cell):
+    type_in(book, "Orders", [{"Nation": "Andes", **row}])
+    (problem,) = problems(book)
+    assert problem.where == cell and "would be printed" in problem.message

@@ -1,7 +1,6 @@
 """Reads one nation's post, line by line, minding what each line stands under."""
 
 import re
-from collections.abc import Container
 from dataclasses import replace
 
 from gmtools.names import tidy
@@ -37,7 +36,6 @@ class PostReader:
         reader: LineReader,
         authors: Authors,
         turn: int,
-        other_turns: Container[int],
     ) -> None:
         self.items: list[Item] = []
         self.remarks: list[str] = []
@@ -45,11 +43,7 @@ class PostReader:
         self._sections, self._thoughts = Sections(), Afterthoughts(reader)
         self._doubt, self._other_nation, self._signed, self._first_turn = post.doubt, "", False, 0
         self.intent = Intent()
-        self._veils, self._other_turns, self._has_orders = (
-            Veils(reader, authors),
-            other_turns,
-            False,
-        )
+        self._veils, self._has_orders = Veils(reader, authors), False
         self._source: list[str] = []
         self._folded: list[Item] = []
         self._quoted: list[str] = []
@@ -220,15 +214,12 @@ class PostReader:
         self._keep(items, line)
 
     def _mind_turn(self, heading: Heading, turn: int) -> Heading:
-        """Players miscount, so a lone number is doubted only if that turn could be meant."""
         first = self._first_turn = self._first_turn or turn
         if turn == self._turn != first:
             self._thoughts.hold_all(f"it is headed turn {first}")
             self._first_turn = turn
-        elif turn != first or (turn != self._turn and turn in self._other_turns):
-            return replace(heading, doubt=f"it is headed turn {turn}")
         elif turn != self._turn:
-            self.remarks.append(f"is headed turn {turn}, and was entered for turn {self._turn}.")
+            return replace(heading, doubt=f"it is headed turn {turn}")
         return heading
 
     def _keep(self, items: list[Item], line: Line) -> None:

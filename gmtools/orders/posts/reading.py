@@ -1,6 +1,6 @@
 """From pasted text to each nation's posts, read."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gmtools import limits
@@ -54,15 +54,9 @@ class ReadPost:
 
 
 class Desk:
-    """Reads pastes for one game. `standing` are the orders that its turn already has.
+    """Reads pastes for one game. `standing` are the orders that its turn already has."""
 
-    A post that is headed with one of the `other_turns` may be meant for that turn.
-    """
-
-    def __init__(
-        self, game: Game, standing: Iterable[str] = (), other_turns: Container[int] = ()
-    ) -> None:
-        self._other_turns = other_turns
+    def __init__(self, game: Game, standing: Iterable[str] = ()) -> None:
         self._game, self.names, self._standing = game, Vocabulary(game), list(standing)
         self._authors = Authors(game, self.names.nations, self.names.territories)
         self.lines = LineReader(self.names, EntryReader(self.names, self._standing))
@@ -111,7 +105,7 @@ class Desk:
         found = []
         for paste, post in posts:
             post.trusted = paste.trusted
-            reader = PostReader(post, self.lines, self._authors, self._game.turn, self._other_turns)
+            reader = PostReader(post, self.lines, self._authors, self._game.turn)
             items = reader.items
             known = post.nation in self._game.nations
             if not known:  # The opening of a thread, or an onlooker's remarks.

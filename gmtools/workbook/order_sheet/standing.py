@@ -98,8 +98,7 @@ class Standings:
             for message in source.messages:
                 if self.messages.get(message) != self._turn:
                     self.messages[message] = source.turn
-        other_turns = {row[Orders.turn] or 0 for row in rows} | {self._turn + 1}
-        self.desk = Desk(book.game, (row[Orders.order] for row in answers.standing), other_turns)
+        self.desk = Desk(book.game, (row[Orders.order] for row in answers.standing))
         self.nations: defaultdict[str, Nation] = defaultdict(Nation)
         self._read(now, set(answers.standing), numbers)
 
