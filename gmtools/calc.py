@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from gmtools.actions import pressing
-from gmtools.hosts.calc import script
 from gmtools.hosts.calc.book import CalcBook
+from gmtools.hosts.runs import fields
 from gmtools.problems import InputError
 
 _MACRO_BOOK = "Do not save this .xlsm in Calc if you need its buttons in Excel: Calc drops them."
@@ -18,7 +18,7 @@ def press(folder: Path) -> None:
         host = CalcBook(copy, path, is_fresh=(folder / "recalculated").exists())
         lines = _reply(host, verb, consent == "yes")
     except InputError as error:
-        lines = [script.line("tell", error)]
+        lines = [fields("tell", error)]
     (folder / "reply.txt").write_bytes("\n".join(lines).encode("utf-8", "replace"))
 
 
@@ -32,11 +32,11 @@ def _reply(host: CalcBook, verb: str, consent: bool) -> list[str]:
 
     report = pressing.press(host, verb, confirm)
     if questions and not consent:
-        return [script.line("ask", questions[0])]
+        return [fields("ask", questions[0])]
     if not report.shown:
-        return [*host.lines, script.line("tell", report.pop_up())]
+        return [*host.lines, fields("tell", report.pop_up())]
     remarks = [report.headline, "Start has the report." if report.notes else ""]
     if (saved := host.saved_file()) and saved.suffix.casefold() == ".xlsm":
         remarks.append(_MACRO_BOOK)
     outcome = "failed" if report.failed else "done"
-    return [*host.lines, script.line(outcome, " ".join(filter(None, remarks)))]
+    return [*host.lines, fields(outcome, " ".join(filter(None, remarks)))]

@@ -116,9 +116,19 @@ class Host(Protocol):
 
 @runtime_checkable
 class Copyable(Protocol):
-    """A host in a program that may be able to copy the workbook with its unsaved changes."""
+    """A host in a program, which can copy the workbook with its unsaved changes."""
 
-    def snapshot(self) -> bytes | None: ...
+    def snapshot(self) -> tuple[str, bytes]:
+        """A file's name and contents. The name is the workbook's own if the copy is all of it."""
+
+
+class View(NamedTuple):
+    """A sheet that is scrolled to the row `top`, with one cell selected."""
+
+    sheet: str
+    top: int = 1
+    row: int = 1
+    column: int = 1
 
 
 @cache

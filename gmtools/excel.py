@@ -3,67 +3,128 @@
 Excel shows anything on stderr as a raw pop-up, so results and problems go to the Start sheet.
 """
 
+# ruff: noqa: E402
 import io
 import sys
-from contextlib import redirect_stderr
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, suppress
 from functools import lru_cache
-from pathlib import Path
 from textwrap import shorten
+from typing import NamedTuple, TypeVar
+
+from gmtools.hosts.excel.loading import load_for_excel
+
+load_for_excel()
 
 import xlwings as xw
 
 from gmtools.actions import pressing
 from gmtools.hosts import locks
 from gmtools.hosts.excel.book import ExcelBook
+from gmtools.hosts.excel.calculating import CalculatingBook
 from gmtools.model.game import Game
-from gmtools.problems import InputError, unexpected
+from gmtools.problems import InputError, damaged_cache, unexpected
 
+F = TypeVar("F", bound=Callable[..., object])
 _LONGEST_ANSWER = 255
 """Excel shows #VALUE! in place of a longer text from a worksheet function."""
 
 
 def press(verb: str) -> None:
     """Any exit with a message is a pop-up."""
-    with redirect_stderr(io.StringIO()):
-        report = _press(xw.Book.caller(), verb)
+    try:
+        with redirect_stderr(io.StringIO()):
+            report = _press(xw.Book.caller(), verb)
+    except Exception as error:
+        if advice := damaged_cache(error):
+            sys.exit(advice.message)
+        raise
     if report and not report.shown:
         sys.exit(report.pop_up())
 
 
 def _press(book: xw.Book, verb: str) -> pressing.Report | None:
     """On a Mac the macro returns at once, so a second click may come while the first is at work."""
+    app = book.app
 
     def confirm(question: str) -> bool:
-        return book.app.alert(question, title="gmtools", buttons="yes_no") == "yes"
+        return app.alert(question, title="gmtools", buttons="yes_no") == "yes"
 
-    host = ExcelBook(book)
+    def tell(doing: str) -> None:
+        with suppress(Exception):
+            app.status_bar = f"gmtools: {doing}..."
+
+    host = ExcelBook(book, tell)
     with locks.exclusive(f"buttons of {host.saved_file() or book.name}") as free:
         if not free:
             return None
-        host.recalculate()
-        return pressing.press(host, verb, confirm)
+        with _status_bar_given_back(app):
+            tell("reading the workbook")
+            host.recalculate()
+            return pressing.press(host, verb, confirm)
 
 
-@lru_cache(maxsize=4)
-def _saved_game(path: Path, saved_at: float) -> Game:
+@contextmanager
+def _status_bar_given_back(app: xw.App) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        with suppress(Exception):
+            app.status_bar = False
+
+
+def _for_a_formula(function: F) -> F:
+    """On Windows xlwings would take each annotation for the name of a converter."""
+    function.__annotations__ = {}
+    return xw.func(function)
+
+
+class _Reading(NamedTuple):
+    game: Game | str
+    """Or else why it cannot be read."""
+    consulted: dict[str, list[str]]
+
+
+def _read(workbook: str, stamp: str) -> _Reading:
+    """The macro gives a new `stamp` whenever one of the cells that were consulted has changed."""
+    from gmtools.actions import weighing
     from gmtools.actions.calculating import game_for
 
-    return game_for("", path)
+    consulted: dict[str, list[str]] = {}
+    try:
+        host = CalculatingBook(xw.Book.caller())
+        consulted = host.consulted
+        game = game_for("", host)
+    except InputError as error:
+        return _Reading(f"Mend this: {error.problems[0]}", consulted)
+    except Exception as error:
+        return _Reading(str(unexpected(error)), {})  # With nothing to watch, the macro asks again.
+    unwatched = weighing.sheets_without_rules(host)
+    return _Reading(game, {name: c for name, c in consulted.items() if name not in unwatched})
 
 
-@xw.func
-def odds(workbook: str, battle: str, attack: str, defend: str, figure: str) -> float | str:
-    """Excel is busy while it calculates, so the rules come from the workbook as last saved."""
+_read_once = lru_cache(maxsize=4)(_read)
+
+
+@_for_a_formula
+def rule_cells(workbook: str, stamp: str) -> str:
+    """What the odds depend on: a line for each sheet, with the formulas on it that matter."""
+    consulted = _read_once(workbook, stamp).consulted
+    return "\n".join("\t".join([sheet, *cells]) for sheet, cells in consulted.items())
+
+
+@_for_a_formula
+def odds(
+    workbook: str, battle: str, attack: str, defend: str, figure: str, stamp: str = ""
+) -> float | str:
+    """By the rules as they stand in the cells."""
     from gmtools.actions import weighing
 
-    path = Path(workbook)
+    game = (_read_once if stamp else _read)(workbook, stamp).game
     try:
-        if not path.is_file():
-            return "This needs the workbook saved on this computer. Use the Odds sheet."
-        game = _saved_game(path, path.stat().st_mtime)
-        return weighing.figure(game, battle, attack, defend, figure)
-    except InputError as error:
-        trouble = f"Mend this, and save: {error.problems[0]}"
+        found = (
+            game if isinstance(game, str) else weighing.figure(game, battle, attack, defend, figure)
+        )
     except Exception as error:
-        trouble = str(unexpected(error))
-    return shorten(trouble, _LONGEST_ANSWER, placeholder="…")
+        found = str(unexpected(error))
+    return shorten(found, _LONGEST_ANSWER, placeholder="…") if isinstance(found, str) else found

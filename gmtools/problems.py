@@ -1,5 +1,7 @@
 """What is wrong with the input, as values that are gathered and shown together."""
 
+import sys
+import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -55,9 +57,22 @@ def quote(text: str, longest: int = 60) -> str:
     return f'"{text}"' if len(text) <= longest else f'"{text[:longest]}…"'
 
 
+def damaged_cache(error: Exception) -> Problem | None:
+    """Advice, if this comes from the files that pywin32 generates and disk cleaners half delete."""
+    folder = getattr(sys.modules.get("win32com"), "__gen_path__", None)
+    told = "".join(traceback.format_exception(error)) if folder else ""
+    if "gen_py" not in told and "gencache.py" not in told:
+        return None
+    return Problem(
+        "",
+        f"Python's notes on Excel are damaged. Close Excel, delete the folder {folder} and try"
+        " again. It holds nothing of yours, and is made anew.",
+    )
+
+
 def unexpected(error: Exception) -> Problem:
     """What a GM is told of a failure that is not theirs."""
-    return Problem(
+    return damaged_cache(error) or Problem(
         "",
         f"gmtools ran into a fault ({type(error).__name__}: {error}). Please report it; setting"
         " the environment variable GMTOOLS_DEBUG=1 shows where it is.",

@@ -10,6 +10,9 @@ TEMPLATES = _ROOT / "workbook_templates"
 MACROS = _ROOT / "macros"
 SAMPLES = _ROOT / "samples"
 
+CELLS_MODULE, XLWINGS_MODULE = "GMToolsCells", "GMToolsXlwings"
+"""The names of two VBA modules that Python calls back."""
+
 PROJECT_NAME = "gmtools"
 """Given to xlwings' VBA module, which then reads gmtools.conf and leaves xlwings.conf alone."""
 

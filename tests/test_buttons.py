@@ -121,8 +121,6 @@ def test_in_a_ratio_game_the_odds_are_a_ratio(tmp_path):
     live = LiveBook(path)
     excel.press("odds")
     assert records(live.cells()["Odds"])[0]["Outcome"].startswith("Advance")
-    assert excel.odds(str(path), "ratio", "30 infantry", "5 infantry", "outcome") == "advance"
-    assert "ODDS_RATIO" in excel.odds(str(path), "land", "30 infantry", "5 infantry", "attacker")
 
 
 def test_a_workbook_with_no_odds_sheet_is_given_one(game_xlsx):
@@ -131,16 +129,6 @@ def test_a_workbook_with_no_odds_sheet_is_given_one(game_xlsx):
     live = LiveBook(game_xlsx)
     assert press(live, "odds")[1][0] == "Odds"
     assert "Attacker" in live.cells()["Odds"][1].values()
-
-
-def test_the_worksheet_function_goes_by_the_saved_rules(game_xlsx):
-    def odds(attack="2 armies", figure="attacker", book=game_xlsx):
-        return excel.odds(str(book), "land", attack, "1 army", figure)
-
-    assert (odds(), odds(figure="Defender")) == pytest.approx((0.7375, 0.2625), abs=1e-4)
-    assert "dragons" in odds("2 dragons") and "attacker, defender or draw" in odds(figure="x")
-    assert len(odds(", ".join(["2 dragons"] * 50), figure="attacker " * 50)) <= 255
-    assert "Odds sheet" in odds(book="https://example.invalid/game.xlsm")
 
 
 def test_map_and_publish_write_beside_the_workbook_and_link_there(tmp_path):

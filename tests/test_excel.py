@@ -1,5 +1,9 @@
 """The buttons' functions, through xlwings' own engines, on the model of Excel."""
 
+import re
+from contextlib import suppress
+from pathlib import Path
+
 import openpyxl
 import pytest
 import xlwings as xw
@@ -10,6 +14,7 @@ from gmtools.actions import pressing
 from gmtools.cells import SetCell
 from gmtools.hosts import files
 from gmtools.hosts.excel.book import ExcelBook
+from gmtools.workbook.making import macros
 from tests.support.books import cells, records, table, type_in
 from tests.support.games import (
     cell,
@@ -194,7 +199,7 @@ def fail_on_write(live, number, lasting=False):
     live.before_write = before_write
 
 
-@pytest.mark.parametrize("number", [1, 40])
+@pytest.mark.parametrize("number", [1, 25])
 def test_a_failure_midway_takes_everything_back(game_xlsx, number):
     with edited(game_xlsx) as book:
         del book["Dice Log"]
@@ -218,21 +223,32 @@ def test_a_failure_midway_takes_everything_back(game_xlsx, number):
 
 
 def test_a_failure_that_cannot_be_taken_back_says_so_and_keeps_the_backup(game_xlsx):
-    fail_on_write(LiveBook(game_xlsx), 20, lasting=True)
+    fail_on_write(LiveBook(game_xlsx), 10, lasting=True)
     with pytest.raises(SystemExit, match="only partly changed"):
         excel.press("resolve_turn")
     assert len(files.backups_of(game_xlsx)) == 1
 
 
+@pytest.mark.parametrize("game", ["game_xlsx", "game_xlsm"])
 @pytest.mark.parametrize("text_rows", ["", "A1:A99", "A3:A6"])
-def test_hostile_text_stays_text(game_xlsx, text_rows):
-    live = LiveBook(game_xlsx)
+def test_hostile_text_stays_text(request, game, text_rows):
+    live = LiveBook(request.getfixturevalue(game))
     live.vba('Worksheets.Add.Name = "Own"')
     if text_rows:
         live.vba(f'Worksheets("Own").Range("{text_rows}").NumberFormat = "@"')
-    texts = [*HOSTILE, " padded ", "two\nlines", "long " * 4000]
+    texts = [
+        *HOSTILE,
+        " padded ",
+        "two\nlines",
+        "a\tB9:B9\t%09",
+        "long " * 4000,
+        "#1",
+        "?1",
+        "Пётр",
+    ]
     ExcelBook(xw.Book.caller()).apply([SetCell("Own", n, 1, t) for n, t in enumerate(texts, 1)])
     assert live.sheet("Own").Range(f"A1:A{len(texts)}").Value == tuple((t,) for t in texts)
+    assert game == "game_xlsx" or live.calls["set Value"] == 0, "the macro should need no help"
 
 
 @both_systems
@@ -299,20 +315,66 @@ def test_merged_owners_and_percentages_read_as_in_a_file(game_xlsx):
 
 
 @both_systems
-def test_the_backup_holds_unsaved_orders_where_excel_can_copy_them(game_xlsx, mac):
-    live = LiveBook(game_xlsx, mac)
+def test_the_backup_is_the_workbook_as_it_is_on_screen(game_xlsm, mac):
+    live, saved = LiveBook(game_xlsm, mac), game_xlsm.read_bytes()
     live.vba(f'{live.cell("Orders", "Order", 2)}.Value = "build 2 armies"')
+    before = live.cells()
     excel.press("resolve_turn")
-    ((_, backup),) = files.backups_of(game_xlsx)
-    assert table(backup, "Orders")[0]["Order"] == ("build 1 army" if mac else "build 2 armies")
+    ((_, backup),) = files.backups_of(game_xlsm)
+    assert cells(backup) == before and game_xlsm.read_bytes() == saved
+    assert "GMTools" in macros.modules_in(backup.read_bytes())
 
 
-def test_a_workbook_with_no_folder_resolves_without_a_backup(game_xlsx):
-    live = LiveBook(game_xlsx)
-    live.fullname = "Book1"
+def test_a_mac_without_our_macro_keeps_the_cells_and_the_last_save(game_xlsx):
+    live = LiveBook(game_xlsx, mac=True)
+    live.vba(f'{live.cell("Orders", "Order", 2)}.Value = "build 2 armies"')
+    live.vba('With Worksheets("Help")\n.Range("Y1") = "=1+1"\n.Range("Y2") = "\'007"\nEnd With')
+    before = live.cells()
+    excel.press("resolve_turn")
+    ((_, last_save),) = files.backups_of(game_xlsx)
+    ((_, on_screen),) = files.backups_of(game_xlsx.with_stem("game (cells)"))
+    assert cells(on_screen) == before and last_save.read_bytes() == game_xlsx.read_bytes()
+    assert table(on_screen, "Orders")[0]["Order"] == "build 2 armies"
+    gmtools.resolve(on_screen)
+    assert cells(on_screen)["Nations"] == live.cells()["Nations"]
+
+
+@both_systems
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://d.docs.live.net/0123456789abcdef/Documents/game.xlsm",
+        "https://example.sharepoint.com/sites/Games/Shared Documents/game.xlsm",
+    ],
+    ids=["onedrive", "sharepoint"],
+)
+def test_a_workbook_with_no_folder_here_is_backed_up_at_home(game_xlsm, address, mac, monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: game_xlsm.parent / "home")
+    live = LiveBook(game_xlsm, mac)
+    live.fullname, before = address, live.cells()
     excel.press("resolve_turn")
     assert report(live.cells()["Start"])[0][1].startswith("Turn 5 is resolved.")
-    assert not files.backups_of(game_xlsx)
+    ((_, backup),) = files.backups_of(Path.home() / "gmtools-output" / "game.xlsm")
+    assert cells(backup) == before
+
+
+@both_systems
+@pytest.mark.parametrize("outcome", ["done", "problem", "fault", "half written"])
+def test_the_status_bar_tells_of_progress_and_is_given_back(game_xlsx, mac, outcome, monkeypatch):
+    live = LiveBook(game_xlsx, mac)
+    if outcome == "problem":
+        live.vba(f'{live.cell("Nations", "Armies", 2)}.Value = "lots"')
+    if outcome == "fault":
+        monkeypatch.setattr(pressing.resolving, "resolve", lambda host, until: 1 / 0)
+    if outcome == "half written":
+        fail_on_write(live, 10, lasting=True)
+    with suppress(ZeroDivisionError, SystemExit):
+        excel.press("resolve_turn")
+    *told, last = live.statuses
+    assert told[0] == "gmtools: reading the workbook..." and last is False
+    if outcome == "done":
+        assert "gmtools: making a backup..." in told
+        assert any(re.fullmatch(r"gmtools: writing Orders \(\d+ of \d+\)...", s) for s in told)
 
 
 def test_a_second_click_while_the_first_is_at_work_does_nothing(tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from gmtools.cells import Copyable, Edit, Host
@@ -82,11 +83,22 @@ class OpenBook:
         return backup
 
     def _commit_live(self, edits: Sequence[Edit], occasion: str) -> Path | None:
-        on_disk = self.host.saved_file()
-        if on_disk is None:
+        """Where the copy of what is on screen is not the whole file, the last save is kept too."""
+        on_disk, backup = self.host.saved_file(), None
+        copies: dict[Path, bytes | None] = {on_disk: None} if on_disk else {}
+        if isinstance(self.host, Copyable):
+            name, data = self.host.snapshot()
+            copies[(on_disk.parent if on_disk else folder_at_home()) / name] = data
+        with ExitStack() as backups:
+            for path, copy in copies.items():
+                backup = backups.enter_context(files.backed_up(path, occasion, copy))
             self.host.apply(edits)
-            return None
-        unsaved = self.host.snapshot() if isinstance(self.host, Copyable) else None
-        with files.backed_up(on_disk, occasion, unsaved) as backup:
-            self.host.apply(edits)
+        if backup and not on_disk:
+            message = "The workbook has no folder on this computer, so its backups are in"
+            self.host.warnings.append(Problem("", f"{message} {backup.parent}"))
         return backup
+
+
+def folder_at_home() -> Path:
+    """For what would go beside a workbook, if that has no folder on this computer."""
+    return Path.home() / "gmtools-output"

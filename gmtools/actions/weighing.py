@@ -14,8 +14,11 @@ from gmtools.model.game import Game
 from gmtools.model.systems import System
 from gmtools.model.units import Arm
 from gmtools.problems import Findings, InputError, Problem, Unreadable, quote
+from gmtools.workbook.naming import Naming
 from gmtools.workbook.schema import Sheet
+from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets.panels import OddsSheet
+from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Row, Table
 
@@ -73,6 +76,12 @@ def figure(game: Game, battle: str, attack: str, defend: str, wanted: str) -> fl
         return _complaint(error)
     unknown = f"No figure {quote(wanted)}. Use {english.join(figures, 'or')}."
     return figures.get(wanted.strip().casefold(), unknown)
+
+
+def sheets_without_rules(host: Host) -> set[str]:
+    """Those that grow with a campaign, and that no battle's odds depend on."""
+    naming = Naming(host)
+    return {naming.find(sheet) or "" for sheet in TABLES if sheet.is_hidden or sheet is Orders}
 
 
 def _complaint(error: InputError | Unreadable) -> str:

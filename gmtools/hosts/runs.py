@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from gmtools.cells import Area, Edit, SetCell
+from gmtools.cells import Edit, SetCell
+
+_ESCAPES = str.maketrans({"%": "%25", "\t": "%09", "\n": "%0A", "\r": "%0D"})
 
 
 @dataclass(frozen=True)
@@ -14,12 +16,10 @@ class Run:
     column: int
     values: Sequence[object]
 
-    @property
-    def area(self) -> Area:
-        return Area(self.top, self.column, self.top + len(self.values) - 1, self.column)
 
-    def part(self, start: int, end: int) -> "Run":
-        return Run(self.top + start, self.column, self.values[start:end])
+def fields(*parts: object) -> str:
+    """One line for a macro to take apart at its tabs."""
+    return "\t".join(str(part).translate(_ESCAPES) for part in parts)
 
 
 def by_sheet(edits: Sequence[Edit]) -> dict[str, list[SetCell]]:

@@ -10,6 +10,7 @@ from pyopenvba import ExcelFile
 
 import gmtools
 from gmtools.actions.adopting import adopt
+from gmtools.workbook.making import macros
 from tests.support import strict
 from tests.support.books import cells
 from tests.support.kept import changed_parts, kept_book, lost_cells
@@ -63,10 +64,10 @@ def test_a_plain_workbook_gains_the_buttons_of_a_new_game(tmp_path, game_xlsm):
 
 
 def test_its_own_macros_stay(tmp_path, game_xlsm):
-    book = with_macros(tmp_path / "own.xlsm", ["Mine", "Dictionary"])
+    book = with_macros(tmp_path / "own.xlsm", ["Mine", "Dictionary", "xlwings"])
     before, theirs, done = book.read_bytes(), modules(book), adopt(book)
     assert theirs.items() < modules(book).items() and "GMTools" in modules(book)
-    assert any("module Dictionary, which is kept" in w.message for w in done.warnings)
+    assert not any("VBA module" in warning.message for warning in done.warnings)
     assert buttons(book) == buttons(game_xlsm) + 1
     assert not {part for part in changed_parts(before, book.read_bytes()) if "sheets/" in part}
     assert not strict.faults(book.read_bytes())
@@ -100,7 +101,7 @@ def test_code_names_in_another_script_give_no_garbled_modules(tmp_path):
         book.add_worksheet().set_vba_name("Лист1")
         book.add_worksheet().set_vba_name("Notes")
     found = modules(adopt(path, output=tmp_path / "book.xlsm").saved)
-    assert found.keys() == {"ThisWorkbook", "Notes", "GMTools", "xlwings", "Dictionary"}
+    assert found.keys() == {"ThisWorkbook", "Notes", *macros.modules()}
 
 
 def test_a_workbook_whose_xml_has_prefixes_gains_the_buttons(tmp_path):

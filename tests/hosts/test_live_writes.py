@@ -8,11 +8,13 @@ from typer.testing import CliRunner
 
 import gmtools
 from gmtools import excel
-from gmtools.cells import SetCell
+from gmtools.cells import Area, GrowTable, SetCell
 from gmtools.cli import app
 from gmtools.hosts.excel.book import ExcelBook
-from tests.support.books import cells, records
-from tests.support.games import cell, edited, game_file, order_rows, report
+from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.workbook.making.memory import MemoryBook
+from tests.support.books import cells, records, sample_file, type_in
+from tests.support.games import busy_game, cell, edited, game_file, order_rows, report
 from tests.support.live import LiveBook
 
 AUTOMATIC, MANUAL = -4105, -4135
@@ -24,27 +26,94 @@ def _show_faults(monkeypatch):
     monkeypatch.setenv("GMTOOLS_DEBUG", "1")
 
 
-def crowd(path, size):
-    """Every other nation builds, so the cells that change are scattered."""
+def crowd(size):
+    """Every other nation builds, so the cells that change are scattered, and every fourth gives an
+    order that is refused, which takes a line and a link in the report."""
     names = [f"Nation {n}" for n in range(size)]
-    given = {
+    orders = [(name, "build 1 army") for name in names[::2]]
+    orders += [(name, "attack Falklands with 900 armies") for name in names[::4]]
+    return {
         "Nations": [{"Nation": n, "Capital": f"Isle of {n}", "Armies": 1} for n in names],
         "Territories": [{"Territory": f"Isle of {n}", "Owner": n} for n in names],
         "IP": [{"Nation": n, "Bonus": 5} for n in names],
         "Satisfaction": [{"Nation": n, "Satisfaction": 90} for n in names],
-        "Orders": order_rows((n, "build 1 army") for n in names[::2]),
+        "Orders": order_rows(orders),
     }
-    return game_file(path, given)
 
 
-def test_five_times_the_rows_cost_no_more_calls(tmp_path):
-    calls = []
-    for size in (24, 120):
-        live = LiveBook(crowd(tmp_path / f"{size}.xlsx", size))
-        excel.press("resolve_turn")
-        calls.append(live.calls.total())
-        assert [row["Armies"] for row in records(live.cells()["Nations"])[-2:]] == [2, 1]
-    assert calls[1] < calls[0] * 1.05
+def calls_for(path, mac):
+    live = LiveBook(path, mac)
+    excel.press("resolve_turn")
+    assert " is resolved" in report(live.cells()["Start"])[0][1]
+    return live.calls.total()
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    return sample_file(tmp_path_factory.mktemp("demo") / "demo.xlsm")
+
+
+@both_systems
+@pytest.mark.parametrize("has_macros", [True, False], ids=["macros", "no macros"])
+def test_the_demo_resolves_in_under_a_thousand_calls_touching_only_what_changes(
+    demo, mac, has_macros, tmp_path
+):
+    live = LiveBook(shutil.copy(demo, tmp_path / "demo.xlsm"), mac)
+    if not has_macros:
+        live.macros.clear()
+    before = live.cells()
+    excel.press("resolve_turn")
+    assert live.calls.total() < 1000
+    after = live.cells()
+    assert after == cells(gmtools.resolve(demo, output=tmp_path / "twin.xlsm").saved)
+    assert touched(live) == changed(before, after)
+
+
+def touched(live):
+    areas = ((sheet, Area.parse(address)) for sheet, address in live.writes)
+    return {
+        (sheet, row, column)
+        for sheet, area in areas
+        for row in range(area.top, area.bottom + 1)
+        for column in range(area.left, area.right + 1)
+    }
+
+
+def changed(before, after):
+    old, new = (
+        {(s, r, c, v) for s in book for r in book[s] for c, v in book[s][r].items()}
+        for book in (before, after)
+    )
+    return {cell[:3] for cell in old ^ new}
+
+
+@pytest.fixture(scope="module")
+def sizes(tmp_path_factory):
+    """One turn in a small game, in one with ten times the rows, and after a long campaign."""
+    folder = tmp_path_factory.mktemp("sizes")
+    long = MemoryBook(busy_game(crowd(24)))
+    for _ in range(30):
+        gmtools.resolve(long)
+        type_in(long, "Orders", crowd(24)["Orders"])
+    late = game_file(folder / "long.xlsm", crowd(24))
+    host = XlsxBook(late.read_bytes())
+    for name in set(long.sheet_names()) & set(host.sheet_names()) - {"Start"}:
+        old, rows = host.read(name).filled, long.read(name).filled
+        places = {(r, c) for grid in (old, rows) for r in grid for c in grid[r]}
+        edits = [SetCell(name, r, c, rows.get(r, {}).get(c)) for r, c in sorted(places)]
+        host.apply([GrowTable(name, 1, 1, max(2, *rows), {}), *edits])
+    late.write_bytes(host.data)
+    small, big = (game_file(folder / f"{size}.xlsm", crowd(size)) for size in (24, 240))
+    for path in (small, big):
+        gmtools.resolve(path)
+        type_in(path, "Orders", crowd(int(path.stem))["Orders"])
+    return small, big, late
+
+
+@both_systems
+def test_neither_a_big_game_nor_a_long_campaign_costs_more_calls(sizes, mac):
+    small, big, long = (calls_for(path, mac) for path in sizes)
+    assert small < 1000 and big <= small * 1.05 and long <= small * 1.05
 
 
 def test_old_log_rows_are_not_read(game_xlsx):
@@ -58,17 +127,37 @@ def own_sheet(path, statements, mac=False):
     live = LiveBook(path, mac)
     live.vba(f'Worksheets.Add.Name = "Own"\nWith Worksheets("Own")\n{statements}\nEnd With')
     live.calls.clear()
+    live.writes.clear()
     return live, ExcelBook(xw.Book.caller())
 
 
-def test_cells_between_scattered_changes_stay_what_they_were(game_xlsx):
+@pytest.mark.parametrize("game", ["game_xlsx", "game_xlsm"])
+def test_cells_between_scattered_changes_are_not_touched(request, game):
     typed = {2: "=1+1", 4: "1/2/1960", 6: "'007", 8: "#N/A", 10: "2.5", 12: "TRUE", 14: "'=x"}
     live, host = own_sheet(
-        game_xlsx, "\n".join(f'.Cells({r}, 1) = "{t}"' for r, t in typed.items())
+        request.getfixturevalue(game),
+        "\n".join(f'.Cells({r}, 1) = "{t}"' for r, t in typed.items()),
     )
     before = live.cells()["Own"]
     host.apply([SetCell("Own", row, 1, "new") for row in range(1, 40, 2)])
     assert live.cells()["Own"] == {**before, **{row: {1: "new"} for row in range(1, 40, 2)}}
+    assert touched(live) == {("Own", row, 1) for row in range(1, 40, 2)}
+
+
+def test_on_a_mac_the_macro_gets_past_a_filter_in_a_few_calls(game_xlsm):
+    fill = "For n = 1 To 60\n.Cells(n, 1) = n Mod 2\n.Cells(n, 2) = 0\nNext"
+    live, host = own_sheet(game_xlsm, f'{fill}\n.Range("A1:B60").AutoFilter 1, "1"', mac=True)
+    host.apply([SetCell("Own", row, 2, row) for row in range(2, 61)])
+    assert [row[2] for row in live.cells()["Own"].values()][1:] == list(range(2, 61))
+    assert (live.calls["run_VB_macro"], live.calls["set value"]) == (2, 0)
+
+
+def test_what_a_macro_gets_wrong_is_put_right(game_xlsm):
+    live, host = own_sheet(game_xlsm, "")
+    live.macros["GMToolsCells"] = live.macros["GMToolsCells"].replace("Val(", "1 + Val(")
+    host.apply([SetCell("Own", 1, 1, 2.5), SetCell("Own", 2, 1, True), SetCell("Own", 3, 1, "x")])
+    assert live.cells()["Own"] == {1: {1: 2.5}, 2: {1: True}, 3: {1: "x"}}
+    assert live.calls["set Value"] == 1
 
 
 def test_a_filtered_block_takes_one_write_and_the_filter_stays(game_xlsx):
@@ -87,7 +176,7 @@ def test_formulas_that_show_nothing_are_told_from_errors(game_xlsx, mac):
     live, host = own_sheet(game_xlsx, fill, mac)
     grid = host.read("Own")
     assert [row for row in range(1, 31) if grid.value(row, 1)] == [7]
-    assert mac or live.calls["Value"] == 2
+    assert live.calls["get value" if mac else "Value"] == 1
 
 
 def test_protection_with_no_password_is_lifted_and_put_back(game_xlsx):

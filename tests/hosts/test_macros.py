@@ -1,32 +1,36 @@
 """The VBA project of a new .xlsm, read back by olevba and run in pyOpenVBA's model of Excel."""
 
+import os
 import re
 import subprocess
 import sys
 import zipfile
 from datetime import datetime, timedelta
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
+import xlwings
 from lxml import etree
 from oletools.olevba import VBA_Parser
 from pyopenvba.apps.excel import ExcelApplication
 
 from gmtools import excel
 from gmtools.workbook.buttons import Verb
+from gmtools.workbook.making import macros
 
 PROMISED = {
     *("Read Inbox", "Check", "Preview", "Resolve Turn", "Economy", "Battles", "Expansion"),
     *("Undo", "Odds", "Map", "Export Update", "Publish", "Luck", "Verify"),
 }
-XLWINGS = """Public Function RunPython(PythonCommand As String)
+XLWINGS = """Public Sub GMToolsRunPython(PythonCommand As String)
     Debug.Print PythonCommand
+End Sub
+Function GMToolsConfig(configKey As String)
+    GMToolsConfig = CStr(Worksheets("Help").Range("Z1").Value)
 End Function
-Function GetConfig(configKey As String, Optional default As String = "")
-    GetConfig = CStr(Worksheets("Help").Range("Z1").Value)
-End Function
-Function FileExists(ByVal FileSpec As String) As Boolean
-    FileExists = InStr(FileSpec, "gone") = 0
+Function GMToolsFileExists(ByVal FileSpec As String) As Boolean
+    GMToolsFileExists = InStr(FileSpec, "gone") = 0
 End Function
 Function MsgBox(prompt, buttons, title)
     Debug.Print "MsgBox " & prompt
@@ -59,7 +63,7 @@ def buttons(path):
 def model(game_xlsm):
     app = ExcelApplication.open(game_xlsm, with_vba=False)
     app.add_module(modules(game_xlsm)["GMTools.bas"], name="GMTools")
-    app.add_module(XLWINGS, name="xlwings")
+    app.add_module(XLWINGS, name="GMToolsXlwings")
     configure(app, "C:/python.exe")
     return app
 
@@ -84,12 +88,12 @@ def click(app, macro, seconds):
 
 def test_the_modules_read_back(game_xlsm):
     found = modules(game_xlsm)
-    assert 'PROJECT_NAME As String = "gmtools"' in found["xlwings.bas"]
-    assert "Public Function RunPython" in found["xlwings.bas"]
-    assert "runpython install" not in found["xlwings.bas"], "a GM has no xlwings command"
-    assert 'StatusBar = "Running..."' in found["xlwings.bas"], "IsSecondClick relies on it"
-    assert found["Dictionary.cls"].startswith('Attribute VB_Name = "Dictionary"')
-    assert "Attribute VB_Base" in found["Dictionary.cls"]
+    assert 'PROJECT_NAME As String = "gmtools"' in found["GMToolsXlwings.bas"]
+    assert "Private Function RunPython" in found["GMToolsXlwings.bas"]
+    assert "runpython install" not in found["GMToolsXlwings.bas"], "a GM has no xlwings command"
+    assert 'StatusBar = "Running..."' in found["GMToolsXlwings.bas"], "IsSecondClick relies on it"
+    assert found["GMToolsDictionary.cls"].startswith('Attribute VB_Name = "GMToolsDictionary"')
+    assert "Attribute VB_Base" in found["GMToolsDictionary.cls"]
     with zipfile.ZipFile(game_xlsm) as book:
         parts = b"".join(book.read(name) for name in book.namelist() if name.endswith(".xml"))
     assert b"macroEnabled.main+xml" in parts
@@ -134,7 +138,7 @@ def test_a_button_that_cannot_reach_python_says_why(model, python, statement, ad
 def test_a_name_with_an_equals_sign_is_named(game_xlsm):
     app = ExcelApplication.open(game_xlsm.rename(game_xlsm.with_name("a=b.xlsm")), with_vba=False)
     app.add_module(modules(game_xlsm.with_name("a=b.xlsm"))["GMTools.bas"], name="GMTools")
-    app.add_module(XLWINGS, name="xlwings")
+    app.add_module(XLWINGS, name="GMToolsXlwings")
     assert "= in its name" in click(app, "PressCheck", 0)[0]
 
 
@@ -147,7 +151,50 @@ def test_a_double_click_runs_once(model):
     ]
 
 
-def test_a_mac_that_is_still_running_takes_no_click_for_a_minute(model):
+@pytest.mark.parametrize("status", ["Running...", "gmtools: writing Orders (3 of 19)..."])
+def test_a_mac_that_is_still_running_takes_no_click_for_a_minute(model, status):
     click(model, "PressResolveTurn", 0)
-    model.application.vba_set("StatusBar", "Running...")
+    assert model.application.vba_get("StatusBar") is False
+    model.application.vba_set("StatusBar", status)
     assert [len(click(model, "PressResolveTurn", second)) for second in (30, 61)] == [0, 1]
+
+
+def test_no_name_of_ours_can_clash_with_one_in_the_gms_macros(game_xlsm):
+    """Such as FileExists or SheetExists. Those of the buttons are called with their module's."""
+    declared = r"^ *(?:Public )?(?:Declare (?:PtrSafe )?)?(?:Function|Sub|Property \w+) (\w+)"
+    ours = {name: code for name, code in modules(game_xlsm).items() if name.endswith(".bas")}
+    public = {*re.findall(declared, code := "".join(ours.values()), re.M), *ours}
+    public |= {*re.findall(r"^ *(?:Public|Global) Const (\w+)", code, re.M)}
+    assert {"GMToolsRunPython", "ODDS_LAND", "PressCheck"} <= public
+    assert {name for name in public if not name.startswith(("GMTools", "ODDS_", "Press"))} == set()
+    assert all(macro.startswith("GMTools.Press") for macro in buttons(game_xlsm).values())
+
+
+def built(model, start, **given):
+    """The text that a statement of our copy of xlwings' module puts together."""
+    lines = macros.modules()["GMToolsXlwings"].splitlines()
+    (statement,) = (line.strip() for line in lines if line.strip().startswith(start))
+    settings = "".join(f'Dim {name}\n{name} = "{value}"\n' for name, value in given.items())
+    run(model, f"{settings}{statement}\nDebug.Print {statement.split()[0]}")
+    return model.console[-1]
+
+
+def test_on_windows_nothing_runs_before_our_command(model):
+    given = {"RunCommand": "", "CondaCmd": "", "PythonInterpreter": "py", "PythonCommand": "ours()"}
+    line = built(model, "RunCommand = CondaCmd", **given)
+    assert line.split() == ["py", "-B", "-c", '"ours()"']
+
+
+@pytest.mark.skipif(os.name != "posix", reason="This needs a POSIX shell")
+def test_on_a_mac_xlwings_script_runs_our_command_in_place_of_its_own(model):
+    command = "import sys; print('xlwings' in sys.modules, sys.argv[-1])"
+    start = 'ParameterString = ParameterString + "|" + PythonInterpreter'
+    python = built(
+        model, start, ParameterString="", PythonInterpreter=sys.executable, PythonCommand=command
+    )
+    (script,) = Path(xlwings.__file__).parent.glob("*.applescript")
+    follows = ' -B -u -W ignore -c \\"import xlwings.utils;'
+    assert f'set ShellCommand to PythonInterpreter & "{follows}' in script.read_text("utf-8")
+    line = f'{python.removeprefix("|")} -B -u -W ignore -c "import xlwings.utils" "--wb=a b.xlsm"'
+    done = subprocess.run(["sh", "-c", line], capture_output=True, text=True, check=True)
+    assert done.stdout == "False --wb=a b.xlsm\n"

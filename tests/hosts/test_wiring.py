@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 import xlwings
+from pyopenvba import ExcelFile
 from typer.testing import CliRunner
 
 from gmtools.actions import doctoring
@@ -173,7 +174,7 @@ def test_doctor_finds_what_stops_one_workbooks_buttons(system, game_xlsm):
 def test_setup_renews_old_macros_and_nothing_else(system, tmp_path, monkeypatch):
     system("win32")
     old = macros.modules()
-    old["xlwings"] = old["xlwings"].replace(xlwings.__version__, "0.1.0")
+    old["GMToolsXlwings"] = old["GMToolsXlwings"].replace(xlwings.__version__, "0.1.0")
     old["Mine"] = "Sub Hello()\r\nEnd Sub\r\n"
     with monkeypatch.context() as then:
         then.setattr(macros, "modules", lambda: old)
@@ -191,3 +192,17 @@ def test_a_file_that_is_no_workbook_is_named(system, tmp_path, command):
     (path := tmp_path / "game.xlsm").write_bytes(b"hello")
     status, said = run(command, path)
     assert status == 1 and "game.xlsm" in said and "fault" not in said
+
+
+@pytest.mark.parametrize(("own", "stays"), [("Beep", False), ('RunPython "import mine"', True)])
+def test_setup_drops_the_old_xlwings_module_unless_the_gm_calls_it(system, tmp_path, own, stays):
+    system("win32")
+    (released,) = (Path(__file__).parents[1] / "released/games/buttons").glob("*.xlsm")
+    path = shutil.copy(released, tmp_path / "old.xlsm")
+    with ExcelFile(path) as book:
+        book.vba_project().add_module("Mine", f"Sub Hello()\r\n{own}\r\nEnd Sub\r\n")
+        book.save()
+    assert run("setup", path)[0] == 0
+    found = macros.modules_in(path.read_bytes())
+    assert {"Mine", *macros.modules()} <= set(found) and ("xlwings" in found) == stays
+    assert macros.versions(found) == macros.versions(macros.modules())

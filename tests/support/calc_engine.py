@@ -14,9 +14,6 @@ class Range(base_classes.Range):
         self.api, self.sheet, self.row, self.column = area, sheet, area.top, area.left
         self.shape = (area.bottom - area.top + 1, area.right - area.left + 1)
 
-    def __call__(self, row, column):
-        return self.sheet.range((self.row + row - 1, self.column + column - 1))
-
     def __len__(self):
         return self.shape[0] * self.shape[1]
 
@@ -33,6 +30,7 @@ class Range(base_classes.Range):
             "set_values", value if isinstance(value, list) else [[value]]
         ),
     )
+    address = property(lambda self: str(self.api))
     formula = property(lambda self: self._block("formulas"))
     number_format = property(lambda self: self._ask("number_format"))
     merge_cells = property(lambda self: self._ask("merged"))
@@ -68,9 +66,7 @@ class Sheet(base_classes.Sheet):
         self.book, self.name = book, name
 
     def range(self, first, last=None):
-        if isinstance(first, Range):
-            first, last = first.api[:2], last.api[:2]
-        return Range(self, Area(*first, *(last or first)))
+        return Range(self, Area.parse(first))
 
     @property
     def used_range(self):

@@ -29,6 +29,7 @@ class LiveBook(Model):
         bridge = on_a_mac if mac else windows
         bridge.running.model = self
         xw.engines.active = xw.Engine(impl=bridge.engine().engine)
+        xw.engines.add(xw.engines.active)
         xw.main.sys = _AsExcelStartsPython("darwin" if mac else "win32", path.name)
         if hasattr(xw.Book, "_mock_caller"):
             del xw.Book._mock_caller

@@ -34,10 +34,11 @@ class CalcBook:
     def saved_file(self) -> Path | None:
         return self._document if self._document and self._document.is_file() else None
 
-    def snapshot(self) -> bytes | None:
-        """The copy can only stand in for a file of its own format."""
-        is_plain = self._document and self._document.suffix.casefold() == ".xlsx"
-        return self._original if is_plain else None
+    def snapshot(self) -> tuple[str, bytes]:
+        """The copy is an .xlsx, whatever the document is."""
+        document = self._document or Path("Untitled.xlsx")
+        is_plain = document.suffix.casefold() == ".xlsx"
+        return document.name if is_plain else f"{document.name}.xlsx", self._original
 
     def sheet_names(self) -> list[str]:
         return self._copy.sheet_names()

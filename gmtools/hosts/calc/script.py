@@ -15,12 +15,7 @@ from pathlib import Path
 
 from gmtools.cells import AddSheet, Area, SetCell, SetLink
 from gmtools.hosts.runs import by_sheet, runs
-
-_ESCAPES = str.maketrans({"%": "%25", "\t": "%09", "\n": "%0A", "\r": "%0D"})
-
-
-def line(*fields: object) -> str:
-    return "\t".join(str(field).translate(_ESCAPES) for field in fields)
+from gmtools.hosts.runs import fields as line
 
 
 def new_sheet(new: AddSheet) -> Iterator[str]:

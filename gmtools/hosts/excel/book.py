@@ -1,27 +1,21 @@
 """An open workbook as a host. Excel has no undo for our writes, so a failed set is taken back."""
 
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import xlwings as xw
 
-from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, SetLink, address
+from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetLink, View, address
 from gmtools.hosts import files, obstacles
-from gmtools.hosts.excel import linking, unlocking, writing
-from gmtools.hosts.excel.reading import (
-    LiveGrid,
-    area_of,
-    contents_in,
-    formulas_in,
-    is_formula,
-    merges_in,
-    span,
-    values_in,
-)
-from gmtools.hosts.runs import Run, by_sheet, runs
+from gmtools.hosts.excel import copying, linking, unlocking, writing
+from gmtools.hosts.excel.bridge import Bridge
+from gmtools.hosts.excel.reading import LiveGrid
+from gmtools.hosts.excel.sheet import LiveSheet, LiveTable, is_formula
+from gmtools.hosts.runs import by_sheet
 from gmtools.problems import InputError, Problem
 
 _QUIET = {
@@ -31,6 +25,10 @@ _QUIET = {
     "calculation": "manual",
 }
 """Excel's settings during a write. xlwings puts the GM's own back afterwards."""
+_CELLS_ONLY = (
+    "Excel would not copy this workbook, so its backup is an .xlsx with every value and formula but"
+    " no formatting. For whole backups on a Mac, close the .xlsm and run gmtools setup on it."
+)
 
 
 class HalfWritten(SystemExit):
@@ -43,176 +41,215 @@ class HalfWritten(SystemExit):
         )
 
 
+class _Change(NamedTuple):
+    """The cells to be set on one sheet, and what they hold now."""
+
+    wanted: writing.Cells
+    held: writing.Cells
+    formulas: writing.Cells
+
+
 class ExcelBook:
-    def __init__(self, book: xw.Book) -> None:
-        self._book = book
-        self._names = [sheet.name for sheet in book.sheets]
+    """What has been read is kept until the next write. `tell` hears what is being done."""
+
+    def __init__(self, book: xw.Book, tell: Callable[[str], None] = lambda doing: None) -> None:
+        self.bridge, self._tell, self._sheets = Bridge(book), tell, book.sheets
+        self._names = [sheet.name for sheet in self._sheets]
+        self._named = cache(self._sheets.__call__)
+        self._sheet = cache(lambda name: LiveSheet(self.bridge, self._named(name), name))
+        self._grid = cache(self._new_grid)
         self.warnings: list[Problem] = []
 
-    def saved_file(self) -> Path | None:
-        try:
-            path = Path(self._book.fullname)
-        except xw.XlwingsError:  # A OneDrive address with no folder on this computer.
-            return None
-        return path if path.is_absolute() and path.is_file() else None
+    def _new_grid(self, sheet: str, area: Area) -> Grid:
+        return LiveGrid(self._sheet(sheet), area)
 
-    def snapshot(self) -> bytes | None:
-        """Only Excel for Windows can save a copy and leave the workbook as it is."""
-        with suppress(Exception), tempfile.TemporaryDirectory() as folder:
-            copy = Path(folder, f"copy{Path(self._book.name).suffix}")
-            self._book.api.SaveCopyAs(str(copy))
-            return copy.read_bytes()
+    @cached_property
+    def _file(self) -> Path | None:
+        """xlwings fails in several ways on a OneDrive or SharePoint address with no folder here."""
+        with suppress(Exception):
+            path = Path(self.bridge.book.fullname)
+            return path if path.is_absolute() and path.is_file() else None
         return None
+
+    def saved_file(self) -> Path | None:
+        return self._file
+
+    def snapshot(self) -> tuple[str, bytes]:
+        self._tell("making a backup")
+        name = Path(self.bridge.name)
+        if data := copying.whole_copy(self.bridge):
+            return f"{name.stem}{name.suffix or '.xlsx'}", data
+        self.warnings.append(Problem("", _CELLS_ONLY))
+        return f"{name.stem} (cells).xlsx", copying.copy_of_cells(map(self._sheet, self._names))
 
     def recalculate(self) -> None:
         """The GM may have set calculation to manual."""
-        self._book.app.calculate()
+        self.bridge.app.calculate()
+
+    def cursor(self) -> tuple[str, int] | None:
+        """The sheet and the row of the selected cell."""
+        cells = self.bridge.app.selection
+        return None if cells is None else (cells.sheet.name, cells.row)
+
+    def show(self, views: Sequence[View]) -> None:
+        """The last stays in view. A hidden sheet is passed over."""
+        with suppress(Exception), self.bridge.app.properties(screen_updating=False):
+            for view in views:
+                with suppress(Exception):
+                    sheet = self._sheet(view.sheet)
+                    self.bridge.go_to(sheet.cell(view.top, 1), scroll=True)
+                    self.bridge.go_to(sheet.cell(view.row, view.column), scroll=False)
 
     def sheet_names(self) -> list[str]:
         return self._names
 
     def last_row(self, sheet: str) -> int:
-        return area_of(self._book.sheets[sheet].used_range).bottom
+        return self._sheet(sheet).used.bottom
 
     def read(self, sheet: str, first_row: int = 1, last_row: int = LAST_ROW) -> Grid:
-        live = self._book.sheets[sheet]
-        used = area_of(live.used_range)
-        return LiveGrid(live, Area(first_row, 1, min(last_row, used.bottom), used.right))
+        used = self._sheet(sheet).used
+        return self._grid(sheet, used._replace(top=first_row, bottom=min(last_row, used.bottom)))
+
+    def _changes(self, edits: Sequence[Edit]) -> dict[str, _Change]:
+        """Read afresh, and before any table grows, since that fills some cells itself."""
+        changes = {}
+        for name, cells in by_sheet(edits).items():
+            wanted = {(c.row, c.column): None if c.value == "" else c.value for c in cells}
+            if name in self._names:
+                area = writing.around(wanted)
+                blocks = self._sheet(name).contents(area)
+                changes[name] = _Change(wanted, *(writing.at(b, area, wanted) for b in blocks))
+            else:
+                changes[name] = _Change(wanted, dict.fromkeys(wanted), {})
+        return changes
 
     def obstacles(self, edits: Sequence[Edit]) -> list[Problem]:
+        return self._obstacles(edits, self._changes(edits))
+
+    def _obstacles(self, edits: Sequence[Edit], changes: dict[str, _Change]) -> list[Problem]:
         """Where a table cannot grow, the cells in its way are only the symptom."""
         found: dict[str, list[Problem]] = {name: [] for name in self._names}
         for edit in edits:
             if isinstance(edit, GrowTable) and edit.sheet in found:
-                found[edit.sheet] += _tables_in_the_way(self._book.sheets[edit.sheet], edit)
-        for name, cells in by_sheet(edits).items():
+                found[edit.sheet] += _tables_in_the_way(self._sheet(edit.sheet), edit)
+        for name, change in changes.items():
             if name in found and not found[name]:
-                found[name] += _cells_in_the_way(self._book.sheets[name], cells)
+                found[name] += _cells_in_the_way(self._sheet(name), change)
         return [problem for problems in found.values() for problem in problems]
 
     def apply(self, edits: Sequence[Edit]) -> None:
-        if problems := self.obstacles(edits):
+        if not edits:
+            return
+        changes = self._changes(edits)
+        if problems := self._obstacles(edits, changes):
             raise InputError(problems)
         with ExitStack() as settings:
-            settings.enter_context(self._book.app.properties(**_QUIET))
+            settings.callback(self._forget)
+            settings.enter_context(self.bridge.app.properties(**_QUIET))
             for name in dict.fromkeys(edit.sheet for edit in edits if edit.sheet in self._names):
-                settings.enter_context(unlocking.unprotected(self._book.sheets[name]))
-                settings.enter_context(unlocking.unfiltered(self._book.sheets[name]))
+                settings.enter_context(unlocking.unprotected(self._sheet(name)))
+                settings.enter_context(unlocking.unfiltered(self._sheet(name)))
             undo = ExitStack()
             try:
-                self._make(edits, undo)
+                self._make(edits, changes, undo)
             except BaseException:
                 _roll_back(undo)
                 raise
 
-    def _make(self, edits: Sequence[Edit], undo: ExitStack) -> None:
+    def _forget(self) -> None:
+        self._sheet.cache_clear()
+        self._grid.cache_clear()
+        with suppress(Exception):  # The edits are made, and must not be reported as failed.
+            self.recalculate()
+
+    def _make(self, edits: Sequence[Edit], changes: dict[str, _Change], undo: ExitStack) -> None:
         for edit in edits:
             if isinstance(edit, AddSheet):
                 self._add_sheet(edit, undo)
-        sheets = [(self._book.sheets[name], cells) for name, cells in by_sheet(edits).items()]
-        # Before any table grows, since that fills some cells itself.
-        blocks = [(sheet, run) for sheet, cells in sheets for run in _plan(sheet, cells, undo)]
+        for number, (name, change) in enumerate(changes.items(), 1):
+            self._tell(f"writing {name} ({number} of {len(changes)})")
+            undo.callback(writing.restore, self._sheet(name), change.held)
+            self._grow([edit for edit in edits if edit.sheet == name], undo)
+            writing.write(self._sheet(name), change.wanted, change.held)
+        self._grow([edit for edit in edits if edit.sheet not in changes], undo)
+        links = [edit for edit in edits if isinstance(edit, SetLink)]
+        for name in dict.fromkeys(link.sheet for link in links):
+            linking.set_links(self._sheet(name), [link for link in links if link.sheet == name])
+
+    def _grow(self, edits: Sequence[Edit], undo: ExitStack) -> None:
         for edit in edits:
             if isinstance(edit, GrowTable):
-                _grow(self._book.sheets[edit.sheet], edit, undo)
-        for sheet, run in blocks:
-            writing.write(sheet, run)
-        linking.set_links(self._book, [edit for edit in edits if isinstance(edit, SetLink)])
+                _grow(self._sheet(edit.sheet), edit, undo)
 
     def _add_sheet(self, new: AddSheet, undo: ExitStack) -> None:
-        in_view = self._book.sheets.active
+        in_view = self._sheets.active
         try:
-            sheet = self._book.sheets.add(new.sheet, after=self._book.sheets[-1])
-        except Exception as error:  # Each system's bridge to Excel has errors of its own.
+            added = self._sheets.add(new.sheet, after=self._sheets[-1])
+        except Exception as error:
             message = "Excel would not let gmtools add this sheet. Unprotect the workbook."
             raise InputError([Problem(new.sheet, message)]) from error
-        undo.callback(sheet.delete)
+        undo.callback(self._named.cache_clear)
+        undo.callback(added.delete)
         self._names.append(new.sheet)
         undo.callback(self._names.remove, new.sheet)
-        for column, (header, width) in enumerate(new.widths.items(), 1):
-            writing.write(sheet, Run(1, column, [header]))
-            sheet.range((1, column)).column_width = width
-        sheet.tables.add(span(sheet, Area(1, 1, 2, len(new.widths))))
+        sheet = self._sheet(new.sheet)
+        headers = {(1, column): header for column, header in enumerate(new.widths, 1)}
+        writing.write(sheet, headers, dict.fromkeys(headers))
+        for column, width in enumerate(new.widths.values(), 1):
+            sheet.cell(1, column).column_width = width
+        added.tables.add(sheet.cells(Area(1, 1, 2, len(new.widths))))
         in_view.impl.activate()  # xlwings would raise the window too, and may fail at that.
-        sheet.visible = not new.hidden
+        added.visible = not new.hidden
 
 
-def _around(cells: Sequence[SetCell]) -> Area:
-    rows, columns = [cell.row for cell in cells], [cell.column for cell in cells]
-    return Area(min(rows), min(columns), max(rows), max(columns))
+def _cells_in_the_way(sheet: LiveSheet, change: _Change) -> Iterator[Problem]:
+    merged = sheet.merges(writing.around(change.wanted))
+    for place, value in change.held.items():
+        if is_formula(change.formulas[place], value):
+            yield Problem(address(sheet.name, *place), obstacles.FORMULA)
+        elif value is not None and change.formulas[place] == "":
+            yield Problem(address(sheet.name, *place), obstacles.SPILL)
+        elif any(obstacles.merge_is_in_the_way(merge, *place) for merge in merged):
+            yield Problem(address(sheet.name, *place), obstacles.MERGED)
 
 
-def _cells_in_the_way(sheet: xw.Sheet, cells: Sequence[SetCell]) -> Iterator[Problem]:
-    area = _around(cells)
-    values, formulas = values_in(sheet, area), formulas_in(sheet, area)
-    merged = merges_in(sheet, area)
-    for name, row, column, _ in cells:
-        value, formula = (block[row - area.top][column - area.left] for block in (values, formulas))
-        if is_formula(formula, value):
-            yield Problem(address(name, row, column), obstacles.FORMULA)
-        elif value is not None and formula == "":
-            yield Problem(address(name, row, column), obstacles.SPILL)
-        elif any(obstacles.merge_is_in_the_way(merge, row, column) for merge in merged):
-            yield Problem(address(name, row, column), obstacles.MERGED)
-
-
-def _table_for(sheet: xw.Sheet, growth: GrowTable) -> "xw.main.Table | None":
+def _table_for(sheet: LiveSheet, growth: GrowTable) -> LiveTable | None:
     at = growth.header_row, growth.header_column
-    return next((table for table in sheet.tables if area_of(table.range).holds(*at)), None)
+    return next((table for table in sheet.tables if table.area.holds(*at)), None)
 
 
-def _tables_in_the_way(sheet: xw.Sheet, growth: GrowTable) -> Iterator[Problem]:
+def _tables_in_the_way(sheet: LiveSheet, growth: GrowTable) -> Iterator[Problem]:
     if table := _table_for(sheet, growth):
-        old = area_of(table.range)
-        if table.show_totals and growth.last_row >= old.bottom:
+        old = table.area
+        if table.has_totals and growth.last_row >= old.bottom:
             yield Problem(address(growth.sheet, old.bottom, old.left), obstacles.TOTALS)
-        for other in (area_of(other.range) for other in sheet.tables):
+        for other in (other.area for other in sheet.tables):
             if other != old and other.overlaps(old.grown(growth)):
                 yield Problem(address(growth.sheet, *other[:2]), obstacles.CROWDED)
-        for merge in merges_in(sheet, old.grown(growth))[:1]:
+        for merge in sheet.merges(old.grown(growth))[:1]:
             yield Problem(address(growth.sheet, *merge[:2]), obstacles.UNFIT_FOR_A_TABLE)
 
 
-def _grow(sheet: xw.Sheet, growth: GrowTable, undo: ExitStack) -> None:
-    table = _table_for(sheet, growth)
-    if table is None or (new := (old := area_of(table.range)).grown(growth)) == old:
+def _grow(sheet: LiveSheet, growth: GrowTable, undo: ExitStack) -> None:
+    found = _table_for(sheet, growth)
+    if found is None or (new := (old := found.area).grown(growth)) == old:
         return
     below = old._replace(top=old.bottom + 1, bottom=new.bottom)
-    before = formulas_in(sheet, below) if new.bottom > old.bottom else []
+    before = sheet.formulas(below) if new.bottom > old.bottom else []
     try:
-        table.resize(span(sheet, new))
-    except Exception as error:  # Each system's bridge to Excel has errors of its own.
+        found.table.resize(sheet.cells(new))
+    except Exception as error:
         raise writing.refusal(sheet, growth.header_row, growth.header_column) from error
+    sheet.tables[sheet.tables.index(found)] = found._replace(area=new)
 
     @undo.callback
     def shrink() -> None:
         """The GM's calculated columns were filled down, and would stay so."""
-        table.resize(span(sheet, old))
-        after = formulas_in(sheet, below) if before else []
+        found.table.resize(sheet.cells(old))
+        after = sheet.formulas(below) if before else []
         for row, column in product(range(len(before)), range(old.right - old.left + 1)):
             if before[row][column] == "" and str(after[row][column]).startswith("="):
-                sheet.range((below.top + row, below.left + column)).value = None
-
-
-def _plan(sheet: xw.Sheet, cells: Sequence[SetCell], undo: ExitStack) -> list[Run]:
-    """The blocks to write, each with the way back noted."""
-    area = _around(cells)
-    before, formulas = contents_in(sheet, area), formulas_in(sheet, area)
-    merged = merges_in(sheet, area)
-
-    def held(row: int, column: int) -> object:
-        value, formula = (block[row - area.top][column - area.left] for block in (before, formulas))
-        is_constant = not is_formula(formula, value) and (value is None) == (formula == "")
-        is_plain = value is None or type(value) in (str, float)
-        alone = not any(merge.holds(row, column) for merge in merged)
-        return value if is_constant and is_plain and alone else writing.UNTOUCHABLE
-
-    blocks = writing.joined(list(runs(cells)), held)
-    for run in blocks:
-        rows = before[run.top - area.top : run.area.bottom - area.top + 1]
-        old = [row[run.column - area.left] for row in rows]
-        undo.callback(writing.mend, sheet, Run(run.top, run.column, old))
-    return blocks
+                sheet.cell(below.top + row, below.left + column).raw_value = ""
 
 
 def _roll_back(undo: ExitStack) -> None:

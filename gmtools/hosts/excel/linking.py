@@ -4,24 +4,30 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import xlwings as xw
+from gmtools.cells import SetLink, reference
+from gmtools.hosts.excel.sheet import LiveSheet
+from gmtools.hosts.excel.writing import stretches
+from gmtools.hosts.runs import fields
 
-from gmtools.cells import SetCell, SetLink
-from gmtools.hosts.excel.reading import span
-from gmtools.hosts.runs import by_sheet, runs
-
-_MOST_LINKS = 100
-"""Excel takes them only one at a time."""
+_MOST_WITHOUT_MACROS = 100
+"""Each then takes several calls."""
 
 
-def set_links(book: xw.Book, links: Sequence[SetLink]) -> None:
-    for name, cells in by_sheet([SetCell(*link[:3], None) for link in links]).items():
-        for run in runs(cells):
-            with suppress(Exception):
-                api = span(book.sheets[name], run.area).api
-                (getattr(api, "ClearHyperlinks", None) or api.clear_hyperlinks)()  # Windows, Mac.
-    for link in [link for link in links if link.target][:_MOST_LINKS]:
-        address = str(link.target) if isinstance(link.target, Path) else f"#{link.target}"
+def set_links(sheet: LiveSheet, links: Sequence[SetLink]) -> None:
+    parts = (part for link in links for part in (reference(link.row, link.column), *_target(link)))
+    if sheet.bridge.macro("LinkCells", sheet.name, fields(*parts)):
+        return
+    for area in stretches({(link.row, link.column): None for link in links}):
         with suppress(Exception):
-            cell = book.sheets[link.sheet].range((link.row, link.column))
-            cell.add_hyperlink(address, link.text, link.text)
+            sheet.bridge.clear_links(sheet.cells(area))
+    for link in [link for link in links if link.target][:_MOST_WITHOUT_MACROS]:
+        file, place = _target(link)
+        with suppress(Exception):
+            sheet.cell(link.row, link.column).add_hyperlink(
+                file or f"#{place}", link.text, link.text
+            )
+
+
+def _target(link: SetLink) -> tuple[str, str]:
+    """A file, or else a place in the workbook."""
+    return (str(link.target), "") if isinstance(link.target, Path) else ("", link.target or "")

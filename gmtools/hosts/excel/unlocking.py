@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
-import xlwings as xw
+from gmtools.hosts.excel.sheet import LiveSheet
 
 _AND, _OR, _VALUES = 1, 2, 7
 _ALLOWANCES = (
@@ -21,11 +21,11 @@ _ALLOWANCES = (
 
 
 @contextmanager
-def unprotected(sheet: xw.Sheet) -> Iterator[None]:
+def unprotected(sheet: LiveSheet) -> Iterator[None]:
     """Only protection with no password, which is there against slips of the hand."""
     with ExitStack() as afterwards:
         with suppress(Exception):
-            if (api := sheet.api).ProtectContents:
+            if (api := sheet.sheet.api).ProtectContents:
                 options = {name: getattr(api.Protection, name) for name in _ALLOWANCES}
                 options.update(
                     DrawingObjects=api.ProtectDrawingObjects, Scenarios=api.ProtectScenarios
@@ -36,11 +36,11 @@ def unprotected(sheet: xw.Sheet) -> Iterator[None]:
 
 
 @contextmanager
-def unfiltered(sheet: xw.Sheet) -> Iterator[None]:
+def unfiltered(sheet: LiveSheet) -> Iterator[None]:
     """A filter by colour or by date cannot be read back, so it stays on."""
     with ExitStack() as afterwards:
         with suppress(Exception):
-            for owner in (*(table.api for table in sheet.tables), sheet.api):
+            for owner in (*(found.table.api for found in sheet.tables), sheet.sheet.api):
                 if (active := owner.AutoFilter) is not None and active.FilterMode:
                     fields = list(_fields(active.Filters))
                     active.ShowAllData()

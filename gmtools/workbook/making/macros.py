@@ -10,29 +10,49 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gmtools import resources
+from gmtools.resources import CELLS_MODULE, XLWINGS_MODULE
 from gmtools.workbook.buttons import BUTTONS
 
 _PLAIN_BOOK = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _MACRO_BOOK = b"application/vnd.ms-excel.sheet.macroEnabled.main+xml"
 _VERSION = re.compile(r'Const (MACRO|XLWINGS)_VERSION As String = "([^"]*)"')
-_OWN_CONFIG = (
-    'PROJECT_NAME As String = "xlwings"',
-    f'PROJECT_NAME As String = "{resources.PROJECT_NAME}"',
+_DICTIONARY = "GMToolsDictionary"
+_OWN_CONFIG = f'PROJECT_NAME As String = "{resources.PROJECT_NAME}"'
+_CHANGES = {
+    'VB_Name = "xlwings"': f'VB_Name = "{XLWINGS_MODULE}"',
+    'PROJECT_NAME As String = "xlwings"': _OWN_CONFIG,
+    "d As Dictionary": f"d As {_DICTIONARY}",
+    "New Dictionary": f"New {_DICTIONARY}",
+    # For a Mac that lacks the script which this workbook's version of xlwings asks for.
+    "To enable RunPython, please run 'xlwings runpython install' in a terminal once and try"
+    " again.": "The buttons cannot start Python. In a terminal, run:  gmtools setup  followed by"
+    " the path of this file.",
+    # xlwings would import itself before our command, and with that numpy and pandas.
+    'import xlwings.utils;xlwings.utils.prepare_sys_path(\\""" & PYTHONPATH & "\\""); " &': '" &',
+    # On a Mac that import is in a script that other workbooks share. Python runs only the first
+    # -c that it is given, so ours goes before it.
+    '"|" + PythonInterpreter': '"|" + PythonInterpreter + " -B -u -W ignore -c """ + PythonCommand'
+    ' + """"',
+}
+_PUBLIC = re.compile(
+    r"^([ \t]*)(?:Public )?(?=(?:Function|Sub|Declare) )|^()Public (?=Const )", re.M
 )
-_OWN_ADVICE = (
-    "To enable RunPython, please run 'xlwings runpython install' in a terminal once and try again.",
-    "The buttons cannot start Python. In a terminal, run:  gmtools setup  followed by the path of"
-    " this file.",
-)
-"""For a Mac that lacks the script which this workbook's version of xlwings asks for."""
 
 
 def _source(path: Path) -> str:
     return path.read_text(encoding="cp1252")
 
 
+def _xlwings_module(stock: str) -> str:
+    for old, new in _CHANGES.items():
+        assert stock.count(old) == 1, f"this xlwings does not have {old}"
+        stock = stock.replace(old, new)
+    private = _PUBLIC.sub(lambda found: f"{found[1] or ''}Private ", stock)
+    return private + _source(resources.MACROS / f"{XLWINGS_MODULE}.bas")
+
+
 def modules() -> dict[str, str]:
-    """The source of each module, by its name."""
+    """The source of each module, by its name. No name is one that a GM's macros might have."""
     spec = importlib.util.find_spec("xlwings")
     assert spec and spec.origin, "xlwings is a dependency"
     xlwings = Path(spec.origin).parent
@@ -40,17 +60,27 @@ def modules() -> dict[str, str]:
         f'\nPublic Sub {button.verb.macro}()\n    RunGMTools "{button.verb}"\nEnd Sub\n'
         for button in BUTTONS
     )
+    dictionary = _source(xlwings / "addin" / "Dictionary.cls")
     sources = {
         "GMTools": _source(resources.MACROS / "GMTools.bas") + "".join(presses),
-        "xlwings": _source(xlwings / "xlwings.bas").replace(*_OWN_CONFIG).replace(*_OWN_ADVICE),
-        "Dictionary": _source(xlwings / "addin" / "Dictionary.cls"),
+        CELLS_MODULE: _source(resources.MACROS / f"{CELLS_MODULE}.bas"),
+        XLWINGS_MODULE: _xlwings_module(_source(xlwings / "xlwings.bas")),
+        _DICTIONARY: dictionary.replace('VB_Name = "Dictionary"', f'VB_Name = "{_DICTIONARY}"'),
     }
     return {name: source.replace("\n", "\r\n") for name, source in sources.items()}
 
 
 def versions(sources: Mapping[str, str]) -> dict[str, str]:
-    """Under MACRO the version of our module, and under XLWINGS that of xlwings'."""
-    return dict(_VERSION.findall(sources.get("GMTools", "") + sources.get("xlwings", "")))
+    """Under MACRO the version of our module, and under XLWINGS that of our copy of xlwings'."""
+    xlwings = sources.get(XLWINGS_MODULE) or sources.get("xlwings", "")
+    return dict(_VERSION.findall(sources.get("GMTools", "") + xlwings))
+
+
+def _is_left_over(sources: Mapping[str, str]) -> bool:
+    """Whether a module named xlwings is one that an earlier gmtools added, and no macro needs."""
+    others = (code for name, code in sources.items() if name not in ("xlwings", *modules()))
+    is_used = any("runpython" in code.casefold() for code in others)
+    return _OWN_CONFIG in sources.get("xlwings", "") and not is_used
 
 
 @contextmanager
@@ -82,9 +112,11 @@ def vba_project(workbook: bytes) -> bytes:
     with _on_disk(workbook) as path:
         with ExcelFile(path) as book:
             project = book.vba_project() if book.has_vba_project() else book.add_vba_project()
+            if _is_left_over(book.vba_modules()):
+                project.delete_module("xlwings")
             present = {name.casefold(): name for name in book.module_names()}
             for name, source in modules().items():
-                if name == "Dictionary":
+                if name == _DICTIONARY:
                     if name.casefold() not in present:
                         project.add_module(name, source, kind=VBAModuleKind.other)
                 elif name.casefold() in present:

@@ -59,7 +59,11 @@ def add_start(page: Any, styles: Styles, buttons: bool) -> None:
 
 
 def add_button(page: Any, button: Button, row: int, column: int, **place: int) -> None:
-    options = {"macro": button.verb.macro, "caption": button.caption, "description": button.does}
+    options = {
+        "macro": f"GMTools.{button.verb.macro}",
+        "caption": button.caption,
+        "description": button.does,
+    }
     page.insert_button(row, column, {**options, "height": _BUTTON_HEIGHT, **place})
 
 

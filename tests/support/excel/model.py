@@ -5,14 +5,16 @@ Excel is known to. This module needs only pyOpenVBA, so that any bridge can serv
 """
 
 from collections import Counter, defaultdict
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from tempfile import gettempdir
 from uuid import uuid4
 
 from pyopenvba import ExcelFile
-from pyopenvba.apps.excel import ExcelApplication, Range
+from pyopenvba.apps.excel import ExcelApplication, Range, Workbook
+from pyopenvba.apps.excel._tables import ListObject
 from pyopenvba.exceptions import VBARuntimeError
+from pyopenvba.interpreter._objects import MemberSpec, VBAObject, member
 from pyopenvba.interpreter._values import (
     EMPTY,
     MISSING,
@@ -79,7 +81,27 @@ def _watched_write(cells, value, write=Range._write, **options):
     write(cells, value, **options)
 
 
+def _save_copy_as(book, path):
+    kept = book.path, book.name, book.saved
+    book.model.excel.save(path)
+    book.path, book.name, book.saved = kept
+
+
+class _IdleFilter(VBAObject):
+    """The model filters plain ranges only. A table's filter is there to be asked about."""
+
+    @member(name="FilterMode")
+    def is_on(self):
+        return False
+
+
+ListObject._vba_members["autofilter"] = MemberSpec(
+    "AutoFilter", "property", lambda _: _IdleFilter()
+)
 Range._write = _watched_write
+Workbook._vba_members["savecopyas"] = MemberSpec(
+    "SaveCopyAs", "method", _save_copy_as, parameters=("Filename",)
+)
 
 
 def block(cells, name):
@@ -118,8 +140,6 @@ class Model:
             return WINDOW
         if name == "FullName":
             return self.fullname
-        if name == "SaveCopyAs":
-            return self.save_copy(*arguments)
         if name == "Run":
             return self._run(*arguments)
         given = [MISSING if value is None else _to_vba(value) for value in arguments]
@@ -139,7 +159,7 @@ class Model:
         return found[0][0] if cells.single else found
 
     def _run(self, macro, *arguments):
-        """Only the module that is named is loaded."""
+        """Only the module that is named is loaded. The model has no environment variables."""
         book, _, name = macro.rpartition("!")
         module = name.partition(".")[0]
         quoted = "'{}'".format(self.workbook.name.replace("'", "''"))
@@ -148,20 +168,10 @@ class Model:
         ):
             raise error(1004, f"Cannot run the macro {macro}.")
         if module not in self._loaded:
-            self.excel.add_module(self.macros[module], name=module)
+            code = self.macros[module].replace('Environ("HOME")', f'"{gettempdir()}"')
+            self.excel.add_module(code, name=module)
             self._loaded.add(module)
         return _from_vba(self.excel.interpreter.run(name, [_to_vba(a) for a in arguments]))
-
-    @contextmanager
-    def _staying_put(self):
-        book = self.workbook
-        kept = book.path, book.name, book.saved
-        yield
-        book.path, book.name, book.saved = kept
-
-    def save_copy(self, path):
-        with self._staying_put():
-            self.excel.save(path)
 
     def ask(self, question):
         self.questions.append(question)

@@ -12,7 +12,9 @@ from tests.support.excel.model import WINDOW, Refusal, is_object
 
 _RANGE_IID = "{00020846-0000-0000-C000-000000000046}"
 _ANSWERS = {"yes": 6, "no": 7}
-_WITH_ARGUMENTS = {"Item", "Cells", "SaveCopyAs"}
+_WITH_ARGUMENTS = {"Item", "Cells"}
+_PROPERTIES = {"Address", "ListObjects", "Hyperlinks"}
+"""The model may have these as methods, since they can take an argument."""
 running = SimpleNamespace(model=None)
 
 
@@ -49,20 +51,12 @@ class Dispatch:
 
     def __getattr__(self, name):
         member, kind = self._target.vba_member(name), type(self._target).__name__
-        if member is None and name not in ("Hwnd", "SaveCopyAs"):
+        if member is None and name != "Hwnd":
             raise ComError(f"Unknown name: {name}")
         is_method = name in _WITH_ARGUMENTS or (name, kind) == ("Range", "Worksheet")
-        if is_method or (member and member.kind == "method" and not self._is_property(name, kind)):
+        if is_method or (member and member.kind == "method" and name not in _PROPERTIES):
             return MethodType(lambda self, *a, **named: self._invoke(name, *a, **named), self)
         return self._invoke(name)
-
-    @staticmethod
-    def _is_property(name, kind):
-        """The model has these as methods, since they may take an argument."""
-        return name in ("Address", "ListObjects", "Hyperlinks") or (name, kind) == (
-            "AutoFilter",
-            "Worksheet",
-        )
 
     def __setattr__(self, name, value):
         self._model.calls[f"set {name}"] += 1
@@ -120,7 +114,7 @@ def _libraries():
 @cache
 def engine():
     """The module `xlwings._xlwindows`. The code behind worksheet functions is loaded with it."""
-    import xlwings  # noqa: F401  It must not find the stand-ins.
+    importlib.import_module("xlwings")  # It must not find the stand-ins.
 
     fakes = _pywin32()
     sys.modules.update(fakes)

@@ -1,0 +1,79 @@
+Attribute VB_Name = "GMToolsCells"
+Option Explicit
+
+' Python runs these to do in one call what would take it hundreds. It reads the cells back, and
+' does the work itself if they fail, so none of them ever shows an error.
+' Fields are set apart by tabs, and have %09, %0A, %0D and %25 for a tab, line ends and %.
+
+' The fields are an address down one column, a field for each of its cells, another address, and
+' so on. A cell is 'TEXT, #NUMBER, ?1 or ?0 for TRUE or FALSE, or nothing.
+Private Function WriteCells(ByVal sheetName As String, ByVal joined As String) As Boolean
+    Dim page As Worksheet, target As Range, fields() As String, block() As Variant
+    Dim at As Long, down As Long, isText As Boolean
+    On Error GoTo failed
+    Set page = ThisWorkbook.Worksheets(sheetName)
+    fields = Split(joined, vbTab)
+    Do While at <= UBound(fields)
+        Set target = page.Range(fields(at))
+        isText = (target.NumberFormat & "" = "@")
+        ReDim block(1 To target.Rows.Count, 1 To 1)
+        For down = 1 To UBound(block, 1)
+            block(down, 1) = AsTyped(fields(at + down), isText)
+        Next down
+        If UBound(block, 1) = 1 Then
+            target.Value = block(1, 1)
+        Else
+            target.Value = block
+        End If
+        at = at + UBound(block, 1) + 1
+    Loop
+    WriteCells = True
+failed:
+End Function
+
+' The apostrophe stops Excel reading text as a formula, a number or a date.
+Private Function AsTyped(ByVal field As String, ByVal isText As Boolean) As Variant
+    Select Case Left$(field, 1)
+    Case "#"
+        AsTyped = Val(Mid$(field, 2))
+    Case "?"
+        AsTyped = (field = "?1")
+    Case "'"
+        If isText And Left$(field, 2) <> "''" Then field = Mid$(field, 2)
+        AsTyped = Plain(field)
+    End Select
+End Function
+
+Private Function Plain(ByVal field As String) As String
+    If InStr(field, "%") > 0 Then
+        field = Replace(Replace(field, "%0A", vbLf), "%0D", vbCr)
+        field = Replace(Replace(field, "%09", vbTab), "%25", "%")
+    End If
+    Plain = field
+End Function
+
+' The fields come in threes: a cell, a file, and a place in this workbook. With neither, the cell
+' only loses its link.
+Private Function LinkCells(ByVal sheetName As String, ByVal joined As String) As Boolean
+    Dim page As Worksheet, target As Range, fields() As String, at As Long
+    On Error GoTo failed
+    Set page = ThisWorkbook.Worksheets(sheetName)
+    fields = Split(joined, vbTab)
+    For at = 0 To UBound(fields) Step 3
+        Set target = page.Range(fields(at))
+        target.ClearHyperlinks
+        If fields(at + 1) & fields(at + 2) <> "" Then
+            page.Hyperlinks.Add target, Plain(fields(at + 1)), Plain(fields(at + 2))
+        End If
+    Next at
+    LinkCells = True
+failed:
+End Function
+
+' For a Mac, where HOME is the one folder that Excel may write to without asking.
+Private Function SaveCopy(ByVal fileName As String) As String
+    On Error GoTo failed
+    ThisWorkbook.SaveCopyAs Environ("HOME") & "/" & fileName
+    SaveCopy = Environ("HOME") & "/" & fileName
+failed:
+End Function
