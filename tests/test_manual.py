@@ -60,3 +60,12 @@ def test_the_api_page_names_all_of_it_and_its_example_runs(tmp_path, monkeypatch
     assert [name for name in gmtools.__all__ if f"`{name}" not in text] == []
     exec(re.search(r"(?s)```python\n(.*?)```", text)[1], {})
     assert "Turn 7 is resolved" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_a_gms_commands_have_nothing_that_windows_powershell_refuses_or_garbles(page):
+    """Version 5.1 has no && or <, re-encodes what passes | or >, and expands $ in quotes."""
+    blocks = "".join(re.findall(r"(?s)```.*?```", read(page)))
+    for line in re.findall(r"(?m)^(?:gmtools|uv|cd) .+$", blocks):
+        unquoted = re.sub(r'"[^"$`]*"|#.*', "", line)
+        assert not set(unquoted) & set("&|<>$`(){};@\\"), line
