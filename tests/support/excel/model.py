@@ -39,12 +39,12 @@ def is_object(value):
     return hasattr(value, "vba_get")
 
 
-def _from_vba(value, in_a_cell=False):
+def from_vba(value, in_a_cell=False):
     if isinstance(value, VBAArray):
         if len(value.bounds) == 1:
-            return tuple(map(_from_vba, value.items))
+            return tuple(map(from_vba, value.items))
         rows, columns = (range(low, high + 1) for low, high in value.bounds)
-        return tuple(tuple(_from_vba(value.get([r, c]), True) for c in columns) for r in rows)
+        return tuple(tuple(from_vba(value.get([r, c]), True) for c in columns) for r in rows)
     if value is EMPTY or value is NULL or value is NOTHING:
         return None
     if isinstance(value, VBADate):
@@ -56,11 +56,11 @@ def _from_vba(value, in_a_cell=False):
     return value
 
 
-def _to_vba(value):
+def to_vba(value):
     if isinstance(value, list | tuple):
         if not isinstance(value[0], list | tuple):
-            return VBAArray([(0, len(value) - 1)], items=[_to_vba(item) for item in value])
-        items = [_to_vba(row[column]) for column in range(len(value[0])) for row in value]
+            return VBAArray([(0, len(value) - 1)], items=[to_vba(item) for item in value])
+        items = [to_vba(row[column]) for column in range(len(value[0])) for row in value]
         return VBAArray([(1, len(value)), (1, len(value[0]))], items=items)
     if isinstance(value, datetime):
         return VBADate.from_datetime(value.replace(tzinfo=None))
@@ -106,7 +106,7 @@ Workbook._vba_members["savecopyas"] = MemberSpec(
 
 def block(cells, name):
     """The model leaves out what lies beyond the used range, which Excel gives as blanks."""
-    found, area = _from_vba(cells.vba_get(name), in_a_cell=True), cells.first
+    found, area = from_vba(cells.vba_get(name), in_a_cell=True), cells.first
     rows = found if isinstance(found, tuple) else ((found,),)
     blank = "" if name == "Formula" else None
     rows += ((),) * (area.rows - len(rows))
@@ -120,7 +120,7 @@ class Model:
         self.excel = ExcelApplication.open(path, with_vba=False)
         self.application, self.workbook = self.excel.application, self.excel.workbook
         self.workbook.model = self
-        self.fullname = str(path)
+        self.fullname, self.window = str(path), WINDOW
         self.before_write = lambda cells: None
         """It may raise OSError, for a write that Excel refuses."""
         self.writes, self.statuses, self.rows_read = [], [], defaultdict(set)
@@ -131,25 +131,25 @@ class Model:
         if Path(path).suffix == ".xlsm":
             with ExcelFile(path) as book:
                 self.macros = dict(book.vba_modules()) if book.has_vba_project() else {}
-        self._loaded = set()
+        self._loaded = {}
 
     def get(self, target, name, arguments=(), named=None):
         if isinstance(target, Range) and name in ("Value", "Formula"):
             return self._read(target, name)
         if name == "Hwnd":
-            return WINDOW
+            return self.window
         if name == "FullName":
             return self.fullname
         if name == "Run":
             return self._run(*arguments)
-        given = [MISSING if value is None else _to_vba(value) for value in arguments]
-        options = {key: _to_vba(v) for key, v in (named or {}).items() if v is not None}
-        return _from_vba(target.vba_get(name, given, options))
+        given = [MISSING if value is None else to_vba(value) for value in arguments]
+        options = {key: to_vba(v) for key, v in (named or {}).items() if v is not None}
+        return from_vba(target.vba_get(name, given, options))
 
     def put(self, target, name, value):
         if name == "StatusBar":
             self.statuses.append(value)
-        target.vba_set(name, _to_vba(value))
+        target.vba_set(name, to_vba(value))
 
     def _read(self, cells, name):
         self.rows_read[cells.sheet.name].update(range(cells.first.top, cells.first.bottom + 1))
@@ -167,11 +167,14 @@ class Model:
             module, ""
         ):
             raise error(1004, f"Cannot run the macro {macro}.")
+        self.load(module)
+        return from_vba(self.excel.interpreter.run(name, [to_vba(a) for a in arguments]))
+
+    def load(self, module):
         if module not in self._loaded:
             code = self.macros[module].replace('Environ("HOME")', f'"{gettempdir()}"')
-            self.excel.add_module(code, name=module)
-            self._loaded.add(module)
-        return _from_vba(self.excel.interpreter.run(name, [_to_vba(a) for a in arguments]))
+            self._loaded[module] = self.excel.add_module(code, name=module)
+        return self._loaded[module]
 
     def ask(self, question):
         self.questions.append(question)

@@ -26,6 +26,14 @@ class ComError(Exception):
         super().__init__(self.hresult, "Exception occurred.", self.excepinfo, None)
 
 
+def is_method(target, name):
+    """Whether pywin32 gives a member as something to call, and not as its value."""
+    if name in _WITH_ARGUMENTS or (name, type(target).__name__) == ("Range", "Worksheet"):
+        return True
+    member = target.vba_member(name)
+    return member is not None and member.kind == "method" and name not in _PROPERTIES
+
+
 class Dispatch:
     """An object of the model, as pywin32 gives one of Excel's. Each use counts as one COM call."""
 
@@ -50,11 +58,9 @@ class Dispatch:
         return Dispatch(self._model, found) if is_object(found) else found
 
     def __getattr__(self, name):
-        member, kind = self._target.vba_member(name), type(self._target).__name__
-        if member is None and name != "Hwnd":
+        if self._target.vba_member(name) is None and name != "Hwnd":
             raise ComError(f"Unknown name: {name}")
-        is_method = name in _WITH_ARGUMENTS or (name, kind) == ("Range", "Worksheet")
-        if is_method or (member and member.kind == "method" and name not in _PROPERTIES):
+        if is_method(self._target, name):
             return MethodType(lambda self, *a, **named: self._invoke(name, *a, **named), self)
         return self._invoke(name)
 
