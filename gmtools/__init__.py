@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gmtools.actions.adopting import adopt
     from gmtools.actions.bordering import draft_borders
     from gmtools.actions.calculating import odds_land, odds_ratio, odds_sea
+    from gmtools.actions.correcting import correct
     from gmtools.actions.exporting import export, export_posts
     from gmtools.actions.fairness import commitment, luck
     from gmtools.actions.history import history
@@ -34,6 +35,7 @@ __all__ = [
     "check",
     "commitment",
     "copy_template",
+    "correct",
     "demo",
     "draft_borders",
     "draw_map",
@@ -62,6 +64,7 @@ _ACTIONS = {
     "check": "resolving",
     "commitment": "fairness",
     "copy_template": "templating",
+    "correct": "correcting",
     "demo": "starting",
     "draft_borders": "bordering",
     "draw_map": "mapping",

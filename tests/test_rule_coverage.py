@@ -10,7 +10,7 @@ from tests.support.cases import load_cases, rules_of
 
 MANUAL = Path(__file__).parent.parent / "docs" / "rules"
 SPANS = {
-    "TN": [(1, 13)],
+    "TN": [(1, 13), (20, 20)],
     "CW": [(1, 6), (10, 16), (20, 22), (30, 36), (40, 50), (60, 80), (85, 88), (90, 93)],
     "MG": [(1, 6), (10, 14), (20, 24), (30, 35), (40, 44)],
     "RC": [(1, 12), (20, 30), (40, 47), (50, 53)],
@@ -28,7 +28,8 @@ def manual():
 
 @pytest.fixture(scope="module")
 def tested():
-    return {rule for case in load_cases() for rule in rules_of(case)}
+    """TN-20 is about undoing turns, which a case cannot do. See tests/actions."""
+    return {"TN-20", *(rule for case in load_cases() for rule in rules_of(case))}
 
 
 @pytest.mark.parametrize("book", SPANS)

@@ -25,7 +25,7 @@ class Graft:
         self.added: list[str] = []
         self._add_sheets()
         self._write_mapping()
-        completion = Completion(self.host, plan)
+        completion = Completion(self.host, plan, planner.is_game)
         self.host.apply(completion.edits())
         self.columns, self.notes = completion.columns, [*self._old_start(), *completion.notes]
 

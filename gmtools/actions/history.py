@@ -18,7 +18,7 @@ from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections.standings import stats
 from gmtools.reports.series import later_names
 from gmtools.reports.view import PUBLIC, THE_GM, PastTurn, View
-from gmtools.workbook.gamebook import open_settings
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets.rules import Settings
 from gmtools.workbook.state.binding import Tables
@@ -57,7 +57,8 @@ class History:
 
 def history(book: Book, *, public: bool = False) -> History:
     """All that the GM knows. With `public`, only what any player may, and so no `tables`."""
-    tables, settings = open_settings(OpenBook(book).host)
+    tables = GameTables(OpenBook(book).host)
+    settings = tables.settings
     tables.findings.stop_on_problems()
     records = [rows.unpack() for _, rows in sorted(past.finished_turns(tables).items())]
     worlds = [record.snapshot for record in records if record.snapshot]

@@ -20,7 +20,8 @@ from gmtools.reports.render import Template, compiled
 from gmtools.reports.series import all_series, public_figures, under_last_names
 from gmtools.reports.variables import Edition
 from gmtools.reports.view import NationView, PastTurn, Reader, View
-from gmtools.workbook.gamebook import GameBook, open_settings
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets import publishing as declared
 from gmtools.workbook.sheets.world import Nations
 from gmtools.workbook.state.binding import Tables
@@ -59,7 +60,8 @@ class Newsroom:
         self._book = as_it_stands(book)
         self.opened = OpenBook(self._book)
         self.file = self.opened.file
-        tables, self.settings = open_settings(self.opened.host)
+        tables = GameTables(self.opened.host)
+        self.settings = tables.settings
         self._template, self._limit = template, limit
         self._templates: dict[tuple[str, Format], Template] = {}
         ended, openings = past.finished_turn(tables, turn), Openings(tables, self.settings)

@@ -1,13 +1,12 @@
 """An update opens the next turn, so it has to follow what the GM has typed since the resolve."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import msgspec
 
 from gmtools.dice import Dice, keyed_source
-from gmtools.model.events import DiceKey, Event, News, Topic
+from gmtools.model.events import News, Topic
 from gmtools.model.game import Standing
 from gmtools.model.records import Dossier, Memo, Snapshot, StageRecord
 from gmtools.model.systems import System
@@ -15,15 +14,12 @@ from gmtools.names import alphabetical
 from gmtools.problems import InputError
 from gmtools.rules import dossiers, standings
 from gmtools.rules.state import Turn
-from gmtools.workbook import archive
+from gmtools.workbook import archive, migrations
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.rules import DEFCON, TURN
 from gmtools.workbook.state.binding import Tables
-
-_BY_THE_RULES = re.compile(r"DEFCON goes from (\d) to")
-_BY_HAND = re.compile(r"changes Value of DEFCON from (\d)")
 
 
 class Openings:
@@ -54,45 +50,19 @@ class Openings:
     def _opening(self, turn: int, otherwise: int | None) -> int | None:
         try:
             if turn == self._turn:
-                stages = archive.latest(self._table)
-                begun = [] if self.is_next(turn) else _while_in(turn, stages)
-                return _first_defcon((e for stage in begun for e in stage.events), self._defcon)
+                begun = archive.begun(self._table, turn)
+                return (
+                    defcon_at_start(archive.joined(begun), self._defcon) if begun else self._defcon
+                )
             return defcon_at_start(self._turns[turn].unpack()) if turn in self._turns else otherwise
         except InputError:  # A turn whose record is damaged must not take the one before with it.
             return otherwise
 
 
-def _while_in(turn: int, newest_first: Iterable[StageRecord]) -> list[StageRecord]:
-    stages: list[StageRecord] = []
-    for stage in newest_first:
-        if stage.turn != turn or stage.snapshot:
-            break
-        stages.insert(0, stage)
-    return stages
-
-
-def defcon_at_start(record: StageRecord) -> int | None:
-    assert record.snapshot
-    return _first_defcon(record.events, record.snapshot.defcon)
-
-
-def _first_defcon(events: Iterable[Event], last: int | None) -> int | None:
-    """A record holds only the level at which its turn ended, and the news of each change.
-
-    A change by hand is noticed as the next stage starts, so those of the first came before it.
-    """
-    under_way = False
-    for event in events:
-        under_way = under_way or isinstance(event, DiceKey)
-        if under_way and isinstance(event, News) and event.topic in (Topic.DEFCON, Topic.RULING):
-            by_hand = event.audience is not None and _BY_HAND.search(event.story)
-            if (
-                step := _BY_THE_RULES.search(event.story)
-                if event.topic is Topic.DEFCON
-                else by_hand
-            ):
-                return int(step[1])
-    return last
+def defcon_at_start(record: StageRecord, now: int | None = None) -> int | None:
+    """Of a whole turn, or of as much of one as is resolved, where DEFCON stands at `now`."""
+    last = record.snapshot.defcon if record.snapshot else now
+    return last and (record.first_defcon or migrations.first_defcon(record.events) or last)
 
 
 def as_it_opens(record: StageRecord, book: GameBook, whole: bool) -> StageRecord:

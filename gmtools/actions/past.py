@@ -4,10 +4,12 @@ from gmtools.model.publishing import SHORTEST_POST
 from gmtools.model.records import Snapshot, StageRecord
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.reports.privacy import Privacy
-from gmtools.workbook import archive
+from gmtools.workbook import archive, past_orders
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.publishing import POST_LIMIT, PRIVATE_STATS, SHOW_TREASURY
+from gmtools.workbook.sheets.rules import TURN
 from gmtools.workbook.state.binding import Tables
 
 
@@ -16,7 +18,10 @@ def finished_turns(tables: Tables) -> dict[int, archive.FinishedTurn]:
     return dict(archive.finished_turns(tables.open(Archive, whole=False)))
 
 
-def finished_turn(tables: Tables, turn: int | None) -> StageRecord:
+def finished_turn(tables: GameTables, turn: int | None) -> StageRecord:
+    """Raises InputError while an order that it would tell of is marked secret too late."""
+    if late := past_orders.late_secrets(tables, tables.settings[TURN], up_to=turn):
+        raise InputError(late)
     numbers = []
     for number, rows in archive.finished_turns(tables.open(Archive, whole=False)):
         if turn in (None, number):

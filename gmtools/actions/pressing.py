@@ -58,7 +58,7 @@ def _do(host: Host, verb: str, confirm: Confirm) -> Report:
         raise InputError(f"This gmtools has no button {quote(verb)}. Run gmtools doctor.")
     if Verb(verb) in _LAST_STAGES:
         return _resolve(host, _LAST_STAGES[Verb(verb)], confirm)
-    return _WORK[Verb(verb)](host)
+    return _correct(host, confirm) if verb == Verb.CORRECT else _WORK[Verb(verb)](host)
 
 
 def _show(host: Host, report: Report) -> Report:
@@ -76,10 +76,21 @@ def _resolve(host: Host, until: Stage | None, confirm: Confirm) -> Report:
     resolve = partial(resolving.resolve, host, until=until)
     try:
         done = resolve()
-    except resolving.EmptyTurn:
-        if not confirm("No nation has given an order for this turn. Resolve it all the same?"):
-            return Report("The turn has no orders, and nothing was changed.", failed=True)
+    except resolving.EmptyTurn as empty:
+        lack = english.sentence(empty.lack)
+        if not confirm(f"{lack} Resolve it all the same?"):
+            return Report(f"{lack.removesuffix('.')}, and nothing was changed.", failed=True)
         done = resolve(allow_empty=True)
+    return Report(done.summary, done.warnings, shown=panels.has_report(host))
+
+
+def _correct(host: Host, confirm: Confirm) -> Report:
+    from gmtools.actions import correcting  # Only it needs the reports.
+
+    turn = correcting.turn_to_correct(host)
+    if not confirm(f"Resolve turn {turn} again as its orders now stand, and every turn after it?"):
+        return Report("Nothing was changed.", failed=True)
+    done = correcting.correct(host)
     return Report(done.summary, done.warnings, shown=panels.has_report(host))
 
 
@@ -101,11 +112,11 @@ def _preview(host: Host) -> Report:
 
 def _undo(host: Host) -> Report:
     undone = undoing.undo(host)
-    return Report(undone.summary, undone.warnings, shown=panels.has_report(host))
+    return Report(undone.summary, (*undone.warnings, *undone.advice), shown=panels.has_report(host))
 
 
 def _luck(host: Host) -> Report:
-    notes = [Problem("", fairness.commitment(host))]
+    notes = [Problem("", line) for line in fairness.commitment(host).splitlines()]
     for row in fairness.luck(host):
         (_, nation), *figures = row.items()
         told = ", ".join(f"{heading.lower()} {figure}" for heading, figure in figures if figure)

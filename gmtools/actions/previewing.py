@@ -29,15 +29,15 @@ def preview(book: Book, *, until: str | None = None, sheet: bool | None = None) 
     """
     opened = OpenBook(book, to_change=bool(sheet))
     loaded = GameBook(opened.host)
-    turn, trial = loaded.game.turn, try_turn(loaded, last_stage(loaded, until))
+    turn, trial = loaded.game.turn, try_turn(loaded, last_stage(loaded, until), opened.file)
     opened.stop_on_obstacles(trial.edits)
     lines = (
-        *order_lines(loaded.orders, loaded.memo.outcomes),
+        *order_lines(trial.book.orders, trial.book.memo.outcomes),
         *event_lines(trial.events),
-        *change_lines(trial.entry),
+        *(line for entry in trial.entries for line in change_lines(entry)),
     )
     summary = f"A preview of turn {turn}, with {english.some(len(loaded.orders.orders), 'order')}."
-    warnings = (*opened.warnings(), *trial.notes)
+    warnings = (*opened.warnings(), *trial.questions, *trial.notes)
     if sheet or (sheet is None and opened.path is None):
         opened.commit(show(opened.host, turn, lines), "a preview")
         summary += " It is on the Preview sheet."

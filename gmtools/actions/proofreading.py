@@ -10,13 +10,15 @@ from gmtools.problems import InputError, Problem
 from gmtools.reports.markup import FORMATS
 from gmtools.reports.render import Template
 from gmtools.rules.standings import snapshot
-from gmtools.workbook.gamebook import GameBook, open_settings
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.state.news import read_news_since
 
 
 def proofread(book: GameBook, file: Path | None) -> list[Problem]:
     """The settings of the update, the GM's templates, and the News from the last turn on."""
-    tables, settings = open_settings(book.host)
+    tables = GameTables(book.host)
+    settings = tables.settings
     problems, world = tables.findings.problems, snapshot(book.game)
     names = NameIndex("nation", ((n.name, n.aliases) for n in world.nations), "Use its full name.")
     read_news_since(tables, book.game.turn - 1, names)

@@ -1,6 +1,7 @@
 """Check and resolve."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -15,8 +16,9 @@ from gmtools.model.orders import Status
 from gmtools.model.stages import Stage
 from gmtools.problems import InputError, Problem, quote
 from gmtools.rules.players import conduct
-from gmtools.workbook import panels
+from gmtools.workbook import panels, past_orders
 from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.senders import Sent, senders
 from gmtools.workbook.sheets.world import Orders
 
 
@@ -45,7 +47,11 @@ class Resolution:
 
 
 class EmptyTurn(InputError):
-    """TN-11: the turn has no orders, and the GM has not said yes to that."""
+    """TN-11: the turn has no orders, or no new ones, and the GM has not said yes to that."""
+
+    def __init__(self, problems: list[Problem], lack: str) -> None:
+        super().__init__(problems)
+        self.lack = lack
 
 
 def last_stage(book: GameBook, until: str | None) -> Stage:
@@ -65,16 +71,12 @@ def check(book: Book) -> Checked:
     loaded = GameBook(opened.host)
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
     faults = proofread(loaded, opened.file)
-    if faults := [*opened.host.obstacles(try_turn(loaded, Stage.EXPANSION).edits), *faults]:
+    trial = try_turn(loaded, Stage.EXPANSION, opened.file)
+    if faults := [*opened.host.obstacles(trial.edits), *faults]:
         raise InputError(faults)
-    refusals = loaded.orders.refusals(loaded.memo.outcomes)
-    warnings = (
-        *opened.warnings(),
-        *loaded.findings.warnings,
-        *refusals,
-        *_haste(opened, turn, loaded),
-    )
-    return Checked(f"No problems. Turn {turn} has {orders}.", warnings)
+    warnings = (*opened.warnings(), *trial.cautions, *_haste(opened, turn, loaded))
+    later = f" Later turns have {loaded.orders.waiting:,}." if loaded.orders.waiting else ""
+    return Checked(f"No problems. Turn {turn} has {orders}.{later}", warnings)
 
 
 def resolve(
@@ -93,18 +95,18 @@ def resolve(
     target = None if dry_run else opened.target(output)
     loaded = GameBook(opened.host)
     turn, first, last = loaded.game.turn, loaded.next_stage, last_stage(loaded, until)
-    if first is Stage.ECONOMY and not loaded.orders.orders and not allow_empty:
+    if first is Stage.ECONOMY and not allow_empty and (lack := _lack_of_orders(loaded)):
         message = (
-            f"turn {turn} has no orders (TN-11). To resolve it anyway, give any nation the order"
-            ' "pass", or add --allow-empty to the command.'
+            f'{lack} (TN-11). To resolve it anyway, give any nation the order "pass", or add'
+            " --allow-empty to the command."
         )
-        raise EmptyTurn([Problem(loaded.tables[Orders].title, message)])
+        raise EmptyTurn([Problem(loaded.tables[Orders].title, message)], lack)
 
-    trial = try_turn(loaded, last)
-    summary = _summary(loaded, turn, last)
+    trial = try_turn(loaded, last, opened.file)
+    summary = _summary(trial.book, turn, trial.stages[-1])
     haste = _haste(opened, turn, loaded) if first is Stage.ECONOMY else []
     # A file's cells must not depend on the clock, and its GM has a terminal to read.
-    notes = trial.notes + ([] if opened.path else haste)
+    notes = trial.questions + trial.notes + ([] if opened.path else haste)
     posting = " What has changed is on the Errata sheet, to post." if trial.errata else ""
     edits = trial.edits + (panels.show_report(opened.host, summary + posting, notes) or [])
     warnings = tuple(dict.fromkeys((*opened.warnings(), *notes, *haste)))
@@ -113,7 +115,7 @@ def resolve(
     backup = None if dry_run else opened.commit(edits, f"turn {turn} {first}", output)
     return Resolution(
         turn=turn,
-        stages=trial.entry.stages,
+        stages=trial.stages,
         summary=summary,
         events=trial.events,
         edits=tuple(edits),
@@ -121,6 +123,28 @@ def resolve(
         saved=target,
         backup=backup,
         errata=trial.errata,
+    )
+
+
+def _lack_of_orders(book: GameBook) -> str:
+    """Why this may be a second click, if it may. Notes do not count."""
+    turn, rows = book.game.turn, book.orders.given
+    if not rows:
+        return f"turn {turn} has no orders"
+    last = book.tables.journal.last
+    entered = Counter(map(past_orders.order_digest, rows)) - Counter(
+        last.later_orders if last else ()
+    )
+    if entered or book.undone:
+        return ""
+    players = senders(book.tables[Orders], book.game, turn)
+    heard = {order.author for orders in rows.values() for order in orders}
+    playing = [name for name, state in players.items() if state is not Sent.SUSPENDED]
+    if 2 * (silent := len(set(playing) - heard)) <= len(playing):
+        return ""
+    return (
+        f"no order for turn {turn} has come since the last resolve, and {silent:,} of"
+        f" {english.count(len(playing), 'player')} have none"
     )
 
 

@@ -1,12 +1,12 @@
 """New and demo: the verbs that make a workbook."""
 
-import secrets
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
 from gmtools import english
 from gmtools.actions.books import PathLike
+from gmtools.actions.dice_secrets import new_secret
 from gmtools.actions.resolving import Resolution, resolve
 from gmtools.hosts import files
 from gmtools.hosts.xlsx.book import XlsxBook
@@ -32,6 +32,7 @@ def _unsaved(path: Path, content: Content) -> XlsxBook:
         raise InputError("There is already a file of that name. Choose another, or move it away.")
     host = XlsxBook(make_workbook(content, buttons=path.suffix.casefold() == ".xlsm"))
     loaded = GameBook(host)
+    loaded.tables.is_new, loaded.tables.journal.notes.file = True, path.stem
     ready = "Ready for orders." if loaded.game.nations else "Add the players on Nations to begin."
     host.apply(loaded.edits() + (panels.show_report(host, ready, []) or []))
     return host
@@ -45,7 +46,7 @@ def new(
         raise InputError("The seed is empty. Give a phrase, or leave it out for a random one.")
     path, content = Path(book), from_preset(preset, blank=blank)
     content.settings[GAME.name] = path.stem
-    content.settings[DICE_SECRET.name] = secrets.token_urlsafe(24) if seed is None else seed
+    content.settings[DICE_SECRET.name] = new_secret() if seed is None else seed
     return create(path, content)
 
 
@@ -61,7 +62,7 @@ def create_sample(path: Path, name: str, turn: int | None = None) -> Path:
     for number in earlier:
         sample.type_turn(host, number)
         resolve(host)
-    sample.type_turn(host, last)
+    sample.type_turn(host, last, next_secret=new_secret())
     host.apply(GameBook(host, with_orders=False).desk())
     files.save(path, host.data)
     return path

@@ -15,12 +15,13 @@ from gmtools.model.systems import System
 from gmtools.model.units import Arm
 from gmtools.problems import Findings, InputError, Problem, Unreadable, quote
 from gmtools.workbook.naming import Naming
+from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Sheet
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets.panels import OddsSheet
 from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     turns.preview,
     turns.resolve,
     turns.undo,
+    turns.correct,
     posting.export,
     posting.publish,
     posting.template,

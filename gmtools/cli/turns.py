@@ -46,7 +46,7 @@ def resolve(
         Path | None, typer.Option(help="Save to this file, and leave BOOK as it is.")
     ] = None,
     allow_empty: Annotated[
-        bool, typer.Option("--allow-empty", help="Resolve a turn with no orders.")
+        bool, typer.Option("--allow-empty", help="Resolve a turn with no orders, or no new ones.")
     ] = False,
 ) -> None:
     """Resolve the turn, or the rest of it, in place and after a backup."""
@@ -92,10 +92,31 @@ def _print_preview(book: Path, until: _Stage | None, sheet: bool) -> None:
             print(f"           {step}")
 
 
-def undo(book: Book) -> None:
-    """Take back the last resolve, and keep what you have typed since."""
+def undo(
+    book: Book,
+    turn: Annotated[int | None, typer.Option(help="Take back this turn and all after it.")] = None,
+) -> None:
+    """Take back the last resolve, and lose nothing that you have typed since."""
     with reporting(book):
-        done = gmtools.undo(book)
+        done = gmtools.undo(book, turn=turn)
         warn(done.warnings, book)
         print(f"{book}: {done.summary}")
+        for advice in done.advice:
+            print(advice.message)
+        name_backup(done.backup)
+
+
+def correct(
+    book: Book,
+    turn: Annotated[
+        int | None, typer.Option(help="By default, the earliest whose orders you have changed.")
+    ] = None,
+) -> None:
+    """Play a past turn again as its orders now stand, and all after it, with one erratum."""
+    with reporting(book):
+        done = gmtools.correct(book, turn=turn)
+        warn(done.warnings, book)
+        print(f"{book}: {done.summary}")
+        if done.errata:
+            print(done.errata)
         name_backup(done.backup)

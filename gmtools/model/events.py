@@ -3,10 +3,11 @@
 Events are stored in the workbook by class and field name: a new field needs a default.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from gmtools.dice import Stream, Tally
+from gmtools.dice import Playing, Stream, Tally
 from gmtools.model.money import Money
 
 Audience = tuple[str, ...] | None
@@ -182,8 +183,22 @@ class DiceKey(Event):
     key: str
     phrase: str
     next_commitment: str
-    fresh_keys: dict[int, str] = field(default_factory=dict)
+    fresh_keys: dict[str, str] = field(default_factory=dict)
     """By number, those that the stage used."""
+
+
+def playings_in(events: Iterable[Event], orders: Iterable[str]) -> list[Playing]:
+    """The public and the secret dice among a whole turn's events. `orders` are its orders' keys."""
+    rolls = [event for event in events if isinstance(event, Rolls)]
+    all_orders = frozenset(orders if any(event.orders is None for event in rolls) else ())
+    return [
+        Playing(
+            secret,
+            {e.label: (e.fresh, e.orders) for e in rolls if e.seen_by(None) != secret},
+            all_orders,
+        )
+        for secret in (False, True)
+    ]
 
 
 EVENT_TYPES: tuple[type[Event], ...] = (Entry, Battle, Bid, Handover, News, Rolls, DiceKey)

@@ -185,3 +185,7 @@ class StageRecord:
     memo: Memo
     snapshot: Snapshot | None = None
     dossiers: dict[str, Dossier] = field(default_factory=dict)
+    open_orders: tuple[tuple[str, str], ...] | None = None
+    """The nation and the wording of each order that the stage took up in the open."""
+    first_defcon: int | None = None
+    """As the stage began."""

@@ -1,7 +1,8 @@
 """The hidden Archive sheet: each resolved stage, from which its update is written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import msgspec
 
@@ -9,29 +10,68 @@ from gmtools.model.events import EVENT_TYPES
 from gmtools.model.records import StageRecord
 from gmtools.model.stages import Stage
 from gmtools.workbook import packing
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.logs import Archive
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 _EVENT_TYPES = {kind.__name__: kind for kind in EVENT_TYPES}
 
 
+def _with_kinds(record: StageRecord) -> object:
+    return replace(record, events=()), [(type(event).__name__, event) for event in record.events]
+
+
 def append_record(table: Table, record: StageRecord) -> None:
-    events = [(type(event).__name__, event) for event in record.events]
-    packing.append(table, record.turn, record.stage.value, (replace(record, events=()), events))
+    packing.append(table, record.turn, record.stage.value, _with_kinds(record))
+
+
+def encode(record: StageRecord) -> str:
+    return msgspec.json.encode(_with_kinds(record), order="sorted").decode()
+
+
+def decode(text: str | bytes) -> StageRecord:
+    record, events = msgspec.json.decode(
+        text, type=tuple[StageRecord, list[tuple[str, msgspec.Raw]]]
+    )
+    typed = (msgspec.json.decode(raw, type=_EVENT_TYPES[kind]) for kind, raw in events)
+    return replace(record, events=tuple(typed))
 
 
 def _unpack(rows: list[Row]) -> StageRecord:
     with packing.unpacking(rows) as text:
-        record, events = msgspec.json.decode(
-            text, type=tuple[StageRecord, list[tuple[str, msgspec.Raw]]]
-        )
-        typed = (msgspec.json.decode(raw, type=_EVENT_TYPES[kind]) for kind, raw in events)
-        return replace(record, events=tuple(typed))
+        return decode(text)
 
 
-def latest(table: Table) -> Iterator[StageRecord]:
-    """Newest first."""
-    return map(_unpack, packing.newest_first(table))
+def latest(table: Table) -> StageRecord | None:
+    rows = next(packing.newest_first(table), None)
+    return _unpack(rows) if rows else None
+
+
+def last_stage(table: Table) -> tuple[int, Stage] | None:
+    """The turn and the stage that were resolved last."""
+    row = next(table.backwards(), None) if table.readable else None
+    is_sound = row is not None and row[Archive.stage] in list(Stage)
+    return (row[Archive.turn], Stage(row[Archive.stage])) if row and is_sound else None
+
+
+def begun(table: Table, turn: int) -> list[StageRecord]:
+    """The stages of a turn that is half done, in their order."""
+    last = last_stage(table)
+    if last is None or last != (turn, last[1]) or last[1] is Stage.EXPANSION:
+        return []
+    return list(map(_unpack, islice(packing.newest_first(table), last[1].number + 1)))[::-1]
+
+
+def joined(records: Sequence[StageRecord]) -> StageRecord:
+    """The last stage's record, with the events of all."""
+    events = tuple(event for record in records for event in record.events)
+    orders = tuple(order for record in records for order in record.open_orders or ())
+    return replace(
+        records[-1],
+        events=events,
+        open_orders=None if any(record.open_orders is None for record in records) else orders,
+        first_defcon=records[0].first_defcon,
+    )
 
 
 def unfinished(table: Table, turn: int) -> StageRecord | None:
@@ -66,5 +106,4 @@ class FinishedTurn:
 
     def unpack(self) -> StageRecord:
         """The last stage's record, with the events of the whole turn."""
-        records = [_unpack(rows) for rows in self._stages]
-        return replace(records[-1], events=tuple(e for record in records for e in record.events))
+        return joined([_unpack(rows) for rows in self._stages])

@@ -16,6 +16,7 @@ class Verb(StrEnum):
     RESOLVE_BATTLES = "resolve_battles"
     RESOLVE_EXPANSION = "resolve_expansion"
     UNDO = "undo"
+    CORRECT = "correct"
     EXPORT = "export_update"
     MAP = "map"
     PUBLISH = "publish"
@@ -60,6 +61,9 @@ _RESOLVE = Button(
     Verb.RESOLVE_TURN, "Resolve Turn", "Resolves the turn, or the rest of it.", "resolve"
 )
 _UNDO = Button(Verb.UNDO, "Undo", "Takes back the last resolve.", "undo")
+_CORRECT = Button(
+    Verb.CORRECT, "Correct", "Plays a mended past turn again, and all after it.", "correct"
+)
 _STAGES = (
     Button(Verb.RESOLVE_ECONOMY, "Economy", "Resolves the economy.", "resolve --until economy"),
     Button(
@@ -97,7 +101,7 @@ STEPS = (
     Step(
         "Resolve",
         ("The whole turn at once, or one stage at a time.", "A backup is made first."),
-        ((_RESOLVE, _UNDO), _STAGES),
+        ((_RESOLVE, _UNDO, _CORRECT), _STAGES),
     ),
     Step(
         "Post",

@@ -7,17 +7,26 @@ from gmtools.model.game import Game
 from gmtools.model.records import Memo, StageRecord
 from gmtools.model.stages import Stage
 from gmtools.orders.vocabulary import Vocabulary
-from gmtools.problems import Findings, InputError, Problem
-from gmtools.workbook import archive, logs, panels, renaming, switching
+from gmtools.workbook import (
+    archive,
+    hand_renames,
+    logs,
+    losses,
+    panels,
+    renaming,
+    stray_rows,
+    switching,
+)
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.history.journal import Undone
 from gmtools.workbook.overlay import Overlay
-from gmtools.workbook.settings import RuleValues, SettingValues
+from gmtools.workbook.settings import RuleValues
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.logs import Archive
-from gmtools.workbook.sheets.rules import RuleSheet, Settings
-from gmtools.workbook.sheets.world import Nations, Territories
+from gmtools.workbook.sheets.rules import RuleSheet
+from gmtools.workbook.sheets.world import Nations, Orders, Territories
 from gmtools.workbook.sizes import refuse_oversized
-from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.state.blocs import BlocRows
 from gmtools.workbook.state.canals import CanalRows
 from gmtools.workbook.state.figures import FigureRows
@@ -33,34 +42,16 @@ from gmtools.workbook.state.territories import TerritoryRows
 from gmtools.workbook.state.units import read_unit_types
 
 
-def open_settings(host: Host) -> tuple[Tables, SettingValues]:
-    """The first step in reading any workbook: is it a game, and one of a layout known here?"""
-    tables = Tables(host, Findings())
-    if not any(map(tables.naming.find, (Settings, Nations, Territories))):
-        raise InputError(
-            "This workbook is not a game: it has no Settings, Nations or Territories sheet."
-            " Make it one with gmtools adopt, or start one with gmtools new."
-        )
-    settings = SettingValues(tables[Settings])
-    if (version := settings[declared.VERSION]) > declared.FORMAT_VERSION:
-        message = f"format {version} comes from a newer gmtools. Install that, or a later one."
-        raise InputError([Problem(settings.where(declared.VERSION), message)])
-    tables.layout = settings.layout()
-    return tables, settings
-
-
 class GameBook:
     """Raises InputError with every problem found. `game` is then changed in place by the rules."""
 
     def __init__(self, host: Host, with_orders: bool = True) -> None:
         self.host = host
-        self.tables, self.settings = open_settings(host)
-        tables, settings = self.tables, self.settings
+        tables = self.tables = GameTables(host)
+        settings = self.settings = tables.settings
         self.findings = tables.findings
-        self.dice_secret = settings[declared.DICE_SECRET]
-        if not self.dice_secret and settings.table.readable:
-            message = "the Dice Secret is missing. Give that setting a long phrase of your own."
-            self.findings.problem(settings.where(declared.DICE_SECRET), message)
+        if not settings[declared.DICE_SECRET] and settings.table.readable:
+            self.findings.problem(settings.where(declared.DICE_SECRET), declared.NO_SECRET)
         self._rules = RuleValues(tables[RuleSheet], tables.layout.switches)
         game = self.game = Game(
             title=settings[declared.GAME],
@@ -72,6 +63,12 @@ class GameBook:
         self._turn_as_read = game.turn
         switching.prepare(tables, settings)
         refuse_oversized(tables, game.turn)
+        last = archive.unfinished(tables.open(Archive, whole=False), game.turn)
+        self.memo = last.memo if last else Memo()
+        self.next_stage = list(Stage)[last.stage.number + 1] if last else Stage.ECONOMY
+        self._follow_hand_renames()
+        losses.check_settings(tables)
+        losses.check_turn(tables)
         read_unit_types(tables, game)
         self._military = MilitaryRows(tables, game)
         self.nations = NationRows(tables, game)
@@ -90,10 +87,29 @@ class GameBook:
         self._relations = RelationRows(tables, game, names)
         self._pending = PendingRows(tables, game, names)
         self.orders = OrderRows(tables, game, names, with_orders)
+        losses.explain_unknown_nations(tables, game, self.old_names)
+        losses.check_figures(tables, names)
+        stray_rows.check(tables, game, self.nations.rows, self.territories.rows)
         self.findings.stop_on_problems()
-        last = archive.unfinished(tables.open(Archive, whole=False), game.turn)
-        self.memo = last.memo if last else Memo()
-        self.next_stage = list(Stage)[last.stage.number + 1] if last else Stage.ECONOMY
+
+    @property
+    def undone(self) -> Undone | None:
+        """The resolve that the next stage was first played in, if it is to be played again."""
+        undone = self.tables.journal.notes.undone
+        return undone[-1] if undone and undone[-1].turn == self._turn_as_read else None
+
+    def _follow_hand_renames(self) -> None:
+        renames = hand_renames.find(self.tables, self.tables.last_state)
+        self.old_names = hand_renames.old_names(renames)
+        self._taken_up: dict[str, str] = {}
+        if self.undone or self.next_stage is not Stage.ECONOMY:
+            renames = hand_renames.read_under_old_names(renames, self.undone)
+        for rename in renames:
+            hand_renames.take_up(rename)
+            message = f"you renamed {rename.old} to {rename.new}, and gmtools follows that."
+            rename.row.warn(rename.row.table.sheet.columns[0], message)
+            if rename.row.table.sheet is Nations:
+                self._taken_up[rename.new] = rename.new
 
     def _stop_if_names_are_missing(self) -> None:
         """Without these sheets every name elsewhere would be reported as unknown."""
@@ -127,6 +143,8 @@ class GameBook:
         for record in records:
             logs.append_logs(self.tables, record)
             archive.append_record(self.tables[Archive], record)
+        if self._taken_up:
+            renaming.rename_in_cells(self.tables, self.names.nations, self._taken_up, (Orders,))
         if records and records[-1].stage is Stage.EXPANSION:
             self._close_turn(records[-1].turn)
 

@@ -1,7 +1,7 @@
 """Finds sheets and columns by name, whatever their order, letter case or spacing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gmtools import english
@@ -23,6 +23,19 @@ class Header:
     positions: dict[Column[Any], int]
 
 
+@dataclass(frozen=True)
+class Remembered:
+    """A sheet's header as gmtools last saw it.
+
+    `columns` are ours, from left to right, and `renamed` gives the GM's headers for any of them.
+    `own` are the GM's own headers. They are None where the header was never seen, only assumed.
+    """
+
+    columns: list[str]
+    own: list[str] | None
+    renamed: dict[str, str] = field(default_factory=dict)
+
+
 def texts_in(grid: Grid, row: int) -> dict[int, str]:
     return {c: text for c, text in sorted(grid.filled[row].items()) if isinstance(text, str)}
 
@@ -36,10 +49,26 @@ def _spellings(column: Column[Any], labels: Labels) -> list[str]:
 
 
 def locate(
-    grid: Grid, columns: Sequence[Column[Any]], labels: Labels | None = None
+    grid: Grid,
+    columns: Sequence[Column[Any]],
+    labels: Labels | None = None,
+    had: Remembered | None = None,
 ) -> Header | None:
     """The first row that names the most of the columns. A name outranks an alias."""
-    return best_row(grid, {column: _spellings(column, labels or {}) for column in columns})
+    spellings = {column: _spellings(column, labels or {}) for column in columns}
+    if had:
+        own = set(map(spelling, had.own or ())) - set(map(spelling, (labels or {}).values()))
+        for column in (column for column in columns if column.name in had.columns):
+            renamed = [spelling(had.renamed[column.name])] if column.name in had.renamed else []
+            # A column of the GM's own does not become ours because ours has gone.
+            spellings[column] = [key for key in spellings[column] if key not in own] + renamed
+    return best_row(grid, spellings)
+
+
+def strangers_in(grid: Grid, header: Header) -> dict[int, str]:
+    """The headers that are none of ours, by position."""
+    texts = texts_in(grid, header.row)
+    return {p: text for p, text in texts.items() if p not in header.positions.values()}
 
 
 def best_row(grid: Grid, spellings: Mapping[Column[Any], Sequence[str]]) -> Header | None:
@@ -67,15 +96,19 @@ def check(
     header: Header | None,
     findings: Findings,
     labels: Labels | None = None,
+    lost: Mapping[Column[Any], int] | None = None,
 ) -> bool:
-    """Report missing, misspelt and doubled columns, and say whether the rows can be read."""
+    """Report missing, misspelt and doubled columns, and say whether the rows can be read.
+
+    `lost` are those that the sheet once had, each with the position of its likely self, or 0.
+    """
     names = {column: (labels or {}).get(column, column.name) for column in columns}
     if header is None:
         listed = english.join(names[column] for column in columns[:4])
         findings.problem(f"{title}!A1", f"no header row. Add one with the columns {listed}.")
         return False
     texts = texts_in(grid, header.row)
-    strangers = {p: text for p, text in texts.items() if p not in header.positions.values()}
+    strangers, lost = strangers_in(grid, header), lost or {}
     for column, position in header.positions.items():
         for other, text in strangers.items():
             if spelling(text) == spelling(texts[position]) and column.role is not Role.SHOWN:
@@ -85,10 +118,11 @@ def check(
                 )
     missing = [column for column in columns if column not in header.positions]
     for column in missing:
-        position, message = _absence(column, names[column], strangers)
+        position, message = _absence(column, names[column], strangers, lost.get(column))
         is_set_apart = names[column] == apart(column.name)
         where = address(title, header.row, position or max(texts) + 1)
-        if column.role is Role.KEY or (column.role is Role.NEEDED and not is_set_apart):
+        is_needed = column.role is Role.NEEDED and not is_set_apart
+        if column in lost or column.role is Role.KEY or is_needed:
             findings.problem(where, message)
         elif column.role is Role.SHOWN or is_set_apart:
             continue
@@ -99,11 +133,17 @@ def check(
     return not any(column.role is Role.KEY for column in missing)
 
 
-def _absence(column: Column[Any], name: str, strangers: Mapping[int, str]) -> tuple[int, str]:
+def _absence(
+    column: Column[Any], name: str, strangers: Mapping[int, str], likely: int | None
+) -> tuple[int, str]:
     """What to say of a missing column, and the position of one that looks like it, or 0."""
     near = closest(name, strangers.values(), _A_SLIP_APART, whole=True)
-    position = next((p for p, text in strangers.items() if text == near), 0)
-    advice = f"If {quote(near)} is it, rename it {name}" if near else "Add one with that header"
+    position = likely or next((p for p, text in strangers.items() if text == near), 0)
+    advice = "Add one with that header"
+    if position:
+        advice = f"If {quote(strangers[position])} is it, rename it {name}"
+    elif likely is not None:
+        advice = "Copy it from a backup, or add an empty one with that header, which you may hide"
     if name != column.name:
         advice += f", or correct {column.name} on the sheet {MappingSheet.title}"
-    return position, f"no {name} column. {advice}."
+    return position, f"no {name} column{'' if likely is None else ' any more'}. {advice}."

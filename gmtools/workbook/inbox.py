@@ -10,9 +10,9 @@ from gmtools.cells import Faulty
 from gmtools.names import fold
 from gmtools.orders.posts.reading import Paste
 from gmtools.workbook.kinds import as_text
+from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.inbox import Adds, Inbox
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, is_blank
 
 _MARK = re.compile(r"(?P<post>turn (?P<turn>\d+), from row \d+) #(?P<check>[0-9a-f]{6})")
 

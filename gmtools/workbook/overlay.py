@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gmtools.cells import LAST_ROW, AddSheet, Edit, Grid, Host, SetCell, Value
+from gmtools.cells import LAST_ROW, AddSheet, Edit, Grid, GrowTable, Host, SetCell, Value
 from gmtools.problems import Problem
 
 Rows = dict[int, dict[int, Value]]
@@ -59,7 +59,7 @@ class Overlay:
         return max(below, 0, *self._edited.get(sheet, ()))
 
     def obstacles(self, edits: Sequence[Edit]) -> list[Problem]:
-        return []
+        return self._host.obstacles([edit for edit in edits if edit.sheet in self._old_sheets])
 
     def apply(self, edits: Sequence[Edit]) -> None:
         for edit in edits:
@@ -68,3 +68,15 @@ class Overlay:
                 rows[1] = dict(enumerate(edit.widths, 1))
             elif isinstance(edit, SetCell):
                 rows.setdefault(edit.row, {})[edit.column] = edit.value
+
+
+def merged(edits: Sequence[Edit]) -> list[Edit]:
+    """Edits that follow one another, as one list with a single edit for each cell and table."""
+    found: dict[tuple[object, ...], Edit] = {}
+    for edit in edits:
+        place = (type(edit), *edit[: 1 if isinstance(edit, AddSheet) else 3])
+        if isinstance(edit, GrowTable) and isinstance(earlier := found.get(place), GrowTable):
+            headers = {**earlier.new_headers, **edit.new_headers}
+            edit = edit._replace(last_row=max(earlier.last_row, edit.last_row), new_headers=headers)
+        found[place] = edit
+    return list(found.values())

@@ -9,8 +9,9 @@ import msgspec
 
 from gmtools import limits
 from gmtools.problems import InputError, Problem
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.logs import Packed
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 _PART_LENGTH = 8_000
 _MARK = "z"

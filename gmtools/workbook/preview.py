@@ -8,7 +8,7 @@ from gmtools.cells import Edit, Host
 from gmtools.model.commands import Note
 from gmtools.model.events import Battle, Bid, Entry, Event, Handover, News
 from gmtools.model.orders import Outcome, Status
-from gmtools.workbook.gamebook import open_settings
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history import journal
 from gmtools.workbook.history.hand_edits import in_words
 from gmtools.workbook.history.prints import text_of
@@ -72,7 +72,7 @@ def _changed_cells(change: journal.RowChange) -> Iterator[str]:
 
 
 def show(host: Host, turn: int, lines: Iterable[Line]) -> list[Edit]:
-    table = open_settings(host)[0].open(Preview, whole=False)
+    table = GameTables(host).open(Preview, whole=False)
     table.findings.stop_on_problems()
     table.clear(table.backwards())
     for line in lines:

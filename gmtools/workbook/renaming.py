@@ -14,7 +14,7 @@ from gmtools.model.game import Awaited
 from gmtools.model.orders import Order, Outcome, Status
 from gmtools.names import NameIndex, fold
 from gmtools.workbook.history.prints import text_of
-from gmtools.workbook.schema import Column, Lookup
+from gmtools.workbook.schema import Column, Lookup, Sheet
 from gmtools.workbook.sheets.world import (
     Canals,
     DiplomacySheet,
@@ -45,12 +45,21 @@ def renames_in(orders: Iterable[Order[Command]], outcomes: Mapping[str, Outcome]
     }
 
 
-def rename(tables: Tables, nations: NameIndex, renames: Mapping[str, str]) -> None:
-    """Call this after all else is written."""
-    for table in tables:
+def rename_in_cells(
+    tables: Tables,
+    nations: NameIndex,
+    renames: Mapping[str, str],
+    but: tuple[type[Sheet], ...] = (),
+) -> None:
+    """Wherever a cell refers to one of these nations. Call this after all else is written."""
+    for table in (table for table in tables if table.sheet not in but):
         for column in table.columns:
             if column.lookup is Lookup.NATIONS or column in (*_LISTS, PendingSheet.subject):
                 _rename_in(table, column, nations, renames)
+
+
+def rename(tables: Tables, nations: NameIndex, renames: Mapping[str, str]) -> None:
+    rename_in_cells(tables, nations, renames)
     for row in (row for row in tables[Nations].rows if row[Nations.nation] in renames):
         old, new = row[Nations.nation], renames[row[Nations.nation]]
         row.put(Nations.nation, new)

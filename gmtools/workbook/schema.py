@@ -65,6 +65,8 @@ class Sheet:
     other_titles: ClassVar[tuple[str, ...]] = ()
     essential: ClassVar[bool] = True
     """Whether a workbook without this sheet is refused. Otherwise it is added when needed."""
+    on_demand: ClassVar[bool] = False
+    """Whether a new workbook lacks it, unless it starts with rows."""
     needs: ClassVar[System | None] = None
     is_hidden: ClassVar[bool] = False
     one_row_a_name: ClassVar[bool] = False

@@ -5,8 +5,9 @@ from enum import StrEnum
 from gmtools.model.game import Game
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.rules.players import conduct
+from gmtools.workbook.row import is_blank
 from gmtools.workbook.sheets.world import Orders
-from gmtools.workbook.table import Table, is_blank
+from gmtools.workbook.table import Table
 
 
 class Sent(StrEnum):

@@ -12,10 +12,11 @@ from gmtools.names import closest, squeeze
 from gmtools.problems import quote
 from gmtools.workbook.kinds import Exact, Flag, Kind, Whole
 from gmtools.workbook.layout import Layout
+from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.schema import Column, Setting
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 T = TypeVar("T")
 
@@ -52,6 +53,13 @@ class SettingValues:
     def __getitem__(self, setting: Setting[T]) -> T:
         value: T = self._values.get(setting, setting.kind.blank)
         return value
+
+    def has(self, setting: Setting[Any]) -> bool:
+        return setting.name in self._rows
+
+    def is_blank(self, setting: Setting[Any]) -> bool:
+        row = self._rows.get(setting.name)
+        return row is None or is_blank(row.saved(Settings.value))
 
     def where(self, setting: Setting[Any]) -> str:
         row = self._rows.get(setting.name)
@@ -91,7 +99,7 @@ def switches_from(value_of: Callable[[Setting[Any]], Any]) -> Switches:
     )
 
 
-def _kind_of(value: RuleValue) -> Kind[Any]:
+def rule_kind(value: RuleValue) -> Kind[Any]:
     if isinstance(value.default, bool):
         return Flag(value.default, spelt_out=True)
     if isinstance(value.default, Fraction):
@@ -104,7 +112,7 @@ def rule_row(value: RuleValue) -> dict[Column[Any], Plain]:
     return {
         RuleSheet.rule: value.rule,
         RuleSheet.name: value.name,
-        RuleSheet.value: _kind_of(value).write(value.default),
+        RuleSheet.value: rule_kind(value).write(value.default),
         RuleSheet.source: value.source,
         RuleSheet.meaning: f"{value.meaning}.",
     }
@@ -116,7 +124,7 @@ class RuleValues:
         self._rows = _rows_by_name(table, RuleSheet.name, (value.name for value in RULE_VALUES))
         typed = (value for value in RULE_VALUES if value.name in self._rows)
         self.rules = rules_from(
-            {v.name: self._rows[v.name].read_as(RuleSheet.value, _kind_of(v)) for v in typed}
+            {v.name: self._rows[v.name].read_as(RuleSheet.value, rule_kind(v)) for v in typed}
         )
 
     def add_missing_rows(self) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gmtools import limits
-from gmtools.problems import Findings, InputError, Problem
+from gmtools.problems import InputError, Problem
+from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Sheet
 from gmtools.workbook.sheets.world import Nations, Orders, Territories
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 _LIMITS: dict[type[Sheet], tuple[int, str]] = {
     Nations: (limits.NATIONS, "nations"),
@@ -24,9 +25,7 @@ def refuse_oversized(tables: Tables, turn: int) -> None:
     for sheet, (limit, what) in _LIMITS.items():
         title = tables.naming.find(sheet)
         if title and host.last_row(title) > limit + _SLACK:
-            glance = Tables(host, Findings())
-            glance.layout = tables.layout
-            table = glance.open(sheet, whole=False)
+            table = tables.glance(sheet)
             rows = _orders_for(table, turn) if sheet is Orders else table.backwards()
             if table.readable and next(islice(rows, limit + _SLACK, None), None):
                 problems.append(

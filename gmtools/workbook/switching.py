@@ -9,6 +9,7 @@ from gmtools.model.systems import System
 from gmtools.names import squeeze
 from gmtools.workbook.making.content import Record, read_csv
 from gmtools.workbook.making.memory import MemoryGrid
+from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Setting, Sheet
 from gmtools.workbook.settings import RuleValues, SettingValues
 from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS
@@ -16,7 +17,7 @@ from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.military import Catalogue
 from gmtools.workbook.sheets.rules import UnitTypes, Upgrades
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 _STOCK = {System.DICE: "units-1960", System.RATIO: "units-ratio"}
 _CHANGES: dict[tuple[System, System], tuple[Setting[Any], str]] = {

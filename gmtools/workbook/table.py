@@ -1,13 +1,14 @@
 """One sheet's table: its rows as typed values, and the edits that change and extend it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeVar, cast
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 from gmtools.cells import (
     LAST_ROW,
     AddSheet,
     Edit,
-    Faulty,
     Grid,
     GrowTable,
     Host,
@@ -16,126 +17,51 @@ from gmtools.cells import (
     Value,
     address,
 )
-from gmtools.names import NameIndex, closest, fold, squeeze, tidy
-from gmtools.problems import Findings, Unreadable, quote
-from gmtools.workbook import headers
-from gmtools.workbook.kinds import Kind
+from gmtools.names import closest
+from gmtools.problems import Findings, Problem, quote
+from gmtools.workbook import headers, lost_columns
+from gmtools.workbook.headers import Remembered
 from gmtools.workbook.layout import Layout
-from gmtools.workbook.naming import Naming
+from gmtools.workbook.naming import Naming, spelling
+from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.schema import Column, Role, Sheet
+from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets.mapping import MappingSheet
 
 T = TypeVar("T")
 _TAIL_ROWS, _MOST_ROWS_AT_ONCE = 40, 10_000
+_NO_DATA = re.compile(
+    r"(?is)\W*(?:(?:grand|sub|world)\W?)?(?:totals?|sums?|average|avg|mean|median|Σ)\W*"
+    r"|\W*(?:notes?|nb|todo)\W*(?::.*)?"
+)
 
 
-def is_blank(value: Value) -> bool:
-    if isinstance(value, str):
-        return not (value[:1].isalnum() or tidy(value))  # The first test only saves time.
-    return value is None
+class Workbook(Protocol):
+    """What a table needs to know of the workbook that it is in. See `Tables`."""
 
+    host: Host
+    layout: Layout
+    naming: Naming
 
-class Row:
-    """A cell is read when first asked for. One that cannot be read is reported, and is blank."""
+    def remembered(self, sheet: type[Sheet]) -> Remembered | None: ...
 
-    __slots__ = ("_grid", "_read", "number", "table")
+    def last_values(self, sheet: type[Sheet], column: Column[Any]) -> list[str] | None: ...
 
-    def __init__(self, table: "Table", grid: Grid, number: int) -> None:
-        self.table, self._grid, self.number = table, grid, number
-        self._read: dict[Column[Any], Any] = {}
-
-    def __getitem__(self, column: Column[T]) -> T:
-        if column not in self._read:
-            self._read[column] = self.read_as(column, column.kind)
-        return cast(T, self._read[column])
-
-    def read_as(self, column: Column[Any], kind: Kind[T]) -> T:
-        position = self.table.positions.get(column)
-        value = self._grid.value(self.number, position) if position else None
-        if isinstance(value, Faulty):
-            self.problem(column, f"this cell {value.why}. Mend it, or type a plain value.")
-        elif position and value is not None and not is_blank(value):
-            is_number = not isinstance(value, str | bool)
-            if kind.percent and is_number and self._grid.is_percent(self.number, position):
-                value = round(float(value) * 100, 9)
-            try:
-                return kind.read(value)
-            except Unreadable as error:
-                self.problem(column, str(error))
-        return kind.blank
-
-    def saved(self, column: Column[Any]) -> Value:
-        """The cell as it stands, unread."""
-        return self._grid.filled[self.number].get(self.table.positions.get(column, 0))
-
-    def current(self, column: Column[Any]) -> Plain:
-        """The cell unread, with a formula worked out and an error as a blank."""
-        position = self.table.positions.get(column)
-        value = self._grid.value(self.number, position) if position else None
-        return None if isinstance(value, Faulty) else value
-
-    def name(self, column: Column[str], index: NameIndex) -> str:
-        """The proper name of what the cell refers to; empty if blank or unknown."""
-        try:
-            self._read[column] = self[column] and index.find(self[column])
-        except Unreadable as error:
-            self.problem(column, str(error))
-            self._read[column] = ""
-        return self[column]
-
-    def names(self, column: Column[tuple[str, ...]], index: NameIndex) -> tuple[str, ...]:
-        """The same for a list, in which one name may itself hold a comma."""
-        pieces, found = list(self[column]), []
-        while pieces:
-            keys = [fold(piece) for piece in pieces[:3]]
-            joined = (n for n in (3, 2) if len(keys) >= n and index.matches(" , ".join(keys[:n])))
-            taken = next(joined, 1)
-            try:
-                found.append(index.find(", ".join(pieces[:taken])))
-            except Unreadable as error:
-                self.problem(column, str(error))
-            del pieces[:taken]
-        self._read[column] = tuple(dict.fromkeys(found))
-        return self[column]
-
-    def understand(self, column: Column[T], meaning: T) -> T:
-        """Note what a cell stands for, so that writing that same value leaves it alone."""
-        self._read[column] = meaning
-        return meaning
-
-    def where(self, column: Column[Any]) -> str:
-        return address(self.table.title, self.number, self.table.positions.get(column, 1))
-
-    def problem(self, column: Column[Any], message: str) -> None:
-        self.table.findings.problem(self.where(column), message)
-
-    def warn(self, column: Column[Any], message: str) -> None:
-        self.table.findings.warn(self.where(column), message)
-
-    def put(self, column: Column[T], value: T) -> None:
-        """Write a value, unless the cell already says as much."""
-        if column.role is Role.SHOWN:
-            differs = column.kind.write(value) != self.saved(column)
-        else:
-            differs = value != self[column]
-        if differs:
-            self.table.write(self.number, column, value)
+    def depends_on(self, sheet: type[Sheet], column: Column[Any]) -> bool: ...
 
 
 class Table:
     """With `whole` off only the header and the last rows are read, which is all a log needs."""
 
     def __init__(
-        self,
-        host: Host,
-        sheet: type[Sheet],
-        findings: Findings,
-        layout: Layout,
-        naming: Naming,
-        whole: bool,
+        self, book: "Workbook", sheet: type[Sheet], findings: Findings, whole: bool
     ) -> None:
-        self._naming, self._labels = naming, naming.labels(sheet)
+        host, layout, naming = book.host, book.layout, book.naming
+        self._book, self._naming, self._labels = book, naming, naming.labels(sheet)
         self.sheet, self.findings, self._host, self._layout = sheet, findings, host, layout
+        self._had = None if layout.is_new(sheet.needs) else book.remembered(sheet)
+        self.lost: dict[Column[Any], int] = {}
+        self.unknown_nations: list[tuple[Row, Column[Any], str, Problem]] = []
         self.columns = layout.columns(sheet)
         self.rows: list[Row] = []
         self.positions = {column: n for n, column in enumerate(self.columns, 1)}
@@ -146,7 +72,8 @@ class Table:
         self._new_headers: dict[int, str] = {}
         title = naming.find(sheet) if self.columns else None
         self.title, self.exists = title or naming.title(sheet.title), title is not None
-        essential = sheet.essential and self.columns and not layout.is_new(sheet.needs)
+        essential = self.columns and not layout.is_new(sheet.needs)
+        essential = essential and (sheet.essential or (not title and self._is_missed()))
         self.readable = not essential
         self._last_row, self._last_column = 1, len(self.columns)
         if title:
@@ -160,18 +87,38 @@ class Table:
         """Whether gmtools fills in all of it."""
         return all(column.role is Role.SHOWN for column in self.columns)
 
+    def _is_missed(self) -> bool:
+        """Whether a sheet that a game can do without was there, and is renamed or had rows."""
+        return self._had is not None and bool(
+            self._likely_title() or self._book.last_values(self.sheet, self.columns[0])
+        )
+
+    def _likely_title(self) -> str | None:
+        """Another sheet with a name like this one's, or else with all its headers."""
+        ours = {self._naming.find(sheet) for sheet in TABLES}
+        others = [title for title in self._host.sheet_names() if title not in ours]
+        if near := closest(self.title, others, 75, whole=True):
+            return near
+        for title in others if self._had else ():
+            header = headers.locate(self._host.read(title, 1, 1), self.columns, self._labels)
+            if header and len(header.positions) == len(self.columns):
+                return title
+        return None
+
     def _report_absence(self) -> None:
-        near = closest(self.title, self._host.sheet_names(), 75, whole=True)
+        near = self._likely_title()
         advice = f"If {quote(near)} is it, rename it." if near else "Put it back from a backup."
         if self.title != self.sheet.title:
             advice += f" If you renamed it, type its new name on {MappingSheet.title}."
         self.findings.problem(self.title, f"the workbook has no such sheet. {advice}")
 
     def _read(self, grid: Grid, whole: bool) -> None:
-        header = headers.locate(grid, self.columns, self._labels)
+        header = headers.locate(grid, self.columns, self._labels, self._had)
         expected = [column for column in self.columns if not self._layout.is_new(column.needs)]
+        if header and self._had:
+            self._trace_lost_columns(grid, header, expected, self._had)
         self.readable = headers.check(
-            grid, self.title, expected, header, self.findings, self._labels
+            grid, self.title, expected, header, self.findings, self._labels, self.lost
         )
         if header is None or not self.readable:
             return
@@ -184,6 +131,40 @@ class Table:
             last = next(self.backwards(), None)
         self._last_row = last.number if last else header.row
 
+    def _trace_lost_columns(
+        self, grid: Grid, header: headers.Header, expected: list[Column[Any]], had: Remembered
+    ) -> None:
+        book, sheet = self._book, self.sheet
+        gone = (c for c in expected if c.name in had.columns and c not in header.positions)
+        if missing := [column for column in gone if book.depends_on(sheet, column)]:
+            self.lost = lost_columns.trace(
+                grid, header, missing, had, partial(book.last_values, sheet)
+            )
+        for column in (column for column in missing if column in header.positions):
+            position = header.positions[column]
+            label = quote(headers.texts_in(grid, header.row)[position])
+            self.findings.warn(
+                address(self.title, header.row, position),
+                f"you renamed {column.name} to {label}, and gmtools reads it under that name.",
+            )
+
+    def to_remember(self) -> dict[str, Remembered]:
+        """Its headers once it is written, by its title. Those of a system that is off are kept."""
+        if self.lost or not self.readable or not (self.exists or self.changes):
+            return {}
+        texts = headers.texts_in(self._grid, self.header_row) if self._grid else {}
+        usual = headers.locate(self._grid, self.columns, self._labels) if self._grid else None
+        had, here = self._had or Remembered([], []), sorted(self.positions, key=self.position)
+        dormant = [name for name in had.columns if all(name != c.name for c in self.columns)]
+        renamed = {name: label for name, label in had.renamed.items() if name in dormant}
+        for column, place in self.positions.items():
+            if usual and place in texts and usual.positions.get(column) != place:
+                renamed[column.name] = texts[place]
+        ours = {spelling(renamed.get(name, name)) for name in dormant}
+        others = (text for place, text in texts.items() if place not in self.positions.values())
+        own = [text for text in others if spelling(text) not in ours]
+        return {self.sheet.title: Remembered([c.name for c in here] + dormant, own, renamed)}
+
     def _used_rows(self, grid: Grid) -> list[Row]:
         ours = set(self.positions.values())
         return [
@@ -195,13 +176,13 @@ class Table:
         ]
 
     def _data_rows(self, grid: Grid, used: list[Row]) -> list[Row]:
-        """Not a line of totals, the header again, or only what gmtools once showed there."""
+        """Not totals, a note, the header again, or only what gmtools once showed there."""
         ours, header = set(self.positions.values()), grid.filled[self.header_row]
         typed = {p for column, p in self.positions.items() if column.role is not Role.SHOWN}
 
         def is_data(cells: Mapping[int, Value]) -> bool:
             first = cells[min(ours.intersection(cells))]
-            if isinstance(first, str) and squeeze(first) in ("total", "totals", "grandtotal"):
+            if isinstance(first, str) and _NO_DATA.fullmatch(first.strip()):
                 return False
             return any(p in typed and v != header[p] and not is_blank(v) for p, v in cells.items())
 
@@ -268,6 +249,12 @@ class Table:
                     self.set_cell(row.number, column, None)
             if row.number == self._last_row:
                 self._last_row -= 1
+
+    def free_row(self, wanted: int) -> int:
+        """The number of that row if it is an empty one among the others, or else of a new row."""
+        cells = self._grid.filled.get(wanted, {}) if self._grid else {}
+        is_empty = wanted not in self.changes and set(self.positions.values()).isdisjoint(cells)
+        return wanted if is_empty and self.header_row < wanted < self._last_row else self.append({})
 
     def append(self, values: Mapping[Column[Any], Any]) -> int:
         """Add a row below the last, and give its number."""

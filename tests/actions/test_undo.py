@@ -6,7 +6,7 @@ import gmtools
 from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample, sample_names
 from tests.support.books import cells, table, type_in
-from tests.support.games import TURN, busy_game, cell, edited, order_rows
+from tests.support.games import ARMIES, TURN, busy_game, cell, edited, order_rows, where
 
 
 def game_cells(book):
@@ -68,31 +68,35 @@ def test_stages_and_turns_are_undone_one_after_another(book):
         gmtools.undo(book)
 
 
-def test_what_was_typed_since_stays_and_a_collision_is_named(game_xlsx):
+def test_what_was_typed_since_stays_unless_it_is_over_what_the_resolve_wrote(game_xlsx):
     gmtools.resolve(game_xlsx)
     with edited(game_xlsx) as workbook:
         nations = workbook["Nations"]
-        armies = cell(nations, "Armies", "Andes")
-        armies.value = 40
-        cell(nations, "Player", "Cuba").value = "Fidelio"
+        armies, player = cell(nations, "Armies", "Andes"), cell(nations, "Player", "Cuba")
+        armies.value, player.value, nations["AZ2"] = 40, "Fidelio", "my note"
         turn = cell(workbook["Settings"], "Value", "Turn")
-        nations["AZ2"] = "my note"
-    undone = gmtools.undo(game_xlsx)
-    assert [w.where for w in undone.warnings] == [f"Nations!{armies.coordinate}"]
-    assert "to 40, and that stays. Undo would have put back 4." in undone.warnings[0].message
-    assert named(game_xlsx, "Nations", "Andes")["Armies"] == 40
+    told = {warning.where: warning.message for warning in gmtools.undo(game_xlsx).warnings}
+    assert list(told) == [where(armies), where(player)]
+    assert "to 40 is set aside, and comes back when turn 5" in told[where(armies)]
+    assert "stays, and now counts in turn 5" in told[where(player)]
+    assert named(game_xlsx, "Nations", "Andes")["Armies"] == ARMIES["Andes"]
     assert named(game_xlsx, "Nations", "Cuba")["Player"] == "Fidelio"
     assert cells(game_xlsx)["Nations"][2][52] == "my note"
     assert cells(game_xlsx)["Settings"][turn.row][turn.column] == TURN
+    gmtools.resolve(game_xlsx)
+    assert named(game_xlsx, "Nations", "Andes")["Armies"] == 40
 
 
-def test_a_formula_typed_since_is_not_overwritten(game_xlsx):
+def test_a_formula_typed_over_what_the_resolve_wrote_stops_the_undo(game_xlsx):
     gmtools.resolve(game_xlsx)
     with edited(game_xlsx) as workbook:
         armies = cell(workbook["Nations"], "Armies", "Andes")
-        armies.value = formula = f"={armies.value}+0"
-    assert f"Nations!{armies.coordinate}" in [w.where for w in gmtools.undo(game_xlsx).warnings]
-    assert named(game_xlsx, "Nations", "Andes")["Armies"] == formula
+        armies.value = f"={armies.value}+0"
+    before = game_xlsx.read_bytes()
+    with pytest.raises(gmtools.InputError) as caught:
+        gmtools.undo(game_xlsx)
+    assert [problem.where for problem in caught.value.problems] == [where(armies)]
+    assert game_xlsx.read_bytes() == before
 
 
 def test_rows_and_columns_may_have_been_sorted_and_moved(book):
@@ -135,14 +139,17 @@ def test_orders_typed_for_the_next_turn_wait_for_it(book):
     assert [table(book, "Orders")[-1][c] for c in ("Turn", "Status")] == [6, ""]
 
 
-def test_a_changed_row_that_the_resolve_added_is_kept_whole(book):
+def test_a_changed_row_that_the_resolve_added_comes_back_as_it_was_typed(book):
     type_in(book, "Orders", order_rows([("Cuba", "build 1 frigate for Red Fleet")]))
     gmtools.resolve(book)
     book.sheets["Fleets"][2][4] = "3 Frigate"
     book.sheets["Event Log"][2][4] += " And so on."
     assert [w.where for w in gmtools.undo(book).warnings] == ["Fleets!D2", "Event Log!A2"]
-    assert list(table(book, "Fleets")[0].values())[:2] == ["Red Fleet", "Cuba"]
-    assert len(stories(book)) == 1
+    assert not table(book, "Fleets") and len(stories(book)) == 1
+    gmtools.resolve(book)
+    assert [(row["Fleet"], row["Ships"]) for row in table(book, "Fleets")] == [
+        ("Red Fleet", "3 Frigate")
+    ]
 
 
 @pytest.mark.parametrize("mended_first", [False, True])

@@ -14,7 +14,7 @@ from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.workbook.gamebook import GameBook
 from tests.support import strict
 from tests.support.books import cells, table, type_in
-from tests.support.games import edited, problems
+from tests.support.games import cell, edited, problems
 from tests.support.kept import (
     COUNTRIES,
     PROVINCES,
@@ -113,10 +113,12 @@ def test_a_turn_is_played_in_the_gms_own_cells_and_undone(adopted):
     after = adopted.read_bytes()
     assert contents(after)[STATS, 4, 6] == 5
     assert 0.5 < contents(after)[STATS, 5, 7] <= 1  # Formatted as a percentage.
-    theirs = {at for at in lost_cells(before, after) if "gmtools" not in at[0] and at[0] != "IP"}
+    lost = lost_cells(before, after)
+    theirs = {at for at in lost if "gmtools" not in at[0] and at[0] not in ("IP", "Journal")}
     assert theirs <= {(STATS, 4, 6), *((STATS, row, 7) for row in (4, 5, 6))}
     gmtools.undo(adopted)
-    assert not {at for at in lost_cells(before, adopted.read_bytes()) if "Start" not in at[0]}
+    lost = lost_cells(before, adopted.read_bytes())
+    assert not {at for at in lost if "Start" not in at[0] and at[0] != "Journal"}
     assert not strict.faults(adopted.read_bytes())
 
 
@@ -144,12 +146,21 @@ def test_the_mapping_sheet_is_honoured(adopted):
 def test_a_sheet_or_column_that_was_renamed_is_asked_after(adopted):
     with edited(adopted) as book:
         book["Sheet2"].title = "Land"
-        book[STATS]["F3"] = "Legions"
+        book[STATS]["F3"], book[STATS]["F4"] = "Legions", 9  # So it is not surely the same.
     found = problems(adopted)
     assert "gmtools Mapping" in found.pop("Sheet2")
     assert "no Army column" in found.popitem()[1] and not found
     adopt(adopted, mapping={"Nations.Armies": "legions", "Territories": "Land"})
     assert gmtools.resolve(adopted, allow_empty=True).turn == 7
+
+
+def test_adopting_again_puts_back_no_empty_column_for_one_that_is_lost_or_renamed(game_xlsx):
+    with edited(game_xlsx) as book:
+        cell(book["Nations"], "Armies", 1).value = "Divisions"
+        cell(book["Orders"], "Secret", 1).value = "Private"
+    done = adopt(game_xlsx)
+    assert not done.added_columns
+    assert ["no Secret column any more" in problem.message for problem in done.to_mend] == [True]
 
 
 def test_flags_correct_the_guesses(tmp_path):

@@ -8,7 +8,7 @@ from lxml import etree
 import gmtools
 from gmtools.actions.adopting import adopt
 from gmtools.hosts.xlsx.book import XlsxBook
-from gmtools.workbook.gamebook import open_settings
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.sheets.rules import Settings
 from gmtools.workbook.sheets.world import Nations, Orders, Territories
 from tests.support import strict
@@ -26,7 +26,7 @@ def folder(tmp_path_factory):
 
 def add_a_game(book):
     """Gives the titles of the sheets that hold it, which the workbook may have made its own."""
-    tables, _ = open_settings(host := XlsxBook(book.read_bytes()))
+    tables = GameTables(host := XlsxBook(book.read_bytes()))
     tables[Nations].append({Nations.nation: "Andes", Nations.capital: "Bolivia", Nations.armies: 4})
     tables[Orders].append({Orders.nation: "Andes", Orders.order: "attack Peru with 3 armies"})
     host.apply(tables.edits())

@@ -1,6 +1,6 @@
 """Scripted players play long games and many short ones, and every turn is checked.
 
-    python -m tests.benchmarks.soak [--turns 100] [--games 200] [--first 0] [long] [short] [replay]
+    python -m tests.benchmarks.soak [--turns 100] [--games 200] [--first 0] [PART ...]
 
 Exits with 1 if a check fails. See docs/soak.md.
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 
 import gmtools
 from gmtools.workbook.making.memory import MemoryBook
-from tests.support.invariants import ALWAYS, COSTLY, play, reach, replay
+from tests.support.invariants import ALWAYS, COSTLY, SLIPS, play, reach, replay
 from tests.support.players import GAMES, PRESETS, new_content, new_game
 
 SHORT_TURNS = 3
@@ -51,6 +51,12 @@ class Soak:
         self._costly = islice(cycle(COSTLY), seed * SHORT_TURNS % len(COSTLY), None)
         for played in play(new_game(seed, kind), seed, kind, SHORT_TURNS):
             self.examine(f"{kind}, seed {seed}", played, costly=True)
+
+    def game_with_slips(self, seed):
+        kind = GAMES[seed % len(GAMES)]
+        *_, played = play(new_game(seed, kind), seed, kind, 2 + seed // len(GAMES) % 2)
+        for check in SLIPS:
+            self.attempt(f"{kind}, seed {seed}", check, played)
 
     def long_game(self, seed, preset, turns, folder):
         content = new_content(seed, preset, whole_world=preset == ON_THE_WHOLE_MAP)
@@ -95,7 +101,7 @@ def replays_match():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="*", default=["long", "short", "replay"])
+    parser.add_argument("parts", nargs="*", default=["long", "short", "slips", "replay"])
     parser.add_argument("--turns", type=int, default=100, help="of each long game")
     parser.add_argument("--games", type=int, default=200, help="how many short games")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
@@ -104,8 +110,9 @@ def main():
         for preset in PRESETS if "long" in options.parts else ():
             arguments = options.first, preset, options.turns, folder
             soak.attempt(f"long {preset}", soak.long_game, *arguments)
-    for seed in range(options.first, options.first + options.games * ("short" in options.parts)):
-        soak.attempt(f"seed {seed}", soak.short_game, seed)
+    for part, game in (("short", soak.short_game), ("slips", soak.game_with_slips)):
+        for seed in range(options.first, options.first + options.games * (part in options.parts)):
+            soak.attempt(f"seed {seed}", game, seed)
     if "replay" in options.parts:
         soak.attempt("two processes", replays_match)
     soak.report()

@@ -38,6 +38,7 @@ def drop_column(book, name):
     position = header_of(book, "Orders")[name]
     for cells in book.sheets["Orders"].values():
         cells.pop(position, None)
+    book.sheets.pop("Journal", None)
 
 
 def turn_upside_down(book):

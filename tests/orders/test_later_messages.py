@@ -19,7 +19,7 @@ POST = f"{ARMIES}\n{FRIGATE}\n{OFFER}"
 
 
 def carried_out(book):
-    gmtools.resolve(book)
+    gmtools.resolve(book, allow_empty=True)
     found = sorted(table(book, "Orders"), key=lambda row: row["Priority"])
     return [row["Read As"] for row in found if row["Status"] not in ("skipped", "note")]
 

@@ -3,14 +3,14 @@
 import gmtools
 from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, type_in
-from tests.support.invariants import ALWAYS, COSTLY, Played, play, replay, sameness
+from tests.support.invariants import ALWAYS, COSTLY, SLIPS, Played, play, replay, sameness
 from tests.support.players import GAMES, new_content, new_game
 from tests.support.players.sheets import copy_of
 
 
 def test_a_turn_comes_out_the_same_however_it_is_played(seed, kind):
     *_, played = play(new_game(seed, kind), seed, kind, turns=2)
-    for check in (*ALWAYS, *COSTLY):
+    for check in (*ALWAYS, *COSTLY, *SLIPS):
         check(played)
 
 

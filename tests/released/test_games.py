@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import gmtools
-from gmtools.hosts.xlsx.book import XlsxBook
 from tests.support.books import cells
 
 HERE = Path(__file__).parent
@@ -29,7 +28,8 @@ def copy_of(name, folder):
 
 
 def sheets(book):
-    return cells(XlsxBook(book.read_bytes()))
+    """A formula counts as its text, since its value follows the game."""
+    return cells(book)
 
 
 def posted(name):
@@ -66,7 +66,10 @@ def test_all_the_games_are_here():
 @each_game
 def test_the_next_turn_comes_out_as_it_did_in_the_release(name, played):
     expected = BOOKS[name].with_name("next.txt").read_text(encoding="utf-8")
-    assert outcome(played(name)[2]) == outcome(expected)
+    (dice, standings), (old_dice, old_standings) = outcome(played(name)[2]), outcome(expected)
+    if name == "demo":  # Anyone can read its secret, so the turn after gets another.
+        assert dice.pop() != old_dice.pop()
+    assert (dice, standings) == (old_dice, old_standings)
 
 
 @each_game
@@ -119,17 +122,7 @@ def test_undo_takes_back_a_resolve_of_today(name, played, tmp_path):
     assert_same_game(book, BOOKS[name])
 
 
-EDITED_SINCE = pytest.mark.xfail(reason="undo keeps what was typed for the next turn", strict=True)
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=[EDITED_SINCE] * (name in ("iotcw", "undone")))
-        for name in BOOKS
-        if name != "unplayed"
-    ],
-)
+@pytest.mark.parametrize("name", [name for name in BOOKS if name != "unplayed"])
 def test_a_resolve_of_the_release_is_undone_and_comes_out_the_same(name, tmp_path):
     book = copy_of(name, tmp_path)
     undone = gmtools.undo(book)

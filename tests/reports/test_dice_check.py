@@ -192,9 +192,9 @@ def test_an_altered_commitment(played, digits):
 def test_an_appendix_that_was_left_out_does_not_pass_in_silence(played):
     start, end = (played.text.index(f"Dice {what} for") for what in ("key", "commitment"))
     assert "key is missing" in faults(played, played.text[:start] + played.text[end:])
-    for given in ([played.before, played.text[:start]], [f"{played.before} {played.text[:start]}"]):
-        assert "Turn 6: NOT CHECKED" in str(check(given))
-        assert not check(given).ok
+    for texts in ([played.before, played.text[:start]], [f"{played.before} {played.text[:start]}"]):
+        assert "Turn 6: NOT CHECKED" in str(check(texts))
+        assert not check(texts).ok
 
 
 def test_a_deadline_in_the_news_is_no_turn_to_check(played):

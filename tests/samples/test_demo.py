@@ -1,5 +1,7 @@
 """gmtools demo, on real files."""
 
+import re
+
 import openpyxl
 import pytest
 from PIL import Image
@@ -11,7 +13,7 @@ from gmtools.model.events import Battle, Bid
 from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample
 from tests.samples.replay import replay, same, stored_files
-from tests.support.books import cells, sample_file, table
+from tests.support.books import cells, sample_file, table, type_in
 
 
 def run(*arguments):
@@ -34,9 +36,18 @@ def test_the_demo_has_a_little_of_everything(made):
     assert refused == ["declare war on the Arab Federation"]
 
 
+def as_any_copy_has_it(text):
+    """Each copy of a sample rolls its next turn on a secret of its own."""
+    return re.sub(r"(commitment for turn \d+: |checksum )\w+", r"\1", text)
+
+
 def test_the_demo_is_published(made):
     assert "[TABLE]" in "".join(path.read_text(encoding="utf-8") for path in made.updates)
-    assert same("index.html", made.page.read_bytes(), stored_files("demo")["public/index.html"])
+    pages = (
+        made.page.read_text(encoding="utf-8"),
+        stored_files("demo")["public/index.html"].decode(),
+    )
+    assert same("index.html", *(as_any_copy_has_it(page).encode() for page in pages))
     with Image.open(made.map) as picture:
         assert (0xC0, 0x39, 0x2B) in {
             colour for _, colour in picture.convert("RGB").getcolors(2**24)
@@ -66,7 +77,9 @@ def test_a_sample_is_rebuilt_at_any_turn(tmp_path):
     (book,) = tmp_path.iterdir()
     assert gmtools.resolve(book).turn == 3
     later, _ = replay("cold-war-1960")
-    assert gmtools.export(book) == gmtools.export(later, turn=3)
+    type_in(book, "Settings", {"DEFCON": 2})  # As the sample's GM does next.
+    updates = gmtools.export(book), gmtools.export(later, turn=3)
+    assert as_any_copy_has_it(updates[0]) == as_any_copy_has_it(updates[1])
 
 
 def test_an_unknown_sample_or_turn_writes_nothing(tmp_path):

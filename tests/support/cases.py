@@ -76,6 +76,7 @@ def resolve_by_rules(book, dice, until, hours_later=None, allow_empty=True):
         resolve_stage(loaded.game, loaded.orders.orders, s, loaded.memo, dice) for s in stages
     ]
     book.apply(loaded.edits(played))
+    del book.sheets["Journal"]  # It has no entry for these stages, so they would seem hand edits.
     haste = hours_later is not None and conduct.too_soon(hours_later, loaded.game.rules.players)
     return [*loaded.findings.warnings, *filter(None, [haste])]
 

@@ -50,6 +50,7 @@ def test_missing_sheets_and_columns_come_at_once(game_xlsx):
         book["Nations"].title = "Natoins"
         del book["IP"]
         (misspelt := cell(book["Territories"], "Owner", 1)).value = "Ownr"
+        book["Territories"].cell(2, misspelt.column).value = "Cuba"  # So it is not surely the same.
         (doubled := cell(book["Orders"], "Result", 1)).value = "order"
         book["Satisfaction"].delete_rows(1)
     found = problems(game_xlsx)

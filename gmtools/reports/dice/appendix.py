@@ -66,7 +66,7 @@ def _by_key(events: Sequence[Event], last: DiceKey) -> dict[_Key, list[Rolls]]:
             stage.append(event)
         elif isinstance(event, DiceKey):
             for rolls in stage:
-                key = event.fresh_keys.get(rolls.fresh, event.key)
+                key = event.fresh_keys.get(str(rolls.fresh), event.key)
                 groups.setdefault(_Key(key, event.phrase, rolls.fresh), []).append(rolls)
             stage = []
     if all(used.fresh for used in groups):

@@ -53,14 +53,18 @@ class _Luck:
         return [str(self.dice), *averages, str(self.chances), *wins, f"{luck:+z.1f}"]
 
 
-def luck_rows(events: Iterable[Event]) -> list[list[str]]:
+def luck_rows(events: Iterable[Event], renamed: Mapping[str, str] | None = None) -> list[list[str]]:
     """A row for each nation that rolled in the open. A forced result is no roll."""
     nations: defaultdict[str, _Luck] = defaultdict(_Luck)
+
+    def luck_of(nation: str) -> _Luck:
+        return nations[(renamed or {}).get(nation, nation)]
+
     for event in (event for event in events if event.seen_by(None)):
         if isinstance(event, Bid) and event.roll is not None:
-            nations[event.nation].add_chances(event.chance / 100, 1, event.roll <= event.chance)
+            luck_of(event.nation).add_chances(event.chance / 100, 1, event.roll <= event.chance)
         for tally in event.tallies if isinstance(event, Rolls) else ():
-            nations[tally.nation].add(tally)
+            luck_of(tally.nation).add(tally)
     rolled = (name for name, luck in nations.items() if luck.dice or luck.chances)
     return [[name, *nations[name].cells()] for name in alphabetical(rolled)]
 

@@ -9,6 +9,7 @@ from gmtools.workbook.adopting import implied
 from gmtools.workbook.adopting.matching import Match
 from gmtools.workbook.adopting.plan import Plan
 from gmtools.workbook.adopting.recognising import GUESTS
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.naming import spelling
 from gmtools.workbook.schema import Column, Role
 from gmtools.workbook.sheets.rules import Settings
@@ -22,8 +23,9 @@ _WIDEST_MERGE = 60
 class Completion:
     """What is wrong in the workbook is not reported here, but by a full reading afterwards."""
 
-    def __init__(self, host: Host, plan: Plan) -> None:
-        self._plan, self._tables = plan, Tables(host, Findings())
+    def __init__(self, host: Host, plan: Plan, is_game: bool) -> None:
+        """A game remembers its columns, so that one which is lost is not put back empty."""
+        self._plan, self._tables = plan, GameTables(host) if is_game else Tables(host, Findings())
         self._tables.layout = plan.content.layout()
         self.notes: list[Problem] = []
         self.columns: dict[str, list[str]] = {}
@@ -45,7 +47,7 @@ class Completion:
         ]
 
     def _add_columns(self, table: Table) -> None:
-        lacking = [column for column in table.columns if column not in table.positions]
+        lacking = [c for c in table.columns if c not in table.positions and c not in table.lost]
         if not lacking or not table.readable:
             return
         if found := self._plan.matches.get(table.sheet):

@@ -12,7 +12,7 @@ from gmtools.workbook.adopting.matching import Match, Taken, match, unmet
 from gmtools.workbook.adopting.merging import Merger, misfits
 from gmtools.workbook.adopting.recognising import CORE, GUESTS, likelihood
 from gmtools.workbook.adopting.wishes import read_wishes
-from gmtools.workbook.gamebook import open_settings
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.making.content import Content
 from gmtools.workbook.making.memory import MemoryGrid
 from gmtools.workbook.naming import key, spelling
@@ -82,7 +82,7 @@ class CsvTable:
 
     def enter(self, host: Host) -> Entry:
         """Raises InputError with every problem in the file."""
-        tables, _ = open_settings(host)
+        tables = GameTables(host)
         main, findings, notes = self._found, Findings(), []
         title = tables[main.sheet].title
         tables.findings.stop_on_problems()

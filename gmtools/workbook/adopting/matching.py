@@ -16,8 +16,8 @@ from gmtools.workbook.adopting.wishes import Wishes
 from gmtools.workbook.kinds import Typed, as_text
 from gmtools.workbook.layout import Layout
 from gmtools.workbook.naming import NONE, apart, key, spelling
+from gmtools.workbook.row import is_blank
 from gmtools.workbook.schema import Column, Role, Sheet
-from gmtools.workbook.table import is_blank
 
 _TOTALS = ("total", "totals", "grandtotal")
 _REMARK = re.compile(r"\s*[(\[].*")

@@ -10,10 +10,11 @@ from gmtools.workbook.adopting import implied, usual
 from gmtools.workbook.adopting.matching import Match
 from gmtools.workbook.kinds import PROSE, Kind, Typed, fit
 from gmtools.workbook.naming import spelling
+from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column, Lookup, Role, Values
 from gmtools.workbook.sheets.world import Blocs, Nations, Territories
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,2}|\.\d{4,9}|,\d{1,2})?")
 

@@ -1,34 +1,30 @@
-"""The hidden Journal sheet: an entry for each resolve, and after them what has been undone.
+"""The hidden Journal sheet: the game as it began, an entry for each resolve, and then the notes.
 
-Entries are stored by field name: a new field needs a default.
+Records are stored by field name: a new field needs a default.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from gmtools.cells import Plain
+from gmtools.dice import Playing
 from gmtools.model.stages import Stage
 from gmtools.workbook import packing
+from gmtools.workbook.headers import Remembered
 from gmtools.workbook.history.prints import digest, stored, text_of
-from gmtools.workbook.schema import Column, Role
+from gmtools.workbook.history.states import HandEdit, Line, State, naming_columns
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.logs import Journal as Sheet
-from gmtools.workbook.sheets.military import Forces, StandingOrders
-from gmtools.workbook.sheets.world import PendingSheet
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 T = TypeVar("T")
-Stories = dict[str, list[str]]
-"""What the public was told of each stage that has been undone, under keys such as `7 battles`."""
-State = dict[str, list[list[str]]]
-"""Each sheet's column names, and then its rows."""
-
-_UNDONE = "undone"
-_PLACES = (Forces.location, StandingOrders.place, PendingSheet.subject, PendingSheet.other)
+_START, _NOTES = "start", "notes"
 
 
 @dataclass(frozen=True)
@@ -43,18 +39,62 @@ class RowChange:
 
 @dataclass(frozen=True)
 class Entry:
-    """`logged` holds a digest of each row that a log was given."""
+    """One resolve, and the `state` that it left. The game as it began is an entry of no stages."""
 
     turn: int
     stages: tuple[Stage, ...]
     changed: dict[str, list[RowChange]] = field(default_factory=dict)
     logged: dict[str, list[int]] = field(default_factory=dict)
+    """A digest of each row that a log was given."""
     state: State = field(default_factory=dict)
+    orders: int | None = None
+    """A digest of the turn's rows on Orders."""
+    later_orders: tuple[int, ...] = ()
+    """A digest of each row that was already on Orders for a later turn."""
 
 
-def naming_columns(table: Table) -> list[Column[Any]]:
-    """The same order may stand in many turns, and the same unit in many places."""
-    return [c for c in table.columns if c.role is Role.KEY or c.name == "Turn" or c in _PLACES]
+@dataclass
+class Undone:
+    """A resolve that has been undone, and is yet to be played again."""
+
+    turn: int
+    stages: tuple[Stage, ...]
+    used: list[HandEdit] | None = None
+    """What the GM had typed before it. None if that is not on record."""
+    set_aside: list[HandEdit] = field(default_factory=list)
+    """What the GM had typed after it, which comes back when it is played again."""
+    told: str = ""
+    """If it ended the turn, the whole turn's record, as the Archive holds one."""
+    next_secret: str = ""
+    """The Dice Secret that it changed to, if it did."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """An edit that gmtools cannot take back or put back. It is open while the row is `as_asked`."""
+
+    turn: int
+    stage: Stage
+    edit: HandEdit
+    as_asked: Line | None
+    text: str
+    is_after_replay: bool
+
+
+@dataclass
+class Notes:
+    """What the workbook remembers besides its resolves."""
+
+    file: str = ""
+    """The name of its file when the game was last named, without the ending."""
+    sheets: dict[str, Remembered] = field(default_factory=dict)
+    undone: list[Undone] = field(default_factory=list)
+    """The last of them is the next to be played."""
+    questions: list[Question] = field(default_factory=list)
+    playings: dict[str, list[Playing]] = field(default_factory=dict)
+    """By turn, the dice that players may have seen before it was undone."""
+    secret_marks: dict[str, int] = field(default_factory=dict)
+    """By turn, a digest of the orders that were marked secret when it was played."""
 
 
 def changes_to(table: Table) -> list[RowChange]:
@@ -75,9 +115,8 @@ def changes_to(table: Table) -> list[RowChange]:
     return found
 
 
-def entry_for(tables: Tables, turn: int, stages: tuple[Stage, ...], state: State) -> Entry:
-    """Of all that is about to be written to the tables."""
-    entry = Entry(turn, stages, state=state)
+def record_changes(entry: Entry, tables: Tables) -> None:
+    """Note in the entry all that is about to be written to the tables."""
     for table in (table for table in tables if table.changes and table.sheet is not Sheet):
         if table.is_log:
             rows = (cells for number, cells in table.changes.items() if number > table.header_row)
@@ -85,36 +124,62 @@ def entry_for(tables: Tables, turn: int, stages: tuple[Stage, ...], state: State
             entry.logged[table.sheet.title] = digests
         else:
             entry.changed[table.sheet.title] = changes_to(table)
-    return entry
 
 
-def _decode(rows: list[Row], kind: type[T]) -> T:
+def decode(rows: list[Row], kind: type[T]) -> T:
     with packing.unpacking(rows) as text:
         return msgspec.json.decode(text, type=kind)
 
 
 class Journal:
+    """Changes to `notes`, and what is pushed and popped, become edits in `store`."""
+
     def __init__(self, tables: Tables) -> None:
         self._table = tables.open(Sheet, whole=False)
-        tail = list(islice(packing.newest_first(self._table), 2))
-        self._undone_rows = tail.pop(0) if tail and tail[0][0][Sheet.stage] == _UNDONE else []
+        records = packing.newest_first(self._table) if self._table.readable else iter(())
+        tail = list(islice(records, 2))
+        is_an_entry = not tail or tail[0][0][Sheet.stage] in (_START, *Stage)
+        self.note_rows = [] if is_an_entry else tail.pop(0)
+        self.has_notes = bool(self.note_rows) and self.note_rows[0][Sheet.stage] == _NOTES
+        self.notes = decode(self.note_rows, Notes) if self.has_notes else Notes()
+        self._as_read = msgspec.json.encode(self.notes) if self.has_notes else b""
         self._last_rows = tail[0] if tail else []
-        self.undone: Stories = _decode(self._undone_rows, Stories) if self._undone_rows else {}
-        """Changes to this are stored by `push` and `pop`."""
+        self._popped: list[Row] = []
+        self._pushed: list[Entry] = []
+
+    @property
+    def has_entries(self) -> bool:
+        return bool(self._last_rows)
+
+    @property
+    def has_resolves(self) -> bool:
+        return self.has_entries and self._last_rows[0][Sheet.stage] != _START
 
     @cached_property
     def last(self) -> Entry | None:
-        return _decode(self._last_rows, Entry) if self._last_rows else None
+        return decode(self._last_rows, Entry) if self._last_rows else None
+
+    def entries(self) -> Iterator[Entry]:
+        """Newest first."""
+        records = islice(packing.newest_first(self._table), bool(self.note_rows), None)
+        return (decode(rows, Entry) for rows in records)
 
     def push(self, entry: Entry) -> None:
-        self._table.clear(self._undone_rows)
-        packing.append(self._table, entry.turn, entry.stages[-1].value, entry)
-        self._store_undone(entry.turn)
+        self._pushed.append(entry)
 
-    def pop(self, turn: int) -> None:
-        self._table.clear([*self._last_rows, *self._undone_rows])
-        self._store_undone(turn)
+    def push_start(self, start: Entry) -> None:
+        self._pushed.insert(0, start)
 
-    def _store_undone(self, turn: int) -> None:
-        if self.undone:
-            packing.append(self._table, turn, _UNDONE, self.undone)
+    def pop(self) -> None:
+        self._popped = self._last_rows
+
+    def store(self) -> None:
+        notes = msgspec.json.encode(self.notes)
+        if not self._popped and not self._pushed and notes == self._as_read:
+            return
+        self._table.clear([*self._popped, *self.note_rows])
+        for entry in self._pushed:
+            stage = entry.stages[-1].value if entry.stages else _START
+            packing.append(self._table, entry.turn, stage, entry)
+        packing.append(self._table, 0, _NOTES, self.notes)
+        self._popped, self._pushed, self._as_read = [], [], notes

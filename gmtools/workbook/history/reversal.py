@@ -1,84 +1,40 @@
-"""Takes a Journal entry back, wherever its rows now stand, and keeps what was typed since."""
+"""Takes back what a resolve wrote on Orders, on News and in the logs, wherever the rows now are."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import islice
-from typing import TypeVar
+from itertools import islice, pairwise
 
 from gmtools import english
-from gmtools.workbook.history.hand_edits import in_words
-from gmtools.workbook.history.journal import Entry, RowChange, naming_columns
+from gmtools.workbook.history.journal import Entry, RowChange
 from gmtools.workbook.history.prints import digest, text_of
-from gmtools.workbook.schema import Lookup, Sheet
+from gmtools.workbook.history.states import OldNames, kept, naming_columns
+from gmtools.workbook.row import Row
+from gmtools.workbook.schema import Role, Sheet
 from gmtools.workbook.sheets import TABLES
-from gmtools.workbook.sheets.world import Nations, Orders
+from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, Table
-
-T = TypeVar("T")
+from gmtools.workbook.table import Table
 
 
-def reverse(tables: Tables, entry: Entry) -> None:
-    """Each cell where the GM's typing and the undoing collide is left alone, with a warning."""
-    renamed = _renamed(tables, entry)
-    for title, changes in entry.changed.items():
-        table = tables[_sheet(tables, title)]
-        for change, row in _find_rows(table, _in_new_names(changes, table, renamed)):
-            if row:
-                _restore(row, change)
-            elif not change.added:
-                name = ", ".join(filter(None, change.names.values()))
-                message = f"the row for {name} is gone or renamed, so it was not put back."
-                tables.findings.warn(table.title, message)
+def reverse(tables: Tables, entry: Entry, old_names: OldNames) -> None:
+    """What the GM has typed there since stays, for it is how an order is mended."""
+    for title in (title for title in entry.changed if title not in entry.state):
+        found = sorted(
+            _find_rows(tables[_sheet(title)], entry.changed[title]), key=lambda pair: pair[1].number
+        )
+        # Once the rows are sorted, only Priority can tell what their sequence was (TN-02).
+        is_sorted_since = any(a.number > b.number for (a, _), (b, _) in pairwise(found))
+        for change, row in found:
+            _restore(row, change, but=Orders.priority.name if is_sorted_since else "")
     for title, digests in entry.logged.items():
-        _clear_log(tables.open(_sheet(tables, title), whole=False), entry.turn, digests)
+        _clear_log(tables.open(_sheet(title), whole=False), entry.turn, digests, old_names)
 
 
-def _renamed(tables: Tables, entry: Entry) -> dict[str, str]:
-    """The nations that the GM has renamed by hand since, by their old names."""
-    rows = _find_rows(tables[Nations], entry.changed.get(Nations.title, []))
-    now = {text_of(row.current(Nations.nation)) for row in tables[Nations].rows}
-    names = (
-        (change.names[Nations.nation.name], text_of(row.current(Nations.nation)))
-        for change, row in rows
-        if row
-    )
-    return {old: new for old, new in names if new and old not in now}
+def _sheet(title: str) -> type[Sheet]:
+    return next(sheet for sheet in TABLES if sheet.title == title)
 
 
-def _in_new_names(
-    changes: list[RowChange], table: Table, renamed: dict[str, str]
-) -> list[RowChange]:
-    """Only in the columns that have lost the old name: elsewhere it may stand as an alias."""
-    for old, new in renamed.items():
-        columns = {
-            column.name
-            for column in table.columns
-            if column.lookup is Lookup.NATIONS
-            and all(row.current(column) != old for row in table.rows)
-        }
-        changes = [_with_name(change, columns, old, new) for change in changes]
-    return changes
-
-
-def _with_name(change: RowChange, columns: set[str], old: str, new: str) -> RowChange:
-    def put(column: str, value: T) -> T | str:
-        return new if column in columns and value == old else value
-
-    return replace(
-        change,
-        names={column: put(column, name) for column, name in change.names.items()},
-        cells={c: (put(c, was), put(c, became)) for c, (was, became) in change.cells.items()},
-    )
-
-
-def _sheet(tables: Tables, title: str) -> type[Sheet]:
-    titled = [sheet for sheet in TABLES if sheet.title == title]
-    return next((sheet for sheet in titled if tables.layout.columns(sheet)), titled[0])
-
-
-def _find_rows(table: Table, changes: list[RowChange]) -> Iterator[tuple[RowChange, Row | None]]:
+def _find_rows(table: Table, changes: list[RowChange]) -> Iterator[tuple[RowChange, Row]]:
     """By the cells that name a row, and failing that (a mended order, say) by those we wrote."""
     columns = {column.name: column for column in table.columns}
     naming = naming_columns(table)
@@ -90,62 +46,56 @@ def _find_rows(table: Table, changes: list[RowChange]) -> Iterator[tuple[RowChan
         written = ((columns.get(name), new) for name, (_, new) in change.cells.items())
         return sum(text_of(row.current(c)) == text_of(new) for c, new in written if c)
 
-    def take(change: RowChange, rows: list[Row]) -> Row:
-        best = max(rows, key=lambda row: (intact(change, row), row.number == change.number))
-        rows.remove(best)
-        return best
+    def fit(change: RowChange, row: Row) -> tuple[int, bool]:
+        return intact(change, row), row.number == change.number
 
     lost = []
     for change in changes:
         if rows := by_name.get(tuple(change.names.get(column.name, "") for column in naming)):
-            yield change, take(change, rows)
+            rows.remove(best := max(rows, key=lambda row: fit(change, row)))
+            yield change, best
         else:
             lost.append(change)
-    spare = [row for rows in by_name.values() for row in rows]
+    turns = {change.names.get(Orders.turn.name) for change in lost}
+    spare = [row for key, rows in by_name.items() if key[0] in turns for row in rows]
     for change in lost:
-        alike = [row for row in spare if intact(change, row) >= len(change.cells) - change.added]
-        in_place = [row for row in alike if row.number == change.number]
-        # One or two cells can be alike by chance, so then only the row's place counts.
-        found = in_place or (alike if len(alike) == 1 and len(change.cells) > 2 else [])
-        spare = [row for row in spare if row not in found]
-        yield change, next(iter(found), None)
+        best_fit = max(spare, key=lambda row: fit(change, row), default=None)
+        # A name that was replaced all over may have changed all but two of the cells.
+        if best_fit and sum(fit(change, best_fit)) >= 2:
+            spare.remove(best_fit)
+            yield change, best_fit
 
 
-def _restore(row: Row, change: RowChange) -> None:
-    table, columns = row.table, {column.name: column for column in row.table.columns}
-    cells = {columns[name]: values for name, values in change.cells.items() if name in columns}
-    typed = [c for c, both in cells.items() if text_of(row.current(c)) not in map(text_of, both)]
-    for column in typed:
-        old, new = (in_words(text_of(value)) for value in cells[column])
-        undoing = "cleared this row" if change.added else f"put back {old}"
-        row.warn(
-            column,
-            f"you changed this from {new} to {in_words(text_of(row.current(column)))}, and that"
-            f" stays. Undo would have {undoing}.",
-        )
-    if change.added and not typed:
-        typed = [c for c in columns.values() if c not in cells and text_of(row.current(c))]
-        for column in typed:
-            row.warn(column, "you typed this in a row that the resolve added, so the row stays.")
-    if not (change.added and typed):
-        for column in (column for column in cells if column not in typed):
-            table.set_cell(row.number, column, cells[column][0])
+def _restore(row: Row, change: RowChange, but: str) -> None:
+    for column in (c for c in row.table.columns if c.name in change.cells and c.name != but):
+        old, new = change.cells[column.name]
+        if column.role is Role.SHOWN or text_of(row.current(column)) == text_of(new):
+            row.table.set_cell(row.number, column, old)
 
 
-def _clear_log(table: Table, turn: int, digests: list[int]) -> None:
+def _clear_log(table: Table, turn: int, digests: list[int], old_names: OldNames) -> None:
     """The rows are the last ones, unless the GM has sorted the log."""
     wanted, rows = Counter(digests), table.backwards()
     found: list[Row] = []
-    strangers = []
+    strangers: list[Row] = []
     while len(found) < len(digests) and (row := next(rows, None)):
-        if wanted[print_ := digest(map(row.current, table.columns))]:
-            wanted[print_] -= 1
+        text = before = "".join(kept(row.current(column)) for column in table.columns)
+        for new, old in old_names.items():
+            before = before.replace(new, old)
+        if matches := [print_ for print_ in (digest([text]), digest([before])) if wanted[print_]]:
+            wanted[matches[0]] -= 1
             found.append(row)
         elif text_of(row.current(table.columns[0])) == str(turn):
             strangers.append(row)
+    if len(table.positions) < len(table.columns):  # With a column gone, no digest can fit.
+        found, strangers = [*found, *strangers][: len(digests)], []
     table.clear(found)
-    for row in islice(strangers, len(digests) - len(found)):
-        row.warn(table.columns[0], "you changed this row of the log, so it stays.")
+    if changed := list(islice(strangers, len(digests) - len(found))):
+        rest = english.count(len(changed), "row")
+        message = (
+            f"you changed {rest} of this log, the first here, and Undo leaves what you changed."
+        )
+        min(changed, key=lambda row: row.number).warn(table.columns[0], message)
 
 
 def hold_orders(rows: Iterable[Row], turn: int) -> None:

@@ -17,7 +17,6 @@ from gmtools.workbook.layout import Layout
 from gmtools.workbook.schema import Column, Setting, Sheet
 from gmtools.workbook.settings import rule_row, switches_from
 from gmtools.workbook.sheets import TABLES
-from gmtools.workbook.sheets.estimates import Estimates
 from gmtools.workbook.sheets.rules import LAID_OUT, SETTINGS, RuleSheet, Settings
 
 Record = dict[str, Plain]
@@ -68,7 +67,7 @@ class Content:
     def sheets(self) -> dict[type[Sheet], tuple[Column[Any], ...]]:
         """The sheets that the game's systems need, each with its columns."""
         layout = self.layout()
-        wanted = (s for s in TABLES if s is not Estimates or self.tables.get(s.title))
+        wanted = (s for s in TABLES if not s.on_demand or self.tables.get(s.title))
         return {sheet: columns for sheet in wanted if (columns := layout.columns(sheet))}
 
     def rows(self, sheet: type[Sheet]) -> list[Record]:

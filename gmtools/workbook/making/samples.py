@@ -10,11 +10,12 @@ from gmtools import english, resources
 from gmtools.cells import Edit, Host
 from gmtools.orders.posts.reading import Paste
 from gmtools.problems import InputError, Problem, quote
-from gmtools.workbook.gamebook import GameBook, open_settings
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.intake import Entered, Intake
 from gmtools.workbook.making.content import Content, Record, from_preset, sheet_titled
 from gmtools.workbook.schema import Column, Sheet
-from gmtools.workbook.sheets.rules import RuleSheet, Settings
+from gmtools.workbook.sheets.rules import DICE_SECRET, NEXT_SECRET, RuleSheet, Settings
 from gmtools.workbook.sheets.world import Orders
 
 _VALUE_SHEETS: dict[type[Sheet], Column[str]] = {
@@ -50,11 +51,16 @@ class Sample:
         content.add_folder(self.folder)
         return content
 
-    def type_turn(self, host: Host, turn: int) -> None:
-        """Enter what the GM would before pressing Resolve: their own changes, and the orders."""
+    def type_turn(self, host: Host, turn: int, next_secret: str = "") -> None:
+        """Enter what the GM would before pressing Resolve: their own changes, and the orders.
+
+        Without a `next_secret`, the turn after it rolls on the sample's own, which is no secret.
+        """
         notes = self.folder / "gm" / f"turn-{turn}.toml"
         typed = _read_toml(notes) if notes.is_file() else {}
         rulings, own_orders = typed.pop("Rulings", {}), typed.pop(Orders.title, [])
+        own = _read_toml(self.folder / "game.toml")["settings"][DICE_SECRET.name]
+        typed.setdefault(Settings.title, {})[NEXT_SECRET.name] = next_secret or own
         host.apply([e for title, rows in typed.items() for e in _typing(host, title, rows)])
         thread = self.folder / "orders" / f"turn-{turn}.txt"
         book = GameBook(host, with_orders=False)
@@ -86,7 +92,7 @@ def _rulings(
 def _typing(host: Host, title: str, typed: Record | Sequence[Record]) -> list[Edit]:
     """Rows are appended, except that a known name's row is changed."""
     sheet = sheet_titled(title)
-    table, key = open_settings(host)[0][sheet], _VALUE_SHEETS.get(sheet, sheet.columns[0])
+    table, key = GameTables(host)[sheet], _VALUE_SHEETS.get(sheet, sheet.columns[0])
     if isinstance(typed, Mapping):
         typed = [{key.name: name, "Value": value} for name, value in typed.items()]
     named = sheet.one_row_a_name or sheet in _VALUE_SHEETS

@@ -3,15 +3,21 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from gmtools.names import fold
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Orders
-from gmtools.workbook.table import Row
 
 
-def numbered(rows: Sequence[Row]) -> dict[Row, int]:
-    """Each row's priority. Those with none follow all the others, as they stand on the sheet."""
-    found = {row: given for row in rows if (given := row[Orders.priority]) is not None}
-    blank = (row for row in rows if row[Orders.priority] is None)
-    return found | {row: n for n, row in enumerate(blank, max(found.values(), default=0) + 1)}
+def numbered(now: Sequence[Row], later: Sequence[Row]) -> dict[Row, int]:
+    """Each row's priority. Those with none follow the others of their turn, as they stand."""
+    turns: dict[int | None, list[Row]] = {None: list(now)}
+    for row in later:
+        turns.setdefault(row[Orders.turn], []).append(row)
+    found: dict[Row, int] = {}
+    for rows in turns.values():
+        given = {row: number for row in rows if (number := row[Orders.priority]) is not None}
+        blank = (row for row in rows if row not in given)
+        found |= given | {r: n for n, r in enumerate(blank, max(given.values(), default=0) + 1)}
+    return found
 
 
 def in_sequence(rows: Iterable[Row], priorities: dict[Row, int]) -> list[Row]:

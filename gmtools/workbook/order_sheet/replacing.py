@@ -6,8 +6,9 @@ from dataclasses import replace
 from gmtools.model.orders import Status
 from gmtools.orders.rulings import REPLACED, asked_in, is_replaced
 from gmtools.workbook.order_sheet.sources import QUESTION, Source, source_of
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Orders
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 HOW_TO_ANSWER = "Type add in this cell to keep the earlier orders too, or replace to drop them."
 _REPLACES = {"": False, "add": False, "adds": False} | dict.fromkeys(

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Orders
-from gmtools.workbook.table import Row
 
 _FORM = re.compile(
     r"turn (\d{1,9}), post (\d{1,9}), line (\d{1,9}) #(\w{8})(!?)(\??)"

@@ -13,8 +13,8 @@ from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.order_sheet import priorities, turns
 from gmtools.workbook.order_sheet.replacing import Answers
 from gmtools.workbook.order_sheet.sources import Source, source_of
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Orders
-from gmtools.workbook.table import Row
 
 UNKNOWN_MESSAGE = "00000000"
 """Gave the rows that have no Source. They may have come in one message or in several."""
@@ -87,7 +87,7 @@ class Standings:
     def __init__(self, book: GameBook) -> None:
         self._turn, self._begun = book.game.turn, book.next_stage is not Stage.ECONOMY
         now, later = turns.open_rows(book.tables, self._turn)
-        answers, numbers = Answers(now, self._turn), priorities.numbered([*now, *later])
+        answers, numbers = Answers(now, self._turn), priorities.numbered(now, later)
         answers.write_replaced()
         for row, number in numbers.items():
             row.put(Orders.priority, number)

@@ -7,11 +7,11 @@ from itertools import groupby
 from gmtools import english
 from gmtools.model.stages import Stage
 from gmtools.orders.rulings import LATER, REPLACED, is_replaced, says
-from gmtools.workbook.history.journal import Journal
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.order_sheet.sources import QUESTION, source_of
+from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, is_blank
 
 _FAR_AHEAD = 10
 
@@ -26,14 +26,15 @@ def open_rows(tables: Tables, turn: int) -> tuple[list[Row], list[Row]]:
     return now, later
 
 
-def report_slips(tables: Tables, turn: int) -> None:
+def report_slips(tables: GameTables, turn: int) -> None:
     rows = [row for row in tables[Orders].rows if not is_blank(row.saved(Orders.order))]
     past = [row for row in rows if _turn(row, turn) < turn]
     for first, which in _runs(_never_carried_out(past)):
         first.problem(
             Orders.turn,
             f"{which} for an earlier turn, and was never carried out. To carry it out now, change"
-            f" Turn to {turn}. To leave it out, write skip under Ruling.",
+            f" Turn to {turn}. To play its turn again with it, use Correct. To leave it out, write"
+            " skip under Ruling.",
         )
     for copy, original in _copies(past):
         copy.problem(
@@ -84,7 +85,7 @@ def is_no_order(row: Row) -> bool:
     return _is_left_out(row) or _is_a_question(row)
 
 
-def _dragged(rows: Sequence[Row], tables: Tables, turn: int) -> list[Row]:
+def _dragged(rows: Sequence[Row], tables: GameTables, turn: int) -> list[Row]:
     """A drag gives each row the turn after that of the row above, and each turn a single row.
 
     Turns that were undone rightly have their orders, and so has the turn after them.
@@ -111,9 +112,9 @@ def _was_moved(row: Row) -> bool:
     return bool((source := source_of(row)) and source.turn != row[Orders.turn])
 
 
-def _turn_before_undoing(tables: Tables) -> int:
-    undone = (key.split() for key in Journal(tables).undone)
-    return max((int(turn) + 1 for turn, stage in undone if stage == Stage.EXPANSION), default=0)
+def _turn_before_undoing(tables: GameTables) -> int:
+    ended = (u for u in tables.journal.notes.undone if u.stages[-1] is Stage.EXPANSION)
+    return max((undone.turn + 1 for undone in ended), default=0)
 
 
 def _runs(rows: Sequence[Row]) -> Iterator[tuple[Row, str]]:

@@ -13,6 +13,7 @@ from gmtools.workbook.sheets.logs import (
     ExpansionLog,
     Journal,
     Preview,
+    UndoQuestions,
 )
 from gmtools.workbook.sheets.military import (
     Catalogue,
@@ -61,6 +62,7 @@ TABLES: tuple[type[Sheet], ...] = (
     Preview,
     *LOG_SHEETS,
     Errata,
+    UndoQuestions,
     *RULE_SHEETS,
     Estimates,
     Archive,

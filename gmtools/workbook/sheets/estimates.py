@@ -8,6 +8,7 @@ class Estimates(Sheet):
     title = "Estimates"
     purpose = "Which starting figures are estimates, and how they were arrived at. Only to read."
     essential = False
+    on_demand = True
 
     figure = shown("Figure", TEXT, "The sheet and the column.", 30)
     source = shown("Source", TEXT, "Where it comes from.", 20)

@@ -1,7 +1,7 @@
 """The sheets that gmtools appends to."""
 
-from gmtools.workbook.kinds import AMOUNT, COUNT, OPTIONAL_COUNT, PROSE, TEXT
-from gmtools.workbook.schema import Column, Sheet, shown
+from gmtools.workbook.kinds import AMOUNT, COUNT, FLAG, OPTIONAL_COUNT, PROSE, TEXT
+from gmtools.workbook.schema import Column, Role, Sheet, shown
 
 _TURN = shown("Turn", COUNT, "When it happened.", 8)
 _STORY = shown("Story", PROSE, "What happened, in words.", 70)
@@ -100,6 +100,17 @@ class Errata(Sheet):
     text = shown("Text", PROSE, "Copy these lines to the forum.", 140)
 
 
+class UndoQuestions(Sheet):
+    title = "Undo Questions"
+    purpose = "Added when an edit of yours does not fit a turn that was undone and played again."
+    essential = False
+    on_demand = True
+
+    where = shown("Where", TEXT, "The cell that it is about.", 18)
+    question = Column("Question", PROSE, "Change that cell to answer it.", 110, Role.KEY)
+    done = Column("Done", FLAG, "Yes keeps the cell as it is.", 8)
+
+
 class Preview(Sheet):
     title = "Preview"
     purpose = "All that resolving would do, with the real dice. Each preview replaces the last."
@@ -131,4 +142,6 @@ class Archive(Packed):
 
 class Journal(Packed):
     title = "Journal"
-    purpose = "Hidden. What each resolve changed, for Undo and for noticing your own edits."
+    purpose = (
+        "Hidden. What each resolve changed and what the workbook had, for Undo and for checks."
+    )

@@ -19,7 +19,7 @@ from gmtools.workbook.schema import Column, Role, Setting, Sheet, shown
 from gmtools.workbook.sheets import publishing
 from gmtools.workbook.sheets.columns import aliases_column
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _EFFECTS = "Between commas, such as: to hit +2, reach 5, anti-submarine. Help lists them all."
 
 
@@ -93,12 +93,20 @@ DICE_SECRET = Setting(
     TEXT,
     "Every die follows from this. Show it to no player, or they can foresee the rolls.",
 )
+NO_SECRET = "the Dice Secret is missing. Give that setting a long phrase of your own."
+NEXT_SECRET = Setting(
+    "Next Dice Secret",
+    TEXT,
+    "Optional: a secret that takes over as this turn ends, so that no commitment is broken.",
+)
 DICE_PHRASE = Setting(
     "Dice Phrase",
     TEXT,
     "Optional: public words, chosen after orders close, that are mixed into this turn's dice."
     " It is cleared as the turn ends.",
 )
+DICE_SETTINGS = (DICE_PHRASE, DICE_SECRET, NEXT_SECRET)
+DICE_NAMES = {setting.name for setting in DICE_SETTINGS}
 VERSION = Setting(
     "Format Version", Whole(FORMAT_VERSION, 1), "The workbook's layout. Leave it as it is."
 )
@@ -118,8 +126,7 @@ SETTINGS: tuple[Setting[Any], ...] = (
     USE_COVERT,
     AUTOMATIC_DEFCON,
     POWER_DRAW,
-    DICE_PHRASE,
-    DICE_SECRET,
+    *DICE_SETTINGS,
     LAID_OUT,
     VERSION,
 )

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gmtools.cells import Edit, Host
 from gmtools.names import NameIndex, fold
 from gmtools.problems import Findings
+from gmtools.workbook.headers import Remembered
 from gmtools.workbook.layout import Layout
 from gmtools.workbook.naming import Naming
+from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column, Sheet
-from gmtools.workbook.table import Row, Table
+from gmtools.workbook.table import Table
 
 T = TypeVar("T")
 
@@ -37,8 +39,24 @@ class Tables:
 
     def _table(self, sheet: type[Sheet], findings: Findings, whole: bool) -> Table:
         if sheet not in self._tables:
-            self._tables[sheet] = Table(self.host, sheet, findings, self.layout, self.naming, whole)
+            self._tables[sheet] = Table(self, sheet, findings, whole)
         return self._tables[sheet]
+
+    def glance(self, sheet: type[Sheet]) -> Table:
+        """For a look at its header and its last rows. It reports nothing, and is not written."""
+        return Table(self, sheet, Findings(), whole=False)
+
+    def remembered(self, sheet: type[Sheet]) -> Remembered | None:
+        """The sheet's headers when gmtools last wrote to the workbook, if that is known."""
+        return None
+
+    def last_values(self, sheet: type[Sheet], column: Column[Any]) -> list[str] | None:
+        """What a column held after the last resolve, if that is known."""
+        return None
+
+    def depends_on(self, sheet: type[Sheet], column: Column[Any]) -> bool:
+        """Whether gmtools reads the column, so that it cannot do without it."""
+        return True
 
     def __iter__(self) -> Iterator[Table]:
         return iter(self._tables.values())

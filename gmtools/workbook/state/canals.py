@@ -6,9 +6,9 @@ from gmtools.model.fleets import Canal
 from gmtools.model.game import Game
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Canals
 from gmtools.workbook.state.binding import Tables, named_rows
-from gmtools.workbook.table import Row
 
 
 class CanalRows:

@@ -9,9 +9,9 @@ from gmtools.names import fold
 from gmtools.orders.ships import read_ships, write_ships
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Fleets
 from gmtools.workbook.state.binding import Tables, paired
-from gmtools.workbook.table import Row
 
 
 class FleetRows:

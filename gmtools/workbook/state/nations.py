@@ -11,10 +11,10 @@ from gmtools.names import fold
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 from gmtools.rules import powers
+from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.world import Nations
 from gmtools.workbook.state.binding import Tables, named_rows
-from gmtools.workbook.table import Row
 
 FORCE_COLUMNS = {Arm.ARMY: Nations.armies, Arm.AIR_WING: Nations.air_wings, Arm.NUKE: Nations.nukes}
 

@@ -11,18 +11,19 @@ from gmtools.model.commands import Command, Note
 from gmtools.model.commands.decrees import Decree
 from gmtools.model.game import Game
 from gmtools.model.orders import Order, Outcome, Ruling, Status
-from gmtools.names import alphabetical, fold
+from gmtools.names import alphabetical, fold, tidy
 from gmtools.orders.entries import Entry, EntryReader
 from gmtools.orders.rulings import read_ruling
+from gmtools.orders.trimming import PASS
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable
 from gmtools.workbook import archive
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.order_sheet import priorities, turns
 from gmtools.workbook.order_sheet.replacing import Answers
+from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.world import Orders
-from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.table import Row, is_blank
 
 _EVERYONE = {"all", "all nations", "everyone", "world", "the world"}
 
@@ -30,7 +31,7 @@ _EVERYONE = {"all", "all nations", "everyone", "world", "the world"}
 class OrderRows:
     """`orders` are this turn's, by Priority. `waiting` counts the rows for later turns."""
 
-    def __init__(self, tables: Tables, game: Game, names: Vocabulary, wanted: bool) -> None:
+    def __init__(self, tables: GameTables, game: Game, names: Vocabulary, wanted: bool) -> None:
         self._tables, self._turn, self._names = tables, game.turn, names
         self._everyone = alphabetical(game.nations)
         self._repeats: Counter[str] = Counter()
@@ -45,7 +46,7 @@ class OrderRows:
             tables.findings.problem(table.title, message)
             tables.findings.stop_on_problems()
         self._reader = EntryReader(names, (row[Orders.order] for row in rows))
-        self._priorities = priorities.numbered([*now, *later])
+        self._priorities = priorities.numbered(now, later)
         read = {row: self._read(row) for row in priorities.in_sequence(rows, self._priorities)}
         self._rows = [(row, read[row]) for row in rows]
         self.orders = [order for orders in read.values() for order in orders]
@@ -120,6 +121,16 @@ class OrderRows:
         if not written:
             row.problem(Orders.nation, "this order has no Nation. Fill it in.")
         return [row.name(Orders.nation, self._names.nations)]
+
+    @property
+    def given(self) -> dict[Row, list[Order[Command]]]:
+        """This turn's rows, but for those that hold only notes. To pass is to give an order."""
+        return {
+            row: orders
+            for row, orders in self._rows
+            if PASS.match(tidy(row[Orders.order]))
+            or any(not isinstance(order.command, Note) for order in orders)
+        }
 
     def refusals(self, outcomes: Mapping[str, Outcome]) -> list[Problem]:
         return [

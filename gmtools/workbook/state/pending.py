@@ -3,9 +3,9 @@
 from gmtools.model.game import Awaited, Game, Pending, Progress
 from gmtools.model.systems import System
 from gmtools.orders.vocabulary import Vocabulary
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import PendingSheet as Sheet
 from gmtools.workbook.state.binding import Tables, paired
-from gmtools.workbook.table import Row
 
 _ABOUT_LAND = (Awaited.SHIPYARD, Awaited.CESSION, Awaited.ACCEPTANCE)
 

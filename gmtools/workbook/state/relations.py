@@ -3,9 +3,9 @@
 from gmtools.model.diplomacy import Bond, Diplomacy, Relation
 from gmtools.model.game import Game
 from gmtools.orders.vocabulary import Vocabulary
+from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import DiplomacySheet as Sheet
 from gmtools.workbook.state.binding import Tables, paired
-from gmtools.workbook.table import Row
 
 
 class RelationRows:

@@ -8,10 +8,10 @@ from gmtools.names import fold
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.rules.players import joining
 from gmtools.rules.territory import best_shipyard
+from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.world import Nations
 from gmtools.workbook.state.territories import TerritoryRows
-from gmtools.workbook.table import Row
 
 
 def read_sign_ups(

@@ -8,10 +8,10 @@ from gmtools.names import NameIndex, fold
 from gmtools.orders.effects import read_effect
 from gmtools.orders.vocabulary import unit_index
 from gmtools.problems import Unreadable
+from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.rules import UnitTypes, Upgrades
 from gmtools.workbook.state.binding import Tables, named_rows
-from gmtools.workbook.table import Row
 
 _NAMESAKES = {fold(arm): arm for arm in Arm}
 """A blank Kind is a ship, but not beside the name Army."""

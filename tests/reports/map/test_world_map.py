@@ -102,7 +102,9 @@ def test_a_game_on_another_world_is_told_what_to_do():
 def test_bad_colours_and_land_off_the_map_are_warnings_with_their_cells():
     content = two_nations()
     colours = {"Copy": "#CD0101", "Deep": "lightblue", "Typo": "gren", "Unset": ""}
-    content.merge("Nations", [{"Nation": n, "Colour": colour} for n, colour in colours.items()])
+    content.merge(
+        "Nations", [{"Nation": n, "Player": "Cy", "Colour": c} for n, c in colours.items()]
+    )
     content.merge("Territories", [{"Territory": "Lemuria", "Owner": "Andes"}])
     warnings = sorted(map(str, gmtools.draw_map(MemoryBook(content), width=400).warnings))
     assert len(warnings) == 4

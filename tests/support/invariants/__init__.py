@@ -1,6 +1,6 @@
 """What must hold of any turn. Each check takes a `Played` turn, and asserts."""
 
-from tests.support.invariants import accounts, sameness, secrecy, soundness, units
+from tests.support.invariants import accounts, sameness, secrecy, slips, soundness, units
 from tests.support.invariants.playing import Played, play
 
 ALWAYS = (
@@ -23,5 +23,12 @@ COSTLY = (
     secrecy.an_undetected_culprit_shows_to_no_one,
 )
 """These play the turn again, or write all its posts."""
+SLIPS = (
+    slips.a_slip_stops_the_turn_or_changes_nothing,
+    slips.a_second_click_passes_no_turn,
+    slips.a_late_mark_of_secrecy_stops_the_update_or_changes_nothing,
+    slips.a_figure_typed_over_a_result_is_never_applied_twice,
+    slips.two_turns_are_played_again_as_they_were,
+)
 
-__all__ = ["ALWAYS", "COSTLY", "Played", "play"]
+__all__ = ["ALWAYS", "COSTLY", "SLIPS", "Played", "play"]

@@ -14,12 +14,16 @@ from tests.support.players.sheets import copy_of, rows_of_turn
 
 @dataclass
 class Played:
-    """`before` has the turn's orders, and `after` its results. A check changes neither."""
+    """`before` has the turn's orders, and `after` its results. A check changes neither.
+
+    `earlier` is the workbook as the turn before left it.
+    """
 
     before: MemoryBook
     after: MemoryBook
     resolution: Resolution
     dice: random.Random
+    earlier: MemoryBook | None = None
 
     @cached_property
     def read(self):
@@ -48,7 +52,9 @@ class Played:
 
 def play(book, seed, kind, turns, **posting):
     for _ in range(turns):
+        earlier = copy_of(book)
         post_turn(book, seed, kind, **posting)
         before = copy_of(book)
         resolution = gmtools.resolve(book)
-        yield Played(before, book, resolution, random.Random(f"checks {seed} {resolution.turn}"))
+        dice = random.Random(f"checks {seed} {resolution.turn}")
+        yield Played(before, book, resolution, dice, earlier)

@@ -36,7 +36,7 @@ def possible():
 
 def reached(played):
     """How often each thing in `possible` happened in a turn, by heading and name."""
-    record = next(iter(archive.latest(played.reread.tables.open(Archive, whole=False))))
+    record = archive.latest(played.reread.tables.open(Archive, whole=False))
     orders, battles = played.read.orders.orders, played.events(Battle)
     keys = {key for key, outcome in record.memo.outcomes.items() if outcome.status in _CARRIED_OUT}
     done = [order for order in orders if order.key in keys]

@@ -5,7 +5,6 @@ from gmtools.model.catalogue import Domain
 from gmtools.model.publishing import Format
 from gmtools.reports.dice.check import check
 from gmtools.workbook.history import hand_edits
-from gmtools.workbook.history.journal import Journal
 from tests.support.players.sheets import rows_of
 
 SIGNED = {"Bonus", "Change", "Covert Skill", "Latitude", "Longitude"}
@@ -78,7 +77,7 @@ def forces_are_where_they_can_be(played):
 
 def our_writes_are_no_hand_edits(played):
     tables = played.reread.tables
-    assert not (edits := hand_edits.noticed(tables, Journal(tables).last.state)), edits
+    assert not (edits := hand_edits.noticed(tables, tables.last_state, {})), edits
 
 
 def every_export_is_written_and_verifies(played):

@@ -9,9 +9,10 @@ from gmtools.model.game import Game
 from gmtools.names import closest, squeeze
 from gmtools.orders.forces import catalogue_index
 from gmtools.problems import quote
+from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.military import Catalogue
 from gmtools.workbook.state.binding import Tables, named_rows
-from gmtools.workbook.table import Row, Table, is_blank
+from gmtools.workbook.table import Table
 
 _RATINGS = {
     Rating.GROUND: Catalogue.ground,

@@ -7,10 +7,10 @@ from gmtools.model.game import Game
 from gmtools.model.military import Domain, Stack
 from gmtools.orders.forces import catalogue_index
 from gmtools.orders.vocabulary import Vocabulary
+from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.military import Catalogue, Forces, Reserves
 from gmtools.workbook.state.binding import Tables, paired, rows_about
-from gmtools.workbook.table import Row, is_blank
 
 
 class ForceRows:

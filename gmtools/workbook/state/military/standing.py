@@ -7,10 +7,10 @@ from gmtools.names import fold
 from gmtools.orders.forces import catalogue_index
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import quote
+from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets.military import StandingOrders
 from gmtools.workbook.state.binding import Tables, paired
-from gmtools.workbook.table import Row
 
 
 class StandingRows:

@@ -1,0 +1,98 @@
+"""The first step in reading any workbook: is it a game, and what did it have when last seen?"""
+
+from functools import cached_property
+from typing import Any
+
+from gmtools.cells import Edit, Host
+from gmtools.names import squeeze
+from gmtools.problems import Findings, InputError, Problem
+from gmtools.workbook import migrations
+from gmtools.workbook.headers import Remembered
+from gmtools.workbook.history import states
+from gmtools.workbook.history.journal import Entry, Journal
+from gmtools.workbook.history.states import State
+from gmtools.workbook.layout import Layout
+from gmtools.workbook.schema import Column, Role, Setting, Sheet
+from gmtools.workbook.settings import SettingValues, switches_from
+from gmtools.workbook.sheets import TABLES
+from gmtools.workbook.sheets import rules as declared
+from gmtools.workbook.sheets.inbox import Inbox
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.rules import Settings
+from gmtools.workbook.sheets.world import Nations, Orders, Territories
+from gmtools.workbook.state.binding import Tables
+
+
+class GameTables(Tables):
+    """The tables of a game, read against what its Journal remembers, and brought up to this format.
+
+    Whatever is written to them also brings that memory up to date.
+    """
+
+    is_new = False
+    """Set on a workbook that has just been made, so that its start is remembered."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host, Findings())
+        if not any(map(self.naming.find, (Settings, Nations, Territories))):
+            raise InputError(
+                "This workbook is not a game: it has no Settings, Nations or Territories sheet."
+                " Make it one with gmtools adopt, or start one with gmtools new."
+            )
+        settings = self.settings = SettingValues(self[Settings])
+        if (version := settings[declared.VERSION]) > declared.FORMAT_VERSION:
+            message = f"format {version} comes from a newer gmtools. Install that, or a later one."
+            raise InputError([Problem(settings.where(declared.VERSION), message)])
+        self.layout = settings.layout()
+        self.journal = Journal(self)
+        if not self.journal.has_notes:
+            migrations.from_format_1(self, settings, self.journal)
+
+    @cached_property
+    def last_state(self) -> State:
+        """The game as the last resolve left it, or else as it began."""
+        last = self.journal.last
+        return last.state if last else migrations.start_of_format_1(self, self.settings)
+
+    def lay_out_as(self, state: State) -> None:
+        """Read the sheets of the systems that were on then, whichever are on now."""
+        lines = states.lines_in(state, Settings.title)
+        cells = {squeeze(line[Settings.setting.name]): line[Settings.value.name] for line in lines}
+
+        def value_of(setting: Setting[Any]) -> Any:
+            text = cells.get(squeeze(setting.name), "")
+            is_known = text.strip() and not text.startswith(states.UNKNOWN)
+            return setting.kind.read(text) if is_known else setting.kind.blank
+
+        self.layout = Layout(switches_from(value_of), self.layout.laid_out)
+
+    def remembered(self, sheet: type[Sheet]) -> Remembered | None:
+        return self.journal.notes.sheets.get(sheet.title) if hasattr(self, "journal") else None
+
+    def last_values(self, sheet: type[Sheet], column: Column[Any]) -> list[str] | None:
+        last = self.journal.last
+        if last is None or column.name not in last.state.get(sheet.title, [[]])[0]:
+            return None
+        return [line[column.name] for line in states.lines_in(last.state, sheet.title)]
+
+    def depends_on(self, sheet: type[Sheet], column: Column[Any]) -> bool:
+        is_a_record = sheet is Archive or (sheet is Orders and self.journal.has_resolves)
+        return column.role is not Role.SHOWN or column is Inbox.read or is_a_record
+
+    def edits(self) -> list[Edit]:
+        if self.is_new or any(table.changes for table in self):
+            self._remember()
+        return super().edits()
+
+    def _remember(self) -> None:
+        journal, tables = self.journal, list(self)
+        if not journal.has_entries:
+            journal.push_start(Entry(self.settings[declared.TURN], (), state=self.last_state))
+        if not journal.has_notes:
+            opened = {table.sheet for table in tables}
+            tables += [self.glance(s) for s in TABLES if s not in opened and self.layout.columns(s)]
+            self.settings.put(declared.VERSION, declared.FORMAT_VERSION)
+        for table in tables:
+            if table.columns and not (table.is_log and table.sheet is not Archive):
+                journal.notes.sheets.update(table.to_remember())
+        journal.store()

@@ -1,0 +1,201 @@
+"""TN-20: takes the game's sheets back to before a resolve, and sets aside what was typed after it.
+
+Something typed stays if no resolve has used it, and it is clear of what this one wrote.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from gmtools.cells import address
+from gmtools.model.stages import Stage
+from gmtools.workbook.history import states
+from gmtools.workbook.history.hand_edits import setting_in
+from gmtools.workbook.history.journal import Entry, RowChange
+from gmtools.workbook.history.prints import text_of
+from gmtools.workbook.history.states import UNKNOWN, HandEdit, Line, OldNames, State
+from gmtools.workbook.row import Row
+from gmtools.workbook.schema import Role
+from gmtools.workbook.sheets import publishing
+from gmtools.workbook.sheets import rules as declared
+from gmtools.workbook.sheets.world import DiplomacySheet
+from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.table import Table
+
+_OF_NO_TURN = {
+    setting.name
+    for setting in (*publishing.SETTINGS, declared.GAME, declared.MAP_IMAGE, declared.VERSION)
+}
+"""They hold for past turns too. Set aside, Private Stats would leak."""
+
+
+@dataclass
+class Rewound:
+    before: State = field(default_factory=dict)
+    """The game as the resolve found it."""
+    set_aside: list[tuple[Table, HandEdit]] = field(default_factory=list)
+    staying: list[tuple[Table, HandEdit]] = field(default_factory=list)
+    written: set[str] = field(default_factory=set)
+    """The addresses of the cells that the resolve wrote."""
+
+
+def rewind(
+    tables: Tables, entry: Entry, used: list[HandEdit] | None, old_names: OldNames
+) -> Rewound:
+    """`used` are the edits that the next resolve, which is undone already, was played with.
+
+    With None, every edit counts as used.
+    """
+    rewound = Rewound()
+    for table in (table for table in states.watched(tables) if table.sheet.title in entry.state):
+        _SheetRewind(table, entry, used, old_names, rewound).run()
+    return rewound
+
+
+class _SheetRewind:
+    def __init__(
+        self,
+        table: Table,
+        entry: Entry,
+        used: list[HandEdit] | None,
+        old_names: OldNames,
+        rewound: Rewound,
+    ) -> None:
+        self._table, self._entry, self._old_names, self._rewound = table, entry, old_names, rewound
+        self._title, self._columns = table.sheet.title, {c.name: c for c in table.columns}
+        self._changes: dict[tuple[str, ...], list[RowChange]] = {}
+        for change in entry.changed.get(self._title, []):
+            self._changes.setdefault(self._key(change.names), []).append(change)
+        self._used: dict[tuple[str, ...], list[HandEdit]] = {}
+        self._all_are_used = used is None
+        for edit in (edit for edit in used or () if edit.sheet == self._title):
+            self._used.setdefault(self._key(edit.was or edit.now or {}), []).append(edit)
+        self._cleared: list[Row] = []
+        self._returning: list[Line] = []
+
+    def _key(self, line: Line) -> tuple[str, ...]:
+        return states.key_of(self._table, line, self._old_names)
+
+    def run(self) -> None:
+        before, has_lost_rows = [], False
+        for edit, row in states.since(self._table, self._entry.state, self._old_names):
+            change = self._change_to(edit.was) if edit.was else None
+            if edit.was and not (change and change.added):
+                olds = {
+                    c: states.kept(old) for c, (old, _) in (change.cells if change else {}).items()
+                }
+                before.append({c: olds.get(c, text) for c, text in edit.was.items()})
+            if row is None:
+                has_lost_rows |= self._take_back_removal(edit, change, before[-1:])
+            elif edit.was is None:
+                # A row that cannot be told from a new one may be the lost one, much changed.
+                self._take_back_addition(edit, row, has_lost_rows)
+            else:
+                self._take_back_row(edit, row, change)
+        self._table.clear(self._cleared)
+        for line in self._returning:
+            put_line(self._table, self._table.append({}), line)
+        self._rewound.before[self._title] = states.as_state(
+            before, self._entry.state[self._title][0]
+        )
+
+    def _change_to(self, line: Line) -> RowChange | None:
+        """Two rows may have the same name, so the cells that were written have to agree too."""
+        changes = self._changes.get(self._key(line), [])
+        for change in changes:
+            written = ((line[c], new) for c, (_, new) in change.cells.items() if c in line)
+            if all(states.same(text, states.kept(new)) for text, new in written):
+                changes.remove(change)
+                return change
+        return None
+
+    def _used_like(self, edit: HandEdit) -> list[HandEdit]:
+        if self._all_are_used:
+            return [edit]
+        shape = edit.was is None, edit.now is None
+        alike = self._used.get(self._key(edit.was or edit.now or {}), [])
+        return [used for used in alike if (used.was is None, used.now is None) == shape]
+
+    def _file(self, edit: HandEdit, is_set_aside: bool) -> bool:
+        if states.is_an_edit(edit) and setting_in(edit) not in _OF_NO_TURN:
+            rewound = self._rewound
+            (rewound.set_aside if is_set_aside else rewound.staying).append((self._table, edit))
+        return is_set_aside
+
+    def _take_back_removal(self, edit: HandEdit, change: RowChange | None, old: list[Line]) -> bool:
+        if setting_in(edit) and not change:
+            return False
+        is_set_aside = self._file(edit, bool(change or self._used_like(edit)))
+        if is_set_aside and not (change and change.added):
+            self._returning += old
+        return is_set_aside
+
+    def _take_back_addition(self, edit: HandEdit, row: Row, is_in_doubt: bool) -> None:
+        if setting_in(edit) == declared.DICE_PHRASE.name:  # Format 1 kept no record of its row.
+            was = {**(edit.now or {}), declared.Settings.value.name: ""}
+            self._take_back_row(replace(edit, was=was), row, self._change_to(was))
+        elif not setting_in(edit) and self._file(
+            edit, is_in_doubt or bool(self._used_like(edit)) or self._is_later(edit)
+        ):
+            self._cleared.append(row)
+
+    def _is_later(self, edit: HandEdit) -> bool:
+        """Whether the row itself says that it is for a turn to come.
+
+        So does DEFCON: each turn ends by proposing the level of the next, for the GM to type.
+        """
+        if setting_in(edit) == declared.DEFCON.name:
+            return self._entry.stages[-1] is Stage.EXPANSION
+        began = (edit.now or {}).get(DiplomacySheet.since.name, "")
+        is_dated = began.isdecimal() and began != (edit.was or {}).get(DiplomacySheet.since.name)
+        return setting_in(edit) in declared.DICE_NAMES or (
+            is_dated and int(began) > self._entry.turn
+        )
+
+    def _take_back_row(self, edit: HandEdit, row: Row, change: RowChange | None) -> None:
+        written = change.cells if change else {}
+        assert edit.was and edit.now
+        was = edit.was | {c: states.kept(new) for c, (_, new) in written.items() if c in edit.was}
+        aside = self._columns_to_set_aside(edit, change) if edit.was != edit.now else []
+        now = edit.now
+        if setting_in(edit) != declared.TURN.name or not change:
+            self._file(replace(edit, was=was, now=was | {c: now[c] for c in aside}), True)
+            self._file(replace(edit, now=now | {c: edit.was[c] for c in aside}), False)
+        self._rewound.written.update(row.where(self._columns[c]) for c in written if c in was)
+        if change and change.added:
+            self._cleared.append(row)
+            return
+        put_line(self._table, row.number, {c: was[c] for c in aside})
+        for name, (old, new) in written.items():
+            column = self._columns.get(name)
+            # What the GM has typed over a figure that is only shown has nothing to come back to.
+            if column and (
+                column.role is not Role.SHOWN or text_of(row.current(column)) == text_of(new)
+            ):
+                self._table.set_cell(row.number, column, old)
+
+    def _columns_to_set_aside(self, edit: HandEdit, change: RowChange | None) -> list[str]:
+        assert edit.was and edit.now
+        if setting_in(edit) in _OF_NO_TURN:
+            return []
+        if (change and change.added) or self._is_later(edit):
+            return edit.columns()
+        used = {(c, text_of(u.now[c])) for u in self._used_like(edit) if u.now for c in u.columns()}
+        return [
+            name
+            for name in edit.columns()
+            if (change and name in change.cells)
+            or ((name, text_of(edit.now[name])) in used and edit.was[name][:1] != UNKNOWN)
+        ]
+
+
+def put_line(table: Table, number: int, line: Line) -> None:
+    for column in states.typed_columns(table):
+        text = line.get(column.name, UNKNOWN)
+        if not text.startswith(UNKNOWN) and (text or number < table.first_free_row):
+            table.set_cell(number, column, states.as_cell(text))
+
+
+def cells_of(table: Table, edit: HandEdit) -> set[str]:
+    """The addresses of the cells that an edit changed."""
+    names = edit.columns() if edit.was else list(edit.now or {})
+    places = (table.positions.get(column) for column in table.columns if column.name in names)
+    return {address(table.title, edit.number, place) for place in places if place}

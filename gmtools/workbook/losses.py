@@ -1,0 +1,174 @@
+"""What the game had and has lost is never taken for blank: a row, a name, or the turn's number."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gmtools import english
+from gmtools.model.game import Game
+from gmtools.model.rule_values import RULE_VALUES
+from gmtools.model.stages import Stage
+from gmtools.names import fold, squeeze, tidy
+from gmtools.orders.vocabulary import Vocabulary
+from gmtools.problems import Problem, Unreadable, quote
+from gmtools.workbook import archive
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.history import states
+from gmtools.workbook.history.hand_edits import in_words
+from gmtools.workbook.history.states import UNKNOWN, Line, OldNames, State
+from gmtools.workbook.kinds import Kind
+from gmtools.workbook.schema import Column, Sheet
+from gmtools.workbook.settings import rule_kind
+from gmtools.workbook.sheets import rules as declared
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.military import Reserves
+from gmtools.workbook.sheets.rules import RuleSheet, Settings
+from gmtools.workbook.sheets.world import IP, Nations, Satisfaction
+from gmtools.workbook.table import Table
+
+_SETTINGS = {squeeze(s.name): s.kind for s in declared.SETTINGS if s is not declared.VERSION}
+_RULES = {squeeze(value.name): value for value in RULE_VALUES}
+_FIGURES: dict[type[Sheet], Column[Any]] = {
+    IP: IP.bonus,
+    Satisfaction: Satisfaction.satisfaction,
+    Reserves: Reserves.reserves,
+}
+
+
+def check_settings(tables: GameTables) -> None:
+    """A row that is gone from Settings or Rules would be read as the stock value."""
+    _check_rows(tables[Settings], tables, Settings.value, squeeze, lambda k: _SETTINGS.get(k))
+    _check_rows(
+        tables[RuleSheet],
+        tables,
+        RuleSheet.value,
+        squeeze,
+        lambda key: rule_kind(_RULES[key]) if key in _RULES else None,
+    )
+
+
+def check_figures(tables: GameTables, names: Vocabulary) -> None:
+    """The same for a nation's row on IP, Satisfaction or Reserves, while the nation is there."""
+
+    def nation(text: str) -> str:
+        return "".join(names.nations.named(text)[:1])
+
+    for sheet, column in _FIGURES.items():
+        if tables.layout.columns(sheet):
+            _check_rows(tables[sheet], tables, column, nation, lambda k: k and column.kind)  # noqa: B023
+
+
+def _check_rows(
+    table: Table,
+    tables: GameTables,
+    column: Column[Any],
+    key_of: Callable[[str], str],
+    kind_of: Callable[[str], Kind[Any] | str | None],
+) -> None:
+    name = states.typed_columns(table)[0]
+    present = {key_of(states.kept(row.current(name))) for row in table.rows}
+    # A row whose name is mistyped is reported as such.
+    mistyped = any(
+        problem.where.startswith(f"{table.title}!") for problem in table.findings.problems
+    )
+    for line in states.lines_in(tables.last_state, table.sheet.title) if table.readable else ():
+        key, text = key_of(line[name.name]), line.get(column.name, "")
+        kind = None if key in present or mistyped else kind_of(key)
+        if isinstance(kind, Kind) and not _is_as_blank(text, kind):
+            is_told = not text.startswith(UNKNOWN) and line[name.name] not in declared.DICE_NAMES
+            held = f", with {column.name} {in_words(text)}" if is_told else ""
+            message = f"the row for {line[name.name]} is gone. Type it in again{held}."
+            table.findings.problem(table.title, message)
+
+
+def _is_as_blank(text: str, kind: Kind[Any]) -> bool:
+    try:
+        return not tidy(text) or (text[0] != UNKNOWN and kind.read(text) == kind.blank)
+    except Unreadable:
+        return False
+
+
+def removed_rows(tables: GameTables, before: State, old_names: OldNames) -> list[Problem]:
+    """A fleet, a war or the like goes with its row. That is the GM's edit, and the GM is told."""
+    found = []
+    for table in states.watched(tables):
+        if table.sheet not in (*_FIGURES, Settings, RuleSheet):
+            edits = (edit for edit, row in states.since(table, before, old_names) if not row)
+            names = [states.name_of(table, edit.was or {}) for edit in edits]
+            if names:
+                few = "; ".join([*names[:5], *[f"and {len(names) - 5:,} more"] * (len(names) > 5)])
+                rows = english.count(len(names), "row")
+                found.append(
+                    Problem(table.title, f"you removed {rows}, now out of the game: {few}.")
+                )
+    return found
+
+
+def check_turn(tables: GameTables) -> None:
+    """A turn that is resolved is never played on top of itself, nor a half-done one left behind."""
+    last = archive.last_stage(tables.open(Archive, whole=False))
+    settings, undone = tables.settings, tables.journal.notes.undone
+    if settings.is_blank(declared.TURN) and settings.has(declared.TURN):
+        due = last[0] + (last[1] is Stage.EXPANSION) if last else last_setting(tables, "Turn")
+        if due not in ("", "1"):
+            message = f"the Turn is blank. Type {due}, the turn that is to be resolved next."
+            tables.findings.problem(settings.where(declared.TURN), message)
+        return
+    if last is None or not settings.has(declared.TURN):
+        return
+    (turn, stage), typed = last, settings[declared.TURN]
+    due = turn + (stage is Stage.EXPANSION)
+    if typed < due and has_changed(tables, declared.GAME):
+        return  # A new game, which is asked for a Dice Secret of its own.
+    if typed < due:
+        why = f"turn {typed} is resolved already. To play it again, use Correct or Undo"
+    elif typed > due and due == turn:
+        why = f"turn {turn} is resolved only as far as its {stage} stage"
+    elif typed > due and undone:
+        why = f"turn {due} was undone, and is yet to be resolved again"
+    else:
+        return
+    tables.findings.problem(settings.where(declared.TURN), f"{why}. Type {due} here again.")
+
+
+def last_setting(tables: GameTables, name: str) -> str | None:
+    """What a setting's cell held in the last state. None if that is not on record."""
+    for line in states.lines_in(tables.last_state, Settings.title):
+        if squeeze(line[Settings.setting.name]) == squeeze(name):
+            text = line[Settings.value.name]
+            return None if text.startswith(UNKNOWN) else tidy(text)
+    return None
+
+
+def has_changed(tables: GameTables, setting: Any) -> bool:
+    return last_setting(tables, setting.name) not in (None, tables.settings[setting])
+
+
+def explain_unknown_nations(tables: GameTables, game: Game, old_names: OldNames) -> None:
+    """Say what became of a name, or what a cell held, in place of a guess by spelling."""
+    key = Nations.nation.name
+    former = {fold(line[key]) for line in states.lines_in(tables.last_state, Nations.title)}
+    problems, told = tables.findings.problems, set[str]()
+    for table in (table for table in tables if table.unknown_nations):
+        was: dict[int, Line | None] = {}
+        if table.sheet in states.WATCHED:
+            edits = [edit for edit, _ in states.since(table, tables.last_state, old_names)]
+            gone = [edit.was for edit in edits if edit.now is None]
+            # A short row is past knowing once its name changes, unless it alone has gone.
+            was = {edit.number: edit.was or (gone[0] if len(gone) == 1 else None) for edit in edits}
+        for row, column, text, problem in table.unknown_nations:
+            before = (was.get(row.number) or {}).get(column.name, "")
+            if fold(text) in former:
+                advice = (
+                    "Its row on Nations is gone or renamed. If you renamed it, add this name to"
+                    " its Aliases. To put a nation out, keep its row and set its Status."
+                )
+            elif before in game.nations:
+                advice = (
+                    f"Did you mean {before}? This cell said so. To rename it, do so on Nations."
+                )
+            else:
+                continue
+            again = fold(text) in told and fold(text) in former
+            at, better = problems.index(problem), f"no nation {quote(text)}. {advice}"
+            problems[at : at + 1] = [] if again else [Problem(problem.where, better)]
+            told.add(fold(text))

@@ -1,0 +1,129 @@
+"""Reads a workbook of an earlier format as one of today's. It is saved so at its next write.
+
+Format 1 kept no notes in its Journal, so what such a workbook once had is worked out from what
+that format gave every workbook. The same serves one whose Journal has been deleted.
+"""
+
+import re
+from collections.abc import Iterable
+
+from gmtools.model.events import DiceKey, Event, News, Topic
+from gmtools.model.records import Memo, StageRecord
+from gmtools.model.rule_values import values_in_play
+from gmtools.model.stages import Stage
+from gmtools.model.systems import Switches
+from gmtools.names import fold, squeeze
+from gmtools.workbook import archive
+from gmtools.workbook.headers import Remembered
+from gmtools.workbook.history import states
+from gmtools.workbook.history.journal import Journal, Undone, decode
+from gmtools.workbook.history.states import UNKNOWN, Line, State
+from gmtools.workbook.schema import Sheet
+from gmtools.workbook.settings import SettingValues
+from gmtools.workbook.sheets import TABLES
+from gmtools.workbook.sheets import rules as declared
+from gmtools.workbook.sheets.rules import RuleSheet, Settings
+from gmtools.workbook.sheets.world import IP, Nations, Orders, Satisfaction, Territories
+from gmtools.workbook.state.binding import Tables
+
+_COLUMNS_SINCE_FORMAT_2 = {(Orders.title, c.name) for c in (Orders.priority, Orders.source)}
+_DEFCON_STEP = re.compile(r"(?:DEFCON goes|changes Value of DEFCON) from (\d)")
+_SETTINGS_SINCE_FORMAT_2 = (declared.NEXT_SECRET,)
+
+
+def from_format_1(tables: Tables, settings: SettingValues, journal: Journal) -> None:
+    """Give the Journal the notes that it lacks."""
+    if journal.note_rows:
+        journal.notes.undone = _undone(decode(journal.note_rows, dict[str, list[str]]))
+    if not settings.has(declared.VERSION):
+        return  # Neither made nor adopted by gmtools, so it had what it has.
+    for sheet in TABLES:
+        columns = (c for c in tables.layout.columns(sheet) if not tables.layout.is_new(c.needs))
+        names = [c.name for c in columns if (sheet.title, c.name) not in _COLUMNS_SINCE_FORMAT_2]
+        if names and not sheet.on_demand and not tables.layout.is_new(sheet.needs):
+            journal.notes.sheets[sheet.title] = Remembered(names, own=None)
+
+
+def _undone(stories: dict[str, list[str]]) -> list[Undone]:
+    """Of an undone stage, format 1 kept the public stories, under a key such as `7 battles`."""
+    turns: dict[int, list[News]] = {}
+    for key, told in stories.items():
+        news = (News(topic=Topic.NATIONS, rule="TN-20", story=story) for story in told)
+        turns.setdefault(int(key.split()[0]), []).extend(news)
+    whole = (turn for turn in turns if all(f"{turn} {stage}" in stories for stage in Stage))
+    return [
+        Undone(
+            turn,
+            tuple(Stage),
+            told=archive.encode(StageRecord(turn, Stage.EXPANSION, tuple(turns[turn]), Memo())),
+        )
+        for turn in sorted(whole, reverse=True)
+    ]
+
+
+def start_of_format_1(tables: Tables, settings: SettingValues) -> State:
+    """A game that was never resolved: as it stands, with the rows that it must once have had."""
+    state = states.state_as_written(tables)
+    if settings[declared.VERSION] > 1:
+        return state
+    switches = Switches(tables.layout.switches.systems & tables.layout.laid_out)
+    former = _former_names(tables)
+    shown = (row for row in tables[Nations].rows if row.saved(Nations.territories) is not None)
+    nations = [former.get(row[Nations.nation], row[Nations.nation]) for row in shown]
+    lines = states.lines_in(state, Nations.title)
+    for line in lines:
+        line[Nations.nation.name] = former.get(line[Nations.nation.name], line[Nations.nation.name])
+    state[Nations.title] = states.as_state(lines, state[Nations.title][0])
+    old_settings = (s for s in declared.SETTINGS if s not in _SETTINGS_SINCE_FORMAT_2)
+    _add_unknown_rows(state, Settings, [setting.name for setting in old_settings])
+    _add_unknown_rows(state, RuleSheet, [value.name for value in values_in_play(switches)])
+    for sheet in (s for s in (IP, Satisfaction) if switches.has(s.needs)):
+        _add_unknown_rows(state, sheet, nations)
+    return state
+
+
+def _former_names(tables: Tables) -> dict[str, str]:
+    """A nation that holds nothing, while its capital is held by no known nation, was renamed."""
+    nations = [states.line_of(row) for row in tables[Nations].rows]
+    known = {fold(line[Nations.nation.name]) for line in nations}
+    known |= {fold(name) for row in tables[Nations].rows for name in row[Nations.aliases]}
+    lands = map(states.line_of, tables[Territories].rows)
+    owners = {
+        fold(land[Territories.territory.name]): land[Territories.owner.name] for land in lands
+    }
+    holders = set(map(fold, owners.values()))
+    return {
+        line[Nations.nation.name]: owner
+        for line in nations
+        if (owner := owners.get(fold(line[Nations.capital.name]), ""))
+        and fold(owner) not in known
+        and fold(line[Nations.nation.name]) not in holders
+    }
+
+
+def _add_unknown_rows(state: State, sheet: type[Sheet], names: list[str]) -> None:
+    header, *rows = state[sheet.title]
+    present = {squeeze(row[0]) for row in rows}
+    lost: list[Line] = [
+        {**dict.fromkeys(header, UNKNOWN), header[0]: name}
+        for name in names
+        if squeeze(name) not in present
+    ]
+    state[sheet.title] += states.as_state(lost, header)[1:]
+
+
+def first_defcon(events: Iterable[Event]) -> int | None:
+    """The level at which a turn began, if it changed. Format 1 kept only the news of each change.
+
+    A change by hand is noticed as the next stage starts, so those of the first came before it.
+    """
+    under_way = False
+    for event in events:
+        under_way = under_way or isinstance(event, DiceKey)
+        if under_way and isinstance(event, News):
+            by_hand = event.topic is Topic.RULING and event.audience is not None
+            if (by_hand or event.topic is Topic.DEFCON) and (
+                step := _DEFCON_STEP.search(event.story)
+            ):
+                return int(step[1])
+    return None
