@@ -7,6 +7,7 @@ from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample, sample_names
 from tests.support.books import cells, table, type_in
 from tests.support.games import ARMIES, TURN, busy_game, cell, edited, order_rows, where
+from tests.support.players.sheets import header_of
 
 
 def game_cells(book):
@@ -104,6 +105,8 @@ def test_rows_and_columns_may_have_been_sorted_and_moved(book):
         return {t: sorted(map(str, map(sorted, map(dict.items, table(book, t))))) for t in titles}
 
     titles = set(game_cells(book)) - {"Archive"}
+    for number, row in list(book.sheets["Orders"].items())[1:]:
+        row[header_of(book, "Orders")["Priority"]] = number  # Or Undo would leave those it gave.
     before = in_any_order()
     gmtools.resolve(book)
     for title in titles:
