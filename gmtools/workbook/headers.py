@@ -101,6 +101,7 @@ def check(
     """Report missing, misspelt and doubled columns, and say whether the rows can be read.
 
     `lost` are those that the sheet once had, each with the position of its likely self, or 0.
+    It is None if gmtools has never seen the sheet.
     """
     names = {column: (labels or {}).get(column, column.name) for column in columns}
     if header is None:
@@ -108,7 +109,7 @@ def check(
         findings.problem(f"{title}!A1", f"no header row. Add one with the columns {listed}.")
         return False
     texts = texts_in(grid, header.row)
-    strangers, lost = strangers_in(grid, header), lost or {}
+    strangers, is_unseen, lost = strangers_in(grid, header), lost is None, lost or {}
     for column, position in header.positions.items():
         for other, text in strangers.items():
             if spelling(text) == spelling(texts[position]) and column.role is not Role.SHOWN:
@@ -128,8 +129,8 @@ def check(
             continue
         elif names[column] != column.name:
             findings.problem(where, message)
-        elif position:
-            findings.warn(where, message)
+        elif position and is_unseen:
+            findings.problem(where, f"{message} If it is not, add an empty {column.name} column.")
     return not any(column.role is Role.KEY for column in missing)
 
 

@@ -18,6 +18,7 @@ from gmtools.workbook.headers import Remembered
 from gmtools.workbook.history import states
 from gmtools.workbook.history.journal import Journal, Undone, decode
 from gmtools.workbook.history.states import UNKNOWN, Line, State
+from gmtools.workbook.naming import apart
 from gmtools.workbook.schema import Sheet
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheets import TABLES
@@ -41,7 +42,17 @@ def from_format_1(tables: Tables, settings: SettingValues, journal: Journal) -> 
         columns = (c for c in tables.layout.columns(sheet) if not tables.layout.is_new(c.needs))
         names = [c.name for c in columns if (sheet.title, c.name) not in _COLUMNS_SINCE_FORMAT_2]
         if names and not sheet.on_demand and not tables.layout.is_new(sheet.needs):
-            journal.notes.sheets[sheet.title] = Remembered(names, own=None)
+            taken = _taken_by_the_gm(tables, sheet) if settings[declared.VERSION] == 1 else {}
+            journal.notes.sheets[sheet.title] = Remembered(names, own=None, renamed=taken)
+
+
+def _taken_by_the_gm(tables: Tables, sheet: type[Sheet]) -> dict[str, str]:
+    """Other headers for our new columns, where the GM has long had one of that name."""
+    new = [
+        column for column in sheet.columns if (sheet.title, column.name) in _COLUMNS_SINCE_FORMAT_2
+    ]
+    table = tables.glance(sheet) if new else None
+    return {c.name: apart(c.name) for c in new if table and table.exists and c in table.positions}
 
 
 def _undone(stories: dict[str, list[str]]) -> list[Undone]:

@@ -22,7 +22,7 @@ from gmtools.problems import Findings, Problem, quote
 from gmtools.workbook import headers, lost_columns
 from gmtools.workbook.headers import Remembered
 from gmtools.workbook.layout import Layout
-from gmtools.workbook.naming import Naming, spelling
+from gmtools.workbook.naming import Naming, apart, spelling
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.schema import Column, Role, Sheet
 from gmtools.workbook.sheets import TABLES
@@ -60,6 +60,12 @@ class Table:
         self._book, self._naming, self._labels = book, naming, naming.labels(sheet)
         self.sheet, self.findings, self._host, self._layout = sheet, findings, host, layout
         self._had = None if layout.is_new(sheet.needs) else book.remembered(sheet)
+        self._set_apart = {
+            n: t for n, t in (self._had.renamed if self._had else {}).items() if t == apart(n)
+        }
+        self._labels = {
+            c: apart(c.name) for c in sheet.columns if c.name in self._set_apart
+        } | dict(self._labels)
         self.lost: dict[Column[Any], int] = {}
         self.unknown_nations: list[tuple[Row, Column[Any], str, Problem]] = []
         self.columns = layout.columns(sheet)
@@ -118,7 +124,13 @@ class Table:
         if header and self._had:
             self._trace_lost_columns(grid, header, expected, self._had)
         self.readable = headers.check(
-            grid, self.title, expected, header, self.findings, self._labels, self.lost
+            grid,
+            self.title,
+            expected,
+            header,
+            self.findings,
+            self._labels,
+            self.lost if self._had else None,
         )
         if header is None or not self.readable:
             return
@@ -156,7 +168,7 @@ class Table:
         usual = headers.locate(self._grid, self.columns, self._labels) if self._grid else None
         had, here = self._had or Remembered([], []), sorted(self.positions, key=self.position)
         dormant = [name for name in had.columns if all(name != c.name for c in self.columns)]
-        renamed = {name: label for name, label in had.renamed.items() if name in dormant}
+        renamed = self._set_apart | {n: label for n, label in had.renamed.items() if n in dormant}
         for column, place in self.positions.items():
             if usual and place in texts and usual.positions.get(column) != place:
                 renamed[column.name] = texts[place]

@@ -65,6 +65,28 @@ def test_the_demos_secret_nuke_is_not_printed_when_its_column_is_renamed(tmp_pat
     }
 
 
+def test_the_gms_own_columns_stay_theirs_when_a_new_format_has_ours_of_the_same_names():
+    book = copy_of(frozen("combined", 1))
+    rows = book.sheets["Orders"]
+    first = max(rows[1]) + 1
+    for number, row in rows.items():
+        row |= dict(enumerate(["Priority", "Source"] if number == 1 else ["high", "a PM"], first))
+    for _ in range(2):
+        gmtools.add_orders(book, text="build 1 air wing", nation="Andes", add=True)
+        gmtools.resolve(book)
+    *old, new = table(book, "Orders")[:-1]
+    assert {(row["Priority"], row["Source"]) for row in old} == {("high", "a PM")}
+    assert (new["Priority"], new["Source"]) == ("", "") and new["Priority (gmtools)"]
+    assert table(book, "Orders")[-1]["Source (gmtools)"]
+
+
+def test_a_misspelt_header_stops_a_workbook_that_gmtools_has_never_seen():
+    book = begun(orders=[("Cuba", "pass")])
+    delete_row(book, "Settings", "Format Version")
+    rename_column(book, "Orders", "Secret", "Secrett")
+    assert 'If "Secrett" is it' in refusal(book)["Orders!D1"]
+
+
 @pytest.fixture
 def book():
     book = begun(

@@ -162,7 +162,7 @@ def a_figure_typed_over_a_result_is_never_applied_twice(played):
     if not written:
         return False
     number, column = played.dice.choice(written)
-    new[number][column] = new[number].get(column, 0) + 10
+    new[number][column] = round(new[number].get(column, 0) + 10, 2)
     typed = copy_of(book)
     gmtools.undo(book)
     assert (errata := gmtools.resolve(book).errata) == "", errata

@@ -23,8 +23,8 @@ class ForceRows:
             place, count = row.name(Forces.location, names.territories), row[Forces.count]
             hidden, new = min(count, row[Forces.hidden]), min(count, row[Forces.new])
             if unit and is_blank(row.saved(Forces.count)):
-                message = "this row has no Count, so it stands for nothing. Type 1 or more, or 0."
-                row.warn(Forces.count, message)
+                message = "this row has no Count. Type how many there are, or 0."
+                row.problem(Forces.count, message)
             if nation and unit:
                 stack = Stack(nation, unit, count, place or self._home(nation), hidden, new)
                 self._check_place(row, stack)
