@@ -69,3 +69,13 @@ def test_a_gms_commands_have_nothing_that_windows_powershell_refuses_or_garbles(
     for line in re.findall(r"(?m)^(?:gmtools|uv|cd) .+$", blocks):
         unquoted = re.sub(r'"[^"$`]*"|#.*', "", line)
         assert not set(unquoted) & set("&|<>$`(){};@\\"), line
+
+
+def test_the_api_pages_openpyxl_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"(?s)## An openpyxl.*?```python\n(.*?)```", read("docs/api.md"))[1], {})
+    assert capsys.readouterr().out.startswith("done\n")
+    for name, is_at_war in (("what-if.xlsx", True), ("demo.xlsx", False)):
+        rows = table(tmp_path / "trials" / name, "Diplomacy")
+        wars = [{row["Nation"], row["Other"]} for row in rows if row["Relation"] == "War"]
+        assert ({"Australasia", "Empire of Japan"} in wars) == is_at_war

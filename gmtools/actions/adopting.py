@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from gmtools.actions.books import PathLike
+from gmtools.actions.books import Book, OpenBook, PathLike
 from gmtools.actions.grafting import Graft
 from gmtools.actions.importing import examine
 from gmtools.cells import address
-from gmtools.hosts import files, outputs
+from gmtools.hosts import files
 from gmtools.hosts.xlsx import macros
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.model.catalogue import RatedUnit
@@ -31,7 +31,7 @@ from gmtools.workbook.sheets.world import Nations
 class Adoption:
     """`to_mend` is what stands between the adopted workbook and its first turn.
 
-    `saved` is None for a dry run, and where there was nothing to do.
+    `saved` is None for a dry run, for an openpyxl Workbook, and where there was nothing to do.
     """
 
     taken: tuple[Taken, ...]
@@ -46,7 +46,7 @@ class Adoption:
 
 
 def adopt(
-    book: PathLike,
+    book: Book,
     *,
     preset: str | None = None,
     output: PathLike | None = None,
@@ -57,22 +57,22 @@ def adopt(
 
     `mapping` corrects the guesses, such as `{"Nations": "Sheet1", "Nations.Capital": "none"}`.
     """
-    path, target = Path(book), Path(output or book)
-    wishes, data = read_wishes(mapping or {}), files.read_bytes(path)
+    wishes, opened = read_wishes(mapping or {}), OpenBook(book)
+    path, data, target = opened.path, opened.data, _target(opened, output, dry_run)
     original = XlsxBook(data)
-    _check_names(path, target)
-    if not dry_run:
-        files.check_writable(target)
-    planner = Planner(original, original.tab_names(), target.stem, preset)
-    buttons, notes = _needs_buttons(data, target)
+    planner = Planner(original, original.tab_names(), target.stem if target else "", preset)
+    buttons, notes = _needs_buttons(data, target) if target else (False, [])
     if planner.is_game and preset:
         notes.append(Problem("", "This is a game already, so its own Settings stand."))
     graft = _best_graft(data, planner, wishes, buttons, notes)
     graft.finish()
     to_mend, advice = examine(graft.host)
     notes += _unread_units(graft)
-    changed, in_place = graft.host.data != data, target.resolve() == path.resolve()
-    saved = None if dry_run or (in_place and not changed) else target
+    changed, is_copy = (
+        graft.host.data != data,
+        target and path and target.resolve() != path.resolve(),
+    )
+    saves = not dry_run and (changed or is_copy)
     taken = (found.taken(graft.plan.content.layout()) for found in graft.plan.matches.values())
     return Adoption(
         taken=tuple(table for table in taken if table.columns),
@@ -82,8 +82,8 @@ def adopt(
         changed=changed,
         warnings=tuple(dict.fromkeys((*notes, *planner.hints(graft.plan), *graft.notes, *advice))),
         to_mend=to_mend,
-        saved=saved,
-        backup=saved and outputs.write_workbook(saved, graft.host.data, "adopting", path, data),
+        saved=target if saves else None,
+        backup=opened.save(graft.host.data, "adopting", target) if saves else None,
     )
 
 
@@ -112,10 +112,19 @@ def _unread_units(graft: Graft) -> list[Problem]:
     ]
 
 
-def _check_names(path: Path, target: Path) -> None:
+def _target(opened: OpenBook, output: PathLike | None, dry_run: bool) -> Path | None:
+    """The file to write, which may be an .xlsm where the book is an .xlsx. A Workbook has none."""
+    if opened.is_live:
+        raise InputError("A workbook that is open in a program cannot be adopted. Give its path.")
+    if opened.path is None:
+        return None if dry_run else opened.target(output)
+    path, target = opened.path, Path(output or opened.path)
     files.check_name(target)
     if (path.suffix.casefold(), target.suffix.casefold()) == (".xlsm", ".xlsx"):
         raise InputError("An .xlsx cannot keep the workbook's macros. End the output in .xlsm.")
+    if not dry_run:
+        files.check_writable(target)
+    return target
 
 
 def _needs_buttons(data: bytes, target: Path) -> tuple[bool, list[Problem]]:

@@ -34,11 +34,11 @@ class MappedBook:
         typed = files.typed_path(self.loaded.settings[MAP_IMAGE])
         if not typed:
             return None
-        if self.file is None and not Path(typed).is_absolute():
+        if self.opened.folder is None and not Path(typed).is_absolute():
             raise self.complaint(
                 "the workbook has no folder on this computer. Give the picture's full path."
             )
-        return (self.file.parent if self.file else Path()) / typed
+        return (self.opened.folder or Path()) / typed
 
     def complaint(self, message: str) -> InputError:
         return InputError([Problem(self._where, message)])

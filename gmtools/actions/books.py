@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, Union
 
 from gmtools.cells import Copyable, Edit, Host
 from gmtools.hosts import files, outputs
@@ -11,15 +12,22 @@ from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.problems import InputError, Problem
 from gmtools.workbook.making.models import model_for
 
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+
+    from gmtools.hosts.openpyxl.book import OpenpyxlBook
+
 PathLike = str | os.PathLike[str]
-Book = PathLike | Host
-"""A file, or a workbook that is open in a program."""
+Book: TypeAlias = Union[PathLike, Host, "Workbook"]
+"""A file, a workbook that is open in a program, or a script's openpyxl Workbook."""
 
 
 def as_it_stands(book: Book) -> Book:
     """The workbook in Excel, with its unsaved changes, if Excel has that file open."""
-    lock = None if isinstance(book, Host) else files.lock_on(Path(book))
-    if isinstance(book, Host) or lock is None or lock[0] != "Excel":
+    if not isinstance(book, str | os.PathLike):
+        return book
+    lock = files.lock_on(Path(book))
+    if lock is None or lock[0] != "Excel":
         return book
     from gmtools.hosts.excel.attaching import open_in_excel  # xlwings is slow to import.
 
@@ -27,7 +35,11 @@ def as_it_stands(book: Book) -> Book:
 
 
 class OpenBook:
-    """A file that is `to_change` in place is reached through Excel, if Excel has it open."""
+    """A file that is `to_change` in place is reached through Excel, if Excel has it open.
+
+    A book that `is_live` is open in a program, and changes as soon as its host is edited. The host
+    of any other is a copy of `data`, and the file or Workbook changes only on `commit` or `save`.
+    """
 
     def __init__(self, book: Book, to_change: bool = False) -> None:
         if to_change and not isinstance(book, Host):
@@ -35,14 +47,33 @@ class OpenBook:
             if isinstance(book, Host):
                 message = "The workbook was changed in Excel. Save it there."
                 book.warnings.append(Problem("", message))
-        self.path = None if isinstance(book, Host) else Path(book)
-        self._data = files.read_bytes(self.path) if self.path else b""
-        self.host: Host = book if isinstance(book, Host) else XlsxBook(self._data, model_for)
+        self.is_live = isinstance(book, Host)
+        self.path: Path | None = None
+        self._in_memory: OpenpyxlBook | None = None
+        self.host: Host
+        if isinstance(book, Host):
+            self.host, self.data = book, b""
+        elif isinstance(book, str | os.PathLike):
+            self.path = Path(book)
+            self.data = files.read_bytes(self.path)
+            self.host = XlsxBook(self.data, model_for)
+        else:
+            from gmtools.hosts.openpyxl import book as in_memory  # openpyxl is slow to import.
+
+            self.host = self._in_memory = in_memory.OpenpyxlBook(book, model_for)
+            self.data = self._in_memory.data
 
     @property
     def file(self) -> Path | None:
         """Where the workbook is on this computer, whether or not a program has it open."""
         return self.path or self.host.saved_file()
+
+    @property
+    def folder(self) -> Path | None:
+        """Where the files that Settings names are. For a Workbook it is the current folder."""
+        if self._in_memory:
+            return Path()
+        return file.parent if (file := self.file) else None
 
     def warnings(self) -> list[Problem]:
         found = list(dict.fromkeys(self.host.warnings))
@@ -54,6 +85,13 @@ class OpenBook:
 
     def target(self, output: PathLike | None) -> Path | None:
         """The file that a save would write, once it is known that it can."""
+        if self._in_memory:
+            if output:
+                raise InputError(
+                    "gmtools changes a Workbook in place, and never saves it. Leave out the output,"
+                    " or give the workbook's path in place of the Workbook."
+                )
+            self._in_memory.check_writable()
         if output and self.path is None:
             raise InputError("A workbook that is open in a program is only changed in place.")
         if self.path is None:
@@ -74,12 +112,21 @@ class OpenBook:
     ) -> Path | None:
         """Apply the edits and save, and give the backup of whatever file was replaced."""
         target = self.target(output)
-        if not isinstance(self.host, XlsxBook) or target is None or self.path is None:
+        if self.is_live or not isinstance(self.host, XlsxBook):
             return self._commit_live(edits, occasion)
         self.host.apply(edits)
-        backup = outputs.write_workbook(target, self.host.data, occasion, self.path, self._data)
+        return self.save(self.host.data, occasion, target)
+
+    def save(self, data: bytes, occasion: str, target: Path | None) -> Path | None:
+        """Put an edited copy of the book's `data` into the file `target`, or into the Workbook."""
+        if self._in_memory:
+            self._in_memory.write_back(self.data, data)
+            self.data = data
+            return None
+        assert self.path and target
+        backup = outputs.write_workbook(target, data, occasion, self.path, self.data)
         if target.resolve() == self.path.resolve():
-            self._data = self.host.data
+            self.data = data
         return backup
 
     def _commit_live(self, edits: Sequence[Edit], occasion: str) -> Path | None:

@@ -121,7 +121,9 @@ class Newsroom:
     def _compiled(self, kind: str, markup: Markup) -> Template:
         if (kind, markup.format) not in self._templates:
             own = (
-                Path(self._template) if self._template else named_in(self.settings, kind, self.file)
+                Path(self._template)
+                if self._template
+                else named_in(self.settings, kind, self.opened.folder)
             )
             path = own or built_in(kind)
             self._templates[kind, markup.format] = compiled(read_template(path), path.name, markup)

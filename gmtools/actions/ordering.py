@@ -142,7 +142,7 @@ def _receive(
     )
     if dry_run or not edits:
         return received
-    if opened.path:  # A file is not changed until it is saved, so Start can be worked out first.
+    if not opened.is_live:  # Nothing changes until the commit, so Start can be worked out first.
         opened.host.apply(edits)
         after = GameBook(opened.host, with_orders=False)
         edits = panels.show_desk(after.tables, after.game, after.next_stage, turn)

@@ -38,7 +38,7 @@ def preview(book: Book, *, until: str | None = None, sheet: bool | None = None) 
     )
     summary = f"A preview of turn {turn}, with {english.some(len(loaded.orders.orders), 'order')}."
     warnings = (*opened.warnings(), *trial.questions, *trial.notes)
-    if sheet or (sheet is None and opened.path is None):
+    if sheet or (sheet is None and opened.is_live):
         opened.commit(show(opened.host, turn, lines), "a preview")
         summary += " It is on the Preview sheet."
     return Previewed(turn, f"{summary} The game has not changed.", lines, warnings)

@@ -15,7 +15,7 @@ from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.state.news import read_news_since
 
 
-def proofread(book: GameBook, file: Path | None) -> list[Problem]:
+def proofread(book: GameBook, folder: Path | None) -> list[Problem]:
     """The settings of the update, the GM's templates, and the News from the last turn on."""
     tables = GameTables(book.host)
     settings = tables.settings
@@ -29,7 +29,7 @@ def proofread(book: GameBook, file: Path | None) -> list[Problem]:
         problems += error.problems
     for kind in SETTINGS:
         try:
-            if path := named_in(settings, kind, file):
+            if path := named_in(settings, kind, folder):
                 Template(read_template(path), path.name, FORMATS[Format.TEXT])
         except InputError as error:
             problems += error.problems

@@ -69,6 +69,8 @@ def publish(
 
 
 def _beside(room: Newsroom) -> Path:
+    if room.file is None and not room.opened.is_live:
+        raise InputError("An openpyxl Workbook has no folder to publish beside. Give an output.")
     if room.file is None:
         raise InputError(
             "The workbook has no folder on this computer to publish in. Save it to one first."

@@ -70,7 +70,7 @@ def check(book: Book) -> Checked:
     opened = OpenBook(book)
     loaded = GameBook(opened.host)
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
-    faults = proofread(loaded, opened.file)
+    faults = proofread(loaded, opened.folder)
     trial = try_turn(loaded, Stage.EXPANSION, opened.file)
     if faults := [*opened.host.obstacles(trial.edits), *faults]:
         raise InputError(faults)
@@ -106,7 +106,7 @@ def resolve(
     summary = _summary(trial.book, turn, trial.stages[-1])
     haste = _haste(opened, turn, loaded) if first is Stage.ECONOMY else []
     # A file's cells must not depend on the clock, and its GM has a terminal to read.
-    notes = trial.questions + trial.notes + ([] if opened.path else haste)
+    notes = trial.questions + trial.notes + (haste if opened.is_live else [])
     posting = " What has changed is on the Errata sheet, to post." if trial.errata else ""
     edits = trial.edits + (panels.show_report(opened.host, summary + posting, notes) or [])
     warnings = tuple(dict.fromkeys((*opened.warnings(), *notes, *haste)))

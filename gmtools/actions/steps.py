@@ -26,7 +26,7 @@ class Steps:
 
     def take(self, edits: Sequence[Edit], occasion: str) -> None:
         self._occasion = self._occasion or occasion
-        if self.opened.path or self.is_written:
+        if not self.opened.is_live or self.is_written:
             self.host.apply(edits)
         else:
             self._backup, self.is_written = self.opened.commit(edits, occasion), True
@@ -37,7 +37,7 @@ class Steps:
         with suppress(InputError):  # The GM may well be undoing because something is wrong.
             edits = GameBook(self.host, with_orders=False).desk()
         edits += panels.show_report(self.host, summary, notes) or []
-        if self.opened.path:
+        if not self.opened.is_live:
             return self.opened.commit(edits, self._occasion)
         with suppress(InputError):  # The game has changed, even if Start cannot say so.
             self.host.apply(edits)

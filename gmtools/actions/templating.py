@@ -30,13 +30,13 @@ def copy_template(kind: str = "update", output: PathLike | None = None) -> Path:
     return path
 
 
-def named_in(settings: SettingValues, kind: str, workbook: Path | None) -> Path | None:
+def named_in(settings: SettingValues, kind: str, folder: Path | None) -> Path | None:
     """The template that Settings names, if any."""
     typed = files.typed_path(settings[SETTINGS[kind]]) if kind in SETTINGS else ""
     if not typed:
         return None
-    path = (workbook.parent if workbook else Path()) / typed
-    if workbook is None and not path.is_absolute():
+    path = (folder or Path()) / typed
+    if folder is None and not path.is_absolute():
         message = "the workbook has no folder on this computer. Give the template's full path."
     elif not os.path.isfile(path):  # noqa: PTH113  # Path's own fails on a name that is too long.
         message = (

@@ -19,6 +19,8 @@ from gmtools.hosts.xlsx.window import Window, cells_of
 _XLSXWRITER = "124519"
 _SEALS = 100_000
 """Fewer than any Excel's own calcId, so that each takes the file for an older one's."""
+SNAPSHOT = str(_SEALS + 1)
+"""The calcId of our copy of an openpyxl Workbook, which never becomes a file."""
 
 
 class Trust(Enum):
@@ -27,6 +29,7 @@ class Trust(Enum):
     CHECK = "Calc saved them, which keeps a value that it finds in a file, right or wrong"
     MANUAL = "calculation is set to manual"
     NONE = "a program wrote them that is not known to calculate"
+    NEVER = "the workbook is openpyxl's, which drops them as it loads a file"
     OUTDATED = "cells were changed under them, by something that left the values in place"
 
 
@@ -39,7 +42,8 @@ def trust_in(book: Structure) -> Trust:
         return Trust.MANUAL
     if calc.get("fullCalcOnLoad") in xml.TRUE:
         sealed = {_seal(book, trust): trust for trust in (Trust.FULL, Trust.CHECK)}
-        return ({_XLSXWRITER: Trust.NONE} | sealed).get(calc.get("calcId", ""), Trust.OUTDATED)
+        marks = {_XLSXWRITER: Trust.NONE, SNAPSHOT: Trust.NEVER}
+        return (marks | sealed).get(calc.get("calcId", ""), Trust.OUTDATED)
     if "calcId" in calc:
         return Trust.FULL if calc.get("calcCompleted", "1") in xml.TRUE else Trust.NONE
     is_calcs = book.root.find(f"{xml.tag('fileVersion')}[@appName='Calc']") is not None

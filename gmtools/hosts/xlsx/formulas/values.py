@@ -121,10 +121,15 @@ class Formulas:
             step = "set calculation to automatic, "
         elif any(formula.has_value for formula in self._stale - self._by_the_clock):
             step = "recalculate it (in Calc, Data > Calculate > Recalculate Hard), "
+        advice = f"Open the workbook in Excel or Calc, {step}save it, and try again."
+        if self._trust is Trust.NEVER:
+            advice = (
+                "An openpyxl Workbook keeps no saved values. Put a plain value here, or save the"
+                " file in Excel or Calc and give gmtools its path."
+            )
         message = (
             "this formula has no up-to-date saved value, and gmtools cannot be sure of working it"
-            f" out.{self._failure} Open the workbook in Excel or Calc, {step}save it, and try"
-            " again."
+            f" out.{self._failure} {advice}"
         )
         beside = (c for c in self._catalogue.formulas if c._replace(row=cell.row) == cell)
         cells = sorted({cell, *(c for c in beside if self.value(c) is NOT_KNOWN)})
