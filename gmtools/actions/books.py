@@ -69,6 +69,14 @@ class OpenBook:
         return self.path or self.host.saved_file()
 
     @property
+    def origin(self) -> Path | None:
+        """The file whose name tells a renamed game from a copy, which needs dice of its own.
+
+        A Workbook may be saved as any file, so it gets a path with no name, and counts as a copy.
+        """
+        return Path() if self._in_memory else self.file
+
+    @property
     def folder(self) -> Path | None:
         """Where the files that Settings names are. For a Workbook it is the current folder."""
         if self._in_memory:

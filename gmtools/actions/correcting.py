@@ -85,7 +85,7 @@ def _play_forward(steps: Steps) -> _Played:
         until = max((u.stages[-1] for u in undone if u.turn == turn), key=lambda s: s.number)
         title = None if played.posts else errata.heading(turn, undone[0].turn)
         try:
-            trial = try_turn(GameBook(steps.host), until, steps.opened.file, title)
+            trial = try_turn(GameBook(steps.host), until, steps.opened.origin, title)
             steps.take(trial.edits, f"correcting turn {turn}")
         except InputError as error:
             if not played.turns and not steps.is_written:

@@ -22,7 +22,7 @@ def commitment(book: Book) -> str:
     tables = GameTables(opened.host)
     losses.check_turn(tables)
     tables.findings.stop_on_problems()
-    turn, secret = tables.settings[TURN], dice_secrets(tables, opened.file).now
+    turn, secret = tables.settings[TURN], dice_secrets(tables, opened.origin).now
     lines = str(Commitment(turn, commitment_to(turn_key(secret, turn)))), fresh_commitment(tables)
     return "\n".join(filter(None, lines))
 

@@ -29,7 +29,7 @@ def preview(book: Book, *, until: str | None = None, sheet: bool | None = None) 
     """
     opened = OpenBook(book, to_change=bool(sheet))
     loaded = GameBook(opened.host)
-    turn, trial = loaded.game.turn, try_turn(loaded, last_stage(loaded, until), opened.file)
+    turn, trial = loaded.game.turn, try_turn(loaded, last_stage(loaded, until), opened.origin)
     opened.stop_on_obstacles(trial.edits)
     lines = (
         *order_lines(trial.book.orders, trial.book.memo.outcomes),

@@ -71,7 +71,7 @@ def check(book: Book) -> Checked:
     loaded = GameBook(opened.host)
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
     faults = proofread(loaded, opened.folder)
-    trial = try_turn(loaded, Stage.EXPANSION, opened.file)
+    trial = try_turn(loaded, Stage.EXPANSION, opened.origin)
     if faults := [*opened.host.obstacles(trial.edits), *faults]:
         raise InputError(faults)
     warnings = (*opened.warnings(), *trial.cautions, *_haste(opened, turn, loaded))
@@ -102,7 +102,7 @@ def resolve(
         )
         raise EmptyTurn([Problem(loaded.tables[Orders].title, message)], lack)
 
-    trial = try_turn(loaded, last, opened.file)
+    trial = try_turn(loaded, last, opened.origin)
     summary = _summary(trial.book, turn, trial.stages[-1])
     haste = _haste(opened, turn, loaded) if first is Stage.ECONOMY else []
     # A file's cells must not depend on the clock, and its GM has a terminal to read.

@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import secrets
+import shutil
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -20,8 +21,10 @@ from openpyxl.worksheet.table import Table, TableColumn, TableFormula
 
 import gmtools
 from gmtools.actions.starting import create
+from gmtools.cells import SetCell
 from gmtools.hosts import libreoffice as programs
 from gmtools.hosts.openpyxl import mirroring
+from gmtools.hosts.xlsx.book import XlsxBook
 from tests.hosts.formulas.books import marked_as_excels
 from tests.reports.map.games import own_game, own_picture
 from tests.support import strict
@@ -89,18 +92,31 @@ def test_a_past_turn_is_corrected_whole_or_not_at_all(workbook, game_xlsx):
     books = workbook, game_xlsx
     for _ in range(2):
         both(gmtools.resolve, *books, allow_empty=True)
+        shutil.rmtree(game_xlsx.with_name("gmtools-backups"))  # Or the next turn comes too soon.
     order = cell(workbook["Orders"], "Order", 2)
     order.value = "build 2 armies"
     turn = cell(workbook["Orders"], "Turn", 2)
     was, turn.value = turn.value, "soon"
     assert where(turn) in refusal(gmtools.correct, workbook, turn=5)
     turn.value = was
-    workbook.save(game_xlsx)
+    file = XlsxBook(game_xlsx.read_bytes())
+    file.apply([SetCell("Orders", order.row, order.column, order.value)])
+    game_xlsx.write_bytes(file.data)
     correction = both(gmtools.correct, *books)
     assert correction.turns == (5, 6) and correction.errata
     assert "2 armies" in cell(workbook["Orders"], "Read As", 2).value
     both(gmtools.undo, *books, turn=5)
     assert_alike(*books)
+
+
+def test_a_workbook_with_a_new_name_does_not_roll_the_old_games_dice(workbook):
+    name, secret = (cell(workbook["Settings"], "Value", row) for row in ("Game", "Dice Secret"))
+    gmtools.resolve(workbook)
+    name.value = "Another Game"
+    problems = refusal(gmtools.resolve, workbook, allow_empty=True)
+    assert "give its dice away" in problems[where(secret)]
+    secret.value = "a new long phrase for the other game"
+    assert gmtools.resolve(workbook, allow_empty=True).turn == 6
 
 
 def test_no_file_is_written_and_the_scripts_own_save_is_a_game(workbook, game_xlsx, tmp_path):
