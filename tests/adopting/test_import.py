@@ -95,6 +95,15 @@ def test_a_bad_file_gets_advice(tmp_path, text, advice):
         imported(tmp_path, text)
 
 
+@pytest.mark.parametrize("figures", [("2", "n/a"), ("1.23E+03", "3.00E+02"), ("about 2", "3")])
+def test_figures_that_cannot_be_read_stop_the_import_and_are_not_set_aside(tmp_path, figures):
+    text = "Territory,Garrison\nPeru,{}\nEcuador,{}\n".format(*figures)
+    with pytest.raises(gmtools.InputError, match=r"line [23]: Garrison: "):
+        imported(tmp_path, text)
+    book, _ = imported(tmp_path, text, mapping={"Garrison": "none"})
+    assert {row["Garrison"] for row in table(book, "Territories")} == {""}
+
+
 def test_a_column_that_only_shares_our_name_is_kept_as_their_own(tmp_path):
     book, _ = imported(tmp_path, "Realm,Capital,Class\nAndes,Lima,A\n", mapping={"Nation": "Realm"})
     andes = table(book, "Nations")[0]

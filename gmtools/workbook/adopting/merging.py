@@ -8,7 +8,7 @@ from gmtools.names import NameIndex, fold
 from gmtools.problems import Findings, Problem, Unreadable
 from gmtools.workbook.adopting import implied, usual
 from gmtools.workbook.adopting.matching import Match
-from gmtools.workbook.kinds import PROSE, Kind, Typed, fit
+from gmtools.workbook.kinds import NUMERIC, PROSE, Kind, Typed, fit
 from gmtools.workbook.naming import spelling
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column, Lookup, Role, Values
@@ -53,6 +53,8 @@ def misfits(tables: Tables, found: Match) -> list[Column[Any]]:
 
     def fits(column: Column[Any]) -> bool:
         texts = found.values(column).values()
+        if isinstance(column.kind, NUMERIC):  # A figure that cannot be read stops the import.
+            return 2 * sum(bool(re.search(r"\d", text)) for text in texts) >= len(texts)
         slips = len(texts) // 2 if usual.is_usual(found.sheet, column) else 0
         return sum(not reads(column, text) for text in texts) <= slips
 
