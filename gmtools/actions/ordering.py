@@ -17,6 +17,7 @@ from gmtools.workbook import panels
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.inbox import InboxRows
 from gmtools.workbook.intake import Entered, Intake
+from gmtools.workbook.order_sheet.secret_moves import given_away
 from gmtools.workbook.senders import Sent, senders
 from gmtools.workbook.sheets.inbox import Inbox
 from gmtools.workbook.sheets.world import Orders
@@ -126,19 +127,20 @@ def _receive(
     intake.enter(pastes)
     book.findings.stop_on_problems()
     edits, replaced = book.tables.edits(), set(intake.replaced)
+    heard = intake.heard_from()
+    missing, unspent = _missing(book, heard), _rehearse(book, intake)
     rows = tuple(row for row in intake.entered if row.row not in replaced)
     questions = (
         *(Problem(row.cell, row.question) for row in rows if row.question),
         *intake.reopened,
     )
-    heard = intake.heard_from()
     received = Received(
         idle or _summary(turn, rows, len(replaced), bool(questions)),
         rows,
         questions,
         (*opened.warnings(), *book.findings.warnings, *intake.warnings),
-        _missing(book, heard),
-        {nation: ip for nation, ip in _unspent(book, intake).items() if nation in heard},
+        missing,
+        {nation: ip for nation, ip in unspent.items() if nation in heard},
     )
     if dry_run or not edits:
         return received
@@ -175,11 +177,16 @@ def _missing(book: GameBook, heard: set[str]) -> tuple[str, ...]:
     )
 
 
-def _unspent(book: GameBook, intake: Intake) -> dict[str, int]:
-    """Found by playing the economy stage, which is then thrown away."""
+def _rehearse(book: GameBook, intake: Intake) -> dict[str, int]:
+    """Play as much of the turn as it takes to ask about secret moves, and give the unspent IP.
+
+    What is played is then thrown away.
+    """
     if book.next_stage is not Stage.ECONOMY:
         return {}
-    book.orders.orders = list(intake.clear_orders())
-    events = (event for record in play(book, Stage.ECONOMY) for event in record.events)
-    lost = (event for event in events if isinstance(event, Entry) and event.flow is Flow.LOST)
+    orders = book.orders.orders = list(intake.clear_orders())
+    moves = any(order.secret and order.command.stage is Stage.BATTLES for order in orders)
+    records = play(book, Stage.BATTLES if moves else Stage.ECONOMY)
+    intake.question_secret_moves(given_away(book.tables, orders, book.memo.outcomes))
+    lost = (e for e in records[0].events if isinstance(e, Entry) and e.flow is Flow.LOST)
     return {entry.nation: int(entry.amount) for entry in lost}

@@ -133,6 +133,7 @@ class Awaited(StrEnum):
     MISSILE_WAIT = "Missile tier wait"
     NUCLEAR_WAIT = "Nuclear tier wait"
     SABOTAGED = "Sabotaged quality"
+    KEPT_SECRET = "Kept secret"
 
 
 class Progress(StrEnum):

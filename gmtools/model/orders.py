@@ -114,3 +114,5 @@ class Outcome:
     result: str
     for_the_leader: bool = False
     """Whether a bloc's leader that forced the order may read `result`."""
+    moves_known_ships: bool = False
+    """TN-10: whether it is secret, and yet a public list of fleets would show what it did."""

@@ -12,6 +12,7 @@ from gmtools.names import closest, squeeze
 from gmtools.problems import Unreadable, quote
 
 FORCES, TREASURY = "Forces", "Treasury"
+_WITH_FLEETS = frozenset(map(squeeze, (FLEETS, SHIPS, FORCES)))
 _ON_THE_MAP = ("Territory", "Territories", "Class")
 
 
@@ -29,8 +30,7 @@ class Privacy:
     def of(cls, typed: Iterable[str], headings: Iterable[str], show_treasury: bool) -> "Privacy":
         """Raises Unreadable for a word that is no stat, since a slip would publish a secret."""
         kinds = list(headings)
-        words = (word for text in typed for word in re.split(r"(?i) and |&|/", text))
-        stats = {_stat(word.strip(), kinds) for word in words if word.strip()}
+        stats = {_stat(word, kinds) for word in _words(typed)}
         forces = frozenset(kinds) if FORCES in stats else frozenset(kinds) & stats
         at_sea = FLEETS in stats or SHIPS in forces
         treasury = TREASURY in stats or INCOME in stats or not show_treasury
@@ -63,6 +63,20 @@ class Privacy:
         return self.hides(news.reveals) or (news.topic is Topic.FLEETS and self.fleets)
 
 
+def hides_fleets(typed: Iterable[str]) -> bool:
+    """Whether these Private Stats keep the fleets out of all that is public."""
+    return any(not _spellings(word).isdisjoint(_WITH_FLEETS) for word in _words(typed))
+
+
+def _words(typed: Iterable[str]) -> list[str]:
+    words = (word.strip() for text in typed for word in re.split(r"(?i) and |&|/", text))
+    return list(filter(None, words))
+
+
+def _spellings(word: str) -> set[str]:
+    return {squeeze(word), squeeze(english.plural(word))}
+
+
 def _is_a_plan(news: News) -> bool:
     """TN-06: release 0.1 stored refused and skipped orders as public, also in unfinished turns."""
     is_skipped = news.topic is Topic.RULING and news.story.startswith('The GM rules "skip')
@@ -71,9 +85,8 @@ def _is_a_plan(news: News) -> bool:
 
 def _stat(word: str, kinds: list[str]) -> str:
     choices = [INCOME, SATISFACTION, FLEETS, FORCES, *kinds]
-    spellings = {squeeze(word), squeeze(english.plural(word))}
     for stat in (*choices, TREASURY, "none"):
-        if squeeze(stat) in spellings:
+        if squeeze(stat) in _spellings(word):
             return stat
     if squeeze(word) in map(squeeze, _ON_THE_MAP):
         raise Unreadable(f"{quote(word)} cannot be private, since the map shows it. Take it out.")

@@ -65,8 +65,13 @@ class Turn:
         """The orders of these kinds that nothing has yet been done about."""
         return [order for order in self.all_orders(*kinds) if order.key not in self.memo.outcomes]
 
-    def settle(self, order: Order[Command], status: Status | None, result: str) -> None:
-        self.memo.outcomes[order.key] = Outcome(status, english.sentence(result))
+    def settle(
+        self, order: Order[Command], status: Status | None, result: str, known_ships: bool = False
+    ) -> None:
+        """`known_ships` says that it has moved ships that the public knows of."""
+        self.memo.outcomes[order.key] = Outcome(
+            status, english.sentence(result), moves_known_ships=known_ships and order.secret
+        )
 
     def refuse(self, order: Order[Command], refusal: Refused) -> None:
         """TN-06: only the nation that gave the order is told, since it may be a plan."""

@@ -16,9 +16,13 @@ from gmtools.orders.posts.reposts import TYPED, Comparison
 from gmtools.orders.rulings import read_ruling
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.order_sheet import secret_moves
 from gmtools.workbook.order_sheet.entering import Entered as Entered
 from gmtools.workbook.order_sheet.entering import Message, RowWriter
 from gmtools.workbook.order_sheet.standing import UNKNOWN_MESSAGE, Standing, Standings
+
+_A_ROW = 100
+"""The room for one row's orders, in the numbers that tell them apart."""
 
 
 class Intake:
@@ -165,7 +169,17 @@ class Intake:
         for n, command in enumerate(entry.commands if entry else ()):
             member = entry.member if entry else ""
             forced_by = nation if member else ""
-            yield Order(member or nation, command, False, ruling, row.number * 100 + n, forced_by)
+            secret, repeat = row.secret or bool(entry and entry.secret), row.number * _A_ROW + n
+            yield Order(member or nation, command, secret, ruling, repeat, forced_by)
+
+    def question_secret_moves(self, given_away: Sequence[Order[Command]]) -> None:
+        """These are some of `clear_orders`."""
+        rows = {row.number: row for nation in self._sheet.nations.values() for row in nation.rows}
+        for number, order in {order.repeat // _A_ROW: order for order in given_away}.items():
+            entry = self._sheet.entry(rows[number].text)
+            self._writer.ask(
+                rows[number], *secret_moves.question(order, bool(entry and entry.secret))
+            )
 
 
 def _rows_for(items: Sequence[Item]) -> dict[Standing, Item]:

@@ -216,6 +216,8 @@ class Flag(Kind[bool]):
 class Choice(Kind[E]):
     blank: E
     aliases: Mapping[str, E] = field(default_factory=dict)
+    unlisted: tuple[E, ...] = ()
+    """Read and written, but left out of the dropdown, which holds only 255 characters."""
 
     def read(self, value: Typed) -> E:
         text = as_text(value)
@@ -230,7 +232,7 @@ class Choice(Kind[E]):
         return value.value
 
     def choices(self) -> Sequence[str]:
-        return [member.value for member in type(self.blank)]
+        return [member.value for member in type(self.blank) if member not in self.unlisted]
 
 
 TEXT, PROSE, NAMES, FLAG = Text(), Prose(), Names(), Flag()

@@ -229,11 +229,3 @@ def test_a_war_is_told_before_an_ally_joins_it():
     events = [News(rule="", topic=Topic.DIPLOMACY, nation=s[0], story=s) for s in stories[::-1]]
     given = variables(Edition(view_of(events), Format.TEXT, True, None), ["summary", "headlines"])
     assert given["summary"]["diplomacy"] == given["headlines"] == stories
-
-
-def test_a_player_is_told_that_a_secret_move_hides_no_known_ship():
-    fleets = [{"Fleet": "Red", "Nation": "Andes", "Zone": "Cape Horn", "Ships": "Frigate"}]
-    order = {"Nation": "Andes", "Order": "move Red to South Pacific", "Secret": "yes"}
-    book = turn_of([order], {"Fleets": fleets})
-    assert "still show in a public list" in gmtools.export(book, nation="Andes")
-    assert "sails" not in gmtools.export(book)

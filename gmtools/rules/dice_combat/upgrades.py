@@ -4,7 +4,7 @@ from gmtools.model.commands.industry import Adopt
 from gmtools.model.events import EVERYONE, Topic
 from gmtools.model.game import Awaited, Pending, Progress
 from gmtools.model.orders import Order, Status
-from gmtools.rules import accounts
+from gmtools.rules import accounts, secret_advances
 from gmtools.rules.state import Refused, Turn, forbid
 
 
@@ -47,7 +47,12 @@ def deliver(turn: Turn) -> None:
             kept = (name for name in nation.upgrades if not old or name != old.name)
             nation.upgrades = (*kept, new.name)
             keep_afloat(turn, nation.name)
-            instead = f", in place of {old.name}" if old else ""
+            is_told = old and (
+                pending.secret or not secret_advances.hidden(game, nation.name, old.name)
+            )
+            instead = f", in place of {old.name}" if old and is_told else ""
+            secret_advances.record(game, nation.name, old.name if old else "", 0)
+            secret_advances.record(game, nation.name, new.name, int(pending.secret))
             story = f"{nation.name} brings in {new.name}{instead}"
             audience = (nation.name,) if pending.secret else EVERYONE
             turn.tell(Topic.INDUSTRY, "CW-16", story, nation.name, audience)

@@ -62,7 +62,7 @@ def _change(turn: Turn, grant: c.Grant, lot: Lot, terms: Terms) -> Lot:
         case c.GrantForces():
             return grants.forces(turn.game, grant, lot, terms)
     assert isinstance(grant, c.GrantUpgrade)
-    return grants.upgrade(turn, grant, terms)
+    return grants.upgrade(turn, grant, lot, terms)
 
 
 def _story(grant: c.Grant, what: str) -> str:

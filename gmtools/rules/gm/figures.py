@@ -10,7 +10,7 @@ from gmtools.model.game import Game, Nation, Territory
 from gmtools.model.money import Money
 from gmtools.model.records import Mood
 from gmtools.model.systems import System
-from gmtools.rules import accounts
+from gmtools.rules import accounts, secret_advances
 from gmtools.rules.gm.lots import Lot, Terms
 from gmtools.rules.society import satisfaction
 from gmtools.rules.state import Refused, Turn
@@ -56,6 +56,17 @@ def figure(turn: Turn, grant: c.GrantFigure, lot: Lot, terms: Terms) -> Lot:
     level = getattr(holder, attribute)
     lot = _within(grant, lot, terms, level, lowest if grant.taking else highest)
     setattr(holder, attribute, level + (-lot.count if grant.taking else lot.count))
+    is_a_tier = grant.figure in (Figure.MISSILE_TIER, Figure.NUCLEAR_TIER)
+    return _keep_secret_tiers(game, grant, lot, terms, level) if is_a_tier else lot
+
+
+def _keep_secret_tiers(game: Game, grant: c.GrantFigure, lot: Lot, terms: Terms, tier: int) -> Lot:
+    """`tier` is the nation's before the change."""
+    hidden = min(tier, secret_advances.hidden(game, grant.nation, grant.figure.value))
+    if grant.taking:
+        lot = replace(lot, hidden=terms.share(lot.count, tier - hidden, hidden).hidden)
+    hidden += int(-lot.hidden if grant.taking else lot.hidden)
+    secret_advances.record(game, grant.nation, grant.figure.value, hidden)
     return lot
 
 
@@ -65,7 +76,7 @@ def _within(grant: c.GrantFigure, lot: Lot, terms: Terms, level: Money, limit: i
         return lot
     way = "below" if grant.taking else "above"
     reason = f"The {grant.figure} of {grant.nation} is {level:,}, and cannot go {way} {limit:,}"
-    return Lot(room, shortfall=terms.fall_short(room, reason))
+    return Lot(room, min(room, lot.hidden), shortfall=terms.fall_short(room, reason))
 
 
 def _satisfaction(turn: Turn, grant: c.GrantFigure, lot: Lot, terms: Terms) -> Lot:

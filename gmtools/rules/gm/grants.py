@@ -11,6 +11,7 @@ from gmtools.model.fleets import Fleet, Ship
 from gmtools.model.game import Game
 from gmtools.model.stats import INCOME, POSITIONS, SATISFACTION
 from gmtools.model.units import Arm
+from gmtools.rules import secret_advances
 from gmtools.rules.dice_combat import upgrades
 from gmtools.rules.dice_combat.sea import shipyards
 from gmtools.rules.gm.lots import Lot, Terms
@@ -159,16 +160,23 @@ def _check_holds(game: Game, grant: c.GrantForces, changes: dict[str, int]) -> N
             raise Refused("MG-33", f"{grant.nation} would have no ship for {units} in {zone}")
 
 
-def upgrade(turn: Turn, grant: c.GrantUpgrade, terms: Terms) -> Lot:
+def upgrade(turn: Turn, grant: c.GrantUpgrade, lot: Lot, terms: Terms) -> Lot:
     game, nation = turn.game, turn.game.nations[grant.nation]
     if grant.taking is not (grant.upgrade in nation.upgrades):
         has = "does not have" if grant.taking else "already has"
         raise Refused("CW-16", f"{nation.name} {has} {grant.upgrade}")
     unit = game.upgrades[grant.upgrade].unit
-    if terms.source and not grant.taking and (old := game.upgrade_of(nation.name, unit)):
+    old = game.upgrade_of(nation.name, unit)
+    if terms.source and not grant.taking and old:
         reason = f"{nation.name} would lose {old.name}, since a unit type has one upgrade at most"
         raise Refused("CW-16", f"{reason}. Take that from it first")
     others = (name for name in nation.upgrades if game.upgrades[name].unit != unit)
     nation.upgrades = (*others, *[grant.upgrade] * (not grant.taking))
     upgrades.keep_afloat(turn, nation.name)
-    return Lot(1)
+    if grant.taking:
+        lot = Lot(1, min(1, secret_advances.hidden(game, nation.name, grant.upgrade)))
+    else:
+        secret_advances.record(game, nation.name, grant.upgrade, int(lot.hidden))
+    if old:
+        secret_advances.record(game, nation.name, old.name, 0)
+    return lot

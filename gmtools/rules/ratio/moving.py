@@ -185,6 +185,7 @@ def carry_out(turn: Turn, draft: Draft) -> None:
     everything, known = named(shown), listed((b.unit, muster.known(b)) for b in shown)
     origins = english.join(sorted({body.place for body in shown}))
     seen = english.join(sorted({b.place for b in shown if order.secret or muster.known(b)}))
+    before = _known_ships(draft)
     for body in moving:
         muster.relocate(body, goal.name, order.secret)
     shipping.sail(muster, ships, draft.details.via or goal.name, order.secret)
@@ -196,7 +197,15 @@ def carry_out(turn: Turn, draft: Draft) -> None:
     result = f"Moved {everything} from {origins} to {goal.name}"
     if lift:
         result += f", with {lift}"
-    if order.secret and ships:
-        result += "; ships that were built openly still show in a public list of fleets (TN-10)"
     status = Status.PARTIAL if draft.shortfalls else Status.DONE
-    turn.settle(order, status, "; ".join((result, *draft.shortfalls)))
+    turn.settle(
+        order, status, "; ".join((result, *draft.shortfalls)), _known_ships(draft) != before
+    )
+
+
+def _known_ships(draft: Draft) -> Counter[tuple[str, str]]:
+    """By place and unit."""
+    known = Counter[tuple[str, str]]()
+    for stack in draft.game.military.of(draft.nation, Domain.SEA):
+        known[stack.location, stack.unit] += stack.count - stack.hidden
+    return known

@@ -120,6 +120,14 @@ class RowWriter:
             question,
         )
 
+    def ask(self, row: Standing, column: Column[bool] | Column[str], question: str) -> None:
+        """About a row that is written already."""
+        cell = self._cell(row, column)
+        if entered := self.entered.get(row.number):
+            self.entered[row.number] = replace(entered, cell=cell, question=question)
+        else:
+            self.reopened.append(Problem(cell, question))
+
     def _cell(self, row: Standing, column: Column[bool] | Column[str]) -> str:
         return address(self._table.title, row.number, self._table.position(column))
 

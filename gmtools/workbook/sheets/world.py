@@ -351,14 +351,25 @@ class DiplomacySheet(Sheet):
 
 class PendingSheet(Sheet):
     title = "Pending"
-    purpose = "What has been paid for and is yet to arrive, and proposals that await an answer."
+    purpose = (
+        "What has been paid for and is yet to arrive, proposals that await an answer, and the"
+        " upgrades and tiers that are kept secret."
+    )
     essential = False
 
     due = Column("Due", COUNT, "The turn it arrives, or the last on which to agree.", 8, Role.KEY)
     nation = nation_column("Who ordered it.")
-    kind = Column("Kind", Choice(Awaited.SHIPYARD), "What it is.", 22, Role.KEY)
+    kind = Column(
+        "Kind",
+        Choice(Awaited.SHIPYARD, unlisted=(Awaited.KEPT_SECRET,)),
+        "What it is.",
+        22,
+        Role.KEY,
+    )
     subject = Column("Subject", TEXT, "What or where.", 24)
     other = nation_column("Who has to answer, or who paid.", "Other", Role.OPTIONAL)
-    amount = Column("Amount", COUNT, "Of a toll, or the percentage that sabotage takes.", 10)
+    amount = Column(
+        "Amount", COUNT, "Of a toll or of secret tiers, or the percentage that sabotage takes.", 10
+    )
     secret = Column("Secret", FLAG, "Whether it was ordered in secret.", 10)
     progress = Column("State", Choice(Progress.WAITING), "Set it to lapsed to cancel.")

@@ -19,7 +19,7 @@ from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
-from gmtools.workbook.order_sheet import priorities, turns
+from gmtools.workbook.order_sheet import priorities, secret_moves, turns
 from gmtools.workbook.order_sheet.replacing import Answers
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.logs import Archive
@@ -132,6 +132,14 @@ class OrderRows:
             or any(not isinstance(order.command, Note) for order in orders)
         }
 
+    def _question_secret_moves(self, outcomes: Mapping[str, Outcome]) -> None:
+        shown = secret_moves.given_away(self._tables, self.orders, outcomes)
+        keys = {order.key for order in shown if order.key not in self._acted_on}
+        for row, orders in self._rows if keys else ():
+            if order := next((order for order in orders if order.key in keys), None):
+                in_its_words = self._reader.read(row[Orders.order]).secret
+                row.problem(*secret_moves.question(order, in_its_words))
+
     def refusals(self, outcomes: Mapping[str, Outcome]) -> list[Problem]:
         return [
             Problem(row.where(Orders.order), f"refused: {outcome.result}")
@@ -141,6 +149,7 @@ class OrderRows:
         ]
 
     def write(self, outcomes: Mapping[str, Outcome]) -> None:
+        self._question_secret_moves(outcomes)
         self._answers.write_replaced()
         self._answers.close_questions()
         for row, priority in self._priorities.items():

@@ -3,8 +3,10 @@
 import random
 import re
 from contextlib import suppress
-from copy import copy
+from copy import copy, deepcopy
 
+from gmtools.actions.playing import play
+from gmtools.model.stages import Stage
 from gmtools.model.systems import System
 from gmtools.problems import InputError
 from gmtools.workbook.gamebook import GameBook
@@ -112,8 +114,11 @@ def _answer_questions(book, rows, garbled):
     trial.sheets = book.sheets | {"Orders": {1: book.sheets["Orders"][1]}}
     type_in(trial, "Orders", rows)
     try:
-        GameBook(trial)
+        loaded = GameBook(trial)
+        if any(o.secret and o.command.stage is Stage.BATTLES for o in loaded.orders.orders):
+            loaded.edits(play(loaded, Stage.BATTLES))
     except InputError as error:
+        before = deepcopy(rows)
         for problem in error.problems:
             if not (cell := re.fullmatch(r"Orders![A-Z]+(\d+)", problem.where)):
                 continue
@@ -121,3 +126,5 @@ def _answer_questions(book, rows, garbled):
                 rows[at]["Ruling"] = "skip"
             elif "TN-10" in problem.message:
                 rows[at]["Secret"] = ""
+        if rows != before:  # A secret move is asked about only once the rest can be read.
+            _answer_questions(book, rows, garbled)

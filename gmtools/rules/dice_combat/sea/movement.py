@@ -11,7 +11,7 @@ from gmtools.model.orders import Order, Status
 from gmtools.names import fold
 from gmtools.rules.dice_combat.sea import passage
 from gmtools.rules.dice_combat.sea.routes import Leg
-from gmtools.rules.dice_combat.sea.ships import STILL_LISTED, fleet_afloat
+from gmtools.rules.dice_combat.sea.ships import fleet_afloat
 from gmtools.rules.state import Refused, Turn
 
 
@@ -126,6 +126,6 @@ def _arrive(turn: Turn, voyage: Voyage) -> None:
     audience = (order.nation,) if fleet.unseen else order.audience
     turn.tell(Topic.FLEETS, "CW-41", f"{fleet.title} {what}", order.nation, audience)
     status = Status.DONE if voyage.end == goal else Status.PARTIAL if voyage.legs else Status.FAILED
-    shows = STILL_LISTED if order.secret and not fleet.unseen else ""
-    turn.settle(order, status, f"{fleet.name} {what}{why}{shows}")
+    known_ships = bool(voyage.legs) and not fleet.unseen
+    turn.settle(order, status, f"{fleet.name} {what}{why}", known_ships)
     fleet.zone = voyage.end

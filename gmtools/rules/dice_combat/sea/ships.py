@@ -11,8 +11,6 @@ from gmtools.model.stats import NUKES
 from gmtools.model.units import Arm
 from gmtools.rules.state import Refused, Turn
 
-STILL_LISTED = "; ships that were built openly still show in a public list of fleets (TN-10)"
-
 
 def fleet_afloat(game: Game, nation: str, name: str, rule: str) -> Fleet:
     fleet = game.fleet(nation, name)

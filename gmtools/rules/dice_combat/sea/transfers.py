@@ -6,7 +6,7 @@ from gmtools.model.events import Topic
 from gmtools.model.fleets import Fleet, Ship, describe
 from gmtools.model.orders import Order, Status
 from gmtools.rules.dice_combat.sea import shipyards
-from gmtools.rules.dice_combat.sea.ships import STILL_LISTED, fleet_afloat
+from gmtools.rules.dice_combat.sea.ships import fleet_afloat
 from gmtools.rules.state import Refused, Turn, forbid
 
 
@@ -20,7 +20,7 @@ def _transfer(turn: Turn, order: Order[Transfer]) -> None:
     game, command, rules = turn.game, order.command, turn.game.rules.fleets
     source = fleet_afloat(game, order.nation, command.source, "CW-40")
     target = game.fleet(order.nation, command.target)
-    ships = _chosen(source, command)
+    ships = _chosen(source, command, order.secret)
     if target is source:
         raise Refused("CW-40", f"The ships are already in {source.name}")
     if target is None or not target.ships:
@@ -50,15 +50,19 @@ def _transfer(turn: Turn, order: Order[Transfer]) -> None:
         turn.unseen.add(order.key)
         story = f"{order.nation} transfers {hidden} {way}"
         turn.tell(Topic.FLEETS, "CW-40", story, order.nation, (order.nation,))
-    shows = STILL_LISTED if order.secret and not all(ship.hidden for ship in ships) else ""
-    turn.settle(order, Status.DONE, f"Transferred {what}{shows}")
+    turn.settle(order, Status.DONE, f"Transferred {what}", known_ships=bool(known))
 
 
-def _chosen(source: Fleet, command: Transfer) -> list[Ship]:
-    """The most damaged go first, since players gather them in one fleet to repair."""
+def _chosen(source: Fleet, command: Transfer, secret: bool) -> list[Ship]:
+    """An open order takes known ships first, and a secret one hidden ships (TN-10).
+
+    Of those the most damaged go first, since players gather them in one fleet to repair.
+    """
     ships = [
         ship
-        for ship in sorted(source.ships, key=lambda s: (-s.damage, s.unit, s.hidden, s.unpaid))
+        for ship in sorted(
+            source.ships, key=lambda s: (s.hidden != secret, -s.damage, s.unit, s.unpaid)
+        )
         if (not command.unit or ship.unit == command.unit.name)
         and (ship.damage or not command.damaged)
     ]

@@ -4,7 +4,7 @@ from gmtools.model.commands.missiles import Track, UpgradeTier
 from gmtools.model.events import Topic
 from gmtools.model.game import Awaited, Game, Nation, Pending, Progress
 from gmtools.model.orders import Order, Status
-from gmtools.rules import accounts
+from gmtools.rules import accounts, secret_advances
 from gmtools.rules.society import permissions
 from gmtools.rules.state import Refused, Turn, forbid
 
@@ -27,7 +27,10 @@ def upgrade(turn: Turn, order: Order[UpgradeTier]) -> None:
     turn.memo.bought[order.key] = 1
     again = game.turn + rules.tier_wait + 1
     game.pending.append(Pending(again, nation.name, _WAITS[track], secret=order.secret))
-    story = f"{nation.name} reaches {track} tier {tier}"
+    hidden = secret_advances.hidden(game, nation.name, f"{track} tier")
+    secret_advances.record(game, nation.name, f"{track} tier", hidden + order.secret)
+    told = tier if order.secret else max(1, tier - hidden)
+    story = f"{nation.name} reaches {track} tier {told}"
     turn.tell(Topic.INDUSTRY, "MG-40", story, nation.name, order.audience)
     result = f"Paid {game.money(cost)}: {track} tier {tier} works from turn {game.turn + 1}"
     more = f", and the next can be bought on turn {again}" if tier < rules.top_tier else ""

@@ -1,0 +1,236 @@
+"""TN-10: a game with a secret order looks, to all others, like the same game without it."""
+
+import re
+from functools import cache
+
+import pytest
+
+import gmtools
+from gmtools.model.commands import Command
+from gmtools.model.publishing import Format
+from gmtools.reports.variables import NAMES
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.making.memory import MemoryBook
+from tests.orders.desk import problems, retype, stops
+from tests.reports.turns import published
+from tests.support.books import small_game, table, type_in
+from tests.support.players.sheets import copy_of
+
+RED = {"Fleet": "Red", "Nation": "Andes", "Zone": "South Pacific"}
+BLOC = {
+    "Blocs": [{"Bloc": "South", "Leader": "Andes"}],
+    "Nations": [{"Nation": name, "Bloc": "South"} for name in ("Andes", "Plata")],
+}
+GIVEN = {
+    "combined": {
+        "Nations": [
+            {"Nation": "Andes", "Armies": 3, "Nukes": 1, "Hidden": "1 nuke", "Capital": "Chile"}
+        ],
+        "IP": [{"Nation": "Andes", "Bonus": 60}],
+        "Fleets": [
+            RED | {"Ships": "Frigate (1 HP), Frigate, Frigate (secret)"},
+            RED | {"Fleet": "Ghosts", "Ships": "2 Submarine (secret)"},
+        ],
+    },
+    "ratio": {
+        "Rules": {"Most detection": 0},
+        "Nations": [{"Nation": "Andes", "Treasury": 5000, "Income": 100, "Missile Tier": 1}],
+        "Forces": [
+            {"Nation": "Andes", "Unit": unit, "Count": 4, "Hidden": hidden, "Location": place}
+            for unit, hidden, place in (
+                ("Infantry", 0, "Chile"),
+                ("Covert Team", 0, "Chile"),
+                ("Destroyer", 2, "South Pacific"),
+                ("Landing Ship", 0, "South Pacific"),
+            )
+        ],
+    },
+}
+SECRETS = {
+    "combined": {
+        "build 3 armies": "",
+        "build 1 nuke": "",
+        "build 1 frigate": "",
+        "build 1 frigate for Red": "",
+        "upgrade shipyard at Chile": "",
+        "adopt Fighters": "",
+        "offer 2 IP to Peru": "fail",
+        "give 2 IP to Plata": "",
+        "repair Red": "",
+        "hold Red": "+2",
+        "transfer 1 frigate from Red to Ghosts": "",
+        "move Ghosts to North Pacific": "",
+        "propaganda": "",
+        "permit Plata to leave": "",
+        "note: we plan to invade Brazil": "",
+        "force Plata to paint every door red": "",
+        "declare war on Brazil": "skip",
+        "GM: grant Andes 2 armies, 1 cruiser, Bombers and 3 IP": "",
+        "GM: move 1 nuke from Andes to Plata": "",
+        "GM: grant Andes 1 shipyard level at Chile": "",
+        "event: Bumper harvest, satisfaction +5": "",
+    },
+    "ratio": {
+        "build 2 infantry at Chile": "",
+        "build 1 destroyer": "",
+        "upgrade economy": "",
+        "upgrade missile tier": "",
+        "move 2 infantry from Chile to Bolivia": "",
+        "move 2 destroyers to Cape Horn": "",
+        "dig in": "",
+        "blockade Brazil": "",
+        "spend 20 on counter-intelligence": "",
+        "invest 30 in Chile": "",
+        "sabotage industry in Bahia": "fail",
+        "fund rebels in Amazon with 20": "fail",
+        "influence Brazil by 10": "fail",
+        "GM: grant Andes 2 armor, 5 income and 1 nuclear tier": "",
+    },
+}
+"""Each with its ruling. An order that would harm or win something is ruled to fail."""
+OTHERS = (None, "Brazil", "Cuba")
+
+
+def row(order, ruling="", secret="yes"):
+    return {"Nation": "Andes", "Order": order, "Secret": secret, "Ruling": ruling}
+
+
+@cache
+def start(preset):
+    book = MemoryBook(small_game(GIVEN[preset], preset))
+    for title, rows in BLOC.items():
+        type_in(book, title, rows)
+    return book
+
+
+def game(preset, *turns):
+    """The turns but the last are resolved."""
+    book = copy_of(start(preset))
+    for number, rows in enumerate(turns):
+        if number:
+            gmtools.resolve(book, allow_empty=True)
+        type_in(book, "Orders", [*rows, {"Nation": "Cuba", "Order": "pass"}])
+    return book
+
+
+def played(preset, *turns):
+    gmtools.resolve(book := game(preset, *turns), allow_empty=True)
+    return book
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    """All that any template could print for the others, in the last two turns."""
+    path = tmp_path_factory.mktemp("templates") / "all.j2"
+    path.write_text("\n".join(f"{{{{ {name} }}}}" for name in NAMES), "utf-8")
+
+    @cache
+    def texts(book):
+        return [
+            gmtools.export(book, nation=reader, turn=turn, template=path, format="text")
+            for turn in (5, 6)
+            for reader in OTHERS
+        ]
+
+    return texts
+
+
+@cache
+def without_secrets(preset):
+    return played(preset, [], [])
+
+
+@pytest.mark.parametrize(("preset", "order"), [(p, o) for p in SECRETS for o in SECRETS[p]])
+def test_a_secret_order_shows_in_no_text_then_or_a_turn_later(preset, order, seen):
+    book = played(preset, [row(order, SECRETS[preset][order])], [])
+    assert table(book, "Orders")[0]["Status"] != "refused"
+    assert seen(book) == seen(without_secrets(preset))
+
+
+@pytest.mark.parametrize("preset", SECRETS)
+def test_all_the_secret_orders_together_change_no_file_of_the_others(preset, tmp_path):
+    secrets = [row(*each) for each in SECRETS[preset].items()]
+    news = [{"Text": "Nightjar", "Seen By": readers} for readers in ("GM", "Andes, Plata")]
+    type_in(secretive := game(preset, secrets), "News", news)
+    gmtools.resolve(secretive)
+    one, other = (
+        published(book, tmp_path / name, formats=list(Format))
+        for name, book in (("one", played(preset, [])), ("other", secretive))
+    )
+    differing = {re.split(r"[-.]", n)[0] for n in one | other if one.get(n) != other.get(n)}
+    assert {"public/map.png", "public/stats.xlsx", "public/chart-forces.png"} <= set(one)
+    assert differing == {"gm/gm", "private/Andes", "private/Plata"}
+
+
+def kinds_of(kind):
+    return {kind}.union(*map(kinds_of, kind.__subclasses__()))
+
+
+def test_every_kind_of_order_that_can_be_secret_is_compared():
+    tried = {
+        type(part)
+        for preset, secrets in SECRETS.items()
+        for order in GameBook(game(preset, [row(*each) for each in secrets.items()])).orders.orders
+        for part in (order.command, *getattr(order.command, "deeds", ()))
+    }
+    concrete = (kind for kind in kinds_of(Command) if not kind.__subclasses__())
+    assert {kind for kind in concrete if kind.can_be_secret} - tried == set()
+
+
+@pytest.mark.parametrize(
+    ("preset", "secret", "sequel"),
+    [
+        ("combined", "adopt Fighters", "adopt Bombers"),
+        ("combined", "GM: grant Andes Fighters", "adopt Bombers"),
+        ("combined", "adopt Fighters", "GM: take Fighters from Andes"),
+        ("combined", "adopt Fighters", "GM: move Fighters from Andes to Plata"),
+        ("ratio", "upgrade missile tier", "upgrade missile tier"),
+        ("ratio", "GM: grant Andes 2 missile tiers", "upgrade missile tier"),
+        ("ratio", "GM: grant Andes 1 nuclear tier", "GM: take 1 nuclear tier from Andes"),
+    ],
+)
+def test_a_later_open_order_does_not_tell_of_a_secret_upgrade_or_tier(preset, secret, sequel):
+    later = [], [], [row(sequel, secret="")], []
+    books = played(preset, [], *later), played(preset, [row(secret)], *later)
+    assert {r["Status"] for r in table(books[1], "Orders")} == {"done", "note"}
+    for turn in (8, 9):
+        assert gmtools.export(books[0], turn=turn) == gmtools.export(books[1], turn=turn)
+
+
+KNOWN_SHIPS = [
+    ("combined", "move Red to Cape Horn"),
+    ("combined", "transfer 2 frigates from Red to Ghosts"),
+    ("combined", "merge Red into Ghosts"),
+    ("ratio", "move 3 destroyers to Cape Horn"),
+    ("ratio", "move 1 landing ship and 1 infantry to North Pacific"),
+]
+
+
+@pytest.mark.parametrize(("preset", "order"), KNOWN_SHIPS)
+def test_a_secret_move_of_known_ships_is_asked_about_until_it_is_made_open(preset, order):
+    book = game(preset, [])
+    done = gmtools.add_orders(book, text=f"SECRET: {order}", nation="Andes")
+    assert [question.where for question in done.questions] == stops(book) == ["Orders!D3"]
+    assert done.rows[0].question
+    retype(book, 3, "Secret", None)
+    gmtools.resolve(book)
+    assert table(book, "Orders")[1]["Status"] == "done"
+
+
+def test_ships_that_are_built_openly_in_the_same_turn_count_as_known():
+    orders = [
+        row("build 1 frigate for Blue", secret=""),
+        row("secretly move Blue to Cape Horn", secret=""),
+    ]
+    (problem,) = problems(game("combined", orders))
+    assert problem.where == "Orders!C3" and "Private Stats" in problem.message
+
+
+@pytest.mark.parametrize(("preset", "order"), KNOWN_SHIPS)
+def test_where_fleets_are_private_any_ships_can_move_in_secret(preset, order):
+    books = game(preset, []), game(preset, [row(order)])
+    for book in books:
+        type_in(book, "Settings", {"Private Stats": "Income and fleets"})
+        gmtools.resolve(book)
+    assert table(books[1], "Orders")[0]["Status"] == "done"
+    assert gmtools.export(books[0]) == gmtools.export(books[1])
