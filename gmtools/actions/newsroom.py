@@ -1,6 +1,7 @@
 """Everything that is written about one finished turn, from one reading of the workbook."""
 
 import io
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -43,9 +44,9 @@ def _on_the_map(record: StageRecord) -> object:
     return world.title, capitals, world.owners, world.wasteland, set(world.fleets)
 
 
-def _not_followed(problem: Problem, turn: int) -> Problem:
-    outcome = f"Until that is mended, the figures are those that turn {turn} left."
-    return Problem(problem.where, f"{problem.message} {outcome}")
+def _not_followed(problems: Sequence[Problem], outcome: str) -> list[Problem]:
+    first, *others = problems
+    return [Problem(first.where, f"{first.message} {outcome}"), *others]
 
 
 class Newsroom:
@@ -71,7 +72,12 @@ class Newsroom:
                 today = as_it_opens(record, GameBook(self.opened.host, False), turn is None)
                 record, self._is_edited = today, _on_the_map(today) != _on_the_map(record)
             except InputError as error:
-                unread = [_not_followed(error.problems[0], ended.turn)]
+                left = f"the figures that turn {ended.turn} left"
+                if turn is None:  # They would leave out all that the GM has changed since.
+                    advice = f"Mend that first, or add --turn {ended.turn} for {left}."
+                    raise InputError(_not_followed(error.problems, advice)) from None
+                outcome = f"Until that is mended, the briefings too give {left}."
+                unread = _not_followed(error.problems[:1], outcome)
         assert record.snapshot and ended.snapshot
         self.turn, self._turns = record.turn, past.finished_turns(tables)
         self.names = _names(tables, record.snapshot)

@@ -62,6 +62,16 @@ class Row:
         value = self._grid.value(self.number, position) if position else None
         return None if isinstance(value, Faulty) else value
 
+    def other_cells(self) -> list[tuple[str, str]]:
+        """The address and the header of each filled cell that is in none of our columns."""
+        table, filled = self.table, self._grid.filled
+        headers = filled.get(table.header_row, {})
+        return [
+            (address(table.title, self.number, position), tidy(str(headers.get(position, ""))))
+            for position, value in sorted(filled[self.number].items())
+            if position not in table.positions.values() and not is_blank(value)
+        ]
+
     def name(self, column: Column[str], index: NameIndex) -> str:
         """The proper name of what the cell refers to; empty if blank or unknown."""
         try:

@@ -71,6 +71,8 @@ class Sheet:
     is_hidden: ClassVar[bool] = False
     one_row_a_name: ClassVar[bool] = False
     """Whether the first column alone tells the rows apart."""
+    holds_prose: ClassVar[bool] = False
+    """Whether a row that starts with a word such as "Note" or "Total" counts like any other."""
     columns: ClassVar[tuple[Column[Any], ...]]
 
     def __init_subclass__(cls) -> None:

@@ -194,7 +194,8 @@ class Table:
 
         def is_data(cells: Mapping[int, Value]) -> bool:
             first = cells[min(ours.intersection(cells))]
-            if isinstance(first, str) and _NO_DATA.fullmatch(first.strip()):
+            is_a_remark = isinstance(first, str) and _NO_DATA.fullmatch(first.strip())
+            if is_a_remark and not self.sheet.holds_prose:
                 return False
             return any(p in typed and v != header[p] and not is_blank(v) for p, v in cells.items())
 

@@ -159,12 +159,14 @@ def test_a_renamed_nation_keeps_its_orders_and_has_todays_funds(by_order):
     assert "Build 1 army: done" in briefing and "will have 7 IP" in briefing
 
 
-def test_a_slip_in_one_cell_is_named_and_the_turn_can_still_be_posted():
+def test_a_slip_in_one_cell_stops_the_update_unless_the_turn_as_it_ended_is_asked_for():
     book = quiet()
     type_in(book, "Settings", {"DEFCON": 4})
     posted = gmtools.export(book)
     type_in(book, "Nations", [{"Nation": "Cuba", "Armies": "many"}])
-    again = gmtools.export_posts(book)
+    with pytest.raises(gmtools.InputError, match=r"Nations!.* --turn 5"):
+        gmtools.export(book)
+    again = gmtools.export_posts(book, turn=5)
     assert again.text == posted
     assert again.warnings[0].where.startswith("Nations!") and "turn 5 left" in str(again.warnings)
 

@@ -331,3 +331,52 @@ def test_a_fault_in_the_headers_of_news_stops_the_update(column, header):
 def test_a_plan_that_the_first_release_stored_as_public_is_not_published(topic, story):
     stored = News(rule="TN-06", topic=topic, nation="Cuba", story=story)
     assert not Privacy().restrict(stored).seen_by(None)
+
+
+@pytest.mark.parametrize(
+    ("words", "beside"),
+    [
+        ({"Text": "SECRET: Nightjar"}, None),
+        ({"Text": "Nightjar (GM only)"}, None),
+        ({"Text": "Rain.\nNote to self: Nightjar"}, None),
+        ({"Text": "[whisper=Cuba]Nightjar[/whisper]"}, None),
+        ({"Headline": "For Cuba only", "Text": "Nightjar"}, None),
+        ({"Text": "Nightjar"}, ("Secret", "yes")),
+        ({"Text": "Nightjar"}, (None, "Cuba")),
+    ],
+)
+def test_news_that_is_marked_private_in_the_wrong_place_waits_for_its_readers(words, beside):
+    book = resolved({"News": [words]})
+    sheet = book.sheets["News"]
+    for number, value in enumerate(beside or (), 1):
+        sheet[number].update({6: value} if value else {})
+    for command in (gmtools.check, gmtools.export):
+        with pytest.raises(gmtools.InputError, match=r"News!E2: "):
+            command(book)
+    sheet[2][5] = "Everyone"
+    assert "Nightjar" in gmtools.export(book)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        {"Text": "Note: Nightjar has landed."},
+        {"Headline": "Total", "Text": "Nightjar"},
+        {"Headline": "The secret speech", "Text": "Private citizens hear of Nightjar."},
+    ],
+)
+def test_news_is_published_whatever_word_it_starts_with(words):
+    assert "Nightjar" in gmtools.export(resolved({"News": [words]}))
+
+
+def test_the_gm_is_told_of_news_that_waits_for_a_later_turn():
+    book = resolved({"News": [{"Turn": turn, "Text": "Dragged"} for turn in (5, 6, 7)]})
+    (warning,) = export_posts(book).warnings
+    assert str(warning) == "News!A3: later turns have 2 rows of news, starting here."
+
+
+def test_a_renamed_news_sheet_stops_the_update():
+    book = resolved({"News": [{"Text": "Nightjar"}]})
+    book.sheets["Gazette"] = book.sheets.pop("News")
+    with pytest.raises(gmtools.InputError, match="Gazette"):
+        gmtools.export(book)

@@ -54,7 +54,7 @@ SECRETS = {
         "build 1 frigate for Red": "",
         "upgrade shipyard at Chile": "",
         "adopt Fighters": "",
-        "offer 2 IP to Peru": "fail",
+        "offer 2 IP to Peru": "-100",
         "give 2 IP to Plata": "",
         "repair Red": "",
         "hold Red": "+2",
@@ -81,13 +81,13 @@ SECRETS = {
         "blockade Brazil": "",
         "spend 20 on counter-intelligence": "",
         "invest 30 in Chile": "",
-        "sabotage industry in Bahia": "fail",
-        "fund rebels in Amazon with 20": "fail",
+        "sabotage industry in Bahia": "-100",
+        "fund rebels in Amazon with 20": "-100",
         "influence Brazil by 10": "fail",
         "GM: grant Andes 2 armor, 5 income and 1 nuclear tier": "",
     },
 }
-"""Each with its ruling. An order that would harm or win something is ruled to fail."""
+"""Each with its ruling. An order that would harm or win something rolls its dice and misses."""
 OTHERS = (None, "Brazil", "Cuba")
 
 

@@ -24,6 +24,7 @@ class NewsSheet(Sheet):
     title = "News"
     purpose = "Your own words, which go into a turn's update or into some nations' briefings."
     essential = False
+    holds_prose = True
 
     turn = Column(
         "Turn", OPTIONAL_COUNT, "Whose update it goes in. Blank is the turn to be resolved next.", 8

@@ -2,6 +2,7 @@
 
 import re
 
+from gmtools import english
 from gmtools.model.events import EVERYONE, GM_ONLY, Audience
 from gmtools.model.publishing import Article
 from gmtools.names import NameIndex, fold, squeeze, tidy
@@ -21,6 +22,20 @@ _BUT = re.compile(
     re.IGNORECASE,
 )
 _JOINT = re.compile(r" ?[,;，、] ?(?:(?:and|or|nor) )?| (?:and|or|nor|&) ", re.IGNORECASE)
+_SECRET = (
+    r"(?:top )?secret|private|confidential|classified|hidden|do not (?:post|publish)"
+    r"|note to (?:my)?self|(?:gm|my|private|secret) notes?|\w+(?: \w+)? eyes only|(?:for )?gm only"
+    r"|for [\w ]{1,40} only"
+)
+_MARK = re.compile(
+    rf"^\W*(?:{_SECRET})\s*(?:[:)\]]| [-–—] |\W*$)|[(\[](?:{_SECRET})[)\]]|\|\|.+\|\||>!.+!<"
+    r"|\[(?:whisper|hide|private|note ?=|spoiler\W+(?:secret|private|gm))[^\]]*\]",
+    re.IGNORECASE | re.MULTILINE,
+)
+_OF_READERS = re.compile(
+    r"\b(?:secret|private|hidden|public|confidential|visib\w+|seen|readers?|recipients?|only)\b",
+    re.IGNORECASE,
+)
 _ADVICE = "Leave it blank for everyone, list nations, or write Everyone except Brazil."
 
 
@@ -55,7 +70,9 @@ def _rows(tables: Tables) -> list[Row]:
 
 
 def _is_ours(tables: Tables, table: Table) -> bool:
-    """Whether some row has most of the headers."""
+    """Whether the game had it, or some row has most of the headers."""
+    if tables.remembered(NewsSheet):
+        return True
     names = {squeeze(column.name) for column in table.columns}
     rows = tables.host.read(table.title, 1, SEARCHED_ROWS).filled.values()
     return any(
@@ -66,11 +83,27 @@ def _is_ours(tables: Tables, table: Table) -> bool:
 def _article(tables: Tables, row: Row, nations: NameIndex) -> Article:
     try:
         audience = _audience(tables, row, nations)
+        if not row[NewsSheet.seen_by] and (doubt := _sign_of_secrecy(row)):
+            raise Unreadable(
+                f"this is blank, which is everyone, but {doubt}. Name those who may read it, or"
+                " write Everyone."
+            )
     except Unreadable as error:
         row.problem(NewsSheet.seen_by, str(error))
         audience = GM_ONLY
     words = row[NewsSheet.headline], row[NewsSheet.text]
     return Article(row[NewsSheet.section], *words, audience)
+
+
+def _sign_of_secrecy(row: Row) -> str:
+    """What suggests that the readers were meant to be few, and were given in the wrong place."""
+    for column in (NewsSheet.headline, NewsSheet.text):
+        if mark := _MARK.search(row[column]):
+            return f"its {column.name} has {quote(mark[0].strip())}"
+    for where, header in row.other_cells():
+        if not header or _OF_READERS.search(header):
+            return f"{where} may say who is to read it"
+    return ""
 
 
 def read_news_since(tables: Tables, turn: int, nations: NameIndex) -> list[Article]:
@@ -81,13 +114,18 @@ def read_news_since(tables: Tables, turn: int, nations: NameIndex) -> list[Artic
 
 def read_news(tables: Tables, turn: int, is_latest: bool, nations: NameIndex) -> list[Article]:
     """A turn's articles, row by row."""
-    articles = []
+    articles, later = [], []
     for row in _rows(tables):
-        if row[NewsSheet.turn] == turn:
+        if (row[NewsSheet.turn] or 0) > turn and is_latest:
+            later.append(row)
+        elif row[NewsSheet.turn] == turn:
             articles.append(_article(tables, row, nations))
         elif row[NewsSheet.turn] is None and is_latest:
             advice = f"To put it in this update, write {turn} here."
             row.warn(NewsSheet.turn, f"this news has no Turn, so it waits for the next. {advice}")
+    if later:
+        rows = english.count(len(later), "row")
+        later[0].warn(NewsSheet.turn, f"later turns have {rows} of news, starting here.")
     return articles
 
 
