@@ -1,18 +1,26 @@
 """The stats that the GM keeps private, and the news that would give them away."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from gmtools import english
 from gmtools.model.events import GM_ONLY, Event, News, Topic
 from gmtools.model.records import Snapshot
-from gmtools.model.stats import FLEETS, INCOME, NUKES, POSITIONS, SATISFACTION, SHIPS
+from gmtools.model.stats import (
+    FLEETS,
+    FORCES,
+    INCOME,
+    NUKES,
+    POSITIONS,
+    SATISFACTION,
+    SHIPS,
+    spellings,
+    stats_in,
+)
 from gmtools.names import closest, squeeze
 from gmtools.problems import Unreadable, quote
 
-FORCES, TREASURY = "Forces", "Treasury"
-_WITH_FLEETS = frozenset(map(squeeze, (FLEETS, SHIPS, FORCES)))
+TREASURY = "Treasury"
 _ON_THE_MAP = ("Territory", "Territories", "Class")
 
 
@@ -30,7 +38,7 @@ class Privacy:
     def of(cls, typed: Iterable[str], headings: Iterable[str], show_treasury: bool) -> "Privacy":
         """Raises Unreadable for a word that is no stat, since a slip would publish a secret."""
         kinds = list(headings)
-        stats = {_stat(word, kinds) for word in _words(typed)}
+        stats = {_stat(word, kinds) for word in stats_in(typed)}
         forces = frozenset(kinds) if FORCES in stats else frozenset(kinds) & stats
         at_sea = FLEETS in stats or SHIPS in forces
         treasury = TREASURY in stats or INCOME in stats or not show_treasury
@@ -63,20 +71,6 @@ class Privacy:
         return self.hides(news.reveals) or (news.topic is Topic.FLEETS and self.fleets)
 
 
-def hides_fleets(typed: Iterable[str]) -> bool:
-    """Whether these Private Stats keep the fleets out of all that is public."""
-    return any(not _spellings(word).isdisjoint(_WITH_FLEETS) for word in _words(typed))
-
-
-def _words(typed: Iterable[str]) -> list[str]:
-    words = (word.strip() for text in typed for word in re.split(r"(?i) and |&|/", text))
-    return list(filter(None, words))
-
-
-def _spellings(word: str) -> set[str]:
-    return {squeeze(word), squeeze(english.plural(word))}
-
-
 def _is_a_plan(news: News) -> bool:
     """TN-06: release 0.1 stored refused and skipped orders as public, also in unfinished turns."""
     is_skipped = news.topic is Topic.RULING and news.story.startswith('The GM rules "skip')
@@ -86,7 +80,7 @@ def _is_a_plan(news: News) -> bool:
 def _stat(word: str, kinds: list[str]) -> str:
     choices = [INCOME, SATISFACTION, FLEETS, FORCES, *kinds]
     for stat in (*choices, TREASURY, "none"):
-        if squeeze(stat) in _spellings(word):
+        if squeeze(stat) in spellings(word):
             return stat
     if squeeze(word) in map(squeeze, _ON_THE_MAP):
         raise Unreadable(f"{quote(word)} cannot be private, since the map shows it. Take it out.")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from gmtools.model.commands import Command
 from gmtools.model.orders import Order, Outcome
+from gmtools.model.stats import hides_fleets
 from gmtools.problems import quote
-from gmtools.reports.privacy import hides_fleets
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.publishing import PRIVATE_STATS
