@@ -78,7 +78,8 @@ def test_libreoffice_keeps_a_formula_current_from_turn_to_turn(game_xlsx, libreo
     assert bonus(game_xlsx) == 7
     hide_from_gmtools(monkeypatch)
     assert list(problems(game_xlsx)) == [spot]
-    assert gmtools.undo(game_xlsx).turn == 5
+    with pytest.raises(gmtools.InputError, match=spot):  # It must know if the figure has changed.
+        gmtools.undo(game_xlsx)
 
 
 def test_the_gms_own_column_is_not_worked_out(game_xlsx, monkeypatch):
