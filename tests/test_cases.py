@@ -1,7 +1,6 @@
 import pytest
 
 from gmtools.workbook.making.book import make_workbook
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support import cases
 from tests.support.books import small_game
 
@@ -16,13 +15,13 @@ def content_of(case):
 
 @each_case
 def test_pure_rules(case):
-    cases.play(case, MemoryBook(content_of(case)), cases.resolve_by_rules)
+    cases.play(case, content_of(case).in_memory(), cases.resolve_by_rules)
 
 
 @each_case
 def test_stage_by_stage_with_the_rows_upside_down(case):
     """TN-01, TN-02."""
-    book = MemoryBook(content_of(case))
+    book = content_of(case).in_memory()
     turned = {"Nations", "Territories", "IP", "Diplomacy", "Fleets", "Pending", "Forces", "Blocs"}
     for title in turned & set(book.sheets):
         header, *rows = book.sheets[title].values()

@@ -1,54 +1,30 @@
-"""Every rule has a case and a row in the manual, and every value on Rules is named there."""
+"""Every rule in the manual has a case, and every value on Rules is named there."""
 
 import re
+from collections import Counter
 from pathlib import Path
-
-import pytest
 
 from gmtools.model.rule_values import RULE_VALUES
 from tests.support.cases import load_cases, rules_of
 
-MANUAL = Path(__file__).parent.parent / "docs" / "rules"
-SPANS = {
-    "TN": [(1, 13), (20, 20)],
-    "CW": [(1, 6), (10, 16), (20, 22), (30, 36), (40, 50), (60, 80), (85, 88), (90, 93)],
-    "MG": [(1, 6), (10, 14), (20, 24), (30, 35), (40, 44)],
-    "RC": [(1, 12), (20, 30), (40, 47), (50, 53)],
-}
+TESTS = Path(__file__).parent
+PAGES = sorted((TESTS.parent / "docs" / "rules").glob("*.md"))
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+RULES = Counter(re.findall(r"(?m)^\| ([A-Z]{2}-\d+) \|", MANUAL))
+WITH_A_CASE = {rule for case in load_cases() for rule in rules_of(case)}
 
 
-def ids(book):
-    return {f"{book}-{n:02}" for first, last in SPANS[book] for n in range(first, last + 1)}
+def test_every_rule_has_a_case_or_a_file_of_tests():
+    """A rule such as undo, which no one turn can show, has a file that begins with its id."""
+    starts = (path.read_text(encoding="utf-8")[3:8] for path in TESTS.rglob("test_*.py"))
+    assert RULES and sorted(RULES.keys() - WITH_A_CASE - set(starts)) == []
 
 
-@pytest.fixture(scope="module")
-def manual():
-    return "\n".join(page.read_text(encoding="utf-8") for page in sorted(MANUAL.glob("*.md")))
+def test_every_rule_that_a_case_or_a_value_cites_has_one_row_in_the_manual():
+    cited = WITH_A_CASE | {value.rule for value in RULE_VALUES}
+    assert sorted(rule for rule in cited | RULES.keys() if RULES[rule] != 1) == []
 
 
-@pytest.fixture(scope="module")
-def tested():
-    """TN-20 is about undoing turns, which a case cannot do. See tests/actions."""
-    return {"TN-20", *(rule for case in load_cases() for rule in rules_of(case))}
-
-
-@pytest.mark.parametrize("book", SPANS)
-def test_every_rule_has_a_case(book, tested):
-    assert sorted(ids(book) - tested) == []
-
-
-@pytest.mark.parametrize("book", SPANS)
-def test_every_rule_has_a_row_in_the_manual(book, manual):
-    rows = set(re.findall(rf"(?m)^\| ({book}-\d+) \|", manual))
-    assert sorted(rows) == sorted(ids(book))
-
-
-@pytest.mark.parametrize("book", SPANS)
-def test_every_value_on_the_rules_sheet_is_named_in_the_manual(book, manual):
-    text = " ".join(manual.split())
-    assert [v.name for v in RULE_VALUES if v.rule.startswith(book) and v.name not in text] == []
-
-
-def test_cases_and_values_cite_only_rules_that_exist(tested):
-    known = set().union(*map(ids, SPANS))
-    assert sorted((tested | {value.rule for value in RULE_VALUES}) - known) == []
+def test_every_value_on_the_rules_sheet_is_named_in_the_manual():
+    text = " ".join(MANUAL.split())
+    assert [value.name for value in RULE_VALUES if value.name not in text] == []

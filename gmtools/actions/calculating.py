@@ -26,12 +26,11 @@ def game_for(preset: str, book: Book | None) -> Game:
     if book is not None:
         return GameBook(OpenBook(book).host, with_orders=False).game
     from gmtools.workbook.making.content import from_preset
-    from gmtools.workbook.making.memory import MemoryBook
     from gmtools.workbook.sheets.rules import DICE_SECRET
 
     content = from_preset(preset, blank=True)
     content.settings[DICE_SECRET.name] = "not used"
-    return GameBook(MemoryBook(content)).game
+    return GameBook(content.in_memory()).game
 
 
 def _sides(attack: str, defend: str, game: Game) -> tuple[Forces, Forces]:

@@ -41,7 +41,7 @@ def _read(
     data = files.read_bytes(Path(file))
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("This is a workbook. Save its sheet as CSV, or use gmtools adopt.")
-    text, warnings = texts.decode(data, encoding)
+    text, warnings = texts.decode(data, encoding, "save it as CSV UTF-8, or use --encoding")
     rows = texts.csv_rows(text, MOST_LINES)
     return CsvTable(Path(file).stem, rows, sheet, mapping or {}), warnings
 

@@ -7,8 +7,6 @@ from gmtools.actions.templating import SETTINGS, named_in, read_template
 from gmtools.model.publishing import Format
 from gmtools.names import NameIndex
 from gmtools.problems import InputError, Problem
-from gmtools.reports.markup import FORMATS
-from gmtools.reports.render import Template
 from gmtools.rules.standings import snapshot
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
@@ -30,7 +28,15 @@ def proofread(book: GameBook, folder: Path | None) -> list[Problem]:
     for kind in SETTINGS:
         try:
             if path := named_in(settings, kind, folder):
-                Template(read_template(path), path.name, FORMATS[Format.TEXT])
+                _compile(path)
         except InputError as error:
             problems += error.problems
     return problems
+
+
+def _compile(template: Path) -> None:
+    """Only a GM's own template makes Check load the report engine."""
+    from gmtools.reports.markup import FORMATS
+    from gmtools.reports.render import Template
+
+    Template(read_template(template), template.name, FORMATS[Format.TEXT])

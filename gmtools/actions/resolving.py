@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gmtools import english
 from gmtools.actions.books import Book, OpenBook, PathLike
+from gmtools.actions.proofreading import proofread
 from gmtools.actions.trying import try_turn
 from gmtools.cells import Edit
 from gmtools.hosts import files
@@ -65,8 +66,6 @@ def last_stage(book: GameBook, until: str | None) -> Stage:
 
 def check(book: Book) -> Checked:
     """Try the turn without writing anything. Raises InputError with every problem found."""
-    from gmtools.actions.proofreading import proofread  # Resolving has no need of Jinja.
-
     opened = OpenBook(book)
     loaded = GameBook(opened.host)
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")

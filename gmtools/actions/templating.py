@@ -7,7 +7,7 @@ from gmtools import english
 from gmtools.actions.books import PathLike
 from gmtools.hosts import files, texts
 from gmtools.problems import InputError, Problem, quote
-from gmtools.reports.render import TEMPLATES
+from gmtools.reports import TEMPLATES
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheets.publishing import BRIEFING_TEMPLATE, UPDATE_TEMPLATE
 
@@ -56,13 +56,6 @@ def read_template(path: Path) -> str:
         data = files.read_bytes(path)
         if data.startswith((b"PK\x03\x04", rb"{\rtf")):
             raise InputError("This is not plain text. Save it as text, in UTF-8.")
-        return _decoded(data)
+        return texts.decode(data).text
     except InputError as error:
         raise InputError([Problem(path.name, str(error))]) from None
-
-
-def _decoded(data: bytes) -> str:
-    try:
-        return texts.decode(data).text
-    except InputError:
-        raise InputError("Its letters cannot be read. Save it as text, in UTF-8.") from None

@@ -17,7 +17,7 @@ from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.history import hand_edits, states
 from gmtools.workbook.history.journal import Entry, Undone, record_changes
 from gmtools.workbook.history.set_aside import SetAside
-from gmtools.workbook.overlay import Overlay, merged
+from gmtools.workbook.overlay import after_edits, merged
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.world import Orders
@@ -63,7 +63,7 @@ def try_turn(
     trial = _put_back(_try_stages(book, stop, file, replayed, errata_title), replayed)
     if stop is until or trial.questions:
         return trial
-    rest = try_turn(GameBook(Overlay(book.host, trial.edits)), until, file, errata_title)
+    rest = try_turn(GameBook(after_edits(book.host, trial.edits)), until, file, errata_title)
     return replace(
         rest,
         entries=trial.entries + rest.entries,
@@ -154,7 +154,7 @@ def _put_back(trial: Trial, replayed: list[Undone]) -> Trial:
     """What comes back is no part of the resolve. It stands as if the GM had just typed it."""
     if not any(undone.set_aside for undone in replayed):
         return trial
-    tables = GameTables(Overlay(trial.book.host, trial.edits))
+    tables = GameTables(after_edits(trial.book.host, trial.edits))
     renames = hand_renames.find(tables, tables.last_state)
     asked, entry = (
         SetAside(tables, tables.journal.notes, hand_renames.old_names(renames)),
@@ -166,6 +166,8 @@ def _put_back(trial: Trial, replayed: list[Undone]) -> Trial:
     tables.journal.store()
     edits = merged(trial.edits + tables.edits())
     with suppress(InputError):  # An edit that does not read is reported by the next resolve.
-        edits = merged(edits + GameBook(Overlay(trial.book.host, edits), with_orders=False).desk())
+        edits = merged(
+            edits + GameBook(after_edits(trial.book.host, edits), with_orders=False).desk()
+        )
     news = [*hand_edits.listed(came_back, "is back"), *trial.news]
     return replace(trial, edits=edits, news=news, questions=asked.just_asked)

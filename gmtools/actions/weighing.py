@@ -34,17 +34,8 @@ class _Answer:
 def _by_dice(odds: Odds) -> _Answer:
     figures = {"attacker": odds.attacker, "defender": odds.defender, "draw": odds.draw}
     outcome = f"Attacker wins {odds.attacker:.1%}, defender {odds.defender:.1%}"
-    losses = (
-        f"the {side} loses " + english.join(f"{n:,.2f} {what}" for what, n in lost.items())
-        for side, lost in (("attacker", odds.attacker_losses), ("defender", odds.defender_losses))
-        if lost
-    )
-    margin = f"From {odds.runs:,} battles: within {odds.margin * 100:.1f} points."
-    return _Answer(
-        dict(figures),
-        f"{outcome}, draw {odds.draw:.1%}" if odds.draw else outcome,
-        f"On average {'; '.join(losses)}. {margin if odds.runs else 'These figures are exact.'}",
-    )
+    outcome += f", draw {odds.draw:.1%}" if odds.draw else ""
+    return _Answer(dict(figures), outcome, " ".join(odds.details))
 
 
 def _by_ratio(odds: RatioOdds) -> _Answer:

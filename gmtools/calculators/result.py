@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from gmtools import english
+
 
 @dataclass(frozen=True)
 class Odds:
@@ -17,3 +19,19 @@ class Odds:
     defender_losses: dict[str, float]
     runs: int = 0
     margin: float = 0.0
+
+    @property
+    def details(self) -> list[str]:
+        """Sentences on each side's losses, and on how sure the figures are."""
+        sides = ("attacker", self.attacker_losses), ("defender", self.defender_losses)
+        losses = (
+            f"On average the {side} loses "
+            + english.join(f"{number:,.2f} {what}" for what, number in lost.items())
+            + "."
+            for side, lost in sides
+            if lost
+        )
+        margin = (
+            f"From {self.runs:,} battles: within {self.margin * 100:.1f} points, 19 times in 20."
+        )
+        return [*losses, margin if self.runs else "These figures are exact."]

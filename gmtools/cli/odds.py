@@ -1,6 +1,7 @@
 """The commands that answer "what are my chances?"."""
 
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import gmtools
-from gmtools import english
 from gmtools.cli.output import reporting
 
 if TYPE_CHECKING:
@@ -40,13 +40,15 @@ def land(
     defend: Defend,
     preset: Preset = None,
     book: Book = None,
-    runs: Runs = 1,
+    runs: Annotated[int, typer.Option(min=1, help="Not needed: land odds are exact.")] = 1,
     as_json: Json = False,
 ) -> None:
     """The exact odds of a land battle."""
     rules = _chosen_preset(preset, book, "iotcw")
     with reporting(book):
         _show(gmtools.odds_land(attack, defend, preset=rules, book=book), as_json)
+    if runs > 1:
+        print("Land odds are exact, so --runs changes nothing.", file=sys.stderr)
 
 
 @app.command()
@@ -110,8 +112,4 @@ def _show(odds: "Odds", as_json: bool) -> None:
         ("Draw", odds.draw),
     ):
         print(f"{outcome:<14}{chance:7.1%}")
-    for side, losses in (("attacker", odds.attacker_losses), ("defender", odds.defender_losses)):
-        lost = english.join(f"{number:,.2f} {what}" for what, number in losses.items())
-        print(f"On average the {side} loses {lost}.")
-    margin = f"From {odds.runs:,} battles: within {odds.margin * 100:.1f} points, 19 times in 20."
-    print(margin if odds.runs else "These figures are exact.")
+    print(*odds.details, sep="\n")

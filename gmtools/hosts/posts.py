@@ -1,4 +1,4 @@
-"""Reads posts from files and folders, in whatever encoding they were saved."""
+"""Reads posts from files and folders, with a word of advice for one that is no text."""
 
 import re
 from collections.abc import Iterator
@@ -14,29 +14,9 @@ _NOT_TEXT = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x89PNG",
 
 def decode(data: bytes) -> str:
     """Raises InputError for a document or a picture."""
-    text = _as_unicode(data)
-    if text is None:
-        text = "".join(map(_decode_line, data.splitlines(keepends=True)))
-    if data.startswith(_NOT_TEXT) or "\0" in text.rstrip("\0"):
+    if data.startswith(_NOT_TEXT):
         raise InputError("This is not plain text. Save the post as a .txt file.")
-    return text
-
-
-def _as_unicode(data: bytes) -> str | None:
-    """No guess is taken, as one that suits names would make letters of Windows-1252's bullets."""
-    try:
-        text, guessed = texts.decode(data)
-    except InputError:
-        return None
-    return None if guessed else text
-
-
-def _decode_line(line: bytes) -> str:
-    """Line by line, since a thread may be put together from files of both kinds."""
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
+    return texts.decode(data).text
 
 
 def read_post(path: Path) -> str:

@@ -1,31 +1,18 @@
 """Text and CSV files, however they were saved."""
 
-import codecs
 import csv
 import io
+import math
 import re
 from collections import Counter
 from typing import NamedTuple
 
 from gmtools.problems import InputError, Problem, quote
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_WESTERN = "áàâãäåçéèêëíîïñóôõöøúüßæ’‘“”–—€£°\u00a0"
-_OLD_ENCODINGS = {
-    "cp1252": _WESTERN,
-    "mac_roman": _WESTERN,
-    "cp850": _WESTERN,
-    "cp1250": "áäéíóöúüýăąćčďęěłńňőřśšşťţůűźżž",
-}
-"""Each with the signs that are common in its languages, and the likeliest first."""
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4}")
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+"""The first that fits is taken. Left to choose, the library takes some UTF-8 for Windows-1252."""
+_GARBLED = 0.2
+"""The library's own measure, from which a text is unlikely to be in that encoding."""
 _DEBRIS = re.compile(r"\A\ufeff|\x1b\[[\d;]*m|[\x00\x1a]")
 """A byte-order mark, a terminal's colours, padding, and the end-of-file sign of DOS."""
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
@@ -34,45 +21,45 @@ _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
 class Decoded(NamedTuple):
-    """Lines end in a line feed. There is a warning if the encoding had to be guessed."""
+    """Lines end in a line feed. There is a warning if the file was not in Unicode."""
 
     text: str
     warnings: tuple[Problem, ...] = ()
 
 
-def decode(data: bytes, encoding: str | None = None) -> Decoded:
+def decode(data: bytes, encoding: str | None = None, advice: str = "save it as UTF-8") -> Decoded:
+    """Read a file as Unicode or Windows-1252, unless another `encoding` is named."""
+    text, warnings = _decode_as(data, encoding) if encoding else _decode_as_it_fits(data, advice)
+    return Decoded(re.sub("\r+\n|\r", "\n", _DEBRIS.sub("", text)), warnings)
+
+
+def _decode_as(data: bytes, encoding: str) -> Decoded:
     try:
-        decoded = Decoded(data.decode(encoding or _unicode_form(data)))
+        return Decoded(data.decode(encoding))
     except LookupError:
-        raise InputError(f"No encoding {quote(encoding or '')}. Try one such as cp1251.") from None
+        raise InputError(f"No encoding {quote(encoding)}. Try one such as cp1251.") from None
     except UnicodeError:
-        if encoding or _unicode_form(data) != "utf-8":
-            raise InputError(f"The file is not in {encoding or _unicode_form(data)}.") from None
-        decoded = _guess(data)
-    return decoded._replace(text=re.sub("\r+\n|\r", "\n", _DEBRIS.sub("", decoded.text)))
+        raise InputError(f"The file is not in {encoding}.") from None
 
 
-def _unicode_form(data: bytes) -> str:
-    marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if marked or data.count(0) * 8 <= len(data):
-        return marked or "utf-8"
-    return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+def _decode_as_it_fits(data: bytes, advice: str) -> Decoded:
+    from charset_normalizer import from_bytes  # A resolve reads no text file.
 
-
-def _guess(data: bytes) -> Decoded:
-    advice = "save it as CSV UTF-8, or name its encoding with --encoding"
-    if _OTHER_SCRIPT.search(data):
-        raise InputError(f"The file is not in UTF-8, nor in a Western encoding. Please {advice}.")
-
-    def common_signs(encoding: str) -> int:
-        signs = _NOT_ASCII.findall(data.decode(encoding, "replace"))
-        return sum(sign.lower() in _OLD_ENCODINGS[encoding] for sign in signs)
-
-    encoding = max(_OLD_ENCODINGS, key=common_signs)
-    text = data.decode(encoding, "replace")
-    word = next(w for w in re.split(r"[ \r\n,;\t|]", text) if not w.isascii())
-    message = f"The file was read as {encoding}, not UTF-8. If {quote(word)} is wrong, {advice}."
-    return Decoded(text, (Problem("", message),))
+    fitting = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    first = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if (
+        first is None
+        or (first.encoding == "cp1252" and first.chaos > _GARBLED)
+        or "\0" in str(first).rstrip("\0")
+    ):
+        raise InputError(f"The file is not plain text in UTF-8 or Windows-1252. Please {advice}.")
+    if first.encoding != "cp1252":
+        return Decoded(str(first))
+    word = next(word for word in re.split(r"[ \r\n,;\t|]", str(first)) if not word.isascii())
+    message = f"The file was read as Windows-1252. If {quote(word)} is wrong, {advice}."
+    return Decoded(str(first), (Problem("", message),))
 
 
 def csv_rows(text: str, most: int) -> dict[int, list[str]]:

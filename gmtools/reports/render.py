@@ -5,7 +5,6 @@ import time
 import traceback
 from collections.abc import Iterable, Sized
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -21,7 +20,6 @@ from gmtools.problems import InputError, Problem
 from gmtools.reports.markup import Markup, Safe
 from gmtools.reports.variables import NAMES, Edition, variables
 
-TEMPLATES = Path(__file__).parent / "templates"
 FUNCTIONS = (
     *("text", "title", "heading", "subheading", "bold", "italic"),
     *("prose", "bullets", "table", "details", "code"),

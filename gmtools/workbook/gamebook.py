@@ -19,7 +19,7 @@ from gmtools.workbook import (
 )
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history.journal import Undone
-from gmtools.workbook.overlay import Overlay
+from gmtools.workbook.overlay import after_edits
 from gmtools.workbook.settings import RuleValues
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets import rules as declared
@@ -157,7 +157,9 @@ class GameBook:
     def written(self) -> list[Edit]:
         self.findings.stop_on_problems()
         edits = self.tables.edits()
-        shown = GameBook(Overlay(self.host, edits), with_orders=False) if self._renames else self
+        shown = (
+            GameBook(after_edits(self.host, edits), with_orders=False) if self._renames else self
+        )
         return edits + shown.desk()
 
     def desk(self) -> list[Edit]:

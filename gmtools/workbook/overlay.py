@@ -1,4 +1,4 @@
-"""A workbook as it would be after some edits, with nothing written."""
+"""A workbook in memory: cells of its own, over those of another workbook if there is one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,9 +11,9 @@ Rows = dict[int, dict[int, Value]]
 
 
 @dataclass
-class _EditedGrid:
-    below: Grid | None
+class MemoryGrid:
     edited: Rows
+    below: Grid | None = None
     filled: Rows = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -36,38 +36,53 @@ class _EditedGrid:
         return bool(self.below and self.below.is_percent(row, column))
 
 
-class Overlay:
-    def __init__(self, host: Host, edits: Sequence[Edit]) -> None:
+class MemoryBook:
+    """`sheets` holds its own cells. With a workbook `below`, a cell of None hides the one there."""
+
+    def __init__(self, sheets: dict[str, Rows], below: Host | None = None) -> None:
         self.warnings: list[Problem] = []
-        self._host, self._old_sheets = host, host.sheet_names()
-        self._edited: dict[str, Rows] = {}
-        self.apply(edits)
+        self.sheets, self._below = sheets, below
+        self._titles_below = below.sheet_names() if below else []
+
+    def _below_has(self, sheet: str) -> Host | None:
+        return self._below if sheet in self._titles_below else None
 
     def saved_file(self) -> Path | None:
-        return self._host.saved_file()
+        return self._below.saved_file() if self._below else None
 
     def sheet_names(self) -> list[str]:
-        return list(dict.fromkeys([*self._old_sheets, *self._edited]))
+        return list(dict.fromkeys([*self._titles_below, *self.sheets]))
 
     def read(self, sheet: str, first_row: int = 1, last_row: int = LAST_ROW) -> Grid:
-        below = self._host.read(sheet, first_row, last_row) if sheet in self._old_sheets else None
-        rows = self._edited.get(sheet, {}).items()
-        return _EditedGrid(below, {n: row for n, row in rows if first_row <= n <= last_row})
+        host, rows = self._below_has(sheet), self.sheets.get(sheet, {}).items()
+        below = host.read(sheet, first_row, last_row) if host else None
+        return MemoryGrid({n: dict(row) for n, row in rows if first_row <= n <= last_row}, below)
 
     def last_row(self, sheet: str) -> int:
-        below = self._host.last_row(sheet) if sheet in self._old_sheets else 0
-        return max(below, 0, *self._edited.get(sheet, ()))
+        host = self._below_has(sheet)
+        return max(host.last_row(sheet) if host else 0, 0, *self.sheets.get(sheet, ()))
 
     def obstacles(self, edits: Sequence[Edit]) -> list[Problem]:
-        return self._host.obstacles([edit for edit in edits if edit.sheet in self._old_sheets])
+        old = [edit for edit in edits if edit.sheet in self._titles_below]
+        return self._below.obstacles(old) if self._below else []
 
     def apply(self, edits: Sequence[Edit]) -> None:
         for edit in edits:
-            rows = self._edited.setdefault(edit.sheet, {})
+            rows = self.sheets.setdefault(edit.sheet, {})
             if isinstance(edit, AddSheet):
                 rows[1] = dict(enumerate(edit.widths, 1))
             elif isinstance(edit, SetCell):
-                rows.setdefault(edit.row, {})[edit.column] = edit.value
+                row = rows.setdefault(edit.row, {})
+                row[edit.column] = edit.value
+                if edit.value is None and self._below is None:
+                    del row[edit.column]
+
+
+def after_edits(host: Host, edits: Sequence[Edit]) -> MemoryBook:
+    """The workbook as it would be after these edits, with nothing written to it."""
+    book = MemoryBook({}, below=host)
+    book.apply(edits)
+    return book
 
 
 def merged(edits: Sequence[Edit]) -> list[Edit]:

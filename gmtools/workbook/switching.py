@@ -8,7 +8,7 @@ from gmtools.model.catalogue import Domain
 from gmtools.model.systems import System
 from gmtools.names import squeeze
 from gmtools.workbook.making.content import Record, read_csv
-from gmtools.workbook.making.memory import MemoryGrid
+from gmtools.workbook.overlay import MemoryGrid
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Setting, Sheet
 from gmtools.workbook.settings import RuleValues, SettingValues

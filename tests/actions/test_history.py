@@ -7,7 +7,6 @@ import pytest
 
 import gmtools
 from gmtools import history
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, type_in
 from tests.support.games import edited
 
@@ -15,7 +14,7 @@ from tests.support.games import edited
 @pytest.fixture(scope="module")
 def book():
     """Turns 5 to 7. Brazil gains Uruguay, and Andes builds in secret and is renamed."""
-    book = MemoryBook(small_game({"Nations": [{"Nation": "Andes", "Armies": 3}]}))
+    book = small_game({"Nations": [{"Nation": "Andes", "Armies": 3}]}).in_memory()
     for rows in (
         [
             {"Nation": "Andes", "Order": "build 2 armies", "Secret": "yes"},

@@ -1,7 +1,6 @@
 import pytest
 
 import gmtools
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import cells, table
 from tests.support.games import busy_game
 
@@ -21,7 +20,7 @@ def test_a_preview_of_a_file_tells_what_the_resolve_then_does(game_xlsx):
 
 @pytest.mark.parametrize("in_a_file", [False, True])
 def test_the_sheet_is_replaced_and_nothing_else_changes(game_xlsx, in_a_file):
-    book = game_xlsx if in_a_file else MemoryBook(busy_game())
+    book = game_xlsx if in_a_file else busy_game().in_memory()
     before = cells(book)
     whole = gmtools.preview(book, sheet=in_a_file or None)
     assert [row["Story"] for row in table(book, "Preview")] == [line.story for line in whole.lines]

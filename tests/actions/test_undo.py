@@ -3,7 +3,6 @@
 import pytest
 
 import gmtools
-from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample, sample_names
 from tests.support.books import cells, table, type_in
 from tests.support.games import ARMIES, TURN, busy_game, cell, edited, order_rows, where
@@ -17,7 +16,7 @@ def game_cells(book):
 
 @pytest.fixture
 def book():
-    return MemoryBook(busy_game())
+    return busy_game().in_memory()
 
 
 def stories(book, title="Event Log"):
@@ -31,7 +30,7 @@ def named(book, title, name):
 @pytest.mark.parametrize("name", sample_names())
 def test_every_turn_of_every_sample_is_undone_and_comes_out_the_same(name):
     sample = Sample.named(name)
-    book = MemoryBook(sample.content())
+    book = sample.content().in_memory()
     for turn in sample.turns:
         sample.type_turn(book, turn)
         before = game_cells(book)
@@ -122,7 +121,7 @@ def test_units_go_back_to_their_own_places_after_a_sort():
         return sorted(tuple(map(str, row.values())) for row in table(book, "Forces"))
 
     sample = Sample.named("autumn-war")
-    book = MemoryBook(sample.content())
+    book = sample.content().in_memory()
     sample.type_turn(book, 1)
     gmtools.resolve(book)
     sample.type_turn(book, 2)

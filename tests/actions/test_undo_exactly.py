@@ -4,7 +4,6 @@ import pytest
 
 import gmtools
 from gmtools.model.events import Bid
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, table, type_in
 from tests.support.campaigns import begun, game_cells, play, refusal, retype, value
 
@@ -24,7 +23,7 @@ def armies(book):
 def paid():
     """Andes had 50, was paid 1,019, and the GM has made that 1,079."""
     given = {"Nations": [{"Nation": "Andes", "Treasury": 50, "Income": 1019}]}
-    book = MemoryBook(small_game(given, "mapgame"))
+    book = small_game(given, "mapgame").in_memory()
     play(book)
     assert treasury(book) == 50 + 1019
     type_in(book, "Nations", [{"Nation": "Andes", "Treasury": 1079}])

@@ -2,13 +2,12 @@
 
 import gmtools
 from gmtools.cells import SetCell
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, table, type_in
 from tests.support.cases import order_rows
 
 
 def test_rows_that_the_resolve_added_go_whatever_the_nation_is_called():
-    book = MemoryBook(small_game({"IP": [{"Nation": "Brazil", "Bonus": 5}]}))
+    book = small_game({"IP": [{"Nation": "Brazil", "Bonus": 5}]}).in_memory()
     orders = {
         "Andes": ["ally with Brazil"],
         "Brazil": ["ally with Andes", "adopt Fighters", "build 1 army"],

@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 import gmtools
 from gmtools.actions.importing import import_csv
 from gmtools.cli import app
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support import strict
 from tests.support.books import cells, small_game, table
 from tests.support.kept import PROVINCES
@@ -29,7 +28,7 @@ def written(rows=ROWS, separator=",", end="\r\n"):
 
 def imported(tmp_path, data, **options):
     (file := tmp_path / "list.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
-    book = MemoryBook(small_game(preset="combined"))
+    book = small_game(preset="combined").in_memory()
     return book, import_csv(book, file, **options)
 
 
@@ -49,9 +48,9 @@ def test_new_names_are_added_and_known_ones_updated(tmp_path):
     assert cells(book) == before
 
 
-ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman")
+ENCODINGS = ("utf-8-sig", "utf-16", "utf-32", "cp1252")
 FORMS = {
-    **{encoding: written().encode(encoding) for encoding in (*ENCODINGS, "cp850")},
+    **{encoding: written().encode(encoding) for encoding in ENCODINGS},
     **{repr(separator): written(separator=separator) for separator in ";\t|"},
     **{repr(end): written(end=end) for end in ("\n", "\r", "\r\r\n")},
     "declared": "sep=;\n" + written(separator=";"),
@@ -63,6 +62,12 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_reads_like_the_clean_file(tmp_path, form):
     assert cells(imported(tmp_path, FORMS[form])[0]) == cells(imported(tmp_path, written())[0])
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "cp850", "utf-16-be"])
+def test_any_other_encoding_can_be_named(tmp_path, encoding):
+    book, _ = imported(tmp_path, written().encode(encoding), encoding=encoding)
+    assert cells(book) == cells(imported(tmp_path, written())[0])
 
 
 def test_another_script_in_an_old_encoding_is_not_guessed_at(tmp_path):

@@ -4,7 +4,6 @@ import sys
 import time
 
 import gmtools
-from gmtools.workbook.making.memory import MemoryBook
 from tests.orders.world import content
 
 ORDERS_A_NATION = 25
@@ -26,7 +25,7 @@ def main(orders):
     for k in nations:
         lines = (LINES[n % len(LINES)].format(n=n + 2, k=k) for n in range(ORDERS_A_NATION))
         thread += [f"== Nation {k} ==", "[LIST]", *lines, "[/LIST]"]
-    book, start = MemoryBook(game), time.process_time()
+    book, start = game.in_memory(), time.process_time()
     done = gmtools.add_orders(book, text="\n".join(thread))
     print(f"{done.summary} {time.process_time() - start:.1f} s of CPU")
 

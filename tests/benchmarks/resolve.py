@@ -20,7 +20,6 @@ import gmtools
 from gmtools import resources
 from gmtools.actions.starting import create
 from gmtools.workbook.making.content import from_preset, read_csv
-from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.sheets import LOG_SHEETS
 from gmtools.workbook.sheets.world import Territories
 from tests.support.books import records
@@ -95,7 +94,7 @@ def make_game(path, worlds, log_rows):
     content.settings["Dice Secret"] = "benchmark"
     for number in range(worlds):
         add_world(content, f" {'ABCDEFGHIJ'[number]}x" if worlds > 1 else "", dice)
-    gmtools.resolve(played := MemoryBook(content))
+    gmtools.resolve(played := content.in_memory())
     rows = [(log, row) for log in LOG_SHEETS for row in records(played.read(log.title).filled)]
     dice.shuffle(rows)
     for number, (log, row) in zip(count(), islice(cycle(rows), log_rows)):

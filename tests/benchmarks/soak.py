@@ -15,7 +15,6 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import gmtools
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.invariants import ALWAYS, COSTLY, SLIPS, play, reach, replay
 from tests.support.players import GAMES, PRESETS, new_content, new_game
 
@@ -60,7 +59,7 @@ class Soak:
 
     def long_game(self, seed, preset, turns, folder):
         content = new_content(seed, preset, whole_world=preset == ON_THE_WHOLE_MAP)
-        book, playing, fought = MemoryBook(content), [], []
+        book, playing, fought = content.in_memory(), [], []
         twin = preset == IN_A_FILE and replay.FileTwin(Path(folder, "game.xlsx"), content, book)
         for number, played in enumerate(play(book, seed, preset, turns), 1):
             self.examine(f"long {preset}", played, costly=number % COSTLY_EVERY == 0)

@@ -11,7 +11,6 @@ from gmtools.model.stages import Stage
 from gmtools.model.units import Arm
 from gmtools.rules.turn import resolve_stage
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support import exact
 from tests.support.books import small_game
 
@@ -60,7 +59,7 @@ def test_a_vast_even_battle_is_even():
 def test_a_raid_that_cannot_get_through_leaves_the_helicopters_their_battle():
     """With +30 against air wings, no interceptor falls."""
     upgrade = {"Upgrade": "Attack Helicopters", "Effects": "army support +2, against air +30"}
-    book = MemoryBook(small_game({"Upgrades": [upgrade]}))
+    book = small_game({"Upgrades": [upgrade]}).in_memory()
     odds = gmtools.odds_land("30 armies, 9 wings", "20 armies, 25 wings, Helicopters", book=book)
     found = odds.attacker, odds.attacker_losses["armies"], odds.defender_losses["armies"]
     assert found == pytest.approx(exact.land(30, 20, -2), abs=1e-9)
@@ -78,7 +77,7 @@ def losses_in_real_turns(sides, runs):
         "Diplomacy": [{"Nation": "Andes", "Other": "Brazil", "Relation": "War"}],
         "Orders": [{"Nation": "Andes", "Order": "attack Amazon with all armies and all air wings"}],
     }
-    book, dice = GameBook(MemoryBook(small_game(given))), random.Random(1)
+    book, dice = GameBook(small_game(given).in_memory()), random.Random(1)
     start = book.game
     for _ in range(runs):
         game = copy.copy(start)

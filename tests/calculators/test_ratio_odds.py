@@ -6,7 +6,6 @@ from typer.testing import CliRunner
 from gmtools import InputError
 from gmtools.actions.calculating import game_for, odds_ratio, weigh_ratio
 from gmtools.cli import app
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game
 
 
@@ -49,7 +48,7 @@ def test_how_much_more_the_next_band_takes(game):
 
 def test_a_book_gives_its_own_units_and_rules():
     given = {"Rules": {"Defender's multiplier": 3}, "Unit Types": [{"Unit": "Armor", "Ground": 9}]}
-    book = MemoryBook(small_game(given, "ratio"))
+    book = small_game(given, "ratio").in_memory()
     assert odds_ratio("2 armor", "1 infantry", book=book).ratio == 3
 
 

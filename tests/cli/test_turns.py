@@ -130,3 +130,10 @@ def test_commands_import_only_what_they_need(game_xlsx):
     heavy = {"numpy", "PIL", "pandas", "scipy", "xlwings", "openpyxl", "xlsxwriter", "ironcalc"}
     assert not imported_by("--help") & {*heavy, "lxml"}
     assert imported_by("resolve", game_xlsx) & {*heavy, "lxml"} == {"lxml"}
+    assert not imported_by("check", game_xlsx) & {*heavy, "jinja2", "gmtools.reports.variables"}
+
+
+def test_runs_change_nothing_on_land_and_the_command_says_so():
+    battle = "odds", "land", "--attack", "2 armies", "--defend", "1 army"
+    plain, with_runs = run(*battle), run(*battle, "--runs", "500")
+    assert with_runs.stdout == plain.stdout and "odds are exact" in with_runs.stderr

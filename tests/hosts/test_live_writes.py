@@ -12,7 +12,6 @@ from gmtools.cells import Area, GrowTable, SetCell
 from gmtools.cli import app
 from gmtools.hosts.excel.book import ExcelBook
 from gmtools.hosts.xlsx.book import XlsxBook
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import cells, records, sample_file, type_in
 from tests.support.games import busy_game, cell, edited, game_file, order_rows, report
 from tests.support.live import LiveBook
@@ -91,7 +90,7 @@ def changed(before, after):
 def sizes(tmp_path_factory):
     """One turn in a small game, in one with ten times the rows, and after a long campaign."""
     folder = tmp_path_factory.mktemp("sizes")
-    long = MemoryBook(busy_game(crowd(24)))
+    long = busy_game(crowd(24)).in_memory()
     for _ in range(30):
         gmtools.resolve(long)
         type_in(long, "Orders", crowd(24)["Orders"])

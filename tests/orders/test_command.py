@@ -29,9 +29,14 @@ def run(*arguments, stdin=None):
     return CliRunner().invoke(app, ["orders", *map(str, arguments)], input=stdin)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_post_is_the_same_in_any_encoding(encoding):
     assert decode(POST.encode(encoding)).splitlines() == POST.splitlines()
+
+
+@pytest.mark.parametrize("post", ["₪5", "**Orders**\n- Influence Peru by 10 (100₪)", "★★ ☭ ★★"])
+def test_a_short_or_ornate_post_in_utf_8_is_not_taken_for_another_encoding(post):
+    assert decode(post.encode()) == post
 
 
 def test_a_folder_is_read_by_its_files_names(book, tmp_path):

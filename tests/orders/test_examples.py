@@ -11,7 +11,6 @@ from gmtools import resources
 from gmtools.orders.posts.reading import Desk, Paste
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.making.content import from_preset
-from gmtools.workbook.making.memory import MemoryBook
 
 PAGE = Path(__file__).parents[2] / "docs" / "orders.md"
 PRESETS = ("iotcw", "combined", "mapgame", "ratio")
@@ -38,7 +37,7 @@ def desk(preset):
     if preset in PRESETS[:2]:
         fleets = ("Red Fleet", "Blue Fleet")
         content.merge("Fleets", [{"Fleet": f, "Nation": "Andes", "Zone": SEAS[0]} for f in fleets])
-    return Desk(GameBook(MemoryBook(content)).game)
+    return Desk(GameBook(content.in_memory()).game)
 
 
 def rows(text, preset):

@@ -8,7 +8,6 @@ from gmtools.orders.entries import EntryReader
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.memory import MemoryBook
 from tests.orders.world import content, game
 
 
@@ -103,7 +102,7 @@ def readings_with(rows, text):
     made = content()
     for sheet, row in rows.items():
         made.merge(sheet, [row])
-    entry = EntryReader(Vocabulary(GameBook(MemoryBook(made)).game), ()).read(text)
+    entry = EntryReader(Vocabulary(GameBook(made.in_memory()).game), ()).read(text)
     return list(map(str, entry.commands))
 
 

@@ -5,7 +5,6 @@ from functools import cache
 from gmtools.orders.posts.reading import Desk, Paste
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.making.content import from_preset
-from gmtools.workbook.making.memory import MemoryBook
 
 NATIONS = (
     ("Andean Union", "condor", "Andes, AU", "Chile"),
@@ -45,7 +44,7 @@ def content(preset="iotcw"):
 
 
 def new_book(preset="iotcw"):
-    return MemoryBook(content(preset))
+    return content(preset).in_memory()
 
 
 @cache

@@ -1,7 +1,6 @@
 """What must not change a result: row order, stages, undo, secrets, the file and the process."""
 
 import gmtools
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, type_in
 from tests.support.invariants import ALWAYS, COSTLY, SLIPS, Played, play, replay, sameness
 from tests.support.players import GAMES, new_content, new_game
@@ -16,7 +15,7 @@ def test_a_turn_comes_out_the_same_however_it_is_played(seed, kind):
 
 def test_a_file_plays_as_the_cells_in_memory_do(tmp_path):
     content = new_content(1, "ratio")
-    book = MemoryBook(content)
+    book = content.in_memory()
     twin = replay.FileTwin(tmp_path / "game.xlsx", content, book)
     for played in play(book, 1, "ratio", turns=2):
         twin.follow(played)
@@ -31,7 +30,7 @@ def test_replay_does_not_depend_on_how_python_hashes():
 def test_an_income_that_becomes_whole_is_archived_alike_by_stages():
     """TN-01. In the sheet it is 1, and in a turn played at once it must not stay 1.00."""
     nations = [{"Nation": "Andes", "Income": 1}, {"Nation": "Cuba", "Income": 0.5}]
-    whole = MemoryBook(small_game({"Nations": nations}, "mapgame"))
+    whole = small_game({"Nations": nations}, "mapgame").in_memory()
     type_in(whole, "Orders", [{"Nation": "GM", "Order": "hand Bolivia to Cuba"}])
     before = copy_of(whole)
     sameness.stages_equal_the_whole_turn(Played(before, whole, gmtools.resolve(whole), None))
@@ -41,6 +40,6 @@ def test_arrivals_that_differ_only_in_secrecy_come_in_one_order():
     """TN-02."""
     row = {"Due": 5, "Nation": "Andes", "Kind": "Shipyard", "Subject": "Chile"}
     rows = [row, row | {"Secret": "yes"}]
-    books = [MemoryBook(small_game({"Pending": given})) for given in (rows, rows[::-1])]
+    books = [small_game({"Pending": given}).in_memory() for given in (rows, rows[::-1])]
     first, second = (gmtools.resolve(book, allow_empty=True).events for book in books)
     assert first == second

@@ -22,7 +22,6 @@ from gmtools.reports.markup import FORMATS
 from gmtools.workbook.buttons import BUTTONS
 from gmtools.workbook.making import macros
 from gmtools.workbook.making.content import preset_names
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game
 
 REQUIRED = "required"
@@ -159,6 +158,6 @@ def breaches(frozen, now):
 
 def streams(turn):
     """The first rolls of each stream, in one turn on the small world of the rule cases."""
-    book = MemoryBook(small_game(turn["given"], turn["preset"]))
+    book = small_game(turn["given"], turn["preset"]).in_memory()
     events = gmtools.resolve(book, dry_run=True).events
     return {e.label: str(e.dice[:3]) for e in events if type(e).__name__ == "Rolls"}

@@ -5,7 +5,6 @@ import pytest
 import gmtools
 from gmtools.reports.definite import Names
 from gmtools.reports.dice.check import check
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game
 from tests.support.games import order_rows
 
@@ -50,7 +49,7 @@ def book():
             [("Horn Republic", "offer 2 IP to Far Islands"), ("Horn Republic", "give 1 IP to Cuba")]
         ),
     }
-    gmtools.resolve(book := MemoryBook(small_game(given)))
+    gmtools.resolve(book := small_game(given).in_memory())
     return book
 
 

@@ -6,7 +6,6 @@ import gmtools
 from gmtools.actions import fairness
 from gmtools.model.events import Rolls
 from gmtools.reports.dice.check import check
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, table, type_in
 from tests.support.cases import ScriptedDice, order_rows, resolve_by_door
 
@@ -21,7 +20,7 @@ WAR = [{"Nation": "Andes", "Other": "Brazil", "Relation": "War"}]
 
 
 def game(orders, **given):
-    book = MemoryBook(small_game({"Settings": {"Dice Secret": SECRET}, **given}))
+    book = small_game({"Settings": {"Dice Secret": SECRET}, **given}).in_memory()
     type_in(book, "Orders", order_rows(orders))
     return book
 

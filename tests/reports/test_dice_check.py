@@ -21,7 +21,6 @@ from gmtools.reports import posts
 from gmtools.reports.dice import lines as dice_lines
 from gmtools.reports.dice.check import check
 from gmtools.reports.markup import FORMATS
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, type_in
 from tests.support.cases import order_rows
 
@@ -45,7 +44,7 @@ class Played:
                 "Diplomacy": [{"Nation": "Andes", "Other": "Brazil", "Relation": "War"}],
             }
         )
-        book = self.book = MemoryBook(content)
+        book = self.book = content.in_memory()
         self.opening = fairness.commitment(book)
         type_in(book, "Orders", order_rows({"Andes": ["attack Peru with 3 armies"]}))
         gmtools.resolve(book)

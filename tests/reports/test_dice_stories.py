@@ -6,7 +6,6 @@ import pytest
 
 import gmtools
 from gmtools.reports.dice.check import check
-from gmtools.workbook.making.memory import MemoryBook
 from tests.orders.world import content
 from tests.support.books import type_in
 from tests.support.cases import order_rows
@@ -20,7 +19,7 @@ def update():
         "Forces",
         [{"Nation": n, "Unit": "Infantry", "Count": c, "Location": at} for n, c, at in armies],
     )
-    book = MemoryBook(made)
+    book = made.in_memory()
     type_in(book, "Territories", [{"Territory": "Pampas", "Borders": "Bahia"}])
     orders = ["declare war on Plata", "attack Pampas from Bahia with 7 infantry"]
     type_in(book, "Orders", order_rows({"Brazil": orders}))

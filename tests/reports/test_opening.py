@@ -8,7 +8,6 @@ from gmtools.cells import SetCell
 from gmtools.hosts.excel import attaching
 from gmtools.hosts.excel.book import ExcelBook
 from gmtools.reports.map.painter import Painter
-from gmtools.workbook.making.memory import MemoryBook
 from tests.reports.turns import published, resolved
 from tests.support.books import cells, small_game, type_in
 from tests.support.games import order_rows
@@ -23,7 +22,7 @@ def text(book, **options):
 
 def quiet(given=None, orders=PASS, preset="iotcw"):
     """After turn 5, at DEFCON 2. Each nation holds two territories, and so has 2 IP a turn."""
-    book = MemoryBook(small_game({"Orders": orders, **(given or {})}, preset))
+    book = small_game({"Orders": orders, **(given or {})}, preset).in_memory()
     gmtools.resolve(book)
     return book
 

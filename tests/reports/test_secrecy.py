@@ -10,7 +10,6 @@ from gmtools.actions.history import history
 from gmtools.model.events import News, Topic
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.variables import NAMES
-from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample
 from tests.reports.turns import published, resolved, words_in
 from tests.support.books import small_game, table, type_in
@@ -43,7 +42,7 @@ def differing(one, other):
 
 def demo_turn(secrets=(), settings=None):
     sample = Sample.named("demo")
-    book = MemoryBook(sample.content())
+    book = sample.content().in_memory()
     sample.type_turn(book, 7)
     type_in(book, "Settings", settings or {})
     rows = ({"Order": order, "Secret": "yes", "Ruling": "allow"} for order in secrets)
@@ -77,7 +76,7 @@ def covert_turn(orders):
             {"Nation": n, "Order": o, "Secret": "yes", "Ruling": "succeed"} for n, o in orders
         ],
     }
-    book = MemoryBook(small_game(given, "ratio"))
+    book = small_game(given, "ratio").in_memory()
     gmtools.resolve(book)
     assert {row["Status"] for row in table(book, "Orders")} == {"done"}
     return book
@@ -174,7 +173,7 @@ def ratio_turn(settings, orders=(), **more):
         "Nations": [{"Nation": nation, "Treasury": 500, "Income": 100} for nation in NATIONS],
         "Orders": [{"Nation": "Cuba", "Order": "pass"}, *orders],
     }
-    book = MemoryBook(small_game(given | more, "ratio"))
+    book = small_game(given | more, "ratio").in_memory()
     gmtools.resolve(book)
     return book
 
@@ -227,14 +226,14 @@ def test_check_lists_all_that_would_stop_the_update(tmp_path):
         ],
     }
     with pytest.raises(gmtools.InputError) as caught:
-        gmtools.check(MemoryBook(busy_game(given)))
+        gmtools.check(busy_game(given).in_memory())
     places = sorted(re.sub(r"(?<=Settings)!B\d+$", "", p.where) for p in caught.value.problems)
     assert places == ["News!B4", "News!E2", "Settings", "Settings", "mine.j2, line 2"]
 
 
 def turn_with(orders, given=None):
     rows = [{"Nation": "Cuba", "Order": "pass"}, {"Nation": "Andes", "Order": "pass"}, *orders]
-    book = MemoryBook(small_game((given or {}) | {"Orders": rows}, "combined"))
+    book = small_game((given or {}) | {"Orders": rows}, "combined").in_memory()
     gmtools.resolve(book)
     return book
 

@@ -10,7 +10,6 @@ from gmtools.model.commands import Command
 from gmtools.model.publishing import Format
 from gmtools.reports.variables import NAMES
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.memory import MemoryBook
 from tests.orders.desk import problems, retype, stops
 from tests.reports.turns import published
 from tests.support.books import small_game, table, type_in
@@ -97,7 +96,7 @@ def row(order, ruling="", secret="yes"):
 
 @cache
 def start(preset):
-    book = MemoryBook(small_game(GIVEN[preset], preset))
+    book = small_game(GIVEN[preset], preset).in_memory()
     for title, rows in BLOC.items():
         type_in(book, title, rows)
     return book

@@ -15,14 +15,13 @@ from gmtools.reports.sections.fighting import fronts
 from gmtools.reports.sections.headlines import headlines
 from gmtools.reports.variables import Edition, variables
 from gmtools.reports.view import PastTurn, View
-from gmtools.workbook.making.memory import MemoryBook
 from tests.reports.turns import resolved
 from tests.support.books import small_game, table, type_in
 from tests.support.games import order_rows
 
 
 def turn_of(orders, given=None):
-    book = MemoryBook(small_game((given or {}) | {"Orders": orders}))
+    book = small_game((given or {}) | {"Orders": orders}).in_memory()
     gmtools.resolve(book)
     return book
 
@@ -150,7 +149,7 @@ def test_news_goes_in_its_section_and_stays_with_its_turn():
 
 
 def test_a_gms_own_sheet_called_news_stops_nothing():
-    book = MemoryBook(small_game({"Orders": order_rows([("Cuba", "pass")])}))
+    book = small_game({"Orders": order_rows([("Cuba", "pass")])}).in_memory()
     book.sheets["News"] = own = {1: {1: "Date", 2: "Paper"}, 2: {1: "May", 2: "Pravda"}}
     gmtools.resolve(book)
     exported = export_posts(book)
@@ -206,7 +205,7 @@ def test_like_garrisons_share_a_line_of_the_briefing():
         for land in ("Chile", "Peru")
     ]
     orders = order_rows([("Andes", "dig in")])
-    gmtools.resolve(book := MemoryBook(small_game({"Forces": forces, "Orders": orders}, "ratio")))
+    gmtools.resolve(book := small_game({"Forces": forces, "Orders": orders}, "ratio").in_memory())
     text = gmtools.export(book, nation="Andes", format="text")
     assert "- Chile and Peru: 2 infantry in each." in text
     assert "In the news" not in text

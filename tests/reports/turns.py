@@ -5,7 +5,6 @@ import re
 
 import gmtools
 from gmtools.actions.publishing import publish
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import cells, small_game, type_in
 from tests.support.games import busy_game
 
@@ -17,7 +16,7 @@ HOSTILE = (
 
 def resolved(given=None):
     """Turn 5 of `busy_game`."""
-    book = MemoryBook(busy_game(given))
+    book = busy_game(given).in_memory()
     gmtools.resolve(book)
     return book
 
@@ -36,7 +35,7 @@ def hostile_turn():
         "Orders": [{"Nation": name, "Order": "build 1 army"} for name in HOSTILE[:4]],
         "News": [{"Headline": name, "Text": f"{name}\n    {name}"} for name in HOSTILE],
     }
-    book = MemoryBook(small_game(given))
+    book = small_game(given).in_memory()
     type_in(book, "Orders", [{"Nation": HOSTILE[0], "Order": "attack Isle B with 1 army"}])
     gmtools.resolve(book)
     return book

@@ -6,7 +6,6 @@ from gmtools.model.stages import Stage
 from gmtools.model.units import Arm
 from gmtools.rules.turn import resolve_stage
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game
 
 TAKEN, GIVEN = "Andes|GM: take 2 armies from Andes|0", "Cuba|GM: grant 2 armies to Cuba|0"
@@ -17,7 +16,7 @@ def battles_after(stored, *orders):
     """Each order's status and each nation's armies, when Andes has 5 as the stage begins."""
     given = {"Nations": [{"Nation": "Andes", "Armies": 5}]}
     given["Orders"] = [{"Nation": "GM", "Order": order} for order in orders]
-    book = GameBook(MemoryBook(small_game(given)))
+    book = GameBook(small_game(given).in_memory())
     memo = Memo({key: Outcome(status, "As it was.") for key, status in stored.items()})
     resolve_stage(book.game, book.orders.orders, Stage.BATTLES, memo, None)
     armies = {name: book.game.nations[name].forces[Arm.ARMY] for name in ("Andes", "Cuba")}

@@ -3,13 +3,14 @@
 import io
 import re
 from base64 import b64decode
+from difflib import unified_diff
+from itertools import islice
 from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageChops, ImageStat
 
 import gmtools
 from gmtools.actions.publishing import publish
-from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample
 from tests.support.books import cells
 
@@ -19,7 +20,7 @@ _EMBEDDED = re.compile(rb"base64,([\w+/=]+)")
 def replay(name, stops=(None,)):
     """The book after the last turn, and each turn's events. `stops` are the stages to pause at."""
     sample = Sample.named(name)
-    book, events = MemoryBook(sample.content()), {}
+    book, events = sample.content().in_memory(), {}
     for turn in sample.turns:
         sample.type_turn(book, turn)
         events[turn] = [e for stop in stops for e in gmtools.resolve(book, until=stop).events]
@@ -59,6 +60,19 @@ def same(name, one, other):
     ours, theirs = (_EMBEDDED.split(data.replace(b"\r\n", b"\n")) for data in (one, other))
     pictures = zip(map(b64decode, ours[1::2]), map(b64decode, theirs[1::2]), strict=True)
     return ours[::2] == theirs[::2] and all(_alike(*pair) for pair in pictures)
+
+
+def difference(name, stored, fresh):
+    """The start of a diff between the two, for a test that fails."""
+
+    def lines(data):
+        if name.endswith(".xlsx") and data:
+            sheets = cells(io.BytesIO(data)).items()
+            return [f"{title} {n}: {row}" for title, rows in sheets for n, row in rows.items()]
+        return [] if name.endswith(".png") else _EMBEDDED.sub(b"", data).decode().splitlines()
+
+    diff = unified_diff(lines(stored), lines(fresh), f"stored {name}", "fresh", n=1, lineterm="")
+    return "\n".join(islice(diff, 60)) or f"{name}: a picture differs."
 
 
 def _alike(one, other):

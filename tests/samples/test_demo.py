@@ -10,7 +10,6 @@ from typer.testing import CliRunner
 import gmtools
 from gmtools.cli import app
 from gmtools.model.events import Battle, Bid
-from gmtools.workbook.making.memory import MemoryBook
 from gmtools.workbook.making.samples import Sample
 from tests.samples.replay import replay, same, stored_files
 from tests.support.books import cells, sample_file, table, type_in
@@ -101,7 +100,7 @@ def test_a_ruling_on_an_order_that_was_not_posted_is_reported(tmp_path):
         (tmp_path / name).write_text(text, encoding="utf-8")
     sample = Sample(tmp_path)
     with pytest.raises(gmtools.InputError, match="Peru has no order"):
-        sample.type_turn(MemoryBook(sample.content()), 1)
+        sample.type_turn(sample.content().in_memory(), 1)
 
 
 def test_a_copy_edited_with_openpyxl_resolves_its_next_turn(made, tmp_path):

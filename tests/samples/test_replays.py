@@ -12,7 +12,7 @@ import gmtools
 from gmtools.model.events import Battle, Bid, Entry, Flow
 from gmtools.reports.view import without_ids
 from gmtools.workbook.making.samples import sample_names
-from tests.samples.replay import fresh_files, fresh_updates, replay, same, stored_files
+from tests.samples.replay import difference, fresh_files, fresh_updates, replay, same, stored_files
 from tests.support.books import cells, table
 
 pytestmark = pytest.mark.parametrize("name", sample_names())
@@ -23,7 +23,8 @@ def test_the_stored_output_matches_a_fresh_run(name):
     stored, fresh = stored_files(name), fresh_files(played(name)[0])
     stale = [n for n in stored | fresh if n not in stored or n not in fresh]
     stale = stale or [n for n in stored if not same(n, stored[n], fresh[n])]
-    assert not stale, "run: python -m tests.samples.rewrite"
+    differences = "\n".join(difference(n, stored.get(n, b""), fresh.get(n, b"")) for n in stale)
+    assert not stale, f"{differences}\nIf that is right, run: python -m tests.samples.rewrite"
 
 
 def test_no_update_has_a_rule_id_or_an_empty_section(name):

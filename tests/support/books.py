@@ -8,7 +8,7 @@ from gmtools.actions.starting import create_sample
 from gmtools.cells import SetCell
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.workbook.making.content import from_preset, sheet_titled
-from gmtools.workbook.making.memory import MemoryBook
+from gmtools.workbook.overlay import MemoryBook
 from gmtools.workbook.sheets import TABLES
 
 WORLD = Path(__file__).parent.parent / "cases" / "world"

@@ -3,7 +3,6 @@
 import pytest
 
 import gmtools
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import cells, table, type_in
 from tests.support.games import busy_game, order_rows
 from tests.support.players.sheets import copy_of, header_of
@@ -15,7 +14,7 @@ def begun(given=None, orders=()):
     """The busy game at turn 5, with these orders in place of its own."""
     content = busy_game(given)
     content.tables["Orders"] = order_rows(orders)
-    return MemoryBook(content)
+    return content.in_memory()
 
 
 def play(book, *orders, **options):

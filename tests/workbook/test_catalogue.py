@@ -5,12 +5,11 @@ import pytest
 from gmtools import InputError
 from gmtools.cells import SetCell
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, type_in
 
 
 def test_the_units_of_dice_combat_are_refused_with_the_missing_columns():
-    book = MemoryBook(small_game())
+    book = small_game().in_memory()
     type_in(book, "Settings", {"Combat": "Ratio"})
     with pytest.raises(InputError, match="no Ground, AAW, ASuW, ASW or Bombardment column"):
         GameBook(book)
@@ -18,7 +17,7 @@ def test_the_units_of_dice_combat_are_refused_with_the_missing_columns():
 
 @pytest.mark.parametrize(("preset", "column"), [("ratio", "ASW"), ("mapgame", "Defence")])
 def test_one_missing_rating_is_named(preset, column):
-    book = MemoryBook(small_game(preset=preset))
+    book = small_game(preset=preset).in_memory()
     header = book.read("Unit Types").filled[1]
     position = next(at for at, name in header.items() if name == column)
     book.apply([SetCell("Unit Types", 1, position, "Notes")])

@@ -6,7 +6,6 @@ import pytest
 
 import gmtools
 from gmtools.actions.starting import create
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import cells, records, small_game, table, type_in
 from tests.support.games import edited
 
@@ -39,7 +38,7 @@ def refusal(book):
 @pytest.mark.parametrize("preset", NATIVE_COMBAT)
 @pytest.mark.parametrize("mix", MIXES, ids=lambda mix: " ".join(mix.values()))
 def test_every_mix_plays_a_turn_or_is_refused_with_its_reason(preset, mix):
-    book = MemoryBook(small_game(preset=preset))
+    book = small_game(preset=preset).in_memory()
     type_in(book, "Settings", mix)
     dice = mix["Combat"] == "Dice"
     if dice and mix["Use Covert"] == "yes":
@@ -108,7 +107,7 @@ def test_a_system_turned_on_gets_all_that_a_new_game_would_have(tmp_path, preset
     old_tables, old_rules = layout(book)
     play(book, change)
     tables, rules = layout(book)
-    new_tables, new_rules = layout(MemoryBook(small_game({"Settings": change}, preset)))
+    new_tables, new_rules = layout(small_game({"Settings": change}, preset).in_memory())
     assert (tables, rules) != (old_tables, old_rules)
     assert rules == old_rules | new_rules
     for title in old_tables | new_tables:

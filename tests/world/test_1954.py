@@ -9,7 +9,6 @@ from gmtools.model.catalogue import Domain
 from gmtools.rules.society.permissions import may_station
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.making.content import from_preset
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import cells, table
 from tests.world.shipped import OWNERS
 
@@ -17,7 +16,7 @@ from tests.world.shipped import OWNERS
 def new_book(preset="mapgame", blank=False):
     content = from_preset(preset, blank=blank)
     content.settings["Dice Secret"] = "1954"
-    return MemoryBook(content)
+    return content.in_memory()
 
 
 @pytest.fixture(scope="module")

@@ -14,8 +14,8 @@ from gmtools.workbook.adopting.recognising import CORE, GUESTS, likelihood
 from gmtools.workbook.adopting.wishes import read_wishes
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.making.content import Content
-from gmtools.workbook.making.memory import MemoryGrid
 from gmtools.workbook.naming import key, spelling
+from gmtools.workbook.overlay import MemoryGrid
 from gmtools.workbook.sheets.world import Nations
 from gmtools.workbook.state.binding import Tables
 

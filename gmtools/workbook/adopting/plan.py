@@ -9,15 +9,13 @@ from gmtools.workbook.adopting.matching import Match
 from gmtools.workbook.adopting.recognising import Matches
 from gmtools.workbook.making.content import Content
 from gmtools.workbook.naming import NONE, Key, Naming, among, apart, key
-from gmtools.workbook.schema import Lookup, Role, Sheet
-from gmtools.workbook.sheets import TABLES
+from gmtools.workbook.schema import Role, Sheet
+from gmtools.workbook.sheets import LOOKUPS, TABLES
 from gmtools.workbook.sheets.mapping import MappingSheet
-from gmtools.workbook.sheets.world import Nations, Territories
 from gmtools.workbook.state.binding import Tables
 
 Names = dict[tuple[str, str], str]
 """What the workbook calls a sheet or a column, by our names. A sheet's column is empty."""
-LOOKUPS: Mapping[Lookup, type[Sheet]] = {Lookup.NATIONS: Nations, Lookup.TERRITORIES: Territories}
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import csv
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from gmtools.model.systems import System
 from gmtools.problems import InputError, quote
 from gmtools.workbook.kinds import NUMERIC
 from gmtools.workbook.layout import Layout
+from gmtools.workbook.overlay import MemoryBook, Rows
 from gmtools.workbook.schema import Column, Setting, Sheet
 from gmtools.workbook.settings import rule_row, switches_from
 from gmtools.workbook.sheets import TABLES
@@ -69,6 +70,21 @@ class Content:
         layout = self.layout()
         wanted = (s for s in TABLES if not s.on_demand or self.tables.get(s.title))
         return {sheet: columns for sheet in wanted if (columns := layout.columns(sheet))}
+
+    def in_memory(self) -> MemoryBook:
+        """A workbook of these rows, for when no file is wanted."""
+        sheets: dict[str, Rows] = {}
+        for sheet, columns in self.sheets().items():
+            headers = [column.name for column in columns]
+            rows: list[Sequence[Plain]] = [
+                headers,
+                *([record.get(h) for h in headers] for record in self.rows(sheet)),
+            ]
+            sheets[sheet.title] = {
+                number: {c: value for c, value in enumerate(row, 1) if value not in (None, "")}
+                for number, row in enumerate(rows, 1)
+            }
+        return MemoryBook(sheets)
 
     def rows(self, sheet: type[Sheet]) -> list[Record]:
         if sheet is Settings:

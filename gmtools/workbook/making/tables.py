@@ -7,15 +7,12 @@ from gmtools.cells import LAST_ROW, Area, Plain, column_letters
 from gmtools.workbook.kinds import Whole
 from gmtools.workbook.making.content import Record
 from gmtools.workbook.making.style import FADED, YELLOW, Styles, colour_words, format_where
-from gmtools.workbook.schema import Column, Lookup, Role, Sheet
+from gmtools.workbook.schema import Column, Role, Sheet
+from gmtools.workbook.sheets import LOOKUPS
 from gmtools.workbook.sheets.rules import SETTINGS, RuleSheet, Settings
-from gmtools.workbook.sheets.world import Nations, Orders, Satisfaction, Territories
+from gmtools.workbook.sheets.world import Orders, Satisfaction
 
 _WIDEST_FOR_A_NAME, _SCREEN = 32, 175
-_LOOKUP_SHEETS: dict[Lookup, type[Sheet]] = {
-    Lookup.NATIONS: Nations,
-    Lookup.TERRITORIES: Territories,
-}
 
 
 def write_cell(page: Any, row: int, column: int, value: Plain, style: Any) -> None:
@@ -118,7 +115,7 @@ def _validation(column: Column[Any]) -> dict[str, Any] | None:
 
 def define_lookups(book: Any) -> None:
     """Each list runs to the last name on its sheet, however many the GM adds."""
-    for lookup, sheet in _LOOKUP_SHEETS.items():
+    for lookup, sheet in LOOKUPS.items():
         names = f"{sheet.title}!${column_letters(1)}:${column_letters(1)}"
         last = f"INDEX({names},MAX(2,COUNTA({names})))"
         book.define_name(lookup.value, f"={sheet.title}!$A$2:{last}")

@@ -1,6 +1,6 @@
 """Every sheet of a game's workbook, each declared once."""
 
-from gmtools.workbook.schema import Sheet
+from gmtools.workbook.schema import Lookup, Sheet
 from gmtools.workbook.sheets.estimates import Estimates
 from gmtools.workbook.sheets.inbox import Inbox
 from gmtools.workbook.sheets.logs import (
@@ -69,3 +69,8 @@ TABLES: tuple[type[Sheet], ...] = (
     Journal,
 )
 """In the order of their tabs. Two may share a title, if no game needs both."""
+LOOKUPS: dict[Lookup, type[Sheet]] = {
+    Lookup.NATIONS: Nations,
+    Lookup.TERRITORIES: Territories,
+}
+"""The sheet whose names each kind of dropdown offers."""

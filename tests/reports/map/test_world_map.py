@@ -12,7 +12,6 @@ from gmtools.model.game import Territory
 from gmtools.problems import InputError
 from gmtools.reports.map import views
 from gmtools.reports.map.world import stock_world
-from gmtools.workbook.making.memory import MemoryBook
 from tests.reports.map.games import crowded_world, empty_world, own_game, world_rows
 from tests.support.books import type_in
 
@@ -62,7 +61,7 @@ def test_the_command_paints_owners_before_any_turn_and_leaves_the_book_alone(tmp
 
 
 def test_past_turns_are_drawn_as_they_were_and_animated(tmp_path, world):
-    book = MemoryBook(two_nations())
+    book = two_nations().in_memory()
     for owner in ("Andes", "Steppe"):
         type_in(book, "Territories", [{"Territory": "Libya", "Owner": owner}])
         gmtools.resolve(book, allow_empty=True)
@@ -88,7 +87,7 @@ def test_past_turns_are_drawn_as_they_were_and_animated(tmp_path, world):
 def test_bad_requests_write_nothing(tmp_path, monkeypatch, options, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match=message):
-        gmtools.draw_map(MemoryBook(two_nations()), **options)
+        gmtools.draw_map(two_nations().in_memory(), **options)
     assert not list(tmp_path.iterdir())
 
 
@@ -96,7 +95,7 @@ def test_a_game_on_another_world_is_told_what_to_do():
     content = own_game()
     del content.settings["Map Image"]
     with pytest.raises(InputError, match="none of this game's territories is on the stock world"):
-        gmtools.map_png(MemoryBook(content))
+        gmtools.map_png(content.in_memory())
 
 
 def test_bad_colours_and_land_off_the_map_are_warnings_with_their_cells():
@@ -106,7 +105,7 @@ def test_bad_colours_and_land_off_the_map_are_warnings_with_their_cells():
         "Nations", [{"Nation": n, "Player": "Cy", "Colour": c} for n, c in colours.items()]
     )
     content.merge("Territories", [{"Territory": "Lemuria", "Owner": "Andes"}])
-    warnings = sorted(map(str, gmtools.draw_map(MemoryBook(content), width=400).warnings))
+    warnings = sorted(map(str, gmtools.draw_map(content.in_memory(), width=400).warnings))
     assert len(warnings) == 4
     assert warnings[0].startswith("Nations!C4: Copy's colour is hard to tell from Andes's")
     assert warnings[1].startswith("Nations!C5: Deep's colour is hard to tell from the sea")
@@ -144,11 +143,11 @@ def test_a_game_on_one_continent_is_drawn_close_up():
 
 
 def test_every_territory_of_europe_finds_room_for_its_name():
-    assert gmtools.draw_map(MemoryBook(crowded_world()), region="europe", names=True).warnings == ()
+    assert gmtools.draw_map(crowded_world().in_memory(), region="europe", names=True).warnings == ()
 
 
 def test_the_caption_follows_the_turn():
-    book = MemoryBook(two_nations())
+    book = two_nations().in_memory()
     captions = [gmtools.draw_map(book, width=400).caption]
     for until in ("battles", None):
         gmtools.resolve(book, until=until, allow_empty=True)
@@ -160,6 +159,6 @@ def test_a_fleet_on_the_sheet_is_drawn_in_its_zone():
     content = two_nations()
     fleet = {"Fleet": "First", "Nation": "Steppe", "Zone": "North Sea", "Ships": "2 Frigate"}
     content.merge("Fleets", [fleet])
-    image = Image.open(io.BytesIO(gmtools.map_png(MemoryBook(content), region="North Sea")))
+    image = Image.open(io.BytesIO(gmtools.map_png(content.in_memory(), region="North Sea")))
     middle = np.asarray(image)[image.height // 5 : image.height * 3 // 4, image.width // 4 :]
     assert (middle == BLUE).all(axis=2).sum() > 150

@@ -8,7 +8,6 @@ import pytest
 from gmtools.dice import keyed_source
 from gmtools.model.catalogue import Domain
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support import cases
 from tests.support.books import small_game, table, type_in
 
@@ -30,7 +29,7 @@ def world(preset, settings, rng):
         ],
         "Territories": [{"Territory": land, "Owner": owner} for land, owner in SEIZED.items()],
     }
-    game = GameBook(MemoryBook(small_game(given, preset))).game
+    game = GameBook(small_game(given, preset).in_memory()).game
     given["Forces"] = []
     for land in filter(lambda land: land.owner, game.territories.values()):
         for unit in rng.choices(list(game.military.catalogue.values()), k=12):
@@ -94,8 +93,8 @@ def outcome(book):
 def play(preset, settings, seed):
     rng = random.Random(seed)
     given = world(preset, settings, rng)
-    book = MemoryBook(small_game(given, preset))
-    mirror = MemoryBook(small_game({**given, "Forces": given["Forces"][::-1]}, preset))
+    book = small_game(given, preset).in_memory()
+    mirror = small_game({**given, "Forces": given["Forces"][::-1]}, preset).in_memory()
     for _ in range(2):
         game, before = GameBook(book).game, by_unit(counts(book))
         orders = [

@@ -6,7 +6,6 @@ from gmtools.orders.reader import OrderReader
 from gmtools.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game
 
 WHOLE = (
@@ -55,7 +54,7 @@ COMPLAINTS = {
 
 @pytest.fixture(scope="module")
 def reader():
-    return OrderReader(Vocabulary(GameBook(MemoryBook(small_game({}, "ratio"))).game))
+    return OrderReader(Vocabulary(GameBook(small_game({}, "ratio").in_memory()).game))
 
 
 @pytest.mark.parametrize("text", READINGS)

@@ -7,7 +7,7 @@ from functools import cached_property
 import gmtools
 from gmtools.actions.resolving import Resolution
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.memory import MemoryBook
+from gmtools.workbook.overlay import MemoryBook
 from tests.support.players import post_turn
 from tests.support.players.sheets import copy_of, rows_of_turn
 

@@ -6,7 +6,6 @@ from itertools import combinations
 
 from gmtools.model.systems import System
 from gmtools.workbook.making.content import from_preset
-from gmtools.workbook.making.memory import MemoryBook
 
 PRESETS = ("iotcw", "ratio", "combined", "mapgame")
 GAMES = (*PRESETS, "mixed")
@@ -38,7 +37,7 @@ PLAYERS = 6
 
 
 def new_game(seed, kind="iotcw"):
-    return MemoryBook(new_content(seed, kind))
+    return new_content(seed, kind).in_memory()
 
 
 def new_content(seed, kind, whole_world=False):

@@ -6,7 +6,6 @@ from collections import Counter
 import pytest
 
 from gmtools.dice import keyed_source
-from gmtools.workbook.making.memory import MemoryBook
 from tests.support.books import small_game, table
 from tests.support.cases import resolve_by_rules
 from tests.support.players import listed
@@ -48,7 +47,7 @@ def crowded(seed):
 
 
 def fleets_after(given, stops=()):
-    book = MemoryBook(small_game(given))
+    book = small_game(given).in_memory()
     for until in (*stops, None):
         resolve_by_rules(book, keyed_source("crowded", 5), until)
     return {
