@@ -162,3 +162,11 @@ def test_a_workbook_without_the_column_is_given_it_and_its_rows_stay_ahead(book)
     turn_upside_down(book)
     gmtools.resolve(book)
     assert statuses(book) == {"build 1 frigate": "refused", ALL_ON_ARMIES: "partial"}
+
+
+@pytest.mark.parametrize(("ruling", "told"), [("", ["Orders!A2"]), ("later", [])])
+def test_check_counts_the_orders_that_wait_and_a_resolve_names_the_first(book, ruling, told):
+    type_turns(book, 4, 4, 3, Ruling=ruling)
+    assert gmtools.check(book).summary == "No problems. Turn 3 has 1 order. Later turns have 2."
+    warnings = gmtools.resolve(book).warnings
+    assert [w.where for w in warnings if "later turns have 2 orders" in w.message] == told

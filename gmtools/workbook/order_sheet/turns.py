@@ -48,11 +48,22 @@ def report_slips(tables: GameTables, turn: int) -> None:
             f"{which} for a later turn, as if Turn had been dragged down or mistyped. To carry it"
             f" out now, change Turn to {turn}. If it is meant to wait, write {LATER} under Ruling.",
         )
+    _tell_of_advance_orders(rows, tables, turn)
     for row in rows:
         is_open = _turn(row, turn) >= turn and is_blank(row.saved(Orders.status))
         if is_open and is_replaced(row[Orders.ruling]) and not _is_a_question(row):
             advice = "Clear this cell to carry it out, or write skip in it."
             row.problem(Orders.ruling, f"no later post has {REPLACED} this order. {advice}")
+
+
+def _tell_of_advance_orders(rows: Sequence[Row], tables: GameTables, turn: int) -> None:
+    """Once a short drag has been sorted, nothing tells it from an order that is meant to wait."""
+    later = [row for row in rows if _turn(row, turn) > turn and not is_no_order(row)]
+    reached = _turn_before_undoing(tables) if later else 0
+    unsaid = (row for row in later if not says(row[Orders.ruling], LATER))
+    if waiting := [row for row in unsaid if _turn(row, turn) > reached]:
+        count = english.count(len(waiting), "order")
+        waiting[0].warn(Orders.turn, f"later turns have {count}, starting here.")
 
 
 def _turn(row: Row, blank: int) -> int:
