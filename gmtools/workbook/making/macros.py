@@ -34,6 +34,24 @@ _CHANGES = {
     '"|" + PythonInterpreter': '"|" + PythonInterpreter + " -B -u -W ignore -c """ + PythonCommand'
     ' + """"',
 }
+_TO_UNICODE = {
+    'Environ("USERPROFILE")': 'WideEnviron("USERPROFILE")',
+    'Environ("Temp")': 'WideEnviron("Temp")',
+    "Environ(Choose(": "WideEnviron(Choose(",
+    "= FileExistsOnWindows(FileSpec)": "= WideFiles().FileExists(FileSpec)",
+    "GetConfigFromFile(GetConfig": "WideConfigFromFile(GetConfig",
+    "GetConfigFromFile(GetDirectory": "WideConfigFromFile(GetDirectory",
+    "= ReadFile(FileName)": "= WideReadFile(FileName)",
+    "Kill LOG_FILE\n    On Error GoTo 0\nEnd Function": "WideFiles().DeleteFile LOG_FILE\n"
+    "    On Error GoTo 0\nEnd Function",
+    "(ParentFolder(PYTHON_WIN) +": "(ParentFolder(InAscii(PYTHON_WIN)) +",
+    "(ParentFolder(PYTHON_WIN)) +": "(ParentFolder(InAscii(PYTHON_WIN))) +",
+    "Chr(34) & Chr(34) & PYTHON_WIN": "Chr(34) & Chr(34) & InAscii(PYTHON_WIN)",
+    # The DLL spoils the name of the temporary folder, in which pywin32 has to keep its cache.
+    "import sys, os;": "import sys, os;"
+    "os.environ.update({k: sys.prefix for k in ('TMP', 'TEMP') if '?' in os.getenv(k, '')});",
+}
+"""For a Windows user whose name is outside the ANSI code page. See GMToolsUnicode.bas."""
 _PUBLIC = re.compile(
     r"^([ \t]*)(?:Public )?(?=(?:Function|Sub|Declare) )|^()Public (?=Const )", re.M
 )
@@ -44,11 +62,12 @@ def _source(path: Path) -> str:
 
 
 def _xlwings_module(stock: str) -> str:
-    for old, new in _CHANGES.items():
+    for old, new in (_CHANGES | _TO_UNICODE).items():
         assert stock.count(old) == 1, f"this xlwings does not have {old}"
         stock = stock.replace(old, new)
     private = _PUBLIC.sub(lambda found: f"{found[1] or ''}Private ", stock)
-    return private + _source(resources.MACROS / f"{XLWINGS_MODULE}.bas")
+    additions = (f"{XLWINGS_MODULE}.bas", "GMToolsUnicode.bas")
+    return private + "".join(_source(resources.MACROS / name) for name in additions)
 
 
 def modules() -> dict[str, str]:
