@@ -18,6 +18,11 @@ _TOO_SLOW = (
     "A virus scanner can make the first start slow, so run gmtools doctor again. If it is no"
     " quicker, install gmtools again."
 )
+_LOAD_BRIDGE = (
+    "import sys; bridges = {'win32': 'xlwings._xlwindows', 'darwin': 'xlwings._xlmac'};"
+    " __import__(bridges.get(sys.platform, 'sys'))"
+)
+"""xlwings itself loads without a word when pywin32 or appscript is broken."""
 _PATIENCE = 60
 
 
@@ -64,7 +69,7 @@ def _mac_script() -> Finding:
 
 def _python(interpreter: str, door: str) -> Finding:
     """Started as a button starts it: afresh, and from its own folder."""
-    command = [interpreter, "-c", f"import {door}"]
+    command = [interpreter, "-c", f"import {door}; {_LOAD_BRIDGE}"]
     try:
         done = programs.run(command, "Python", _PATIENCE, cwd=Path(interpreter).parent)
     except TimeoutError:
@@ -74,7 +79,7 @@ def _python(interpreter: str, door: str) -> Finding:
         return Finding("Python", f"{interpreter} is gone, or does not start.", _SET_UP)
     if done.status:
         cause = done.output.decode("utf-8", "replace").strip().rpartition("\n")[2]
-        remedy = f"Install gmtools again. {_SET_UP}"
+        remedy = f"Install gmtools again, with --reinstall at the end of the line. {_SET_UP}"
         return Finding("Python", f"{interpreter} cannot load gmtools ({cause}).", remedy)
     return Finding("Python", interpreter)
 

@@ -8,6 +8,7 @@ from tests.samples.replay import same, stored_files
 
 ROOT = Path(__file__).parents[2]
 LARGEST_INSTALL = 220_000_000
+_COMMITMENT = re.compile(rb"commitment for turn 8: (\w{64})")
 
 
 def command(start, page="README.md"):
@@ -23,7 +24,12 @@ def size(folder):
 
 
 def differences_from_the_sample(published):
-    """The stored files of the demo's turn that a folder, published as Markdown, does not match."""
+    """The stored files of the demo's turn that a folder, published as Markdown, does not match.
+
+    Each demo draws its own dice for the next turn, so its commitment to those may differ.
+    """
     stored = stored_files("demo")
     assert {name.partition("/")[0] for name in stored} == {"public", "private"}
-    return [n for n, data in stored.items() if not same(n, (published / n).read_bytes(), data)]
+    found = {name: (published / name).read_bytes() for name in stored}
+    ours, theirs = (_COMMITMENT.search(f["public/update.md"])[1] for f in (found, stored))
+    return [n for n in stored if not same(n, found[n].replace(ours, theirs), stored[n])]

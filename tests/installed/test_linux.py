@@ -50,11 +50,13 @@ def play_the_demo(run, folder):
     assert readme.differences_from_the_sample(folder / "out") == []
 
 
-def test_a_wheel_is_installed_set_up_and_removed(run, wheel, tmp_path):
+def test_a_wheel_is_installed_mended_set_up_and_removed(run, wheel, tmp_path):
     run(*readme.command("uv tool install"), cwd=wheel.parent)
     size = readme.size(tmp_path / "tools" / "gmtools")
     print(f"On Linux the install takes {size / 1e6:.0f} MB.")
     assert size < readme.LARGEST_INSTALL
+    shutil.rmtree(next(tmp_path.glob("tools/gmtools/lib/*/site-packages/jinja2")))
+    run(*readme.command("uv tool install"), "--reinstall", cwd=wheel.parent)
     assert "toolbar is installed" in run(*readme.command("gmtools setup"))
     assert "Nothing to mend" in run("gmtools", "doctor")
     play_the_demo(run, tmp_path)
@@ -65,7 +67,8 @@ def test_a_wheel_is_installed_set_up_and_removed(run, wheel, tmp_path):
 
 def test_a_git_url_is_installed_and_upgraded(run, tmp_path):
     clone = tmp_path / "repository"
-    for name in run("git", "ls-files", "-z", cwd=readme.ROOT).rstrip("\0").split("\0"):
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in run(*listing, cwd=readme.ROOT).rstrip("\0").split("\0"):
         (clone / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(readme.ROOT / name, clone / name)
     git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]

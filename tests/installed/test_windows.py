@@ -72,6 +72,16 @@ def test_the_demo_gives_what_is_stored_for_it(windows):
     assert readme.differences_from_the_sample(windows.home / "Выпуск") == []
 
 
+def test_doctor_finds_a_broken_pywin32(windows):
+    library = windows.tool / "Lib/site-packages/win32/win32gui.pyd"
+    away = library.rename(library.with_name("away"))
+    try:
+        found = windows.run("gmtools", "doctor", status=1)
+    finally:
+        away.rename(library)
+    assert "No module named 'win32gui'" in found and "--reinstall" in found
+
+
 @pytest.mark.parametrize("holder", [HOLDS, HOLDS_ALONE], ids=["shared", "alone"])
 def test_a_workbook_that_another_program_holds_is_said_to_be_held(windows, book, holder):
     before = book.read_bytes()
