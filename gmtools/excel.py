@@ -3,7 +3,6 @@
 Excel shows anything on stderr as a raw pop-up, so results and problems go to the Start sheet.
 """
 
-# ruff: noqa: E402
 import io
 import sys
 from collections.abc import Callable, Iterator
@@ -12,18 +11,17 @@ from functools import lru_cache
 from textwrap import shorten
 from typing import NamedTuple, TypeVar
 
-from gmtools.hosts.excel.loading import load_for_excel
-
-load_for_excel()
-
 import xlwings as xw
 
 from gmtools.actions import pressing
+from gmtools.core.game import Game
 from gmtools.hosts import locks
 from gmtools.hosts.excel.book import ExcelBook
 from gmtools.hosts.excel.calculating import CalculatingBook
-from gmtools.model.game import Game
+from gmtools.hosts.excel.loading import load_for_excel
 from gmtools.problems import InputError, damaged_cache, unexpected
+
+load_for_excel()
 
 F = TypeVar("F", bound=Callable[..., object])
 _LONGEST_ANSWER = 255

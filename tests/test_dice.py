@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gmtools.dice import (
+from gmtools.core.dice import (
     RECORDED_ROLLS,
     Dice,
     Tally,

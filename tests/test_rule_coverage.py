@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from gmtools.model.rule_values import RULE_VALUES
+from gmtools.core.rule_values import RULE_VALUES
 from tests.support.cases import load_cases, rules_of
 
 TESTS = Path(__file__).parent

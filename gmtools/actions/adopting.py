@@ -8,14 +8,14 @@ from gmtools.actions.books import Book, OpenBook, PathLike
 from gmtools.actions.grafting import Graft
 from gmtools.actions.importing import examine
 from gmtools.cells import address
+from gmtools.core.military import RatedUnit
+from gmtools.core.systems import System
+from gmtools.core.units import UnitType
 from gmtools.hosts import files
 from gmtools.hosts.xlsx import macros
 from gmtools.hosts.xlsx.book import XlsxBook
-from gmtools.model.catalogue import RatedUnit
-from gmtools.model.systems import System
-from gmtools.model.units import UnitType
 from gmtools.names import fold
-from gmtools.orders.vocabulary import index_of
+from gmtools.posts.orders.vocabulary import index_of
 from gmtools.problems import InputError, Problem, quote
 from gmtools.workbook.adopting.doubts import Doubt, doubts
 from gmtools.workbook.adopting.matching import Taken

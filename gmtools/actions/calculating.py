@@ -10,9 +10,9 @@ from gmtools.calculators.ratio import RatioOdds, ratio_odds
 from gmtools.calculators.ratio_sides import read_side
 from gmtools.calculators.result import Odds
 from gmtools.calculators.sea import sea_odds
-from gmtools.model.game import Game
-from gmtools.model.systems import System
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.core.game import Game
+from gmtools.core.systems import System
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Findings, InputError, Unreadable
 from gmtools.workbook.gamebook import GameBook
 

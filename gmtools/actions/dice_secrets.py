@@ -5,9 +5,9 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from gmtools.dice import commitment_to, turn_key
-from gmtools.model.events import DiceKey
-from gmtools.model.stages import Stage
+from gmtools.core.dice import commitment_to, turn_key
+from gmtools.core.events import DiceKey
+from gmtools.core.orders import Stage
 from gmtools.problems import InputError, Problem, quote
 from gmtools.workbook import archive, losses
 from gmtools.workbook.game_tables import GameTables

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from gmtools import english
 from gmtools.actions import past
-from gmtools.model.events import Bid, Event, Handover, News, Topic
-from gmtools.model.records import StageRecord
+from gmtools.core.events import Bid, Event, Handover, News, Topic
+from gmtools.core.records import StageRecord
 from gmtools.reports.markup import markup_for
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections.standings import stats

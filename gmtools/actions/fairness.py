@@ -3,7 +3,7 @@
 from gmtools.actions.books import Book, OpenBook
 from gmtools.actions.dice_secrets import dice_secrets
 from gmtools.actions.past import finished_turn, finished_turns
-from gmtools.dice import commitment_to, next_fresh, turn_key
+from gmtools.core.dice import commitment_to, next_fresh, turn_key
 from gmtools.problems import InputError
 from gmtools.reports.dice.lines import Commitment
 from gmtools.reports.dice.luck import LUCK_COLUMNS, luck_rows

@@ -13,7 +13,7 @@ from gmtools import english
 from gmtools.actions import past
 from gmtools.actions.books import Book, OpenBook
 from gmtools.cells import Faulty
-from gmtools.model.events import Battle, Entry, Handover, News
+from gmtools.core.events import Battle, Entry, Handover, News
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections.standings import stats
 from gmtools.reports.series import later_names

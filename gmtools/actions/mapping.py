@@ -11,16 +11,16 @@ from gmtools.actions.books import Book, PathLike, as_it_stands
 from gmtools.actions.opening import Openings
 from gmtools.actions.past import finished_turn, finished_turns, privacy
 from gmtools.colours import NEAR, NEUTRAL_LAND, SEA, difference, near_pairs, read_colour
+from gmtools.core.events import Event
+from gmtools.core.records import Snapshot, StageRecord
 from gmtools.hosts import outputs
-from gmtools.model.events import Event
-from gmtools.model.records import Snapshot, StageRecord
 from gmtools.names import NameIndex, alphabetical
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.reports.map import lettering, views
 from gmtools.reports.map.atlas import Atlas, Box
 from gmtools.reports.map.painter import Painter
 from gmtools.reports.map.scene import Scene, palette, scene_of
-from gmtools.rules.standings import snapshot
+from gmtools.turn.standings import snapshot
 from gmtools.workbook import archive
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.logs import Archive

@@ -9,13 +9,14 @@ from gmtools.actions import past
 from gmtools.actions.books import Book, OpenBook, PathLike, as_it_stands
 from gmtools.actions.opening import Openings, as_it_opens, defcon_at_start
 from gmtools.actions.templating import built_in, named_in, read_template
-from gmtools.model.publishing import Format
-from gmtools.model.records import Snapshot, StageRecord
+from gmtools.core.publishing import Format
+from gmtools.core.records import Snapshot, StageRecord
 from gmtools.names import NameIndex, squeeze
 from gmtools.problems import InputError, Problem
 from gmtools.reports import posts
 from gmtools.reports.dice.appendix import appendix
-from gmtools.reports.markup import FORMATS, Markup, markup_for
+from gmtools.reports.markup import FORMATS, markup_for
+from gmtools.reports.markup.base import Markup
 from gmtools.reports.page import Picture, page
 from gmtools.reports.render import Template, compiled
 from gmtools.reports.series import all_series, public_figures, under_last_names

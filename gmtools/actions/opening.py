@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import msgspec
 
-from gmtools.dice import Dice, keyed_source
-from gmtools.model.events import News, Topic
-from gmtools.model.game import Standing
-from gmtools.model.records import Dossier, Memo, Snapshot, StageRecord
-from gmtools.model.systems import System
+from gmtools.core.dice import Dice, keyed_source
+from gmtools.core.events import News, Topic
+from gmtools.core.game import Standing
+from gmtools.core.records import Dossier, Snapshot, StageRecord, TurnScratch
+from gmtools.core.systems import System
+from gmtools.core.turn_context import Turn
 from gmtools.names import alphabetical
 from gmtools.problems import InputError
-from gmtools.rules import dossiers, standings
-from gmtools.rules.state import Turn
+from gmtools.turn import briefing_facts, standings
 from gmtools.workbook import archive, migrations
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.settings import SettingValues
@@ -76,8 +76,8 @@ def as_it_opens(record: StageRecord, book: GameBook, whole: bool) -> StageRecord
     as_stored = msgspec.json.encode(standings.snapshot(game), order="sorted")
     world = msgspec.json.decode(as_stored, type=Snapshot)  # Or its columns would change places.
     names = _former_names(record.snapshot, world)
-    no_turn = Turn(game, (), Dice(keyed_source("", record.turn)), Memo())
-    fresh = {names.get(name, name): d for name, d in dossiers.compile_all(no_turn).items()}
+    no_turn = Turn(game, (), Dice(keyed_source("", record.turn)), TurnScratch())
+    fresh = {names.get(name, name): d for name, d in briefing_facts.compile_all(no_turn).items()}
     told = {}
     for name in (fresh | record.dossiers) if whole else record.dossiers:
         old, new = record.dossiers.get(name, Dossier()), fresh.get(name, Dossier())

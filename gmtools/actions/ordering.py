@@ -8,15 +8,16 @@ from pathlib import Path
 from gmtools import english
 from gmtools.actions.books import Book, OpenBook, PathLike
 from gmtools.actions.playing import play
+from gmtools.core.events import Entry, Flow
+from gmtools.core.orders import Stage
 from gmtools.hosts import posts
-from gmtools.model.events import Entry, Flow
-from gmtools.model.stages import Stage
-from gmtools.orders.posts.reading import Paste
+from gmtools.posts.pasted_text import Paste
 from gmtools.problems import InputError, Problem
 from gmtools.workbook import panels
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.inbox import InboxRows
-from gmtools.workbook.intake import Entered, Intake
+from gmtools.workbook.intake import Intake
+from gmtools.workbook.order_sheet.entering import Entered
 from gmtools.workbook.order_sheet.secret_moves import given_away
 from gmtools.workbook.senders import Sent, senders
 from gmtools.workbook.sheets.inbox import Inbox

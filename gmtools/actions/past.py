@@ -1,7 +1,7 @@
 """The finished turns in a workbook's Archive, and what the GM keeps private of them."""
 
-from gmtools.model.publishing import SHORTEST_POST
-from gmtools.model.records import Snapshot, StageRecord
+from gmtools.core.publishing import SHORTEST_POST
+from gmtools.core.records import Snapshot, StageRecord
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.reports.privacy import Privacy
 from gmtools.workbook import archive, past_orders

@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from gmtools.actions.dice_secrets import DiceSecrets, dice_secrets
-from gmtools.dice import commitment_to, keyed_source, turn_key
-from gmtools.model.events import DiceKey, Event, News, Rolls, Topic
-from gmtools.model.records import StageRecord
-from gmtools.model.stages import Stage
+from gmtools.core.dice import commitment_to, keyed_source, turn_key
+from gmtools.core.events import DiceKey, Event, News, Rolls, Topic
+from gmtools.core.orders import Stage
+from gmtools.core.records import StageRecord
 from gmtools.problems import InputError, Problem
-from gmtools.rules.turn import resolve_stage
+from gmtools.turn.sequence import resolve_stage
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.past_orders import UNTOLD
 from gmtools.workbook.sheets.rules import DICE_PHRASE, DICE_SECRET, NEXT_SECRET

@@ -11,7 +11,7 @@ from gmtools import english
 from gmtools.actions import exporting, fairness, ordering, previewing, resolving, undoing
 from gmtools.actions.weighing import fill_odds, open_desk_sheet
 from gmtools.cells import Host
-from gmtools.model.stages import Stage
+from gmtools.core.orders import Stage
 from gmtools.problems import Findings, InputError, Problem, quote, unexpected
 from gmtools.reports.dice.check import check
 from gmtools.workbook import panels

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from gmtools.actions import past
 from gmtools.actions.templating import SETTINGS, named_in, read_template
-from gmtools.model.publishing import Format
+from gmtools.core.publishing import Format
 from gmtools.names import NameIndex
 from gmtools.problems import InputError, Problem
-from gmtools.rules.standings import snapshot
+from gmtools.turn.standings import snapshot
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.state.news import read_news_since

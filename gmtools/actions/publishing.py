@@ -8,11 +8,12 @@ from gmtools import english
 from gmtools.actions import folders
 from gmtools.actions.books import Book, PathLike
 from gmtools.actions.newsroom import Newsroom
+from gmtools.core.game import Standing
+from gmtools.core.publishing import Format
 from gmtools.hosts.openpyxl.values import values_workbook
-from gmtools.model.game import Standing
-from gmtools.model.publishing import Format
 from gmtools.problems import InputError, Problem
-from gmtools.reports.markup import FORMATS, Markup, markup_for
+from gmtools.reports.markup import FORMATS, markup_for
+from gmtools.reports.markup.base import Markup
 from gmtools.reports.posts import joined
 from gmtools.reports.stats import stats_sheets
 from gmtools.reports.view import PUBLIC, THE_GM, Reader, View

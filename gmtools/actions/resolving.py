@@ -11,12 +11,11 @@ from gmtools.actions.books import Book, OpenBook, PathLike
 from gmtools.actions.proofreading import proofread
 from gmtools.actions.trying import try_turn
 from gmtools.cells import Edit
+from gmtools.core.events import Event
+from gmtools.core.orders import Stage, Status
 from gmtools.hosts import files
-from gmtools.model.events import Event
-from gmtools.model.orders import Status
-from gmtools.model.stages import Stage
+from gmtools.mechanics.players import conduct
 from gmtools.problems import InputError, Problem, quote
-from gmtools.rules.players import conduct
 from gmtools.workbook import panels, past_orders
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.senders import Sent, senders

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from gmtools.actions.playing import play
 from gmtools.cells import Edit
-from gmtools.model.events import Event, News, Topic, playings_in
-from gmtools.model.records import StageRecord
-from gmtools.model.stages import Stage
+from gmtools.core.events import Event, News, Topic, playings_in
+from gmtools.core.orders import Stage
+from gmtools.core.records import StageRecord
 from gmtools.problems import InputError, Problem
 from gmtools.workbook import archive, hand_renames, losses, past_orders
 from gmtools.workbook.game_tables import GameTables

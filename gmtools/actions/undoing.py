@@ -9,8 +9,8 @@ from gmtools.actions.books import Book
 from gmtools.actions.fairness import fresh_commitment
 from gmtools.actions.steps import Steps
 from gmtools.cells import SetCell, address
-from gmtools.model.events import playings_in
-from gmtools.model.stages import Stage
+from gmtools.core.events import playings_in
+from gmtools.core.orders import Stage
 from gmtools.problems import InputError, Problem
 from gmtools.workbook import archive, hand_renames
 from gmtools.workbook.game_tables import GameTables

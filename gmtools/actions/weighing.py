@@ -10,9 +10,9 @@ from gmtools.calculators.ratio import RatioOdds
 from gmtools.calculators.result import Odds
 from gmtools.calculators.sea import sea_odds
 from gmtools.cells import AddSheet, Host
-from gmtools.model.game import Game
-from gmtools.model.systems import System
-from gmtools.model.units import Arm
+from gmtools.core.game import Game
+from gmtools.core.systems import System
+from gmtools.core.units import Arm
 from gmtools.problems import Findings, InputError, Problem, Unreadable, quote
 from gmtools.workbook.naming import Naming
 from gmtools.workbook.row import Row

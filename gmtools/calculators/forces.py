@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass, replace
 
 from gmtools import limits
-from gmtools.model.fleets import Ship
-from gmtools.model.game import Game, Nation
-from gmtools.model.units import Arm, Stats
+from gmtools.core.game import Game, Nation
+from gmtools.core.grammar import Phrase
+from gmtools.core.slots import number
+from gmtools.core.units import Arm, Ship, Stats
 from gmtools.names import NameIndex, closest, tidy, tokens
-from gmtools.orders import ships
-from gmtools.orders.grammar import Phrase
-from gmtools.orders.slots import number
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders import ships_and_effects
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 
 _SIDE = "side"
@@ -41,7 +40,9 @@ def read_forces(text: str, game: Game) -> Forces:
     listed = re.sub(r"\bwith\b", ",", _MODIFIER.sub("", text), flags=re.IGNORECASE)
     listed = _BRACKETS.sub(lambda m: f", {m[1]}" if names.upgrades.named(m[1]) else m[0], listed)
     units, chosen, held = [], list[str](), list[str]()
-    for entry in ships.entries(listed, [*game.unit_types, *game.upgrades, *game.nations]):
+    for entry in ships_and_effects.entries(
+        listed, [*game.unit_types, *game.upgrades, *game.nations]
+    ):
         if names.upgrades.named(entry):
             chosen.append(names.upgrades.find(entry))
         elif names.nations.named(entry):
@@ -85,10 +86,12 @@ def _check_one_each(upgrades: list[str], game: Game) -> None:
 
 
 def _add(forces: Forces, entry: str, units: NameIndex) -> None:
-    count, unit, notes = ships.read_entry(entry, units)
+    count, unit, notes = ships_and_effects.read_entry(entry, units)
     types = forces.game.unit_types
     if (arm := types[unit].arm) is Arm.SHIP:
-        listed = ships.read_ships(entry, units, types, lambda unit: forces.stats(unit).hp)
+        listed = ships_and_effects.read_ships(
+            entry, units, types, lambda unit: forces.stats(unit).hp
+        )
         forces.ships.extend(ship for ship in listed if not ship.unpaid)
     elif arm is Arm.NUKE:
         raise Unreadable("nukes are no part of a battle's odds. Take them out of the list.")

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from gmtools import limits
 from gmtools.calculators.forces import Forces
 from gmtools.calculators.result import Odds
-from gmtools.model.game import Game
-from gmtools.model.rule_values.war import AirRules, LandRules
-from gmtools.model.units import Arm
+from gmtools.core.game import Game
+from gmtools.core.rule_values.dice_combat import AirRules, LandRules
+from gmtools.core.units import Arm
+from gmtools.mechanics.dice_combat import land_battle
+from gmtools.mechanics.dice_combat.land_battle import Army
+from gmtools.mechanics.dice_combat.land_sides import bombardment
 from gmtools.problems import InputError
-from gmtools.rules.dice_combat import opposed
-from gmtools.rules.dice_combat.land.battle import Force
-from gmtools.rules.dice_combat.land.support import bombardment
 
 MOST_WITH_AIR = 100
 _NEGLIGIBLE = 1e-16
@@ -80,7 +80,7 @@ def _endings(attackers: int, defenders: int, chance: float) -> Endings:
 
 
 def _outlooks(
-    attacker: opposed.Side, defender: opposed.Side, die: int, stride: int
+    attacker: land_battle.OpposedSide, defender: land_battle.OpposedSide, die: int, stride: int
 ) -> Callable[[int, int, int, int], _Outlook]:
     """What is to be expected with so many armies left on each side, and then helicopters.
 
@@ -116,14 +116,14 @@ def _mean(weighted: list[tuple[float, _Outlook]]) -> _Outlook:
     return _Outlook(*(sum(map(mul, chances, each)) for each in zip(*outlooks, strict=True)))
 
 
-def _force(side: Forces, attacking: bool, rules: LandRules) -> Force:
+def _force(side: Forces, attacking: bool, rules: LandRules) -> Army:
     army, support = side.stats(Arm.ARMY), side.stats(Arm.AIR_WING).army_support
     modifiers = (
         ("upgrade", army.attack if attacking else army.defence),
         bombardment((side.stats(ship.unit) for ship in side.ships), rules),
         ("ruling", side.modifier),
     )
-    return Force(
+    return Army(
         side.count(Arm.ARMY), modifiers, side.count(Arm.AIR_WING) if support else 0, support
     )
 

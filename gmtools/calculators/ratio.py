@@ -6,19 +6,18 @@ from fractions import Fraction
 
 from gmtools import english, limits
 from gmtools.calculators.ratio_sides import Side, is_landing
-from gmtools.model.catalogue import Domain, Trait
-from gmtools.model.commands.ratio import Tactic
-from gmtools.model.game import Game
-from gmtools.model.military import Feature
-from gmtools.model.orders import Call, Ruling
+from gmtools.core.game import Game
+from gmtools.core.military import Domain, Feature, Trait
+from gmtools.core.orders import ModeratorCall, Ruling
+from gmtools.mechanics.ratio_combat.battle import air, land, table
+from gmtools.mechanics.ratio_combat.battle.fight import Fight, number, ratio
+from gmtools.mechanics.ratio_combat.battle.forces import FLYING, BattleRole, Party
+from gmtools.mechanics.ratio_combat.battle.sea import SeaBattle, Waters
+from gmtools.mechanics.ratio_combat.battle.table import RatioBand, TableResult
+from gmtools.mechanics.ratio_combat.orders import Tactic
 from gmtools.problems import InputError
-from gmtools.rules.ratio.battle import air, figures, land, raid, table
-from gmtools.rules.ratio.battle.fight import Fight
-from gmtools.rules.ratio.battle.forces import FLYING, Party, Role
-from gmtools.rules.ratio.battle.sea import SeaBattle, Waters
-from gmtools.rules.ratio.battle.table import Band, Verdict
 
-_BANDS = list(Band)
+_BANDS = list(RatioBand)
 
 
 @dataclass(frozen=True)
@@ -51,14 +50,14 @@ class RatioOdds:
 @dataclass(frozen=True)
 class _Played:
     fight: Fight
-    verdict: Verdict
+    verdict: TableResult
     attacker: Party
     defender: Party
 
 
 def _at_sea(
     fight: Fight, attacker: Party, defender: Party, flags: set[str]
-) -> tuple[Verdict | None, bool]:
+) -> tuple[TableResult | None, bool]:
     """The deciding phase, and whether the attacker lost."""
     waters = Waters(Feature.NARROWS in flags, (defender,) if "trapped" in flags else ())
     battle = SeaBattle(fight, attacker, defender, waters)
@@ -68,10 +67,10 @@ def _at_sea(
 
 def _decide(
     fight: Fight, attacker: Party, defender: Party, flags: set[str], game: Game
-) -> Verdict | None:
-    troops = attacker.of(Role.LINE, Role.DROP, Role.BEACH)
-    only_ships = all(body.role is Role.FLEET for body in defender.bodies)
-    if defender.of(Role.FLEET) and (attacker.of(Role.BEACH) or not troops):
+) -> TableResult | None:
+    troops = attacker.of(BattleRole.LINE, BattleRole.DROP, BattleRole.BEACH)
+    only_ships = all(body.role is BattleRole.FLEET for body in defender.bodies)
+    if defender.of(BattleRole.FLEET) and (attacker.of(BattleRole.BEACH) or not troops):
         verdict, lost = _at_sea(fight, attacker, defender, flags)
         if lost or not troops or only_ships:
             return verdict
@@ -81,9 +80,9 @@ def _decide(
         field = land.Field(terrain, bool(game.military.with_trait(Trait.MARINE)))
         wiped_out = table.judge(Fraction(0), Fraction(1), fight.rules.table)
         return land.invade(fight, attacker, defender, field).verdict or wiped_out
-    if attacker.of(Role.STRIKE) and defender.of(Role.LINE):
-        sky, verdict = raid.airstrike(
-            fight, attacker, defender, lambda b: b.role is Role.LINE, None
+    if attacker.of(BattleRole.STRIKE) and defender.of(BattleRole.LINE):
+        sky, verdict = air.airstrike(
+            fight, attacker, defender, lambda b: b.role is BattleRole.LINE, None
         )
         return verdict or sky.verdict
     return air.contest(fight, attacker, defender).verdict if defender.of(*FLYING) else None
@@ -91,7 +90,7 @@ def _decide(
 
 def _play(attack: Side, defend: Side, game: Game) -> _Played:
     claimed = Tactic.SURPRISE in attack.details.tactics
-    ruling = Ruling(calls=frozenset({Call.SURPRISE} if claimed else ()))
+    ruling = Ruling(calls=frozenset({ModeratorCall.SURPRISE} if claimed else ()))
     fight = Fight(game.rules.ratio, None, ruling)
     attacker, defender = attack.party(True, is_landing(attack)), defend.party(False)
     verdict = _decide(fight, attacker, defender, attack.flags | defend.flags, game)
@@ -106,7 +105,7 @@ def _play(attack: Side, defend: Side, game: Game) -> _Played:
     return _Played(fight, verdict, attacker, defender)
 
 
-def _reinforcements(attack: Side, defend: Side, game: Game, band: Band) -> tuple[str, ...]:
+def _reinforcements(attack: Side, defend: Side, game: Game, band: RatioBand) -> tuple[str, ...]:
     """For each type of unit that would do it, the fewest more."""
     found = []
     for at, group in enumerate(attack.details.groups):
@@ -121,7 +120,7 @@ def _reinforcements(attack: Side, defend: Side, game: Game, band: Band) -> tuple
     return tuple(dict.fromkeys(found))
 
 
-def _next_band(attack: Side, defend: Side, game: Game, verdict: Verdict) -> NextBand | None:
+def _next_band(attack: Side, defend: Side, game: Game, verdict: TableResult) -> NextBand | None:
     if not (step := table.next_band(verdict, game.rules.ratio.table)):
         return None
     band, points, beyond = step
@@ -132,7 +131,7 @@ def _next_band(attack: Side, defend: Side, game: Game, verdict: Verdict) -> Next
 def _advice(step: NextBand | None) -> str:
     if step is None:
         return "There is no higher band."
-    points = figures.number(Fraction(step.points))
+    points = number(Fraction(step.points))
     needs = f"over {points} more points" if step.beyond else f"{points} more points"
     needs = needs if step.points else "any more points at all"
     units = f": another {english.join(step.units, 'or')}" if step.units else ""
@@ -144,8 +143,8 @@ def ratio_odds(attack: Side, defend: Side, game: Game) -> RatioOdds:
     verdict, step = played.verdict, _next_band(attack, defend, game, played.verdict)
     outcome = verdict.band.outcome
     band = f" ({verdict.band})" if verdict.band != outcome else ""
-    points = f"{figures.number(verdict.attack)} to {figures.number(verdict.defence)} points"
-    odds = figures.ratio(verdict.attack, verdict.defence)
+    points = f"{number(verdict.attack)} to {number(verdict.defence)} points"
+    odds = ratio(verdict.attack, verdict.defence)
     return RatioOdds(
         ratio=float(verdict.attack / verdict.defence) if verdict.defence else None,
         outcome=outcome,

@@ -4,15 +4,14 @@ import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from gmtools.model.catalogue import Domain, Rating, Trait
-from gmtools.model.commands.ratio import Details, Group, Tactic, Task
-from gmtools.model.military import Feature
+from gmtools.core.grammar import Phrase
+from gmtools.core.military import Domain, Feature, Rating, Trait
+from gmtools.mechanics.ratio_combat.battle.forces import BattleRole, Body, Party
+from gmtools.mechanics.ratio_combat.operation_details import Unclear, details
+from gmtools.mechanics.ratio_combat.orders import Details, Group, Tactic, Task
 from gmtools.names import fold, tidy, tokens
-from gmtools.orders.details import Unclear, details
-from gmtools.orders.grammar import Phrase
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
-from gmtools.rules.ratio.battle.forces import Body, Party, Role
 
 _QUALITY = re.compile(r"(?:(?:at|with|of) )?quality:? ?(\d{1,6}(?:\.\d{1,6})?)", re.IGNORECASE)
 _MODIFIER = re.compile(r"([+-]\d{1,3})(%?)")
@@ -64,23 +63,23 @@ class Side:
         return replace(self, details=replace(self.details, groups=tuple(groups)))
 
 
-def _role(group: Group, attacking: bool, landing: bool) -> Role:
+def _role(group: Group, attacking: bool, landing: bool) -> BattleRole:
     assert group.unit
     unit, task = group.unit, group.task
     if unit.domain is Domain.GROUND and task is Task.DROP:
-        return Role.DROP
+        return BattleRole.DROP
     if unit.domain is Domain.GROUND:
-        return Role.BEACH if landing else Role.LINE
+        return BattleRole.BEACH if landing else BattleRole.LINE
     if unit.domain is Domain.SEA:
-        return Role.BOMBARD if task is Task.BOMBARD else Role.FLEET
+        return BattleRole.BOMBARD if task is Task.BOMBARD else BattleRole.FLEET
     if unit.domain is not Domain.AIR:
-        return Role.NUKE if unit.domain is Domain.MUNITION else Role.FORT
+        return BattleRole.NUKE if unit.domain is Domain.MUNITION else BattleRole.FORT
     if Trait.TRANSPORT in unit.traits:
-        return Role.SUPPORT
+        return BattleRole.SUPPORT
     if not attacking:
-        return Role.COVER
+        return BattleRole.COVER
     fighter = Trait.FIGHTER in unit.traits or not unit.rating(Rating.ASUW, attacking=True)
-    return Role.ESCORT if task is Task.ESCORT or (fighter and not task) else Role.STRIKE
+    return BattleRole.ESCORT if task is Task.ESCORT or (fighter and not task) else BattleRole.STRIKE
 
 
 def _details(text: str, names: Vocabulary) -> Details | Unclear | None:

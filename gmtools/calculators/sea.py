@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 from gmtools.calculators.forces import Forces
 from gmtools.calculators.result import Odds
-from gmtools.model.rule_values.war import SeaRules
-from gmtools.model.units import STOCKS
+from gmtools.core.rule_values.dice_combat import SeaRules
+from gmtools.core.units import STOCKS
+from gmtools.mechanics.dice_combat.sea_battle import Squadron, Vessel, fight
 from gmtools.problems import InputError
-from gmtools.rules.dice_combat.sea.battle import Squadron, Vessel, fight
 
 _Z_95 = 1.96
 

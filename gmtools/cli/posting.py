@@ -78,7 +78,7 @@ def publish(
 ) -> None:
     """Write the posts, briefings, map, charts, page and stats of a turn to one folder."""
     from gmtools.actions import publishing
-    from gmtools.model.publishing import Format
+    from gmtools.core.publishing import Format
 
     formats = [*Format] if "all" in (format or ()) else format or []
     _check_formats(formats)

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from gmtools import english
-from gmtools.model.events import GM_ONLY, Event, News, Topic
-from gmtools.model.records import Snapshot
-from gmtools.model.stats import (
+from gmtools.core.events import GM_ONLY, Event, News, Topic
+from gmtools.core.publishing import (
     FLEETS,
     FORCES,
     INCOME,
@@ -17,6 +16,7 @@ from gmtools.model.stats import (
     spellings,
     stats_in,
 )
+from gmtools.core.records import Snapshot
 from gmtools.names import closest, squeeze
 from gmtools.problems import Unreadable, quote
 

@@ -14,10 +14,10 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
 from gmtools import english
-from gmtools.model.events import Event
+from gmtools.core.events import Event
 from gmtools.names import closest
 from gmtools.problems import InputError, Problem
-from gmtools.reports.markup import Markup, Safe
+from gmtools.reports.markup.base import Markup, Safe
 from gmtools.reports.variables import NAMES, Edition, variables
 
 FUNCTIONS = (

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from gmtools.model.game import Standing
-from gmtools.model.records import Snapshot
+from gmtools.core.game import Standing
+from gmtools.core.records import Snapshot
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.view import PUBLIC, NationView, nation_view
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gmtools import english
-from gmtools.model.events import Battle, Side
+from gmtools.core.events import Battle, Side
 from gmtools.reports.sections.standings import stats
 from gmtools.reports.view import NationView, View
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gmtools import english
-from gmtools.model.events import Battle, Bid, Entry, Handover, Means, Topic
-from gmtools.model.publishing import Article, Format, Section
+from gmtools.core.events import Battle, Bid, Entry, Handover, Means, Topic
+from gmtools.core.publishing import Article, Format, Section
 from gmtools.reports.dice.appendix import Appendix
 from gmtools.reports.sections import briefing, digest, fighting, headlines, standings
 from gmtools.reports.view import View

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import TypeVar
 
 from gmtools import english
-from gmtools.model.events import Audience, Battle, Bid, Entry, Event, Handover, News, Topic
-from gmtools.model.game import Standing
-from gmtools.model.money import Money
-from gmtools.model.publishing import Article
-from gmtools.model.records import Dossier, NationFigures, Snapshot, StageRecord
-from gmtools.model.systems import System
+from gmtools.core.events import Audience, Battle, Bid, Entry, Event, Handover, News, Topic
+from gmtools.core.game import Standing
+from gmtools.core.money import Money
+from gmtools.core.publishing import Article
+from gmtools.core.records import Dossier, NationFigures, Snapshot, StageRecord
+from gmtools.core.systems import System
 from gmtools.names import fold
 from gmtools.reports.definite import Names
 from gmtools.reports.privacy import Privacy

@@ -6,9 +6,9 @@ from itertools import islice
 
 import msgspec
 
-from gmtools.model.events import EVENT_TYPES
-from gmtools.model.records import StageRecord
-from gmtools.model.stages import Stage
+from gmtools.core.events import EVENT_TYPES
+from gmtools.core.orders import Stage
+from gmtools.core.records import StageRecord
 from gmtools.workbook import packing
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.logs import Archive

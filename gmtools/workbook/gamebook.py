@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from gmtools.cells import Edit, Host
-from gmtools.model.game import Game
-from gmtools.model.records import Memo, StageRecord
-from gmtools.model.stages import Stage
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.core.game import Game
+from gmtools.core.orders import Stage
+from gmtools.core.records import StageRecord, TurnScratch
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook import (
     archive,
     hand_renames,
@@ -64,7 +64,7 @@ class GameBook:
         switching.prepare(tables, settings)
         refuse_oversized(tables, game.turn)
         last = archive.unfinished(tables.open(Archive, whole=False), game.turn)
-        self.memo = last.memo if last else Memo()
+        self.memo = last.memo if last else TurnScratch()
         self.next_stage = list(Stage)[last.stage.number + 1] if last else Stage.ECONOMY
         self._follow_hand_renames()
         losses.check_settings(tables)

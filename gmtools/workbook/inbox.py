@@ -8,7 +8,7 @@ from itertools import groupby
 
 from gmtools.cells import Faulty
 from gmtools.names import fold
-from gmtools.orders.posts.reading import Paste
+from gmtools.posts.pasted_text import Paste
 from gmtools.workbook.kinds import as_text
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.inbox import Adds, Inbox

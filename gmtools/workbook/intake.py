@@ -6,19 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from gmtools import limits
-from gmtools.model.commands import Command
-from gmtools.model.orders import Order
-from gmtools.orders.posts import reposts
-from gmtools.orders.posts.items import Item
-from gmtools.orders.posts.prose import Verdict
-from gmtools.orders.posts.reading import Paste, ReadPost
-from gmtools.orders.posts.reposts import TYPED, Comparison
-from gmtools.orders.rulings import read_ruling
+from gmtools.core.orders import Command, Order
+from gmtools.posts import reposts
+from gmtools.posts.items import Item
+from gmtools.posts.orders.rulings import read_ruling
+from gmtools.posts.pasted_text import Paste, ReadPost
+from gmtools.posts.prose import SentenceKind
+from gmtools.posts.reposts import TYPED, Comparison
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.order_sheet import secret_moves
-from gmtools.workbook.order_sheet.entering import Entered as Entered
-from gmtools.workbook.order_sheet.entering import Message, RowWriter
+from gmtools.workbook.order_sheet.entering import Entered, Message, RowWriter
 from gmtools.workbook.order_sheet.standing import UNKNOWN_MESSAGE, Standing, Standings
 
 _A_ROW = 100
@@ -211,7 +209,7 @@ def _hold_orders(post: ReadPost, reason: str) -> None:
 
 def _hold_denials(message: Message) -> None:
     for row, item in message.items.items():
-        if item.verdict is Verdict.DENIAL:
+        if item.verdict is SentenceKind.DENIAL:
             item.hold("it may take back an order of the nation's earlier post")
             row.text = item.cell
 

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 from gmtools import english, limits
 from gmtools.cells import LONGEST_TEXT, Plain
-from gmtools.model.money import Money, exact
+from gmtools.core.money import Money, exact
 from gmtools.names import closest, squeeze, tidy
 from gmtools.problems import Unreadable, quote
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from gmtools.model.systems import Switches, System
+from gmtools.core.systems import Switches, System
 from gmtools.workbook.schema import Column, Sheet
 
 

@@ -3,17 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from gmtools import english
-from gmtools.model.events import Battle, Bid, DiceKey, Entry, Event, Handover, News, Rolls
-from gmtools.model.records import StageRecord
+from gmtools.core.events import Battle, Bid, DiceKey, Entry, Event, Handover, News, Rolls
+from gmtools.core.records import StageRecord
 from gmtools.workbook.schema import Values
-from gmtools.workbook.sheets.logs import (
-    BattleLog,
-    DiceLog,
-    EconomyLog,
-    EventLog,
-    ExpansionLog,
-    Log,
-)
+from gmtools.workbook.sheets.logs import BattleLog, DiceLog, EconomyLog, EventLog, ExpansionLog, Log
 from gmtools.workbook.state.binding import Tables
 
 CONTINUED = "(continued)"

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from gmtools import english
-from gmtools.model.game import Game
-from gmtools.model.rule_values import RULE_VALUES
-from gmtools.model.stages import Stage
+from gmtools.core.game import Game
+from gmtools.core.orders import Stage
+from gmtools.core.rule_values import RULE_VALUES
 from gmtools.names import fold, squeeze, tidy
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable, quote
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables

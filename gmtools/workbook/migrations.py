@@ -7,11 +7,11 @@ that format gave every workbook. The same serves one whose Journal has been dele
 import re
 from collections.abc import Iterable
 
-from gmtools.model.events import DiceKey, Event, News, Topic
-from gmtools.model.records import Memo, StageRecord
-from gmtools.model.rule_values import values_in_play
-from gmtools.model.stages import Stage
-from gmtools.model.systems import Switches
+from gmtools.core.events import DiceKey, Event, News, Topic
+from gmtools.core.orders import Stage
+from gmtools.core.records import StageRecord, TurnScratch
+from gmtools.core.rule_values import values_in_play
+from gmtools.core.systems import Switches
 from gmtools.names import fold, squeeze
 from gmtools.workbook import archive
 from gmtools.workbook.headers import Remembered
@@ -66,7 +66,9 @@ def _undone(stories: dict[str, list[str]]) -> list[Undone]:
         Undone(
             turn,
             tuple(Stage),
-            told=archive.encode(StageRecord(turn, Stage.EXPANSION, tuple(turns[turn]), Memo())),
+            told=archive.encode(
+                StageRecord(turn, Stage.EXPANSION, tuple(turns[turn]), TurnScratch())
+            ),
         )
         for turn in sorted(whole, reverse=True)
     ]

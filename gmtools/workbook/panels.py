@@ -7,11 +7,11 @@ from typing import Any
 
 from gmtools import english
 from gmtools.cells import AddSheet, Edit, Grid, Host, SetCell, SetLink
-from gmtools.model.game import Game
-from gmtools.model.stages import Stage
+from gmtools.core.game import Game
+from gmtools.core.orders import Stage
 from gmtools.names import alphabetical
 from gmtools.problems import InputError, Problem
-from gmtools.rules.standings import snapshot
+from gmtools.turn.standings import snapshot
 from gmtools.workbook import headers
 from gmtools.workbook.naming import Naming
 from gmtools.workbook.schema import Column, Sheet

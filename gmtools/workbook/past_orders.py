@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from gmtools.model.orders import Status
-from gmtools.model.records import StageRecord
-from gmtools.model.stages import Stage
+from gmtools.core.orders import Stage, Status
+from gmtools.core.records import StageRecord
 from gmtools.names import fold
 from gmtools.problems import Problem
 from gmtools.workbook import archive

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from gmtools import english
 from gmtools.cells import Edit, Host
-from gmtools.model.commands import Note
-from gmtools.model.events import Battle, Bid, Entry, Event, Handover, News
-from gmtools.model.orders import Outcome, Status
+from gmtools.core.events import Battle, Bid, Entry, Event, Handover, News
+from gmtools.core.orders import Note, Outcome, Status
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history import journal
 from gmtools.workbook.history.hand_edits import in_words

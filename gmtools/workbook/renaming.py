@@ -8,10 +8,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from gmtools.model.commands import Command
-from gmtools.model.commands.decrees import Rename
-from gmtools.model.game import Awaited
-from gmtools.model.orders import Order, Outcome, Status
+from gmtools.core.game import Awaited
+from gmtools.core.orders import Command, Order, Outcome, Status
+from gmtools.mechanics.decrees.orders import Rename
 from gmtools.names import NameIndex, fold
 from gmtools.workbook.history.prints import text_of
 from gmtools.workbook.schema import Column, Lookup, Sheet

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar, Generic, TypeVar
 
-from gmtools.model.systems import System
+from gmtools.core.systems import System
 from gmtools.workbook.kinds import Kind
 
 T = TypeVar("T")

@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 
-from gmtools.model.game import Game
-from gmtools.orders.vocabulary import Vocabulary
-from gmtools.rules.players import conduct
+from gmtools.core.game import Game
+from gmtools.mechanics.players import conduct
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.row import is_blank
 from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.table import Table

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from gmtools.cells import Plain
-from gmtools.model.rule_values import RULE_VALUES, rules_from, values_in_play
-from gmtools.model.rule_values.declaring import RuleValue
-from gmtools.model.systems import Switches, System
+from gmtools.core.rule_values import RULE_VALUES, rules_from, values_in_play
+from gmtools.core.rule_values.declaration import RuleValue
+from gmtools.core.systems import Switches, System
 from gmtools.names import closest, squeeze
 from gmtools.problems import quote
 from gmtools.workbook.kinds import Exact, Flag, Kind, Whole

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from gmtools.model.game import Game, Standing
+from gmtools.core.game import Game, Standing
 from gmtools.names import fold
 from gmtools.problems import quote
 from gmtools.workbook.game_tables import GameTables

@@ -4,8 +4,8 @@ from typing import Any
 
 from gmtools import english, resources
 from gmtools.cells import Value, address
-from gmtools.model.catalogue import Domain
-from gmtools.model.systems import System
+from gmtools.core.military import Domain
+from gmtools.core.systems import System
 from gmtools.names import squeeze
 from gmtools.workbook.making.content import Record, read_csv
 from gmtools.workbook.overlay import MemoryGrid

@@ -3,7 +3,7 @@
 import pytest
 
 import gmtools
-from gmtools.model.events import Bid
+from gmtools.core.events import Bid
 from tests.support.books import small_game, table, type_in
 from tests.support.campaigns import begun, game_cells, play, refusal, retype, value
 

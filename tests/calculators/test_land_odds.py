@@ -7,9 +7,9 @@ from statistics import fmean, stdev
 import pytest
 
 import gmtools
-from gmtools.model.stages import Stage
-from gmtools.model.units import Arm
-from gmtools.rules.turn import resolve_stage
+from gmtools.core.orders import Stage
+from gmtools.core.units import Arm
+from gmtools.turn.sequence import resolve_stage
 from gmtools.workbook.gamebook import GameBook
 from tests.support import exact
 from tests.support.books import small_game

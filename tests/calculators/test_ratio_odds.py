@@ -3,9 +3,9 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from gmtools import InputError
 from gmtools.actions.calculating import game_for, odds_ratio, weigh_ratio
 from gmtools.cli import app
+from gmtools.problems import InputError
 from tests.support.books import small_game
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from gmtools.model.commands.society import Demand
-from gmtools.orders.entries import EntryReader
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.mechanics.blocs.orders import Demand
+from gmtools.posts.orders.order_cell import OrderCellReader
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 from gmtools.workbook.gamebook import GameBook
 from tests.world.test_1954 import new_book
@@ -90,7 +90,7 @@ PLACES = {
 
 @pytest.fixture(scope="module")
 def reader():
-    return EntryReader(Vocabulary(GameBook(new_book()).game), [])
+    return OrderCellReader(Vocabulary(GameBook(new_book()).game), [])
 
 
 @pytest.mark.parametrize(("text", "meaning"), READINGS.items())

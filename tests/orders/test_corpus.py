@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gmtools.orders.markup.scanner import read_lines
+from gmtools.posts.markup import read_lines
 from tests.orders.world import read, read_thread
 
 

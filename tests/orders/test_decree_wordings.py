@@ -5,9 +5,9 @@ from itertools import permutations
 
 import pytest
 
-from gmtools.orders.decree_wordings import EverydayDecrees
-from gmtools.orders.demands import read_event
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.decree_wordings import EverydayDecrees
+from gmtools.posts.orders.demands import read_event
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 from tests.orders.world import game
 

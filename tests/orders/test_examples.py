@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gmtools import resources
-from gmtools.orders.posts.reading import Desk, Paste
+from gmtools.posts.pasted_text import Paste, PostParser
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.making.content import from_preset
 
@@ -37,7 +37,7 @@ def desk(preset):
     if preset in PRESETS[:2]:
         fleets = ("Red Fleet", "Blue Fleet")
         content.merge("Fleets", [{"Fleet": f, "Nation": "Andes", "Zone": SEAS[0]} for f in fleets])
-    return Desk(GameBook(content.in_memory()).game)
+    return PostParser(GameBook(content.in_memory()).game)
 
 
 def rows(text, preset):

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import pytest
 
-from gmtools.orders.entries import Entry
-from gmtools.orders.posts.reading import Desk, Paste
+from gmtools.posts.orders.order_cell import OrderCell
+from gmtools.posts.pasted_text import Paste, PostParser
 from gmtools.problems import InputError
 from tests.orders.test_corpus import cases
 from tests.orders.world import game
@@ -27,12 +27,12 @@ def mangled(dice):
 
 
 def check(text, preset="iotcw", nation="Andes"):
-    desk = Desk(game(preset))
+    desk = PostParser(game(preset))
     for item in (item for post in desk.read([Paste(text, nation)]) for item in post.items):
         again = desk.lines.attempt(f"note: {item.text}" if item.is_note else item.text)
         assert item.text.strip(), text
         if item.question:
-            assert item.held or not isinstance(again, Entry), text
+            assert item.held or not isinstance(again, OrderCell), text
         else:
             assert again.commands == item.entry.commands, text
             assert item.secret >= again.secret, text

@@ -3,7 +3,7 @@
 import pytest
 
 import gmtools
-from gmtools.orders.posts.reading import Desk, Paste
+from gmtools.posts.pasted_text import Paste, PostParser
 from tests.orders.desk import column, post, retype, stops
 from tests.orders.world import game, read
 from tests.support.books import type_in
@@ -67,7 +67,7 @@ BOTH = "build a nuke\nbuild a submarine"
 
 
 def orders(text, nation="Andes", name=""):
-    posts = Desk(game()).read([Paste(text, nation, name=name)])
+    posts = PostParser(game()).read([Paste(text, nation, name=name)])
     return {
         str(item.entry.commands[0]): item
         for each in posts

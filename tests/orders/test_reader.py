@@ -4,8 +4,8 @@ from functools import cache
 
 import pytest
 
-from gmtools.orders.entries import EntryReader
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.order_cell import OrderCellReader
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 from gmtools.workbook.gamebook import GameBook
 from tests.orders.world import content, game
@@ -13,7 +13,7 @@ from tests.orders.world import content, game
 
 @cache
 def reader(preset):
-    return EntryReader(Vocabulary(game(preset)), ())
+    return OrderCellReader(Vocabulary(game(preset)), ())
 
 
 def read(text, preset="iotcw"):
@@ -102,7 +102,7 @@ def readings_with(rows, text):
     made = content()
     for sheet, row in rows.items():
         made.merge(sheet, [row])
-    entry = EntryReader(Vocabulary(GameBook(made.in_memory()).game), ()).read(text)
+    entry = OrderCellReader(Vocabulary(GameBook(made.in_memory()).game), ()).read(text)
     return list(map(str, entry.commands))
 
 

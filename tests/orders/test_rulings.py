@@ -2,7 +2,7 @@
 
 import pytest
 
-from gmtools.orders.rulings import is_replaced, read_ruling
+from gmtools.posts.orders.rulings import is_replaced, read_ruling
 from gmtools.problems import Unreadable
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gmtools.model.fleets import Ship
-from gmtools.orders.ships import read_ships, write_ships
-from gmtools.orders.vocabulary import unit_index
+from gmtools.core.units import Ship
+from gmtools.posts.orders.ships_and_effects import read_ships, write_ships
+from gmtools.posts.orders.vocabulary import unit_index
 from gmtools.problems import Unreadable
 from tests.orders.world import game
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from gmtools.orders.posts.reading import Desk, Paste
+from gmtools.posts.pasted_text import Paste, PostParser
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.making.content import from_preset
 
@@ -59,10 +59,10 @@ def shown(item):
 
 def read(text, preset="iotcw"):
     """The rows of a post of the Andean Union's, but for its notes."""
-    (post,) = Desk(game(preset)).read([Paste(text, "Andes")])
+    (post,) = PostParser(game(preset)).read([Paste(text, "Andes")])
     return [shown(item) for item in post.items if not item.is_note]
 
 
 def read_thread(text):
-    posts = Desk(game()).read([Paste(text)])
+    posts = PostParser(game()).read([Paste(text)])
     return [f"{p.nation}: {shown(item)}" for p in posts for item in p.items if not item.is_note]

@@ -11,12 +11,13 @@ from importlib import import_module
 from pathlib import Path
 
 import typer
+from openpyxl import Workbook
 
 import gmtools
 from gmtools.cli import app
+from gmtools.core.events import EVENT_TYPES
+from gmtools.core.records import StageRecord
 from gmtools.hosts.calc import extension
-from gmtools.model.events import EVENT_TYPES
-from gmtools.model.records import StageRecord
 from gmtools.reports import render, variables
 from gmtools.reports.markup import FORMATS
 from gmtools.workbook.buttons import BUTTONS
@@ -62,7 +63,7 @@ def api():
         thing = getattr(gmtools, name)
         yield name, ""
         yield from _parameters(name, thing.__init__ if name == "InputError" else thing)
-        returned = typing.get_type_hints(thing).get("return")
+        returned = typing.get_type_hints(thing, localns={"Workbook": Workbook}).get("return")
         yield from _members(f"{name}()", thing if inspect.isclass(thing) else returned)
     yield from ((f"InputError().{name}", "") for name in vars(gmtools.InputError("bad")))
 

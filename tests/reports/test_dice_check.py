@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 import gmtools
 from gmtools.actions import fairness
 from gmtools.cli import app
-from gmtools.model.events import Rolls
+from gmtools.core.events import Rolls
 from gmtools.reports import posts
 from gmtools.reports.dice import lines as dice_lines
 from gmtools.reports.dice.check import check

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 import gmtools
 from gmtools.actions.exporting import export_posts
-from gmtools.model.publishing import Format
+from gmtools.core.publishing import Format
 from gmtools.reports.markup import FORMATS
 from gmtools.reports.posts import split
 from tests.reports.turns import HOSTILE, hostile_turn, resolved

@@ -7,7 +7,7 @@ import pytest
 import gmtools
 from gmtools.actions.exporting import export_posts
 from gmtools.actions.history import history
-from gmtools.model.events import News, Topic
+from gmtools.core.events import News, Topic
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.variables import NAMES
 from gmtools.workbook.making.samples import Sample

@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 import gmtools
-from gmtools.model.commands import Command
-from gmtools.model.publishing import Format
+from gmtools.core.orders import Command
+from gmtools.core.publishing import Format
 from gmtools.reports.variables import NAMES
 from gmtools.workbook.gamebook import GameBook
 from tests.orders.desk import problems, retype, stops

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import gmtools
 from gmtools.actions.exporting import export_posts
-from gmtools.model.events import Battle, News, Side, Topic, Victor
-from gmtools.model.publishing import Format
-from gmtools.model.records import Memo, Snapshot, StageRecord
-from gmtools.model.stages import Stage
+from gmtools.core.events import Battle, News, Side, Topic, Victor
+from gmtools.core.orders import Stage
+from gmtools.core.publishing import Format
+from gmtools.core.records import Snapshot, StageRecord, TurnScratch
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections import digest
 from gmtools.reports.sections.fighting import fronts
@@ -39,7 +39,9 @@ def told(*stories):
 
 def view_of(events):
     world = Snapshot("", None, (), {}, (), ())
-    return View(PastTurn(StageRecord(1, Stage.EXPANSION, events, Memo(), world), None, Privacy()))
+    return View(
+        PastTurn(StageRecord(1, Stage.EXPANSION, events, TurnScratch(), world), None, Privacy())
+    )
 
 
 def test_headlines_go_by_importance():

@@ -1,10 +1,9 @@
 """TN-06: an order of the GM's is not repeated in a turn that release 0.1 began."""
 
-from gmtools.model.orders import Outcome, Status
-from gmtools.model.records import Memo
-from gmtools.model.stages import Stage
-from gmtools.model.units import Arm
-from gmtools.rules.turn import resolve_stage
+from gmtools.core.orders import Outcome, Stage, Status
+from gmtools.core.records import TurnScratch
+from gmtools.core.units import Arm
+from gmtools.turn.sequence import resolve_stage
 from gmtools.workbook.gamebook import GameBook
 from tests.support.books import small_game
 
@@ -17,7 +16,7 @@ def battles_after(stored, *orders):
     given = {"Nations": [{"Nation": "Andes", "Armies": 5}]}
     given["Orders"] = [{"Nation": "GM", "Order": order} for order in orders]
     book = GameBook(small_game(given).in_memory())
-    memo = Memo({key: Outcome(status, "As it was.") for key, status in stored.items()})
+    memo = TurnScratch({key: Outcome(status, "As it was.") for key, status in stored.items()})
     resolve_stage(book.game, book.orders.orders, Stage.BATTLES, memo, None)
     armies = {name: book.game.nations[name].forces[Arm.ARMY] for name in ("Andes", "Cuba")}
     return [memo.outcomes[order.key].status for order in book.orders.orders], armies

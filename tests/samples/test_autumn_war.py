@@ -2,7 +2,7 @@
 
 import pytest
 
-from gmtools.model.events import Battle, Handover, News, Topic
+from gmtools.core.events import Battle, Handover, News, Topic
 from tests.samples.replay import replay
 
 

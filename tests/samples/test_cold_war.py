@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gmtools.model.events import Battle, Entry, Flow, Handover, Means
+from gmtools.core.events import Battle, Entry, Flow, Handover, Means
 from tests.samples.replay import fresh_updates, replay
 from tests.support.books import cells, table
 

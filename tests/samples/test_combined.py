@@ -3,7 +3,7 @@
 import pytest
 
 import gmtools
-from gmtools.model.events import Battle, Entry, Victor
+from gmtools.core.events import Battle, Entry, Victor
 from tests.samples.replay import replay
 from tests.support.books import table
 

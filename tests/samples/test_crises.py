@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 import gmtools
-from gmtools.model.events import Battle, Entry
+from gmtools.core.events import Battle, Entry
 from tests.samples.replay import replay
 from tests.support.books import table
 

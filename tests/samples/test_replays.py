@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 import gmtools
-from gmtools.model.events import Battle, Bid, Entry, Flow
+from gmtools.core.events import Battle, Bid, Entry, Flow
 from gmtools.reports.view import without_ids
 from gmtools.workbook.making.samples import sample_names
 from tests.samples.replay import difference, fresh_files, fresh_updates, replay, same, stored_files

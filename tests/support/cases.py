@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import gmtools
+from gmtools.core.orders import Stage
 from gmtools.hosts import files
 from gmtools.hosts.xlsx.book import XlsxBook
-from gmtools.model.stages import Stage
-from gmtools.rules.players import conduct
-from gmtools.rules.turn import resolve_stage
+from gmtools.mechanics.players import conduct
+from gmtools.turn.sequence import resolve_stage
 from gmtools.workbook.gamebook import GameBook
 from tests.support.books import cells, records, type_in
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gmtools import InputError
 from gmtools.cells import SetCell
+from gmtools.problems import InputError
 from gmtools.workbook.gamebook import GameBook
 from tests.support.books import small_game, type_in
 

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import gmtools
-from gmtools.model.catalogue import Domain
-from gmtools.rules.society.permissions import may_station
+from gmtools.core.military import Domain
+from gmtools.mechanics.blocs.permissions import may_station
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.making.content import from_preset
 from tests.support.books import cells, table

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
-from gmtools.model.events import DiceKey, Event, Rolls
-from gmtools.model.records import StageRecord
+from gmtools.core.events import DiceKey, Event, Rolls
+from gmtools.core.records import StageRecord
 from gmtools.reports.dice.lines import Commitment, KeyLine, RollLine
 from gmtools.reports.dice.luck import LUCK_COLUMNS, LUCK_NOTE, luck_rows
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from gmtools import english
-from gmtools.dice import commitment_to, keyed_roll, phrased
+from gmtools.core.dice import commitment_to, keyed_roll, phrased
 from gmtools.problems import quote
 from gmtools.reports.dice import stories
 from gmtools.reports.dice.lines import KeyLine, Posted, RollLine, bare, read

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from gmtools.dice import Tally
-from gmtools.model.events import Bid, Event, Rolls
+from gmtools.core.dice import Tally
+from gmtools.core.events import Bid, Event, Rolls
 from gmtools.names import alphabetical
 
 LUCK_COLUMNS = ("Nation", "Dice", "Average", "Expected", "Chances", "Won", "Expected wins", "Luck")

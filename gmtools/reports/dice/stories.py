@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from gmtools.dice import RECORDED_ROLLS
+from gmtools.core.dice import RECORDED_ROLLS
 from gmtools.names import squeeze
 from gmtools.reports.dice.lines import POST_LABEL, Die, RollLine
 

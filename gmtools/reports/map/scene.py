@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gmtools.colours import Colour, assign_blanks, read_colour
-from gmtools.model.events import Battle, Event, Handover
-from gmtools.model.game import NEUTRAL
-from gmtools.model.records import Snapshot
+from gmtools.core.events import Battle, Event, Handover
+from gmtools.core.game import NEUTRAL
+from gmtools.core.records import Snapshot
 from gmtools.names import alphabetical
 from gmtools.problems import Unreadable
 

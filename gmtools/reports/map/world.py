@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from gmtools import resources
-from gmtools.model.game import Territory
+from gmtools.core.game import Territory
 from gmtools.names import NameIndex, fold
 from gmtools.reports.map.atlas import Atlas, Box, Place
 

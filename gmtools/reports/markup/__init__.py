@@ -1,7 +1,7 @@
 """The markup of each forum. Any text that is not `Safe` is escaped, so a name stays a name."""
 
 from gmtools import english
-from gmtools.model.publishing import FORMAT_ALIASES, Format
+from gmtools.core.publishing import FORMAT_ALIASES, Format
 from gmtools.names import squeeze
 from gmtools.problems import InputError, quote
 from gmtools.reports.markup.base import Markup, Safe

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, NamedTuple
 
-from gmtools.model.publishing import Format
+from gmtools.core.publishing import Format
 
 ZERO_WIDTH_SPACE = "\u200b"
 SUB_STEP = "• "

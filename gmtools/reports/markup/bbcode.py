@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from gmtools.model.publishing import Format
+from gmtools.core.publishing import Format
 from gmtools.reports.markup.base import ZERO_WIDTH_SPACE, Markup, Span, Spans
 
 _TAG = re.compile(r"\[(/?)([a-z][a-z0-9]*)(?:[= ][^\[\]\n]*)?\]", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from gmtools.model.publishing import Format
+from gmtools.core.publishing import Format
 from gmtools.reports.markup.base import SUB_STEP, Markup, is_figure, one_line
 
 

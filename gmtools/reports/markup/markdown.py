@@ -2,7 +2,7 @@
 
 import re
 
-from gmtools.model.publishing import Format
+from gmtools.core.publishing import Format
 from gmtools.reports.markup.base import (
     SUB_STEP,
     ZERO_WIDTH_SPACE,

@@ -1,6 +1,6 @@
 """Plain text, for mail and for forums with no markup."""
 
-from gmtools.model.publishing import Format
+from gmtools.core.publishing import Format
 from gmtools.reports.markup.base import Markup, width
 
 

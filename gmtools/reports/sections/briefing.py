@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gmtools import english
-from gmtools.model.events import Battle, Bid, Entry, Event, Flow, Handover, Means, News, Topic
-from gmtools.model.money import Money, Sum
-from gmtools.model.orders import Status
-from gmtools.model.records import Dossier, OrderReport, Station
+from gmtools.core.events import Battle, Bid, Entry, Event, Flow, Handover, Means, News, Topic
+from gmtools.core.money import Money, Sum
+from gmtools.core.orders import Status
+from gmtools.core.records import Dossier, OrderReport, Station
 from gmtools.names import alphabetical
 from gmtools.reports.sections.digest import is_redeployment
 from gmtools.reports.sections.standings import Table, figure, stats

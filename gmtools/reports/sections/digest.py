@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from gmtools import english
-from gmtools.model.events import News, Topic
-from gmtools.model.stats import POSITIONS
+from gmtools.core.events import News, Topic
+from gmtools.core.publishing import POSITIONS
 from gmtools.names import alphabetical
 
 MANY, SEVERAL = 5, 4

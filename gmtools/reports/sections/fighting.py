@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from gmtools import english
-from gmtools.model.events import Battle, Bid, Handover, Means, Victor
+from gmtools.core.events import Battle, Bid, Handover, Means, Victor
 from gmtools.names import alphabetical
 from gmtools.reports.sections.digest import listed
 from gmtools.reports.view import View

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gmtools import english
-from gmtools.model.events import Battle, Handover, Means, News, Topic, Victor
+from gmtools.core.events import Battle, Handover, Means, News, Topic, Victor
 from gmtools.names import alphabetical
 from gmtools.reports.sections.digest import MANY
 from gmtools.reports.sections.fighting import LAND, NUCLEAR, is_between_nations

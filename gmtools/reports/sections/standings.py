@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from gmtools import english
-from gmtools.model.events import Handover, Topic
-from gmtools.model.money import Money, exact
-from gmtools.model.records import Goal, Race
-from gmtools.model.stats import NUKES
+from gmtools.core.events import Handover, Topic
+from gmtools.core.money import Money, exact
+from gmtools.core.publishing import NUKES
+from gmtools.core.records import Goal, Race
 from gmtools.names import alphabetical
 from gmtools.reports.sections.digest import MANY, roll_call
 from gmtools.reports.view import NationView, View

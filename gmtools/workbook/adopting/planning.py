@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from gmtools.cells import Host
-from gmtools.model.systems import System
+from gmtools.core.systems import System
 from gmtools.names import squeeze
 from gmtools.problems import Findings, InputError, Problem
 from gmtools.workbook.adopting import crowding, starting, usual

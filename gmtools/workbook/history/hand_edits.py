@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gmtools import english
 from gmtools.cells import address
-from gmtools.model.events import GM_ONLY, News, Topic
+from gmtools.core.events import GM_ONLY, News, Topic
 from gmtools.problems import Problem, quote
 from gmtools.workbook.history import states
 from gmtools.workbook.history.prints import text_of

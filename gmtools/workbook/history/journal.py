@@ -12,8 +12,8 @@ from typing import TypeVar
 import msgspec
 
 from gmtools.cells import Plain
-from gmtools.dice import Playing
-from gmtools.model.stages import Stage
+from gmtools.core.dice import Playing
+from gmtools.core.orders import Stage
 from gmtools.workbook import packing
 from gmtools.workbook.headers import Remembered
 from gmtools.workbook.history.prints import digest, stored, text_of

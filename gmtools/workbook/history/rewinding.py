@@ -6,7 +6,7 @@ Something typed stays if no resolve has used it, and it is clear of what this on
 from dataclasses import dataclass, field, replace
 
 from gmtools.cells import address
-from gmtools.model.stages import Stage
+from gmtools.core.orders import Stage
 from gmtools.workbook.history import states
 from gmtools.workbook.history.hand_edits import setting_in
 from gmtools.workbook.history.journal import Entry, RowChange

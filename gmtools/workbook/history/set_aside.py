@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from gmtools import english
-from gmtools.model.stages import Stage
+from gmtools.core.orders import Stage
 from gmtools.problems import Problem
 from gmtools.workbook.history import states
 from gmtools.workbook.history.hand_edits import in_sentences, in_words, where_of

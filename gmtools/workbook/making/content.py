@@ -9,8 +9,8 @@ from typing import Any
 
 from gmtools import english, resources
 from gmtools.cells import Plain
-from gmtools.model.rule_values import values_in_play
-from gmtools.model.systems import System
+from gmtools.core.rule_values import values_in_play
+from gmtools.core.systems import System
 from gmtools.problems import InputError, quote
 from gmtools.workbook.kinds import NUMERIC
 from gmtools.workbook.layout import Layout

@@ -4,8 +4,8 @@ import csv
 from typing import Any
 
 from gmtools import resources
-from gmtools.model.systems import Switches, System
-from gmtools.orders.effects import NUMBERS, TRAITS
+from gmtools.core.systems import Switches, System
+from gmtools.posts.orders.ships_and_effects import NUMBERS, TRAITS
 from gmtools.workbook.buttons import BUTTONS
 from gmtools.workbook.making.content import Content
 from gmtools.workbook.making.style import LINE, NAVY, SLATE, Styles

@@ -8,12 +8,13 @@ from typing import Any
 
 from gmtools import english, resources
 from gmtools.cells import Edit, Host
-from gmtools.orders.posts.reading import Paste
+from gmtools.posts.pasted_text import Paste
 from gmtools.problems import InputError, Problem, quote
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.intake import Entered, Intake
+from gmtools.workbook.intake import Intake
 from gmtools.workbook.making.content import Content, Record, from_preset, sheet_titled
+from gmtools.workbook.order_sheet.entering import Entered
 from gmtools.workbook.schema import Column, Sheet
 from gmtools.workbook.sheets.rules import DICE_SECRET, NEXT_SECRET, RuleSheet, Settings
 from gmtools.workbook.sheets.world import Orders

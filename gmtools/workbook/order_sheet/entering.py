@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from gmtools import english
 from gmtools.cells import address
-from gmtools.model.stages import Stage
-from gmtools.orders.posts import reposts
-from gmtools.orders.posts.items import Item, note
-from gmtools.orders.posts.reposts import TYPED, Comparison
-from gmtools.orders.rulings import ASK, asked_in, says
+from gmtools.core.orders import Stage
+from gmtools.posts import reposts
+from gmtools.posts.items import Item, note
+from gmtools.posts.orders.rulings import ASK, asked_in, says
+from gmtools.posts.reposts import TYPED, Comparison
 from gmtools.problems import Problem, quote
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.order_sheet.replacing import HOW_TO_ANSWER, mark_as_replaced

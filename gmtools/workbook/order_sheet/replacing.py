@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gmtools.model.orders import Status
-from gmtools.orders.rulings import REPLACED, asked_in, is_replaced
+from gmtools.core.orders import Status
+from gmtools.posts.orders.rulings import REPLACED, asked_in, is_replaced
 from gmtools.workbook.order_sheet.sources import QUESTION, Source, source_of
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Orders

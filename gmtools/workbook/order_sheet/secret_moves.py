@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from gmtools.model.commands import Command
-from gmtools.model.orders import Order, Outcome
-from gmtools.model.stats import hides_fleets
+from gmtools.core.orders import Command, Order, Outcome
+from gmtools.core.publishing import hides_fleets
 from gmtools.problems import quote
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.schema import Column

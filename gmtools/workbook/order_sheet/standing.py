@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from gmtools.model.stages import Stage
-from gmtools.orders.entries import Entry
-from gmtools.orders.posts.reading import Desk
-from gmtools.orders.posts.reposts import TYPED, Wording, fingerprint, squashed
+from gmtools.core.orders import Stage
+from gmtools.posts.orders.order_cell import OrderCell
+from gmtools.posts.pasted_text import PostParser
+from gmtools.posts.reposts import TYPED, Wording, fingerprint, squashed
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.order_sheet import priorities, turns
 from gmtools.workbook.order_sheet.replacing import Answers
@@ -98,13 +98,13 @@ class Standings:
             for message in source.messages:
                 if self.messages.get(message) != self._turn:
                     self.messages[message] = source.turn
-        self.desk = Desk(book.game, (row[Orders.order] for row in answers.standing))
+        self.desk = PostParser(book.game, (row[Orders.order] for row in answers.standing))
         self.nations: defaultdict[str, Nation] = defaultdict(Nation)
         self._read(now, set(answers.standing), numbers)
 
-    def entry(self, text: str) -> Entry | None:
+    def entry(self, text: str) -> OrderCell | None:
         entry = self.desk.lines.attempt(text)
-        return entry if isinstance(entry, Entry) else None
+        return entry if isinstance(entry, OrderCell) else None
 
     def _read(self, rows: list[Row], standing: set[Row], numbers: dict[Row, int]) -> None:
         above, seen = dict[str, str](), set[tuple[str, Source]]()

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from gmtools import english
-from gmtools.model.stages import Stage
-from gmtools.orders.rulings import LATER, REPLACED, is_replaced, says
+from gmtools.core.orders import Stage
+from gmtools.posts.orders.rulings import LATER, REPLACED, is_replaced, says
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.order_sheet.sources import QUESTION, source_of
 from gmtools.workbook.row import Row, is_blank

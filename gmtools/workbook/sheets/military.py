@@ -2,9 +2,8 @@
 
 from fractions import Fraction
 
-from gmtools.model.catalogue import Domain
-from gmtools.model.military import Feature, Phase, Stance
-from gmtools.model.systems import System
+from gmtools.core.military import Domain, Feature, Phase, Stance
+from gmtools.core.systems import System
 from gmtools.workbook.kinds import (
     COUNT,
     NAMES,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gmtools.model.publishing import FORMAT_ALIASES, Format, Section
+from gmtools.core.publishing import FORMAT_ALIASES, Format, Section
 from gmtools.workbook.kinds import NAMES, OPTIONAL_COUNT, PROSE, TEXT, Choice, Flag, Whole
 from gmtools.workbook.schema import Column, Role, Setting, Sheet
 

@@ -3,18 +3,9 @@
 from enum import StrEnum
 from typing import Any
 
-from gmtools.model.systems import System
-from gmtools.model.units import Arm
-from gmtools.workbook.kinds import (
-    COUNT,
-    NAMES,
-    OPTIONAL_COUNT,
-    PROSE,
-    TEXT,
-    Choice,
-    Flag,
-    Whole,
-)
+from gmtools.core.systems import System
+from gmtools.core.units import Arm
+from gmtools.workbook.kinds import COUNT, NAMES, OPTIONAL_COUNT, PROSE, TEXT, Choice, Flag, Whole
 from gmtools.workbook.schema import Column, Role, Setting, Sheet, shown
 from gmtools.workbook.sheets import publishing
 from gmtools.workbook.sheets.columns import aliases_column

@@ -3,10 +3,10 @@
 from enum import StrEnum
 from fractions import Fraction
 
-from gmtools.model.diplomacy import Bond
-from gmtools.model.game import Awaited, Government, Progress, Standing
-from gmtools.model.money import Money
-from gmtools.model.systems import System
+from gmtools.core.game import Awaited, Government, Progress, Standing
+from gmtools.core.money import Money
+from gmtools.core.relations import Bond
+from gmtools.core.systems import System
 from gmtools.workbook.kinds import (
     AMOUNT,
     COUNT,

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from gmtools.model.game import Bloc, Game
+from gmtools.core.game import Bloc, Game
 from gmtools.names import squeeze
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Blocs, Nations
 from gmtools.workbook.state.binding import Tables, named_rows

@@ -2,9 +2,9 @@
 
 import re
 
-from gmtools.model.fleets import Canal
-from gmtools.model.game import Game
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.core.game import Game
+from gmtools.core.units import Canal
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Canals

@@ -1,12 +1,13 @@
 """IP and Satisfaction: a row for each nation, with one cell of the GM's and the rest worked out."""
 
-from gmtools.model.events import Flow
-from gmtools.model.game import Game, Nation, Territory
-from gmtools.model.records import Memo
-from gmtools.orders.vocabulary import Vocabulary
-from gmtools.rules import industry
-from gmtools.rules.dice_combat.sea import canals, upkeep
-from gmtools.rules.society import satisfaction, unrest
+from gmtools.core import canals
+from gmtools.core.events import Flow
+from gmtools.core.game import Game, Nation, Territory
+from gmtools.core.records import TurnScratch
+from gmtools.mechanics.dice_combat import fleets
+from gmtools.mechanics.industry import income_and_shipyards
+from gmtools.mechanics.satisfaction import changes, unrest
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets.world import IP, Satisfaction
 from gmtools.workbook.state.binding import Tables, rows_about
@@ -25,7 +26,7 @@ class FigureRows:
             name: nation.satisfaction for name, nation in game.nations.items()
         }
 
-    def write(self, memo: Memo, turn_is_over: bool) -> None:
+    def write(self, memo: TurnScratch, turn_is_over: bool) -> None:
         for name, land in self._game.holdings().items():
             nation = self._game.nations[name]
             self._tables[IP].store(self._ip.get(name), self._ip_values(nation, land, memo))
@@ -37,16 +38,16 @@ class FigureRows:
             }
             if turn_is_over:
                 values[Satisfaction.change] = nation.satisfaction - self._satisfaction_before[name]
-                values[Satisfaction.causes] = satisfaction.explain(
+                values[Satisfaction.causes] = changes.explain(
                     m for m in memo.moods if m.nation == name
                 )
             self._tables[Satisfaction].store(self._satisfaction.get(name), values)
 
-    def _ip_values(self, nation: Nation, land: list[Territory], memo: Memo) -> Values:
+    def _ip_values(self, nation: Nation, land: list[Territory], memo: TurnScratch) -> Values:
         game = self._game
-        income = industry.income(game, nation, land)
+        income = income_and_shipyards.income(game, nation, land)
         income -= int(unrest.income_lost(game, nation, income))
-        due = upkeep.due(game, nation.name)
+        due = fleets.due(game, nation.name)
         values: Values = {
             IP.nation: nation.name,
             IP.income: income,

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable
 
-from gmtools.model.fleets import Fleet
-from gmtools.model.game import Game
+from gmtools.core.game import Game
+from gmtools.core.units import Fleet
 from gmtools.names import fold
-from gmtools.orders.ships import read_ships, write_ships
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.ships_and_effects import read_ships, write_ships
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import Fleets

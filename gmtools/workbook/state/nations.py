@@ -5,12 +5,12 @@ from collections import Counter
 from typing import Any
 
 from gmtools import colours, english, limits
-from gmtools.model.game import Conduct, Game, Nation, Territory
-from gmtools.model.units import Arm
+from gmtools.core.game import Conduct, Game, Nation, Territory
+from gmtools.core.units import Arm
+from gmtools.mechanics.defcon.limits import power_of
 from gmtools.names import fold
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
-from gmtools.rules import powers
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.world import Nations
@@ -111,9 +111,7 @@ class NationRows:
             Nations.strikes_applied: nation.conduct.strikes_applied,
             Nations.suspended_until: nation.conduct.suspended_until,
             Nations.absent: nation.conduct.absent,
-            Nations.power: powers.power_of(len(land), self._game.rules.powers).value
-            if land
-            else "",
+            Nations.power: power_of(len(land), self._game.rules.powers).value if land else "",
             Nations.territories: len(land),
         }
 

@@ -3,8 +3,8 @@
 import re
 
 from gmtools import english
-from gmtools.model.events import EVERYONE, GM_ONLY, Audience
-from gmtools.model.publishing import Article
+from gmtools.core.events import EVERYONE, GM_ONLY, Audience
+from gmtools.core.publishing import Article
 from gmtools.names import NameIndex, fold, squeeze, tidy
 from gmtools.problems import Unreadable, quote
 from gmtools.workbook.headers import SEARCHED_ROWS

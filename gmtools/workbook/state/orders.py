@@ -7,15 +7,14 @@ from functools import cached_property
 from itertools import product
 
 from gmtools import limits
-from gmtools.model.commands import Command, Note
-from gmtools.model.commands.decrees import Decree
-from gmtools.model.game import Game
-from gmtools.model.orders import Order, Outcome, Ruling, Status
+from gmtools.core.game import Game
+from gmtools.core.orders import Command, Note, Order, Outcome, Ruling, Status
+from gmtools.mechanics.decrees.orders import Decree
 from gmtools.names import alphabetical, fold, tidy
-from gmtools.orders.entries import Entry, EntryReader
-from gmtools.orders.rulings import read_ruling
-from gmtools.orders.trimming import PASS
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.order_cell import OrderCell, OrderCellReader
+from gmtools.posts.orders.remarks import PASS
+from gmtools.posts.orders.rulings import read_ruling
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
@@ -45,7 +44,7 @@ class OrderRows:
             )
             tables.findings.problem(table.title, message)
             tables.findings.stop_on_problems()
-        self._reader = EntryReader(names, (row[Orders.order] for row in rows))
+        self._reader = OrderCellReader(names, (row[Orders.order] for row in rows))
         self._priorities = priorities.numbered(now, later)
         read = {row: self._read(row) for row in priorities.in_sequence(rows, self._priorities)}
         self._rows = [(row, read[row]) for row in rows]
@@ -69,7 +68,7 @@ class OrderRows:
         try:
             entry = self._reader.read(row[Orders.order], self._is_the_gm(row))
         except Unreadable as error:
-            entry = Entry((Note(),))
+            entry = OrderCell((Note(),))
             if not ruling.skip:
                 row.problem(Orders.order, str(error))
         unsaid, orders = is_blank(row.saved(Orders.secret)), []
@@ -86,7 +85,7 @@ class OrderRows:
             self._question_secrecy(row, entry, orders)
         return orders
 
-    def _question_secrecy(self, row: Row, entry: Entry, orders: list[Order[Command]]) -> None:
+    def _question_secrecy(self, row: Row, entry: OrderCell, orders: list[Order[Command]]) -> None:
         """TN-10. It is too late to ask about what an earlier stage has acted on."""
         if all(o.secret == o.marked_secret or o.key in self._acted_on for o in orders):
             return
@@ -105,7 +104,7 @@ class OrderRows:
     def _is_the_gm(self, row: Row) -> bool:
         return self._names.is_the_gm(row[Orders.nation])
 
-    def _nations(self, row: Row, entry: Entry, ruling: Ruling) -> list[str]:
+    def _nations(self, row: Row, entry: OrderCell, ruling: Ruling) -> list[str]:
         """Whose order it is. One of the GM's can be for all."""
         written = row[Orders.nation]
         known, command = len(self._names.nations.named(written)) == 1, entry.commands[0]

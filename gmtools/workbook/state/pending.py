@@ -1,8 +1,8 @@
 """Pending. Rows that are done or lapsed are history, and are not read."""
 
-from gmtools.model.game import Awaited, Game, Pending, Progress
-from gmtools.model.systems import System
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.core.game import Awaited, Game, Pending, Progress
+from gmtools.core.systems import System
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import PendingSheet as Sheet
 from gmtools.workbook.state.binding import Tables, paired

@@ -1,8 +1,8 @@
 """Diplomacy."""
 
-from gmtools.model.diplomacy import Bond, Diplomacy, Relation
-from gmtools.model.game import Game
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.core.game import Game
+from gmtools.core.relations import Bond, Diplomacy, Relation
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.world import DiplomacySheet as Sheet
 from gmtools.workbook.state.binding import Tables, paired

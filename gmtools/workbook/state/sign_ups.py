@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from gmtools import english
-from gmtools.model.game import Game, Nation, Standing, Territory
+from gmtools.core.game import Game, Nation, Standing, Territory
+from gmtools.core.territory import best_shipyard
+from gmtools.mechanics.players import new_nations
 from gmtools.names import fold
-from gmtools.orders.vocabulary import Vocabulary
-from gmtools.rules.players import joining
-from gmtools.rules.territory import best_shipyard
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.world import Nations
@@ -59,7 +59,7 @@ def _warn_of_the_draw(
     placed = [
         n.name for n in game.nations_in_play() if n.standing is Standing.NEW and holdings[n.name]
     ]
-    if placed and joining.draw_is_due(game):
+    if placed and new_nations.draw_is_due(game):
         rows[placed[0]].warn(
             Nations.nation,
             "this turn ends with the power draw, which deals neutral land to the nations (CW-02)."

@@ -1,9 +1,9 @@
 """Territories."""
 
 from gmtools import limits
-from gmtools.model.game import NEUTRAL, Game, Territory
+from gmtools.core.game import NEUTRAL, Game, Territory
 from gmtools.names import fold
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.sheets.world import Terrain, Territories
 from gmtools.workbook.state.binding import Tables, named_rows
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from gmtools.model.game import Game
-from gmtools.model.units import Arm, Effect, Stats, UnitType, Upgrade, affected
+from gmtools.core.game import Game
+from gmtools.core.units import Arm, Effect, Stats, UnitType, Upgrade, affected
 from gmtools.names import NameIndex, fold
-from gmtools.orders.effects import read_effect
-from gmtools.orders.vocabulary import unit_index
+from gmtools.posts.orders.ships_and_effects import read_effect
+from gmtools.posts.orders.vocabulary import unit_index
 from gmtools.problems import Unreadable
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column

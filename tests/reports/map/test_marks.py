@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from gmtools.model.events import GM_ONLY, Battle, Handover, Means, Side, Victor
-from gmtools.model.fleets import describe
-from gmtools.model.records import FleetFigures, Snapshot
+from gmtools.core.events import GM_ONLY, Battle, Handover, Means, Side, Victor
+from gmtools.core.records import FleetFigures, Snapshot
+from gmtools.core.units import describe
 from gmtools.reports.map import lettering
 from gmtools.reports.map.atlas import Atlas, Place
 from gmtools.reports.map.painter import Painter

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 import gmtools
 from gmtools.actions.starting import create
 from gmtools.cli import app
-from gmtools.model.game import Territory
+from gmtools.core.game import Territory
 from gmtools.problems import InputError
 from gmtools.reports.map import views
 from gmtools.reports.map.world import stock_world

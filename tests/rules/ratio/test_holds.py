@@ -3,8 +3,8 @@
 from functools import cache
 from itertools import product
 
-from gmtools.model.catalogue import Domain, RatedUnit
-from gmtools.rules.ratio.holds import left_over
+from gmtools.core.military import Domain, RatedUnit
+from gmtools.mechanics.ratio_combat.cargo import left_over
 
 SIZES = (2, 3, 6)
 UNITS = [RatedUnit(f"Size {size}", Domain.GROUND, 1, places=size) for size in SIZES]

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from gmtools.dice import keyed_source
-from gmtools.model.catalogue import Domain
+from gmtools.core.dice import keyed_source
+from gmtools.core.military import Domain
 from gmtools.workbook.gamebook import GameBook
 from tests.support import cases
 from tests.support.books import small_game, table, type_in

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gmtools.orders.reader import OrderReader
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.reader import OrderReader
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 from gmtools.workbook.gamebook import GameBook
 from tests.support.books import small_game

@@ -3,8 +3,8 @@
 from collections import Counter
 from decimal import Decimal
 
-from gmtools.model.events import Entry, Flow
-from gmtools.model.systems import System
+from gmtools.core.events import Entry, Flow
+from gmtools.core.systems import System
 
 
 def _exactly(cell):

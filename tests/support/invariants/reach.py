@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from gmtools.model.commands import Command
-from gmtools.model.events import Battle, Handover, Means, Victor
-from gmtools.model.orders import Status
+from gmtools.core.events import Battle, Handover, Means, Victor
+from gmtools.core.orders import Command, Status
 from gmtools.workbook import archive
 from gmtools.workbook.sheets.logs import Archive
 

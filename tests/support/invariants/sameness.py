@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 import gmtools
-from gmtools.model.stages import Stage
+from gmtools.core.orders import Stage
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets.logs import Log
 from tests.support.players.sheets import copy_of, header_of, rows_of

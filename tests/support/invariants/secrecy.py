@@ -6,9 +6,9 @@ Each check says whether the turn gave it a pair to compare.
 import re
 
 import gmtools
-from gmtools.model.diplomacy import Bond
-from gmtools.model.events import Battle
-from gmtools.model.systems import System
+from gmtools.core.events import Battle
+from gmtools.core.relations import Bond
+from gmtools.core.systems import System
 from tests.support.books import type_in
 from tests.support.invariants.sameness import assert_same
 from tests.support.players.posting import game_in, player_of

@@ -1,8 +1,8 @@
 """The workbook after a turn is a game that can be played on, and published."""
 
 import gmtools
-from gmtools.model.catalogue import Domain
-from gmtools.model.publishing import Format
+from gmtools.core.military import Domain
+from gmtools.core.publishing import Format
 from gmtools.reports.dice.check import check
 from gmtools.workbook.history import hand_edits
 from tests.support.players.sheets import rows_of

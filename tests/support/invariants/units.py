@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from gmtools import english
-from gmtools.model.catalogue import Domain
-from gmtools.model.events import Battle, Handover, News, Topic
-from gmtools.model.units import Arm
+from gmtools.core.events import Battle, Handover, News, Topic
+from gmtools.core.military import Domain
+from gmtools.core.units import Arm
 
 GAINS = re.compile(r" builds |^The GM grants ")
 LOSSES = re.compile(r" loses |^The GM takes | scraps | disbands ")

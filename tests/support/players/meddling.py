@@ -1,6 +1,6 @@
 """What a GM might type in the cells between turns. It also keeps a long game alive."""
 
-from gmtools.model.systems import System
+from gmtools.core.systems import System
 from tests.support.books import type_in
 from tests.support.players.sheets import header_of
 from tests.support.players.worlds import NAMES, PLAYERS, SWITCHES, forces, nation_row

@@ -1,8 +1,8 @@
 """What a player puts in the blanks of an order. A pick with nothing to choose raises IndexError."""
 
-from gmtools.model.diplomacy import Bond
-from gmtools.model.systems import System
-from gmtools.model.units import Arm
+from gmtools.core.relations import Bond
+from gmtools.core.systems import System
+from gmtools.core.units import Arm
 from tests.support.players.worlds import BLOCS, FLEETS, SEAS
 
 

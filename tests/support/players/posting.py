@@ -6,8 +6,8 @@ from contextlib import suppress
 from copy import copy, deepcopy
 
 from gmtools.actions.playing import play
-from gmtools.model.stages import Stage
-from gmtools.model.systems import System
+from gmtools.core.orders import Stage
+from gmtools.core.systems import System
 from gmtools.problems import InputError
 from gmtools.workbook.gamebook import GameBook
 from tests.support.books import type_in

@@ -1,7 +1,6 @@
 """A player's picks under combat by ratio, from the forces that it really has."""
 
-from gmtools.model.catalogue import NUKES, Domain, Trait
-from gmtools.model.military import Phase
+from gmtools.core.military import NUKES, Domain, Phase, Trait
 from tests.support.players.picks import Player
 
 LAND_TACTICS = ("blitzkrieg", "flanking", "on a broad front", "dispersed", "by night attack")

@@ -1,6 +1,6 @@
 """The orders of each rule system. A wording that is repeated is given more often."""
 
-from gmtools.model.systems import System
+from gmtools.core.systems import System
 
 EVERY_GAME = (
     "give {money} to {other}",

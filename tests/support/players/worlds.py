@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from itertools import combinations
 
-from gmtools.model.systems import System
+from gmtools.core.systems import System
 from gmtools.workbook.making.content import from_preset
 
 PRESETS = ("iotcw", "ratio", "combined", "mapgame")

@@ -1,7 +1,7 @@
 """The state of combat by ratio: its catalogue, the forces on the map, and their orders."""
 
-from gmtools.model.game import Game
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.core.game import Game
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.sheets.military import TerrainSheet
 from gmtools.workbook.state.binding import Tables, rows_about
 from gmtools.workbook.state.military.catalogue import read_catalogue

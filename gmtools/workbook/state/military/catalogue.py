@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from gmtools import english
 from gmtools.cells import address
-from gmtools.model.catalogue import RatedUnit, Rating, Trait
-from gmtools.model.game import Game
+from gmtools.core.game import Game
+from gmtools.core.military import RatedUnit, Rating, Trait
+from gmtools.mechanics.ratio_combat.wordings import catalogue_index
 from gmtools.names import closest, squeeze
-from gmtools.orders.forces import catalogue_index
 from gmtools.problems import quote
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.military import Catalogue

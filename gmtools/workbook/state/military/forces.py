@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gmtools.model.game import Game
-from gmtools.model.military import Domain, Stack
-from gmtools.orders.forces import catalogue_index
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.core.game import Game
+from gmtools.core.military import Domain, Stack
+from gmtools.mechanics.ratio_combat.wordings import catalogue_index
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.military import Catalogue, Forces, Reserves

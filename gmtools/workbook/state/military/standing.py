@@ -1,11 +1,11 @@
 """Standing Orders."""
 
 from gmtools import english
-from gmtools.model.game import Game
-from gmtools.model.military import Phase, StandingOrder
+from gmtools.core.game import Game
+from gmtools.core.military import Phase, StandingOrder
+from gmtools.mechanics.ratio_combat.wordings import catalogue_index
 from gmtools.names import fold
-from gmtools.orders.forces import catalogue_index
-from gmtools.orders.vocabulary import Vocabulary
+from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import quote
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Values

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from gmtools.dice import keyed_source
+from gmtools.core.dice import keyed_source
 from tests.support.books import small_game, table
 from tests.support.cases import resolve_by_rules
 from tests.support.players import listed

@@ -1,0 +1,157 @@
+"""CW-41, CW-42: the ways between sea zones, and closing canals or charging for them."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gmtools.core import accounts
+from gmtools.core.events import Flow, Topic
+from gmtools.core.game import Awaited, Game, Progress
+from gmtools.core.orders import Command, Order, Quoted, Status
+from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.core.units import Canal
+from gmtools.core.wordings import IP, OTHER, form
+from gmtools.names import alphabetical
+
+
+@dataclass(frozen=True)
+class CanalOrder(Command):
+    """With no `other`, it is about every nation."""
+
+    canal: str
+    other: str | None = None
+
+    can_be_secret = False
+
+
+class CloseCanal(CanalOrder):
+    def __str__(self) -> str:
+        return f"close {self.canal} to {self.other or 'all'}"
+
+
+class OpenCanal(CanalOrder):
+    def __str__(self) -> str:
+        return f"open {self.canal} to {self.other or 'all'}"
+
+
+@dataclass(frozen=True)
+class SetToll(CanalOrder, Quoted):
+    toll: int = 0
+
+    def __str__(self) -> str:
+        return f"charge {self.other or 'all'} {self.quote(self.toll)} for {self.canal}"
+
+
+CANAL = "{canal} [canal|strait|straits]"
+WHOM = f"({OTHER}|all|everyone|all nations)"
+TOLL = f"[₪] ({{toll:number}}|0) [{IP}]"
+CANAL_FORMS = (
+    form(f"(close|shut|block) {CANAL} (to|for) {WHOM}", CloseCanal),
+    form(f"(open|reopen) {CANAL} (to|for) {WHOM}", OpenCanal),
+    form(f"charge [{WHOM}] {TOLL} (for|at|to use|to pass) {CANAL}", SetToll),
+    form(f"[set] [a|the] toll (at|on|for|in) {CANAL} (to|at|of|:) {TOLL} [for {WHOM}]", SetToll),
+    form(f"[set] {CANAL} toll [to|at|:] {TOLL} [for {WHOM}]", SetToll),
+)
+
+
+def keeper(game: Game, canal: Canal) -> str:
+    return game.territories[canal.territory].owner
+
+
+def is_open(game: Game, canal: Canal, nation: str) -> bool:
+    owner = keeper(game, canal)
+    if not owner or owner == nation:
+        return True
+    enemy = game.rules.fleets.closed_to_enemies and game.diplomacy.at_war(owner, nation)
+    return nation not in canal.closed_to and (not enemy or nation in canal.open_to)
+
+
+def toll(game: Game, canal: Canal, nation: str) -> int:
+    return 0 if keeper(game, canal) in ("", nation) else canal.special_tolls.get(nation, canal.toll)
+
+
+def regulate(turn: Turn) -> None:
+    for order in turn.open_orders(CanalOrder):
+        canal, other = turn.game.canals[order.command.canal], order.command.other
+        with turn.judging(order):
+            if keeper(turn.game, canal) != order.nation:
+                forbid(order, "CW-42", f"{order.nation} does not hold {canal.territory}")
+            if other == keeper(turn.game, canal):
+                raise Refused("CW-42", f"{other} always has the free use of its own canal")
+            if not turn.fails_by_ruling(order):
+                story = f"{order.nation} {_change(turn.game, canal, order)}"
+                turn.tell(Topic.DIPLOMACY, "CW-42", story, order.nation)
+                turn.settle(order, Status.DONE, story)
+
+
+def _change(game: Game, canal: Canal, order: Order[CanalOrder]) -> str:
+    command, other = order.command, order.command.other
+    whom, others = other or "all nations", {other} if other else set(game.nations) - {order.nation}
+    if isinstance(command, SetToll):
+        if other:
+            canal.special_tolls[other] = command.toll
+        else:
+            canal.toll = command.toll
+        return f"charges {whom} {game.money(command.toll)} a fleet to pass {canal.name}"
+    closed, opened = set(canal.closed_to) - others, set(canal.open_to) - others
+    if isinstance(command, CloseCanal):
+        closed |= others
+    else:  # Opened to a friend today, it should still close by itself if they go to war.
+        opened |= {nation for nation in others if game.diplomacy.at_war(order.nation, nation)}
+    canal.closed_to, canal.open_to = tuple(alphabetical(closed)), tuple(alphabetical(opened))
+    return f"{'closes' if isinstance(command, CloseCanal) else 'opens'} {canal.name} to {whom}"
+
+
+def deliver_tolls(turn: Turn) -> None:
+    for pending in turn.game.waiting(Awaited.TOLL):
+        if pending.due <= turn.game.turn:
+            in_play = turn.game.nations[pending.nation].in_play
+            pending.progress = Progress.DONE if in_play else Progress.LAPSED
+            if in_play:
+                payer = "an unnamed fleet" if pending.secret or not pending.other else pending.other
+                paid = turn.game.money(pending.amount)
+                story = (
+                    f"{pending.nation} receives {paid} from {payer}, for passing {pending.subject}"
+                )
+                accounts.post(turn, pending.nation, Flow.RECEIVED, pending.amount, "CW-42", story)
+
+
+def tolls_due(game: Game, nation: str) -> int:
+    return sum(
+        p.amount for p in game.waiting(Awaited.TOLL) if p.nation == nation and p.due <= game.turn
+    )
+
+
+class Leg(NamedTuple):
+    zone: str
+    canal: str = ""
+
+
+def exits(game: Game, zone: str) -> Iterator[Leg]:
+    """A canal is the only way between its seas, even if they also name each other as borders."""
+    through = {
+        sea: c.name for c in game.canals.values() if zone in c.seas for sea in c.seas if sea != zone
+    }
+    yield from (Leg(sea) for sea in game.coasts(game.territories[zone]) if sea not in through)
+    yield from (Leg(sea, canal) for sea, canal in through.items())
+
+
+def shortest(
+    game: Game, start: str, goal: str, price: Callable[[Canal], int | None]
+) -> list[Leg] | None:
+    """Of routes equally short, the cheapest, then the first by name. A price of None is closed."""
+    queue: list[tuple[int, int, tuple[Leg, ...]]] = [(0, 0, ())]
+    reached = set()
+    while queue:
+        length, cost, legs = heapq.heappop(queue)
+        zone = legs[-1].zone if legs else start
+        if zone == goal:
+            return list(legs)
+        if zone not in reached:
+            reached.add(zone)
+            for leg in exits(game, zone):
+                toll = price(game.canals[leg.canal]) if leg.canal else 0
+                if toll is not None and leg.zone not in reached:
+                    heapq.heappush(queue, (length + 1, cost + toll, (*legs, leg)))
+    return None

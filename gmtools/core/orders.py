@@ -1,0 +1,185 @@
+"""An order: its command, the stage that acts on it, the GM's ruling, and its outcome."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import ClassVar, Generic, TypeVar
+
+from gmtools.core.events import EVERYONE, Audience
+from gmtools.core.money import IP, Sum
+from gmtools.core.systems import System
+
+
+class Stage(StrEnum):
+    ECONOMY = "economy"
+    BATTLES = "battles"
+    EXPANSION = "expansion"
+
+    @property
+    def number(self) -> int:
+        return list(Stage).index(self)
+
+
+@dataclass(frozen=True)
+class Command:
+    stage: ClassVar[Stage] = Stage.ECONOMY
+    """The stage in which the command is first acted on."""
+    rolls_dice: ClassVar[bool] = False
+    needs: ClassVar[System | None] = None
+    """The system without which the command is refused."""
+    from_the_gm: ClassVar[bool] = False
+    any_stage: ClassVar[bool] = False
+    """Whether it is acted on in whichever stage comes next."""
+
+    @property
+    def can_be_secret(self) -> bool:
+        """TN-10: false for what all would see anyway, such as a battle, a treaty or a border."""
+        return True
+
+    @property
+    def secret_by_default(self) -> bool:
+        return False
+
+    @property
+    def founds(self) -> str:
+        """The name of a fleet that the command may bring into being."""
+        return ""
+
+
+@dataclass(frozen=True)
+class Note(Command):
+    """Words for the GM, or an order that the GM has ruled to skip unread."""
+
+    def __str__(self) -> str:
+        return "note"
+
+
+@dataclass(frozen=True)
+class Purchase(Command):
+    """A command that is paid for. With `rest`, it takes what the others leave (TN-09)."""
+
+    @property
+    def rest(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Quoted(Command):
+    currency: str = field(default=IP, kw_only=True)
+
+    def quote(self, amount: int) -> Sum:
+        return Sum(amount, self.currency)
+
+
+def in_currency(command: Command, currency: str) -> Command:
+    return replace(command, currency=currency) if isinstance(command, Quoted) else command
+
+
+C_co = TypeVar("C_co", bound=Command, covariant=True)
+
+
+class ModeratorCall(StrEnum):
+    """The GM's word on something that the ratio rulebook leaves to the moderators."""
+
+    DEEPER = "deeper"
+    SURPRISE = "surprise"
+    NO_SURPRISE = "no surprise"
+    TRAPPED = "trapped"
+    BUNCHED = "bunched"
+    SPREAD = "spread out"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """TN-06. `forced` is True for `succeed` and False for `fail`."""
+
+    skip: bool = False
+    allow: bool = False
+    forced: bool | None = None
+    modifier: int = 0
+    rerolls: int = 0
+    percent: bool = False
+    """Whether the modifier was written with a percent sign."""
+    calls: frozenset[ModeratorCall] = frozenset()
+    reason: str = ""
+
+    def __str__(self) -> str:
+        words = {
+            "skip": self.skip,
+            "allow": self.allow,
+            "succeed": self.forced is True,
+            "fail": self.forced is False,
+            f"{self.modifier:+}{'%' * self.percent}": self.modifier,
+            "reroll" if self.rerolls == 1 else f"reroll {self.rerolls}": self.rerolls,
+            **{call.value: True for call in sorted(self.calls)},
+        }
+        return ", ".join(word for word, given in words.items() if given)
+
+    def __add__(self, other: "Ruling") -> "Ruling":
+        """The ruling on an event in which several orders take part. Opposites cancel."""
+        forced = {self.forced, other.forced} - {None}
+        return Ruling(
+            allow=self.allow or other.allow,
+            forced=forced.pop() if len(forced) == 1 else None,
+            modifier=self.modifier + other.modifier,
+            rerolls=self.rerolls + other.rerolls,
+            percent=self.percent or other.percent,
+            calls=self.calls | other.calls,
+        )
+
+
+@dataclass(frozen=True)
+class Order(Generic[C_co]):
+    """`repeat` tells apart a nation's identical orders, so that `key` needs no row number."""
+
+    nation: str
+    command: C_co
+    marked_secret: bool = False
+    ruling: Ruling = Ruling()
+    repeat: int = 0
+    forced_by: str = ""
+    """MG-22: the bloc leader that gives this order in the nation's name."""
+    for_all: bool = False
+    """One of the GM's for every nation. It passes over those that are out of the game."""
+
+    @property
+    def author(self) -> str:
+        """The nation whose player wrote it; empty for the GM's."""
+        return "" if self.command.from_the_gm else self.forced_by or self.nation
+
+    @property
+    def wording(self) -> str:
+        return f"force {self.nation} to {self.command}" if self.forced_by else str(self.command)
+
+    @property
+    def key(self) -> str:
+        return f"{self.forced_by or self.nation}|{self.wording}|{self.repeat}"
+
+    @property
+    def secret(self) -> bool:
+        """TN-10: a mark on an order that cannot be secret is asked about when it is read."""
+        return self.marked_secret and self.command.can_be_secret
+
+    @property
+    def audience(self) -> Audience:
+        return tuple(filter(None, (self.nation, self.forced_by))) if self.secret else EVERYONE
+
+
+class Status(StrEnum):
+    DONE = "done"
+    PARTIAL = "partial"
+    FAILED = "failed"
+    REFUSED = "refused"
+    SKIPPED = "skipped"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A `status` of None is an order that is under way, to be settled in a later stage."""
+
+    status: Status | None
+    result: str
+    for_the_leader: bool = False
+    """Whether a bloc's leader that forced the order may read `result`."""
+    moves_known_ships: bool = False
+    """TN-10: whether it is secret, and yet a public list of fleets would show what it did."""

@@ -1,0 +1,77 @@
+"""What the GM decides about the update and writes for it, and the stats that can be private."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from gmtools import english
+from gmtools.core.events import EVERYONE, Audience
+from gmtools.names import squeeze
+
+
+class Format(StrEnum):
+    BBCODE = "bbcode"
+    PHPBB = "phpbb"
+    MARKDOWN = "markdown"
+    DISCORD = "discord"
+    REDDIT = "reddit"
+    WIKI = "wiki"
+    HTML = "html"
+    TEXT = "text"
+
+
+FORMAT_ALIASES = {
+    "xenforo": Format.BBCODE,
+    "md": Format.MARKDOWN,
+    "mediawiki": Format.WIKI,
+    "plain": Format.TEXT,
+    "plain text": Format.TEXT,
+    "txt": Format.TEXT,
+}
+SHORTEST_POST = 500
+"""The lowest limit at which a post still has room for its tags and some text."""
+
+
+class Section(StrEnum):
+    HEADLINES = "Headlines"
+    OPENING = "Opening"
+    WAR = "War"
+    EXPANSION = "Expansion"
+    DIPLOMACY = "Diplomacy"
+    ECONOMY = "Economy"
+    UNREST = "Unrest"
+    STANDINGS = "Standings"
+    CLOSING = "Closing"
+
+
+@dataclass(frozen=True)
+class Article:
+    """A row of the News sheet."""
+
+    section: Section
+    headline: str
+    text: str
+    audience: Audience = EVERYONE
+
+
+INCOME, SATISFACTION, FLEETS, SHIPS, NUKES = "Income", "Satisfaction", "Fleets", "Ships", "Nukes"
+POSITIONS = "Positions"
+"""Where forces on land are, and what they are told to do. It is private with any of them."""
+FORCES = "Forces"
+_WITH_FLEETS = frozenset(map(squeeze, (FLEETS, SHIPS, FORCES)))
+
+
+def hides_fleets(typed: Iterable[str]) -> bool:
+    """Whether these Private Stats keep the fleets out of all that is public."""
+    return any(not spellings(word).isdisjoint(_WITH_FLEETS) for word in stats_in(typed))
+
+
+def stats_in(typed: Iterable[str]) -> list[str]:
+    """Each stat of the Private Stats setting, as it was typed."""
+    words = (word.strip() for text in typed for word in re.split(r"(?i) and |&|/", text))
+    return list(filter(None, words))
+
+
+def spellings(word: str) -> set[str]:
+    return {squeeze(word), squeeze(english.plural(word))}

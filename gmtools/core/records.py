@@ -1,0 +1,190 @@
+"""What a resolved stage leaves behind, for the next stage and for later updates.
+
+These are stored in the workbook by field name: a new field needs a default.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from gmtools.core.events import EVERYONE, Audience, Event, Flow
+from gmtools.core.game import Power, Standing
+from gmtools.core.money import IP, Money
+from gmtools.core.orders import Outcome, Stage, Status
+
+
+@dataclass(slots=True)
+class Account:
+    """TN-13: one nation's books for one turn."""
+
+    flows: dict[Flow, Money] = field(default_factory=dict)
+
+    def total(self, flow: Flow) -> Money:
+        return self.flows.get(flow, 0)
+
+    @property
+    def balance(self) -> Money:
+        return sum(flow.sign * amount for flow, amount in self.flows.items())
+
+
+@dataclass(frozen=True, slots=True)
+class Pledge:
+    """IP paid for an offer that the expansion stage will settle. `order` is an order's key."""
+
+    order: str
+    nation: str
+    territory: str
+    ip: int
+    secret: bool
+    ruling: str = ""
+    remark: str = ""
+
+
+@dataclass(slots=True)
+class Tension:
+    """CW-88: how many of each thing there have been this turn."""
+
+    declarations: int = 0
+    battles: int = 0
+    invasions: int = 0
+    nukes: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Mood:
+    """A change of satisfaction, and who may know its cause."""
+
+    nation: str
+    points: int
+    cause: str
+    audience: Audience = EVERYONE
+
+
+@dataclass(slots=True)
+class TurnScratch:
+    """All that one stage of a turn hands on to the next."""
+
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    powers: dict[str, Power] = field(default_factory=dict)
+    accounts: dict[str, Account] = field(default_factory=dict)
+    pledges: list[Pledge] = field(default_factory=list)
+    tolls: dict[str, list[str]] = field(default_factory=dict)
+    """The canals paid for, by the key of the order to move."""
+    repairs: list[str] = field(default_factory=list)
+    """The keys of the orders to repair that are paid for."""
+    new_fleets: list[tuple[str, str]] = field(default_factory=list)
+    tension: Tension = field(default_factory=Tension)
+    moods: list[Mood] = field(default_factory=list)
+    leaders: dict[str, str] = field(default_factory=dict)
+    """Who led each member of a bloc as the turn began."""
+    bought: dict[str, int] = field(default_factory=dict)
+    """How many of something, that is rationed or acted on later, each order has paid for."""
+
+
+@dataclass(frozen=True, slots=True)
+class NationFigures:
+    """`income` is before trade and unrest. What is `known_` leaves out secret orders."""
+
+    name: str
+    player: str
+    colour: str
+    capital: str
+    standing: Standing
+    power: Power
+    territories: int
+    income: Money
+    forces: dict[str, int]
+    known_forces: dict[str, int]
+    satisfaction: int | None = None
+    bloc: str = ""
+    treasury: Money | None = None
+    known_income: Money | None = None
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class FleetFigures:
+    """`known_ships` leaves out those built in secret, and is empty for a fleet of only such."""
+
+    name: str
+    nation: str
+    zone: str
+    ships: str
+    known_ships: str
+
+
+class Goal(StrEnum):
+    REVOLUTION = "Global Revolution"
+    OBLITERATION = "Mutually Assured Obliteration"
+    ARSENAL = "Arsenal of Ideology"
+
+
+@dataclass(frozen=True, slots=True)
+class Race:
+    """Who is nearest to one way of winning, by what the public knows."""
+
+    goal: Goal
+    nations: tuple[str, ...]
+    score: int
+    needed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The world at one moment. `nations` is ranked; `defcon` is None when not in play."""
+
+    title: str
+    defcon: int | None
+    nations: tuple[NationFigures, ...]
+    owners: dict[str, str]
+    wars: tuple[tuple[str, str], ...]
+    alliances: tuple[tuple[str, str], ...]
+    wasteland: tuple[str, ...] = ()
+    fleets: tuple[FleetFigures, ...] = ()
+    systems: tuple[str, ...] = ()
+    currency: str = IP
+    trade: tuple[tuple[str, str], ...] = ()
+    bloc_leaders: dict[str, str] = field(default_factory=dict)
+    races: tuple[Race, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class OrderReport:
+    wording: str
+    status: Status | None
+    result: str
+    secret: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Station:
+    """Forces in one place. The place is empty for those that the rules keep in no one place."""
+
+    place: str
+    forces: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    """What one nation alone is told as a turn ends. `budget` adds up to next turn's funds."""
+
+    orders: tuple[OrderReport, ...] = ()
+    budget: tuple[tuple[str, Money], ...] = ()
+    stations: tuple[Station, ...] = ()
+    assets: tuple[str, ...] = ()
+    awaited: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class StageRecord:
+    """Only a turn's last stage has a `snapshot` and `dossiers`."""
+
+    turn: int
+    stage: Stage
+    events: tuple[Event, ...]
+    memo: TurnScratch
+    snapshot: Snapshot | None = None
+    dossiers: dict[str, Dossier] = field(default_factory=dict)
+    open_orders: tuple[tuple[str, str], ...] | None = None
+    """The nation and the wording of each order that the stage took up in the open."""
+    first_defcon: int | None = None
+    """As the stage began."""

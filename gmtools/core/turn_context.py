@@ -1,0 +1,143 @@
+"""One stage of a turn in the making: the game, its orders, and what has happened so far."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar, cast
+
+from gmtools import english
+from gmtools.core.dice import Dice
+from gmtools.core.events import EVERYONE, GM_ONLY, Audience, Event, News, Topic
+from gmtools.core.game import Game
+from gmtools.core.orders import Command, Order, Outcome, Status
+from gmtools.core.records import TurnScratch
+from gmtools.mechanics.decrees.orders import Decree
+from gmtools.names import fold
+
+C = TypeVar("C", bound=Command)
+
+
+class Refused(Exception):
+    """TN-04. A `private` reason tells what the nation has, so it is kept from a bloc's leader."""
+
+    def __init__(self, rule: str, reason: str, *, private: bool = False) -> None:
+        super().__init__(reason)
+        self.rule, self.reason, self.private = rule, reason, private
+
+
+def forbid(order: Order[Command], rule: str, reason: str, *, private: bool = False) -> None:
+    """Refuse an order, unless the GM has ruled `allow` (TN-06)."""
+    if not order.ruling.allow:
+        raise Refused(rule, reason, private=private)
+
+
+def _sequence(order: Order[Command]) -> tuple[str, bool, bool, str]:
+    """TN-02: the GM's orders as written, then nations by name, each with its own as written.
+
+    Before a nation's own come events, and then what its bloc leader forces on it (MG-22).
+    """
+    nation = "" if isinstance(order.command, Decree) else fold(order.nation)
+    return nation, bool(order.author), not order.forced_by, fold(order.forced_by)
+
+
+@dataclass
+class Turn:
+    game: Game
+    orders: Sequence[Order[Command]]
+    dice: Dice
+    memo: TurnScratch
+    events: list[Event] = field(default_factory=list)
+    unseen: set[str] = field(default_factory=set)
+    """TN-10: the keys of open orders that are about secret forces, and so are not to be quoted."""
+
+    def __post_init__(self) -> None:
+        self.orders = sorted(
+            (o for o in self.orders if not o.for_all or self.game.nations[o.nation].in_play),
+            key=_sequence,
+        )
+
+    def all_orders(self, *kinds: type[C]) -> list[Order[C]]:
+        return [cast(Order[C], order) for order in self.orders if isinstance(order.command, kinds)]
+
+    def open_orders(self, *kinds: type[C]) -> list[Order[C]]:
+        """The orders of these kinds that nothing has yet been done about."""
+        return [order for order in self.all_orders(*kinds) if order.key not in self.memo.outcomes]
+
+    def settle(
+        self, order: Order[Command], status: Status | None, result: str, known_ships: bool = False
+    ) -> None:
+        """`known_ships` says that it has moved ships that the public knows of."""
+        self.memo.outcomes[order.key] = Outcome(
+            status, english.sentence(result), moves_known_ships=known_ships and order.secret
+        )
+
+    def refuse(self, order: Order[Command], refusal: Refused) -> None:
+        """TN-06: only the nation that gave the order is told, since it may be a plan."""
+        result = english.sentence(f"{refusal.reason} ({refusal.rule})")
+        is_told = bool(order.author) and not (order.forced_by and refusal.private)
+        self.memo.outcomes[order.key] = Outcome(
+            Status.REFUSED, result, for_the_leader=is_told and bool(order.forced_by)
+        )
+        author = order.author or "the GM"
+        story = f'The order of {author} to "{order.wording}" is refused. {refusal.reason}'
+        audience = (order.author,) if is_told else GM_ONLY
+        self.tell(Topic.REFUSAL, refusal.rule, story, order.author or order.nation, audience)
+
+    @contextmanager
+    def judging(self, order: Order[Command]) -> Iterator[None]:
+        """Carry out an order in this block. A refusal raised there settles it."""
+        try:
+            yield
+        except Refused as refusal:
+            self.refuse(order, refusal)
+
+    def carry_out(self, kind: type[C], rule: Callable[["Turn", Order[C]], None]) -> None:
+        for order in self.open_orders(kind):
+            with self.judging(order):
+                rule(self, order)
+
+    def orders_of(self, nation: str, kind: type[C]) -> list[Order[C]]:
+        """One nation's orders of a kind, settled or not."""
+        own = self._by_nation.get(nation, ())
+        return [cast(Order[C], order) for order in own if isinstance(order.command, kind)]
+
+    @cached_property
+    def _by_nation(self) -> dict[str, list[Order[Command]]]:
+        grouped: dict[str, list[Order[Command]]] = {}
+        for order in self.orders:
+            grouped.setdefault(order.nation, []).append(order)
+        return grouped
+
+    def bought(self, nation: str, kind: type[Command]) -> int:
+        """How many a nation's orders of one kind have paid for so far this turn."""
+        return sum(self.memo.bought.get(order.key, 0) for order in self.orders_of(nation, kind))
+
+    def fails_by_ruling(self, order: Order[Command]) -> bool:
+        """Settle an order that rolls no dice as failed, if the GM has ruled so."""
+        if order.ruling.forced is False:
+            self.settle(order, Status.FAILED, "The GM ruled that it fails (TN-06)")
+        return order.ruling.forced is False
+
+    def tell(
+        self,
+        topic: Topic,
+        rule: str,
+        story: str,
+        nation: str = "",
+        audience: Audience = EVERYONE,
+        *,
+        reveals: str = "",
+        discreetly: str = "",
+    ) -> None:
+        self.events.append(
+            News(
+                topic=topic,
+                rule=rule,
+                story=english.sentence(story),
+                nation=nation,
+                audience=audience,
+                reveals=reveals,
+                discreetly=discreetly and english.sentence(discreetly),
+            )
+        )

@@ -1,0 +1,1 @@
+"""The rules, in a folder for each mechanic. They touch no file, clock or global random source."""

@@ -1,0 +1,193 @@
+"""MG-20, MG-21, MG-23: founding, joining, leaving and leading blocs."""
+
+from gmtools import english
+from gmtools.core.events import GM_ONLY, Topic
+from gmtools.core.game import Awaited, Bloc, Game, Progress
+from gmtools.core.orders import Order, Status
+from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.mechanics.blocs import orders as c
+from gmtools.mechanics.blocs import permissions
+from gmtools.mechanics.diplomacy.treaties import Proposal, Talks, announce, check_counterpart
+from gmtools.names import fold
+
+
+def members(game: Game, bloc: Bloc) -> list[str]:
+    return [nation.name for nation in game.nations_in_play() if nation.bloc == bloc.name]
+
+
+def review(turn: Turn) -> None:
+    """A bloc whose leader is out of the game passes to its first member by name."""
+    game = turn.game
+    for name in sorted(game.blocs):
+        bloc = game.blocs[name]
+        if bloc.leader and not game.nations[bloc.leader].in_play:
+            game.nations[bloc.leader].bloc = ""
+            _hand_lead(turn, bloc, next(iter(members(game, bloc)), ""))
+    if not turn.memo.accounts:  # The turn has yet to begin.
+        turn.memo.leaders = {n: leader for n in game.nations if (leader := game.leader_of(n))}
+
+
+def conduct(turn: Turn) -> None:
+    """Leaving comes before founding and joining, so that a nation can change sides in one turn."""
+    permissions.grant(turn)
+    turn.carry_out(c.Expel, _expel)
+    turn.carry_out(c.PassLeadership, _pass_leadership)
+    turn.carry_out(c.LeaveBloc, _leave)
+    turn.carry_out(c.FoundBloc, _found)
+    turn.carry_out(c.RotateLeadership, _set_rotation)
+    _take_in_members(turn)
+
+
+def _led_by(game: Game, nation: str) -> Bloc:
+    if game.leader_of(nation) != nation:
+        raise Refused("MG-23", f"{nation} leads no bloc")
+    return game.blocs[game.nations[nation].bloc]
+
+
+def _done(turn: Turn, order: Order[c.BlocOrder], rule: str, story: str) -> None:
+    turn.tell(Topic.DIPLOMACY, rule, story, order.nation)
+    turn.settle(order, Status.DONE, story)
+
+
+def _hand_lead(turn: Turn, bloc: Bloc, leader: str) -> str:
+    bloc.leader, bloc.since = leader, turn.game.turn
+    story = f"{leader} takes the lead of {bloc.name}" if leader else f"{bloc.name} is no more"
+    turn.tell(Topic.DIPLOMACY, "MG-23", story, leader)
+    return story
+
+
+def _expel(turn: Turn, order: Order[c.Expel]) -> None:
+    member = turn.game.nations[order.command.other]
+    permissions.check_leads(turn.game, order.nation, member.name, "MG-21")
+    if not turn.fails_by_ruling(order):
+        _done(turn, order, "MG-21", f"{order.nation} expels {member.name} from {member.bloc}")
+        member.bloc, member.may_leave_bloc = "", False
+        _note_bases(turn, order.nation, member.name)
+
+
+def _pass_leadership(turn: Turn, order: Order[c.PassLeadership]) -> None:
+    if turn.memo.leaders.get(order.nation) != order.nation:
+        raise Refused("MG-23", f"{order.nation} leads no bloc")
+    permissions.check_leads(turn.game, order.nation, order.command.other, "MG-23")
+    check_counterpart(turn, order.nation, order.command.other)
+    if not turn.fails_by_ruling(order):
+        story = _hand_lead(turn, _led_by(turn.game, order.nation), order.command.other)
+        turn.settle(order, Status.DONE, story)
+
+
+def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
+    game, nation = turn.game, turn.game.nations[order.nation]
+    if not nation.bloc:
+        raise Refused("MG-21", f"{nation.name} is in no bloc")
+    bloc, consent = game.blocs[nation.bloc], permissions.held(game, nation.name, Awaited.MAY_LEAVE)
+    leads = nation.name in (bloc.leader, turn.memo.leaders.get(nation.name))
+    if bloc.leader and not (leads or consent or order.forced_by or nation.may_leave_bloc):
+        reason = f"{nation.name} needs the consent of {bloc.leader} to leave {bloc.name}"
+        forbid(order, "MG-21", reason)
+    if turn.fails_by_ruling(order):
+        return
+    if consent:
+        consent.progress = Progress.DONE
+    nation.bloc, nation.may_leave_bloc = "", False
+    _done(turn, order, "MG-21", f"{nation.name} leaves {bloc.name}")
+    if bloc.leader == nation.name:
+        _hand_lead(turn, bloc, next(iter(members(game, bloc)), ""))
+    elif bloc.leader:
+        _note_bases(turn, bloc.leader, nation.name)
+
+
+def _note_bases(turn: Turn, leader: str, host: str) -> None:
+    """MG-24: forces that have lost their right to stay are not moved, but pointed out."""
+    game = turn.game
+    lands = (game.territories[stack.location] for stack in game.military.of(leader))
+    places = {
+        t.name for t in lands if t.owner == host and not permissions.may_station(game, leader, t)
+    }
+    if places:
+        story = (
+            f"{leader} still has forces in {english.join(sorted(places))}, and no right to send"
+            " more. They stay until it moves them, or you do"
+        )
+        turn.tell(Topic.ADVICE, "MG-24", story, leader, GM_ONLY)
+
+
+def _found(turn: Turn, order: Order[c.FoundBloc]) -> None:
+    game, nation = turn.game, turn.game.nations[order.nation]
+    name = fold(order.command.bloc)
+    same = (bloc for bloc in game.blocs.values() if name in map(fold, (bloc.name, *bloc.aliases)))
+    bloc = next(same, Bloc(order.command.bloc, ""))
+    if nation.bloc:
+        reason = f"{nation.name} is in {nation.bloc}, and only the non-aligned can found a bloc"
+        raise Refused("MG-23", reason)
+    if bloc.leader:
+        raise Refused("MG-23", f"There is already a bloc called {bloc.name}")
+    if not turn.fails_by_ruling(order):
+        game.blocs[bloc.name] = bloc
+        bloc.leader, bloc.since, bloc.rotation, nation.bloc = nation.name, game.turn, 0, bloc.name
+        _done(turn, order, "MG-23", f"{nation.name} founds {bloc.name}")
+
+
+def _set_rotation(turn: Turn, order: Order[c.RotateLeadership]) -> None:
+    bloc, turns = _led_by(turn.game, order.nation), order.command.turns
+    if not turn.fails_by_ruling(order):
+        bloc.rotation, bloc.since = turns, turn.game.turn
+        how = f"will pass on {order.command.interval}" if turns else "will not rotate"
+        _done(turn, order, "MG-23", f"The lead of {bloc.name} {how}")
+
+
+def _take_in_members(turn: Turn) -> None:
+    """Like a treaty, it takes the word of both the newcomer and the leader (TN-07)."""
+    game, talks = turn.game, Talks(turn)
+    for joining in turn.open_orders(c.JoinBloc):
+        name = joining.command.bloc or game.nations[joining.command.other].bloc
+        with turn.judging(joining):
+            if name not in game.blocs or not game.blocs[name].leader:
+                raise Refused("MG-23", "There is no such bloc")
+            _check_non_aligned(game, joining.nation)
+            talks.hear(
+                joining,
+                Proposal(Awaited.APPLICATION, joining.nation, game.blocs[name].leader, name),
+            )
+    for admitting in turn.open_orders(c.Admit):
+        with turn.judging(admitting):
+            bloc = _led_by(game, admitting.nation)
+            if game.nations[admitting.command.other].bloc == bloc.name:
+                raise Refused("MG-23", f"{admitting.command.other} is already in {bloc.name}")
+            talks.hear(
+                admitting,
+                Proposal(Awaited.INVITATION, admitting.nation, admitting.command.other, bloc.name),
+            )
+
+    def sign(word: Proposal) -> str:
+        newcomer = game.nations[word.nation if word.kind is Awaited.APPLICATION else word.other]
+        _check_non_aligned(game, newcomer.name)
+        newcomer.bloc, newcomer.may_leave_bloc = word.subject, False
+        return announce(turn, f"{newcomer.name} joins {word.subject}")
+
+    def proposal(word: Proposal) -> str:
+        verb = "asks" if word.kind is Awaited.APPLICATION else f"invites {word.other}"
+        return f"{word.nation} {verb} to join {word.subject}"
+
+    talks.conclude(sign, proposal)
+
+
+def _check_non_aligned(game: Game, nation: str) -> None:
+    if bloc := game.nations[nation].bloc:
+        raise Refused("MG-21", f"{nation} is already in {bloc}")
+
+
+def rotate(turn: Turn) -> None:
+    """As a turn ends, the lead passes to the next member by name, if its time is up."""
+    game = turn.game
+    for name in sorted(game.blocs):
+        bloc = game.blocs[name]
+        if bloc.rotation and bloc.since is None:
+            bloc.since = game.turn
+        circle = members(game, bloc) if bloc.rotation else []
+        if (
+            len(circle) > 1
+            and bloc.leader in circle
+            and game.turn - (bloc.since or 0) + 1 >= bloc.rotation
+        ):
+            _hand_lead(turn, bloc, circle[(circle.index(bloc.leader) + 1) % len(circle)])
+            bloc.since = game.turn + 1

@@ -1,0 +1,57 @@
+"""MG-05, MG-21, MG-24, MG-41: what a bloc leader lets its members do, and may do in them."""
+
+from gmtools.core.events import EVERYONE, Topic
+from gmtools.core.game import Awaited, Game, Pending, Progress, Territory
+from gmtools.core.orders import Order, Status
+from gmtools.core.turn_context import Refused, Turn
+from gmtools.mechanics.blocs.orders import Act, Permit
+
+_KINDS = {
+    Act.LEAVE: Awaited.MAY_LEAVE,
+    Act.TRADE: Awaited.MAY_TRADE,
+    Act.GO_NUCLEAR: Awaited.MAY_GO_NUCLEAR,
+}
+_RULES = {Act.LEAVE: "MG-21", Act.TRADE: "MG-05", Act.GO_NUCLEAR: "MG-41"}
+
+
+def check_leads(game: Game, leader: str, member: str, rule: str) -> None:
+    if leader == member or game.leader_of(member) != leader:
+        raise Refused(rule, f"{member} is not a member of a bloc that {leader} leads")
+
+
+def grant(turn: Turn) -> None:
+    for old in turn.game.waiting(*_KINDS.values()):
+        if old.due < turn.game.turn:
+            old.progress = Progress.LAPSED
+    turn.carry_out(Permit, _permit)
+
+
+def _permit(turn: Turn, order: Order[Permit]) -> None:
+    game, command, leader = turn.game, order.command, order.nation
+    member, kind, rule = command.other, _KINDS[command.act], _RULES[command.act]
+    check_leads(game, leader, member, rule)
+    if turn.fails_by_ruling(order):
+        return
+    due = game.turn + game.rules.blocs.permission
+    if standing := held(game, member, kind, command.partner):
+        standing.due = due
+    else:
+        game.pending.append(Pending(due, leader, kind, command.partner, member, order.secret))
+    story = f"{leader} permits {member} to {command.act} {command.partner}".strip()
+    turn.tell(Topic.DIPLOMACY, rule, story, leader, (leader, member) if order.secret else EVERYONE)
+    turn.settle(order, Status.DONE, f"It can be used once, up to turn {due}")
+
+
+def held(game: Game, member: str, kind: Awaited, partner: str = "") -> Pending | None:
+    """A permission from the member's present leader. Whoever uses it marks it done."""
+    wanted = (game.leader_of(member), member, partner)
+    given = (p for p in game.waiting(kind) if (p.nation, p.other, p.subject) == wanted)
+    return next((permission for permission in given if permission.due >= game.turn), None)
+
+
+def may_station(game: Game, nation: str, land: Territory) -> bool:
+    """MG-24: on its own land, an ally's, or that of a member of the bloc that it leads."""
+    host = land.owner
+    if not host or game.diplomacy.at_war(nation, host):
+        return False
+    return nation in (host, game.leader_of(host)) or game.diplomacy.allied(nation, host)

@@ -1,0 +1,71 @@
+"""RC-51: paying for covert work in whole steps, counter-intelligence, and being caught."""
+
+from gmtools.core import accounts
+from gmtools.core.events import Topic
+from gmtools.core.game import Government
+from gmtools.core.orders import Command, Order, Status
+from gmtools.core.records import Mood
+from gmtools.core.rule_values.ratio_combat import CovertRules
+from gmtools.core.turn_context import Refused, Turn
+from gmtools.mechanics.covert.orders import CounterIntelligence, Funding
+
+
+def buy_steps(turn: Turn, order: Order[Funding], price: int, rule: str) -> tuple[int, str]:
+    """The steps paid for, and a word on the payment. What makes no whole step is kept."""
+    command, money = order.command, turn.game.money
+    offered = command.amount.amount if command.amount else accounts.funds(turn, order.nation)
+    steps = int(offered // price)
+    if not steps and command.amount:
+        raise Refused(rule, f"It takes at least {money(price)}")
+    steps = max(1, steps)
+    accounts.pay(turn, order, steps * price, rule, command.purpose)
+    paid = f"Paid {money(steps * price)}"
+    if command.amount and offered > steps * price:
+        paid += f", since it goes in steps of {money(price)}"
+    return steps, paid
+
+
+def keep_watch(turn: Turn, order: Order[CounterIntelligence]) -> None:
+    steps, paid = buy_steps(turn, order, turn.game.rules.covert.watch_price, "RC-51")
+    if not turn.fails_by_ruling(order):
+        turn.memo.bought[order.key] = steps
+        story = f"{order.nation} steps up its counter-intelligence"
+        turn.tell(Topic.COVERT, "RC-51", story, order.nation, order.audience)
+        turn.settle(order, Status.DONE, f"{paid}. It lasts for this turn")
+
+
+def chance(guarded: bool, watch: int, rules: CovertRules) -> int:
+    base = rules.guarded_detection if guarded else rules.detection
+    return max(0, min(base + watch * rules.per_watch, rules.most_detection))
+
+
+def identity(order: Order[Command]) -> tuple[str, ...]:
+    """What a covert order's dice streams are named for. A repeated order has a number too."""
+    names = order.nation, str(order.command)
+    return (*names, str(order.repeat + 1)) if order.repeat else names
+
+
+def is_caught(turn: Turn, order: Order[Command], victim: str, guarded: bool, tries: int) -> bool:
+    """No one is told the chance, which would betray what the victim spends."""
+    dice = turn.dice.stream(
+        "detection", *identity(order), secret=True, rerolls=order.ruling.rerolls
+    )
+    needed = chance(guarded, turn.bought(victim, CounterIntelligence), turn.game.rules.covert)
+    return not order.secret or any(dice.roll(100) <= needed for _ in range(tries))
+
+
+def remark(caught: bool) -> str:
+    return " The agents were detected (RC-51)." if caught else " It went undetected."
+
+
+def expose(turn: Turn, order: Order[Command], victim: str, deed: str) -> None:
+    culprit = turn.game.nations[order.nation]
+    story = (
+        f"{victim} catches agents of {culprit.name} who were sent to {deed}"
+        if order.secret
+        else f"{culprit.name} openly sends agents to {deed}"
+    )
+    turn.tell(Topic.COVERT, "RC-51", story, culprit.name)
+    if culprit.government is Government.DEMOCRACY:
+        cause = f"the scandal of its agents in {victim}"
+        turn.memo.moods.append(Mood(culprit.name, turn.game.rules.covert.caught, cause))

@@ -1,0 +1,140 @@
+"""RC-52, RC-53: rebellions, and what counters them."""
+
+from collections import Counter
+
+from gmtools import english
+from gmtools.core import territory
+from gmtools.core.events import GM_ONLY, Means, Topic
+from gmtools.core.game import NEUTRAL, Game, Territory
+from gmtools.core.military import Domain
+from gmtools.core.orders import Order, Status
+from gmtools.core.relations import Bond
+from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.mechanics.covert import detection
+from gmtools.mechanics.covert.detection import buy_steps
+from gmtools.mechanics.covert.orders import CounterIntelligence, FundRebels, Invest
+from gmtools.mechanics.satisfaction.propaganda_and_influence import Propaganda
+
+
+def fund(turn: Turn, order: Order[FundRebels]) -> None:
+    game, land = turn.game, turn.game.territories[order.command.territory]
+    if land.owner in (NEUTRAL, order.nation):
+        raise Refused("RC-52", f"{land.name} is not held by another nation")
+    if not any(order.nation in game.neighbours(held) for held in game.holdings()[land.owner]):
+        forbid(order, "RC-52", f"{land.owner} does not border {order.nation}")
+    turn.memo.bought[order.key], paid = buy_steps(turn, order, game.rules.covert.try_price, "RC-52")
+    turn.settle(order, None, f"{paid}; what comes of it is seen in the expansion stage")
+
+
+def invest(turn: Turn, order: Order[Invest]) -> None:
+    land = turn.game.territories[order.command.territory]
+    price = turn.game.rules.covert.investment_price
+    if land.owner != order.nation:
+        forbid(order, "RC-53", f"{order.nation} does not hold {land.name}")
+    steps, paid = buy_steps(turn, order, price, "RC-53")
+    if not turn.fails_by_ruling(order):
+        turn.memo.bought[order.key] = steps
+        where = "at home" if land.name == order.nation else f"in {land.name}"
+        story = f"{order.nation} invests {where}"
+        turn.tell(Topic.INDUSTRY, "RC-53", story, order.nation, order.audience)
+        turn.settle(order, Status.DONE, f"{paid}: {steps} off the rebels there, as this turn ends")
+
+
+def try_chance(turn: Turn, sponsor: str, land: Territory) -> int:
+    game, rules = turn.game, turn.game.rules.covert
+    war = game.diplomacy.find(land.owner, sponsor, Bond.WAR)
+    confronted = war is not None and land.owner in (war.declared_by or (war.nation,))
+    return (
+        rules.rebellion
+        - game.nations[land.owner].satisfaction
+        + rules.sympathy * (sponsor in land.sympathy)
+        + rules.watch_cut * turn.bought(land.owner, CounterIntelligence)
+        + rules.confronted * confronted
+    )
+
+
+def garrison(game: Game, land: Territory) -> int:
+    """The owner's ground units there, and those of whoever it lets stay."""
+    stacks = game.military.at(land.name, Domain.GROUND)
+    return sum(s.count for s in stacks if not game.diplomacy.at_war(s.nation, land.owner))
+
+
+def rise(turn: Turn) -> None:
+    """The sponsors' tries come first, then the counters, and then any secession."""
+    game = turn.game
+    before = {land.name: land.rebels for land in game.territories.values() if land.rebels}
+    funded = [order for order in turn.all_orders(FundRebels) if order.key in turn.memo.bought]
+    for order in sorted(funded, key=lambda order: order.command.territory):
+        _feed(turn, order)
+    invested = Counter[str]()
+    for investment in turn.all_orders(Invest):
+        invested[investment.command.territory] += turn.memo.bought.get(investment.key, 0)
+    for name in sorted(land.name for land in game.territories.values() if land.rebels):
+        if (land := game.territories[name]).owner:
+            _counter(turn, land, invested[name])
+            _report(turn, land, before.get(name, 0))
+
+
+def _feed(turn: Turn, order: Order[FundRebels]) -> None:
+    land, ruling = turn.game.territories[order.command.territory], order.ruling
+    tries = turn.memo.bought[order.key]
+    if ruling.skip:
+        return turn.settle(order, Status.SKIPPED, "The GM ruled to skip it, once paid for (TN-06)")
+    if land.owner in (NEUTRAL, order.nation):
+        return turn.settle(order, Status.FAILED, f"It lapses, since {land.name} has changed hands")
+    identity = detection.identity(order)
+    needed = max(0, min(100, try_chance(turn, order.nation, land) + ruling.modifier))
+    if ruling.forced is None:
+        dice = turn.dice.stream("rebels", *identity, secret=True, rerolls=ruling.rerolls)
+        gained = sum(dice.roll(100) <= needed for _ in range(tries))
+        # The chance would tell the sponsor what the victim spends on counter-intelligence.
+        story = f"Each try of {order.nation} in {land.name} needs {needed} or less on d100"
+        turn.tell(Topic.COVERT, "RC-52", story, order.nation, GM_ONLY)
+    else:
+        gained = tries * ruling.forced
+    land.rebels += gained
+    caught = detection.is_caught(turn, order, land.owner, guarded=False, tries=1)
+    result = (
+        f"{english.count(tries, 'try')} at rebellion in {land.name}: rebel strength {gained:+}."
+    )
+    result += detection.remark(caught)
+    story = f"{order.nation} pays for {result}"
+    turn.tell(Topic.COVERT, "RC-52", story, order.nation, (order.nation,))
+    if caught:
+        detection.expose(turn, order, land.owner, f"arm rebels in {land.name}")
+    return turn.settle(order, Status.DONE if gained else Status.FAILED, result)
+
+
+def _counter(turn: Turn, land: Territory, invested: int) -> None:
+    rules = turn.game.rules.covert
+    cuts = {
+        "its garrison": int(garrison(turn.game, land) >= rules.garrison_times * land.rebels),
+        "propaganda": rules.propaganda_cut * bool(turn.bought(land.owner, Propaganda)),
+        "investment": invested,
+    }
+    land.rebels = max(0, land.rebels - sum(cuts.values()))
+    if causes := english.join(f"{cut} by {cause}" for cause, cut in cuts.items() if cut):
+        story = f"{land.owner} weakens the rebels in {land.name}: {causes}"
+        turn.tell(Topic.COVERT, "RC-53", story, land.owner, (land.owner,))
+
+
+def _report(turn: Turn, land: Territory, before: int) -> None:
+    game, owner, strength = turn.game, land.owner, land.rebels
+    if strength >= garrison(game, land) + game.rules.covert.secession:
+        story = f"Rebels, at a strength of {strength}, take {land.name}, which secedes from {owner}"
+        territory.hand_over(turn, land, NEUTRAL, Means.SECESSION, "RC-52", story)
+        land.rebels = strength
+        if game.nations[owner].capital == land.name:
+            advice = f"{owner} has lost its capital to rebels. Whether it is civil war is up to you"
+            turn.tell(Topic.ADVICE, "RC-52", advice, owner, GM_ONLY)
+    elif strength != before:
+        if not strength:
+            story = f"The rebellion in {land.name} is put down"
+        elif not before:
+            story = f"Rebels rise against {owner} in {land.name}, at a strength of {strength}"
+        else:
+            trend = "grows" if strength > before else "shrinks"
+            story = (
+                f"The rebellion in {land.name} {trend} from a strength of {before} to {strength}"
+            )
+        turn.tell(Topic.COVERT, "RC-52", story, owner)

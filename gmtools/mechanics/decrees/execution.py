@@ -1,0 +1,294 @@
+"""TN-06, TN-10: carries out each order of the GM's, whole or not at all, and tells of it.
+
+Release 0.1 stored an outcome for each part, and a workbook may have been left in mid-turn.
+
+An order's parts fall in different steps: land first, money after income, and all else between.
+So those steps are rehearsed on a copy of the game, and an order that would break off in the
+middle is refused before any of it is done.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import NamedTuple
+
+from gmtools import english
+from gmtools.core import territory
+from gmtools.core.events import EVERYONE, Means, Topic
+from gmtools.core.game import Conduct, Game, Standing
+from gmtools.core.orders import Order, Outcome, Status
+from gmtools.core.turn_context import Refused, Turn
+from gmtools.mechanics.decrees import grants
+from gmtools.mechanics.decrees import orders as c
+from gmtools.mechanics.decrees.grants import Lot, Terms
+from gmtools.mechanics.decrees.orders import Decree, Grant
+from gmtools.names import fold
+from gmtools.turn.rulings import NO_STAT
+
+_Outcomes = dict[str, list[Outcome]]
+
+
+def recognise(turn: Turn) -> None:
+    current = {order.key for order in turn.orders}
+    unclaimed: _Outcomes = defaultdict(list)
+    for key, outcome in turn.memo.outcomes.items():
+        if key not in current:
+            unclaimed[key.rpartition("|")[0]].append(outcome)
+    for order in turn.all_orders(Decree) if unclaimed else ():
+        found = [_claim(turn, part, unclaimed) for part in order.command.parts]
+        if order.key not in turn.memo.outcomes and any(found):
+            _settle_as_done_before(
+                turn, order, [outcome for part in found for outcome in part], all(found)
+            )
+
+
+def _claim(turn: Turn, part: Decree, unclaimed: _Outcomes) -> list[Outcome]:
+    for_all = isinstance(part, Grant) and not part.nation
+    each = [replace(part, nation=name) for name in turn.game.nations] if for_all else [part]
+    stems = (Order(one.nation, one).key.rpartition("|")[0] for one in each)
+    return [unclaimed[stem].pop(0) for stem in stems if unclaimed.get(stem)]
+
+
+def _settle_as_done_before(
+    turn: Turn, order: Order[Decree], outcomes: list[Outcome], whole: bool
+) -> None:
+    statuses = {outcome.status for outcome in outcomes}
+    result = " ".join(dict.fromkeys(outcome.result for outcome in outcomes))
+    if whole:
+        turn.settle(order, statuses.pop() if len(statuses) == 1 else Status.PARTIAL, result)
+    elif Status.DONE in statuses:
+        reason = f"Some of it was done earlier this turn. {result} Give the rest a row of its own"
+        turn.refuse(order, Refused("TN-06", reason))
+
+
+class Done(NamedTuple):
+    """`result` is for the GM, and leaves no secret out."""
+
+    result: str
+    whole: bool = True
+
+
+def for_each_nation(game: Game, deed: c.Decree) -> list[c.Decree]:
+    if isinstance(deed, c.Grant) and not deed.nation:
+        return [replace(deed, nation=nation.name) for nation in game.nations_in_play()]
+    return [deed]
+
+
+def carry_out(turn: Turn, deed: c.Decree, secret: bool, strict: bool) -> Iterator[Done]:
+    """Yields as each half of a move is done. With `strict`, what would fall short is refused."""
+    terms = Terms(secret, strict)
+    if isinstance(deed, c.Reassign):
+        terms = replace(terms, source=deed.taken)
+        lot = _change(turn, deed.taken, Lot(deed.taken.quantity), terms)
+        yield _report(turn, deed.taken, lot, terms)
+        lot = _change(turn, deed.given, lot.in_secret() if secret else lot, terms)
+        yield _report(turn, deed.given, lot, terms)
+    elif isinstance(deed, c.Grant):
+        lot = Lot(deed.quantity)
+        lot = _change(turn, deed, lot.in_secret() if secret and not deed.taking else lot, terms)
+        yield _report(turn, deed, lot, terms)
+    else:
+        story = _decide(turn, deed) + _because(deed)
+        turn.tell(Topic.RULING, "TN-06", story, deed.nation, reveals=NO_STAT)
+        yield Done(story)
+
+
+def _change(turn: Turn, grant: c.Grant, lot: Lot, terms: Terms) -> Lot:
+    """Take or give a lot, and return what was really taken or given."""
+    if not turn.game.nations[grant.nation].in_play:
+        raise Refused("TN-12", f"{grant.nation} is out of the game. Hand it some land first")
+    match grant:
+        case c.GrantMoney():
+            return grants.money(turn, grant, terms, _story(grant, grant.what))
+        case c.GrantFigure():
+            return grants.figure(turn, grant, lot, terms)
+        case c.GrantUnits():
+            return grants.units(turn.game, grant, lot, terms)
+        case c.GrantForces():
+            return grants.forces(turn.game, grant, lot, terms)
+    assert isinstance(grant, c.GrantUpgrade)
+    return grants.upgrade(turn, grant, lot, terms)
+
+
+def _story(grant: c.Grant, what: str) -> str:
+    if grant.taking:
+        return f"The GM takes {what} from {grant.nation}"
+    return f"The GM grants {what} to {grant.nation}"
+
+
+def _because(deed: c.Decree) -> str:
+    return f" ({deed.reason})" if deed.reason else ""
+
+
+def _report(turn: Turn, grant: c.Grant, lot: Lot, terms: Terms) -> Done:
+    """The public hears only of the part that it knows of, and each nation only of its own half."""
+    # A fine is told as it was ordered, or all would learn what the nation had.
+    told = grant.quantity if isinstance(grant, c.GrantMoney) else lot.count
+    hidden = told if terms.secret else lot.hidden
+    where = f" in {grant.where}" if grant.where and not lot.berth else ""
+    stories = []
+    for quantity, aside in ((told - hidden, ""), (hidden, ", in secret")):
+        if quantity:
+            story = _story(grant, grant.so_many(quantity) + where) + lot.berth + aside
+            stories.append(story := story + _because(grant))
+            audience = (grant.nation,) if aside else EVERYONE
+            turn.tell(
+                Topic.RULING, "TN-06", story, grant.nation, audience, reveals=grants.stat_of(grant)
+            )
+    return Done(". ".join(filter(None, (*stories, lot.shortfall))), whole=not lot.shortfall)
+
+
+def _decide(turn: Turn, deed: c.Decree) -> str:
+    if isinstance(deed, c.HandOver):
+        return _hand_over(turn, deed)
+    if isinstance(deed, c.Rename):
+        return _rename(turn, deed)
+    assert isinstance(deed, c.ReplacePlayer)
+    return _replace_player(turn, deed)
+
+
+def _hand_over(turn: Turn, deed: c.HandOver) -> str:
+    land, owner = turn.game.territories[deed.territory], deed.nation
+    if land.is_sea:
+        raise Refused("TN-06", f"{land.name} is a sea zone")
+    state = f"held by {land.owner}" if land.owner else "neutral"
+    if land.owner == owner:
+        raise Refused("TN-06", f"{land.name} is already {state}")
+    if deed.holder not in ("", land.owner):
+        raise Refused("TN-06", f"{deed.holder} does not hold {land.name}, which is {state}")
+    if owner and turn.game.nations[owner].standing in (Standing.DISBANDED, Standing.BANNED):
+        raise Refused("CW-05", f"{owner} is out of the game. Clear its Status on Nations first")
+    fate = f"passes to {owner}" if owner else "turns neutral"
+    territory.hand_over(turn, land, owner, Means.RULING, "TN-06", f"{land.name} {fate}")
+    return f"The GM hands {land.name} to {owner}" if owner else f"The GM makes {land.name} neutral"
+
+
+def _rename(turn: Turn, deed: c.Rename) -> str:
+    """Only announced here: the name changes on the sheets as the turn ends."""
+    old, new = deed.nation, deed.name
+    others = (n for n in turn.game.nations.values() if n.name != old)
+    if rival := next((n for n in others if fold(new) in map(fold, (n.name, *n.aliases))), None):
+        raise Refused("TN-06", f"{rival.name} already goes by that name")
+    for earlier in turn.all_orders(c.Rename):
+        outcome, rename = turn.memo.outcomes.get(earlier.key), earlier.command
+        clash = rename.nation == old or fold(rename.name) == fold(new)
+        if clash and outcome and outcome.status is Status.DONE:
+            raise Refused("TN-06", f"{rename.nation} is being renamed {rename.name} this turn")
+    return f"From next turn {old} is known as {new}"
+
+
+def _replace_player(turn: Turn, deed: c.ReplacePlayer) -> str:
+    """Strikes and absences are the player's, and do not stay with the nation."""
+    nation = turn.game.nations[deed.nation]
+    old, nation.player, nation.conduct = nation.player, deed.player, Conduct()
+    return f"{nation.player} takes over {nation.name}" + (f" from {old}" if old else "")
+
+
+PayIncome = Callable[[Turn], None] | None
+"""None in the stages after the economy."""
+
+
+class _Step(IntEnum):
+    LAND = 0
+    OTHER = 1
+    MONEY = 2
+
+
+@dataclass(frozen=True)
+class _Failure:
+    """`spoils` is true if some of the order may have been done by then."""
+
+    order: Order[c.Decree]
+    refusal: Refused
+    step: _Step
+    spoils: bool
+
+
+def enact(turn: Turn, pay_income: PayIncome) -> None:
+    """As a stage begins, so that land handed over pays its new owner that same turn."""
+    recognise(turn)
+    orders = [order for order in turn.open_orders(c.Decree) if not turn.fails_by_ruling(order)]
+    doomed = _foresee(turn, orders, pay_income)
+    for failure in doomed.values():
+        _refuse(turn, failure)
+    for failure in _play(turn, [o for o in orders if o.key not in doomed], pay_income):
+        _refuse(turn, failure)
+
+
+def _foresee(
+    turn: Turn, orders: Sequence[Order[c.Decree]], pay_income: PayIncome
+) -> dict[str, _Failure]:
+    """The orders that would break off in the middle, by key."""
+    doomed: dict[str, _Failure] = {}
+    while True:
+        left = [order for order in orders if order.key not in doomed]
+        if not any(_has_several_parts(order.command) for order in left):
+            return doomed
+        copy = replace(turn, game=deepcopy(turn.game), memo=deepcopy(turn.memo), events=[])
+        failure = next((f for f in _play(copy, left, pay_income) if f.spoils), None)
+        if failure is None:
+            return doomed
+        # One that failed in an earlier step may have lacked only what this one had taken.
+        doomed = {key: other for key, other in doomed.items() if other.step >= failure.step}
+        doomed[failure.order.key] = failure
+
+
+def _play(
+    turn: Turn, orders: Sequence[Order[c.Decree]], pay_income: PayIncome
+) -> Iterator[_Failure]:
+    results: dict[str, list[Done]] = defaultdict(list)
+    live = {order.key: order for order in orders}
+    for step in _Step:
+        if step is _Step.MONEY and pay_income:
+            pay_income(turn)
+        for order in list(live.values()):
+            done, strict = results[order.key], _has_several_parts(order.command)
+            try:
+                for deed in _deeds_in(turn, order.command, step):
+                    if step is _Step.MONEY and not pay_income:
+                        raise Refused("TN-01", "Money is settled, since the economy stage is over")
+                    for part in carry_out(turn, deed, order.secret, strict):
+                        done.append(part)
+            except Refused as refusal:
+                del live[order.key]
+                yield _Failure(order, refusal, step, spoils=bool(done))
+            else:
+                if step is _last_step(order.command):
+                    _settle(turn, live.pop(order.key), done)
+        if step is _Step.LAND and any(results.values()):
+            territory.review_nations(turn)
+
+
+def _deeds_in(turn: Turn, decree: c.Decree, step: _Step) -> Iterator[c.Decree]:
+    for deed in decree.deeds if isinstance(decree, c.Several) else (decree,):
+        if _step_of(deed.parts[0]) is step:
+            yield from for_each_nation(turn.game, deed)
+
+
+def _step_of(part: c.Decree) -> _Step:
+    if isinstance(part, c.HandOver):
+        return _Step.LAND
+    return _Step.MONEY if isinstance(part, c.GrantMoney) else _Step.OTHER
+
+
+def _last_step(decree: c.Decree) -> _Step:
+    return max(map(_step_of, decree.parts))
+
+
+def _has_several_parts(decree: c.Decree) -> bool:
+    return len(decree.parts) > 1 or (isinstance(decree, c.Grant) and not decree.nation)
+
+
+def _settle(turn: Turn, order: Order[c.Decree], done: Sequence[Done]) -> None:
+    status = Status.DONE if all(part.whole for part in done) else Status.PARTIAL
+    result = " ".join(english.sentence(part.result) for part in done)
+    turn.settle(order, status, result or "No nation is in play")
+
+
+def _refuse(turn: Turn, failure: _Failure) -> None:
+    refusal = failure.refusal
+    if _has_several_parts(failure.order.command):
+        refusal = Refused(refusal.rule, f"None of it is done. {refusal.reason}")
+    turn.refuse(failure.order, refusal)

@@ -1,0 +1,79 @@
+"""CW-03, CW-85, CW-87: a nation's class, and what each class may do at each DEFCON."""
+
+from gmtools import english
+from gmtools.core.events import Topic
+from gmtools.core.game import Game, Power
+from gmtools.core.orders import Command, Order
+from gmtools.core.rule_values.nations import PowerRules
+from gmtools.core.turn_context import Turn, forbid
+
+
+def power_of(territories: int, rules: PowerRules) -> Power:
+    if territories >= rules.superpower:
+        return Power.SUPERPOWER
+    return Power.MAJOR if territories >= rules.major else Power.REGIONAL
+
+
+def rank(turn: Turn) -> None:
+    """Class follows the count at the start of the turn, and holds until its end."""
+    rules = turn.game.rules.powers
+    turn.memo.powers = {
+        name: power_of(len(land), rules) for name, land in turn.game.holdings().items()
+    }
+
+
+def current(turn: Turn, nation: str) -> Power:
+    """A nation that the GM added between two stages has no class yet, and is a small one."""
+    return turn.memo.powers.get(nation, Power.REGIONAL)
+
+
+def announce_changes(turn: Turn) -> None:
+    holdings, ladder = turn.game.holdings(), list(Power)
+    for nation in turn.game.nations_in_play():
+        size = len(holdings[nation.name])
+        before, after = current(turn, nation.name), power_of(size, turn.game.rules.powers)
+        if after is not before:
+            verb = "grows" if ladder.index(after) > ladder.index(before) else "shrinks"
+            land = english.count(size, "territory")
+            story = f"{nation.name} {verb} to {land}, and is now a {after}"
+            turn.tell(Topic.NATIONS, "CW-03", story, nation.name)
+
+
+def _permits(turn: Turn, nation: str, levels: tuple[int, int, int]) -> bool:
+    """`levels` holds the calmest DEFCON that allows an act, for each class from small to large."""
+    level = levels[list(Power).index(current(turn, nation))]
+    return not turn.game.switches.defcon or turn.game.defcon <= level
+
+
+def may_invade_neutrals(turn: Turn, nation: str) -> bool:
+    r = turn.game.rules.defcon
+    return _permits(turn, nation, (r.regional_invades, r.major_invades, r.superpower_invades))
+
+
+def may_declare_war(turn: Turn, nation: str) -> bool:
+    r = turn.game.rules.defcon
+    return _permits(turn, nation, (r.regional_declares, r.major_declares, r.superpower_declares))
+
+
+def may_defend_allies(turn: Turn, nation: str) -> bool:
+    r = turn.game.rules.defcon
+    return _permits(turn, nation, (r.regional_defends, r.major_defends, r.superpower_defends))
+
+
+def may_fire_nukes(game: Game) -> bool:
+    return not game.switches.defcon or game.defcon <= game.rules.defcon.nukes_fired
+
+
+def check_nuke_firing(game: Game, order: Order[Command]) -> None:
+    if not may_fire_nukes(game):
+        forbid(order, "CW-85", f"No nuke may be fired at DEFCON {game.defcon}")
+
+
+def check_nuke_building(game: Game, order: Order[Command]) -> None:
+    if game.switches.defcon and game.defcon > game.rules.defcon.nukes_built:
+        forbid(order, "CW-85", f"No nuke may be built at DEFCON {game.defcon}")
+
+
+def object_to(turn: Turn, order: Order[Command], act: str) -> None:
+    power = current(turn, order.nation)
+    forbid(order, "CW-87", f"A {power} may not {act} at DEFCON {turn.game.defcon}")

@@ -1,0 +1,190 @@
+"""CW-40 to CW-42: moving fleets, all at once, by open ways, into zones of limited room."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from gmtools import english
+from gmtools.core import accounts, canals
+from gmtools.core.canals import Leg
+from gmtools.core.events import Topic
+from gmtools.core.game import Awaited, Game, Pending
+from gmtools.core.orders import Order, Status
+from gmtools.core.turn_context import Refused, Turn
+from gmtools.core.units import Canal, Fleet
+from gmtools.mechanics.dice_combat.fleets import fleet_afloat
+from gmtools.mechanics.dice_combat.orders import Hold, Move, Transfer
+from gmtools.names import fold
+
+
+def open_route(game: Game, nation: str, start: str, goal: str) -> list[Leg] | None:
+    def price(canal: Canal) -> int | None:
+        return canals.toll(game, canal, nation) if canals.is_open(game, canal, nation) else None
+
+    return canals.shortest(game, start, goal, price)
+
+
+def _tolled(game: Game, nation: str, route: list[Leg]) -> dict[str, int]:
+    """The canals on this turn's part of a route that charge the nation, with their tolls."""
+    passed = (game.canals[leg.canal] for leg in route[: game.rules.fleets.speed] if leg.canal)
+    return {c.name: toll for c in passed if (toll := canals.toll(game, c, nation))}
+
+
+def pay_tolls(turn: Turn, order: Order[Move], route: list[Leg]) -> None:
+    """All of them or none. Each canal's owner has its toll next turn."""
+    game, tolls = turn.game, _tolled(turn.game, order.nation, route)
+    if not tolls or sum(tolls.values()) > accounts.balance(turn, order.nation):
+        return
+    turn.memo.tolls[order.key] = list(tolls)
+    fleet = game.fleet(order.nation, order.command.fleet)
+    secret = order.secret or bool(fleet and fleet.ships and fleet.unseen)
+    for name, toll in tolls.items():
+        accounts.pay(turn, order, toll, "CW-42", f"the toll for {order.command.fleet} at {name}")
+        owner = canals.keeper(game, game.canals[name])
+        game.pending.append(
+            Pending(game.turn + 1, owner, Awaited.TOLL, name, order.nation, secret, toll)
+        )
+
+
+def course(turn: Turn, order: Order[Move], fleet: Fleet) -> list[Leg]:
+    """As much of the way as the fleet sails this turn."""
+    game, goal = turn.game, order.command.zone
+    any_way = canals.shortest(game, fleet.zone, goal, lambda canal: 0)
+    if order.ruling.allow:
+        return any_way or [Leg(goal)]
+    if any_way is None:
+        raise Refused("CW-41", f"There is no way by sea from {fleet.zone} to {goal}")
+    route = open_route(game, order.nation, fleet.zone, goal)
+    paid = turn.memo.tolls.get(order.key, [])
+    if route is None:
+        passed = (game.canals[leg.canal] for leg in any_way if leg.canal)
+        closed = [canal.name for canal in passed if not canals.is_open(game, canal, order.nation)]
+        reason = f"{english.join(closed)} is closed to {order.nation}, and there is no way round"
+        raise Refused("CW-42", reason)
+    unpaid = [name for name in _tolled(game, order.nation, route) if name not in paid]
+    if not unpaid:
+        return route[: game.rules.fleets.speed]
+
+    def free(canal: Canal) -> int | None:
+        costs = canals.toll(game, canal, order.nation) and canal.name not in paid
+        return None if costs or not canals.is_open(game, canal, order.nation) else 0
+
+    if detour := canals.shortest(game, fleet.zone, goal, free):
+        return detour[: game.rules.fleets.speed]
+    reason = f"The toll at {english.join(unpaid)} was not paid, and there is no way round"
+    raise Refused("CW-42", reason, private=True)
+
+
+def starting_zone(turn: Turn, order: Order[Move]) -> str | None:
+    """Where the fleet is, or will be once a transfer has founded it."""
+    sources = (
+        other.command.source
+        for other in turn.open_orders(Transfer)
+        if other.nation == order.nation and fold(other.command.target) == fold(order.command.fleet)
+    )
+    fleets = (turn.game.fleet(order.nation, name) for name in (order.command.fleet, *sources))
+    return next((fleet.zone for fleet in fleets if fleet and fleet.ships), None)
+
+
+def set_toll_aside(turn: Turn, order: Order[Move]) -> None:
+    """In the economy stage. A fleet whose toll cannot be paid will look for a free way round."""
+    start = starting_zone(turn, order)
+    if start is None or order.ruling.allow:
+        return
+    for move in turn.open_orders(Move):
+        same_fleet = (move.nation, fold(move.command.fleet)) == (
+            order.nation,
+            fold(order.command.fleet),
+        )
+        if not same_fleet or move.ruling.skip or move.ruling.forced is False:
+            continue
+        route = open_route(turn.game, move.nation, start, move.command.zone)
+        if route and move is order:
+            pay_tolls(turn, order, route)
+        if route or move.ruling.allow:
+            return  # A fleet obeys only the first order that can move it.
+
+
+@dataclass
+class Voyage:
+    """`legs` shrinks when the fleet is turned away from a full zone."""
+
+    order: Order[Move]
+    fleet: Fleet
+    legs: list[Leg]
+    turned_away_from: str = ""
+
+    @property
+    def end(self) -> str:
+        return self.legs[-1].zone if self.legs else self.fleet.zone
+
+
+def sail(turn: Turn) -> set[Fleet]:
+    """Gives the fleets that changed zone."""
+    voyages: dict[Fleet, Voyage] = {}
+    for order in turn.open_orders(Move):
+        with turn.judging(order):
+            fleet = fleet_afloat(turn.game, order.nation, order.command.fleet, "CW-41")
+            if not turn.game.territories[order.command.zone].is_sea:
+                raise Refused(
+                    "CW-41", f"{order.command.zone} is land, and a fleet needs a sea zone"
+                )
+            if fleet in voyages:
+                raise Refused("CW-41", f"{fleet.name} already has an order to move")
+            if fleet.zone == order.command.zone:
+                turn.settle(order, Status.DONE, f"{fleet.name} is already in {fleet.zone}")
+            elif (legs := course(turn, order, fleet)) and not turn.fails_by_ruling(order):
+                voyages[fleet] = Voyage(order, fleet, legs)
+    while _turn_away_the_excess(turn, voyages):
+        pass
+    for voyage in voyages.values():
+        _arrive(turn, voyage)
+    for hold in turn.open_orders(Hold):
+        with turn.judging(hold):
+            fleet = fleet_afloat(turn.game, hold.nation, hold.command.fleet, "CW-41")
+            turn.settle(hold, Status.DONE, f"{fleet.name} is in {fleet.zone}")
+    return {fleet for fleet, voyage in voyages.items() if voyage.legs}
+
+
+def _turn_away_the_excess(turn: Turn, voyages: dict[Fleet, Voyage]) -> bool:
+    """In one zone that would be over its limit, the dice pick who stops a zone short."""
+    crowds = Counter(voyages[f].end if f in voyages else f.zone for f in turn.game.afloat())
+    for zone in sorted(crowds):
+        entering = {
+            f"{v.fleet.nation} {v.fleet.name}": v
+            for v in voyages.values()
+            if v.legs and v.end == zone and not (v.order.ruling.allow or v.order.ruling.forced)
+        }
+        excess = min(crowds[zone] - turn.game.rules.fleets.in_a_zone, len(entering))
+        if excess > 0:
+            secret = any(v.fleet.unseen or v.order.secret for v in entering.values())
+            all_of_them = excess == len(entering)
+            drawn = (
+                list(entering)
+                if all_of_them
+                else turn.dice.drawn_order(entering, "entry", zone, secret=secret)
+            )
+            for name in drawn[-excess:]:
+                entering[name].turned_away_from = entering[name].legs.pop().zone
+            return True
+    return False
+
+
+def _arrive(turn: Turn, voyage: Voyage) -> None:
+    order, fleet, goal = voyage.order, voyage.fleet, voyage.order.command.zone
+    used = [leg.canal for leg in voyage.legs if leg.canal]
+    way = f" by way of {english.join(used)}" if used else ""
+    what = (
+        f"sails from {fleet.zone} to {voyage.end}{way}" if voyage.legs else f"stays in {fleet.zone}"
+    )
+    if voyage.turned_away_from:
+        why = f", since {voyage.turned_away_from} is full (CW-40)"
+    else:
+        why = (
+            "" if voyage.end == goal else f", as far as it can get toward {goal} in a turn (CW-41)"
+        )
+    audience = (order.nation,) if fleet.unseen else order.audience
+    turn.tell(Topic.FLEETS, "CW-41", f"{fleet.title} {what}", order.nation, audience)
+    status = Status.DONE if voyage.end == goal else Status.PARTIAL if voyage.legs else Status.FAILED
+    known_ships = bool(voyage.legs) and not fleet.unseen
+    turn.settle(order, status, f"{fleet.name} {what}{why}", known_ships)
+    fleet.zone = voyage.end

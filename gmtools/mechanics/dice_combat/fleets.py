@@ -1,0 +1,210 @@
+"""CW-14, CW-15, CW-40: the upkeep, repair, transfer and sinking of ships."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gmtools import english
+from gmtools.core import accounts
+from gmtools.core.events import Flow, Topic
+from gmtools.core.game import Game
+from gmtools.core.orders import Order, Status
+from gmtools.core.publishing import NUKES
+from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.core.units import Arm, Fleet, Ship, describe
+from gmtools.mechanics.dice_combat import purchases
+from gmtools.mechanics.dice_combat.orders import Move, Repair, Transfer
+from gmtools.names import fold
+
+
+def fleet_afloat(game: Game, nation: str, name: str, rule: str) -> Fleet:
+    fleet = game.fleet(nation, name)
+    if fleet is None:
+        raise Refused(rule, f"{nation} has no fleet called {name}", private=True)
+    if not fleet.ships:
+        raise Refused(rule, f"{fleet.name} has no ships", private=True)
+    return fleet
+
+
+def hp_of(game: Game, fleet: Fleet, ship: Ship) -> int:
+    return game.stats(fleet.nation, ship.unit).hp - ship.damage
+
+
+def nukes_aboard(game: Game, nation: str) -> dict[Ship, int]:
+    """CW-72: a nation's nukes go to sea as far as there is room, fleet by fleet."""
+    ashore, aboard = game.nations[nation].forces[Arm.NUKE], {}
+    for fleet in game.afloat(nation):
+        for ship in sorted(fleet.ships, key=lambda ship: (ship.unit, ship.damage, ship.hidden)):
+            if carried := min(ashore, game.stats(nation, ship.unit).nukes_carried):
+                aboard[ship] = carried
+                ashore -= carried
+    return aboard
+
+
+def sink(turn: Turn, ships: Sequence[tuple[Fleet, Ship]]) -> None:
+    game, lost = turn.game, Counter[str]()
+    for fleet, ship in ships:
+        lost[fleet.nation] += nukes_aboard(game, fleet.nation).get(ship, 0)
+    for fleet, ship in ships:
+        fleet.ships.remove(ship)
+    for name, nukes in (+lost).items():
+        nation = game.nations[name]
+        audience = (name,) if nation.hidden[Arm.NUKE] else None
+        nation.forces[Arm.NUKE] -= nukes
+        story = f"{name} loses {english.count(nukes, 'nuke')} at sea"
+        turn.tell(Topic.WAR, "CW-72", story, name, audience, reveals=NUKES)
+
+
+def carry_out(turn: Turn) -> None:
+    for order in turn.open_orders(Transfer):
+        with turn.judging(order):
+            _transfer(turn, order)
+
+
+def _transfer(turn: Turn, order: Order[Transfer]) -> None:
+    game, command, rules = turn.game, order.command, turn.game.rules.fleets
+    source = fleet_afloat(game, order.nation, command.source, "CW-40")
+    target = game.fleet(order.nation, command.target)
+    ships = _chosen(source, command, order.secret)
+    if target is source:
+        raise Refused("CW-40", f"The ships are already in {source.name}")
+    if target is None or not target.ships:
+        target = Fleet(command.target, order.nation, source.zone)
+        if len(ships) < len(source.ships) and len(game.afloat(zone=source.zone)) >= rules.in_a_zone:
+            forbid(order, "CW-40", f"{source.zone} has no room for another fleet", private=True)
+    elif target.zone != source.zone:
+        forbid(
+            order, "CW-40", f"{source.name} is in {source.zone} and {target.name} in {target.zone}"
+        )
+    if len(target.ships) + len(ships) > rules.ships:
+        forbid(
+            order, "CW-40", f"{target.name} would have more than {rules.ships} ships", private=True
+        )
+    if turn.fails_by_ruling(order):
+        return
+    target = purchases.found(game, target)
+    for ship in ships:
+        source.ships.remove(ship)
+        target.ships.append(ship)
+    what = describe(ship.unit for ship in ships)
+    way = f"from {source.name} to {target.name}"
+    if known := describe(ship.unit for ship in ships if not ship.hidden):
+        story = f"{order.nation} transfers {known} {way}"
+        turn.tell(Topic.FLEETS, "CW-40", story, order.nation, order.audience)
+    if hidden := describe(ship.unit for ship in ships if ship.hidden):
+        turn.unseen.add(order.key)
+        story = f"{order.nation} transfers {hidden} {way}"
+        turn.tell(Topic.FLEETS, "CW-40", story, order.nation, (order.nation,))
+    turn.settle(order, Status.DONE, f"Transferred {what}", known_ships=bool(known))
+
+
+def _chosen(source: Fleet, command: Transfer, secret: bool) -> list[Ship]:
+    """An open order takes known ships first, and a secret one hidden ships (TN-10).
+
+    Of those the most damaged go first, since players gather them in one fleet to repair.
+    """
+    ships = [
+        ship
+        for ship in sorted(
+            source.ships, key=lambda s: (s.hidden != secret, -s.damage, s.unit, s.unpaid)
+        )
+        if (not command.unit or ship.unit == command.unit.name)
+        and (ship.damage or not command.damaged)
+    ]
+    if len(ships) < (command.count or 1):
+        noun = ("damaged " if command.damaged else "") + (
+            command.unit.noun if command.unit else "ship"
+        )
+        raise Refused("CW-40", f"{source.name} has {english.some(len(ships), noun)}", private=True)
+    if command.count and command.count < len(ships) and len({ship.unit for ship in ships}) > 1:
+        raise Refused(
+            "CW-40", f"{source.name} has ships of several types, and the order names none"
+        )
+    return ships[: command.count]
+
+
+def due(game: Game, nation: str) -> int:
+    return sum(game.stats(nation, s.unit).upkeep for f in game.afloat(nation) for s in f.ships)
+
+
+def pay(turn: Turn) -> None:
+    """Fleets are paid by name, and the soundest ships first. The rest sit the turn out."""
+    game = turn.game
+    for nation in sorted({fleet.nation for fleet in game.afloat()}):
+        left, paid, unpaid = accounts.balance(turn, nation), [], []
+        for fleet in game.afloat(nation):
+            for ship in sorted(fleet.ships, key=lambda ship: (ship.hidden, ship.damage, ship.unit)):
+                cost = game.stats(nation, ship.unit).upkeep
+                ship.unpaid = cost > left
+                if ship.unpaid:
+                    unpaid.append(ship.unit)
+                elif cost:
+                    left -= cost
+                    paid.append(ship.unit)
+        if cost := accounts.balance(turn, nation) - left:
+            story = f"{nation} pays {game.money(cost)} to keep {describe(paid)} at sea"
+            accounts.post(turn, nation, Flow.UPKEEP, cost, "CW-14", story)
+        if unpaid:
+            idle = describe(unpaid)
+            story = f"{nation} cannot pay for {idle}, which will not scout or fight this turn"
+            turn.tell(Topic.FLEETS, "CW-14", story, nation, (nation,))
+
+
+def end_of_turn(turn: Turn) -> None:
+    for fleet in turn.game.fleets:
+        for ship in fleet.ships:
+            ship.unpaid = False
+
+
+def book_repair(turn: Turn, order: Order[Repair]) -> None:
+    """Paid now; done in the battles stage, once damaged ships have been transferred in."""
+    name = order.command.fleet
+    own = [o.command for o in turn.orders if o.nation == order.nation and not o.ruling.skip]
+    if not any(isinstance(c, Transfer) and fold(c.target) == fold(name) for c in own):
+        fleet = fleet_afloat(turn.game, order.nation, name, "CW-15")
+        if not any(ship.damage for ship in fleet.ships):
+            raise Refused("CW-15", f"{name} has no damage to repair")
+    if any(
+        isinstance(c, Move) and fold(c.fleet) == fold(name) and not _stays(turn, order, c)
+        for c in own
+    ):
+        reason = f"{name} is ordered to move, and a fleet under repair must stay"
+        forbid(order, "CW-15", reason, private=True)
+    if order.repeat and any(
+        key.startswith(order.key.rpartition("|")[0] + "|") for key in turn.memo.repairs
+    ):
+        raise Refused("CW-15", f"The repair of {name} is already paid for")
+    cost = turn.game.rules.fleets.repair_cost
+    accounts.pay(turn, order, cost, "CW-15", f"repairs to {name}")
+    if not turn.fails_by_ruling(order):
+        turn.memo.repairs.append(order.key)
+        result = f"Paid {turn.game.money(cost)}; the work is done in the battles stage"
+        turn.settle(order, None, result)
+
+
+def _stays(turn: Turn, order: Order[Repair], move: Move) -> bool:
+    """Whether an order to move is plainly going nowhere."""
+    fleet = turn.game.fleet(order.nation, move.fleet)
+    return not turn.game.territories[move.zone].is_sea or bool(fleet and fleet.zone == move.zone)
+
+
+def repair(turn: Turn, moved: set[Fleet]) -> None:
+    for order in turn.orders:
+        if not isinstance(order.command, Repair) or order.key not in turn.memo.repairs:
+            continue
+        name = order.command.fleet
+        fleet = turn.game.fleet(order.nation, name)
+        if order.ruling.skip:
+            turn.settle(order, Status.SKIPPED, "The GM ruled to skip it, once paid for (TN-06)")
+        elif fleet is None or not any(ship.damage for ship in fleet.ships):
+            result = f"After the transfers, {name} had nothing to repair (CW-15)"
+            turn.settle(order, Status.FAILED, result)
+        elif fleet in moved and not order.ruling.allow:
+            turn.settle(order, Status.FAILED, f"{name} moved, and so was not repaired (CW-15)")
+        else:
+            mended = sum(ship.damage for ship in fleet.ships)
+            for ship in fleet.ships:
+                ship.damage = 0
+            story = f"{fleet.title} is repaired"
+            audience = (order.nation,) if fleet.unseen else order.audience
+            turn.tell(Topic.FLEETS, "CW-15", story, order.nation, audience)
+            turn.settle(order, Status.DONE, f"Repaired {mended} HP")

@@ -1,0 +1,250 @@
+"""CW-11, CW-13, CW-16, CW-40: building armies, wings, ships and nukes, and adopting upgrades."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from gmtools import english
+from gmtools.core import accounts, secret_advances
+from gmtools.core.events import EVERYONE, Topic
+from gmtools.core.game import Awaited, Game, Pending, Progress, Territory
+from gmtools.core.orders import Order, Status
+from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.core.units import Arm, Fleet, Ship
+from gmtools.limits import COUNT, SHIPS_IN_A_FLEET
+from gmtools.mechanics.defcon import limits
+from gmtools.mechanics.dice_combat.orders import Adopt, Build
+
+
+@dataclass
+class Slipway:
+    """Where one order's ships go: each berth is a fleet, perhaps a new one, and its room."""
+
+    yard: Territory
+    berths: list[tuple[Fleet, int]]
+
+    @property
+    def room(self) -> int:
+        return sum(room for _, room in self.berths)
+
+
+def prepare(turn: Turn, order: Order[Build], wanted: int) -> Slipway:
+    game, name = turn.game, order.command.fleet
+    named = game.fleet(order.nation, name) if name else None
+    afloat = named if named and named.ships else None
+    yard = _yard(turn, order, afloat)
+    limit = (
+        wanted + len(named.ships if named else ())
+        if order.ruling.allow
+        else game.rules.fleets.ships
+    )
+    if afloat:
+        berths = [(afloat, max(0, limit - len(afloat.ships)))]
+        problem = f"{afloat.name} is full, at {english.count(len(afloat.ships), 'ship')}"
+    else:
+        berths = list(_new_berths(turn, order, yard, wanted, limit))
+        problem = f"The sea beside {yard.name} has no room for another fleet"
+    slipway = Slipway(yard, berths)
+    if not slipway.room:
+        raise Refused("CW-40", problem, private=True)
+    return slipway
+
+
+def _yard(turn: Turn, order: Order[Build], fleet: Fleet | None) -> Territory:
+    game, unit, nation = turn.game, order.command.unit, turn.game.nations[order.nation]
+    if order.command.place:
+        yard = game.territories[order.command.place]
+    else:
+        yards = [land for land in game.holdings()[nation.name] if game.coasts(land)]
+        if not yards:
+            raise Refused("CW-13", f"{nation.name} has no coast")
+        yard = max(
+            yards,
+            key=lambda land: (
+                fleet is None or fleet.zone in land.borders,
+                land.name == nation.capital and land.shipyard >= unit.shipyard,
+                land.shipyard,
+            ),
+        )
+    if not game.coasts(yard) or yard.is_sea:
+        raise Refused("CW-13", f"{yard.name} has no shipyard on a coast")
+    if yard.owner != nation.name:
+        forbid(order, "CW-13", f"{nation.name} does not hold {yard.name}")
+    if fleet and fleet.zone not in yard.borders:
+        yards_meant = yard.name if order.command.place else f"any shipyard of {nation.name}"
+        reason = f"{fleet.name} is in {fleet.zone}, which is not beside {yards_meant}"
+        forbid(order, "CW-13", reason)
+    if yard.shipyard < unit.shipyard:
+        needs = f"{unit.noun_plural.capitalize()} need a level {unit.shipyard} shipyard"
+        forbid(order, "CW-13", f"{needs}, and {yard.name} has level {yard.shipyard}", private=True)
+    return yard
+
+
+def _new_berths(
+    turn: Turn, order: Order[Build], yard: Territory, wanted: int, limit: int
+) -> Iterator[tuple[Fleet, int]]:
+    """With no fleet named: those begun here this turn, then new ones, then any that has room."""
+    game, nation, named = turn.game, order.nation, order.command.fleet
+    zones = game.coasts(yard)
+    own = (
+        []
+        if named
+        else [f for f in game.afloat(nation) if f.zone in zones and len(f.ships) < limit]
+    )
+    fresh = [
+        f for f in own if (nation, f.name) in turn.memo.new_fleets and f.unseen == order.secret
+    ]
+    yield from ((fleet, limit - len(fleet.ships)) for fleet in fresh)
+    names = iter([named]) if named else unused_names(game, nation, order.secret)
+    for zone in zones:
+        free = (
+            1 if order.ruling.allow else game.rules.fleets.in_a_zone - len(game.afloat(zone=zone))
+        )
+        for _, name in zip(range(min(free, -(-wanted // limit))), names, strict=False):
+            yield Fleet(name, nation, zone), limit
+    yield from ((fleet, limit - len(fleet.ships)) for fleet in own if fleet not in fresh)
+
+
+def unused_names(game: Game, nation: str, secret: bool) -> Iterator[str]:
+    """TN-10: secret fleets are numbered apart, or a gap among the others would betray one."""
+    noun = "Task Force" if secret else "Fleet"
+    names = (f"{english.ordinal(number)} {noun}" for number in count(1))
+    return (name for name in names if not game.fleet(nation, name))
+
+
+def found(game: Game, fleet: Fleet) -> Fleet:
+    """Put a new fleet in the game, in the place of an emptied one of that name if there is one."""
+    if existing := game.fleet(fleet.nation, fleet.name):
+        existing.zone = existing.zone if existing.ships else fleet.zone
+        return existing
+    game.fleets.append(fleet)
+    return fleet
+
+
+def launch(turn: Turn, order: Order[Build], slipway: Slipway, number: int) -> str:
+    """Put the ships in their fleets, and say where."""
+    joined = []
+    for berth, room in slipway.berths:
+        if taken := min(number, room):
+            fleet = found(turn.game, berth)
+            if not fleet.ships and not order.command.fleet:
+                turn.memo.new_fleets.append((fleet.nation, fleet.name))
+            fleet.ships += [
+                Ship(order.command.unit.name, hidden=order.secret) for _ in range(taken)
+            ]
+            joined.append(f"{fleet.name} in {fleet.zone}")
+            number -= taken
+    return f" at {slipway.yard.name}, for {english.join(joined)}"
+
+
+_RULES = {Arm.ARMY: "CW-11", Arm.AIR_WING: "CW-11", Arm.SHIP: "CW-13", Arm.NUKE: "CW-85"}
+
+
+def build(turn: Turn, order: Order[Build]) -> None:
+    """TN-04: a build that is partly affordable, or partly has room, is done in part."""
+    game, unit, nation = turn.game, order.command.unit, turn.game.nations[order.nation]
+    rule, batch = _RULES[unit.arm], game.stats(nation.name, unit.name).batch
+    if unit.arm is Arm.NUKE:
+        limits.check_nuke_building(game, order)
+    funds = accounts.balance(turn, nation.name)
+    wanted = _wanted(order, funds, batch, rule)
+    slipway, room = None, COUNT - nation.forces[unit.arm]
+    if unit.arm is Arm.SHIP:
+        slipway = prepare(turn, order, min(wanted, SHIPS_IN_A_FLEET))
+        room = min(slipway.room, SHIPS_IN_A_FLEET)
+    if not room:
+        raise Refused(rule, f"No nation can have more than {COUNT:,} {unit.noun_plural}")
+    affordable = wanted if order.ruling.allow or not unit.cost else funds // unit.cost * batch
+    number = max(1, min(wanted, affordable, room))
+    cost, built = -(-number // batch) * unit.cost, english.count(number, unit.noun)
+    accounts.pay(turn, order, cost, rule, built)
+    if turn.fails_by_ruling(order):
+        return
+    if slipway:
+        built += launch(turn, order, slipway, number)
+    else:
+        nation.forces[unit.arm] += number
+        nation.hidden[unit.arm] += number if order.secret else 0
+    if unit.arm is Arm.NUKE and not order.secret:
+        turn.memo.tension.nukes += number
+    turn.tell(
+        Topic.INDUSTRY,
+        rule,
+        f"{nation.name} builds {built}",
+        nation.name,
+        order.audience,
+        reveals=english.plural(unit.arm),
+    )
+    result = f"Paid {game.money(cost)} and built {built}"
+    if short := wanted - number:
+        lacking, why = ("room", "CW-40") if room < affordable else (game.funds_noun, "TN-04")
+        result += f"; there was no {lacking} for {short:,} more ({why})"
+    turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
+
+
+def _wanted(order: Order[Build], funds: int, batch: int, rule: str) -> int:
+    unit, count, budget = order.command.unit, order.command.count, order.command.budget
+    if count is not None:
+        return count
+    if not unit.cost:
+        raise Refused("TN-09", f"There is no end to free {unit.noun_plural}: name a number")
+    if budget and budget < unit.cost:
+        raise Refused(rule, f"One {unit.noun} costs {unit.cost}, which is more than that")
+    return max(1, (budget or funds) // unit.cost * batch)
+
+
+def adopt(turn: Turn, order: Order[Adopt]) -> None:
+    game, upgrade = turn.game, turn.game.upgrades[order.command.upgrade]
+    rivals = [
+        pending
+        for pending in game.waiting(Awaited.UPGRADE)
+        if pending.nation == order.nation and game.upgrades[pending.subject].unit == upgrade.unit
+    ]
+    if upgrade.name in game.nations[order.nation].upgrades and not rivals:
+        raise Refused("CW-16", f"{order.nation} already has {upgrade.name}", private=True)
+    for rival in rivals:
+        reason = f"{rival.subject} is already on its way, and a unit type has one upgrade at most"
+        forbid(order, "CW-16", reason, private=True)
+        rival.progress = Progress.LAPSED
+    cost = game.rules.industry.upgrade_cost if upgrade.cost is None else upgrade.cost
+    accounts.pay(turn, order, cost, "CW-16", upgrade.name)
+    if turn.fails_by_ruling(order):
+        return
+    due = game.turn + game.rules.industry.upgrade_wait
+    game.pending.append(
+        Pending(due, order.nation, Awaited.UPGRADE, upgrade.name, secret=order.secret)
+    )
+    story = f"{order.nation} starts work on {upgrade.name}"
+    turn.tell(Topic.INDUSTRY, "CW-16", story, order.nation, order.audience)
+    result = f"Paid {turn.game.money(cost)} for {upgrade.name}, due on turn {due}"
+    turn.settle(order, Status.DONE, result)
+
+
+def deliver(turn: Turn) -> None:
+    game = turn.game
+    for pending in game.waiting(Awaited.UPGRADE):
+        nation, new = game.nations[pending.nation], game.upgrades[pending.subject]
+        if pending.due > game.turn:
+            continue
+        pending.progress = Progress.DONE if nation.in_play else Progress.LAPSED
+        if nation.in_play:
+            old = game.upgrade_of(nation.name, new.unit)
+            kept = (name for name in nation.upgrades if not old or name != old.name)
+            nation.upgrades = (*kept, new.name)
+            keep_afloat(turn, nation.name)
+            is_told = old and (
+                pending.secret or not secret_advances.hidden(game, nation.name, old.name)
+            )
+            instead = f", in place of {old.name}" if old and is_told else ""
+            secret_advances.record(game, nation.name, old.name if old else "", 0)
+            secret_advances.record(game, nation.name, new.name, int(pending.secret))
+            story = f"{nation.name} brings in {new.name}{instead}"
+            audience = (nation.name,) if pending.secret else EVERYONE
+            turn.tell(Topic.INDUSTRY, "CW-16", story, nation.name, audience)
+
+
+def keep_afloat(turn: Turn, nation: str) -> None:
+    """Giving up extra HP sinks no ship."""
+    for fleet in turn.game.afloat(nation):
+        for ship in fleet.ships:
+            ship.damage = min(ship.damage, turn.game.stats(nation, ship.unit).hp - 1)

@@ -1,0 +1,212 @@
+"""CW-46 to CW-50: one battle at sea. It knows only the ships and the dice, not the game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gmtools.core.dice import Roller, one_in, shuffled
+from gmtools.core.rule_values.dice_combat import SeaRules
+from gmtools.core.units import Stats
+
+CLOSE_RANGE = 1
+
+
+@dataclass(slots=True, eq=False)
+class Vessel:
+    unit: str
+    stats: Stats
+    hp: int
+    label: str = ""
+    nation: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Squadron:
+    """One side. `surprise` is Tactical Advantage; `modifier` is the GM's."""
+
+    vessels: Sequence[Vessel]
+    surprise: bool = False
+    modifier: int = 0
+
+
+@dataclass(slots=True)
+class Duel:
+    """Two ships that face each other. The bonuses hold the support of the `spares`."""
+
+    first: Vessel
+    second: Vessel
+    first_bonus: int
+    second_bonus: int
+    spares: tuple[Vessel, ...] = ()
+    spares_with_second: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """One duel in one hour: the dice, the damage that each ship took, and the HP it has left."""
+
+    duel: Duel
+    dice: tuple[int, int]
+    taken: tuple[int, int]
+    left: tuple[int, int]
+
+
+@dataclass(slots=True)
+class Hour:
+    """`hp` is what each side has as the hour opens.
+
+    `morale` is None for a side that did not have to roll, and else whether it broke off.
+    """
+
+    distance: int
+    hp: tuple[int, int]
+    exchanges: list[Exchange] = field(default_factory=list)
+    morale: tuple[bool | None, bool | None] = (None, None)
+
+
+@dataclass(frozen=True, slots=True)
+class SeaResult:
+    """Neither side defeated, or both, is a draw."""
+
+    defeated: tuple[bool, bool]
+    duration: int
+    hours: Sequence[Hour] = ()
+
+
+def damage_dealt(ship: Vessel, target: Vessel) -> int:
+    """CW-48."""
+    if target.stats.submerged and not ship.stats.anti_submarine:
+        return 0
+    for unit, damage in ship.stats.damage_to:
+        if unit == target.unit:
+            return max(0, damage)
+    return max(0, ship.stats.damage)
+
+
+def damage_at(ship: Vessel, target: Vessel, distance: int) -> int:
+    """CW-49: a ship that is out of reach still rolls, and its win does nothing."""
+    stats = ship.stats
+    in_reach = (
+        distance <= CLOSE_RANGE
+        or distance <= stats.reach
+        or stats.carrier
+        or (target.stats.submerged and distance <= stats.submarine_reach)
+    )
+    return damage_dealt(ship, target) if in_reach else 0
+
+
+def _leads(vessel: Vessel) -> bool:
+    return vessel.stats.carrier or vessel.stats.paired_as_carrier
+
+
+def _put_first(leaders: list[Vessel], line: list[Vessel]) -> list[Vessel]:
+    return leaders + [vessel for vessel in line if vessel not in leaders]
+
+
+def draw_lines(
+    first: Sequence[Vessel], second: Sequence[Vessel], modifiers: tuple[int, int], dice: Roller
+) -> list[Duel]:
+    """CW-46, CW-49: carriers face each other, the rest pair at random, and spares support."""
+    ones, others = shuffled(first, dice), shuffled(second, dice)
+    carriers = list(zip(filter(_leads, ones), filter(_leads, others), strict=False))
+    if carriers:
+        ones = _put_first([one for one, _ in carriers], ones)
+        others = _put_first([other for _, other in carriers], others)
+    duels = [
+        Duel(one, other, one.stats.to_hit + modifiers[0], other.stats.to_hit + modifiers[1])
+        for one, other in zip(ones, others, strict=False)
+    ]
+    spares = ones[len(duels) :] or others[len(duels) :]
+    helped = shuffled(duels, dice) if spares else duels
+    for number, spare in enumerate(spares):
+        duel = helped[number % len(duels)]
+        duel.spares += (spare,)
+        if len(ones) > len(others):
+            duel.first_bonus += spare.stats.support
+        else:
+            duel.second_bonus += spare.stats.support
+            duel.spares_with_second = True
+    return duels
+
+
+def _can_hurt(ships: Sequence[Vessel], targets: Sequence[Vessel]) -> bool:
+    return any(damage_dealt(ship, target) for ship in ships for target in targets)
+
+
+def _fight_hour(
+    duels: Sequence[Duel],
+    distance: int,
+    firing: tuple[bool, bool],
+    die: int,
+    dice: Roller,
+    log: Hour | None,
+) -> bool:
+    """CW-47: the higher roll hits, and a tie hits both. Says whether a ship sank."""
+    sank, roll = False, dice.roll
+    for duel in duels:
+        one, other = duel.first, duel.second
+        rolls = roll(die), roll(die)
+        margin = rolls[0] + duel.first_bonus - rolls[1] - duel.second_bonus
+        to_other = damage_at(one, other, distance) if margin >= 0 and firing[0] else 0
+        to_one = damage_at(other, one, distance) if margin <= 0 and firing[1] else 0
+        one.hp -= to_one
+        other.hp -= to_other
+        if one.hp <= 0 or other.hp <= 0:
+            one.hp, other.hp, sank = max(0, one.hp), max(0, other.hp), True
+        if log:
+            log.exchanges.append(Exchange(duel, rolls, (to_one, to_other), (one.hp, other.hp)))
+    return sank
+
+
+def _hp(ships: Sequence[Vessel]) -> int:
+    return sum([ship.hp for ship in ships])
+
+
+def _breaks_off(
+    ships: Sequence[Vessel], began_with: int, rules: SeaRules, dice: Roller
+) -> bool | None:
+    """CW-50. None if the side is not shaken enough to roll."""
+    lost = began_with - _hp(ships)
+    return one_in(rules.break_odds, dice) if lost * 100 > began_with * rules.shaken_at else None
+
+
+def fight(
+    first: Squadron,
+    second: Squadron,
+    rules: SeaRules,
+    dice: Roller,
+    lines: Roller,
+    logged: bool = True,
+) -> SeaResult:
+    """Fight it out, leaving each vessel with the HP it has left. `lines` draws the pairs."""
+    ones, others = list(first.vessels), list(second.vessels)
+    began_with = _hp(ones), _hp(others)
+    at_range = any(vessel.stats.carrier for vessel in (*ones, *others))
+    distance = dice.roll(rules.range_die) if at_range else CLOSE_RANGE
+    hours: list[Hour] = []
+    duels: list[Duel] = []
+    for number in range(1, rules.longest + 1):
+        if not duels:
+            if not _can_hurt(ones, others) and not _can_hurt(others, ones):
+                return SeaResult((False, False), number - 1, hours)
+            duels = draw_lines(ones, others, (first.modifier, second.modifier), lines)
+        free = number <= rules.free_hours
+        firing = not (free and second.surprise), not (free and first.surprise)
+        hour = Hour(distance, (_hp(ones), _hp(others))) if logged else None
+        if hour:
+            hours.append(hour)
+        if _fight_hour(duels, distance, firing, rules.die, dice, hour):
+            ones, others, duels = [v for v in ones if v.hp], [v for v in others if v.hp], []
+            if not ones or not others:
+                return SeaResult((not ones, not others), number, hours)
+        morale = (
+            _breaks_off(ones, began_with[0], rules, dice),
+            _breaks_off(others, began_with[1], rules, dice),
+        )
+        if hour:
+            hour.morale = morale
+        if any(morale):
+            return SeaResult((bool(morale[0]), bool(morale[1])), number, hours)
+        if distance > CLOSE_RANGE:
+            distance = max(CLOSE_RANGE, distance - rules.closing)
+            duels = duels if distance > CLOSE_RANGE else []
+    return SeaResult((False, False), rules.longest, hours)

@@ -1,0 +1,225 @@
+"""The wordings of the orders of combat by the dice."""
+
+from gmtools.core.canals import CANAL
+from gmtools.core.units import Arm, UnitType
+from gmtools.core.wordings import AT, BUILD, IP, REST, THE, TO, WITH, form, incomplete
+from gmtools.mechanics.dice_combat.orders import (
+    Adopt,
+    Airstrike,
+    Attack,
+    Build,
+    Hold,
+    Move,
+    Nuke,
+    Repair,
+    Transfer,
+)
+from gmtools.mechanics.industry.income_and_shipyards import UpgradeShipyard
+from gmtools.names import fold
+from gmtools.problems import Unreadable
+
+UNITS = "([x] {count:number} [x] [new|more|additional|extra] {unit} | {unit} x {count:number})"
+_PLACE = f"({AT} {{place:territory}} | {AT} {THE} capital)"
+_FLEET = "((for|into|to join|[,] and add (it|them) to|->) ({fleet:any_fleet} | [a] new fleet))"
+WHERE = f"[{_PLACE} [{_FLEET}] | {_FLEET} [{_PLACE}]]"
+SHIPYARD = (
+    f"({THE} (shipyard|yard|dockyard) [{AT} ({{territory}} | {THE} capital)]"
+    f" | {THE} ({{territory}}|capital) (shipyard|yard))"
+)
+_LEVEL = "(level|lvl|lv) {level:number}"
+_ENLARGE = "(upgrade|improve|expand|enlarge)"
+
+
+def _build(
+    unit: UnitType,
+    count: int | None = None,
+    budget: int | None = None,
+    place: str = "",
+    fleet: str = "",
+) -> Build | None:
+    if unit.arm is Arm.SHIP:
+        return Build(unit, count, budget, place, fleet)
+    return None if fleet else Build(unit, count, budget)  # The others have no place on the map.
+
+
+def _is_plural(unit: UnitType, written: str) -> bool:
+    return any(f"{written} ".startswith(f"{fold(plural)} ") for plural in unit.plurals())
+
+
+def _budget(
+    unit: UnitType, written: str, budget: int, place: str = "", fleet: str = ""
+) -> Build | None:
+    """The sum is a budget in `3 IP - armies`, and a price in `4 IP - cruiser`."""
+    if _is_plural(unit, written):
+        return _build(unit, None, budget, place, fleet)
+    return _build(unit, 1, None, place, fleet) if budget == unit.cost else None
+
+
+def _one(unit: UnitType, written: str, place: str = "", fleet: str = "") -> Build | None:
+    if _is_plural(unit, written):
+        raise Unreadable(f"this does not say how many. Write, say, build 2 {unit.noun_plural}.")
+    return _build(unit, 1, None, place, fleet)
+
+
+def _adopt(upgrade: str, unit: UnitType | None = None) -> Adopt:
+    """An upgrade is for one type of unit, so naming the `unit` changes nothing."""
+    return Adopt(upgrade)
+
+
+PURCHASE_FORMS = (
+    form(f"{BUILD} {UNITS} {WHERE}", _build),
+    form(f"{UNITS} {WHERE}", _build, bare=True),
+    form(f"{BUILD} {{written:ahead}} {{unit}} {WHERE}", _one),
+    form(
+        f"(spend|put) ({{budget:number}} {IP} | ₪ {{budget:number}}) (on|into) {{unit}} {WHERE}",
+        _build,
+    ),
+    form(
+        f"[{BUILD}] {{budget:number}} {IP} [on|for|into|of|worth of|:|->] {{written:ahead}}"
+        f" {{unit}} {WHERE}",
+        _budget,
+    ),
+    form(f"{BUILD} {{unit}} (:|=) {{count:number}}", _build),
+    form(f"{REST} {{unit}} {WHERE}", _build),
+    form(f"{_ENLARGE} {SHIPYARD} [{TO} {_LEVEL}]", UpgradeShipyard),
+    form(f"{_ENLARGE} {THE} shipyard {TO} {_LEVEL} {AT} {{territory}}", UpgradeShipyard),
+    form(f"{_ENLARGE} {{territory}} {TO} [a] {_LEVEL} [shipyard]", UpgradeShipyard),
+    form(f"(build|buy) [a] {_LEVEL} shipyard {AT} {{territory}}", UpgradeShipyard),
+    form(f"shipyard upgrade [{AT} {{territory}}]", UpgradeShipyard),
+    form(f"{REST} [a] {SHIPYARD}", lambda territory=None: UpgradeShipyard(territory, True)),
+    form(
+        "(adopt [upgrade]|research|develop|switch to|upgrade to|upgrade :) {upgrade} [upgrade]"
+        f" [[for {THE}] {{unit}}]",
+        _adopt,
+    ),
+    form("(buy|purchase) {upgrade} upgrade", Adopt),
+    form(f"upgrade {THE} {{unit}} (to|with|:) {{upgrade}}", _adopt),
+    form(f"{REST} {{upgrade}}", lambda upgrade: Adopt(upgrade, True)),
+)
+
+
+ATTACK = (
+    "(attack|atk|invade|assault|storm|conquer|take|seize|capture|land (in|on|at)"
+    "|[launch an] [amphibious] (attack on|assault on|invasion of))"
+)
+_WAY = f"(from {{origin:territory}} | (from|via|using|aboard) {THE} {{origin:fleet}} | by sea)"
+_ATTACKED = f"{{territory}} [{_WAY}]"
+ALL = f"(all|every|[the] rest|[all] {THE} remaining) [of] {THE} [available]"
+ARMIES = f"({{armies:number}} [x|of (our|my|the)] (army|armies|armys) | {ALL} [army|armies|troops])"
+_WING = "([air] (wing|wings)|airwing|airwings|aw)"
+WINGS = f"({{wings:number}} [x] {_WING} | {{all_wings:ahead}} {ALL} {_WING})"
+FORCES = (
+    f"({ARMIES} [([,] and|,|+|plus|with|supported by) {WINGS}] | {WINGS} (and|,|+) {ARMIES}"
+    " | {all_wings:ahead} everything)"
+)
+NUKES = "({count:number} [x] | the) (nuke|nukes|nuclear weapon|nuclear weapons)"
+
+
+def _attack(
+    territory: str, armies: int | None = None, wings: int = 0, all_wings: str = "", origin: str = ""
+) -> Attack:
+    """Armies have no place on the map, so an `origin` changes nothing."""
+    return Attack(territory, armies, None if all_wings else wings)
+
+
+def _strike(territory: str, wings: int | None = None, all_wings: str = "") -> Airstrike:
+    return Airstrike(territory, wings)
+
+
+def _sweep(territory: str, wings: int | None = None, all_wings: str = "") -> Airstrike:
+    return Airstrike(territory, wings, sweep=True)
+
+
+_STRIKE = "((airstrike|air strike|air raid) [on|against]|bomb|strike|raid)"
+
+ATTACK_FORMS = (
+    form(f"{ATTACK} {_ATTACKED} [[,] {WITH}|,|:] {FORCES}", _attack),
+    form(f"{ATTACK} {{territory}} {WITH} {FORCES} {_WAY}", _attack),
+    form(f"{ATTACK} {{territory}} {WITH} {{armies:number}}", _attack),
+    form(
+        f"(send|march|land) {FORCES} (into|against|at|in|on|{TO} [{ATTACK}]) {{territory}}", _attack
+    ),
+    form(f"[use|have] {FORCES} ([to|will] {ATTACK}|{TO}) {{territory}}", _attack),
+    incomplete(
+        f"{ATTACK} {{territory}}",
+        "this does not say how many armies go. Write attack {territory} with 2 armies,"
+        " or with all armies.",
+    ),
+    form(
+        f"({_STRIKE}|attack) [[the] (fleet|fleets|ships) in] {{territory}} {WITH} {WINGS}", _strike
+    ),
+    form(f"[send|use] {WINGS} [to] ({_STRIKE}|attack|against) {{territory}}", _strike),
+    incomplete(
+        f"({_STRIKE}|attack) {THE} {{fleet}} {WITH} {WINGS}",
+        "a raid is on a sea zone, since fleets move first. Name the zone where {fleet} will be.",
+    ),
+    form(f"(sweep|fighter sweep) [over] {{territory}} {WITH} {WINGS}", _sweep),
+    incomplete(
+        f"{_STRIKE} {{territory}}",
+        "this does not say how many wings go. Write airstrike {territory} with 2 air wings.",
+    ),
+    form(f"(nuke|nuclear strike on) {{territory}} [{WITH} {NUKES}]", Nuke),
+    form(f"(fire|launch|drop|use) {NUKES} (at|on|against) {{territory}}", Nuke),
+    form("(fire|launch|drop) nuke (at|on|against) {territory}", Nuke),
+)
+
+
+FLEET = "[our|my] {fleet}"
+SHIPS = (
+    "[{count:number} [x]|all [the|our|my]|the] [{damaged:ahead} damaged]"
+    " ({written:ahead} {unit}|ships|ship)"
+)
+_VIA = f"(via|through|by way of) {THE} ({{via:territory}} | {CANAL})"
+_SOURCE = f"from {THE} {{source:fleet}}"
+_TARGET = f"({TO}|into) {{target:any_fleet}}"
+
+
+def _move(fleet: str, zone: str, origin: str = "") -> Move:
+    """A fleet starts from where it is, so an `origin` changes nothing."""
+    return Move(fleet, zone)
+
+
+def _transfer(
+    source: str,
+    target: str,
+    unit: UnitType | None = None,
+    count: int | None = None,
+    damaged: str = "",
+    written: str = "",
+) -> Transfer | None:
+    if unit and unit.arm is not Arm.SHIP:
+        return None
+    one = unit and not any(f"{written} ".startswith(f"{fold(name)} ") for name in unit.plurals())
+    return Transfer(source, target, unit, count or (1 if one else None), bool(damaged))
+
+
+FLEET_FORMS = (
+    form(
+        f"(move|sail|send|deploy) {FLEET} [from {{origin:territory}}] [{TO}|into]"
+        f" {{zone:territory}}",
+        _move,
+    ),
+    form(
+        f"{FLEET} [:] [[will] (move|sail|go)|moves|sails|goes|heads] {TO} {{zone:territory}}", Move
+    ),
+    *(
+        incomplete(
+            f"(move|sail|send) {FLEET} {route}",
+            "a fleet takes the shortest way that is open to it (CW-41). Write move {fleet} to"
+            " {zone}, or name a zone on the way.",
+        )
+        for route in (f"{TO} {{zone:territory}} {_VIA}", f"{_VIA} {TO} {{zone:territory}}")
+    ),
+    incomplete(
+        f"(attack|engage|sink) {THE} {{fleet}} [{WITH} [our|my] {{own:fleet}}]",
+        "fleets at war fight unasked if they meet (CW-43). Move a fleet to the zone of {fleet}.",
+    ),
+    form(f"(hold|patrol with) {FLEET}", Hold),
+    form(f"{FLEET} [:] (hold|holds|stay|stays|patrols) [position|put]", Hold),
+    form(f"(repair|refit|fix) {FLEET}", Repair),
+    form(
+        f"(transfer|move|detach|split [off]) {SHIPS} ({_SOURCE} {_TARGET} | {_TARGET} {_SOURCE})",
+        _transfer,
+    ),
+    form(f"merge {THE} {{source:fleet}} (into|with) {{target:fleet}}", Transfer),
+)

@@ -1,0 +1,65 @@
+"""TN-08: gifts arrive before spending, and can be passed on whatever the order of rows."""
+
+from collections import defaultdict
+
+from gmtools.core import accounts
+from gmtools.core.events import Flow, Topic
+from gmtools.core.money import Money
+from gmtools.core.orders import Order, Status
+from gmtools.core.turn_context import Refused, Turn
+from gmtools.mechanics.diplomacy.orders import Give
+
+Gift = Order[Give]
+
+
+def exchange(turn: Turn) -> None:
+    queues: dict[str, list[Gift]] = {}
+    for gift in turn.open_orders(Give):
+        with turn.judging(gift):
+            if gift.command.other == gift.nation:
+                raise Refused("TN-08", "A nation cannot give to itself")
+            if not turn.game.nations[gift.command.other].in_play:
+                raise Refused("TN-12", f"{gift.command.other} is out of the game")
+            if not turn.fails_by_ruling(gift):
+                queues.setdefault(gift.nation, []).append(gift)
+    while queues:
+        for gift in _next_round(turn, queues):
+            queues[gift.nation].remove(gift)
+            with turn.judging(gift):
+                _hand_over(turn, gift)
+        queues = {nation: queue for nation, queue in queues.items() if queue}
+
+
+def _next_round(turn: Turn, queues: dict[str, list[Gift]]) -> list[Gift]:
+    """The gifts to pay or refuse now. One that is short of funds waits while more may come in."""
+    firsts = [queue[0] for queue in queues.values()]
+
+    def payable(gift: Gift, with_more: Money = 0) -> bool:
+        return gift.command.amount <= accounts.funds(turn, gift.nation) + with_more
+
+    if ready := [gift for gift in firsts if payable(gift)]:
+        return ready
+    promised: dict[str, Money] = defaultdict(int)
+    for queue in queues.values():
+        for gift in queue:
+            promised[gift.command.other] += gift.command.amount
+    if hopeless := [gift for gift in firsts if not payable(gift, promised[gift.nation])]:
+        return hopeless
+    # Each first gift waits on another, in a ring. A smaller one may set the ring moving.
+    later = (
+        next((gift for gift in queue if payable(gift) or gift.ruling.allow), None)
+        for queue in queues.values()
+    )
+    return [gift for gift in later if gift] or firsts
+
+
+def _hand_over(turn: Turn, gift: Gift) -> None:
+    giver, taker, amount = gift.nation, gift.command.other, gift.command.amount
+    accounts.cover(turn, gift, amount, "TN-08")
+    story = f"{giver} gives {gift.command.gift} to {taker}"
+    accounts.post(turn, giver, Flow.GIVEN, amount, "TN-08", story)
+    source = "an unnamed friend" if gift.secret else giver
+    received = f"{taker} receives {gift.command.gift} from {source}"
+    accounts.post(turn, taker, Flow.RECEIVED, amount, "TN-08", received)
+    turn.tell(Topic.DIPLOMACY, "TN-08", story, giver, gift.audience)
+    turn.settle(gift, Status.DONE, f"Gave {gift.command.gift} to {taker}")

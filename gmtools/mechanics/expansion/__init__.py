@@ -1,0 +1,1 @@
+"""CW-22: gaining neutral land without a fight."""

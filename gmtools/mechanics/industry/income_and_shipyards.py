@@ -1,0 +1,100 @@
+"""CW-10, CW-12: the income from land, and shipyards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gmtools import english
+from gmtools.core import accounts
+from gmtools.core.events import EVERYONE, Flow, Topic
+from gmtools.core.game import Awaited, Game, Nation, Pending, Progress, Territory
+from gmtools.core.orders import Order, Purchase, Status
+from gmtools.core.rule_values.economy import YieldRules
+from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.mechanics.satisfaction import unrest
+
+
+@dataclass(frozen=True)
+class UpgradeShipyard(Purchase):
+    """With no territory named, the capital's. `level` is the one that the order expects."""
+
+    territory: str | None = None
+    last: bool = False
+    level: int | None = None
+
+    @property
+    def rest(self) -> bool:
+        return self.last
+
+    def __str__(self) -> str:
+        verb = "rest on" if self.last else "upgrade"
+        level = f" to level {self.level}" if self.level else ""
+        return f"{verb} shipyard at {self.territory or 'capital'}{level}"
+
+
+def land_yield(land: Sequence[Territory], rules: YieldRules) -> int:
+    """CW-10."""
+    return sum(rules.per_wasteland if t.wasteland else rules.per_territory for t in land)
+
+
+def income(game: Game, nation: Nation, land: Sequence[Territory]) -> int:
+    """CW-10: what the land yields, with the GM's bonus. A penalty stops at nothing."""
+    return max(0, land_yield(land, game.rules.yields) + nation.bonus) if nation.in_play else 0
+
+
+def pay_income(turn: Turn) -> None:
+    holdings = turn.game.holdings()
+    for nation in turn.game.nations_in_play():
+        land = holdings[nation.name]
+        amount = income(turn.game, nation, land)
+        story = f"{nation.name} draws {amount} IP from {english.some(len(land), 'territory')}"
+        if waste := sum(territory.wasteland for territory in land):
+            story += f" ({waste} laid waste)"
+        if nation.bonus:
+            story += f", with the GM's {nation.bonus:+}"
+        accounts.post(turn, nation.name, Flow.INCOME, amount, "CW-10", story)
+        unrest.cut_income(turn, nation, amount)
+
+
+def upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:
+    """CW-12."""
+    game, rules = turn.game, turn.game.rules.industry
+    yard = game.territories.get(order.command.territory or game.nations[order.nation].capital)
+    if yard is None or yard.owner != order.nation:
+        raise Refused("CW-12", f"{order.nation} does not hold {yard.name if yard else 'a capital'}")
+    if not yard.shipyard and not game.coasts(yard):
+        forbid(order, "CW-12", f"{yard.name} has no coast, and so no shipyard")
+    under_way = sum(
+        (work.nation, work.subject) == (order.nation, yard.name)
+        for work in game.waiting(Awaited.SHIPYARD)
+    )
+    level = yard.shipyard + under_way + 1
+    if order.command.level not in (None, level):
+        reason = f"The next level at {yard.name} is {level}, and an order buys one level"
+        forbid(order, "CW-12", reason, private=True)
+    if level > rules.top_shipyard:
+        reason = f"The shipyard at {yard.name} cannot go above level {rules.top_shipyard}"
+        forbid(order, "CW-12", reason, private=True)
+    work = f"a level {level} shipyard at {yard.name}"
+    accounts.pay(turn, order, rules.shipyard_cost, "CW-12", work)
+    if turn.fails_by_ruling(order):
+        return
+    due = game.turn + rules.shipyard_wait
+    game.pending.append(
+        Pending(due, order.nation, Awaited.SHIPYARD, yard.name, secret=order.secret)
+    )
+    story = f"{order.nation} starts work on the shipyard at {yard.name}"
+    turn.tell(Topic.INDUSTRY, "CW-12", story, order.nation, order.audience)
+    result = f"Paid {game.money(rules.shipyard_cost)} for {work}, due on turn {due}"
+    turn.settle(order, Status.DONE, result)
+
+
+def deliver_shipyards(turn: Turn) -> None:
+    """CW-12. The work goes with the land, should that change hands in the meantime."""
+    for work in turn.game.waiting(Awaited.SHIPYARD):
+        if work.due <= turn.game.turn:
+            yard = turn.game.territories[work.subject]
+            yard.shipyard += 1
+            work.progress = Progress.DONE
+            audience = (yard.owner,) if work.secret else EVERYONE
+            story = f"The larger shipyard at {yard.name} opens"
+            turn.tell(Topic.INDUSTRY, "CW-12", story, yard.owner, audience)

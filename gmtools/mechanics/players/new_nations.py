@@ -1,0 +1,99 @@
+"""CW-01, CW-02: new nations, and the draw for their class."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from gmtools import english
+from gmtools.core import territory
+from gmtools.core.dice import one_in
+from gmtools.core.events import Means, Topic
+from gmtools.core.game import Game, Nation, Power, Standing, Territory
+from gmtools.core.turn_context import Turn
+from gmtools.mechanics.defcon import limits
+from gmtools.names import alphabetical
+
+
+def settle_claims(turn: Turn) -> None:
+    """Claims that clash never get here: they are shown to the GM when the workbook is read."""
+    game = turn.game
+    for nation in game.nations_in_play():
+        free = [name for name in nation.claims if not game.territories[name].owner]
+        if nation.standing is Standing.NEW and free:
+            story = f"{nation.name} is founded in {english.join(free)}"
+            turn.tell(Topic.NATIONS, "CW-01", story, nation.name)
+            for name in free:
+                story = f"{nation.name} claims {name}"
+                territory.hand_over(
+                    turn, game.territories[name], nation.name, Means.CLAIM, "CW-01", story
+                )
+
+
+def draw_is_due(game: Game) -> bool:
+    switches = game.switches
+    return switches.expansion and switches.power_draw and game.turn == game.rules.powers.draw_turn
+
+
+def draw_powers(turn: Turn) -> None:
+    game, rules, holdings = turn.game, turn.game.rules.powers, turn.game.holdings()
+    if not draw_is_due(game):
+        return
+    drawn = turn.dice.drawn_order(
+        (n.name for n in game.nations_in_play() if holdings[n.name]), "power"
+    )
+    superpowers = (
+        rules.many_superpowers if len(drawn) >= rules.large_game else rules.few_superpowers
+    )
+    classes = dict.fromkeys(drawn[:superpowers], Power.SUPERPOWER)
+    for name in drawn[superpowers:]:
+        major = one_in(rules.major_odds, turn.dice.stream("class", name).rolled_by(name, needs=1))
+        classes[name] = Power.MAJOR if major else Power.REGIONAL
+    sizes = {
+        Power.REGIONAL: rules.regional,
+        Power.MAJOR: rules.major,
+        Power.SUPERPOWER: rules.superpower,
+    }
+    gains = _deal(turn, {name: sizes[classes[name]] for name in drawn}, holdings)
+    for name in drawn:
+        gained = f", and gains {english.join(gains[name])}" if gains[name] else ""
+        if len(holdings[name]) < sizes[classes[name]]:
+            gained += ", but too little neutral land is left to make it one"
+        turn.tell(Topic.NATIONS, "CW-02", f"{name} is drawn as a {classes[name]}{gained}", name)
+        turn.memo.powers[name] = limits.power_of(len(holdings[name]), rules)
+
+
+def _deal(
+    turn: Turn, sizes: dict[str, int], holdings: dict[str, list[Territory]]
+) -> dict[str, list[str]]:
+    """One territory each, round and round, until all are up to size or the land runs out."""
+    game = turn.game
+    gains: dict[str, list[str]] = {name: [] for name in sizes}
+    waiting = list(sizes)
+    while waiting := [name for name in waiting if len(holdings[name]) < sizes[name]]:
+        for name in list(waiting):
+            if land := _next_land(game, game.nations[name], holdings[name]):
+                story = f"{land.name} goes to {name} in the draw"
+                territory.hand_over(turn, land, name, Means.DRAW, "CW-02", story)
+                holdings[name].append(land)
+                gains[name].append(land.name)
+            else:
+                waiting.remove(name)
+    return gains
+
+
+def _next_land(game: Game, nation: Nation, held: list[Territory]) -> Territory | None:
+    """The best neutral land. It must border the nation, or else have a coast."""
+
+    def available(names: Iterable[str]) -> list[Territory]:
+        lands = (game.territories[name] for name in names)
+        neutral = (land for land in lands if not land.is_sea and not land.owner)
+        return [
+            land for land in neutral if nation.name in game.neighbours(land) or game.coasts(land)
+        ]
+
+    if home := available(nation.home_area):
+        return home[0]
+    rings = map(alphabetical, game.rings({land.name for land in held}))
+    nearest = next(filter(None, map(available, rings)), [])
+    # Of those equally near, the nearest to the capital, so that a nation grows compactly.
+    inner = (land for ring in game.rings({nation.capital}) for land in nearest if land.name in ring)
+    return next(chain(inner, nearest), None)

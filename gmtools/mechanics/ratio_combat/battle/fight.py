@@ -1,0 +1,204 @@
+"""One battle as it is fought: scoring, comparing, removing losses, and writing down the working."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from gmtools.core.dice import Roller
+from gmtools.core.military import Domain, RatedUnit, Rating, Trait
+from gmtools.core.orders import Ruling
+from gmtools.core.rule_values.ratio_combat import RatioRules
+from gmtools.mechanics.ratio_combat.battle import table
+from gmtools.mechanics.ratio_combat.battle.forces import Body, Party, remove, total
+from gmtools.mechanics.ratio_combat.battle.table import TableResult
+
+_STEP = Fraction(1, 2)
+"""The stock thresholds are all multiples of it."""
+
+
+def number(value: Fraction | int, places: int = 4) -> str:
+    """`57.5`, with no more decimals than it has, nor than `places`."""
+    return f"{float(value):,.{places}f}".rstrip("0").rstrip(".")
+
+
+def percent(share: Fraction) -> str:
+    return f"{number(share * 100, 2)}%"
+
+
+def _short(value: Fraction) -> str:
+    """Two decimals, or more where two would make it look like a threshold that it is not."""
+    for places in (2, 4):
+        if round(value, places) % _STEP or not value % _STEP:
+            return number(value, places)
+    return number(value, 8)
+
+
+def ratio(ours: Fraction, theirs: Fraction) -> str:
+    """`2.4:1` or `1:3`."""
+    if not ours or not theirs:
+        return "all to nothing" if ours else "nothing to all"
+    return f"{_short(ours / theirs)}:1" if ours >= theirs else f"1:{_short(theirs / ours)}"
+
+
+PART_DIE = 100
+
+
+@dataclass(frozen=True)
+class Advantage:
+    """A bonus on a body's rating (RC-01), or a multiplier on its points."""
+
+    why: str
+    plus: int = 0
+    times: Fraction = Fraction(1)
+
+
+Edges = Callable[[Body], Iterable[Advantage]]
+
+
+@dataclass(frozen=True)
+class Blast:
+    """What one side's nukes did, for an event of its own."""
+
+    rule: str
+    nations: tuple[str, ...]
+    firer: Party
+    victim: Party
+    fired: str
+    destroyed: str
+    working: tuple[str, ...]
+    proposals: tuple[str, ...]
+
+
+@dataclass
+class Fight:
+    """`reserves` are spent here. `fallen` counts the ground units that may return to them.
+
+    `dice` gives each nation's. With none it is a forecast, and losses are rounded.
+    """
+
+    rules: RatioRules
+    dice: Callable[[str], Roller] | None
+    ruling: Ruling = field(default_factory=Ruling)
+    reserves: dict[str, Fraction] = field(default_factory=dict)
+    fallen: Counter[str] = field(default_factory=Counter)
+    working: list[str] = field(default_factory=list)
+    proposals: list[str] = field(default_factory=list)
+    blasts: list[Blast] = field(default_factory=list)
+
+    def note(self, line: str) -> None:
+        self.working.append(line)
+
+    def propose(self, rule: str, proposal: str) -> None:
+        """The rulebook leaves this to the moderators."""
+        if (text := f"Proposal ({rule}): {proposal}.") not in self.proposals:
+            self.proposals.append(text)
+
+    def score(
+        self,
+        party: Party,
+        bodies: Iterable[Body],
+        kind: Rating,
+        edges: Edges = lambda body: (),
+        attacking: bool | None = None,
+    ) -> Fraction:
+        """RC-01: units x rating x quality x each multiplier, a line for each kind of unit."""
+        alike: Counter[tuple[str, RatedUnit, Fraction, Fraction, tuple[Advantage, ...]]] = Counter()
+        if attacking is None:
+            attacking = party.attacking
+        for body in bodies:
+            if rating := body.unit.rating(kind, attacking):
+                quality = Fraction(1) if kind is Rating.BOMBARDMENT else body.quality
+                every = (*edges(body), *self._common_edges(party, body))
+                alike[body.nation, body.unit, rating, quality, every] += body.count
+        points = Fraction(0)
+        for (nation, unit, rating, quality, every), count in alike.items():
+            each, terms = _terms(kind, rating, quality, every)
+            points += count * each
+            owner = nation or party.name
+            self.note(f"{owner}: {unit.counted(count)} × {terms} = {number(count * each)}")
+        return points
+
+    def _common_edges(self, party: Party, body: Body) -> Iterable[Advantage]:
+        if party.surprise:
+            yield Advantage("surprise", times=self.rules.naval.surprise)
+            if party.attacking and body.has(Trait.FAST_ATTACK):
+                yield Advantage("ambush", times=self.rules.naval.ambush)
+        yield Advantage("ruling", body.bonus, body.scale)
+
+    def compare(self, attack: Fraction, defence: Fraction, decisive: bool = False) -> TableResult:
+        """A ruling of `succeed` or `fail` falls on the `decisive` phase."""
+        verdict = table.judge(attack, defence, self.rules.table)
+        if attack or defence:
+            self.note(
+                f"{number(attack)} to {number(defence)} is {ratio(attack, defence)}:"
+                f" {verdict.band} (RC-03)."
+            )
+        else:
+            self.note("Neither side has any points, so there is no battle (RC-03).")
+        ruled = table.overruled(verdict, self.ruling.forced if decisive else None, self.rules.table)
+        if ruled is not verdict:
+            self.note(f"By the GM's ruling it is taken as: {ruled.band} (TN-06).")
+        return ruled
+
+    def suffer(
+        self, party: Party, bodies: Sequence[Body], share: Fraction, most: int | None = None
+    ) -> None:
+        """RC-03, RC-06: lose a share of each type of unit, but no more than `most` in all."""
+        share = min(share, Fraction(1))
+        if not share or not total(bodies):
+            return
+        if most is not None and share * total(bodies) >= most:
+            lost = self.destroy(bodies, most) or "nothing"
+            self.note(f"{party.name} would lose {percent(share)}, and is held to {lost}.")
+            return
+        types: dict[tuple[str, RatedUnit], list[Body]] = {}
+        for body in bodies:
+            types.setdefault((body.nation, body.unit), []).append(body)
+        for (nation, unit), alike in types.items():
+            due = share * total(alike)
+            gone, how = self.rounded(due, nation, unit.domain is Domain.GROUND)
+            if most is not None:
+                how += "; the limit is reached" if gone > most else ""
+                gone, most = min(gone, most), max(0, most - gone)
+            sum_ = f"{percent(share)} of {unit.counted(total(alike))} is {number(due, 2)}"
+            self.note(
+                f"{nation or party.name} loses {f'{gone:,}' if gone else 'none'}: {sum_}{how}."
+            )
+            self.destroy(alike, gone)
+
+    def rounded(self, due: Fraction, nation: str, replaceable: bool = False) -> tuple[int, str]:
+        """RC-06: the part of a unit is paid from reserves, or else is the chance of losing it."""
+        whole, part = divmod(int(due * PART_DIE + Fraction(1, 2)), PART_DIE)
+        if not part:
+            return whole, ""
+        if replaceable and self.reserves.get(nation, 0) >= Fraction(part, PART_DIE):
+            self.reserves[nation] -= Fraction(part, PART_DIE)
+            return whole, f"; reserves pay the {number(Fraction(part, PART_DIE))}"
+        if self.dice is None:
+            return whole + (2 * part >= PART_DIE), ", to the nearest unit"
+        roll = self.dice(nation).roll(PART_DIE)
+        return whole + (roll <= part), f"; d{PART_DIE} rolls {roll}, and {part} or less loses one"
+
+    def destroy(self, bodies: Sequence[Body], count: int) -> str:
+        troops = [(body, body.count) for body in bodies if body.unit.domain is Domain.GROUND]
+        lost = remove(bodies, count)
+        for body, before in troops:
+            self.fallen[body.nation] += before - body.count
+        return lost
+
+
+def _terms(
+    kind: Rating, rating: Fraction, quality: Fraction, edges: Sequence[Advantage]
+) -> tuple[Fraction, str]:
+    """One unit's points, and how they come about."""
+    bonuses = "".join(
+        f" {'+' if e.plus > 0 else '-'} {abs(e.plus)} {e.why}" for e in edges if e.plus
+    )
+    text = f"({kind} {number(rating)}{bonuses})" if bonuses else f"{kind} {number(rating)}"
+    text += "" if kind is Rating.BOMBARDMENT else f" × quality {number(quality)}"
+    points = max(Fraction(0), rating + sum(edge.plus for edge in edges)) * quality
+    for edge in edges:
+        points *= edge.times
+        text += f" × {number(edge.times)} {edge.why}" if edge.times != 1 else ""
+    return points, text

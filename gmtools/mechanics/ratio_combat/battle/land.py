@@ -1,0 +1,241 @@
+"""RC-01 to RC-12, RC-27, RC-28: the phases of an invasion, and troops against troops."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from gmtools.core.military import Rating, Trait
+from gmtools.mechanics.ratio_combat.battle import air, nukes
+from gmtools.mechanics.ratio_combat.battle.air import Flak, Sky, Strike
+from gmtools.mechanics.ratio_combat.battle.fight import Advantage, Fight, number
+from gmtools.mechanics.ratio_combat.battle.forces import (
+    FLYING,
+    TROOPS,
+    BattleRole,
+    Body,
+    Party,
+    named,
+    total,
+)
+from gmtools.mechanics.ratio_combat.battle.table import RatioBand, TableResult, judge
+from gmtools.mechanics.ratio_combat.orders import Tactic
+
+
+@dataclass(frozen=True)
+class Clash:
+    """Who meets whom. On a `beach`, marines have their bonus unless it is `mined`."""
+
+    attacker: Party
+    troops: Sequence[Body]
+    defender: Party
+    defenders: Sequence[Body]
+    beach: bool = False
+    mined: bool = False
+
+    @property
+    def cut_off(self) -> bool:
+        """RC-09: airborne troops are behind the lines of a wider invasion."""
+        roles = {body.role for body in self.troops}
+        return BattleRole.DROP in roles and len(roles) > 1
+
+
+def _is_mostly_infantry(fight: Fight, bodies: Sequence[Body]) -> bool:
+    troops = [body for body in bodies if body.role is BattleRole.LINE]
+    infantry = total(body for body in troops if body.has(Trait.INFANTRY))
+    return infantry * 100 > total(troops) * fight.rules.ground.mostly_infantry
+
+
+def attack_edges(fight: Fight, clash: Clash, body: Body) -> Iterable[Advantage]:
+    rules, tactics = fight.rules.ground, clash.attacker.tactics
+    if body.role is BattleRole.DROP:
+        yield Advantage("airborne", rules.airborne)
+    if body.role is BattleRole.BEACH and body.has(Trait.MARINE) and clash.beach and not clash.mined:
+        yield Advantage("marines", rules.marines)
+    spearhead = Tactic.BLITZKRIEG in tactics and body.has(Trait.ARMOR)
+    if spearhead and _is_mostly_infantry(fight, clash.defenders):
+        yield Advantage("blitzkrieg", times=rules.blitzkrieg)
+    if Tactic.FLANKING in tactics:
+        yield Advantage("flanking", times=rules.flanking)
+
+
+def _defence_edges(fight: Fight, body: Body) -> Iterable[Advantage]:
+    if body.dug_in:
+        yield Advantage("dug in", fight.rules.ground.dug_in)
+    yield Advantage("defending", times=fight.rules.ground.defence)
+
+
+def meet(fight: Fight, clash: Clash) -> TableResult:
+    attacker, defender = clash.attacker, clash.defender
+    if not total(clash.defenders):
+        fight.note("No troops are left to resist." if defender.forces() else "No one resists.")
+        return _unopposed(fight, clash)
+    attack = fight.score(
+        attacker, clash.troops, Rating.GROUND, lambda body: attack_edges(fight, clash, body)
+    )
+    if clash.beach:
+        attack += fight.score(attacker, attacker.of(BattleRole.BOMBARD), Rating.BOMBARDMENT)
+    defence = fight.score(
+        defender, clash.defenders, Rating.GROUND, lambda body: _defence_edges(fight, body)
+    )
+    if Tactic.BLITZKRIEG in attacker.tactics and not _is_mostly_infantry(fight, clash.defenders):
+        fight.note("Blitzkrieg adds nothing: the defence is not mostly infantry (RC-12).")
+    verdict = fight.compare(attack, defence, decisive=True)
+    fight.suffer(attacker, clash.troops, verdict.attacker_share)
+    _defenders_suffer(fight, clash, verdict)
+    return verdict
+
+
+def _unopposed(fight: Fight, clash: Clash) -> TableResult:
+    if fight.ruling.forced is False:
+        fight.note("By the GM's ruling the attack fails (TN-06).")
+        return TableResult(Fraction(0), Fraction(0), RatioBand.STALEMATE, Fraction(0), Fraction(0))
+    return judge(Fraction(total(clash.troops)), Fraction(0), fight.rules.table)
+
+
+def _defenders_suffer(fight: Fight, clash: Clash, verdict: TableResult) -> None:
+    rules, share, won = fight.rules, verdict.defender_share, verdict.band.won
+    if Tactic.FLANKING in clash.attacker.tactics and 0 < share < 1:
+        fight.note(f"Flanking: the defender's losses × {number(rules.ground.flanking)} (RC-12).")
+        share *= rules.ground.flanking
+    if won and clash.cut_off and share < 1:
+        fight.note(f"Cut off: the defender's losses × {number(rules.ground.cut_off)} (RC-09).")
+        share *= rules.ground.cut_off
+    leaving = [body for body in clash.defenders if body.withdraws and won and not clash.cut_off]
+    fight.suffer(clash.defender, [body for body in clash.defenders if body not in leaving], share)
+    if leaving:
+        part = Fraction(rules.table.withdrawing, 100)
+        fight.note(f"Ordered to withdraw, {named(leaving)}: losses × {number(part)} (RC-04).")
+        fight.suffer(clash.defender, leaving, min(share, Fraction(1)) * part)
+
+
+@dataclass(frozen=True)
+class Field:
+    """`has_marines` is whether the catalogue has any, and `way_out` the defender's retreat."""
+
+    hemmed_in: str = ""
+    has_marines: bool = True
+    way_out: bool = True
+    flak: Flak | None = None
+
+
+@dataclass(frozen=True)
+class Invasion:
+    """How one ended. With no `verdict`, no troops were left to go in."""
+
+    sky: Sky
+    verdict: TableResult | None
+    clash: Clash
+    grounded: tuple[Body, ...] = ()
+    """The airborne troops whose drop was called off."""
+
+    @property
+    def band(self) -> RatioBand:
+        return self.verdict.band if self.verdict else RatioBand.ROUTED
+
+
+def may_drop(fight: Fight, sky: Sky, attacker: Party, defender: Party) -> bool:
+    """RC-08: an empty sky is as good as one that is won."""
+    empty = sky.master is None and not defender.of(*FLYING)
+    return sky.master is attacker or empty or fight.ruling.allow or bool(fight.ruling.forced)
+
+
+def invade(fight: Fight, attacker: Party, defender: Party, field: Field) -> Invasion:
+    sky, grounded = air.contest(fight, attacker, defender), list[Body]()
+    if (airborne := attacker.of(BattleRole.DROP)) and not may_drop(fight, sky, attacker, defender):
+        grounded = airborne
+        fight.note(f"Without air superiority the drop of {named(airborne)} is called off (RC-08).")
+        for body in airborne:
+            body.role = BattleRole.SUPPORT
+    _strikes(fight, sky, attacker, defender, field)
+    nukes.against_troops(fight, attacker, defender, field.hemmed_in)
+    _fire_on_ships(fight, sky, attacker, defender)
+    verdict, clash = _assault(fight, attacker, defender, field)
+    if not (verdict and verdict.band.won) and (airborne := attacker.of(BattleRole.DROP)):
+        fight.note(f"Cut off behind the lines, {named(airborne)}: all lost (RC-09).")
+        fight.destroy(airborne, total(airborne))
+    return Invasion(sky, verdict, clash, tuple(grounded))
+
+
+def _strikes(fight: Fight, sky: Sky, attacker: Party, defender: Party, field: Field) -> None:
+    for party, enemy in ((attacker, defender), (defender, attacker)):
+        planes, troops = air.strikers(party), enemy.of(BattleRole.LINE, BattleRole.BEACH)
+        if not planes or not troops:
+            continue
+        if not sky.allows(party):
+            fight.note(f"Having lost the air, {party.name} does not strike (RC-43).")
+            continue
+        fight.note(f"Air strike by {party.name} (RC-07)")
+        raid = Strike(party, planes, enemy, [*troops, *enemy.of(BattleRole.FORT)], troops)
+        raid.effect = air.strike_effect(fight, sky, at_sea=False)
+        raid.flak = field.flak if party is attacker else None
+        air.strike(fight, raid)
+
+
+def _coastal(defender: Party, *traits: Trait) -> list[Body]:
+    return [
+        body for body in defender.of(BattleRole.FORT, BattleRole.LINE) if any(map(body.has, traits))
+    ]
+
+
+def _fire_on_ships(fight: Fight, sky: Sky, attacker: Party, defender: Party) -> None:
+    """RC-28: nothing else can sink a ship that bombards."""
+    ships, guns = (
+        attacker.of(BattleRole.BOMBARD),
+        _coastal(defender, Trait.SHORE_DEFENCE, Trait.MINES),
+    )
+    if ships and sky.master is defender and (planes := air.strikers(defender)):
+        fight.note(f"Air strike by {defender.name} on the bombarding ships (RC-28)")
+        effect = air.strike_effect(fight, sky, at_sea=True)
+        air.strike(fight, Strike(defender, planes, attacker, ships, ships, effect=effect))
+    if guns and (ships := attacker.of(BattleRole.BOMBARD)):
+        fight.note("The coast's defences against the bombarding ships (RC-28)")
+        salvo = Strike(defender, guns, attacker, ships, ships, Rating.BOMBARDMENT, exposed=False)
+        air.strike(fight, salvo)
+
+
+def _assault(
+    fight: Fight, attacker: Party, defender: Party, field: Field
+) -> tuple[TableResult | None, Clash]:
+    troops, defenders = attacker.of(*TROOPS), defender.of(BattleRole.LINE)
+    landing = bool(attacker.of(BattleRole.BEACH))
+    mined = landing and bool(_coastal(defender, Trait.MINES))
+    guns = [
+        b for b in _coastal(defender, Trait.SHORE_DEFENCE) if landing and b.role is BattleRole.FORT
+    ]
+    if landing and (defenders or guns):
+        troops = [b for b in troops if b.role is not BattleRole.BEACH or _assaults(b, field)]
+        if all(body.role is BattleRole.BEACH for body in troops):
+            defenders = _on_the_beach(defender, total(troops) * fight.rules.ground.beach)
+    clash = Clash(attacker, troops, defender, [*defenders, *guns], landing, mined)
+    if not troops:
+        fight.note("No troops are left to make the assault.")
+        return None, clash
+    fight.note("Landing (RC-27)" if landing else "Ground battle (RC-01)")
+    if mined:
+        fight.note("The coast is mined, so marines have no bonus (RC-27).")
+    inland = [body for body in defender.of(BattleRole.LINE) if body not in defenders]
+    if inland:
+        fight.note(f"There is no room on the beach for {named(inland)} (RC-27).")
+    verdict = meet(fight, clash)
+    if not (verdict.band.won and inland and not field.way_out and attacker.of(*TROOPS)):
+        return verdict, clash
+    fight.note("Ground battle: the rest land, against defenders with nowhere to go (RC-27)")
+    clash = Clash(attacker, attacker.of(*TROOPS), defender, defender.of(BattleRole.LINE))
+    return meet(fight, clash), clash
+
+
+def _assaults(body: Body, field: Field) -> bool:
+    return body.has(Trait.MARINE) or not field.has_marines
+
+
+def _on_the_beach(defender: Party, room: int) -> list[Body]:
+    """The best of the defenders."""
+    chosen = []
+    for body in sorted(
+        defender.of(BattleRole.LINE),
+        key=lambda b: -(b.unit.rating(Rating.GROUND, attacking=False) + b.dug_in) * b.quality,
+    ):
+        if number := min(room, body.count):
+            chosen.append(defender.split(body, number))
+            room -= number
+    return chosen

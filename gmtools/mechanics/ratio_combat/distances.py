@@ -1,0 +1,89 @@
+"""MG-35, MG-44, CW-42: how far apart two places are, and how far a nation's ships have to sail."""
+
+import math
+
+from gmtools.core import canals
+from gmtools.core.game import Game, Territory
+
+EARTH_RADIUS_KM = 6371
+KM_IN_A_MILE = 1.609344
+
+
+def km(one: Territory, other: Territory) -> int | None:
+    """Between their centres, to the nearest kilometre; None if either has no centre."""
+    length = _great_circle(one, other)
+    return None if length is None else round(length)
+
+
+def miles(one: Territory, other: Territory) -> int | None:
+    length = _great_circle(one, other)
+    return None if length is None else round(length / KM_IN_A_MILE)
+
+
+def _great_circle(one: Territory, other: Territory) -> float | None:
+    if one.centre is None or other.centre is None:
+        return None
+    north, east, other_north, other_east = map(math.radians, (*one.centre, *other.centre))
+    haversine = (
+        math.sin((other_north - north) / 2) ** 2
+        + math.cos(north) * math.cos(other_north) * math.sin((other_east - east) / 2) ** 2
+    )
+    return 2 * EARTH_RADIUS_KM * math.asin(min(1, math.sqrt(haversine)))
+
+
+def adjoin(one: Territory, other: Territory) -> bool:
+    """The same place, or bordering ones, which are always in range."""
+    return one.name == other.name or other.name in one.borders
+
+
+def within_km(one: Territory, other: Territory, reach: float) -> bool:
+    length = km(one, other)
+    return adjoin(one, other) or (length is not None and length <= reach)
+
+
+def within_miles(one: Territory, other: Territory, reach: float) -> bool:
+    length = miles(one, other)
+    return adjoin(one, other) or (length is not None and length <= reach)
+
+
+def waters(game: Game, place: str) -> list[str]:
+    """The zone itself, or those off a coast."""
+    territory = game.territories[place]
+    return [place] if territory.is_sea else game.coasts(territory)
+
+
+def open_exits(game: Game, nation: str, zone: str) -> list[str]:
+    return sorted(
+        leg.zone
+        for leg in canals.exits(game, zone)
+        if not leg.canal or canals.is_open(game, game.canals[leg.canal], nation)
+    )
+
+
+class Chart:
+    """One nation's distances, in zones. None is no open way."""
+
+    def __init__(self, game: Game, nation: str) -> None:
+        self._game, self._nation = game, nation
+        self._from: dict[str, dict[str, int]] = {}
+
+    def _reach(self, start: str) -> dict[str, int]:
+        if start not in self._from:
+            steps, queue = {start: 0}, [start]
+            for zone in queue:
+                for sea in open_exits(self._game, self._nation, zone):
+                    if sea not in steps:
+                        steps[sea] = steps[zone] + 1
+                        queue.append(sea)
+            self._from[start] = steps
+        return self._from[start]
+
+    def steps(self, start: str, goal: str, calling_at: str = "") -> int | None:
+        """Any of the three may be a coast, which stands for the nearest of its zones."""
+        game, lengths = self._game, []
+        for stop in waters(game, calling_at or goal):
+            reach = self._reach(stop)
+            legs = [[reach[z] for z in waters(game, end) if z in reach] for end in (start, goal)]
+            if all(legs):
+                lengths.append(min(legs[0]) + min(legs[1]))
+        return min(lengths, default=None)

@@ -1,0 +1,207 @@
+"""MG-40, MG-41: the orders to fire missiles and to raise a tier, and the raising of tiers."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+
+from gmtools.core import accounts, secret_advances
+from gmtools.core.events import Topic
+from gmtools.core.game import Awaited, Game, Nation, Pending, Progress
+from gmtools.core.military import RatedUnit, Trait
+from gmtools.core.orders import Command, Order, Purchase, Stage, Status
+from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.core.wordings import REST, THE, WITH, Form, form, incomplete
+from gmtools.mechanics.blocs import permissions
+from gmtools.problems import Unreadable
+
+
+class Track(StrEnum):
+    MISSILE = "missile"
+    NUCLEAR = "nuclear"
+
+
+@dataclass(frozen=True)
+class UpgradeTier(Purchase):
+    """`to` is the tier that the player expects to reach, if the order says."""
+
+    track: Track
+    to: int | None = None
+    last: bool = False
+
+    @property
+    def rest(self) -> bool:
+        return self.last
+
+    def __str__(self) -> str:
+        goal = f" to {self.to}" if self.to else ""
+        return f"{'rest on' if self.last else 'upgrade'} {self.track} tier{goal}"
+
+
+@dataclass(frozen=True)
+class Fire(Command):
+    """A `count` of None is all that there are. With no number of `warheads`, each has one."""
+
+    target: str
+    missile: RatedUnit
+    count: int | None = None
+    warhead: RatedUnit | None = None
+    warheads: int | None = None
+    source: str = ""
+
+    stage = Stage.BATTLES
+    can_be_secret = False
+    rolls_dice = True
+
+    def __str__(self) -> str:
+        missile, warhead = self.missile, self.warhead
+        fired = missile.counted(self.count) if self.count else f"all {missile.noun_plural}"
+        words = ["fire", fired, "at", self.target]
+        if self.source:
+            words += ["from", self.source]
+        if warhead:
+            words += ["with", warhead.counted(self.warheads) if self.warheads else warhead.noun]
+        return " ".join(words)
+
+
+_TRACKS = {Track.MISSILE: "(missile|missiles|rocket)", Track.NUCLEAR: "(nuclear|nuke|atomic)"}
+_TIER = "(tier|technology|tech|technology tier|tech tier|level)"
+_RAISE = "(upgrade|raise|improve|advance|increase|research|develop|buy)"
+_MISSILES = "({count:number} [x] | all [of] [the|our|my]) {missile:rated} [missile|missiles]"
+_ARMED = (
+    f"(([armed|tipped|each] {WITH}|carrying|and) [{{warheads:number}}] {{warhead:rated}}"
+    " [warhead|warheads])"
+)
+_SOME_WARHEAD = f"{WITH} [a] [nuclear] (warhead|warheads|nukes)"
+_FROM = f"(from {THE} {{source:territory}})"
+_EXTRAS = f"[{_FROM} [{_ARMED}] | {_ARMED} [{_FROM}]]"
+_TARGET = "[the] {target:territory}"
+_FIRE = "(fire|launch|shoot)"
+_AT = "(at|on|against|into|->)"
+
+
+def _tier_forms(track: Track, word: str) -> tuple[Form, ...]:
+    upgrade = partial(UpgradeTier, track)
+    return (
+        form(f"{_RAISE} {THE} {word} {_TIER} [[to] [tier|level] {{to:number}}]", upgrade),
+        form(f"{_RAISE} ({THE} {word} to tier|to {word} tier) {{to:number}}", upgrade),
+        form(f"upgrade {THE} {word}", upgrade),
+        form(f"[buy] [a] {word} {_TIER} upgrade", upgrade),
+        form(f"{REST} [a|the] {word} {_TIER} [upgrade]", partial(upgrade, last=True)),
+    )
+
+
+def _fire(
+    target: str,
+    missile: RatedUnit,
+    count: int | None = None,
+    warhead: RatedUnit | None = None,
+    warheads: int | None = None,
+    source: str = "",
+) -> Fire | None:
+    if missile.traits.isdisjoint({Trait.MISSILE, Trait.SAM, Trait.WARHEAD}):
+        return None
+    if warhead and Trait.WARHEAD not in warhead.traits:
+        return None
+    if count and warheads and warheads > count:
+        raise Unreadable("this has more warheads than missiles, and a missile carries one.")
+    return Fire(target, missile, count, warhead, warheads, source)
+
+
+def _uncounted(target: str, missile: RatedUnit, **_: object) -> Fire | None:
+    if Trait.MISSILE not in missile.traits:
+        return _fire(target, missile)
+    raise Unreadable(
+        f"this does not say how many. Write, say, fire {missile.counted(100)} at {target}."
+    )
+
+
+MISSILE_FORMS = (
+    *(each for track, word in _TRACKS.items() for each in _tier_forms(track, word)),
+    form(f"{_FIRE} {_MISSILES} {_EXTRAS} {_AT} {_TARGET} {_EXTRAS}", _fire),
+    form(
+        f"(strike|hit|bombard|attack|nuke) {_TARGET} [{_FROM}] {WITH} {_MISSILES} {_EXTRAS}", _fire
+    ),
+    form(f"{_FIRE} {THE} {{missile:rated}} [missiles] {_AT} {_TARGET} {_EXTRAS}", _uncounted),
+    incomplete(
+        f"{_FIRE} [{{count:number}}|all] {THE} (missile|missiles) {_AT} {_TARGET}",
+        "this does not say which missile. Write, say, fire 100 SSM at {target}.",
+    ),
+    incomplete(
+        f"{_FIRE} {_MISSILES} ({_SOME_WARHEAD} {_AT} {_TARGET} | {_AT} {_TARGET} {_SOME_WARHEAD})",
+        "this does not say which warhead. Name one from Unit Types, such as: with Warhead X.",
+    ),
+)
+
+
+_WAITS = {Track.MISSILE: Awaited.MISSILE_WAIT, Track.NUCLEAR: Awaited.NUCLEAR_WAIT}
+
+
+def upgrade(turn: Turn, order: Order[UpgradeTier]) -> None:
+    game, rules, track = turn.game, turn.game.rules.missiles, order.command.track
+    nation = game.nations[order.nation]
+    earlier = _paid_for(turn, turn.orders_of(nation.name, UpgradeTier))
+    tier = _tier(nation, track) + 1 + earlier.count((nation.name, track))
+    _check_tier(game, order, tier)
+    permission = _permission(game, order) if track is Track.NUCLEAR else None
+    cost = rules.missile_tier_cost if track is Track.MISSILE else rules.nuclear_tier_cost
+    accounts.pay(turn, order, cost, "MG-40", f"{track} tier {tier}")
+    if turn.fails_by_ruling(order):
+        return
+    if permission:
+        permission.progress = Progress.DONE
+    turn.memo.bought[order.key] = 1
+    again = game.turn + rules.tier_wait + 1
+    game.pending.append(Pending(again, nation.name, _WAITS[track], secret=order.secret))
+    hidden = secret_advances.hidden(game, nation.name, f"{track} tier")
+    secret_advances.record(game, nation.name, f"{track} tier", hidden + order.secret)
+    told = tier if order.secret else max(1, tier - hidden)
+    story = f"{nation.name} reaches {track} tier {told}"
+    turn.tell(Topic.INDUSTRY, "MG-40", story, nation.name, order.audience)
+    result = f"Paid {game.money(cost)}: {track} tier {tier} works from turn {game.turn + 1}"
+    more = f", and the next can be bought on turn {again}" if tier < rules.top_tier else ""
+    turn.settle(order, Status.DONE, result + more)
+
+
+def take_effect(turn: Turn) -> None:
+    """Once all spending is over, so that a new tier buys nothing before the next turn."""
+    for name, track in _paid_for(turn, turn.all_orders(UpgradeTier)):
+        if track is Track.MISSILE:
+            turn.game.nations[name].missile_tier += 1
+        else:
+            turn.game.nations[name].nuclear_tier += 1
+    for wait in turn.game.waiting(*_WAITS.values()):
+        if wait.due <= turn.game.turn + 1:
+            wait.progress = Progress.DONE
+
+
+def _tier(nation: Nation, track: Track) -> int:
+    return nation.missile_tier if track is Track.MISSILE else nation.nuclear_tier
+
+
+def _paid_for(turn: Turn, orders: list[Order[UpgradeTier]]) -> list[tuple[str, Track]]:
+    return [(o.nation, o.command.track) for o in orders if o.key in turn.memo.bought]
+
+
+def _check_tier(game: Game, order: Order[UpgradeTier], tier: int) -> None:
+    nation, track, top = order.nation, order.command.track, game.rules.missiles.top_tier
+    if tier > top:
+        forbid(order, "MG-40", f"There is no {track} tier above {top}", private=True)
+    own = (p for p in game.pending if p.nation == nation and p.kind is _WAITS[track])
+    waits = (wait.due for wait in own if wait.progress is Progress.WAITING)
+    if (due := max(waits, default=0)) > game.turn:
+        reason = f"{nation} cannot raise its {track} tier again before turn {due}"
+        forbid(order, "MG-40", reason, private=True)
+    if order.command.to not in (None, tier):
+        raise Refused("MG-40", f"The next {track} tier of {nation} is {tier}", private=True)
+
+
+def _permission(game: Game, order: Order[UpgradeTier]) -> Pending | None:
+    """MG-41: the permission that this uses up, if any. A leader that forces it also permits it."""
+    nation, leader = order.nation, game.leader_of(order.nation)
+    if leader == nation or order.forced_by or not game.rules.missiles.needs_permission:
+        return None
+    permission = permissions.held(game, nation, Awaited.MAY_GO_NUCLEAR)
+    if not permission:
+        whose = f"the permission of {leader}" if leader else "the GM's allow, being non-aligned,"
+        forbid(order, "MG-41", f"{nation} needs {whose} for a nuclear tier")
+    return permission

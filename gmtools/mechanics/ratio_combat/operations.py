@@ -1,0 +1,182 @@
+"""Whether an operation can be carried out, and the units that go on it."""
+
+from dataclasses import dataclass, replace
+
+from gmtools import english
+from gmtools.core.game import Territory
+from gmtools.core.military import NUKES, Domain, RatedUnit, Rating, Trait
+from gmtools.core.orders import Order
+from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.mechanics.blocs.permissions import may_station
+from gmtools.mechanics.diplomacy.hostilities import check_land_target
+from gmtools.mechanics.ratio_combat import cargo, nuclear_strikes, transport
+from gmtools.mechanics.ratio_combat.battle.forces import AFLOAT, FLYING, TROOPS, BattleRole, Body
+from gmtools.mechanics.ratio_combat.orders import MissionKind, Operation, Tactic, Task
+from gmtools.mechanics.ratio_combat.unit_selection import Check, Muster, UnitSelection
+
+
+@dataclass(eq=False)
+class OperationPlan:
+    """One order's operation. `zone` is where it may have to fight at sea."""
+
+    order: Order[Operation]
+    mission: MissionKind
+    target: Territory
+    zone: str
+    bodies: list[Body]
+    shortfalls: list[str]
+    home: str = ""
+    """Where its ships sailed from."""
+
+    def of(self, *roles: BattleRole) -> list[Body]:
+        return [body for body in self.bodies if body.count and body.role in roles]
+
+    @property
+    def invades(self) -> bool:
+        return self.mission is MissionKind.ATTACK and not self.target.is_sea
+
+
+def plan(turn: Turn, muster: Muster, order: Order[Operation]) -> OperationPlan:
+    command = order.command
+    target = turn.game.territories[command.territory]
+    if target.owner == order.nation:
+        raise Refused("CW-33", f"{order.nation} already holds {target.name}")
+    if not target.is_sea:
+        check_land_target(turn, order, target)
+    draft = UnitSelection(muster, order, target, command.details)
+    _check_groups(draft, command.mission)
+    with draft.tentatively():
+        zone = target.name if target.is_sea else ""
+        if command.mission is MissionKind.ATTACK:
+            zone = _land_forces(draft) if not target.is_sea else zone
+            _fleet(draft, zone)
+        transport.take_off(
+            draft, command.mission, everything=command.mission is not MissionKind.NUKE
+        )
+        _carrier_planes(draft)
+        nuclear_strikes.arm(draft)
+        mission = _mission(draft, command.mission)
+        _check_tactics(draft, mission)
+    return OperationPlan(order, mission, target, zone, draft.bodies, draft.shortfalls)
+
+
+def _check_groups(draft: UnitSelection, mission: MissionKind) -> None:
+    target = draft.target
+    for group in draft.details.groups:
+        unit = group.unit
+        domain = unit.domain if unit else group.domain
+        if unit and (
+            domain in (Domain.BUILDING, Domain.COVERT)
+            or (domain is Domain.MUNITION and NUKES.isdisjoint(unit.traits))
+        ):
+            rule = "MG-44" if domain is Domain.MUNITION else "MG-35"
+            reason = f"No {unit.noun} can go with an attack: it needs an order of its own"
+            raise Refused(rule, reason)
+        if domain is Domain.GROUND and target.is_sea:
+            raise Refused("MG-35", f"{target.name} is a sea zone, which troops cannot take")
+        if domain in (Domain.GROUND, Domain.SEA) and mission is not MissionKind.ATTACK:
+            raise Refused("RC-41", "Only aircraft go on this mission: write attack to send others")
+    if mission is MissionKind.BOMBING and (target.is_sea or not target.owner):
+        raise Refused("RC-44", f"{target.name} has no owner whose industry could be bombed")
+
+
+def _land_forces(draft: UnitSelection) -> str:
+    """Gives the zone of the landing, if there is one."""
+    transport.muster(draft)
+    landing = draft.of(BattleRole.BEACH)
+    return transport.approach(draft, landing) if landing else ""
+
+
+def _is_warship(unit: RatedUnit) -> bool:
+    return Trait.TRANSPORT not in unit.traits
+
+
+def _fleet(draft: UnitSelection, zone: str) -> None:
+    wants, landing = (
+        draft.wants(Domain.SEA, _is_warship if zone else None),
+        draft.of(BattleRole.BEACH),
+    )
+    if not zone:
+        if wants:
+            raise Refused("RC-28", "Ships fight only other navies, and bombard only in a landing")
+        return
+    seas = tuple(name for name in draft.details.origins if draft.game.territories[name].is_sea)
+    for want in wants:
+        bombards = want.group.task is Task.BOMBARD
+        if bombards and not landing:
+            raise Refused("RC-28", "Ships bombard only in a landing")
+        if bombards and not want.unit.rating(Rating.BOMBARDMENT, attacking=True):
+            raise Refused("RC-28", f"The {want.unit.noun} has no Bombardment rating")
+        calls = () if _is_warship(want.unit) else (body.place for body in landing)
+        draft.take(
+            replace(want, origins=seas if landing and want.optional else want.origins or seas),
+            BattleRole.BOMBARD if bombards else BattleRole.FLEET,
+            transport.can_sail(draft, zone, calls),
+        )
+    if landing:
+        _embark(draft, landing, zone)
+
+
+def _embark(draft: UnitSelection, landing: list[Body], zone: str) -> None:
+    """An order that did not ask for a landing is told why it is one."""
+    try:
+        transport.sealift(draft, landing, zone)
+    except Refused as refusal:
+        apart = transport.overland(draft)(draft.game.territories[landing[0].place])
+        if not apart or Tactic.BY_SEA in draft.details.tactics:
+            raise
+        reason = f"{apart.reason}, so this is a landing. {refusal.reason}"
+        raise Refused(refusal.rule, reason, private=True) from None
+
+
+def _carrier_planes(draft: UnitSelection) -> None:
+    """RC-40: if the order names no aircraft, its carriers fly those that they have."""
+    if draft.of(*FLYING):
+        return
+    carriers = [body for body in draft.of(*AFLOAT) if body.has(Trait.CARRIER)]
+    for zone in sorted({b.place for b in carriers if draft.game.territories[b.place].is_sea}):
+        idle = draft.muster.idle(draft.nation, zone, Domain.AIR)
+        staying = cargo.left_over(idle, cargo.tally(b for b in carriers if b.place == zone))
+        for unit, count in idle.items():
+            role = BattleRole.ESCORT if Trait.FIGHTER in unit.traits else BattleRole.STRIKE
+            if transport.is_combatant(unit):
+                draft.some(unit, count - staying[unit], role, _only(zone))
+
+
+def _only(zone: str) -> Check:
+    return lambda place: None if place.name == zone else Refused("RC-40", "they are elsewhere")
+
+
+def _mission(draft: UnitSelection, ordered: MissionKind) -> MissionKind:
+    """An attack that has no troops is a strike, a sweep or a nuclear strike, by what it has."""
+    if not draft.of(*TROOPS, *AFLOAT, *FLYING, BattleRole.NUKE):
+        reason = f"{draft.nation} has nothing free that can reach {draft.target.name}"
+        raise Refused("MG-35", reason, private=True)
+    if ordered in (MissionKind.STRIKE, MissionKind.BOMBING) and not draft.of(BattleRole.STRIKE):
+        if draft.of(*FLYING):
+            raise Refused("RC-42", "It has no aircraft that can strike the surface: order a sweep")
+        return MissionKind.NUKE
+    if ordered is not MissionKind.ATTACK or draft.of(*TROOPS, *AFLOAT):
+        return ordered
+    if draft.of(BattleRole.STRIKE):
+        return MissionKind.STRIKE
+    return MissionKind.SWEEP if draft.of(BattleRole.ESCORT) else MissionKind.NUKE
+
+
+def _check_tactics(draft: UnitSelection, mission: MissionKind) -> None:
+    tactics, game, target = draft.details.tactics, draft.game, draft.target
+    if {Tactic.BLITZKRIEG, Tactic.BROAD_FRONT} <= tactics:
+        raise Refused("RC-10", "An attack cannot be both a blitzkrieg and on a broad front")
+    if Tactic.BOMBS in tactics and draft.of(BattleRole.NUKE) and not draft.of(BattleRole.STRIKE):
+        raise Refused("RC-30", "Nuclear bombs need strike aircraft to carry them")
+    if Tactic.FLANKING in tactics and mission is MissionKind.ATTACK and not target.is_sea:
+        ours = sorted(
+            n for n in target.borders if may_station(game, draft.nation, game.territories[n])
+        )
+        if len(ours) < 2:
+            forbid(
+                draft.order,
+                "RC-12",
+                f"Flanking needs a second territory that borders {target.name}, and"
+                f" {draft.nation} has {'only ' + english.join(ours) if ours else 'none'}",
+            )

@@ -1,0 +1,179 @@
+"""MG-10, MG-11, MG-13: what moves satisfaction, and what comes of it at the turn's end."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from gmtools import english
+from gmtools.core.combat import CombatSystem
+from gmtools.core.events import EVERYONE, Battle, Event, Handover, Topic, Victor
+from gmtools.core.game import Nation
+from gmtools.core.orders import Command, Order, Stage, Status
+from gmtools.core.publishing import POSITIONS, SATISFACTION
+from gmtools.core.records import Mood
+from gmtools.core.rule_values.economy import SatisfactionRules
+from gmtools.core.systems import System
+from gmtools.core.turn_context import Turn
+from gmtools.mechanics.satisfaction import unrest
+from gmtools.mechanics.satisfaction.unrest import UnrestBand
+
+
+@dataclass(frozen=True)
+class HistoricalEvent(Command):
+    """MG-11: the GM's, so it is no sign of the player and no suspension stops it."""
+
+    title: str
+    points: int
+
+    stage = Stage.EXPANSION
+    needs = System.SATISFACTION
+    from_the_gm = True
+
+    def __str__(self) -> str:
+        return f"event: {self.title}, satisfaction {self.points:+}"
+
+
+HIGHEST = 100
+_FALL_DIE = 1000
+"""Fine enough for chances such as 2.5%."""
+
+
+def _moods(event: Event, rules: SatisfactionRules) -> Iterator[Mood]:
+    if isinstance(event, Handover) and event.old_owner:
+        yield Mood(event.old_owner, rules.territory_lost, f"the loss of {event.territory}")
+    if not isinstance(event, Battle) or event.victor is Victor.DRAW or event.theatre == "Missile":
+        return
+    if event.theatre == "Nuclear":
+        victims = event.defender.nations if event.victor is Victor.ATTACKER else ()
+        yield from (Mood(n, rules.nuked, f"the nuclear strike on {event.place}") for n in victims)
+    elif event.defender.forces != "none":  # Walking into empty land is no battle.
+        sides = event.attacker, event.defender
+        winners, losers = sides if event.victor is Victor.ATTACKER else sides[::-1]
+        yield from (Mood(n, rules.battle_won, f"victory in {event.place}") for n in winners.nations)
+        yield from (Mood(n, rules.battle_lost, f"defeat in {event.place}") for n in losers.nations)
+
+
+def take_note(turn: Turn) -> None:
+    """Once a stage: whichever combat system fought, its battles and lost land tell."""
+    rules = turn.game.rules.satisfaction
+    turn.memo.moods += [mood for event in turn.events for mood in _moods(event, rules)]
+
+
+def explain(moods: Iterable[Mood]) -> str:
+    return ", ".join(f"{mood.points:+} for {mood.cause}" for mood in moods if mood.points)
+
+
+def settle(turn: Turn, combat: CombatSystem) -> None:
+    eventful = {order.nation for order in turn.open_orders(HistoricalEvent) if _is_news(order)}
+    _note_events(turn)
+    _note_demands(turn)
+    by_nation: dict[str, list[Mood]] = {}
+    for mood in turn.memo.moods:
+        by_nation.setdefault(mood.nation, []).append(mood)
+    for nation in turn.game.nations_in_play():
+        _change(turn, nation, by_nation.get(nation.name, []), nation.name in eventful)
+        _desert(turn, nation, combat)
+        _topple(turn, nation)
+
+
+def _is_news(event: Order[HistoricalEvent]) -> bool:
+    return not event.secret and event.ruling.forced is not False
+
+
+def _desert(turn: Turn, nation: Nation, combat: CombatSystem) -> None:
+    """MG-13. The public is told only of those that it knew about (TN-10)."""
+    percent, name = unrest.desertion(nation.satisfaction, turn.game.rules.satisfaction), nation.name
+    known, hidden = combat.desert(turn.game, nation, percent) if percent else ("", "")
+    if known:
+        turn.tell(
+            Topic.UNREST, "MG-13", f"{name} loses {known} to desertion", name, reveals=POSITIONS
+        )
+    if hidden:
+        story = f"{name} loses {hidden} of its secret forces to desertion"
+        turn.tell(Topic.UNREST, "MG-13", story, name, (name,))
+
+
+def _note_events(turn: Turn) -> None:
+    for order in turn.open_orders(HistoricalEvent):
+        if not turn.fails_by_ruling(order):
+            event = order.command
+            turn.memo.moods.append(Mood(order.nation, event.points, event.title, order.audience))
+            turn.settle(order, Status.DONE, f"Satisfaction {event.points:+}")
+
+
+def _note_demands(turn: Turn) -> None:
+    """MG-22: only a demand that was carried out is resented."""
+    for order in turn.orders:
+        outcome = turn.memo.outcomes.get(order.key)
+        if (
+            order.forced_by
+            and outcome
+            and outcome.status in (Status.DONE, Status.PARTIAL, Status.FAILED)
+        ):
+            cause = f"a demand forced on it by {order.forced_by}"
+            turn.memo.moods.append(
+                Mood(order.nation, turn.game.rules.satisfaction.forced, cause, order.audience)
+            )
+
+
+def _change(turn: Turn, nation: Nation, moods: Sequence[Mood], eventful: bool) -> None:
+    """Summed, then clamped. What is secret shows without its cause (TN-10)."""
+    rules, before = turn.game.rules.satisfaction, nation.satisfaction
+    known = [mood for mood in moods if mood.audience is EVERYONE and mood.points]
+    after = nation.satisfaction = _moved(before, moods)
+    if after != before or any(eventful or mood.points < 0 for mood in known):
+        rest = ", and causes unknown" if after != _moved(before, known) else ""
+        story = f"Satisfaction in {nation.name} {_movement(before, after)}"
+        story += (f" ({explain(known)}{rest})" if known else "") + _new_band(before, after, rules)
+        turn.tell(Topic.UNREST, "MG-11", story, nation.name, reveals=SATISFACTION)
+    for mood in moods:
+        if mood.audience is not EVERYONE and mood.points:
+            story = f"In secret, satisfaction in {nation.name} moves by {explain([mood])}"
+            turn.tell(Topic.UNREST, "MG-11", story, nation.name, mood.audience)
+
+
+def _moved(satisfaction: int, moods: Iterable[Mood]) -> int:
+    return max(0, min(HIGHEST, satisfaction + sum(mood.points for mood in moods)))
+
+
+def _movement(before: int, after: int) -> str:
+    if after == before:
+        return f"stays at {after}"
+    return f"{'rises' if after > before else 'falls'} from {before} to {after}"
+
+
+def _new_band(before: int, after: int, rules: SatisfactionRules) -> str:
+    state = unrest.band(after, rules)
+    if state is unrest.band(before, rules):
+        return ""
+    if after < before:
+        return f", which brings {state}"
+    return (
+        ", which restores calm"
+        if state is UnrestBand.CALM
+        else f", and the unrest eases to {state}"
+    )
+
+
+def _topple(turn: Turn, nation: Nation) -> None:
+    rules = turn.game.rules.satisfaction
+    if unrest.band(nation.satisfaction, rules) is not UnrestBand.CHAOS:
+        return
+    needed = min(
+        _FALL_DIE,
+        int((rules.turmoil - nation.satisfaction) * rules.fall_per_point * _FALL_DIE / 100),
+    )
+    roll = turn.dice.stream("regime", nation.name).roll(_FALL_DIE)
+    working = f"rolled {roll} on d{_FALL_DIE}, and it falls on {needed} or less"
+    if roll > needed:
+        story = f"The regime in {nation.name} holds on ({working})"
+        turn.tell(Topic.UNREST, "MG-13", story, nation.name, reveals=SATISFACTION)
+        return
+    turn.memo.moods.append(
+        Mood(nation.name, rules.after_fall - nation.satisfaction, "a new regime")
+    )
+    nation.satisfaction, nation.may_leave_bloc = rules.after_fall, bool(nation.bloc)
+    effects = [f"satisfaction starts again at {rules.after_fall}"]
+    effects += [f"the country is free to leave {nation.bloc}"] if nation.bloc else []
+    fall = f"The regime in {nation.name} falls"
+    story = f"{fall} ({working}): {english.join(effects)}"
+    turn.tell(Topic.NATIONS, "MG-13", story, nation.name, reveals=SATISFACTION, discreetly=fall)

@@ -1,0 +1,1 @@
+"""MG-01 to MG-06: an economy of shekels that are kept from turn to turn."""

@@ -1,0 +1,200 @@
+"""MG-01 to MG-04: a treasury, the income that fills it, and the upgrades that raise that."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from gmtools import english
+from gmtools.core import accounts
+from gmtools.core.events import GM_ONLY, Flow, Topic
+from gmtools.core.game import Game, Nation, Territory
+from gmtools.core.money import Money, Sum, exact, percent_of
+from gmtools.core.orders import Order, Purchase, Status
+from gmtools.core.publishing import INCOME
+from gmtools.core.relations import Bond
+from gmtools.core.systems import System
+from gmtools.core.turn_context import Turn, forbid
+from gmtools.core.wordings import REST, SPEND, THE, form
+from gmtools.mechanics.satisfaction import unrest
+
+
+@dataclass(frozen=True)
+class UpgradeEconomy(Purchase):
+    """So many `times`, or as many as `budget` buys, or with neither as many as the rest buys."""
+
+    times: int | None = 1
+    budget: Sum | None = None
+
+    needs = System.TREASURY
+
+    @property
+    def rest(self) -> bool:
+        return self.times is None
+
+    def __str__(self) -> str:
+        if self.budget:
+            return f"spend {self.budget} on economy"
+        if self.times is None:
+            return "rest on economy"
+        return "upgrade economy" + (f" {self.times:,} times" if self.times > 1 else "")
+
+
+ECONOMY = f"(upgrade|improve|grow|invest in) {THE} economy"
+UPGRADES = "(economy|economic) (upgrade|upgrades)"
+
+
+ECONOMY_FORMS = (
+    form(f"{ECONOMY} [{{times:number}} (times|x)|x {{times:number}}]", UpgradeEconomy),
+    form(f"(rebuild|repair) {THE} (economy|industry)", UpgradeEconomy),
+    form(f"{ECONOMY} twice", partial(UpgradeEconomy, 2)),
+    form(f"[buy|build] [{{times:number}} [x]] {UPGRADES}", UpgradeEconomy),
+    form(f"{UPGRADES} x {{times:number}}", UpgradeEconomy),
+    form(f"{SPEND} ({THE} economy|{UPGRADES})", UpgradeEconomy),
+    form(f"{REST} ({THE} economy|{UPGRADES})", partial(UpgradeEconomy, None)),
+)
+
+
+def trade_income(game: Game, nation: str) -> dict[str, Money]:
+    """MG-04: from each partner, of its income before trade and unrest."""
+    share = game.rules.treasury.trade_share
+    return {
+        p: percent_of(game.nations[p].income, share)
+        for p in game.diplomacy.partners(nation, Bond.TRADE)
+    }
+
+
+def _seen_share(game: Game, partner: str) -> Money:
+    """TN-10: what a partner would bring in if it had only the income that everyone knows of."""
+    nation = game.nations[partner]
+    return percent_of(max(0, nation.income - nation.hidden_income), game.rules.treasury.trade_share)
+
+
+def pay_income(turn: Turn) -> None:
+    """Deals are made after this, so each first pays on the next turn."""
+    for nation in turn.game.nations_in_play():
+        _open_books(turn, nation)
+
+
+def _open_books(turn: Turn, nation: Nation) -> None:
+    game, name, money = turn.game, nation.name, turn.game.money
+    post = partial(accounts.post, turn, name)
+    if nation.treasury is None:
+        start = game.rules.treasury.starting
+        post(Flow.INCOME, start, "MG-01", f"{name} starts with {money(start)}")
+        return
+    post(Flow.OPENING, nation.treasury, "MG-01", f"{name} has {money(nation.treasury)} in hand")
+    post(Flow.INCOME, nation.income, "MG-02", f"{name} earns {money(nation.income)}")
+    trade = trade_income(game, nation.name)
+    unseen = {partner: amount - _seen_share(game, partner) for partner, amount in trade.items()}
+    for partner, amount in trade.items():
+        seen = amount - unseen[partner]
+        post(Flow.INCOME, seen, "MG-04", f"{name} gains {money(seen)} from trade with {partner}")
+    if partners := [partner for partner, amount in unseen.items() if amount]:
+        secret, whose = sum(unseen.values()), english.join(partners)
+        post(Flow.INCOME, secret, "MG-04", f"{name} gains {money(secret)} from causes unknown")
+        story = (
+            f"What {name} gains from causes unknown is its share of the secret income of {whose}"
+        )
+        turn.tell(Topic.INDUSTRY, "MG-04", story, name, GM_ONLY)
+    unrest.cut_income(turn, nation, nation.income + sum(trade.values()))
+
+
+def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
+    """MG-03. This turn's income is already paid, so the gain first counts on the next."""
+    game, rules, nation = turn.game, turn.game.rules.treasury, turn.game.nations[order.nation]
+    room = rules.upgrades_a_turn - turn.bought(nation.name, UpgradeEconomy)
+    if room <= 0:
+        most = english.count(rules.upgrades_a_turn, "economy upgrade")
+        forbid(order, "MG-03", f"No more than {most} can be bought in a turn", private=True)
+    budget = order.command.budget
+    wanted = accounts.within(budget, rules.upgrade_cost, "MG-03") if budget else order.command.times
+    if wanted and order.ruling.allow:
+        number = wanted
+    else:
+        number = _affordable(turn, nation, min(wanted or room, room))
+    cost, what = _price(game, nation, number), english.count(number, "economy upgrade")
+    accounts.pay(turn, order, cost, "MG-03", what)
+    turn.memo.bought[order.key] = number
+    if turn.fails_by_ruling(order):
+        return
+    gain = number * rules.upgrade_gain
+    nation.income += gain
+    nation.hidden_income += gain if order.secret else 0
+    nation.bombed = max(0, nation.bombed - number)
+    story = f"{nation.name} raises its income by {game.money(gain)}"
+    turn.tell(Topic.INDUSTRY, "MG-03", story, nation.name, order.audience, reveals=INCOME)
+    result = (
+        f"Paid {game.money(cost)} for {what}: income is {game.money(nation.income)} from next turn"
+    )
+    if number >= (wanted or 0):
+        turn.settle(order, Status.DONE, result)
+    elif number == room:
+        turn.settle(order, Status.PARTIAL, f"{result}; no more are allowed in a turn (MG-03)")
+    else:
+        turn.settle(order, Status.PARTIAL, f"{result}; there was no money for more (TN-04)")
+
+
+def _affordable(turn: Turn, nation: Nation, most: int) -> int:
+    """At least one, so that a nation with too little is refused with the price."""
+    funds, numbers = accounts.funds(turn, nation.name), range(1, most + 1)
+    return max(1, bisect_right(numbers, funds, key=lambda n: _price(turn.game, nation, n)))
+
+
+def _price(game: Game, nation: Nation, number: int) -> Money:
+    """RC-44: what bombing destroyed is rebuilt cheaply."""
+    rules, rebuilt = game.rules.treasury, min(number, nation.bombed)
+    rebuilding = percent_of(rules.upgrade_cost * rebuilt, rules.rebuilding)
+    return rebuilding + rules.upgrade_cost * (number - rebuilt)
+
+
+def share(game: Game, land: Territory) -> Money:
+    """MG-02: the part of its owner's income that a territory stands for."""
+    return _part_of(game.nations[land.owner].income, game, land) if land.owner else 0
+
+
+def known_share(game: Game, land: Territory) -> Money:
+    """TN-10: its share of only the income that everyone knows of, rounded as if that were all."""
+    if not land.owner:
+        return 0
+    owner = game.nations[land.owner]
+    return _part_of(max(0, owner.income - owner.hidden_income), game, land)
+
+
+def _part_of(income: Money, game: Game, land: Territory) -> Money:
+    if not income:
+        return 0
+    held = [other for other in game.territories.values() if other.owner == land.owner]
+    whole = sum(Fraction(other.wealth) for other in held)
+    return exact(
+        Fraction(income) * (Fraction(land.wealth) / whole if whole else Fraction(1, len(held)))
+    )
+
+
+def move_share(game: Game, land: Territory, new_owner: str) -> None:
+    """MG-02: income goes with the land. Call this before the owner changes."""
+    if amount := share(game, land):
+        hidden = _take_income(game, land, amount)
+        if new_owner:
+            game.nations[new_owner].income += amount
+            game.nations[new_owner].hidden_income += hidden
+
+
+def _take_income(game: Game, land: Territory, amount: Money) -> Money:
+    """Gives the part of it that was secret, which has to stay out of public totals (TN-10)."""
+    nation, whole = game.nations[land.owner], share(game, land)
+    secret = Fraction(whole - known_share(game, land))
+    hidden = exact(secret * Fraction(amount) / Fraction(whole))
+    nation.income -= amount
+    nation.hidden_income -= hidden
+    return hidden
+
+
+def ruin(game: Game, land: Territory, amount: Money) -> Money:
+    """Destroy so much of a territory's share for good, or all there is, and give what was lost."""
+    before = share(game, land)
+    lost = min(amount, before)
+    if lost:
+        _take_income(game, land, lost)
+        land.wealth = exact(Fraction(land.wealth) * Fraction(before - lost) / Fraction(before))
+    return lost

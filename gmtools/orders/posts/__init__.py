@@ -1,1 +1,0 @@
-"""Splits what players post into orders, notes and questions for the GM."""

@@ -1,0 +1,278 @@
+"""TN-05: reads an order if it can mean only one thing, and otherwise says why not."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from gmtools import english
+from gmtools.core.canals import CloseCanal, OpenCanal
+from gmtools.core.grammar import Captures, Pattern, Phrase, Slot
+from gmtools.core.money import IP
+from gmtools.core.orders import Command, Note, Purchase, in_currency
+from gmtools.core.slots import Doubt
+from gmtools.core.systems import System
+from gmtools.core.wordings import Form
+from gmtools.mechanics.dice_combat.orders import Attack, Build
+from gmtools.mechanics.diplomacy.orders import Diplomatic
+from gmtools.mechanics.ratio_combat.orders import Recruit
+from gmtools.names import one_edit_from, tidy, tokens
+from gmtools.posts.orders import prices, remarks
+from gmtools.posts.orders.remarks import NOTE, trimmed, without_remark
+from gmtools.posts.orders.rewordings import rewordings, with_shared_places
+from gmtools.posts.orders.vocabulary import Vocabulary
+from gmtools.problems import Unreadable, quote
+from gmtools.turn.wordings import forms_for
+
+_JOINT = re.compile(r"\s*(?:[;,](?!\d{3})|\.\s|\s(?:and|&|then)\s)(?:\s*(?:and|then)\s)*\s*", re.I)
+_BRACKETED = re.compile(r" ?\(((?:with |x ?)?\d[^()]*)\)$")
+_A_FLEET = re.compile(r"fleet|squadron|flotilla|force|navy|armada|group|guard|patrol|\d")
+_KNOWN_FLEET = Pattern("{fleet}")
+_NO_PART_OF_A_NAME = {"with", "using", "from", "for", "ip", "(", "x", "->"}
+_BUILD_MISSPELT = {"biuld", "buidl", "bulid", "buld", "bild", "buil", "buiild", "builld", "buid"}
+_PLAIN_VERBS = {"attack", "invade", "airstrike", "nuke", "ally", "trade", "upgrade", "cede"}
+"""Those that a demand seldom uses in any but the game's sense."""
+_LONGEST = 1_000
+_MOST_PARTS = 30
+
+Commands = tuple[Command, ...]
+
+
+class OrderReader:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        new_fleets: Iterable[str] = (),
+        forms: Sequence[Form] | None = None,
+    ) -> None:
+        self._slots = {n: _modest(slot) for n, slot in vocabulary.slots(new_fleets).items()}
+        self._forms = forms_for(vocabulary.switches) if forms is None else forms
+        self._verbs = sorted({word for form in self._forms for word in form.pattern.first_words()})
+        self._game = vocabulary.game
+        self._exact = cache(self._read_exactly)
+        self._one = cache(self._read_one)
+
+    def read(self, text: str) -> Commands:
+        """The commands in an Order cell: usually one, but players do run them together."""
+        if NOTE.match(tidy(text)):
+            return (Note(),)
+        whole = "; ".join(filter(None, map(trimmed, map(tidy, text[:_LONGEST].splitlines()))))
+        parts = len(joints(whole)) - 1
+        if len(text) > _LONGEST or parts > _MOST_PARTS:
+            raise Unreadable("this is too long for one order. Give each order a row of its own.")
+        if not whole:
+            raise Unreadable("this holds no order. Clear it, or rule skip.")
+        try:
+            commands = self._read_parts(whole)
+        except Unreadable:
+            remarks.object_to(whole)
+            if parts == 1 and remarks.denied_verb(whole) in self._verbs:
+                return (Note(),)
+            if (commands := self._read_loosely(whole)) == ():
+                raise
+        for name in filter(self._is_new_fleet, (command.founds for command in commands)):
+            # Any words can name a fleet, even "Red Fleet when attacked" and "the glory of Chile".
+            remarks.object_to(name)
+            if shorter := without_remark(whole):
+                return self.read(shorter)
+            if name.islower() and not _A_FLEET.search(name):
+                raise Unreadable(f"{quote(name)} would be a new fleet. If it is, give it capitals.")
+        return tuple(in_currency(command, self._game.currency) for command in commands)
+
+    def resembles_an_order(self, text: str) -> bool:
+        """Whether it opens with an order's verb, and that verb, a number or a unit bears it out."""
+        phrase = _with_verb_mended(Phrase(text, tokens(text), self._slots), self._verbs)
+        units = (self._slots[name] for name in ("unit", "rated"))
+        names_a_unit = any(
+            any(slot(phrase, at)) for slot in units for at in range(1, len(phrase.tokens))
+        )
+        verb, has_a_number = phrase.word(0), any(map(str.isdigit, text))
+        is_plain = verb in _PLAIN_VERBS or (verb, phrase.word(1)) == ("declare", "war")
+        return verb in self._verbs and (is_plain or has_a_number or names_a_unit)
+
+    def _is_new_fleet(self, name: str) -> bool:
+        return bool(name) and not any(
+            _KNOWN_FLEET.readings(Phrase(name, tokens(name), self._slots))
+        )
+
+    def _read_loosely(self, text: str) -> Commands:
+        """With prices, without a closing remark, as a row of a table, or reworded. Or nothing."""
+        cells = [text.replace(" | ", " "), re.sub(" [|/+] ", "; ", text)]
+        opened = _BRACKETED.sub(r" \1", text) if not self._priced(text) else ""
+        wordings = (text, opened, without_remark(text), *cells, *rewordings(text))
+        for wording in dict.fromkeys(filter(None, wordings)):
+            if found := self._read_or_nothing(wording) or self._read_priced(wording):
+                return found
+        return ()
+
+    def _read_priced(self, text: str) -> Commands:
+        """Nothing, unless each run of parts is an order, or purchases with their price."""
+        commands: list[Command] = []
+        start, breaks = 0, joints(text)
+        while prices.is_priced(text) and start < len(breaks) - 1:
+            # "2 air wings" after an attack may be meant to join it.
+            bare = not commands or isinstance(commands[-1], Purchase)
+            runs = _runs(text, breaks, start)
+            found = (
+                (end, self._priced(run) or self._read_or_nothing(run, bare)) for end, run in runs
+            )
+            start, read = next((each for each in found if each[1]), (0, ()))
+            if not read:
+                return ()
+            commands += read
+        return tuple(commands)
+
+    def _priced(self, text: str) -> Commands:
+        for order, price, each in prices.split(text):
+            found = self._read_or_nothing(order)
+            if found and prices.agree(found, price, each, self._game):
+                return found
+        return ()
+
+    def _read_or_nothing(self, text: str, bare: bool = True) -> Commands:
+        try:
+            return self._read_parts(text, bare)
+        except Unreadable:
+            return ()
+
+    def _read_parts(self, text: str, bare: bool = True) -> Commands:
+        """Take the longest run of parts that is an order as it stands, and so on to the end."""
+        commands: list[Command] = []
+        start, breaks, wordings = 0, joints(text), []
+        while start < len(breaks) - 1:
+            # "2 armies" is a build on its own or in a list of builds, never after an attack.
+            bare = isinstance(commands[-1], Build | Recruit) if commands else bare
+            runs, opening = _runs(text, breaks, start), breaks[start][0]
+            try:
+                start, command = self._first_order(runs, bare)
+            except Unreadable:
+                if not (carried := commands and self._with_verb_of(commands[-1], runs)):
+                    raise
+                start, command = carried
+            commands.append(command)
+            wordings.append(text[opening : breaks[start][0]])
+        return with_shared_places(commands, wordings, self._game)
+
+    def _with_verb_of(
+        self, before: Command, runs: list[tuple[int, str]]
+    ) -> tuple[int, Command] | None:
+        """The second half of "declare war on Brazil and Chile"."""
+        if not (verb := _shared_words(before)):
+            return None
+        found = ((end, self._mended(f"{verb} {run}", False)) for end, run in runs)
+        return next(((end, command) for end, command in found if command), None)
+
+    def _first_order(self, runs: list[tuple[int, str]], bare: bool) -> tuple[int, Command]:
+        for end, run in runs:
+            try:
+                if command := self._exact(run, bare):
+                    return end, command
+            except Unreadable:
+                if end == runs[-1][0] or self._mended(runs[0][1], bare) is None:
+                    raise
+        for end, run in runs[:-1]:
+            if command := self._mended(run, bare):
+                return end, command
+        return runs[-1][0], self._one(runs[-1][1], bare)
+
+    def _mended(self, text: str, bare: bool) -> Command | None:
+        try:
+            return self._one(text, bare)
+        except Unreadable:
+            return None
+
+    def _readings(self, phrase: Phrase, bare: bool) -> Iterator[tuple[Form, Captures]]:
+        words = {token.word for token in phrase.tokens}
+        for form in self._forms:
+            if (bare or not form.bare) and form.pattern.may_fit(words):
+                yield from ((form, found) for found in form.pattern.readings(phrase))
+
+    def _read_exactly(self, text: str, bare: bool) -> Command | None:
+        phrase = Phrase(text, tokens(text), self._slots)
+        return _only([form.make(**found) for form, found in self._readings(phrase, bare)])
+
+    def _read_one(self, text: str, bare: bool) -> Command:
+        """Read with misspellings mended where that is safe, or raise the likeliest complaint."""
+        phrase = _with_verb_mended(
+            Phrase(text, tokens(text), self._slots, lenient=True), self._verbs
+        )
+        mended: list[Command | None] = []
+        doubts: list[tuple[int, int, Doubt]] = []
+        for form, found in self._readings(phrase, bare):
+            unsure = {key: value for key, value in found.items() if isinstance(value, Doubt)}
+            fixes = {key: doubt.mend() for key, doubt in unsure.items()}
+            stuck = [unsure[key] for key, fix in fixes.items() if fix is None]
+            if not stuck:
+                mended.append(form.make(**{**found, **fixes}))
+            elif phrase.word(0) in self._verbs or len(unsure) < len(found):
+                doubts.append((len(stuck), sum(doubt.words for doubt in stuck), stuck[0]))
+        if command := _only(mended):
+            return command
+        if doubts:
+            raise Unreadable(min(doubts, key=lambda doubt: doubt[:2])[2].complaint())
+        if self._game.currency != IP and any(token.word == "ip" for token in phrase.tokens):
+            raise Unreadable("this game has shekels, not IP. Write the sum as 50, or as 50₪.")
+        units = "infantry" if self._game.switches.has(System.RATIO) else "armies"
+        raise Unreadable(
+            f'{quote(text)} is not an order that gmtools knows. Reword it like "build 2 {units}"'
+            f' or "attack Peru with 3 {units}", start it with "note:", or rule skip.'
+        )
+
+
+def _shared_words(command: Command) -> str:
+    """Those that a list of names may follow."""
+    match command:
+        case Diplomatic():
+            return command.wording
+        case Attack():
+            return "attack"
+        case CloseCanal(other=str()):
+            return f"close {command.canal} to"
+        case OpenCanal(other=str()):
+            return f"open {command.canal} to"
+    return ""
+
+
+def _runs(text: str, breaks: list[tuple[int, int]], start: int) -> list[tuple[int, str]]:
+    """The parts from one joint on, taken together as far as each later joint: longest first."""
+    ends = range(len(breaks) - 1, start, -1)
+    return [(end, trimmed(text[breaks[start][1] : breaks[end][0]])) for end in ends]
+
+
+def joints(text: str) -> list[tuple[int, int]]:
+    """Where one order may end and the next begin, with both ends of the text."""
+    return [(0, 0), *(m.span() for m in _JOINT.finditer(text)), (len(text), len(text))]
+
+
+def _modest(slot: Slot) -> Slot:
+    """Keeps a slot from taking "Peru with 3 tanks" for a misspelt name."""
+
+    def values(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
+        for end, value in slot(phrase, at):
+            words = (token.word for token in phrase.tokens[at:end])
+            name = value if isinstance(value, Doubt) and value.words else None
+            if not name or _NO_PART_OF_A_NAME.isdisjoint(words) or name.mend():
+                yield end, value
+
+    return values
+
+
+def _with_verb_mended(phrase: Phrase, verbs: list[str]) -> Phrase:
+    first = phrase.word(0)
+    if first in verbs or not first or first.endswith("ed"):
+        return phrase
+    near = [stem for stem in remarks.stems(first) if stem in verbs][:1] or one_edit_from(
+        first, verbs
+    )
+    near = near or [verb for verb in verbs if verb == "build" and first in _BUILD_MISSPELT]
+    if len(near) != 1:
+        return phrase
+    return replace(phrase, tokens=[phrase.tokens[0]._replace(word=near[0]), *phrase.tokens[1:]])
+
+
+def _only(readings: list[Command | None]) -> Command | None:
+    distinct = list(dict.fromkeys(filter(None, readings)))
+    if len(distinct) > 1:
+        choices = english.join(sorted(quote(str(command)) for command in distinct), "or")
+        raise Unreadable(f"this could mean {choices}. Write which.")
+    return distinct[0] if distinct else None

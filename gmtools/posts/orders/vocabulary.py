@@ -1,0 +1,98 @@
+"""The names of one game, as orders and cells refer to them."""
+
+from collections.abc import Iterable
+
+from gmtools import english
+from gmtools.core.game import Game
+from gmtools.core.grammar import Slot
+from gmtools.core.slots import ahead, fleet_name, money, name_slot, number, rest
+from gmtools.core.units import UnitType
+from gmtools.mechanics.ratio_combat import wordings
+from gmtools.names import NameIndex, fold
+from gmtools.problems import quote
+
+_THE_GM = {"gm", "the gm", "game master", "mod", "moderator"}
+
+
+def index_of(noun: str, sheet: str, named: Iterable[tuple[str, Iterable[str]]]) -> NameIndex:
+    return NameIndex(noun, named, f"Use a name from the {sheet} sheet.")
+
+
+def unit_index(units: Iterable[UnitType]) -> NameIndex:
+    return index_of("unit", "Unit Types", ((unit.name, unit.spellings()) for unit in units))
+
+
+class Vocabulary:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.switches = game.switches
+        self.nations = index_of(
+            "nation", "Nations", ((n.name, n.aliases) for n in game.nations.values())
+        )
+        self.territories = index_of(
+            "territory", "Territories", ((t.name, t.aliases) for t in game.territories.values())
+        )
+        self.units = unit_index(game.unit_types.values())
+        self.upgrades = index_of(
+            "upgrade", "Upgrades", ((u.name, u.aliases) for u in game.upgrades.values())
+        )
+
+        self.blocs = self._bloc_index()
+
+    def is_the_gm(self, author: str) -> bool:
+        """Whether what stands in a Nation cell makes the order one of the GM's."""
+        return fold(author) in _THE_GM and not self.nations.named(author)
+
+    def _bloc_index(self, new_blocs: Iterable[str] = ()) -> NameIndex:
+        standing = ((bloc.name, bloc.aliases) for bloc in self.game.blocs.values())
+        return index_of("bloc", "Blocs", [*((name, ()) for name in sorted(new_blocs)), *standing])
+
+    def expect_blocs(self, names: Iterable[str]) -> None:
+        """Learn of the blocs that this turn's orders will found."""
+        self.blocs = self._bloc_index(names)
+
+    def slots(self, new_fleets: Iterable[str] = ()) -> dict[str, Slot]:
+        """`new_fleets` are those that this turn's orders will found."""
+        game = self.game
+        names = sorted([*new_fleets, *(fleet.name for fleet in game.fleets)], reverse=True)
+        fleets = index_of(
+            "fleet", "Fleets", ((name, ()) for name in {fold(n): n for n in names}.values())
+        )
+        canals = NameIndex(
+            "canal",
+            ((c.name, (c.territory, f"{c.name} Canal")) for c in game.canals.values()),
+            "Use a name from the Canals sheet, or add a row there with its Territory and Seas.",
+        )
+        return {
+            "number": number,
+            "ahead": ahead,
+            "nation": name_slot(self.nations, complain=self._no_nation),
+            "territory": name_slot(self.territories, complain=self._no_territory),
+            "unit": name_slot(self.units, game.unit_types.__getitem__, self._no_unit),
+            "upgrade": name_slot(self.upgrades),
+            "fleet": name_slot(fleets),
+            "any_fleet": fleet_name(fleets, (self.nations, self.territories, self.units)),
+            "canal": name_slot(canals),
+            "bloc": name_slot(self.blocs),
+            "money": money(game.currency),
+            "rest": rest,
+            **wordings.slots(game),
+        }
+
+    def _no_nation(self, text: str) -> str:
+        for name in self.territories.named(text):
+            owner = self.game.territories[name].owner
+            advice = f"Did you mean its owner, {owner}?" if owner else "No nation holds it."
+            return f"{name} is a territory, and this order needs a nation. {advice}"
+        return self.nations.complaint(text)
+
+    def _no_territory(self, text: str) -> str:
+        for name in self.nations.named(text):
+            held = [territory.name for territory in self.game.holdings()[name]][:5]
+            advice = f" Did you mean {english.join(held, 'or')}?" if held else ""
+            return f"{name} is a nation, and this order needs a territory.{advice}"
+        return self.territories.complaint(text)
+
+    def _no_unit(self, text: str) -> str:
+        known = english.join(u.noun_plural for u in self.game.unit_types.values())
+        return f"no unit {quote(text)}. This game has {known or 'no Unit Types'}."

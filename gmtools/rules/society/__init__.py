@@ -1,1 +1,0 @@
-"""MG-01 to MG-24: the treasury, trade, satisfaction and blocs."""

@@ -1,0 +1,1 @@
+"""The sequence of a turn, and what spans the mechanics."""

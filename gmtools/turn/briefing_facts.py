@@ -1,0 +1,130 @@
+"""What each nation alone is told as a turn ends, kept for its briefing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from gmtools import english
+from gmtools.core import military
+from gmtools.core.game import Awaited, Game, Nation, Pending, Territory
+from gmtools.core.money import Money, exact
+from gmtools.core.orders import Outcome, Status
+from gmtools.core.records import Dossier, OrderReport, Station
+from gmtools.core.systems import System
+from gmtools.core.turn_context import Turn
+from gmtools.core.units import STOCKS, describe
+from gmtools.mechanics.dice_combat import fleets
+from gmtools.mechanics.industry import income_and_shipyards
+from gmtools.mechanics.satisfaction import unrest
+from gmtools.mechanics.treasury import income
+from gmtools.names import alphabetical
+
+_ARRIVALS = {
+    Awaited.SHIPYARD: "The larger shipyard at {subject} opens on turn {due}",
+    Awaited.UPGRADE: "{subject} is ready on turn {due}",
+}
+_PROPOSALS = {
+    Awaited.ALLIANCE: "{nation} has proposed an alliance",
+    Awaited.PEACE: "{nation} has offered peace",
+    Awaited.TRADE: "{nation} has proposed trade",
+    Awaited.CESSION: "{nation} has offered to cede {subject}",
+    Awaited.ACCEPTANCE: "{nation} has asked for {subject}",
+    Awaited.APPLICATION: "{nation} has asked to join your bloc",
+    Awaited.INVITATION: "{nation} has invited you into its bloc",
+}
+
+
+def compile_all(turn: Turn) -> dict[str, Dossier]:
+    game, orders, awaited = turn.game, _orders(turn), defaultdict(list)
+    tolls: dict[str, int] = defaultdict(int)
+    for pending in game.waiting(*Awaited):
+        tolls[pending.nation] += pending.amount if pending.kind is Awaited.TOLL else 0
+        for reader, story in _reminders(game, pending):
+            awaited[reader].append(english.sentence(story))
+    return {
+        name: Dossier(
+            orders=tuple(orders[name]),
+            budget=tuple(_budget(game, nation, land, tolls[name])) if nation.in_play else (),
+            stations=tuple(_stations(game, nation)),
+            assets=tuple(_assets(game, nation, land)),
+            awaited=tuple(awaited[name]),
+        )
+        for name, land in game.holdings().items()
+        if (nation := game.nations[name]).in_play or orders[name]
+    }
+
+
+def _orders(turn: Turn) -> dict[str, list[OrderReport]]:
+    """The GM's own orders are no nation's. A result can tell what the nation has left, so a
+    leader seldom learns more than the status of an order that it forced. One that was skipped or
+    refused is the leader's plan, of which the member hears nothing (TN-06)."""
+    reports = defaultdict(list)
+    for order in (order for order in turn.orders if order.author):
+        outcome = turn.memo.outcomes.get(order.key, Outcome(None, ""))
+        wording = order.wording
+        if order.forced_by:
+            result = outcome.result if outcome.for_the_leader else ""
+            reports[order.author].append(OrderReport(wording, outcome.status, result, order.secret))
+            if outcome.status in (Status.SKIPPED, Status.REFUSED):
+                continue
+            wording = f"{order.command} (forced by {order.forced_by})"
+        reports[order.nation].append(
+            OrderReport(wording, outcome.status, outcome.result, order.secret)
+        )
+    return reports
+
+
+def _budget(
+    game: Game, nation: Nation, land: list[Territory], tolls: int
+) -> Iterator[tuple[str, Money]]:
+    """As the next economy stage will work it out, unless the GM changes something first."""
+    lines: dict[str, Money] = {"Income": income_and_shipyards.income(game, nation, land)}
+    if game.switches.has(System.TREASURY):
+        if nation.treasury is None:
+            yield "Starting money", game.rules.treasury.starting
+            return
+        yield "In hand", nation.treasury
+        trade = sum(income.trade_income(game, nation.name).values())
+        lines = {"Income": nation.income, "Trade": trade}
+    lines["Lost to unrest"] = -unrest.income_lost(game, nation, sum(lines.values()))
+    lines |= {"Canal tolls": tolls, "Upkeep": -fleets.due(game, nation.name)}
+    yield from ((what, exact(n)) for what, n in lines.items() if n or what == "Income")
+
+
+def _stations(game: Game, nation: Nation) -> Iterator[Station]:
+    stocks = [english.count(nation.forces[arm], arm.noun) for arm in STOCKS if nation.forces[arm]]
+    if stocks:
+        yield Station("", english.join(stocks))
+    by_place = defaultdict(list)
+    for stack in game.military.of(nation.name):
+        by_place[stack.location].append((stack.unit, stack.count))
+    for place in alphabetical(by_place):
+        yield Station(place, military.describe(by_place[place], game.military.catalogue))
+    for fleet in game.afloat(nation.name):
+        ships = describe(ship.unit for ship in fleet.ships)
+        damaged = sum(1 for ship in fleet.ships if ship.damage)
+        state = f", of which {damaged:,} damaged" if damaged else ""
+        yield Station(fleet.zone, f"{fleet.name}: {ships}{state}")
+
+
+def _assets(game: Game, nation: Nation, land: list[Territory]) -> Iterator[str]:
+    if nation.upgrades:
+        yield f"Upgrades: {english.join(sorted(nation.upgrades))}"
+    yards = [f"{t.name} (level {t.shipyard})" for t in land if t.shipyard > 1]
+    if yards and game.switches.has(System.DICE):
+        yield f"Larger shipyards: {english.join(yards)}"
+    tiers = {"missile": nation.missile_tier, "nuclear": nation.nuclear_tier}
+    if known := [f"{track} tier {tier}" for track, tier in tiers.items() if tier]:
+        yield f"Technology: {english.join(known)}"
+    standing = (o for o in game.military.standing if o.in_force and o.nation == nation.name)
+    if orders := sorted(f"{o.stance} ({o.place})" if o.place else o.stance for o in standing):
+        yield f"Standing orders: {english.join(orders)}"
+
+
+def _reminders(game: Game, pending: Pending) -> Iterator[tuple[str, str]]:
+    """Who is reminded of something that is still to come, and in what words."""
+    words = {"nation": pending.nation, "subject": pending.subject, "due": pending.due}
+    if pending.kind in _ARRIVALS:
+        yield pending.nation, _ARRIVALS[pending.kind].format(**words)
+    elif pending.kind in _PROPOSALS and pending.due > game.turn and not pending.secret:
+        story = _PROPOSALS[pending.kind].format(**words)
+        yield pending.other, f"{story}. You have until turn {pending.due} to agree"
