@@ -15,11 +15,18 @@ def press(folder: Path) -> None:
     try:
         copy, path = (folder / "copy.xlsx").read_bytes(), Path(document) if document else None
         # A toolbar that an earlier release installed does not recalculate, nor leave this mark.
-        host = CalcBook(copy, path, is_fresh=(folder / "recalculated").exists())
+        host = CalcBook(copy, path, (folder / "recalculated").exists(), _cursor(folder))
         lines = _reply(host, verb, consent == "yes")
     except InputError as error:
         lines = [fields("tell", error)]
     (folder / "reply.txt").write_bytes("\n".join(lines).encode("utf-8", "replace"))
+
+
+def _cursor(folder: Path) -> tuple[str, int] | None:
+    if not (file := folder / "cursor.txt").exists():
+        return None
+    sheet, _, row = file.read_text(encoding="utf-8").rpartition("\n")
+    return sheet, int(row) + 1
 
 
 def _reply(host: CalcBook, verb: str, consent: bool) -> list[str]:
@@ -35,8 +42,8 @@ def _reply(host: CalcBook, verb: str, consent: bool) -> list[str]:
         return [fields("ask", questions[0])]
     if not report.shown:
         return [*host.lines, fields("tell", report.pop_up())]
-    remarks = [report.headline, "Start has the report." if report.notes else ""]
+    remarks = [report.headline, "Start has the report." if report.notes and report.result else ""]
     if (saved := host.saved_file()) and saved.suffix.casefold() == ".xlsm":
         remarks.append(_MACRO_BOOK)
     outcome = "failed" if report.failed else "done"
-    return [*host.lines, fields(outcome, " ".join(filter(None, remarks)))]
+    return [*host.lines, fields(outcome, " ".join(filter(None, remarks)), "waits" * report.waits)]

@@ -123,12 +123,31 @@ class Copyable(Protocol):
 
 
 class View(NamedTuple):
-    """A sheet that is scrolled to the row `top`, with one cell selected."""
+    """A sheet that is scrolled to the row `top`, with a cell selected, or `rows` cells down."""
 
     sheet: str
     top: int = 1
     row: int = 1
     column: int = 1
+    rows: int = 1
+
+    @property
+    def selected(self) -> "Area":
+        return Area(self.row, self.column, self.row + self.rows - 1, self.column)
+
+
+@runtime_checkable
+class OnScreen(Protocol):
+    """A host that the GM is looking at."""
+
+    def cursor(self) -> tuple[str, int] | None:
+        """The sheet and the first row of what is selected."""
+
+    def show(self, views: Sequence[View]) -> None:
+        """The last stays in view. A hidden sheet is passed over."""
+
+    def copy_text(self, text: str) -> None:
+        """Put it on the clipboard as plain text, and as nothing else."""
 
 
 @cache

@@ -136,10 +136,14 @@ def test_map_and_publish_write_beside_the_workbook_and_link_there(tmp_path):
     gmtools.resolve(path)
     live = LiveBook(path)
     excel.press("map")
-    assert Path(live.links("Start")["./game-map.png"]).read_bytes().startswith(b"\x89PNG")
+    assert ("Open the picture", "game-map.png") in report(live.cells()["Start"])
+    assert Path(live.links("Start")["Open the picture"]).read_bytes().startswith(b"\x89PNG")
     excel.press("publish")
-    folder = Path(live.links("Start")["./game-published/turn-7"])
+    folder = Path(live.links("Start")["Open the folder"])
     assert folder.parent.parent == tmp_path and any((folder / "private").iterdir())
+    live.fullname = str(path.rename(tmp_path / "moved.xlsx"))
+    excel.press("publish")
+    assert Path(live.links("Start")["Open the folder"]).parent.name == "moved-published"
 
 
 def test_the_posted_dice_are_verified_from_a_sheet(tmp_path):

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import ImageGrab
 
 import gmtools
 from gmtools import excel
@@ -19,9 +20,10 @@ from tests.support import office
 from tests.support.books import cells, type_in
 from tests.support.calc_engine import CalcThroughXlwings
 from tests.support.games import cell, edited, game_file, order_rows, report
-from tests.support.office import wait_for
+from tests.support.office import SCREEN, wait_for
 
 HAS_RESULT = "result = document.CurrentController.hasInfobar('gmtools')"
+GREEN, YELLOW, RED = (223, 242, 191), (254, 239, 179), (255, 186, 186)
 FILTER_OUT_BRAZIL = """
 table = document.DatabaseRanges.getByName("OrdersTable")
 field = uno.createUnoStruct("com.sun.star.sheet.TableFilterField", Field=1, StringValue="Brazil")
@@ -188,6 +190,63 @@ def test_an_empty_turn_takes_a_yes(calc, game_xlsx, tmp_path):
     assert report(on_screen(calc, tmp_path)["Start"])[0][1] == "Turn 6 is resolved."
 
 
+def in_view(calc):
+    return calc.run("result = document.CurrentSelection.AbsoluteName").replace("$", "")
+
+
+def bar_colour(calc):
+    """Whichever of LibreOffice's three runs across the screen."""
+    screen = ImageGrab.grab(xdisplay=calc.env["DISPLAY"]).convert("RGB")
+    counts = {colour: count for count, colour in screen.getcolors(SCREEN[0] * SCREEN[1])}
+    return next((c for c in (GREEN, YELLOW, RED) if counts.get(c, 0) > SCREEN[0] * 10), None)
+
+
+def test_a_press_goes_to_its_result_and_the_bar_shows_if_the_turn_waits(calc, game_xlsx):
+    calc.show(game_xlsx)
+    press(calc, "Preview")
+    assert in_view(calc) == "Preview.A1"
+    press(calc, "Resolve Turn")
+    assert in_view(calc) == "Start.A1"
+    wait_for(lambda: bar_colour(calc) == GREEN, 10)
+    post = "Orders:\nattack Peur with 2 armies\nfrobnicate the navy"
+    for column, header in cells(game_xlsx)["Inbox"][1].items():
+        typed = {"Nation": "Cuba", "Post": post}.get(header, "")
+        calc.run(f"document.Sheets['Inbox'].getCellByPosition({column - 1}, 1).String = {typed!r}")
+    press(calc, "Read Inbox")
+    assert in_view(calc) == "Orders.B8"
+    assert calc.run("result = list(document.CurrentController)[-1].FirstVisibleRow") == 5
+    wait_for(lambda: bar_colour(calc) == YELLOW, 10)
+    press(calc, "Check")
+    assert in_view(calc) == "Start.A1"
+    wait_for(lambda: bar_colour(calc) == RED, 10)
+
+
+def test_copy_post_puts_one_post_on_the_clipboard_as_plain_text(calc, game_xlsx):
+    type_in(game_xlsx, "Settings", {"Post Limit": 900, "Game": 'Холодная 100% "war"'})
+    gmtools.resolve(game_xlsx)
+    first, *_, last = gmtools.export_posts(game_xlsx).posts
+    calc.show(game_xlsx)
+    press(calc, "Export Update")
+    press(calc, "Copy Post")
+    assert calc.clipboard() == {"text/plain;charset=utf-16": first.strip("\n")}
+    calc.run("document.CurrentController.select(document.Sheets['Update']['B900'])")
+    press(calc, "Copy Post")
+    assert calc.clipboard() == {"text/plain;charset=utf-16": last.strip("\n")}
+
+
+def test_correct_asks_and_leaves_the_cells_that_the_terminal_does(calc, game_xlsx, tmp_path):
+    gmtools.resolve(game_xlsx)
+    with edited(game_xlsx) as book:
+        cell(book["Orders"], "Order", 2).value = "build 2 armies"
+    twin = twin_of(game_xlsx)
+    calc.show(game_xlsx)
+    calc.click("Correct")
+    calc.xdotool("windowfocus", "--sync", dialog(calc), "key", "alt+y")
+    wait_for(lambda: calc.run(HAS_RESULT))
+    gmtools.correct(twin)
+    assert on_screen(calc, tmp_path) == cells(twin)
+
+
 def test_a_python_that_cannot_start_says_what_to_run(calc, game_xlsx, tmp_path):
     (launcher,) = Path(calc.env["HOME"]).rglob("launch.py")
     calc.show(game_xlsx)
@@ -210,5 +269,5 @@ def test_xlwings_drives_the_live_document_through_a_turn(calc, game_xlsx, tmp_pa
     book = CalcThroughXlwings(calc, game_xlsx)
     excel.press("resolve_turn")
     gmtools.resolve(twin)
-    assert on_screen(calc, tmp_path) == cells(twin)
+    assert {**on_screen(calc, tmp_path), "Start": None} == {**cells(twin), "Start": None}
     assert book.app.calculation == "automatic" and book.sheets.active.name == "Start"

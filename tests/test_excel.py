@@ -95,7 +95,7 @@ def test_export_update_puts_the_post_on_a_sheet(game_xlsx, has_the_sheet):
     excel.press("export_update")
     lines = [row["Text"] for row in records(live.cells()["Update"])]
     assert lines == gmtools.export(path).splitlines()
-    assert live.app.ActiveSheet.Name == "Start"
+    assert live.app.ActiveSheet.Name == "Update"
 
 
 def test_export_before_any_turn_says_so(game_xlsm):
@@ -335,6 +335,7 @@ def test_a_mac_without_our_macro_keeps_the_cells_and_the_last_save(game_xlsx):
     ((_, on_screen),) = files.backups_of(game_xlsx.with_stem("game (cells)"))
     assert cells(on_screen) == before and last_save.read_bytes() == game_xlsx.read_bytes()
     assert table(on_screen, "Orders")[0]["Order"] == "build 2 armies"
+    assert "no formatting" in report(live.cells()["Start"])[-1][1]
     gmtools.resolve(on_screen)
     assert cells(on_screen)["Nations"] == live.cells()["Nations"]
 
@@ -356,6 +357,7 @@ def test_a_workbook_with_no_folder_here_is_backed_up_at_home(game_xlsm, address,
     assert report(live.cells()["Start"])[0][1].startswith("Turn 5 is resolved.")
     ((_, backup),) = files.backups_of(Path.home() / "gmtools-output" / "game.xlsm")
     assert cells(backup) == before
+    assert str(backup.parent) in report(live.cells()["Start"])[-1][1]
 
 
 @both_systems
@@ -379,7 +381,7 @@ def test_the_status_bar_tells_of_progress_and_is_given_back(game_xlsx, mac, outc
 
 def test_a_second_click_while_the_first_is_at_work_does_nothing(tmp_path):
     later = {"Orders": [{"Turn": 6, "Nation": "Cuba", "Order": "build 1 army"}]}
-    game_xlsx = game_file(tmp_path / "game.xlsx", later)
+    game_xlsx = game_file(tmp_path / "game.xlsm", later)
     live, clicks = LiveBook(game_xlsx, mac=True), []
 
     def click_again(written):

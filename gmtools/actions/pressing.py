@@ -8,9 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gmtools import english
-from gmtools.actions import exporting, fairness, ordering, previewing, resolving, undoing
+from gmtools.actions import (
+    exporting,
+    fairness,
+    ordering,
+    previewing,
+    resolving,
+    undoing,
+    update_sheet,
+)
+from gmtools.actions.books import OpenBook, folder_at_home
 from gmtools.actions.weighing import fill_odds, open_desk_sheet
-from gmtools.cells import Host
+from gmtools.cells import Host, OnScreen, View
 from gmtools.core.orders import Stage
 from gmtools.problems import Findings, InputError, Problem, quote, unexpected
 from gmtools.reports.dice.check import check
@@ -19,28 +28,35 @@ from gmtools.workbook.buttons import Verb
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.naming import Naming
 from gmtools.workbook.sheets.logs import Preview
-from gmtools.workbook.sheets.panels import UpdatePanel, VerifySheet
+from gmtools.workbook.sheets.panels import OddsSheet, ReportPanel, UpdatePanel, VerifySheet
+from gmtools.workbook.sheets.world import Orders
+from gmtools.workbook.views import orders_of_this_turn
 
 Confirm = Callable[[str], bool]
 """Asks the GM a question that takes yes or no."""
 _NOTES_IN_A_POP_UP = 6
-_FOLDER_AT_HOME = "gmtools-output"
 
 
 class Report(NamedTuple):
-    """`shown` is False if Start could not take it, and the door has to show it some other way."""
+    """`shown` is False if Start could not take it, and the door has to show it some other way.
+
+    `waits` says that the turn waits for the GM's answers. `result` is where the result is, if that
+    is not Start.
+    """
 
     headline: str
     notes: Sequence[Problem] = ()
     failed: bool = False
     shown: bool = False
+    waits: bool = False
+    result: View | None = None
 
     def pop_up(self) -> str:
         return "\n".join([self.headline, *map(str, self.notes[:_NOTES_IN_A_POP_UP])])
 
 
 def press(host: Host, verb: str, confirm: Confirm) -> Report:
-    """Do what a button says, and put the result or the problems on Start."""
+    """Do what a button says, put the result or the problems on Start, and go to the result."""
     try:
         report = _do(host, verb, confirm)
     except InputError as error:
@@ -50,7 +66,25 @@ def press(host: Host, verb: str, confirm: Confirm) -> Report:
         if os.environ.get("GMTOOLS_DEBUG"):
             raise
         report = Report("That did not work, and nothing was changed.", [unexpected(error)], True)
-    return report if report.shown else _show(host, report)
+    report = _show(host, report)
+    if isinstance(host, OnScreen):
+        host.show(_views(host, verb, report))
+    return report
+
+
+def _views(host: Host, verb: str, report: Report) -> list[View]:
+    """Start stays in view if it has something to say that the sheet with the result does not."""
+    views: list[View] = []
+    with suppress(Exception):  # Whatever is wrong with the game, the report is made by now.
+        naming = Naming(host)
+        if verb in _MOVE_THE_TURN and not report.failed:
+            views.append(orders_of_this_turn(host))
+        places = {note.where.rpartition("!")[0] or note.where for note in report.notes}
+        if report.result and places <= {"", report.result.sheet, naming.find(Orders)}:
+            views.append(report.result)
+        elif report.shown and (start := naming.find(ReportPanel)):
+            views.append(View(start))
+    return views
 
 
 def _do(host: Host, verb: str, confirm: Confirm) -> Report:
@@ -62,9 +96,14 @@ def _do(host: Host, verb: str, confirm: Confirm) -> Report:
 
 
 def _show(host: Host, report: Report) -> Report:
-    """The orders may have changed since Start last said who has sent them."""
-    with suppress(Exception):  # Whatever is wrong with the game, the report must still be shown.
-        host.apply(GameBook(host, with_orders=False).desk())
+    """The host may have more to say since the verb reported, such as where its backup went."""
+    late = [note for note in dict.fromkeys(host.warnings) if note not in report.notes]
+    if report.shown and not late:
+        return report
+    report = report._replace(notes=[*report.notes, *late])
+    if not report.shown:  # The orders may have changed since Start last said who has sent them.
+        with suppress(Exception):  # Whatever is wrong with the game, the report must be shown.
+            host.apply(GameBook(host, with_orders=False).desk())
     with suppress(Exception):  # Start is protected, say.
         if (edits := panels.show_report(host, report.headline, report.notes)) is not None:
             host.apply(edits)
@@ -96,7 +135,10 @@ def _correct(host: Host, confirm: Confirm) -> Report:
 
 def _read_inbox(host: Host) -> Report:
     received = ordering.read_inbox(host)
-    return Report(received.summary, received.warnings)
+    result = orders_of_this_turn(host) if received.rows else None
+    return Report(
+        received.summary, received.warnings, waits=bool(received.questions), result=result
+    )
 
 
 def _check(host: Host) -> Report:
@@ -107,7 +149,7 @@ def _check(host: Host) -> Report:
 def _preview(host: Host) -> Report:
     shown = previewing.preview(host)
     link = Problem(Naming(host).title(Preview.title), "Each order, event and change, secrets too.")
-    return Report(shown.summary, [link, *shown.warnings])
+    return Report(shown.summary, [link, *shown.warnings], result=View(link.where))
 
 
 def _undo(host: Host) -> Report:
@@ -136,36 +178,51 @@ def _verify(host: Host) -> Report:
 
 
 def _odds(host: Host) -> Report:
-    return Report(*fill_odds(host))
+    return Report(*fill_odds(host), result=View(Naming(host).title(OddsSheet.title)))
+
+
+def _links_to(posts: Sequence[update_sheet.Post]) -> list[Problem]:
+    advice = "Click in it, and press Copy Post."
+    return [Problem(post.where, f"Post {n}. {advice}") for n, post in enumerate(posts, 1)]
 
 
 def _export(host: Host) -> Report:
-    update = exporting.export_posts(host)
-    host.apply(panels.show_update(host, update.text))
-    parts = f", in {len(update.posts)} posts" if len(update.posts) > 1 else ""
-    advice = Problem(
-        Naming(host).title(UpdatePanel.title), "Copy the lines of its Text column to your forum."
-    )
-    return Report(f"The update is ready{parts}.", [advice, *update.warnings])
+    """The backup keeps whatever the GM had changed in the post that this replaces."""
+    update, had_text = exporting.export_posts(host), update_sheet.has_text(host)
+    edits = panels.show_update(host, update.text)
+    backup = OpenBook(host).commit(edits, "exporting the update") if edits else None
+    posts = update_sheet.posts_on(host)
+    notes = _links_to(posts)
+    if backup and had_text:
+        notes.append(Problem("", f"What the sheet held before is in the backup {backup.name}"))
+    parts = f", in {len(posts)} posts" if len(posts) > 1 else ""
+    result = View(Naming(host).title(UpdatePanel.title)) if not update.warnings else None
+    return Report(f"The update is ready{parts}.", [*notes, *update.warnings], result=result)
 
 
-def _link_to(book: Path | None, path: Path, words: str) -> Problem:
-    if book and path.is_relative_to(book.parent):
-        return Problem(panels.BESIDE + path.relative_to(book.parent).as_posix(), words)
-    return Problem("", f"{words} The workbook has no folder on this computer, so it is {path}")
+def _copy_post(host: Host) -> Report:
+    assert isinstance(host, OnScreen), "only a program has buttons"
+    if not (posts := update_sheet.posts_on(host)):
+        raise InputError("There is no post to copy yet. Press Export Update first.")
+    post = update_sheet.post_at(posts, host.cursor())
+    host.copy_text(post.text)
+    which = f"Post {posts.index(post) + 1} of {len(posts)}" if len(posts) > 1 else "The post"
+    headline = f"{which} is copied as plain text. Paste it into your forum."
+    return Report(headline, _links_to(posts), result=post.view)
+
+
+def _link_to(book: Path | None, path: Path, what: str) -> Problem:
+    told = path.relative_to(book.parent) if book and path.is_relative_to(book.parent) else path
+    return panels.FileNote(f"Open the {what}", str(told), path)
 
 
 def _map(host: Host) -> Report:
     from gmtools.actions.mapping import draw_map
 
     book = host.saved_file()
-    path = (
-        book.with_name(f"{book.stem}-map.png")
-        if book
-        else Path.home() / _FOLDER_AT_HOME / "map.png"
-    )
+    path = book.with_name(f"{book.stem}-map.png") if book else folder_at_home() / "map.png"
     drawn = draw_map(host, output=path)
-    link = _link_to(book, path, "The picture.")
+    link = _link_to(book, path, "picture")
     return Report(f"The map is drawn: {drawn.caption.lower()}.", [link, *drawn.warnings])
 
 
@@ -173,8 +230,8 @@ def _publish(host: Host) -> Report:
     from gmtools.actions.publishing import publish
 
     book = host.saved_file()
-    done = publish(host, None if book else Path.home() / _FOLDER_AT_HOME / "published")
-    links = [_link_to(book, done.folder, "The folder."), _link_to(book, done.page, "The web page.")]
+    done = publish(host, None if book else folder_at_home() / "published")
+    links = [_link_to(book, done.folder, "folder"), _link_to(book, done.page, "web page")]
     return Report(done.summary, [*links, *done.warnings])
 
 
@@ -184,6 +241,7 @@ _LAST_STAGES = {
     Verb.RESOLVE_BATTLES: Stage.BATTLES,
     Verb.RESOLVE_EXPANSION: Stage.EXPANSION,
 }
+_MOVE_THE_TURN = {*_LAST_STAGES, Verb.UNDO, Verb.CORRECT, Verb.READ_INBOX}
 _WORK: dict[Verb, Callable[[Host], Report]] = {
     Verb.READ_INBOX: _read_inbox,
     Verb.CHECK: _check,
@@ -193,6 +251,7 @@ _WORK: dict[Verb, Callable[[Host], Report]] = {
     Verb.VERIFY: _verify,
     Verb.ODDS: _odds,
     Verb.EXPORT: _export,
+    Verb.COPY_POST: _copy_post,
     Verb.PUBLISH: _publish,
     Verb.MAP: _map,
 }

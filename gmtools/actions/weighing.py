@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from gmtools import english
+from gmtools.actions.books import OpenBook
 from gmtools.actions.calculating import DEFAULT_RUNS, game_for, weigh_ratio
 from gmtools.calculators.forces import read_forces
 from gmtools.calculators.land import land_odds
@@ -86,7 +87,8 @@ def open_desk_sheet(host: Host, sheet: type[Sheet], findings: Findings) -> Table
     table = Tables(host, findings)[sheet]
     findings.stop_on_problems()
     if not table.exists:
-        host.apply([AddSheet(table.title, {c.name: c.width for c in sheet.columns}, hidden=False)])
+        new = AddSheet(table.title, {c.name: c.width for c in sheet.columns}, hidden=False)
+        OpenBook(host).commit([new], f"adding {sheet.title}")
     return table
 
 
@@ -115,6 +117,7 @@ def fill_odds(host: Host) -> tuple[str, list[Problem]]:
             faults = (problem.message for problem in findings.problems if problem.where in places)
             row.put(OddsSheet.outcome, "")
             row.put(OddsSheet.details, " ".join(faults))
-    host.apply(table.edits())
+    if edits := table.edits():
+        OpenBook(host).commit(edits, "working out odds")
     where = Problem(table.title, "Each battle has its odds beside it.")
     return f"Worked out {english.some(len(answered), 'battle')}.", findings.problems or [where]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gmtools.reports.markup.base import Markup, Spans
 
+CUT = f"{'-' * 20} cut here {'-' * 20}"
 _LABEL = "Post {} of {}\n\n"
 _WORD = re.compile(r"(?:\[/?\w[^\[\]\n]{0,60}\]|<[^<>\n]{1,60}>|&#?\w{1,8};|\\.|\S){1,40}\s*|\s+")
 """A tag, an entity or an escape is never cut in two."""
@@ -55,7 +56,7 @@ def split(text: str, markup: Markup, limit: int) -> list[str]:
 
 def joined(posts: Sequence[str]) -> str:
     """All the posts in one text, with a line wherever it is to be cut."""
-    return f"\n{'-' * 20} cut here {'-' * 20}\n\n".join(posts)
+    return f"\n{CUT}\n\n".join(posts)
 
 
 def _opening(spans: Spans, room: int) -> str:

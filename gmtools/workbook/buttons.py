@@ -18,6 +18,7 @@ class Verb(StrEnum):
     UNDO = "undo"
     CORRECT = "correct"
     EXPORT = "export_update"
+    COPY_POST = "copy_post"
     MAP = "map"
     PUBLISH = "publish"
     LUCK = "luck"
@@ -77,6 +78,12 @@ _STAGES = (
 _EXPORT = Button(
     Verb.EXPORT, "Export Update", "Puts the post on the Update sheet, ready to copy.", "export"
 )
+COPY_POST = Button(
+    Verb.COPY_POST,
+    "Copy Post",
+    "Copies the post that you are in on Update, as plain text.",
+    "export",
+)
 _MAP = Button(Verb.MAP, "Map", "Draws the map, as a picture beside the workbook.", "map")
 _PUBLISH = Button(
     Verb.PUBLISH, "Publish", "Writes all there is to post, in a folder beside it.", "publish"
@@ -105,8 +112,8 @@ STEPS = (
     ),
     Step(
         "Post",
-        ("Copy the post from Update, or publish it with", "the map and each nation's briefing."),
-        ((_EXPORT, _PUBLISH), (_MAP, _LUCK, _VERIFY)),
+        ("Export the post and copy it, or publish it with", "the map and each nation's briefing."),
+        ((_EXPORT, COPY_POST, _PUBLISH), (_MAP, _LUCK, _VERIFY)),
     ),
 )
 BUTTONS = tuple(button for step in STEPS for button in step.buttons)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from gmtools import english
-from gmtools.cells import AddSheet, Edit, Grid, Host, SetCell, SetLink
+from gmtools.cells import AddSheet, Edit, Faulty, Grid, Host, SetCell, SetLink, address
 from gmtools.core.game import Game
 from gmtools.core.orders import Stage
 from gmtools.names import alphabetical
@@ -21,17 +22,22 @@ from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
 
 Line = Mapping[Column[Any], Any]
-BESIDE = "./"
-"""Starts the Where of a file that is beside the workbook."""
 _REPORT_LINES = 500
 _CELL = re.compile(r"![A-Z]+\d+$")
+
+
+@dataclass(frozen=True, slots=True)
+class FileNote(Problem):
+    """A line of the report that links to a file. `where` is a few words that fit its column."""
+
+    path: Path
 
 
 class Panel:
     """A display that was found on its sheet."""
 
     def __init__(self, title: str, grid: Grid, header: headers.Header, sheet: type[Sheet]) -> None:
-        self._title, self._grid, self._header, self._sheet = title, grid, header, sheet
+        self.title, self._grid, self._header, self._sheet = title, grid, header, sheet
 
     @classmethod
     def find(cls, host: Host, sheet: type[Sheet]) -> "Panel | None":
@@ -43,8 +49,23 @@ class Panel:
         whole = header and len(header.positions) == len(sheet.columns)
         return cls(title, grid, header, sheet) if header and whole else None
 
+    def texts(self, column: Column[Any]) -> dict[int, str]:
+        """All that stands in a column below the header, whoever wrote it, by row."""
+        position = self.position(column)
+        filled = (row for row, cells in self._grid.filled.items() if position in cells)
+        rows = range(self._header.row + 1, max(filled) + 1)
+        values = {row: self._grid.value(row, position) for row in rows}
+        for row, value in values.items():
+            if isinstance(value, Faulty):
+                where = address(self.title, row, position)
+                raise InputError([Problem(where, f"this cell {value.why}.")])
+        return {row: "" if value is None else str(value) for row, value in values.items()}
+
     def position(self, column: Column[Any]) -> int:
         return self._header.positions[column]
+
+    def row(self, line: int) -> int:
+        return self._header.row + line
 
     def _cell(self, line: int, column: Column[Any]) -> object:
         cells = self._grid.filled.get(self._header.row + line, {})
@@ -55,10 +76,15 @@ class Panel:
         for column, position in self._header.positions.items():
             cell = column.kind.write(values[column]) if column in values else None
             if cell != self._cell(line, column):
-                edits.append(SetCell(self._title, self._header.row + line, position, cell))
+                edits.append(SetCell(self.title, self._header.row + line, position, cell))
         return edits
 
     def _owned(self) -> int:
+        if self._sheet is UpdatePanel:  # The GM edits the post, and may add or delete lines.
+            lines = (row - self._header.row for row in self._grid.filled if row > self._header.row)
+            return max(
+                (n for n in lines if type(self._cell(n, UpdatePanel.line)) is int), default=0
+            )
         owned = 0
         while self._cell(owned + 1, self._sheet.columns[0]) in (owned + 1, str(owned + 1)):
             owned += 1
@@ -140,18 +166,22 @@ def show_report(host: Host, headline: str, notes: Sequence[Problem]) -> list[Edi
     )
     column = panel.position(ReportPanel.where)
     places = [edit for edit in edits if isinstance(edit, SetCell) and edit.column == column]
-    return [*edits, *(_link(host, place) for place in places)]
+    links = {place.row: _link(host, place) for place in places}
+    for line, note in enumerate(lines[: panel.room(len(lines))], 1):
+        if isinstance(note, FileNote):  # The same words may now lead to another file.
+            links[panel.row(line)] = SetLink(
+                panel.title, panel.row(line), column, note.where, note.path
+            )
+    return [*edits, *links.values()]
 
 
 def _link(host: Host, place: SetCell) -> SetLink:
-    """A line may be about a cell, a sheet, a file beside the workbook, or none of these."""
+    """A line may be about a cell, a sheet, or neither."""
     where = str(place.value or "")
     sheet, _, cell = where.rpartition("!") if _CELL.search(where) else (where, "", "A1")
-    target: str | Path | None = None
+    target = None
     if sheet in host.sheet_names():
         target = "'{}'!{}".format(sheet.replace("'", "''"), cell)
-    elif where.startswith(BESIDE) and (book := host.saved_file()):
-        target = book.parent / where
     return SetLink(*place[:3], where, target)
 
 

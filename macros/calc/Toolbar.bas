@@ -5,11 +5,13 @@ Option Explicit
 ' come back. gmtools/hosts/calc/script.py describes their lines.
 
 Const SETUP_ADVICE = "Open a terminal and run:  gmtools setup"
+Const PLAIN_TEXT = "text/plain;charset=utf-16"
 Const EXTENSION = "org.gmtools.toolbar"
 
 Global gmtoolsBusy As Boolean
 Global gmtoolsLastVerb As String
 Global gmtoolsLastPress As Double
+Global gmtoolsClipboard As String
 
 Sub RunGMTools(verb As String)
     Dim document As Object, files As Object, scratch As Object, folder As String
@@ -58,6 +60,7 @@ Sub Press(document As Object, verb As String, folder As String, files As Object)
     options(0).Name = "FilterName"
     options(0).Value = "Calc MS Excel 2007 XML"
     document.storeToURL(folder & "/copy.xlsx", options())
+    WriteText files, folder & "/cursor.txt", Cursor(document)
     lines = Answer(document, verb, "no", folder, files)
     last = Split(lines(UBound(lines)), Chr(9))
     If last(0) = "ask" Then
@@ -68,21 +71,36 @@ Sub Press(document As Object, verb As String, folder As String, files As Object)
     If last(0) = "done" Or last(0) = "failed" Or last(0) = "tell" Then
         failure = FailureOfEdits(document, lines)
         document.calculateAll()
-        If failure <> "" Then last = Array("tell", failure)
-        Announce document, last(0), Plain(last(1))
+        If failure <> "" Then last = Array("tell", failure) Else ShowResult document, lines
+        Announce document, last
     Else
         Tell "gmtools could not start, and nothing was changed. " & SETUP_ADVICE
     End If
 End Sub
 
+Sub WriteText(files As Object, url As String, text As String)
+    Dim stream As Object
+    stream = CreateUnoService("com.sun.star.io.TextOutputStream")
+    If files.exists(url) Then files.kill(url)
+    stream.setOutputStream(files.openFileWrite(url))
+    stream.writeString(text)
+    stream.closeOutput()
+End Sub
+
+' The sheet in view, and on a second line the first row that is selected.
+Function Cursor(document As Object) As String
+    Dim row As Long
+    If HasUnoInterfaces(document.CurrentSelection, "com.sun.star.sheet.XCellRangeAddressable") Then
+        row = document.CurrentSelection.RangeAddress.StartRow
+    End If
+    Cursor = document.CurrentController.ActiveSheet.Name & Chr(10) & row
+End Function
+
 ' The lines that gmtools answers with.
 Function Answer(document As Object, verb As String, consent As String, folder As String, files As Object)
-    Dim request As Object, reply As Object, provider As Object, text As String, launcher As String
-    request = CreateUnoService("com.sun.star.io.TextOutputStream")
-    If files.exists(folder & "/request.txt") Then files.kill(folder & "/request.txt")
-    request.setOutputStream(files.openFileWrite(folder & "/request.txt"))
-    request.writeString(Join(Array(verb, consent, ConvertFromURL(document.URL)), Chr(10)))
-    request.closeOutput()
+    Dim reply As Object, provider As Object, text As String, launcher As String
+    WriteText files, folder & "/request.txt", _
+        Join(Array(verb, consent, ConvertFromURL(document.URL)), Chr(10))
     provider = GetDefaultContext().getByName( _
         "/singletons/com.sun.star.deployment.PackageInformationProvider")
     launcher = ConvertFromURL(provider.getPackageLocation(EXTENSION) & "/launch.py")
@@ -114,14 +132,15 @@ End Function
 
 ' Makes all the edits, as one step of Calc's own Undo, or else makes none and says why.
 Function FailureOfEdits(document As Object, lines) As String
-    Dim history As Object, index As Long, failure As String, unlocked As New Collection, title
+    Dim history As Object, index As Long, failure As String, unlocked As New Collection, title, fields
     history = document.UndoManager
     title = "gmtools " & Format(Now, "HH:MM:SS")
     document.lockControllers()
     history.enterUndoContext(title)
     On Error GoTo Failed
     For index = 0 To UBound(lines) - 1
-        MakeEdit document, Split(lines(index), Chr(9)), unlocked
+        fields = Split(lines(index), Chr(9))
+        If fields(0) <> "view" And fields(0) <> "copy" Then MakeEdit document, fields, unlocked
     Next index
     GoTo Finish
 Failed:
@@ -220,14 +239,60 @@ Sub Fill(sheet As Object, fields)
     cells.setDataArray(block())
 End Sub
 
-' The GM may be on any sheet, so the result also shows in a bar above the cells.
-Sub Announce(document As Object, outcome As String, message As String)
-    Dim view As Object
+Sub ShowResult(document As Object, lines)
+    Dim index As Long
+    For index = 0 To UBound(lines) - 1
+        If Left(lines(index), 4) = "view" Then ScrollTo document, Split(lines(index), Chr(9))
+        If Left(lines(index), 4) = "copy" Then CopyText Plain(Mid(lines(index), 6))
+    Next index
+End Sub
+
+' Where rows are frozen, the last pane is the one that scrolls.
+Sub ScrollTo(document As Object, fields)
+    Dim view As Object, sheet As Object, top As Long
+    On Error Resume Next ' The edits are made, and must not be reported as failed for this.
+    view = document.CurrentController
+    sheet = document.Sheets.getByName(Plain(fields(1)))
+    If Not sheet.IsVisible Then Exit Sub
+    view.setActiveSheet(sheet)
+    view.select(sheet.getCellRangeByPosition( _
+        CLng(fields(4)), CLng(fields(3)), CLng(fields(6)), CLng(fields(5))))
+    top = CLng(fields(2))
+    If view.hasFrozenPanes() And top < view.SplitRow Then top = view.SplitRow
+    view.getByIndex(view.Count - 1).setFirstVisibleRow(top)
+End Sub
+
+' The clipboard asks the three functions below for the text when it is pasted.
+Sub CopyText(text As String)
+    gmtoolsClipboard = text
+    CreateUnoService("com.sun.star.datatransfer.clipboard.SystemClipboard").setContents( _
+        CreateUnoListener("Copied_", "com.sun.star.datatransfer.XTransferable"), Null)
+End Sub
+
+Function Copied_getTransferData(flavor)
+    Copied_getTransferData = gmtoolsClipboard
+End Function
+
+Function Copied_getTransferDataFlavors()
+    Dim flavor As New com.sun.star.datatransfer.DataFlavor
+    flavor.MimeType = PLAIN_TEXT
+    flavor.HumanPresentableName = "Unicode-Text"
+    Copied_getTransferDataFlavors = Array(flavor)
+End Function
+
+Function Copied_isDataFlavorSupported(flavor) As Boolean
+    Copied_isDataFlavorSupported = (flavor.MimeType = PLAIN_TEXT)
+End Function
+
+' The result also shows in a bar above the cells: green, yellow if the turn waits, or red.
+Sub Announce(document As Object, last)
+    Dim view As Object, colour As Integer
     view = document.CurrentController
     If view.hasInfobar("gmtools") Then view.removeInfobar("gmtools")
-    If outcome = "tell" Then
-        Tell message
+    If last(0) = "tell" Then
+        Tell Plain(last(1))
     Else
-        view.appendInfobar("gmtools", "", message, IIf(outcome = "done", 1, 2), Array(), True)
+        colour = IIf(last(0) = "failed", 3, IIf(last(UBound(last)) = "waits", 2, 1))
+        view.appendInfobar("gmtools", "", Plain(last(1)), colour, Array(), True)
     End If
 End Sub

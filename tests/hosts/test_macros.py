@@ -21,7 +21,7 @@ from gmtools.workbook.making import macros
 
 PROMISED = {
     *("Read Inbox", "Check", "Preview", "Resolve Turn", "Economy", "Battles", "Expansion"),
-    *("Undo", "Odds", "Map", "Export Update", "Publish", "Luck", "Verify"),
+    *("Undo", "Odds", "Map", "Export Update", "Publish", "Luck", "Verify", "Copy Post", "Correct"),
 }
 XLWINGS = """Public Sub GMToolsRunPython(PythonCommand As String)
     Debug.Print PythonCommand

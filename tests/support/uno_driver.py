@@ -48,7 +48,7 @@ def words_in(window):
 
 class Driver:
     def __init__(self, pipe):
-        create = connect(pipe).createInstance
+        create = self.create = connect(pipe).createInstance
         self.desktop = create("com.sun.star.frame.Desktop")
         self.dispatcher = create("com.sun.star.frame.DispatchHelper")
         self.document = None
@@ -100,6 +100,11 @@ class Driver:
         toolkit = self.document.CurrentController.Frame.ContainerWindow.Toolkit
         windows = (toolkit.getTopWindow(n).AccessibleContext for n in range(toolkit.TopWindowCount))
         return " ".join(words_in(w) for w in windows if w and w.AccessibleName == "gmtools")
+
+    def clipboard(self):
+        """What it holds, by type."""
+        held = self.create("com.sun.star.datatransfer.clipboard.SystemClipboard").getContents()
+        return {kind.MimeType: held.getTransferData(kind) for kind in held.getTransferDataFlavors()}
 
     def _sheet(self, name):
         return self.document.Sheets.getByName(name)

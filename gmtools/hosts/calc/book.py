@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, SetLink
+from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, SetLink, View
 from gmtools.hosts import obstacles
 from gmtools.hosts.calc import script
 from gmtools.hosts.xlsx import tables
@@ -25,8 +25,14 @@ class _Copy(XlsxBook):
 class CalcBook:
     """`is_fresh` says that Calc worked out every formula anew before it saved the copy."""
 
-    def __init__(self, copy: bytes, document: Path | None, is_fresh: bool = False) -> None:
-        self._original, self._document = copy, document
+    def __init__(
+        self,
+        copy: bytes,
+        document: Path | None,
+        is_fresh: bool = False,
+        cursor: tuple[str, int] | None = None,
+    ) -> None:
+        self._original, self._document, self._cursor = copy, document, cursor
         self._copy = _Copy(copy, is_fresh=is_fresh)
         self.warnings = self._copy.warnings
         self.lines: list[str] = []
@@ -39,6 +45,15 @@ class CalcBook:
         document = self._document or Path("Untitled.xlsx")
         is_plain = document.suffix.casefold() == ".xlsx"
         return document.name if is_plain else f"{document.name}.xlsx", self._original
+
+    def cursor(self) -> tuple[str, int] | None:
+        return self._cursor
+
+    def show(self, views: Sequence[View]) -> None:
+        self.lines += map(script.view, views)
+
+    def copy_text(self, text: str) -> None:
+        self.lines.append(script.copy(text))
 
     def sheet_names(self) -> list[str]:
         return self._copy.sheet_names()

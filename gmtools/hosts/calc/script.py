@@ -6,14 +6,17 @@ Fields are set apart by tabs, rows and columns count from 0, and the second fiel
     table  NAME  TOP  LEFT  BOTTOM  RIGHT      the new extent of the table that starts there
     cells  NAME  TOP  COLUMN  VALUE...         down the column: #NUMBER or 'TEXT
     link   NAME  ROW  COLUMN  TEXT  URL
+    view   NAME  SCROLL  TOP  LEFT  BOTTOM  RIGHT   the first row in view, and the cells to select
+    copy   TEXT                                for the clipboard
 
-The last line is done, failed, tell or ask, with a message. A reply without it was cut short.
+The last line is done, failed, tell or ask, with a message. After done's comes "waits" if the turn
+waits for the GM. A reply without that line was cut short.
 """
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gmtools.cells import AddSheet, Area, SetCell, SetLink
+from gmtools.cells import AddSheet, Area, SetCell, SetLink, View
 from gmtools.hosts.runs import by_sheet, runs
 from gmtools.hosts.runs import fields as line
 
@@ -39,6 +42,14 @@ def link(new: SetLink) -> str:
     sheet, _, cell = str(new.target).rpartition("!")
     url = new.target.as_uri() if isinstance(new.target, Path) else f"#{sheet}.{cell}"
     return line("link", new.sheet, new.row - 1, new.column - 1, new.text, url)
+
+
+def view(shown: View) -> str:
+    return line("view", shown.sheet, *(edge - 1 for edge in (shown.top, *shown.selected)))
+
+
+def copy(text: str) -> str:
+    return line("copy", text)
 
 
 def _field(value: object) -> str:

@@ -87,18 +87,22 @@ class ExcelBook:
         self.bridge.app.calculate()
 
     def cursor(self) -> tuple[str, int] | None:
-        """The sheet and the row of the selected cell."""
         cells = self.bridge.app.selection
         return None if cells is None else (cells.sheet.name, cells.row)
 
     def show(self, views: Sequence[View]) -> None:
-        """The last stays in view. A hidden sheet is passed over."""
         with suppress(Exception), self.bridge.app.properties(screen_updating=False):
             for view in views:
                 with suppress(Exception):
                     sheet = self._sheet(view.sheet)
                     self.bridge.go_to(sheet.cell(view.top, 1), scroll=True)
-                    self.bridge.go_to(sheet.cell(view.row, view.column), scroll=False)
+                    self.bridge.go_to(sheet.cells(view.selected), scroll=False)
+
+    def copy_text(self, text: str) -> None:
+        try:
+            self.bridge.copy_text(text)
+        except Exception as error:
+            raise InputError("The clipboard is busy or cannot be reached. Try again.") from error
 
     def sheet_names(self) -> list[str]:
         return self._names

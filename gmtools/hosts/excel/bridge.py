@@ -42,7 +42,6 @@ class Bridge:
             self.app.api.Goto(cells.api, scroll)
 
     def copy_text(self, text: str) -> None:
-        """Put it on the clipboard as plain text, and as nothing else."""
         if self.is_mac:
             utf8 = {**os.environ, "LC_ALL": "en_US.UTF-8"}  # Excel starts Python with no locale.
             subprocess.run(["pbcopy"], input=text.encode("utf-8"), env=utf8, check=True)

@@ -29,7 +29,7 @@ def _write(content: Content, buttons: bool, project: bytes | None) -> bytes:
         tables.add_table(page, styles, sheet, columns, content.rows(sheet))
         if sheet.is_hidden:
             page.hide()
-    pages.add_update(_add_sheet(book, UpdatePanel.title, RED), styles)
+    pages.add_update(_add_sheet(book, UpdatePanel.title, RED), styles, buttons)
     for sheet in DESK_SHEETS:
         page = _add_sheet(book, sheet.title, RED)
         tables.add_table(page, styles, sheet, sheet.columns, [])

@@ -6,8 +6,9 @@ from typing import Any
 from gmtools import resources
 from gmtools.core.systems import Switches, System
 from gmtools.posts.orders.ships_and_effects import NUMBERS, TRAITS
-from gmtools.workbook.buttons import BUTTONS
+from gmtools.workbook.buttons import BUTTONS, COPY_POST
 from gmtools.workbook.making.content import Content
+from gmtools.workbook.making.start import add_button
 from gmtools.workbook.making.style import LINE, NAVY, SLATE, Styles
 from gmtools.workbook.schema import Sheet
 from gmtools.workbook.sheets.panels import DESK_SHEETS, TurnPanel, UpdatePanel
@@ -27,13 +28,15 @@ _TROUBLE = (
 )
 
 
-def add_update(page: Any, styles: Styles) -> None:
+def add_update(page: Any, styles: Styles, buttons: bool) -> None:
     page.set_column(0, 0, UpdatePanel.line.width, styles(align="center", font_color=SLATE))
     page.set_column(1, 1, UpdatePanel.text.width)
     for index, column in enumerate(UpdatePanel.columns):
         page.write_string(0, index, column.name, styles.header(column))
     page.write_comment(0, 1, UpdatePanel.text.help, {"width": 260, "font_size": 10})
-    page.set_row(0, 24)
+    page.set_row(0, 27 if buttons else 24)
+    if buttons:  # In the frozen row, so that it is in view beside any post.
+        add_button(page, COPY_POST, 0, 1, x_offset=60, y_offset=3, width=110)
     page.freeze_panes(1, 0)
     page.set_landscape()
     page.fit_to_pages(1, 0)

@@ -43,10 +43,12 @@ class StandingsPanel(Sheet):
 
 class UpdatePanel(Sheet):
     title = "Update"
-    purpose = "The Export Update button writes the post here. Copy the lines of the Text column."
+    purpose = (
+        "The Export Update button writes the post here. Edit it if you wish, and press Copy Post."
+    )
 
     line = shown("Line", COUNT, "Which line of the post.", 7)
-    text = shown("Text", TEXT, "Select these cells, copy, and paste into the forum.", 140)
+    text = shown("Text", TEXT, "Click in a post, press Copy Post, and paste into the forum.", 140)
 
 
 class OddsSheet(Sheet):
