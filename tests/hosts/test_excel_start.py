@@ -84,6 +84,7 @@ import gmtools.excel
 @pytest.fixture
 def damage(monkeypatch):
     """As in https://github.com/mhammond/pywin32/issues/1694."""
+    windows.engine()
     monkeypatch.setitem(sys.modules, "win32com", SimpleNamespace(__gen_path__=r"C:\Temp\gen_py\3"))
 
     def fail(*_, **__):
