@@ -75,3 +75,7 @@ def stats_in(typed: Iterable[str]) -> list[str]:
 
 def spellings(word: str) -> set[str]:
     return {squeeze(word), squeeze(english.plural(word))}
+
+
+NO_STAT = "No stat"
+"""What a ruling `reveals` if it gives none away. One that does not say may give away any."""

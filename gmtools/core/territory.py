@@ -1,13 +1,66 @@
-"""TN-12: land changing hands, and what that does to a nation."""
+"""TN-12, MG-02: land changing hands, with its share of income, and what that does to a nation."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from gmtools import english
 from gmtools.core.events import Handover, Means, Topic
-from gmtools.core.game import Nation, Standing, Territory
+from gmtools.core.game import Game, Nation, Standing, Territory
+from gmtools.core.money import Money, exact
 from gmtools.core.relations import Bond
 from gmtools.core.turn_context import Turn
-from gmtools.mechanics.treasury import income
+
+
+def share(game: Game, land: Territory) -> Money:
+    """MG-02: the part of its owner's income that a territory stands for."""
+    return _part_of(game.nations[land.owner].income, game, land) if land.owner else 0
+
+
+def known_share(game: Game, land: Territory) -> Money:
+    """TN-10: its share of only the income that everyone knows of, rounded as if that were all."""
+    if not land.owner:
+        return 0
+    owner = game.nations[land.owner]
+    return _part_of(max(0, owner.income - owner.hidden_income), game, land)
+
+
+def _part_of(income: Money, game: Game, land: Territory) -> Money:
+    if not income:
+        return 0
+    held = [other for other in game.territories.values() if other.owner == land.owner]
+    whole = sum(Fraction(other.wealth) for other in held)
+    return exact(
+        Fraction(income) * (Fraction(land.wealth) / whole if whole else Fraction(1, len(held)))
+    )
+
+
+def move_share(game: Game, land: Territory, new_owner: str) -> None:
+    """MG-02: income goes with the land. Call this before the owner changes."""
+    if amount := share(game, land):
+        hidden = _take_income(game, land, amount)
+        if new_owner:
+            game.nations[new_owner].income += amount
+            game.nations[new_owner].hidden_income += hidden
+
+
+def _take_income(game: Game, land: Territory, amount: Money) -> Money:
+    """Gives the part of it that was secret, which has to stay out of public totals (TN-10)."""
+    nation, whole = game.nations[land.owner], share(game, land)
+    secret = Fraction(whole - known_share(game, land))
+    hidden = exact(secret * Fraction(amount) / Fraction(whole))
+    nation.income -= amount
+    nation.hidden_income -= hidden
+    return hidden
+
+
+def ruin(game: Game, land: Territory, amount: Money) -> Money:
+    """Destroy so much of a territory's share for good, or all there is, and give what was lost."""
+    before = share(game, land)
+    lost = min(amount, before)
+    if lost:
+        _take_income(game, land, lost)
+        land.wealth = exact(Fraction(land.wealth) * Fraction(before - lost) / Fraction(before))
+    return lost
 
 
 def hand_over(turn: Turn, land: Territory, owner: str, means: Means, rule: str, story: str) -> None:
@@ -21,7 +74,7 @@ def hand_over(turn: Turn, land: Territory, owner: str, means: Means, rule: str, 
             means=means,
         )
     )
-    income.move_share(turn.game, land, owner)
+    move_share(turn.game, land, owner)
     land.owner, land.rebels = owner, 0
     for canal in turn.game.canals.values():
         if canal.territory == land.name:

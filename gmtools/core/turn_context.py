@@ -12,7 +12,6 @@ from gmtools.core.events import EVERYONE, GM_ONLY, Audience, Event, News, Topic
 from gmtools.core.game import Game
 from gmtools.core.orders import Command, Order, Outcome, Status
 from gmtools.core.records import TurnScratch
-from gmtools.mechanics.decrees.orders import Decree
 from gmtools.names import fold
 
 C = TypeVar("C", bound=Command)
@@ -37,7 +36,7 @@ def _sequence(order: Order[Command]) -> tuple[str, bool, bool, str]:
 
     Before a nation's own come events, and then what its bloc leader forces on it (MG-22).
     """
-    nation = "" if isinstance(order.command, Decree) else fold(order.nation)
+    nation = "" if order.command.any_stage else fold(order.nation)
     return nation, bool(order.author), not order.forced_by, fold(order.forced_by)
 
 

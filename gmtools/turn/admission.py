@@ -59,7 +59,3 @@ def _keep_as_note(turn: Turn, order: Order[Command]) -> None:
             " see Orders"
         )
         turn.tell(Topic.ADVICE, "MG-22", story, order.nation, GM_ONLY)
-
-
-def log_ruling(turn: Turn, order: Order[Command]) -> None:
-    """Nothing is left to do: `rulings.log` tells each ruling as its order is settled."""

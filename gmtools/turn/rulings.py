@@ -4,14 +4,12 @@ from collections.abc import Mapping
 
 from gmtools.core.events import GM_ONLY, Audience, Topic
 from gmtools.core.orders import Command, Note, Order, Outcome, Status
-from gmtools.core.publishing import SATISFACTION
+from gmtools.core.publishing import NO_STAT, SATISFACTION
 from gmtools.core.turn_context import Turn
 from gmtools.mechanics.dice_combat.orders import Hold, Move, Repair, Transfer
 from gmtools.mechanics.expansion.offers import Offer
 from gmtools.mechanics.satisfaction.propaganda_and_influence import Influence, Propaganda
 
-NO_STAT = "No stat"
-"""What a ruling `reveals` if it gives none away. One that does not say may give away any."""
 _NO_PUBLIC_RESULT = (Status.SKIPPED, Status.REFUSED, Status.NOTE)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from gmtools import english
+from gmtools.core import territory
 from gmtools.core.events import Topic
 from gmtools.core.game import Awaited, Game, Pending, Progress, Territory
 from gmtools.core.military import Domain
@@ -14,7 +15,6 @@ from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.covert import detection
 from gmtools.mechanics.covert.orders import Aim, CovertMission
-from gmtools.mechanics.treasury import income
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _attempt(turn: Turn, plot: _Plot) -> None:
 
 def _cut_income(turn: Turn, plot: _Plot, successes: int) -> str:
     game, land = turn.game, plot.land
-    lost = income.ruin(game, land, successes * game.rules.covert.income_cut)
+    lost = territory.ruin(game, land, successes * game.rules.covert.income_cut)
     if not lost:
         return ""
     game.nations[land.owner].bombed += int(lost // (game.rules.treasury.upgrade_gain or lost))

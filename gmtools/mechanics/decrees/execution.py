@@ -19,13 +19,13 @@ from gmtools.core import territory
 from gmtools.core.events import EVERYONE, Means, Topic
 from gmtools.core.game import Conduct, Game, Standing
 from gmtools.core.orders import Order, Outcome, Status
+from gmtools.core.publishing import NO_STAT
 from gmtools.core.turn_context import Refused, Turn
 from gmtools.mechanics.decrees import grants
 from gmtools.mechanics.decrees import orders as c
 from gmtools.mechanics.decrees.grants import Lot, Terms
 from gmtools.mechanics.decrees.orders import Decree, Grant
 from gmtools.names import fold
-from gmtools.turn.rulings import NO_STAT
 
 _Outcomes = dict[str, list[Outcome]]
 

@@ -9,7 +9,7 @@ from gmtools.core.events import EVERYONE, Flow
 from gmtools.core.game import Game, Nation, Territory
 from gmtools.core.military import Domain, RatedUnit
 from gmtools.core.money import Money
-from gmtools.core.publishing import INCOME, POSITIONS, SATISFACTION
+from gmtools.core.publishing import INCOME, NO_STAT, POSITIONS, SATISFACTION
 from gmtools.core.records import Mood
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn
@@ -19,7 +19,6 @@ from gmtools.mechanics.decrees import orders as c
 from gmtools.mechanics.decrees.orders import Figure, Grant
 from gmtools.mechanics.dice_combat.purchases import found, keep_afloat, unused_names
 from gmtools.mechanics.satisfaction.changes import HIGHEST
-from gmtools.turn.rulings import NO_STAT
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,10 @@ from gmtools.core.game import Game, Territory
 from gmtools.core.orders import Order, Ruling, Status
 from gmtools.core.units import Arm, Fleet, Ship, describe
 from gmtools.mechanics.dice_combat import land_battle
+from gmtools.mechanics.dice_combat.committed_forces import CommittedForces
 from gmtools.mechanics.dice_combat.fleets import hp_of, sink
-from gmtools.mechanics.dice_combat.orders import Airstrike, Hostility
-from gmtools.mechanics.diplomacy.hostilities import CommittedForces
+from gmtools.mechanics.dice_combat.orders import Airstrike
+from gmtools.mechanics.diplomacy.hostilities import Hostility
 from gmtools.names import alphabetical
 
 

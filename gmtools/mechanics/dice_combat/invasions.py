@@ -12,9 +12,13 @@ from gmtools.core.rule_values.dice_combat import LandRules
 from gmtools.core.turn_context import Turn
 from gmtools.core.units import Arm
 from gmtools.mechanics.dice_combat import land_battle, land_sides
+from gmtools.mechanics.dice_combat.committed_forces import (
+    AttackedTerritory,
+    CommittedForces,
+    Contingent,
+)
 from gmtools.mechanics.dice_combat.land_battle import Army, LandResult
 from gmtools.mechanics.dice_combat.land_sides import Allies
-from gmtools.mechanics.diplomacy.hostilities import AttackedTerritory, CommittedForces, Contingent
 
 
 def send_home(turn: Turn, contingent: Contingent, rule: str, story: str) -> None:

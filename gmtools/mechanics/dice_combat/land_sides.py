@@ -12,9 +12,13 @@ from gmtools.core.rule_values.dice_combat import LandRules
 from gmtools.core.turn_context import Turn
 from gmtools.core.units import Arm, Stats
 from gmtools.mechanics.dice_combat import air_raids
+from gmtools.mechanics.dice_combat.committed_forces import (
+    AttackedTerritory,
+    CommittedForces,
+    Contingent,
+)
 from gmtools.mechanics.dice_combat.land_battle import Army, Modifier
 from gmtools.mechanics.dice_combat.orders import Attack
-from gmtools.mechanics.diplomacy.hostilities import AttackedTerritory, CommittedForces, Contingent
 from gmtools.names import fold
 
 Allies = list[Contingent]

@@ -8,9 +8,10 @@ from gmtools.core.orders import Order, Status
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.units import Arm
 from gmtools.mechanics.defcon import limits
+from gmtools.mechanics.dice_combat.committed_forces import CommittedForces
 from gmtools.mechanics.dice_combat.fleets import nukes_aboard
 from gmtools.mechanics.dice_combat.orders import Nuke
-from gmtools.mechanics.diplomacy.hostilities import CommittedForces, check_at_war
+from gmtools.mechanics.diplomacy.hostilities import check_at_war
 
 
 def fire(campaign: CommittedForces) -> None:

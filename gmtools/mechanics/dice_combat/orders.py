@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gmtools import english
 from gmtools.core.orders import Command, Purchase, Quoted, Stage
 from gmtools.core.units import UnitType
+from gmtools.mechanics.diplomacy.hostilities import Hostility
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,6 @@ class Adopt(Purchase):
 
     def __str__(self) -> str:
         return f"{'rest on' if self.last else 'adopt'} {self.upgrade}"
-
-
-@dataclass(frozen=True)
-class Hostility(Command):
-    territory: str
-
-    stage = Stage.BATTLES
-    can_be_secret = False
-    rolls_dice = True
 
 
 def _so_many(number: int | None, noun: str) -> str:

@@ -18,23 +18,15 @@ from gmtools.mechanics.dice_combat import (
     purchases,
     sea_encounters,
 )
-from gmtools.mechanics.dice_combat.fleets import book_repair, carry_out, end_of_turn, pay, repair
-from gmtools.mechanics.dice_combat.orders import (
-    Adopt,
-    Airstrike,
-    Attack,
-    Build,
-    Hostility,
-    Move,
-    Repair,
-)
-from gmtools.mechanics.diplomacy.hostilities import (
+from gmtools.mechanics.dice_combat.committed_forces import (
     AttackedTerritory,
     CommittedForces,
     Contingent,
     Raid,
-    check_land_target,
 )
+from gmtools.mechanics.dice_combat.fleets import book_repair, carry_out, end_of_turn, pay, repair
+from gmtools.mechanics.dice_combat.orders import Adopt, Airstrike, Attack, Build, Move, Repair
+from gmtools.mechanics.diplomacy.hostilities import Hostility, check_land_target
 from gmtools.mechanics.industry import income_and_shipyards
 from gmtools.mechanics.industry.income_and_shipyards import UpgradeShipyard
 

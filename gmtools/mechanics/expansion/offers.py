@@ -12,7 +12,6 @@ from gmtools.core.rule_values.economy import ExpansionRules
 from gmtools.core.territory import hand_over
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.wordings import IP, REST, TO, WITH, form, incomplete
-from gmtools.turn import admission
 
 
 @dataclass(frozen=True)
@@ -135,8 +134,6 @@ def settle(turn: Turn) -> None:
     suits: dict[str, dict[str, Suit]] = {}
     for paid in turn.memo.pledges:
         order = orders.get(paid.order)
-        if order and str(order.ruling) != paid.ruling:
-            admission.log_ruling(turn, order)
         if order and order.ruling.skip:
             turn.settle(order, Status.SKIPPED, "The GM ruled to skip it, once paid for (TN-06)")
         elif order:

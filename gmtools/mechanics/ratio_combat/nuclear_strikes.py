@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from gmtools import english
+from gmtools.core import territory
 from gmtools.core.events import Battle, Side, Victor
 from gmtools.core.game import Game, Territory
 from gmtools.core.military import NUKES, Domain, RatedUnit, Stance, Trait
@@ -16,7 +17,6 @@ from gmtools.mechanics.diplomacy.hostilities import check_at_war
 from gmtools.mechanics.ratio_combat.battle.forces import BattleRole, Body, named, total
 from gmtools.mechanics.ratio_combat.orders import Details, Group, StrategicStrike
 from gmtools.mechanics.ratio_combat.unit_selection import Muster, UnitSelection, Want
-from gmtools.mechanics.treasury import income
 
 CITY_KILLERS = frozenset({Trait.FISSION, Trait.FUSION})
 
@@ -118,7 +118,7 @@ def launch(game: Game, salvo: Salvo) -> None:
 
 def _worth(game: Game, land: Territory) -> Money:
     if game.switches.has(System.TREASURY):
-        return income.share(game, land)
+        return territory.share(game, land)
     return int(not land.wasteland)
 
 
@@ -127,9 +127,9 @@ def _hit(game: Game, land: Territory, percent: int) -> tuple[Money, str]:
     if not game.switches.has(System.TREASURY):
         land.wasteland = True
         return 0, f"{land.name} is left a wasteland."
-    before = income.known_share(game, land)
+    before = territory.known_share(game, land)
     lost = percent_of(before, percent)
-    income.ruin(game, land, percent_of(income.share(game, land), percent))
+    territory.ruin(game, land, percent_of(territory.share(game, land), percent))
     return lost, f"{land.name}: {percent}% of {game.money(before)} is {game.money(lost)}."
 
 

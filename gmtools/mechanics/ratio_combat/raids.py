@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 from gmtools import english
+from gmtools.core import territory
 from gmtools.core.events import Topic, Victor
 from gmtools.core.game import Game, Territory
 from gmtools.core.military import Domain, Feature, RatedUnit, Trait
@@ -18,7 +19,6 @@ from gmtools.mechanics.ratio_combat.battle_events import BattleReport
 from gmtools.mechanics.ratio_combat.missiles import strikes
 from gmtools.mechanics.ratio_combat.operations import OperationPlan
 from gmtools.mechanics.ratio_combat.orders import MissionKind
-from gmtools.mechanics.treasury import income
 
 _ENDS = {Victor.ATTACKER: "wins", Victor.DRAW: "draws", Victor.DEFENDER: "loses"}
 _SEQUENCE = (MissionKind.SWEEP, MissionKind.STRIKE, MissionKind.BOMBING)
@@ -190,7 +190,7 @@ class _Raid:
             nation.bonus -= points
             return f"and {nation.name} loses {game.money(points)} a turn"
         each = game.rules.treasury.upgrade_gain
-        lost = income.ruin(game, land, points * each)
+        lost = territory.ruin(game, land, points * each)
         destroyed = math.ceil(lost / each) if each else 0
         nation.bombed += destroyed
         wrecked = english.some(destroyed, "cash point")

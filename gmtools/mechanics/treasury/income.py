@@ -2,14 +2,13 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 
 from gmtools import english
 from gmtools.core import accounts
 from gmtools.core.events import GM_ONLY, Flow, Topic
-from gmtools.core.game import Game, Nation, Territory
-from gmtools.core.money import Money, Sum, exact, percent_of
+from gmtools.core.game import Game, Nation
+from gmtools.core.money import Money, Sum, percent_of
 from gmtools.core.orders import Order, Purchase, Status
 from gmtools.core.publishing import INCOME
 from gmtools.core.relations import Bond
@@ -146,55 +145,3 @@ def _price(game: Game, nation: Nation, number: int) -> Money:
     rules, rebuilt = game.rules.treasury, min(number, nation.bombed)
     rebuilding = percent_of(rules.upgrade_cost * rebuilt, rules.rebuilding)
     return rebuilding + rules.upgrade_cost * (number - rebuilt)
-
-
-def share(game: Game, land: Territory) -> Money:
-    """MG-02: the part of its owner's income that a territory stands for."""
-    return _part_of(game.nations[land.owner].income, game, land) if land.owner else 0
-
-
-def known_share(game: Game, land: Territory) -> Money:
-    """TN-10: its share of only the income that everyone knows of, rounded as if that were all."""
-    if not land.owner:
-        return 0
-    owner = game.nations[land.owner]
-    return _part_of(max(0, owner.income - owner.hidden_income), game, land)
-
-
-def _part_of(income: Money, game: Game, land: Territory) -> Money:
-    if not income:
-        return 0
-    held = [other for other in game.territories.values() if other.owner == land.owner]
-    whole = sum(Fraction(other.wealth) for other in held)
-    return exact(
-        Fraction(income) * (Fraction(land.wealth) / whole if whole else Fraction(1, len(held)))
-    )
-
-
-def move_share(game: Game, land: Territory, new_owner: str) -> None:
-    """MG-02: income goes with the land. Call this before the owner changes."""
-    if amount := share(game, land):
-        hidden = _take_income(game, land, amount)
-        if new_owner:
-            game.nations[new_owner].income += amount
-            game.nations[new_owner].hidden_income += hidden
-
-
-def _take_income(game: Game, land: Territory, amount: Money) -> Money:
-    """Gives the part of it that was secret, which has to stay out of public totals (TN-10)."""
-    nation, whole = game.nations[land.owner], share(game, land)
-    secret = Fraction(whole - known_share(game, land))
-    hidden = exact(secret * Fraction(amount) / Fraction(whole))
-    nation.income -= amount
-    nation.hidden_income -= hidden
-    return hidden
-
-
-def ruin(game: Game, land: Territory, amount: Money) -> Money:
-    """Destroy so much of a territory's share for good, or all there is, and give what was lost."""
-    before = share(game, land)
-    lost = min(amount, before)
-    if lost:
-        _take_income(game, land, lost)
-        land.wealth = exact(Fraction(land.wealth) * Fraction(before - lost) / Fraction(before))
-    return lost

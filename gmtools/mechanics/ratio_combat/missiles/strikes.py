@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from gmtools import english
+from gmtools.core import territory
 from gmtools.core.events import Battle, Side, Victor
 from gmtools.core.game import Game, Territory
 from gmtools.core.military import Domain, RatedUnit, Stack, Stance, Trait, describe
@@ -17,7 +18,6 @@ from gmtools.core.turn_context import Turn
 from gmtools.mechanics.ratio_combat.missiles import launches
 from gmtools.mechanics.ratio_combat.missiles.launches import Wave
 from gmtools.mechanics.ratio_combat.missiles.orders import Fire
-from gmtools.mechanics.treasury import income
 
 
 def defenders(game: Game, target: Territory, attacker: str) -> list[str]:
@@ -128,12 +128,12 @@ def ruin_territory(game: Game, land: Territory) -> str:
     if not game.switches.has(System.TREASURY):
         fresh, land.wasteland = not land.wasteland, True
         return f"{land.name} is left a wasteland" if fresh else ""
-    share = percent_of(income.share(game, land), game.rules.missiles.nuclear_ruin)
+    share = percent_of(territory.share(game, land), game.rules.missiles.nuclear_ruin)
     if not share:
         return ""
     owner = game.nations[land.owner]
     known = owner.income - owner.hidden_income
-    income.ruin(game, land, share)
+    territory.ruin(game, land, share)
     seen = known - (owner.income - owner.hidden_income)
     return f"{owner.name} loses {game.money(seen)} of its income for good"
 
