@@ -209,6 +209,36 @@ def keyed_source(
     return roll
 
 
+@dataclass(frozen=True)
+class RollWording:
+    """The words in which a public story quotes dice. Verify finds the dice by these same words.
+
+    In the `template`, `{roll}` and `{other}` are dice, and `{sides}` is their size. `streams` are
+    the first words of the names of the streams that roll them, which go on with the `{nation}` and
+    the `{territory}` where the template has those. `{outcome}` is one of `successes` if the roll is
+    no more than `{needed}`, and else one of `failures`.
+    """
+
+    template: str
+    streams: tuple[str, ...]
+    successes: tuple[str, ...] = ()
+    failures: tuple[str, ...] = ()
+    in_sequence: bool = False
+    """Whether it is a step of a battle, which quotes its dice in the order that they fell."""
+    opens: bool = False
+    """Whether it starts such a sequence. If it has a `{number}`, only number 1 does."""
+    either_order: bool = False
+
+    def __post_init__(self) -> None:
+        ROLL_WORDINGS.append(self)
+
+    def __call__(self, **values: object) -> str:
+        return self.template.format(**values)
+
+
+ROLL_WORDINGS: list[RollWording] = []
+
+
 def one_in(odds: int, dice: Roller) -> bool:
     """A 1 on a die with so many sides. Odds of 0 are never, and roll nothing."""
     return odds > 0 and dice.roll(odds) == 1

@@ -146,6 +146,13 @@ def test_each_altered_or_dropped_roll_is_named(played):
     assert index > 10
 
 
+WINNING_ROLL = "Rolled 1 on d100, needing 20 or less"
+
+
+def swap_answer(match):
+    return "Ecuador accepts" if match[1] == "declines" else "Ecuador declines"
+
+
 @pytest.mark.parametrize(
     ("pattern", "edit", "fault"),
     [
@@ -168,6 +175,14 @@ def test_each_altered_or_dropped_roll_is_named(played):
             "0",
             "(offer Andes Ecuador): the story says that it rolled 0",
         ),
+        (r"(?<=Ecuador\. Rolled )\d+", "a 20", "Rolled a 20 on d100"),
+        (r"(?<=Ecuador\. )Rolled[^.]*", "Rolled a 20: Ecuador accepts", "fit no listed die"),
+        (r"(?<=Ecuador\. )Rolled[^.]*", "Twenty! Ecuador accepts", "leaves out the roll"),
+        (r"Ecuador (accepts|declines)", swap_answer, "does not follow from"),
+        (r"\Z", f"Cuba offers 2 IP to Peru. {WINNING_ROLL}: Peru accepts.", "is not listed"),
+        (r"\Z", "The spy rolls 6, and gets away.", "The spy rolls 6"),
+        (r"(?<=Round 3: )\S+ against", "20 versus", "Round 3: 20 versus"),
+        (r"(?<=Defender: morale roll )\d", "7", 'its story says "Defender: morale roll 7'),
         (r"(?<=Round 3: )\d+", "21", 'its story says "Round 3: 21'),
         (r"\d+(?= to \d+, leaving it)", "21", 'Cape Horn): its story says "hits '),
     ],
@@ -194,6 +209,16 @@ def test_an_appendix_that_was_left_out_does_not_pass_in_silence(played):
     for texts in ([played.before, played.text[:start]], [f"{played.before} {played.text[:start]}"]):
         assert "Turn 6: NOT CHECKED" in str(check(texts))
         assert not check(texts).ok
+
+
+def test_news_of_other_rolling_is_no_roll(played):
+    assert check([f"{played.text}\nThe tanks rolled 20 miles. Heads will roll."]).ok
+
+
+def test_a_briefing_beside_its_update_may_quote_secret_rolls_but_an_update_may_not(played):
+    secret = f"Cuba offers 2 IP to Peru. {WINNING_ROLL}: Peru accepts."
+    assert check([played.text, f"Briefing for Cuba: Turn 6\n{secret}"]).ok
+    assert not check([f"Briefing for Cuba: Turn 6\n{secret}\n{played.text}"]).ok
 
 
 def test_a_deadline_in_the_news_is_no_turn_to_check(played):

@@ -7,7 +7,7 @@ import pytest
 import gmtools
 from gmtools.reports.dice.check import check
 from tests.orders.world import content
-from tests.support.books import type_in
+from tests.support.books import small_game, type_in
 from tests.support.cases import order_rows
 
 
@@ -25,6 +25,19 @@ def update():
     type_in(book, "Orders", order_rows({"Brazil": orders}))
     gmtools.resolve(book)
     return str(gmtools.export(book, format="text"))
+
+
+def test_the_roll_for_a_regime_is_checked_and_so_is_a_roll_in_a_turn_without_dice():
+    def update(satisfaction):
+        given = {"Satisfaction": [{"Nation": "Cuba", "Satisfaction": satisfaction}]}
+        book = small_game(given, "ratio").in_memory()
+        gmtools.resolve(book, allow_empty=True)
+        return str(gmtools.export(book, format="text"))
+
+    chaos, calm = update(1), update(60)
+    assert check([chaos]).ok and check([calm]).ok and "no rolls" in calm
+    assert "it rolled 1001, but" in str(check([re.sub(r"rolled \d+", "rolled 1001", chaos)]))
+    assert not check([f"{calm} Rolled a 20: Peru accepts."]).ok
 
 
 def test_an_altered_die_for_part_of_a_unit_is_named(update):

@@ -10,6 +10,7 @@ import pytest
 
 import gmtools
 from gmtools.core.events import Battle, Bid, Entry, Flow
+from gmtools.reports.dice.check import check
 from gmtools.reports.view import without_ids
 from gmtools.workbook.making.samples import sample_names
 from tests.samples.replay import difference, fresh_files, fresh_updates, replay, same, stored_files
@@ -32,6 +33,11 @@ def test_no_update_has_a_rule_id_or_an_empty_section(name):
         assert not re.findall(r".*\b(?:TN|CW|MG|RC)-\d.*", update)
         assert not re.findall(r"(?m)^(##+) .*\n\n(?:\1|##) ", update)
         assert "## Headlines" in update
+
+
+def test_every_update_verifies(name):
+    found = check(fresh_updates(name, played(name)[0]).values())
+    assert found.ok, str(found)
 
 
 def bare(text):

@@ -18,6 +18,13 @@ from gmtools.mechanics.dice_combat.orders import Airstrike
 from gmtools.mechanics.diplomacy.hostilities import Hostility
 from gmtools.names import alphabetical
 
+_INTERCEPTION = land_battle.battle_step(
+    "{enemy} intercepts with {wings}. The raid rolls first.", opens=True
+)
+_STRIKE = land_battle.battle_step(
+    "Strike {number}, on {target}: {roll} against {other}, {result}.", opens=True
+)
+
 
 def is_airbase(game: Game, land: Territory) -> bool:
     """An inland capital has no level of its own until a nuke gives it one."""
@@ -115,7 +122,7 @@ class Sortie:
             dice,
         )
         self.working += [
-            f"{enemy} intercepts with {english.count(rising, 'air wing')}. The raid rolls first.",
+            _INTERCEPTION(enemy=enemy, wings=_wings(rising)),
             *melee.lines(),
         ]
         self.lost += flying - melee.attackers_left
@@ -148,7 +155,9 @@ class Sortie:
                 outcome = "a miss"
             if number <= land_battle.ROUNDS_KEPT:
                 self.working.append(
-                    f"Strike {number}, on {target.name}: {f'{clash}, ' if clash else ''}{outcome}."
+                    _STRIKE(number=number, target=target.name, result=outcome, **clash.in_words())
+                    if clash
+                    else f"Strike {number}, on {target.name}: {outcome}."
                 )
 
     def _pick_army(self) -> Target | None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from gmtools import english
 from gmtools.core import territory
+from gmtools.core.dice import RollWording
 from gmtools.core.events import EVERYONE, Battle, Bid, Means, Side, Topic, Victor
 from gmtools.core.orders import Ruling, Status
 from gmtools.core.relations import Bond
@@ -19,6 +21,20 @@ from gmtools.mechanics.dice_combat.committed_forces import (
 )
 from gmtools.mechanics.dice_combat.land_battle import Army, LandResult
 from gmtools.mechanics.dice_combat.land_sides import Allies
+
+_APPEAL = RollWording(
+    "Invaded, {territory} looks to {nation} for protection."
+    " Rolled {roll} on d100, needing {needed} or less: it {outcome} {fate}.",
+    streams=("liberation",),
+    successes=("joins",),
+    failures=("stays",),
+)
+_MORALE = tuple(
+    land_battle.battle_step(
+        role + ": morale roll {roll} gives {bonuses}.", opens=role == "Attacker"
+    )
+    for role in ("Attacker", "Defender")
+)
 
 
 def send_home(turn: Turn, contingent: Contingent, rule: str, story: str) -> None:
@@ -43,13 +59,12 @@ def seek_protector(campaign: CommittedForces, front: AttackedTerritory) -> None:
     for nation in turn.dice.drawn_order(chances, "liberation", land.name, secret=bool(unseen)):
         roll = turn.dice.stream("liberation", nation, land.name, secret=nation in unseen).roll(100)
         won = roll <= chances[nation]
-        verdict = f"it joins {nation}" if won else "it stays neutral"
-        appeal = f"Invaded, {land.name} looks to {nation} for protection."
-        working = f"Rolled {roll} on d100, needing {chances[nation]} or less"
+        outcome, fate = (_APPEAL.successes[0], nation) if won else (_APPEAL.failures[0], "neutral")
+        story = partial(_APPEAL, territory=land.name, nation=nation, outcome=outcome, fate=fate)
         turn.events.append(
             Bid(
                 rule="CW-21",
-                story=f"{appeal} {working}: {verdict}.",
+                story=story(roll=roll, needed=chances[nation]),
                 audience=(nation,) if nation in unseen else EVERYONE,
                 nation=nation,
                 territory=land.name,
@@ -161,13 +176,12 @@ def _story(
 def _working(attacker: Army, defender: Army, result: LandResult, rules: LandRules) -> Iterator[str]:
     if result.morale is None:
         return
-    roles = ("Attacker", "Defender")
-    for role, force, face in zip(roles, (attacker, defender), result.morale, strict=True):
+    for wording, force, face in zip(_MORALE, (attacker, defender), result.morale, strict=True):
         extras = "".join(f", {amount:+} for {cause}" for cause, amount in force.modifiers)
         if force.helicopters:
             helped = english.count(force.helicopters, "army")
             extras += f", {force.support:+} for the first {helped} from the air"
-        yield f"{role}: morale roll {face} gives {rules.morale[face - 1]:+} (CW-30){extras}."
+        yield wording(roll=face, bonuses=f"{rules.morale[face - 1]:+} (CW-30){extras}")
     yield from result.melee.lines()
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from gmtools import english
-from gmtools.core.dice import Roller
+from gmtools.core.dice import Roller, RollWording
 from gmtools.core.rule_values.dice_combat import LandRules
 
 ROUNDS_KEPT = 200
 """A battle of thousands is told up to here, and then only summed up."""
+battle_step = partial(RollWording, streams=("battle", "air", "sweep"), in_sequence=True)
+_ROUND = battle_step("Round {number}: {roll} against {other}, {result}.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +40,11 @@ class Round:
     def margin(self) -> int:
         return self.attack_die + self.attack_bonus - self.defence_die - self.defence_bonus
 
-    def __str__(self) -> str:
+    def in_words(self) -> dict[str, str]:
+        """The two rolls, under the names that a `RollWording` gives them."""
         rolls = (self.attack_die, self.attack_bonus), (self.defence_die, self.defence_bonus)
-        return " against ".join(
-            f"{die}{plus:+}={die + plus}" if plus else str(die) for die, plus in rolls
-        )
+        roll, other = (f"{die}{plus:+}={die + plus}" if plus else str(die) for die, plus in rolls)
+        return {"roll": roll, "other": other}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +57,9 @@ class Melee:
     def lines(self) -> Iterator[str]:
         for number, clash in enumerate(self.rounds, 1):
             loser = "a defender falls" if clash.margin > 0 else "an attacker falls"
-            yield f"Round {number}: {clash}, {loser if clash.margin else 'a tie'}."
+            yield _ROUND(
+                number=number, result=loser if clash.margin else "a tie", **clash.in_words()
+            )
         if untold := self.round_count - len(self.rounds):
             yield f"The battle goes on for {english.count(untold, 'more round')}."
 

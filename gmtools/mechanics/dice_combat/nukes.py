@@ -1,7 +1,7 @@
 """CW-85, CW-86: firing nukes."""
 
 from gmtools import english
-from gmtools.core.dice import Stream, one_in
+from gmtools.core.dice import RollWording, Stream, one_in
 from gmtools.core.events import Battle, Side, Victor
 from gmtools.core.game import Territory
 from gmtools.core.orders import Order, Status
@@ -12,6 +12,9 @@ from gmtools.mechanics.dice_combat.committed_forces import CommittedForces
 from gmtools.mechanics.dice_combat.fleets import nukes_aboard
 from gmtools.mechanics.dice_combat.orders import Nuke
 from gmtools.mechanics.diplomacy.hostilities import check_at_war
+
+_ARMIES_HIT = RollWording("Armies: d{sides} rolls {roll}, {bonus}.", streams=("nuke",))
+_WINGS_HIT = RollWording("Air wings: d{sides} rolls {roll}.", streams=("nuke",))
 
 
 def fire(campaign: CommittedForces) -> None:
@@ -108,11 +111,11 @@ class NukeDice:
         campaign, land, rules = self._campaign, self._land, self._rules
         game = campaign.turn.game
         die, bonus = self._dice.roll(rules.army_die), rules.army_bonus + modifier
-        self.working.append(f"Armies: d{rules.army_die} rolls {die}, {bonus:+}.")
+        self.working.append(_ARMIES_HIT(sides=rules.army_die, roll=die, bonus=f"{bonus:+}"))
         self._count(campaign.destroy_armies(land, max(0, die + bonus)), Arm.ARMY)
         if self._chance("Air wings caught", rules.wing_odds):
             wings = self._dice.roll(rules.wing_die)
-            self.working.append(f"Air wings: d{rules.wing_die} rolls {wings}.")
+            self.working.append(_WINGS_HIT(sides=rules.wing_die, roll=wings))
             if land.owner:
                 caught = self._count(
                     min(wings, campaign.idle(land.owner, Arm.AIR_WING)), Arm.AIR_WING

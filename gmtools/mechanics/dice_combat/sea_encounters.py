@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations
 
 from gmtools import english
 from gmtools.core import combat
-from gmtools.core.dice import Stream
+from gmtools.core.dice import RollWording, Stream
 from gmtools.core.events import EVERYONE, GM_ONLY, Battle, Side, Topic, Victor
 from gmtools.core.orders import Order, Ruling
 from gmtools.core.publishing import FLEETS
@@ -31,6 +32,12 @@ from gmtools.names import fold
 
 LINES_KEPT = 600
 """A battle of hundreds of ships is told pair by pair up to here, and then only by the hour."""
+_step = partial(RollWording, streams=("sea",), in_sequence=True, either_order=True)
+_HOUR = _step("Hour {number}{distance}: {strength}.", opens=True)
+_TIE = _step("{winner} ties with {ship}, {roll} to {other}: the first {fates}")
+_NO_HARM = _step("{winner} outrolls {ship}, {roll} to {other}, but {excuse}")
+_HIT = _step("{winner} hits {ship}, {roll} to {other}, leaving it {left} HP")
+_SINKING = _step("{winner} sinks {ship}, {roll} to {other}")
 
 
 def lines(names: tuple[str, str], hours: Sequence[Hour]) -> Iterator[str]:
@@ -39,7 +46,8 @@ def lines(names: tuple[str, str], hours: Sequence[Hour]) -> Iterator[str]:
         distance = f", range {hour.distance}" if hours[0].distance > CLOSE_RANGE else ""
         strength = f"{names[0]} has {hour.hp[0]:,} HP and {names[1]} {hour.hp[1]:,}"
         redrawn = number > 1 and hour.exchanges[0].duel is not hours[number - 2].exchanges[0].duel
-        yield f"Hour {number}{distance}: {strength}.{' New pairs are drawn.' if redrawn else ''}"
+        opening = _HOUR(number=number, distance=distance, strength=strength)
+        yield opening + " New pairs are drawn." * redrawn
         if told < LINES_KEPT:
             details = list(_pairs(hour, with_support=number == 1 or redrawn))
             yield from (f"• {detail}." for detail in details[: LINES_KEPT - told])
@@ -83,21 +91,19 @@ def _exchange(exchange: Exchange, distance: int) -> str:
     ships, bonuses = (duel.first, duel.second), (duel.first_bonus, duel.second_bonus)
     totals = [die + bonus for die, bonus in zip(exchange.dice, bonuses, strict=True)]
     high, low = (0, 1) if totals[0] >= totals[1] else (1, 0)
-    score = " to ".join(
+    roll, other = (
         f"{exchange.dice[n]}{bonuses[n]:+}" if bonuses[n] else str(exchange.dice[n])
         for n in (high, low)
     )
     winner, loser, left = ships[high], ships[low], exchange.left[low]
+    told = {"winner": _title(winner), "ship": loser.label, "roll": roll, "other": other}
     if totals[0] == totals[1]:
-        first, second = map(_fate, exchange.taken, exchange.left)
-        fates = f"the first {first} and the second {second}"
-        return f"{_title(winner)} ties with {loser.label}, {score}: {fates}"
+        return _TIE(
+            **told, fates=" and the second ".join(map(_fate, exchange.taken, exchange.left))
+        )
     if not exchange.taken[low]:
-        excuse = _excuse(winner, loser, distance)
-        return f"{_title(winner)} outrolls {loser.label}, {score}, but {excuse}"
-    if left:
-        return f"{_title(winner)} hits {loser.label}, {score}, leaving it {left} HP"
-    return f"{_title(winner)} sinks {loser.label}, {score}"
+        return _NO_HARM(**told, excuse=_excuse(winner, loser, distance))
+    return _HIT(**told, left=left) if left else _SINKING(**told)
 
 
 def _fate(taken: int, left: int) -> str:

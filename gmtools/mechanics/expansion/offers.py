@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from gmtools import english
 from gmtools.core import accounts
+from gmtools.core.dice import RollWording
 from gmtools.core.events import EVERYONE, Bid, Means
 from gmtools.core.game import Territory
 from gmtools.core.orders import Command, Order, Purchase, Quoted, Ruling, Status
@@ -196,27 +197,39 @@ def _winner(turn: Turn, land: Territory, successes: list[Suit]) -> Suit | None:
     return tied[drawn[0]]
 
 
+_OFFERS = "{nation} offers {amount} to {territory}"
+_ROLLED = "Rolled {roll} on d100, needing {needed} or less{modifier}"
+_ANSWER = "{working}: {territory} {outcome}"
+_ACCEPTS, _WILLING, _DECLINES = "accepts", "is willing", "declines"
+RollWording(
+    f"{_OFFERS}. {_ANSWER.replace('{working}', _ROLLED)}",
+    streams=("offer",),
+    successes=(_ACCEPTS, _WILLING),
+    failures=(_DECLINES,),
+)
+
+
 def _working(suit: Suit) -> str:
     if suit.shown and suit.shown.decides:
         return _working(suit.shown)
     if suit.roll is None:
         return "By the GM's ruling"
     modifier = f", with the GM's {suit.ruling.modifier:+}" if suit.ruling.modifier else ""
-    needing = f"needing {suit.chance} or less{modifier}"
     if shown := suit.shown:
         die = f"d{100 - shown.chance}+{shown.chance}"
+        needing = f"needing {suit.chance} or less{modifier}"
         return f"{_working(shown)}, and then in secret {suit.roll} on {die}, {needing}"
-    return f"Rolled {suit.roll} on d100, {needing}"
+    return _ROLLED.format(roll=suit.roll, needed=suit.chance, modifier=modifier)
 
 
 def _verdict(land: Territory, suit: Suit, winner: str) -> str:
     if not suit.succeeds:
-        answer = "declines"
+        answer = _DECLINES
     elif winner == suit.nation:
-        answer = "accepts"
+        answer = _ACCEPTS
     else:
-        answer = f"is willing, but joins {winner}"  # TN-10: with no word of why.
-    return f"{_working(suit)}: {land.name} {answer}"
+        answer = f"{_WILLING}, but joins {winner}"  # TN-10: with no word of why.
+    return _ANSWER.format(working=_working(suit), territory=land.name, outcome=answer)
 
 
 def _report(turn: Turn, land: Territory, suit: Suit, winner: str = "", lapse: str = "") -> None:
@@ -225,11 +238,12 @@ def _report(turn: Turn, land: Territory, suit: Suit, winner: str = "", lapse: st
         return english.sentence(told)
 
     for part in filter(None, (suit, suit.shown)):
-        offer = english.sentence(f"{part.nation} offers {turn.game.money(part.ip)} to {land.name}")
+        amount = turn.game.money(part.ip)
+        offer = _OFFERS.format(nation=part.nation, amount=amount, territory=land.name)
         turn.events.append(
             Bid(
                 rule="CW-22",
-                story=f"{offer} {verdict(part)}",
+                story=f"{english.sentence(offer)} {verdict(part)}",
                 audience=(part.nation,) if part.secret else EVERYONE,
                 nation=part.nation,
                 territory=land.name,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gmtools import english
 from gmtools.core.combat import CombatSystem
+from gmtools.core.dice import RollWording
 from gmtools.core.events import EVERYONE, Battle, Event, Handover, Topic, Victor
 from gmtools.core.game import Nation
 from gmtools.core.orders import Command, Order, Stage, Status
@@ -35,6 +36,13 @@ class HistoricalEvent(Command):
 HIGHEST = 100
 _FALL_DIE = 1000
 """Fine enough for chances such as 2.5%."""
+_REGIME = RollWording(
+    "The regime in {nation} {outcome}"
+    " (rolled {roll} on d{sides}, and it falls on {needed} or less)",
+    streams=("regime",),
+    successes=("falls",),
+    failures=("holds on",),
+)
 
 
 def _moods(event: Event, rules: SatisfactionRules) -> Iterator[Mood]:
@@ -163,9 +171,9 @@ def _topple(turn: Turn, nation: Nation) -> None:
         int((rules.turmoil - nation.satisfaction) * rules.fall_per_point * _FALL_DIE / 100),
     )
     roll = turn.dice.stream("regime", nation.name).roll(_FALL_DIE)
-    working = f"rolled {roll} on d{_FALL_DIE}, and it falls on {needed} or less"
+    (outcome,) = _REGIME.failures if roll > needed else _REGIME.successes
+    story = _REGIME(nation=nation.name, outcome=outcome, roll=roll, sides=_FALL_DIE, needed=needed)
     if roll > needed:
-        story = f"The regime in {nation.name} holds on ({working})"
         turn.tell(Topic.UNREST, "MG-13", story, nation.name, reveals=SATISFACTION)
         return
     turn.memo.moods.append(
@@ -175,5 +183,5 @@ def _topple(turn: Turn, nation: Nation) -> None:
     effects = [f"satisfaction starts again at {rules.after_fall}"]
     effects += [f"the country is free to leave {nation.bloc}"] if nation.bloc else []
     fall = f"The regime in {nation.name} falls"
-    story = f"{fall} ({working}): {english.join(effects)}"
+    story += f": {english.join(effects)}"
     turn.tell(Topic.NATIONS, "MG-13", story, nation.name, reveals=SATISFACTION, discreetly=fall)

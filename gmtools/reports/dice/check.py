@@ -15,6 +15,7 @@ _DIGEST = re.compile("[0-9a-f]{64}")
 _TITLE = re.compile(r"\bTurn ([0-9]{1,9})\b")
 _TITLE_LENGTH = 8
 """So many characters beside the turn tell an update's title from other words."""
+_PRIVATE_TITLE = re.compile(r"Briefing for .{1,200}: Turn [0-9]|Turn [0-9]+ \(for .{1,200} only\)")
 _LATER_POST = re.compile(r"\bPost (?!1 )[0-9]+ of [0-9]+")
 _REROLL = re.compile(r" reroll [0-9]+$")
 FEW = 3
@@ -73,13 +74,25 @@ def check(posts: Iterable[str]) -> Verification:
     checks = {turn: _check_turn(turn, posted) for turn in _turns_to_check(posted)}
     unchecked = {turn for text in texts for turn in _turns_told(text)}.difference(checks)
     # A story can only be held against an appendix that is here, and sound.
-    if not unchecked and not any(found.faults for found in checks.values()):
-        faults = dict.fromkeys(stories.faults(texts, posted.lines))
+    if checks and not unchecked and not any(found.faults for found in checks.values()):
+        faults = dict.fromkeys(stories.faults(_public(texts), posted.lines))
         in_part = {line.turn for line in posted.lines}.difference(checks)
         unchecked = in_part if faults else set()
         for turn, fault in () if unchecked else faults:
-            checks[turn].faults.append(fault)
+            checks[max(checks) if turn is None else turn].faults.append(fault)
     return Verification(tuple(checks.values()), tuple(sorted(unchecked)))
+
+
+def _public(texts: Sequence[str]) -> list[str]:
+    """Without the briefings and GM's editions beside an update, which quote secret rolls."""
+    private = [text for text in texts if _has_private_title(text)]
+    told = {turn for text in texts if text not in private for turn in _turns_told(text)}
+    return [text for text in texts if not (text in private and _turns_told(text) <= told)]
+
+
+def _has_private_title(text: str) -> bool:
+    first, private = _TITLE.search(text), _PRIVATE_TITLE.search(text)
+    return bool(first and private and private.start() <= first.start() and _turns_told(text))
 
 
 def _turns_told(text: str) -> set[int]:

@@ -31,7 +31,7 @@ _ROLL_LINE = re.compile(
     rf"\bT{_NUMBER}\.{_NUMBER} ((?:(?!\. T[0-9])[^:]){{1,5000}}): (?:rolls {_NUMBER}-{_NUMBER}, )?"
     r"(d[1-9][0-9]{0,17}(?:,? (?:d[1-9]|-?[0-9])[0-9]{0,17})*)"
 )
-_KEY_LINE = re.compile(
+KEY_LINE = re.compile(
     rf"(?:Dice key|Fresh key {_NUMBER}) for turn {_NUMBER}: ([^;:]{{0,200}}); "
     r"(?:no phrase; |phrase: ([^;]{0,5000}); )?"
     rf"(?:no rolls|lines {_NUMBER}-{_NUMBER} of {_NUMBER}); checksum (\w*)"
@@ -155,7 +155,7 @@ def read(texts: Iterable[str]) -> Posted:
             check,
             int(fresh or 0),
         )
-        for fresh, n, key, words, a, b, total, check in _KEY_LINE.findall(text)
+        for fresh, n, key, words, a, b, total, check in KEY_LINE.findall(text)
     }
     lines = {
         RollLine(int(n), int(number), unquote(label), int(a or 1), int(b or 1), _dice(dice))

@@ -1,51 +1,62 @@
-"""Holds the rolls that an update's stories quote against those that its appendix lists."""
+"""Holds the rolls that an update's stories quote against those that its appendix lists.
+
+The patterns are made from the `RollWording`s in which the rules tell their rolls. Anything else
+that reads like a roll is a fault, since it cannot be checked.
+"""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cache
+from string import Formatter
 from typing import NamedTuple
 
-from gmtools.core.dice import RECORDED_ROLLS
+import gmtools.turn.sequence  # noqa: F401 (Each mechanic declares its wordings as it is imported.)
+from gmtools.core.dice import RECORDED_ROLLS, ROLL_WORDINGS, RollWording
 from gmtools.names import squeeze
-from gmtools.reports.dice.lines import POST_LABEL, Die, RollLine
+from gmtools.reports.dice.lines import KEY_LINE, POST_LABEL, Die, RollLine, bare, spell
 
-Fault = tuple[int, str]
-"""The turn, and what is wrong in it."""
-Pair = tuple[int, int]
+Fault = tuple[int | None, str]
+"""The turn, if that is known, and what is wrong in it."""
 
-_DIE = r"([0-9]{1,9})(?:[-+][0-9]+(?:=-?[0-9]+)?)?"
-_OPENING = re.compile(r"Attacker: morale|intercepts with|Strike 1,|Hour 1[:,]")
-_QUOTES = {
-    "opposed": (
-        re.compile(rf"Attacker: morale roll {_DIE} gives .{{1,400}}?Defender: morale roll {_DIE}"),
-        re.compile(rf"Round [0-9]+: {_DIE} against {_DIE}(?=, (?:a def|an att|a tie))"),
-        re.compile(rf"Strike [0-9]+, on (?:(?!Strike).){{1,300}}?: {_DIE} against {_DIE}"),
-    ),
-    "sea": (
-        re.compile(
-            rf"(?:hits|sinks|outrolls|ties with) [^,.:]{{1,80}}, {_DIE} to {_DIE}"
-            r"(?=, leaving it|, but |: the first|\.)"
-        ),
-    ),
-}
-_KINDS = {"battle": "opposed", "air": "opposed", "sweep": "opposed", "sea": "sea"}
-_BIDS = {
-    "offer": re.compile(r"offers \S+ IP to (.{1,200}?) Rolled ([0-9]{1,9}) on d100"),
-    "liberation": re.compile(
-        r"Invaded, (.{1,200}?) looks to (.{1,200}?) for protection\. Rolled ([0-9]{1,9}) on d100"
-    ),
-}
-_LONE_ROLLS = re.compile(
-    r"; d(100) rolls ([0-9]{1,9}), and|(?:Armies|Air wings): d([0-9]{1,4}) rolls ([0-9]{1,9})"
+_NUMBERS = ("roll", "other", "sides", "needed", "number")
+_NAMES = ("nation", "territory")
+_LONGEST_NAME = 300
+_LIKE_A_ROLL = re.compile(
+    r"(?i)\broll(?:ed|s|ing)?(?::| of| was| is)? (?:an? (?:natural )?[0-9]+"
+    r"|[0-9][0-9,]*+(?!-[0-9]|(?-i: (?!(?:on|and|against|to|for|or|but|gives)\b)[a-z])))"
+    r"|\b[0-9]+ on (?:an? |the )?d[0-9]+\b|\bneeding [0-9]+ or less"
 )
+"""Not `the tanks rolled 20 miles`, nor the appendix's `rolls 1-60`."""
 
 
 class _Quote(NamedTuple):
-    place: int
-    words: str
-    pair: Pair
+    """Words of a story that fit a wording."""
+
+    wording: RollWording
+    match: re.Match[str]
+
+    def number(self, name: str) -> int | None:
+        found = self.match.groupdict().get(name)
+        return int(found) if found else None
+
+    @property
+    def dice_span(self) -> range:
+        spans = [self.match.span(name) for name in _NUMBERS[:-1] if self.number(name) is not None]
+        return range(min(spans)[0], max(spans)[1]) if spans else range(0)
+
+    @property
+    def names(self) -> str:
+        """Letters that end with its stream's names. Nothing marks where a first name starts."""
+        found, start = self.match.groupdict(), self.match.start()
+        before = self.match.string[max(0, start - _LONGEST_NAME) : start]
+        return _letters(f"{found.get('nation', before)} {found.get('territory', '')}")
+
+    @property
+    def dice(self) -> tuple[str, ...]:
+        """Each order in which they may have been rolled, written as `_Stream.results` is."""
+        dice = [f"({roll})" for name in _NUMBERS[:2] if (roll := self.number(name)) is not None]
+        return ("".join(dice), "".join(dice[::-1]))[: 1 + self.wording.either_order]
 
 
 @dataclass
@@ -54,122 +65,175 @@ class _Stream:
     dice: list[Die] = field(default_factory=list)
 
     @property
-    def title(self) -> str:
-        return f"{self.first.tag} ({self.first.label})"
+    def results(self) -> str:
+        return "".join(f"({result})" for _, result in self.dice)
+
+    def fault(self, message: str) -> Fault:
+        return self.first.turn, f"{self.first.tag} ({self.first.label}): {message}"
+
+
+@cache
+def _pattern(wording: RollWording, template: str) -> re.Pattern[str]:
+    """For a wording's template, or the start of it. Free text at either end is left out."""
+    parts = [(words, name) for words, name, _, _ in Formatter().parse(template)]
+    opening = re.escape(next(words for words, _ in parts if words))
+    fields = {name: f"(?P<{name}>[0-9]{{1,9}})(?:[-+][0-9]+(?:=-?[0-9]+)?)?" for name in _NUMBERS}
+    fields["outcome"] = f"(?P<outcome>{'|'.join(wording.successes + wording.failures)})"
+    fields["ship"] = "[^,:]{1,80}?"
+    text = f"(?:(?!{opening}).){{0,{_LONGEST_NAME}}}?"
+    names = {name: f"(?P<{name}>{text})" for name in _NAMES}
+    pattern = ""
+    for words, name in parts:
+        # A name that ends in a full stop stands in for the sentence's own.
+        pattern += re.escape(words).replace(r"\.\ ", r"[.?!]\ ")
+        if name and (pattern or name in fields):
+            pattern += fields.get(name) or names.pop(name, text)
+    return re.compile(pattern.removesuffix(r"\.").removesuffix(text))
+
+
+def _quotes(post: str) -> list[_Quote]:
+    """In their order. Where several wordings reach the same die, the shortest is meant."""
+    found = [_Quote(w, m) for w in ROLL_WORDINGS for m in _pattern(w, w.template).finditer(post)]
+    longest_first = sorted(found, key=lambda quote: -len(quote.match[0]))
+    by_place = {(q.dice_span or q.match.span())[0]: q for q in longest_first}
+    return [by_place[place] for place in sorted(by_place)]
 
 
 def faults(texts: Sequence[str], lines: Sequence[RollLine]) -> Iterator[Fault]:
     """`texts` are bare, and `lines` are every line of every turn that they tell of."""
-    streams: defaultdict[str, list[_Stream]] = defaultdict(list)
+    listed: list[_Stream] = []
     for line in lines:
-        kind = line.label.partition(" ")[0]
-        of_kind = streams[_KINDS.get(kind, kind)]
-        of_kind += [_Stream(line)] if line.first == 1 or not of_kind else []
-        of_kind[-1].dice += line.dice
-    for kind in _BIDS:
-        yield from _bid_faults(kind, texts, streams[kind])
-    if lines and all(len(s.dice) < RECORDED_ROLLS for kind in streams.values() for s in kind):
-        yield from _lone_faults(texts, lines)
-    for kind in _QUOTES:
-        if lines and all(len(stream.dice) < RECORDED_ROLLS for stream in streams[kind]):
-            yield from _battle_faults(kind, texts, streams[kind], lines[-1].turn)
+        listed += [_Stream(line)] if line.first == 1 or not listed else []
+        listed[-1].dice += line.dice
+    posts = [post for text in texts for post in POST_LABEL.split(KEY_LINE.sub("", text))]
+    quotes = {post: _quotes(post) for post in posts}
+    for post, found in quotes.items():
+        yield from _unmatched_rolls(post, found)
+    for wording in ROLL_WORDINGS:
+        streams = [s for s in listed if s.first.label.partition(" ")[0] in wording.streams]
+        own = [quote for found in quotes.values() for quote in found if quote.wording is wording]
+        if wording.successes:
+            yield from _chance_faults(wording, own, streams, posts)
+        elif any(len(stream.dice) >= RECORDED_ROLLS for stream in streams):
+            continue
+        elif not wording.in_sequence:
+            yield from _lone_faults(own, streams)
+        elif wording is next(w for w in ROLL_WORDINGS if w.streams == wording.streams):
+            results = [(stream.results, stream) for stream in streams]
+            for found in quotes.values():
+                for battle in _battles([q for q in found if q.wording.streams == wording.streams]):
+                    yield from _battle_faults(battle, results)
 
 
-def _lone_faults(texts: Sequence[str], lines: Sequence[RollLine]) -> Iterator[Fault]:
+def _unmatched_rolls(post: str, quotes: Sequence[_Quote]) -> Iterator[Fault]:
+    """What reads like a roll, or starts like a step of a battle, and fits no wording."""
+    checked = {place for quote in quotes for place in quote.dice_span}
+    steps = (w for w in ROLL_WORDINGS if "{other}" in w.template)
+    openings = "|".join(re.sub(r"\?P<\w+>", "?:", _opening(w, "{roll}").pattern) for w in steps)
+    like_a_step = f"(?:{openings})(?:an? )?[0-9][-+=0-9]* [a-z.]+ (?:an? )?[0-9]+"
+    for match in (*_LIKE_A_ROLL.finditer(post), *re.finditer(like_a_step, post)):
+        if checked.isdisjoint(range(*match.span())):
+            checked.update(range(match.start(), match.end() + 40))
+            words = post[max(0, match.start() - 40) : match.end() + 40].strip()
+            yield None, f'"...{words}..." tells of a roll in words that fit no listed die.'
+
+
+def _opening(wording: RollWording, end: str) -> re.Pattern[str]:
+    return _pattern(wording, wording.template.partition(end)[0])
+
+
+def _lone_faults(quotes: Sequence[_Quote], streams: Sequence[_Stream]) -> Iterator[Fault]:
     """The die for part of a unit in ratio combat, or for a blast, must be among those listed."""
-    listed = {die for line in lines for die in line.dice}
-    for match in (match for text in texts for match in _LONE_ROLLS.finditer(text)):
-        sides, roll = map(int, filter(None, match.groups()))
+    listed = {die for stream in streams for die in stream.dice}
+    for sides, roll in ((quote.number("sides"), quote.number("roll")) for quote in quotes):
         if (sides, roll) not in listed:
-            yield lines[-1].turn, f'A story says "d{sides} rolls {roll}", which was not rolled.'
+            yield None, f'A story says "d{sides} rolls {roll}", which was not rolled.'
 
 
 def _letters(names: str) -> str:
     """A story puts `the` before some names."""
-    return squeeze(re.sub(r"(?i)\bthe ", "", names))
+    return squeeze(re.sub(r"(?i)\bthe ", "", bare(names)))
 
 
-def _bids_told(kind: str, texts: Sequence[str]) -> Iterator[tuple[str, int]]:
-    """Each roll, after words that end with the nation and the territory."""
-    for text in texts:
-        for match in _BIDS[kind].finditer(text):
-            land, *nation, roll = match.groups()
-            before = nation[0] if nation else text[max(0, match.start() - 200) : match.start()]
-            yield _letters(f"{before} {land}"), int(roll)
+def _chance_faults(
+    wording: RollWording, quotes: Sequence[_Quote], streams: Sequence[_Stream], posts: Sequence[str]
+) -> Iterator[Fault]:
+    """Each roll for a chance must be that of the stream with its names, and fit its outcome."""
+    names = [_letters(re.sub(r"^\w+ | reroll [0-9]+$", "", s.first.label)) for s in streams]
+
+    def streams_of(quote: _Quote) -> list[_Stream]:
+        letters = quote.names
+        return [s for s, name in zip(streams, names, strict=True) if letters.endswith(name)]
+
+    # A forum may show a name with signs in it as something else.
+    oddly_named = [s for s in streams if spell(s.first.label) != s.first.label]
+    quoted: set[str] = set()
+    for quote in quotes:
+        roll, needed, own = (
+            quote.number("roll") or 0,
+            quote.number("needed") or 0,
+            streams_of(quote),
+        )
+        fitting = [stream for stream in own or oddly_named if stream.dice[0][1] == roll]
+        quoted.update(stream.first.tag for stream in fitting or own)
+        if own and not fitting:
+            due = own[-1].dice[0][1]
+            yield own[-1].fault(f"the story says that it rolled {roll}, but it rolled {due}.")
+        elif not fitting:
+            yield (
+                None,
+                f'The story with "{quote.match[0].strip()}" quotes a roll that is not listed.',
+            )
+        elif (roll <= needed) != ((outcome := quote.match["outcome"]) in wording.successes):
+            yield fitting[-1].fault(f'"{outcome}" does not follow from {roll}, needing {needed}.')
+    first_sentence = _pattern(wording, "".join(wording.template.partition(". ")[:2]))
+    for post in posts:
+        for match in first_sentence.finditer(post):
+            if not _pattern(wording, wording.template).match(post, match.start()):
+                for stream in streams_of(_Quote(wording, match)):
+                    if stream.first.tag not in quoted:
+                        yield stream.fault(f"its story leaves out the roll, {stream.dice[0][1]}.")
 
 
-def _bid_faults(kind: str, texts: Sequence[str], streams: Sequence[_Stream]) -> Iterator[Fault]:
-    """A briefing also quotes secret rolls, so a listed roll must be missing from the story too."""
-    told = set(_bids_told(kind, texts))
-    named: defaultdict[str, list[_Stream]] = defaultdict(list)
-    for stream in (stream for stream in streams if stream.dice):
-        named[_letters(re.sub(r"^\w+ | reroll [0-9]+$", "", stream.first.label))].append(stream)
-    for names, tries in named.items():
-        quoted = {roll for words, roll in told if words.endswith(names)}
-        strays = quoted - {stream.dice[0][1] for stream in tries}
-        for stream in tries:
-            if strays and (due := stream.dice[0][1]) not in quoted:
-                message = f"the story says that it rolled {min(strays)}, but it rolled {due}."
-                yield stream.first.turn, f"{stream.title}: {message}"
-
-
-def _battles_told(kind: str, texts: Sequence[str]) -> Iterator[list[_Quote]]:
-    """The pairs of rolls of each battle, or of as much of it as one post holds."""
-    for post in (post for text in texts for post in POST_LABEL.split(text)):
-        starts = (0, *(match.start() for match in _OPENING.finditer(post)), len(post))
-        for start, end in pairwise(starts):
-            found = (m for quote in _QUOTES[kind] for m in quote.finditer(post, start, end))
-            yield sorted(_Quote(m.start(), m[0], _pair(kind, int(m[1]), int(m[2]))) for m in found)
-
-
-def _pair(kind: str, one: int, other: int) -> Pair:
-    """At sea the higher total is told first, whichever side rolled it."""
-    return (other, one) if kind == "sea" and other > one else (one, other)
+def _battles(quotes: Sequence[_Quote]) -> list[list[_Quote]]:
+    """The quotes of each battle, or of as much of it as one post holds."""
+    battles: list[list[_Quote]] = [[]]
+    for quote in quotes:
+        battles += [[]] if quote.wording.opens and quote.number("number") in (None, 1) else []
+        battles[-1] += [quote] if quote.dice_span else []
+    return list(filter(None, battles))
 
 
 def _battle_faults(
-    kind: str, texts: Sequence[str], streams: Sequence[_Stream], last_turn: int
+    quotes: Sequence[_Quote], streams: Sequence[tuple[str, _Stream]]
 ) -> Iterator[Fault]:
-    pairs = [[_pair(kind, a, b) for (_, a), (_, b) in pairwise(s.dice)] for s in streams]
-    holding: defaultdict[Pair, list[list[Pair]]] = defaultdict(list)
-    for rolled in pairs:
-        for pair in set(rolled):
-            holding[pair].append(rolled)
-    for quotes in filter(None, _battles_told(kind, texts)):
-        told = [quote.pair for quote in quotes]
-        if any(len(_places(told, rolled)) == len(told) for rolled in holding[told[0]]):
-            continue
-        near = [
-            (len(stream.dice), number, odd)
-            for number, stream in enumerate(streams)
-            if len(told) > 1 and (odd := _odd_one(told, pairs[number])) is not None
-        ]
-        if near:
-            stream, words = streams[min(near)[1]], quotes[min(near)[2]].words
-            yield (
-                stream.first.turn,
-                f'{stream.title}: its story says "{words}", which was not rolled.',
-            )
-        else:
-            yield last_turn, f'The story with "{quotes[0].words}" quotes rolls that are not listed.'
+    told = [quote.dice for quote in quotes]
+    if any(len(_ends(told, rolled)) > len(told) for rolled, _ in streams):
+        return
+    for rolled, stream in sorted(streams, key=lambda pair: len(pair[1].dice)):
+        if len(told) > 1 and (odd := _odd_one(told, rolled)) is not None:
+            words = quotes[odd].match[0].strip(" ,")
+            yield stream.fault(f'its story says "{words}", which was not rolled.')
+            return
+    words = quotes[0].match[0].strip(" ,")
+    yield None, f'The story with "{words}" quotes rolls that are not listed.'
 
 
-def _places(told: Sequence[Pair], rolled: Sequence[Pair]) -> list[int]:
-    """The earliest place of each pair in turn, as far as they are found. A story may skip some."""
-    places: list[int] = []
-    for pair in told:
-        try:
-            places.append(rolled.index(pair, places[-1] + 2 if places else 0))
-        except ValueError:
+def _ends(told: Sequence[tuple[str, ...]], rolled: str) -> list[int]:
+    """0, then where each quote's dice end at the earliest, as far as they are found in order."""
+    ends = [0]
+    for orders in told:
+        found = [at + len(dice) for dice in orders if (at := rolled.find(dice, ends[-1])) >= 0]
+        if not found:
             break
-    return places
+        ends.append(min(found))
+    return ends
 
 
-def _odd_one(told: Sequence[Pair], rolled: Sequence[Pair]) -> int | None:
-    """The one pair without which all the others are found in order, with room left for it."""
-    ends = [0, *(place + 2 for place in _places(told, rolled))]
-    tails = [0, *(place + 2 for place in _places(told[::-1], rolled[::-1]))]
-    for odd, end in enumerate(ends):
+def _odd_one(told: Sequence[tuple[str, ...]], rolled: str) -> int | None:
+    """The one quote without which all the others are found in order, with room left for it."""
+    tails = _ends([tuple(dice[::-1] for dice in orders) for orders in told[::-1]], rolled[::-1])
+    for odd, end in enumerate(_ends(told, rolled)):
         after = len(told) - odd - 1
         if after < len(tails) and end + tails[after] < len(rolled):
             return odd

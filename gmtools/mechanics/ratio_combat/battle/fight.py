@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from gmtools.core.dice import Roller
+from gmtools.core.dice import Roller, RollWording
 from gmtools.core.military import Domain, RatedUnit, Rating, Trait
 from gmtools.core.orders import Ruling
 from gmtools.core.rule_values.ratio_combat import RatioRules
@@ -15,6 +15,11 @@ from gmtools.mechanics.ratio_combat.battle.table import TableResult
 
 _STEP = Fraction(1, 2)
 """The stock thresholds are all multiples of it."""
+
+
+_PART_ROLL = RollWording(
+    "; d{sides} rolls {roll}, and {needed} or less loses one", ("land", "air", "sea", "nuke")
+)
 
 
 def number(value: Fraction | int, places: int = 4) -> str:
@@ -178,7 +183,7 @@ class Fight:
         if self.dice is None:
             return whole + (2 * part >= PART_DIE), ", to the nearest unit"
         roll = self.dice(nation).roll(PART_DIE)
-        return whole + (roll <= part), f"; d{PART_DIE} rolls {roll}, and {part} or less loses one"
+        return whole + (roll <= part), _PART_ROLL(sides=PART_DIE, roll=roll, needed=part)
 
     def destroy(self, bodies: Sequence[Body], count: int) -> str:
         troops = [(body, body.count) for body in bodies if body.unit.domain is Domain.GROUND]
