@@ -16,7 +16,7 @@ Private Function WideReadFile(ByVal FileName As String) As String
         WideReadFile = ReadFile(FileName)
     #Else
         Dim stream As Object
-        Set stream = WideFiles().OpenTextFile(FileName)
+        Set stream = WideFiles.OpenTextFile(FileName)
         If Not stream.AtEndOfStream Then WideReadFile = stream.ReadAll
         stream.Close
     #End If
@@ -43,5 +43,5 @@ End Function
 ' given the path's short name, such as C:\Users\5D29~1, which most disks keep beside the long one.
 Private Function InAscii(ByVal FileName As String) As String
     InAscii = FileName
-    If FileName Like "*[! -~]*" Then InAscii = WideFiles().GetFile(FileName).ShortPath
+    If FileName Like "*[! -~]*" Then InAscii = WideFiles.GetFile(FileName).ShortPath
 End Function

@@ -38,11 +38,11 @@ _TO_UNICODE = {
     'Environ("USERPROFILE")': 'WideEnviron("USERPROFILE")',
     'Environ("Temp")': 'WideEnviron("Temp")',
     "Environ(Choose(": "WideEnviron(Choose(",
-    "= FileExistsOnWindows(FileSpec)": "= WideFiles().FileExists(FileSpec)",
+    "= FileExistsOnWindows(FileSpec)": "= WideFiles.FileExists(FileSpec)",
     "GetConfigFromFile(GetConfig": "WideConfigFromFile(GetConfig",
     "GetConfigFromFile(GetDirectory": "WideConfigFromFile(GetDirectory",
     "= ReadFile(FileName)": "= WideReadFile(FileName)",
-    "Kill LOG_FILE\n    On Error GoTo 0\nEnd Function": "WideFiles().DeleteFile LOG_FILE\n"
+    "Kill LOG_FILE\n    On Error GoTo 0\nEnd Function": "WideFiles.DeleteFile LOG_FILE\n"
     "    On Error GoTo 0\nEnd Function",
     "(ParentFolder(PYTHON_WIN) +": "(ParentFolder(InAscii(PYTHON_WIN)) +",
     "(ParentFolder(PYTHON_WIN)) +": "(ParentFolder(InAscii(PYTHON_WIN))) +",
