@@ -108,6 +108,18 @@ def test_a_press_leaves_bytecode_for_the_next(windows, steps):
     assert list(windows.tool.glob("Lib/site-packages/gmtools/actions/__pycache__/pressing.*"))
 
 
+def test_the_terminal_finds_a_workbook_that_is_open(windows, on_linux):
+    before = on_linux.read_bytes()
+    (lock := on_linux.with_name(f"~${on_linux.name}")).touch()
+    typed = f'gmtools resolve ""{windows.path(on_linux)}""'
+    step = f'Debug.Print CreateObject("WScript.Shell").Run("{typed}", 0, True)'
+    done = run(windows, on_linux, {"resolve": step})["resolve"]
+    assert list(map(int, done.printed)) == [0] and on_linux.read_bytes() == before
+    lock.unlink()
+    gmtools.resolve(on_linux)
+    assert but_start(done.book) == but_start(on_linux)
+
+
 def test_before_setup_a_button_says_what_to_run(windows, on_linux):
     config = windows.home / ".gmtools" / "gmtools.conf"
     away = config.rename(config.with_name("away"))
