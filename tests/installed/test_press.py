@@ -16,6 +16,7 @@ from gmtools.hosts import files
 from tests.installed import readme
 from tests.support.books import cells, sample_file
 
+BYTECODE = "Lib/site-packages/gmtools/hosts/excel/__pycache__"
 STEPS = {
     "odds": 'Debug.Print ODDS_LAND("2 armies", "1 army"): Debug.Print ODDS_LAND(5, 3, "defender")',
     "resolve": "PressResolveTurn",
@@ -45,6 +46,7 @@ def book(windows):
 
 @pytest.fixture(scope="module")
 def steps(windows, book):
+    shutil.rmtree(windows.tool / BYTECODE, ignore_errors=True)
     return run(windows, book, STEPS)
 
 
@@ -104,8 +106,8 @@ def test_what_python_says_as_it_fails_is_shown_and_its_log_deleted(windows, step
 
 
 def test_a_press_leaves_bytecode_for_the_next(windows, steps):
-    """uv compiles nothing, and xlwings starts Python with -B. Only a button loads this module."""
-    assert list(windows.tool.glob("Lib/site-packages/gmtools/actions/__pycache__/pressing.*"))
+    """uv compiles nothing, and xlwings starts Python with -B."""
+    assert list((windows.tool / BYTECODE).glob("book.*.pyc"))
 
 
 def test_the_terminal_finds_a_workbook_that_is_open(windows, on_linux):
