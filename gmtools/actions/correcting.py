@@ -60,7 +60,9 @@ def correct(book: Book, *, turn: int | None = None) -> Correction:
     first, waiting = _first_turn(tables) if turn is None else turn, tables.journal.notes.undone
     count = 0 if waiting and waiting[-1].turn == first else resolves_since(tables, first)
     entries, notes = undo_several(steps, count, keep_typed=False)
-    played = _play_forward(steps) if len(entries) == count else _Played(questions=notes)
+    played = (
+        _play_forward(steps, bool(count)) if len(entries) == count else _Played(questions=notes)
+    )
     summary = _summary(first, played)
     notes = [*played.questions, *played.notes]
     backup, warnings = steps.finish(summary, notes), (*steps.opened.warnings(), *notes)
@@ -78,9 +80,12 @@ class _Played:
     questions: list[Problem] = field(default_factory=list)
 
 
-def _play_forward(steps: Steps) -> _Played:
+def _play_forward(steps: Steps, has_gone_back: bool) -> _Played:
+    """A question of Undo's can be answered only once the undo is saved, so it is no failure."""
     played = _Played()
-    while not played.questions and (undone := GameTables(steps.host).journal.notes.undone):
+    while not played.questions and (
+        undone := (notes := GameTables(steps.host).journal.notes).undone
+    ):
         turn = undone[-1].turn
         until = max((u.stages[-1] for u in undone if u.turn == turn), key=lambda s: s.number)
         title = None if played.posts else errata.heading(turn, undone[0].turn)
@@ -88,7 +93,7 @@ def _play_forward(steps: Steps) -> _Played:
             trial = try_turn(GameBook(steps.host), until, steps.opened.origin, title)
             steps.take(trial.edits, f"correcting turn {turn}")
         except InputError as error:
-            if not played.turns and not steps.is_written:
+            if not (played.turns or steps.is_written or (has_gone_back and notes.questions)):
                 raise
             played.questions = list(error.problems)
         else:

@@ -1,6 +1,7 @@
 """Which Dice Secret a turn rolls on, and which the next. Neither may be known outside this game."""
 
 import hmac
+import re
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,8 @@ from gmtools.workbook.sheets.rules import DICE_SECRET, GAME, NEXT_SECRET, NO_SEC
 
 SAMPLE_SECRETS = ("a sample's secret is no secret", "invented game 19246")
 """Those of the sample games, which anyone can read."""
+_RANDOM = re.compile(r"[\w-]{32}")
+"""One that gmtools made. With a seed of their own, a GM may count on its dice."""
 
 
 def new_secret() -> str:
@@ -45,7 +48,7 @@ def dice_secrets(tables: GameTables, file: Path | None) -> DiceSecrets:
         secret, following = (s and _for_a_copy(s, settings[GAME]) for s in (secret, following))
         tables.findings.warn(
             settings.where(DICE_SECRET),
-            "this is a copy under a new name, so it gets a Dice Secret of its own. If you have"
+            "with its new name this game gets a new Dice Secret, in case it is a copy. If you have"
             " posted its commitment, post the new one from gmtools commitment.",
         )
     if file and losses.has_changed(tables, GAME):
@@ -80,6 +83,8 @@ def _may_be_a_copy(tables: GameTables, file: Path | None, last: tuple[int, str] 
         return True
     if last and settings[NEXT_SECRET] != (losses.last_setting(tables, NEXT_SECRET.name) or ""):
         return False
+    if not last and _RANDOM.fullmatch(settings[DICE_SECRET]):
+        return True  # Two folders may each hold a copy under one file name.
     named = tables.journal.notes.file or losses.last_setting(tables, GAME.name)
     return file is not None and file.stem != named
 

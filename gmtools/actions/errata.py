@@ -12,10 +12,12 @@ from gmtools.reports.markup import markup_for
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections.standings import stats
 from gmtools.reports.view import PastTurn, View
+from gmtools.workbook import past_orders
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets import logs
 from gmtools.workbook.sheets.publishing import UPDATE_FORMAT
+from gmtools.workbook.sheets.world import Orders
 
 
 def write_errata(book: GameBook, was: StageRecord, now: StageRecord, title: str | None) -> str:
@@ -25,7 +27,7 @@ def write_errata(book: GameBook, was: StageRecord, now: StageRecord, title: str 
     """
     assert now.snapshot
     private = past.privacy(book.settings, now.snapshot)
-    struck, added = _stories(was, now, private, _newly_secret(book, was))
+    struck, added = _stories(was, now, private, _newly_secret(book, was, now))
     standings = list(_standings(was, now, private)) if was.snapshot else []
     if not (struck or added or standings):
         return ""
@@ -49,11 +51,23 @@ def heading(first: int, last: int) -> str:
     return f"Errata for turn {first}" if first == last else f"Errata for turns {first} to {last}"
 
 
-def _newly_secret(book: GameBook, was: StageRecord) -> set[str]:
+def _newly_secret(book: GameBook, was: StageRecord, now: StageRecord) -> set[str]:
     """The nations with a secret order that was not one before. What it did must not be quoted."""
     before = {(n, o.wording) for n, d in was.dossiers.items() for o in d.orders if o.secret}
     secret = (order for order in book.orders.orders if order.secret)
-    return {o.nation for o in secret if (o.author, o.wording) not in before}
+    turns = past_orders.by_turn(book.tables[Orders], now.turn)
+    later = (row for turn, rows in turns.items() if turn > now.turn for row in rows)
+    marked = (row[Orders.nation] for row in later if past_orders.is_marked_secret(row))
+    put_off = {nation for text in marked for nation in book.names.nations.named(text)}
+    newly = {o.nation for o in secret if (o.author, o.wording) not in before}
+    return newly | (put_off & _with_fewer_orders(was, now))
+
+
+def _with_fewer_orders(was: StageRecord, now: StageRecord) -> set[str]:
+    """The nations with an open order that is no longer carried out."""
+    return {
+        nation for nation, _ in set(past_orders.played_openly(was)) - set(now.open_orders or ())
+    }
 
 
 def _stories(
@@ -63,12 +77,15 @@ def _stories(
     before, after = ([e for e in turn.public if not _is_a_refusal(e)] for turn in (old, new))
     hidden = {event.story for event in new.events if event.audience is not None}
     gone = Counter(event.story for event in before) - Counter(event.story for event in after)
+    mended, count = _with_fewer_orders(was, now) - hushed, len(gone)
     for event in before:
-        if event.story in hidden or _is_the_doing_of(event, hushed):
+        is_explained = isinstance(event, Bid | News) and event.nation in mended
+        if event.story in hidden or (_is_the_doing_of(event, hushed) and not is_explained):
             del gone[event.story]
     come = Counter(event.story for event in after) - Counter(event.story for event in before)
     view = View(new)
-    return view.told(gone.elements()), view.told(come.elements())
+    withdrawn = ["Part of the update is withdrawn."] * (len(gone) < count)
+    return [*view.told(gone.elements()), *withdrawn], view.told(come.elements())
 
 
 def _is_a_refusal(event: Event) -> bool:

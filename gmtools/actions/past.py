@@ -4,7 +4,7 @@ from gmtools.core.publishing import SHORTEST_POST
 from gmtools.core.records import Snapshot, StageRecord
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.reports.privacy import Privacy
-from gmtools.workbook import archive, past_orders
+from gmtools.workbook import archive, losses, past_orders
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheets.logs import Archive
@@ -19,7 +19,9 @@ def finished_turns(tables: Tables) -> dict[int, archive.FinishedTurn]:
 
 
 def finished_turn(tables: GameTables, turn: int | None) -> StageRecord:
-    """Raises InputError while an order that it would tell of is marked secret too late."""
+    """Raises InputError if it might give a secret away: a setting is lost, or a mark came late."""
+    losses.check_settings(tables)
+    tables.findings.stop_on_problems()
     if late := past_orders.late_secrets(tables, tables.settings[TURN], up_to=turn):
         raise InputError(late)
     numbers = []

@@ -86,16 +86,19 @@ def _try_stages(
     removed = losses.removed_rows(tables, before, book.old_names)
     orders = past_orders.by_turn(tables[Orders], turn)
     mended = _notice_of_mended_orders(tables, orders, turn)
+    _stop_if_mended_too_late(book, orders.get(turn, []))
     first, *rest = play(book, until, file)
     journal.notes.undone[:] = [u for u in journal.notes.undone if u not in replayed]
     records = [replace(first, events=(*noticed, *first.events)), *rest]
     errata = _compare_with_undone(book, records, replayed, title)
     book.write(records)
+    written = tables[Orders].changes  # A post that replaces another writes under Ruling.
+    orders_as_played = past_orders.as_played(orders.get(turn, []), written)
     entry = Entry(
         turn,
         tuple(record.stage for record in records),
         state=states.state_as_written(tables),
-        orders=past_orders.turn_digest(orders.get(turn, [])),
+        orders=orders_as_played,
         later_orders=tuple(sorted(map(past_orders.order_digest, orders.get(turn + 1, [])))),
     )
     record_changes(entry, tables)
@@ -118,15 +121,27 @@ def _notice_of_mended_orders(
     tables: GameTables, orders: dict[int, list[Row]], turn: int
 ) -> list[Problem]:
     last = tables.journal.last
-    if not last or last.turn == turn or last.turn not in orders or last.orders is None:
+    if not last or not last.stages or last.turn == turn:
         return []
-    if last.orders == past_orders.turn_digest(orders[last.turn]):
+    if not (mended := past_orders.mended_since(tables, last, orders.get(last.turn, []))):
         return []
     message = (
         f"you have changed the orders of turn {last.turn}, which is resolved. To play it again as"
         " they now stand, press Correct or run gmtools correct."
     )
-    return [Problem(tables[Orders].title, message)]
+    return [Problem(mended[0].where(Orders.order), message)]
+
+
+def _stop_if_mended_too_late(book: GameBook, rows: list[Row]) -> None:
+    """Between two stages. What an order has paid or done would stay, and its row would deny it."""
+    last, turn = book.tables.journal.last, book.game.turn
+    if not last or book.next_stage is Stage.ECONOMY:
+        return
+    if late := book.orders.changed_after_acting(
+        book.memo.outcomes, past_orders.mended_since(book.tables, last, rows)
+    ):
+        advice = f"Put it back, or press Correct, or run gmtools correct --turn {turn}."
+        raise InputError([Problem(p.where, f"{p.message} {advice}") for p in late])
 
 
 def _compare_with_undone(

@@ -23,6 +23,9 @@ from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.rules import DICE_SECRET, Settings
 from gmtools.workbook.sheets.world import Orders
 
+_STAYS = "stays, and now counts in turn"
+"""Each step of an undo says so again, and only the last is right."""
+
 
 @dataclass(frozen=True)
 class Undone:
@@ -80,7 +83,7 @@ def undo_several(
                 raise
             return entries, [*error.problems, *notes]
         entries.append(entry)
-        notes += found
+        notes = [*(note for note in notes if _STAYS not in note.message), *found]
     return entries, notes
 
 
@@ -115,7 +118,13 @@ def _undo_once(steps: Steps, keep_typed: bool) -> tuple[Entry, list[Problem]]:
     rewound = rewinding.rewind(tables, entry, used if keep_typed else None, old_names)
     if entry.stages[-1] is Stage.EXPANSION:
         reversal.hold_orders(tables[Orders].rows, entry.turn + 1)
-    reversal.reverse(tables, entry, old_names)
+    lacking = _lacking(tables, entry, reversal.reverse(tables, entry, old_names))
+    if lacking and not keep_typed:
+        advice = (
+            "Put back what is missing, from a backup, with skip under Ruling to leave an order out."
+            " Or go back with Undo, and resolve without it."
+        )
+        raise InputError([Problem(lacking[0].where, f"{lacking[0].message} {advice}")])
     if not all(table.readable and not table.lost for table in tables):
         tables.findings.stop_on_problems()
     formulas = _formulas_in_the_way(tables, rewound)
@@ -137,14 +146,22 @@ def _undo_once(steps: Steps, keep_typed: bool) -> tuple[Entry, list[Problem]]:
         (t, e) for (t, _), e in zip(rewound.set_aside, set_aside, strict=True) if not e.is_formula
     ]
     told = [
+        *lacking,
         *listed(moved, f"is set aside, and comes back when turn {entry.turn} is resolved again"),
-        *listed(rewound.staying, f"stays, and now counts in turn {entry.turn}"),
+        *listed(rewound.staying, f"{_STAYS} {entry.turn}"),
     ]
     return entry, [
         *(_ask_about_formulas(steps, old_names) if formulas else []),
         *told,
         *tables.findings.warnings,
     ]
+
+
+def _lacking(tables: GameTables, entry: Entry, orders: list[str]) -> list[Problem]:
+    few = [*orders[:3], *[f"{len(orders) - 3:,} more"] * (len(orders) > 3)]
+    count = english.count(len(orders), "order")
+    message = f"turn {entry.turn} was played with {count} that this sheet no longer has:"
+    return [Problem(tables[Orders].title, f"{message} {english.join(few)}.")] if orders else []
 
 
 def _formulas_in_the_way(tables: GameTables, rewound: rewinding.Rewound) -> set[str]:

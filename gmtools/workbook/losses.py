@@ -14,15 +14,17 @@ from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history import states
 from gmtools.workbook.history.hand_edits import in_words
+from gmtools.workbook.history.prints import text_of
 from gmtools.workbook.history.states import UNKNOWN, Line, OldNames, State
 from gmtools.workbook.kinds import Kind
+from gmtools.workbook.row import is_blank
 from gmtools.workbook.schema import Column, Sheet
 from gmtools.workbook.settings import rule_kind
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.military import Reserves
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
-from gmtools.workbook.sheets.world import IP, Nations, Satisfaction
+from gmtools.workbook.sheets.world import IP, Nations, Orders, Satisfaction
 from gmtools.workbook.table import Table
 
 _SETTINGS = {squeeze(s.name): s.kind for s in declared.SETTINGS if s is not declared.VERSION}
@@ -32,6 +34,9 @@ _FIGURES: dict[type[Sheet], Column[Any]] = {
     Satisfaction: Satisfaction.satisfaction,
     Reserves: Reserves.reserves,
 }
+_NEVER_BLANK = (Satisfaction.title, declared.DEFCON.name)
+"""Blank, these would read as their highest, which is not what clearing a cell suggests."""
+_LONG_JUMP = 10
 
 
 def check_settings(tables: GameTables) -> None:
@@ -65,19 +70,29 @@ def _check_rows(
     kind_of: Callable[[str], Kind[Any] | str | None],
 ) -> None:
     name = states.typed_columns(table)[0]
-    present = {key_of(states.kept(row.current(name))) for row in table.rows}
+    present = {key_of(states.kept(row.current(name))): row for row in table.rows}
     # A row whose name is mistyped is reported as such.
     mistyped = any(
         problem.where.startswith(f"{table.title}!") for problem in table.findings.problems
     )
     for line in states.lines_in(tables.last_state, table.sheet.title) if table.readable else ():
         key, text = key_of(line[name.name]), line.get(column.name, "")
-        kind = None if key in present or mistyped else kind_of(key)
-        if isinstance(kind, Kind) and not _is_as_blank(text, kind):
-            is_told = not text.startswith(UNKNOWN) and line[name.name] not in declared.DICE_NAMES
+        row, label = present.get(key), line[name.name]
+        is_cleared = (
+            row and is_blank(row.saved(column)) and {table.sheet.title, label} & {*_NEVER_BLANK}
+        )
+        kind = None if (row and not is_cleared) or mistyped else kind_of(key)
+        if not isinstance(kind, Kind) or _is_as_blank(text, kind):
+            continue
+        is_told = not text.startswith(UNKNOWN) and label not in declared.DICE_NAMES
+        if row:
+            held = f" It was {in_words(text)}." if is_told else ""
+            row.problem(column, f"this cell is blank. Type its figure.{held}")
+        else:
             held = f", with {column.name} {in_words(text)}" if is_told else ""
-            message = f"the row for {line[name.name]} is gone. Type it in again{held}."
-            table.findings.problem(table.title, message)
+            table.findings.problem(
+                table.title, f"the row for {label} is gone. Type it in again{held}."
+            )
 
 
 def _is_as_blank(text: str, kind: Kind[Any]) -> bool:
@@ -107,6 +122,8 @@ def check_turn(tables: GameTables) -> None:
     """A turn that is resolved is never played on top of itself, nor a half-done one left behind."""
     last = archive.last_stage(tables.open(Archive, whole=False))
     settings, undone = tables.settings, tables.journal.notes.undone
+    if last is None and (entry := tables.journal.last) and entry.stages:
+        last = entry.turn, entry.stages[-1]
     if settings.is_blank(declared.TURN) and settings.has(declared.TURN):
         due = last[0] + (last[1] is Stage.EXPANSION) if last else last_setting(tables, "Turn")
         if due not in ("", "1"):
@@ -117,14 +134,20 @@ def check_turn(tables: GameTables) -> None:
         return
     (turn, stage), typed = last, settings[declared.TURN]
     due = turn + (stage is Stage.EXPANSION)
-    if typed < due and has_changed(tables, declared.GAME):
+    if typed == due:
+        return
+    rows = [r for r in tables[Orders].rows if text_of(r.current(Orders.turn)) == str(typed)]
+    is_played = any(row.saved(Orders.status) for row in rows)
+    if typed < due and has_changed(tables, declared.GAME) and not is_played:
         return  # A new game, which is asked for a Dice Secret of its own.
     if typed < due:
         why = f"turn {typed} is resolved already. To play it again, use Correct or Undo"
-    elif typed > due and due == turn:
+    elif due == turn:
         why = f"turn {turn} is resolved only as far as its {stage} stage"
-    elif typed > due and undone:
+    elif undone:
         why = f"turn {due} was undone, and is yet to be resolved again"
+    elif typed >= due + _LONG_JUMP and not rows:
+        why = f"this skips {typed - due:,} turns. If you mean to, give an order the Turn {typed}"
     else:
         return
     tables.findings.problem(settings.where(declared.TURN), f"{why}. Type {due} here again.")

@@ -75,10 +75,8 @@ def _undone(stories: dict[str, list[str]]) -> list[Undone]:
 
 
 def start_of_format_1(tables: Tables, settings: SettingValues) -> State:
-    """A game that was never resolved: as it stands, with the rows that it must once have had."""
+    """A game with no Journal: as it stands, with the rows that it must once have had."""
     state = states.state_as_written(tables)
-    if settings[declared.VERSION] > 1:
-        return state
     switches = Switches(tables.layout.switches.systems & tables.layout.laid_out)
     former = _former_names(tables)
     shown = (row for row in tables[Nations].rows if row.saved(Nations.territories) is not None)
@@ -87,11 +85,13 @@ def start_of_format_1(tables: Tables, settings: SettingValues) -> State:
     for line in lines:
         line[Nations.nation.name] = former.get(line[Nations.nation.name], line[Nations.nation.name])
     state[Nations.title] = states.as_state(lines, state[Nations.title][0])
+    for sheet in (s for s in (IP, Satisfaction) if switches.has(s.needs)):
+        _add_unknown_rows(state, sheet, nations)
+    if settings[declared.VERSION] > 1:
+        return state
     old_settings = (s for s in declared.SETTINGS if s not in _SETTINGS_SINCE_FORMAT_2)
     _add_unknown_rows(state, Settings, [setting.name for setting in old_settings])
     _add_unknown_rows(state, RuleSheet, [value.name for value in values_in_play(switches)])
-    for sheet in (s for s in (IP, Satisfaction) if switches.has(s.needs)):
-        _add_unknown_rows(state, sheet, nations)
     return state
 
 

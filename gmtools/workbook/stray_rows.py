@@ -21,9 +21,7 @@ def check(
 ) -> None:
     """Only one that nothing else in the game refers to, and that no turn has been played with."""
     holdings = game.holdings()
-    bare = {
-        name for name, row in nations.items() if sum(map(bool, states.line_of(row).values())) == 1
-    }
+    bare = {name for name, row in nations.items() if not holdings[name] and not row[Nations.player]}
     # A game may begin as a list of names, and a nation may be named after its land.
     odd = bare - lands.keys() if 2 * len(bare) < len(nations) else set()
     for name in _never_played(tables, Nations, nations):

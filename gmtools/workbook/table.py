@@ -31,8 +31,8 @@ from gmtools.workbook.sheets.mapping import MappingSheet
 T = TypeVar("T")
 _TAIL_ROWS, _MOST_ROWS_AT_ONCE = 40, 10_000
 _NO_DATA = re.compile(
-    r"(?is)\W*(?:(?:grand|sub|world)\W?)?(?:totals?|sums?|average|avg|mean|median|Σ)\W*"
-    r"|\W*(?:notes?|nb|todo)\W*(?::.*)?"
+    r"(?is)\W*(?:(?:grand|sub|world)\W?)?(?:totals?|sums?|average|avg|mean|median|max|min|count|Σ)\W*"
+    r"|\W*(?:notes?|nb|todo|reminders?|comments?|waiting list)\W*(?::.*)?"
 )
 
 

@@ -4,8 +4,8 @@ import pytest
 
 import gmtools
 from tests.support.books import table, type_in
-from tests.support.campaigns import begun, game_cells, play, refusal, retype, value
-from tests.support.games import game_file
+from tests.support.campaigns import begun, delete_row, game_cells, play, refusal, retype, value
+from tests.support.games import cell, edited, game_file
 
 
 def three_turns(first_order, given=None):
@@ -123,3 +123,75 @@ def test_a_mark_of_secrecy_after_the_resolve_is_not_ignored(mark, verb):
     retype(book, "Orders", "Andes", **mark)
     type_in(book, "Orders", [{"Nation": "Cuba", "Order": "pass"}])
     assert "resolved with it in the open" in refusal(book, verb)["Orders!D2"]
+
+
+def test_orders_that_were_tidied_away_are_no_mend_and_no_turn_is_played_without_them():
+    book = three_turns("build 2 armies")
+    delete_row(book, "Orders", "Plata")
+    assert "Correct" not in str(gmtools.check(book).warnings)
+    assert "nothing to correct" in refusal(book, gmtools.correct)[""]
+    retype(book, "Orders", "Andes", Order="build 5 armies")
+    lack = 'turn 7 was played with 1 order that this sheet no longer has: "build 1 army" of Plata.'
+    with pytest.raises(gmtools.InputError, match=lack):
+        gmtools.correct(book)
+    assert [warning.message for warning in gmtools.undo(book).warnings] == [lack]
+
+
+def test_an_order_that_is_given_to_another_nation_is_a_mend():
+    book = three_turns("build 2 armies")
+    retype(book, "Orders", "Andes", Nation="Brazil")
+    assert gmtools.correct(book).turns == (5, 6, 7)
+    assert [value(book, "Nations", n, "Armies") for n in ("Andes", "Brazil")] == [4, 2 + 2]
+
+
+@pytest.mark.parametrize(
+    ("order", "mend", "spent"),
+    [
+        ("offer 4 IP to Peru", {"Order": "offer 5 IP to Peru"}, 5),
+        ("build 2 armies", {"Order": "build 5 armies"}, 5),
+        ("build 2 armies", {"Ruling": "skip"}, 0),
+    ],
+)
+def test_an_order_that_a_stage_has_acted_on_is_mended_only_by_playing_it_again(order, mend, spent):
+    book = begun()
+    play(book, ("Andes", order), until="economy")
+    retype(book, "Orders", "Andes", **mend)
+    (message,) = refusal(book).values()
+    assert "press Correct" in message
+    gmtools.correct(book), gmtools.resolve(book)
+    assert (value(book, "IP", "Andes", "Spent"), value(book, "Settings", "Turn")) == (spent, 6)
+
+
+def test_a_formula_that_has_changed_is_asked_about_on_a_sheet_that_is_saved(tmp_path):
+    book = game_file(tmp_path / "game.xlsx")
+    gmtools.resolve(book)
+    with edited(book) as workbook:
+        cell(workbook["IP"], "Bonus", "Cuba").value = "=4+4"
+    assert "cannot change a formula" in gmtools.correct(book, turn=5).questions[0].message
+    with edited(book) as workbook:
+        cell(workbook["Undo Questions"], "Done", 2).value = "yes"
+    assert gmtools.correct(book).turns == (5,)
+
+
+def test_errata_do_not_quote_an_order_that_is_made_secret_and_put_off():
+    """TN-10."""
+    book = begun()
+    play(book, ("Andes", "build 1 nuke"))
+    retype(book, "Orders", "Andes", Secret="yes", Turn=6)
+    assert "nuke" not in gmtools.correct(book, turn=5).errata.casefold()
+
+
+def test_errata_say_that_something_is_withdrawn_and_still_tell_what_is_no_secret():
+    book = begun()
+    play(book, ("Andes", "give 2 IP to Brazil"), ("Brazil", "give 1 IP to Cuba"))
+    retype(book, "Orders", "Andes", Ruling="skip")
+    retype(book, "Orders", "Brazil", Secret="yes")
+    errata = gmtools.correct(book).errata
+    assert "2 IP" in errata and "Cuba" not in errata and "is withdrawn" in errata
+
+
+def test_a_word_that_only_begins_with_secret_is_no_mark():
+    book = begun()
+    play(book, ("Andes", "build 1 army"))
+    retype(book, "Orders", "Andes", Order="build 1 army (for the Secretary)")
+    assert "Andes" in gmtools.export(book)

@@ -136,3 +136,13 @@ def test_a_game_that_only_takes_a_new_name_keeps_its_dice(original):
     type_in(original, "Orders", order_rows([("GM", "note: a new title")]))
     done = gmtools.resolve(original, allow_empty=True)
     assert posted_key(done) == key_of("the first game's secret", "public turn 2")
+
+
+def test_copies_under_one_file_name_in_two_folders_part_ways(tmp_path):
+    books = [tmp_path / folder / "game.xlsx" for folder in ("First", "Second")]
+    for book in books:
+        book.parent.mkdir()
+    shutil.copy(gmtools.new(books[0]), books[1])
+    for book in books:
+        type_in(book, "Settings", {"Game": book.parent.name})
+    assert gmtools.commitment(books[0]) != gmtools.commitment(books[1])

@@ -172,3 +172,26 @@ def test_undo_names_the_turns_that_it_has_a_record_of():
     book = begun()
     play(book), play(book)
     assert "a record of turns 5 to 6" in refusal(book, gmtools.undo, turn=3)[""]
+
+
+def test_a_new_title_does_not_let_a_turn_be_played_twice_nor_a_slip_skip_fifty():
+    book = begun()
+    play(book)
+    type_in(book, "Settings", {"Turn": 66})
+    assert "this skips 60 turns" in refusal(book, allow_empty=True)["Settings!B3"]
+    type_in(book, "Settings", {"Turn": 5, "Game": "Another", "Dice Secret": "another"})
+    assert "Type 6" in refusal(book)["Settings!B3"]
+    del book.sheets["Archive"]
+    assert "Type 6" in refusal(book)["Settings!B3"]
+
+
+def test_units_that_were_moved_between_rows_by_hand_are_not_counted_twice():
+    stack = {"Nation": "Andes", "Unit": "Infantry", "Location": "Chile", "Count": 20}
+    book = small_game({"Forces": [stack]}, "mapgame").in_memory()
+    play(book, ("GM", "grant Andes 2 infantry in Chile"))
+    retype(book, "Forces", "Chile", Count=12)
+    type_in(book, "Forces", [stack | {"Location": "Bolivia", "Count": 10}])
+    gmtools.undo(book)
+    assert [row["Count"] for row in table(book, "Forces")] == [20]
+    assert gmtools.resolve(book).errata == ""
+    assert [row["Count"] for row in table(book, "Forces")] == [12, 10]

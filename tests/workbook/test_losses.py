@@ -155,7 +155,9 @@ def under_nations(book, row):
     return problems[0].message if problems else [row["Nation"] for row in table(book, "IP")]
 
 
-@pytest.mark.parametrize("text", ["Sum", "TOTAL:", "Grand total", "Note: ask Cy"])
+@pytest.mark.parametrize(
+    "text", ["Sum", "TOTAL:", "Grand total", "Max", "Waiting list", "Note: ask Cy"]
+)
 def test_a_total_or_a_note_is_no_nation(book, text):
     assert under_nations(book, {"Nation": text, "Armies": 10}) == [
         "Andes",
@@ -170,7 +172,7 @@ def test_a_total_or_a_note_is_no_nation(book, text):
     [
         {"Nation": "Ask Cy about the canal"},
         {"Nation": "Insgesamt", "Armies": 10},
-        {"Nation": "Reminder"},
+        {"Nation": "Others"},
     ],
 )
 def test_a_row_that_may_be_either_is_asked_about(book, row):
@@ -191,3 +193,22 @@ def test_a_nation_renamed_in_another_place_alone_is_not_mistaken_for_a_rival(boo
     retype(book, "Satisfaction", "Cuba", Nation="Brazilia")
     said = "".join(refusal(book).values())
     assert "Did you mean Cuba?" in said and "Brazil?" not in said
+
+
+@pytest.mark.parametrize("turn", [None, 5])
+def test_nothing_is_exported_while_private_stats_is_lost(turn):
+    book = begun({"Settings": {"Private Stats": "Forces"}})
+    play(book)
+    delete_row(book, "Settings", "Private Stats")
+    assert "Private Stats is gone" in refusal(book, gmtools.export, turn=turn)["Settings"]
+
+
+def test_a_cleared_satisfaction_is_not_read_as_100(book):
+    retype(book, "Satisfaction", "Cuba", Satisfaction=None)
+    assert list(refusal(book).values()) == ["this cell is blank. Type its figure. It was 56."]
+
+
+def test_a_lost_row_is_missed_even_when_the_journal_is_gone(book):
+    del book.sheets["Journal"]
+    delete_row(book, "Satisfaction", "Cuba")
+    assert "the row for Cuba is gone" in refusal(book)["Satisfaction"]

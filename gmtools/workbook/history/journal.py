@@ -47,8 +47,8 @@ class Entry:
     logged: dict[str, list[int]] = field(default_factory=dict)
     """A digest of each row that a log was given."""
     state: State = field(default_factory=dict)
-    orders: int | None = None
-    """A digest of the turn's rows on Orders."""
+    orders: list[tuple[str, int]] | None = None
+    """The turn's rows on Orders, each as its nation and a digest of the rest."""
     later_orders: tuple[int, ...] = ()
     """A digest of each row that was already on Orders for a later turn."""
 

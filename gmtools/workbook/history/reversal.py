@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
 from gmtools import english
+from gmtools.problems import quote
 from gmtools.workbook.history.journal import Entry, RowChange
 from gmtools.workbook.history.prints import digest, text_of
 from gmtools.workbook.history.states import OldNames, kept, naming_columns
+from gmtools.workbook.past_orders import UNTOLD
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Role, Sheet
 from gmtools.workbook.sheets import TABLES
@@ -16,18 +18,30 @@ from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Table
 
 
-def reverse(tables: Tables, entry: Entry, old_names: OldNames) -> None:
-    """What the GM has typed there since stays, for it is how an order is mended."""
+def reverse(tables: Tables, entry: Entry, old_names: OldNames) -> list[str]:
+    """What the GM has typed there since stays, for it is how an order is mended.
+
+    Gives the orders that the resolve carried out, and whose rows are gone.
+    """
+    gone: list[RowChange] = []
     for title in (title for title in entry.changed if title not in entry.state):
         found = sorted(
             _find_rows(tables[_sheet(title)], entry.changed[title]), key=lambda pair: pair[1].number
         )
+        if title == Orders.title:
+            still_there = {change.number for change, _ in found}
+            gone = [change for change in entry.changed[title] if change.number not in still_there]
         # Once the rows are sorted, only Priority can tell what their sequence was (TN-02).
         is_sorted_since = any(a.number > b.number for (a, _), (b, _) in pairwise(found))
         for change, row in found:
             _restore(row, change, but=Orders.priority.name if is_sorted_since else "")
     for title, digests in entry.logged.items():
         _clear_log(tables.open(_sheet(title), whole=False), entry.turn, digests, old_names)
+    return [
+        f"{quote(change.names[Orders.order.name])} of {change.names[Orders.nation.name]}"
+        for change in gone
+        if change.cells.get(Orders.status.name, ("", ""))[1] not in ("", None, *UNTOLD)
+    ]
 
 
 def _sheet(title: str) -> type[Sheet]:
@@ -57,13 +71,25 @@ def _find_rows(table: Table, changes: list[RowChange]) -> Iterator[tuple[RowChan
         else:
             lost.append(change)
     turns = {change.names.get(Orders.turn.name) for change in lost}
-    spare = [row for key, rows in by_name.items() if key[0] in turns for row in rows]
+    # A row that still has its Status, and is for another turn, may have been moved there.
+    moved = {tuple(change.names.get(c.name, "") for c in naming[1:]) for change in lost}
+    spare = [
+        row
+        for key, rows in by_name.items()
+        for row in rows
+        if key[0] in turns or (key[1:] in moved and _is_later(key[0], turns))
+    ]
     for change in lost:
         best_fit = max(spare, key=lambda row: fit(change, row), default=None)
         # A name that was replaced all over may have changed all but two of the cells.
         if best_fit and sum(fit(change, best_fit)) >= 2:
             spare.remove(best_fit)
             yield change, best_fit
+
+
+def _is_later(turn: str, turns: set[str | None]) -> bool:
+    numbers = [int(text) for text in turns if text and text.isdecimal()]
+    return not turn or (turn.isdecimal() and int(turn) > max(numbers, default=0))
 
 
 def _restore(row: Row, change: RowChange, but: str) -> None:

@@ -16,7 +16,8 @@ from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Role
 from gmtools.workbook.sheets import publishing
 from gmtools.workbook.sheets import rules as declared
-from gmtools.workbook.sheets.world import DiplomacySheet
+from gmtools.workbook.sheets.military import Forces
+from gmtools.workbook.sheets.world import DiplomacySheet, Fleets
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Table
 
@@ -25,6 +26,8 @@ _OF_NO_TURN = {
     for setting in (*publishing.SETTINGS, declared.GAME, declared.MAP_IMAGE, declared.VERSION)
 }
 """They hold for past turns too. Set aside, Private Stats would leak."""
+_OF_UNITS = (Forces, Fleets)
+"""Units may be moved between a nation's rows there, so its edits are set aside together."""
 
 
 @dataclass
@@ -68,6 +71,7 @@ class _SheetRewind:
         self._all_are_used = used is None
         for edit in (edit for edit in used or () if edit.sheet == self._title):
             self._used.setdefault(self._key(edit.was or edit.now or {}), []).append(edit)
+        self._regrouped: set[str] = set()
         self._cleared: list[Row] = []
         self._returning: list[Line] = []
 
@@ -76,8 +80,12 @@ class _SheetRewind:
 
     def run(self) -> None:
         before, has_lost_rows = [], False
-        for edit, row in states.since(self._table, self._entry.state, self._old_names):
-            change = self._change_to(edit.was) if edit.was else None
+        edits = states.since(self._table, self._entry.state, self._old_names)
+        changes = [self._change_to(edit.was) if edit.was else None for edit, _ in edits]
+        if self._table.sheet in _OF_UNITS:
+            pairs = zip(edits, changes, strict=True)
+            self._regrouped = {_nation(e) for (e, _), c in pairs if c and states.is_an_edit(e)}
+        for (edit, row), change in zip(edits, changes, strict=True):
             if edit.was and not (change and change.added):
                 olds = {
                     c: states.kept(old) for c, (old, _) in (change.cells if change else {}).items()
@@ -108,7 +116,7 @@ class _SheetRewind:
         return None
 
     def _used_like(self, edit: HandEdit) -> list[HandEdit]:
-        if self._all_are_used:
+        if self._all_are_used or _nation(edit) in self._regrouped:
             return [edit]
         shape = edit.was is None, edit.now is None
         alike = self._used.get(self._key(edit.was or edit.now or {}), [])
@@ -129,7 +137,8 @@ class _SheetRewind:
         return is_set_aside
 
     def _take_back_addition(self, edit: HandEdit, row: Row, is_in_doubt: bool) -> None:
-        if setting_in(edit) == declared.DICE_PHRASE.name:  # Format 1 kept no record of its row.
+        ended = self._entry.stages[-1] is Stage.EXPANSION
+        if ended and setting_in(edit) == declared.DICE_PHRASE.name:  # Format 1 kept no such row.
             was = {**(edit.now or {}), declared.Settings.value.name: ""}
             self._take_back_row(replace(edit, was=was), row, self._change_to(was))
         elif not setting_in(edit) and self._file(
@@ -185,6 +194,10 @@ class _SheetRewind:
             if (change and name in change.cells)
             or ((name, text_of(edit.now[name])) in used and edit.was[name][:1] != UNKNOWN)
         ]
+
+
+def _nation(edit: HandEdit) -> str:
+    return (edit.was or edit.now or {}).get(Forces.nation.name, "")
 
 
 def put_line(table: Table, number: int, line: Line) -> None:

@@ -69,7 +69,7 @@ def key_of(table: Table, line: Line, old_names: OldNames) -> tuple[str, ...]:
 def name_of(table: Table, line: Line) -> str:
     """What the GM would call the row."""
     keys = (column for column in table.columns if column.role is Role.KEY)
-    return ", ".join(text_of(line.get(column.name, "")) for column in keys)
+    return ", ".join(dict.fromkeys(text_of(line.get(column.name, "")) for column in keys))
 
 
 def kept(value: Plain) -> str:

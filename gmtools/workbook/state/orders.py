@@ -1,7 +1,7 @@
 """Orders: this turn's rows as orders, and their outcomes as cells."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -15,11 +15,12 @@ from gmtools.posts.orders.order_cell import OrderCell, OrderCellReader
 from gmtools.posts.orders.remarks import PASS
 from gmtools.posts.orders.rulings import read_ruling
 from gmtools.posts.orders.vocabulary import Vocabulary
-from gmtools.problems import Problem, Unreadable
+from gmtools.problems import Problem, Unreadable, quote
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.order_sheet import priorities, secret_moves, turns
 from gmtools.workbook.order_sheet.replacing import Answers
+from gmtools.workbook.past_orders import UNTOLD
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.world import Orders
@@ -138,6 +139,34 @@ class OrderRows:
             if order := next((order for order in orders if order.key in keys), None):
                 in_its_words = self._reader.read(row[Orders.order]).secret
                 row.problem(*secret_moves.question(order, in_its_words))
+
+    def changed_after_acting(
+        self, outcomes: Mapping[str, Outcome], mended: Sequence[Row]
+    ) -> list[Problem]:
+        """The players' orders that an earlier stage acted on, and that are gone or have changed.
+
+        One that is still under way can be given a ruling. The GM's own are followed by the rules.
+        """
+        acted = {key for key, outcome in outcomes.items() if outcome.status not in UNTOLD}
+        orders = dict(self._rows)
+        ruled = (
+            row
+            for row in mended
+            for order in orders.get(row, ())
+            if order.author and order.key in acted and outcomes[order.key].status
+        )
+        found = [
+            Problem(row.where(Orders.ruling), "this order was carried out before you changed it.")
+            for row in dict.fromkeys(ruled)
+        ]
+        for key in sorted(acted - {order.key for order in self.orders}):
+            nation, _, wording = key.rpartition("|")[0].partition("|")
+            if not wording.startswith(("GM:", "event:")):
+                its_rows = (row for row in mended if self._author(row) == nation)
+                where = next((row.where(Orders.order) for row in its_rows), Orders.title)
+                said = f"the order of {nation} to {quote(wording)} is changed or gone"
+                found.append(Problem(where, f"{said}, but an earlier stage has acted on it."))
+        return found
 
     def refusals(self, outcomes: Mapping[str, Outcome]) -> list[Problem]:
         return [
