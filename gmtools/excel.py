@@ -9,19 +9,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, suppress
 from functools import lru_cache
 from textwrap import shorten
-from typing import NamedTuple, TypeVar
-
-import xlwings as xw
+from typing import Any, NamedTuple, TypeVar
 
 from gmtools.actions import pressing
 from gmtools.core.game import Game
 from gmtools.hosts import locks
-from gmtools.hosts.excel.book import ExcelBook
-from gmtools.hosts.excel.calculating import CalculatingBook
 from gmtools.hosts.excel.loading import load_for_excel
 from gmtools.problems import InputError, damaged_cache, unexpected
 
-load_for_excel()
+xw = load_for_excel()
+"""Modules that import xlwings themselves are imported only after this, where they are used."""
 
 F = TypeVar("F", bound=Callable[..., object])
 _LONGEST_ANSWER = 255
@@ -43,6 +40,8 @@ def press(verb: str) -> None:
 
 def _press(book: xw.Book, verb: str) -> pressing.Report | None:
     """On a Mac the macro returns at once, so a second click may come while the first is at work."""
+    from gmtools.hosts.excel.book import ExcelBook
+
     app = book.app
 
     def confirm(question: str) -> bool:
@@ -63,7 +62,7 @@ def _press(book: xw.Book, verb: str) -> pressing.Report | None:
 
 
 @contextmanager
-def _status_bar_given_back(app: xw.App) -> Iterator[None]:
+def _status_bar_given_back(app: Any) -> Iterator[None]:
     try:
         yield
     finally:
@@ -74,7 +73,8 @@ def _status_bar_given_back(app: xw.App) -> Iterator[None]:
 def _for_a_formula(function: F) -> F:
     """On Windows xlwings would take each annotation for the name of a converter."""
     function.__annotations__ = {}
-    return xw.func(function)
+    xw.func(function)
+    return function
 
 
 class _Reading(NamedTuple):
@@ -87,6 +87,7 @@ def _read(workbook: str, stamp: str) -> _Reading:
     """The macro gives a new `stamp` whenever one of the cells that were consulted has changed."""
     from gmtools.actions import weighing
     from gmtools.actions.calculating import game_for
+    from gmtools.hosts.excel.calculating import CalculatingBook
 
     consulted: dict[str, list[str]] = {}
     try:

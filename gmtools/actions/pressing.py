@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from gmtools import english
 from gmtools.actions import (
-    exporting,
     fairness,
     ordering,
     previewing,
@@ -188,7 +187,9 @@ def _links_to(posts: Sequence[update_sheet.Post]) -> list[Problem]:
 
 def _export(host: Host) -> Report:
     """The backup keeps whatever the GM had changed in the post that this replaces."""
-    update, had_text = exporting.export_posts(host), update_sheet.has_text(host)
+    from gmtools.actions.exporting import export_posts  # Jinja is slow to import.
+
+    update, had_text = export_posts(host), update_sheet.has_text(host)
     edits = panels.show_update(host, update.text)
     backup = OpenBook(host).commit(edits, "exporting the update") if edits else None
     posts = update_sheet.posts_on(host)

@@ -113,7 +113,24 @@ def sizes(tmp_path_factory):
 @both_systems
 def test_neither_a_big_game_nor_a_long_campaign_costs_more_calls(sizes, mac):
     small, big, long = (calls_for(path, mac) for path in sizes)
-    assert small < 1000 and big <= small * 1.05 and long <= small * 1.05
+    one_read = 4  # The two ends of a short log come in one piece.
+    assert small < 1000 and max(big, long) <= small + one_read
+
+
+def test_a_merged_title_over_a_long_sheet_costs_few_calls(game_xlsx):
+    fill = '.Range("A2:L500") = 1\n.Range("A3:L3").ClearContents\n.Range("A1:L1").Merge'
+    live, host = own_sheet(game_xlsx, fill)
+    live.calls.clear()
+    grid = host.read("Own")
+    assert [grid.value(3, column) for column in range(1, 13)] == [None] * 12
+    assert live.calls["MergeCells"] <= 1 + 2 * 9, "500 rows are halved nine times"
+
+
+def test_percentages_are_told_apart_in_a_column_of_mixed_formats(game_xlsx):
+    _, host = own_sheet(game_xlsx, '.Range("A1:A40") = 1\n.Range("A3,A30:A32").NumberFormat = "0%"')
+    grid = host.read("Own")
+    asked = [*range(10, 41), *range(1, 10)]
+    assert [row for row in asked if grid.is_percent(row, 1)] == [30, 31, 32, 3]
 
 
 def test_old_log_rows_are_not_read(game_xlsx):

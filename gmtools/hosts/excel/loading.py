@@ -4,6 +4,7 @@ import atexit
 import sys
 from contextlib import suppress
 from importlib import import_module
+from types import ModuleType
 
 from gmtools.problems import damaged_cache
 from gmtools.resources import XLWINGS_MODULE
@@ -30,14 +31,14 @@ def clean_up_on_a_mac() -> None:
                 break
 
 
-def load_for_excel() -> None:
+def load_for_excel() -> ModuleType:
     """For a Python that Excel has started. A map or a chart can still load those libraries."""
     # xlwings passes -B, and uv installs no bytecode, so each press would compile all it loads.
     sys.dont_write_bytecode = False
     hidden = [name for name in _UNUSED if name not in sys.modules]
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
-        import_module("xlwings")
+        xlwings = import_module("xlwings")
     except Exception as error:
         if advice := damaged_cache(error):
             sys.exit(advice.message)
@@ -48,3 +49,4 @@ def load_for_excel() -> None:
         drop_exit_handlers()
     if "--from_xl=1" in sys.argv:
         atexit.register(clean_up_on_a_mac)
+    return xlwings

@@ -25,6 +25,7 @@ class LiveGrid:
         self.filled: dict[int, dict[int, Value]] = {}
         self._unsettled: set[tuple[int, int]] = set()
         """Formulas whose result the block does not tell."""
+        self._first_asked: dict[int, int] = {}
         self._shown = cache(self._shown_in)
         self._merges = cache(lambda column: sheet.merges(self._down(column)))
         self._format = cache(lambda area: sheet.cells(area).number_format)
@@ -70,9 +71,8 @@ class LiveGrid:
 
     def is_percent(self, row: int, column: int) -> bool:
         """Found by halving, so that one question settles a stretch that has a single format."""
-        area = (
-            self._down(column) if self._area.holds(row, column) else Area(row, column, row, column)
-        )
+        top = self._first_asked.setdefault(column, row)  # It spares asking about the header.
+        area = Area(top if top <= row else 1, column, max(self._area.bottom, row), column)
         while (code := self._format(area)) is None and area.top < area.bottom:
             area = next(half for half in halves(area) if half.holds(row, column))
         return formats.shows_percent(code or "")

@@ -40,9 +40,9 @@ def area_of(cells: xw.Range) -> Area:
         return Area(top, left, top + rows - 1, left + columns - 1)
 
 
-def halves(area: Area) -> tuple[Area, Area]:
-    """Columns are parted first, since what sets cells apart mostly goes by column."""
-    if area.right > area.left:
+def halves(area: Area, by_column: bool = False) -> tuple[Area, Area]:
+    """The upper and the lower, or else the left and the right."""
+    if area.right > area.left and (by_column or area.top == area.bottom):
         middle = (area.left + area.right) // 2
         return area._replace(right=middle), area._replace(left=middle + 1)
     middle = (area.top + area.bottom) // 2
@@ -117,7 +117,7 @@ class LiveSheet:
                 ):
                     raise
                 return [["" if value is None else str(value) for value in row] for row in values]
-        first, second = map(self.formulas, halves(area))
+        first, second = map(self.formulas, halves(area, by_column=True))
         if area.right > area.left:
             return [left + right for left, right in zip(first, second, strict=True)]
         return first + second
@@ -128,16 +128,25 @@ class LiveSheet:
         rows = zip(values, formulas, strict=True)
         return [list(map(_with_typed_error, *row)) for row in rows], formulas
 
-    @cached_property
-    def _has_merges(self) -> bool:
-        return self.cells(self.used).merge_cells is not False
-
     def merges(self, area: Area) -> list[Area]:
+        return [merge for merge in self._all_merges if merge.overlaps(area)]
+
+    @cached_property
+    def _all_merges(self) -> list[Area]:
         """Found by halving, so that a sheet with none takes one question."""
-        if not self._has_merges or (merged := self.cells(area).merge_cells) is False:
-            return []  # It is neither true nor false if only some cells are merged.
-        if merged is True or area[:2] == area[2:]:
-            merge = area_of(self.cell(*area[:2]).merge_area)
-            if merge.holds(*area[2:]):
-                return [merge]
-        return list(dict.fromkeys(merge for half in halves(area) for merge in self.merges(half)))
+        found: list[Area] = []
+        waiting = [self.used]
+        while waiting:
+            area = waiting.pop()
+            if any(merge.holds(*area[:2]) and merge.holds(*area[2:]) for merge in found):
+                continue
+            merged = self.cells(area).merge_cells  # Neither true nor false if only some are.
+            if merged is False:
+                continue
+            if merged is True or area[:2] == area[2:]:
+                merge = area_of(self.cell(*area[:2]).merge_area)
+                found += [] if merge in found else [merge]
+                if merge.holds(*area[2:]):
+                    continue
+            waiting += halves(area)
+        return found
