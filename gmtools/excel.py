@@ -38,14 +38,14 @@ def press(verb: str) -> None:
         sys.exit(report.pop_up())
 
 
-def _press(book: xw.Book, verb: str) -> pressing.Report | None:
+def _press(book: Any, verb: str) -> pressing.Report | None:
     """On a Mac the macro returns at once, so a second click may come while the first is at work."""
     from gmtools.hosts.excel.book import ExcelBook
 
     app = book.app
 
     def confirm(question: str) -> bool:
-        return app.alert(question, title="gmtools", buttons="yes_no") == "yes"
+        return bool(app.alert(question, title="gmtools", buttons="yes_no") == "yes")
 
     def tell(doing: str) -> None:
         with suppress(Exception):
