@@ -60,11 +60,11 @@ def seek_protector(campaign: CommittedForces, front: AttackedTerritory) -> None:
         roll = turn.dice.stream("liberation", nation, land.name, secret=nation in unseen).roll(100)
         won = roll <= chances[nation]
         outcome, fate = (_APPEAL.successes[0], nation) if won else (_APPEAL.failures[0], "neutral")
-        story = partial(_APPEAL, territory=land.name, nation=nation, outcome=outcome, fate=fate)
+        appeal = partial(_APPEAL, territory=land.name, nation=nation, outcome=outcome, fate=fate)
         turn.events.append(
             Bid(
                 rule="CW-21",
-                story=story(roll=roll, needed=chances[nation]),
+                story=appeal(roll=roll, needed=chances[nation]),
                 audience=(nation,) if nation in unseen else EVERYONE,
                 nation=nation,
                 territory=land.name,
