@@ -1,6 +1,6 @@
 """Plurals and lists, so that logs and updates read as a person would write them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def plural(noun: str) -> str:
@@ -26,6 +26,14 @@ def join(items: Iterable[str], word: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
     *rest, last = list(items) or [""]
     return f"{', '.join(rest)} {word} {last}" if rest else last
+
+
+def join_clauses(clauses: Sequence[str]) -> str:
+    """Like `join`, with more marks if the clauses have commas or an `and` of their own."""
+    if len(clauses) < 2 or not any(", " in clause or " and " in clause for clause in clauses):
+        return join(clauses)
+    mark = ";" if len(clauses) > 2 else ","
+    return f"{'; '.join(clauses[:-1])}{mark} and {clauses[-1]}"
 
 
 def ordinal(number: int) -> str:

@@ -88,7 +88,8 @@ class Newsroom:
         self.warnings = [*self.opened.warnings(), *tables.findings.warnings, *unread]
         before = self._world(self.turn - 1)
         private = past.privacy(self.settings, ended.snapshot, record.snapshot)
-        self.past = PastTurn(record, before, private, articles, defcon_at_start(ended))
+        first_defcon = defcon_at_start(ended, before.defcon if before else None)
+        self.past = PastTurn(record, before, private, articles, first_defcon)
         self._dice = appendix(record)
         self._warn_of_treasuries()
 

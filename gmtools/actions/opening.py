@@ -51,18 +51,25 @@ class Openings:
         try:
             if turn == self._turn:
                 begun = archive.begun(self._table, turn)
-                return (
-                    defcon_at_start(archive.joined(begun), self._defcon) if begun else self._defcon
-                )
-            return defcon_at_start(self._turns[turn].unpack()) if turn in self._turns else otherwise
+                if not begun:
+                    return self._defcon
+                return defcon_at_start(archive.joined(begun), otherwise, self._defcon)
+            if turn not in self._turns:
+                return otherwise
+            return defcon_at_start(self._turns[turn].unpack(), otherwise)
         except InputError:  # A turn whose record is damaged must not take the one before with it.
             return otherwise
 
 
-def defcon_at_start(record: StageRecord, now: int | None = None) -> int | None:
-    """Of a whole turn, or of as much of one as is resolved, where DEFCON stands at `now`."""
+def defcon_at_start(record: StageRecord, before: int | None, now: int | None = None) -> int | None:
+    """Of a whole turn, or of as much of one as is resolved, where DEFCON stands at `now`.
+
+    `before` is the level that the turn before left, which serves where the record does not tell.
+    """
     last = record.snapshot.defcon if record.snapshot else now
-    return last and (record.first_defcon or migrations.first_defcon(record.events) or last)
+    if not last or record.first_defcon:
+        return last and record.first_defcon
+    return before if migrations.defcon_may_have_moved(record.events) else last
 
 
 def as_it_opens(record: StageRecord, book: GameBook, whole: bool) -> StageRecord:

@@ -3,10 +3,14 @@
 Events are stored in the workbook by class and field name: a new field needs a default.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import inspect
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
+from string import Formatter
+from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
+from gmtools import english
 from gmtools.core.dice import Playing, Stream, Tally
 from gmtools.core.money import Money
 
@@ -16,17 +20,48 @@ EVERYONE: Audience = None
 GM_ONLY: Audience = ()
 
 
+EVENT_TYPES: dict[str, type["Event"]] = {}
+"""Every type of event, by the name under which it is stored."""
+
+
+@dataclass(slots=True)
+class Tension:
+    """CW-88: how many there have been of each thing that raises world tension."""
+
+    declarations: int = 0
+    battles: int = 0
+    invasions: int = 0
+    nukes: int = 0
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """`story` says only what the whole audience may know."""
+    """Its story and its fields say only what the whole audience may know."""
 
     rule: str
     story: str
     audience: Audience = EVERYONE
 
+    def __init_subclass__(cls) -> None:
+        """A subclass is a dataclass too, and may set a new default with `topic = Topic.WAR`."""
+        defaults = {name: kind for name, kind in _field_types(cls).items() if name in vars(cls)}
+        cls.__annotations__ = defaults | inspect.get_annotations(cls)
+        dataclass(frozen=True, kw_only=True)(cls)
+        if EVENT_TYPES.setdefault(cls.__name__, cls).__module__ != cls.__module__:
+            raise TypeError(f"Two types of event are named {cls.__name__}.")
+
     def seen_by(self, nation: str | None) -> bool:
         """Whether a nation, or with None the public, may know of this."""
         return self.audience is None or nation in self.audience
+
+    def tension(self) -> Tension:
+        """What it adds to world tension, if it is public."""
+        return Tension()
+
+
+def _field_types(kind: type[Event]) -> dict[str, Any]:
+    return {each.name: each.type for each in fields(kind)}
 
 
 class Flow(StrEnum):
@@ -44,7 +79,6 @@ class Flow(StrEnum):
         return 1 if self in (Flow.OPENING, Flow.INCOME, Flow.RECEIVED) else -1
 
 
-@dataclass(frozen=True, kw_only=True)
 class Entry(Event):
     """A line of a nation's accounts. Never public, since balances betray secret spending."""
 
@@ -69,9 +103,12 @@ class Side:
     losses: str
 
 
-@dataclass(frozen=True, kw_only=True)
 class Battle(Event):
-    """`working` is the rolls and modifiers, a line a step."""
+    """`working` is the rolls and modifiers, a line a step.
+
+    `proposals` is what the rules leave to the GM, with which the story ends. A raid or a blast
+    that is only a part of another battle `raises_tension` through that one.
+    """
 
     theatre: str
     place: str
@@ -79,6 +116,18 @@ class Battle(Event):
     defender: Side
     victor: Victor
     working: tuple[str, ...] = ()
+    proposals: str = ""
+    raises_tension: bool = False
+
+    def tension(self) -> Tension:
+        return Tension(battles=self.raises_tension)
+
+
+class NeutralInvaded(Event):
+    """Armies enter neutral land. What comes of it is another event, so no report tells this one."""
+
+    def tension(self) -> Tension:
+        return Tension(invasions=1)
 
 
 class Means(StrEnum):
@@ -95,7 +144,6 @@ class Means(StrEnum):
     UNTOLD = "Joined"
 
 
-@dataclass(frozen=True, kw_only=True)
 class Bid(Event):
     """A try for a neutral territory that hangs on a percentage roll."""
 
@@ -107,7 +155,6 @@ class Bid(Event):
     won: bool
 
 
-@dataclass(frozen=True, kw_only=True)
 class Handover(Event):
     """Land changes hands."""
 
@@ -132,20 +179,87 @@ class Topic(StrEnum):
     RULING = "Ruling"
 
 
-@dataclass(frozen=True, kw_only=True)
-class News(Event):
-    """`reveals` is the stat, from `stats`, that the story gives away.
+class Headline(NamedTuple):
+    """`weight` runs up to 100. With `for_several`, the nations that share it get one headline."""
 
-    Where the GM keeps it private the story is told `discreetly`, or else only to the nation.
+    weight: int
+    text: str
+    nations: tuple[str, ...] = ()
+    for_several: str = ""
+
+
+class News(Event):
+    """Any other event. One that other code reads is a subclass, with its facts as fields.
+
+    `reveals` is the stat, from `stats`, that the story gives away. Where the GM keeps it private
+    the story is told `discreetly`, or else only to the nation.
     """
 
-    topic: Topic
+    rule: str = ""
+    story: str = ""
+    topic: Topic = Topic.RULING
     nation: str = ""
     reveals: str = ""
     discreetly: str = ""
 
+    wording: ClassVar[str] = ""
+    """The story, with fields and properties in braces."""
+    weight: ClassVar[int] = 0
+    """That of its headline, if it makes one."""
+    title: ClassVar[str] = ""
+    """The headline, where that is not the `wording`."""
+    merged_from: ClassVar[int] = 5
+    """So many that are alike are told in one sentence."""
 
-@dataclass(frozen=True, kw_only=True)
+    def __post_init__(self) -> None:
+        if not self.story:
+            object.__setattr__(self, "story", english.sentence(self.fill(self.wording)))
+
+    def fill(self, template: str) -> str:
+        """The template with this event's values. A tuple of names reads `A, B and C`."""
+        values = {
+            name: getattr(self, name) for _, name, _, _ in Formatter().parse(template) if name
+        }
+        return template.format_map(
+            {name: english.join(v) if isinstance(v, tuple) else v for name, v in values.items()}
+        )
+
+    def headline(self) -> Headline | None:
+        if self.topic is Topic.VICTORY:
+            return Headline(100, self.story, (self.nation,))
+        text = self.fill(self.title or self.wording) if self.weight else ""
+        return Headline(self.weight, text, (self.nation,)) if text else None
+
+    def around_nation(self) -> tuple[str, str] | None:
+        """The words before and after the nation's name, if the story names it."""
+        before, name, after = self.story.partition(self.nation or "\0")
+        return (before, after) if name else None
+
+    def clause(self) -> tuple[str, str]:
+        """What its nation does, for a sentence that lists many deeds. Empty if the story is not so.
+
+        First comes a verb that a second deed of the kind need not repeat, if any, then the rest.
+        """
+        before, after = self.around_nation() or ("", "")
+        return "", after[1:].removesuffix(".") if not before and after[:1] == " " else ""
+
+    def told_together(self, alike: Sequence[Self], nations: str) -> str:
+        """One sentence for many like this one. Those that give the same for none are alike."""
+        before, after = self.around_nation() or ("", self.nation)
+        if self.nation in after:
+            return ""
+        return f"{before}{'each' if before else 'Each'} of {nations}{after}"
+
+    def without_facts(self) -> "News":
+        """As plain news, with none of the fields of its own type."""
+        return News(**{name: getattr(self, name) for name in _field_types(News)})
+
+    def told_discreetly(self) -> Self:
+        """Its type still makes its headline, but its own fields are emptied with the story."""
+        own: dict[str, Any] = dict.fromkeys(_field_types(type(self)).keys() - _field_types(News))
+        return replace(self, story=self.discreetly, **own)
+
+
 class Rolls(Event):
     """The dice of one stream, as (sides, result) pairs. See `Stream` for `orders` and `fresh`."""
 
@@ -173,7 +287,6 @@ class Rolls(Event):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class DiceKey(Event):
     """Ends each stage: what its public dice came from, and the commitment to the next turn's key.
 
@@ -199,6 +312,3 @@ def playings_in(events: Iterable[Event], orders: Iterable[str]) -> list[Playing]
         )
         for secret in (False, True)
     ]
-
-
-EVENT_TYPES: tuple[type[Event], ...] = (Entry, Battle, Bid, Handover, News, Rolls, DiceKey)

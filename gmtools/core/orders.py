@@ -181,5 +181,7 @@ class Outcome:
     result: str
     for_the_leader: bool = False
     """Whether a bloc's leader that forced the order may read `result`."""
+    briefly: tuple[str, str] | None = None
+    """The status and the result as a briefing words them, where that differs."""
     moves_known_ships: bool = False
     """TN-10: whether it is secret, and yet a public list of fleets would show what it did."""

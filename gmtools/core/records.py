@@ -6,7 +6,7 @@ These are stored in the workbook by field name: a new field needs a default.
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from gmtools.core.events import EVERYONE, Audience, Event, Flow
+from gmtools.core.events import EVERYONE, Audience, Event, Flow, Tension
 from gmtools.core.game import Power, Standing
 from gmtools.core.money import IP, Money
 from gmtools.core.orders import Outcome, Stage, Status
@@ -37,16 +37,6 @@ class Pledge:
     secret: bool
     ruling: str = ""
     remark: str = ""
-
-
-@dataclass(slots=True)
-class Tension:
-    """CW-88: how many of each thing there have been this turn."""
-
-    declarations: int = 0
-    battles: int = 0
-    invasions: int = 0
-    nukes: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +143,7 @@ class OrderReport:
     status: Status | None
     result: str
     secret: bool
+    briefly: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,24 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from gmtools import english
-from gmtools.core.events import Handover, Means, Topic
+from gmtools.core.events import Handover, Means, News, Topic
 from gmtools.core.game import Game, Nation, Standing, Territory
 from gmtools.core.money import Money, exact
 from gmtools.core.relations import Bond
 from gmtools.core.turn_context import Turn
+
+
+class CapitalMoved(News):
+    lost: str
+    capital: str
+
+    topic, rule = Topic.NATIONS, "TN-12"
+    wording = "Having lost {lost}, {nation} moves its capital to {capital}"
+
+
+class NationEliminated(News):
+    topic, rule, weight = Topic.NATIONS, "TN-12", 88
+    wording = "{nation} has lost its last territory and is eliminated"
 
 
 def share(game: Game, land: Territory) -> Money:
@@ -106,14 +119,12 @@ def review_nations(turn: Turn) -> None:
         if all(territory.name != nation.capital for territory in land):
             lost, nation.capital = nation.capital, best_shipyard(land).name
             if lost:
-                story = f"Having lost {lost}, {name} moves its capital to {nation.capital}"
-                turn.tell(Topic.NATIONS, "TN-12", story, name)
+                turn.announce(CapitalMoved(nation=name, lost=lost, capital=nation.capital))
 
 
 def eliminate(turn: Turn, nation: Nation) -> None:
     nation.standing = Standing.ELIMINATED
-    story = f"{nation.name} has lost its last territory and is eliminated"
-    turn.tell(Topic.NATIONS, "TN-12", story, nation.name)
+    turn.announce(NationEliminated(nation=nation.name))
     wind_up(turn, nation)
 
 

@@ -64,11 +64,19 @@ class Turn:
         return [order for order in self.all_orders(*kinds) if order.key not in self.memo.outcomes]
 
     def settle(
-        self, order: Order[Command], status: Status | None, result: str, known_ships: bool = False
+        self,
+        order: Order[Command],
+        status: Status | None,
+        result: str,
+        known_ships: bool = False,
+        briefly: tuple[str, str] | None = None,
     ) -> None:
         """`known_ships` says that it has moved ships that the public knows of."""
         self.memo.outcomes[order.key] = Outcome(
-            status, english.sentence(result), moves_known_ships=known_ships and order.secret
+            status,
+            english.sentence(result),
+            briefly=briefly,
+            moves_known_ships=known_ships and order.secret,
         )
 
     def refuse(self, order: Order[Command], refusal: Refused) -> None:
@@ -118,6 +126,11 @@ class Turn:
             self.settle(order, Status.FAILED, "The GM ruled that it fails (TN-06)")
         return order.ruling.forced is False
 
+    def announce(self, event: Event) -> str:
+        """Record an event, and give its story."""
+        self.events.append(event)
+        return event.story
+
     def tell(
         self,
         topic: Topic,
@@ -129,6 +142,7 @@ class Turn:
         reveals: str = "",
         discreetly: str = "",
     ) -> None:
+        """Record news that no other code reads."""
         self.events.append(
             News(
                 topic=topic,

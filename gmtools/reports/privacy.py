@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from gmtools import english
-from gmtools.core.events import GM_ONLY, Event, News, Topic
+from gmtools.core.events import Event, News, Topic
 from gmtools.core.publishing import (
     FLEETS,
     FORCES,
@@ -56,10 +56,8 @@ class Privacy:
         """Public news that states a private figure, or adds to one, is for its nation alone."""
         if not isinstance(event, News):
             return event
-        if event.audience is None and _is_a_plan(event):
-            return replace(event, audience=GM_ONLY)
         if event.discreetly and self.hides(event.reveals):
-            return replace(event, story=event.discreetly)
+            return event.told_discreetly()
         if event.audience is None and self._is_telling(event):
             return replace(event, audience=(event.nation,) if event.nation else ())
         return event
@@ -69,12 +67,6 @@ class Privacy:
         if news.topic is Topic.RULING and news.nation and not news.reveals:
             return self.fleets or bool(self.forces) or self.income
         return self.hides(news.reveals) or (news.topic is Topic.FLEETS and self.fleets)
-
-
-def _is_a_plan(news: News) -> bool:
-    """TN-06: release 0.1 stored refused and skipped orders as public, also in unfinished turns."""
-    is_skipped = news.topic is Topic.RULING and news.story.startswith('The GM rules "skip')
-    return is_skipped or news.topic is Topic.REFUSAL
 
 
 def _stat(word: str, kinds: list[str]) -> str:

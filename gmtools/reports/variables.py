@@ -1,18 +1,16 @@
 """All that a template can name. docs/templates.md lists these, and none may go."""
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
 from gmtools import english
-from gmtools.core.events import Battle, Bid, Entry, Handover, Means, Topic
+from gmtools.core.events import Battle, Bid, Entry, Handover, Means, News, Topic
 from gmtools.core.publishing import Article, Format, Section
+from gmtools.mechanics.diplomacy.wars import WarDeclared
 from gmtools.reports.dice.appendix import Appendix
 from gmtools.reports.sections import briefing, digest, fighting, headlines, standings
 from gmtools.reports.view import View
-
-_NO_NEWS = re.compile(r" stays at \d+ \((\+\d+ for victory in [^,]+(, |\)\.$))+$")
 
 
 @dataclass(frozen=True)
@@ -57,11 +55,20 @@ def _merged(view: View, *topics: Topic) -> list[str]:
     return [line for topic in topics for line in digest.merged(view.news(topic), view.minors)]
 
 
+def _is_in_defence(news: News) -> bool:
+    """Such a declaration is told after the one that it answers."""
+    return isinstance(news, WarDeclared) and bool(news.defended)
+
+
+def _news(view: View) -> dict[str, list[News]]:
+    """A template gets only the fields that all news has, so no new type of event can leak."""
+    return {t.name.lower(): [news.without_facts() for news in view.news(t)] for t in Topic}
+
+
 def _summary(view: View) -> dict[str, list[str]]:
-    unrest = [n for n in view.news(Topic.UNREST) if not _NO_NEWS.search(n.story)]
     war = view.news(Topic.WAR)
     moves = [*filter(digest.is_redeployment, war), *view.news(Topic.FLEETS)]
-    talks = sorted(view.news(Topic.DIPLOMACY), key=lambda news: " in defence of " in news.story)
+    talks = sorted(view.news(Topic.DIPLOMACY), key=_is_in_defence)
     sections = {
         "war": digest.merged([n for n in war if not digest.is_redeployment(n)], view.minors),
         "movements": digest.by_nation(moves, view.minors),
@@ -69,7 +76,7 @@ def _summary(view: View) -> dict[str, list[str]]:
         "diplomacy": digest.merged(talks, view.minors) + _handovers(view, Means.CESSION),
         "economy": digest.by_nation(view.news(Topic.INDUSTRY), view.minors),
         "covert": _merged(view, Topic.COVERT),
-        "unrest": digest.merged(unrest, view.minors) + _handovers(view, Means.SECESSION),
+        "unrest": _merged(view, Topic.UNREST) + _handovers(view, Means.SECESSION),
         "nations": _merged(view, Topic.NATIONS),
         "victory": _merged(view, Topic.VICTORY, Topic.DEFCON),
         "rulings": _merged(view, Topic.RULING, Topic.REFUSAL, Topic.ADVICE),
@@ -128,7 +135,7 @@ _OF_THE_VIEW: dict[str, Callable[[View], Any]] = {
     "battles": lambda view: view.of_kind(Battle),
     "bids": lambda view: view.of_kind(Bid),
     "handovers": lambda view: view.of_kind(Handover),
-    "news": lambda view: {topic.name.lower(): view.news(topic) for topic in Topic},
+    "news": _news,
     "accounts": lambda view: view.of_kind(Entry),
     "briefing": _own_briefing,
     "briefings": briefing.briefings,

@@ -20,7 +20,6 @@ from gmtools.reports.privacy import Privacy
 
 E = TypeVar("E", bound=Event)
 _RULE_IDS = re.compile(r" ?\((?:(?:TN|CW|MG|RC)-\d+(?:, | and | to )?)+\)")
-_AT_HOME = re.compile(r"^(Rebels rise) against (.+) in \2,")
 
 
 def without_ids(text: str) -> str:
@@ -107,8 +106,9 @@ def ranked(world: Snapshot, reader: Reader, private: Privacy) -> list[NationView
 
 def _in_plain_words(event: Event) -> Event:
     if isinstance(event, Battle):
-        event = replace(event, working=tuple(map(without_ids, event.working)))
-    return replace(event, story=_AT_HOME.sub(r"\1 in \2,", without_ids(event.story)))
+        working = tuple(map(without_ids, event.working))
+        event = replace(event, working=working, proposals=without_ids(event.proposals))
+    return replace(event, story=without_ids(event.story))
 
 
 class PastTurn:

@@ -49,7 +49,7 @@ def _objection_to_demand(turn: Turn, order: Order[Command]) -> Refused | None:
 
 def _keep_as_note(turn: Turn, order: Order[Command]) -> None:
     if not order.forced_by:
-        turn.settle(order, Status.NOTE, "Kept as a note")
+        turn.settle(order, Status.NOTE, "Kept as a note", briefly=("noted", ""))
     elif refusal := bar(turn, order):
         turn.refuse(order, refusal)
     else:

@@ -68,7 +68,7 @@ def _orders(turn: Turn) -> dict[str, list[OrderReport]]:
                 continue
             wording = f"{order.command} (forced by {order.forced_by})"
         reports[order.nation].append(
-            OrderReport(wording, outcome.status, outcome.result, order.secret)
+            OrderReport(wording, outcome.status, outcome.result, order.secret, outcome.briefly)
         )
     return reports
 

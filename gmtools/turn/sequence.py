@@ -124,6 +124,7 @@ def resolve_stage(
     rulings.log(turn, outcomes)
     events = (*turn.events, *map(Rolls.of, turn.dice.used()))
     if stage is not Stage.EXPANSION:
+        tension.take_note(turn)
         return StageRecord(game.turn, stage, events, deepcopy(memo))
     record = StageRecord(
         game.turn, stage, events, memo, standings.snapshot(game), briefing_facts.compile_all(turn)

@@ -6,15 +6,14 @@ from itertools import islice
 
 import msgspec
 
-from gmtools.core.events import EVENT_TYPES
+import gmtools.turn.sequence  # noqa: F401 (Each mechanic declares its events as it is imported.)
+from gmtools.core.events import EVENT_TYPES, GM_ONLY, Event, News, Topic
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord
 from gmtools.workbook import packing
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.table import Table
-
-_EVENT_TYPES = {kind.__name__: kind for kind in EVENT_TYPES}
 
 
 def _with_kinds(record: StageRecord) -> object:
@@ -33,8 +32,18 @@ def decode(text: str | bytes) -> StageRecord:
     record, events = msgspec.json.decode(
         text, type=tuple[StageRecord, list[tuple[str, msgspec.Raw]]]
     )
-    typed = (msgspec.json.decode(raw, type=_EVENT_TYPES[kind]) for kind, raw in events)
-    return replace(record, events=tuple(typed))
+    # A type of news that has since been dropped still has its story.
+    typed = (msgspec.json.decode(raw, type=EVENT_TYPES.get(kind, News)) for kind, raw in events)
+    is_format_1 = record.open_orders is None
+    return replace(record, events=tuple(map(_without_plans, typed) if is_format_1 else typed))
+
+
+def _without_plans(event: Event) -> Event:
+    """TN-06: format 1 stored refused and skipped orders as public, marked only by these words."""
+    if not isinstance(event, News) or event.audience is not None:
+        return event
+    is_plan = event.topic is Topic.REFUSAL or event.story.startswith('The GM rules "skip')
+    return replace(event, audience=GM_ONLY) if is_plan else event
 
 
 def _unpack(rows: list[Row]) -> StageRecord:

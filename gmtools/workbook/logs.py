@@ -80,7 +80,7 @@ def _rows(event: Event) -> tuple[type[Log], Sequence[Values]]:
             return DiceLog, [{DiceLog.label: "Dice Phrase"}] if event.phrase else []
         case News():
             return EventLog, [{EventLog.topic: event.topic.value, EventLog.nation: event.nation}]
-    raise TypeError(f"no log for {type(event).__name__}")
+    return EventLog, []  # Such as an invasion, whose battle has the row.
 
 
 def _battle_rows(battle: Battle) -> Iterator[Values]:

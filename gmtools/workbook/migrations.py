@@ -4,10 +4,10 @@ Format 1 kept no notes in its Journal, so what such a workbook once had is worke
 that format gave every workbook. The same serves one whose Journal has been deleted.
 """
 
-import re
 from collections.abc import Iterable
+from itertools import dropwhile
 
-from gmtools.core.events import DiceKey, Event, News, Topic
+from gmtools.core.events import GM_ONLY, DiceKey, Event, News, Topic
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord, TurnScratch
 from gmtools.core.rule_values import values_in_play
@@ -28,7 +28,6 @@ from gmtools.workbook.sheets.world import IP, Nations, Orders, Satisfaction, Ter
 from gmtools.workbook.state.binding import Tables
 
 _COLUMNS_SINCE_FORMAT_2 = {(Orders.title, c.name) for c in (Orders.priority, Orders.source)}
-_DEFCON_STEP = re.compile(r"(?:DEFCON goes|changes Value of DEFCON) from (\d)")
 _SETTINGS_SINCE_FORMAT_2 = (declared.NEXT_SECRET,)
 
 
@@ -125,18 +124,14 @@ def _add_unknown_rows(state: State, sheet: type[Sheet], names: list[str]) -> Non
     state[sheet.title] += states.as_state(lost, header)[1:]
 
 
-def first_defcon(events: Iterable[Event]) -> int | None:
-    """The level at which a turn began, if it changed. Format 1 kept only the news of each change.
+def defcon_may_have_moved(events: Iterable[Event]) -> bool:
+    """Whether it may have changed within a turn of format 1, which kept no level for its start.
 
     A change by hand is noticed as the next stage starts, so those of the first came before it.
     """
-    under_way = False
-    for event in events:
-        under_way = under_way or isinstance(event, DiceKey)
-        if under_way and isinstance(event, News):
-            by_hand = event.topic is Topic.RULING and event.audience is not None
-            if (by_hand or event.topic is Topic.DEFCON) and (
-                step := _DEFCON_STEP.search(event.story)
-            ):
-                return int(step[1])
-    return None
+    under_way = dropwhile(lambda event: not isinstance(event, DiceKey), events)
+    return any(
+        news.topic is Topic.DEFCON or (news.topic is Topic.RULING and news.audience == GM_ONLY)
+        for news in under_way
+        if isinstance(news, News)
+    )

@@ -135,7 +135,7 @@ def _stored(owner, hint):
 
 
 def archive():
-    for kind in (StageRecord, *EVENT_TYPES):
+    for kind in (StageRecord, *EVENT_TYPES.values()):
         yield from _stored(kind.__name__, kind)
 
 

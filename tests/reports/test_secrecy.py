@@ -8,8 +8,11 @@ import gmtools
 from gmtools.actions.exporting import export_posts
 from gmtools.actions.history import history
 from gmtools.core.events import News, Topic
+from gmtools.core.orders import Stage
+from gmtools.core.records import StageRecord, TurnScratch
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.variables import NAMES
+from gmtools.workbook import archive
 from gmtools.workbook.making.samples import Sample
 from tests.reports.turns import published, resolved, words_in
 from tests.support.books import small_game, table, type_in
@@ -329,7 +332,8 @@ def test_a_fault_in_the_headers_of_news_stops_the_update(column, header):
 )
 def test_a_plan_that_the_first_release_stored_as_public_is_not_published(topic, story):
     stored = News(rule="TN-06", topic=topic, nation="Cuba", story=story)
-    assert not Privacy().restrict(stored).seen_by(None)
+    record = StageRecord(1, Stage.ECONOMY, (stored,), TurnScratch())
+    assert not archive.decode(archive.encode(record)).events[0].seen_by(None)
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,17 @@
 """What an update and a briefing say."""
 
 import re
-from dataclasses import replace
 
 import gmtools
+from gmtools import english
 from gmtools.actions.exporting import export_posts
 from gmtools.core.events import Battle, News, Side, Topic, Victor
 from gmtools.core.orders import Stage
 from gmtools.core.publishing import Format
 from gmtools.core.records import Snapshot, StageRecord, TurnScratch
+from gmtools.mechanics.diplomacy.wars import WarDeclared
+from gmtools.mechanics.industry.income_and_shipyards import ShipyardOpened, UnitsBuilt
+from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections import digest
 from gmtools.reports.sections.fighting import fronts
@@ -35,6 +38,10 @@ def told(*stories):
         News(rule="CW-11", topic=Topic.INDUSTRY, nation=story.split()[0], story=f"{story}.")
         for story in stories
     ]
+
+
+def built(nation, number, noun, place=""):
+    return UnitsBuilt(nation=nation, number=number, nouns=(noun, english.plural(noun)), place=place)
 
 
 def view_of(events):
@@ -70,25 +77,27 @@ def test_a_quiet_turn_has_no_empty_section():
 
 
 def test_a_nations_builds_are_one_sentence():
-    stories = ("A builds 1 army", "B runs a fair", "A builds 2 nukes", "A builds 2 armies")
-    ships = ("A builds 1 frigate at Cuba", "A builds 1 cruiser at Cuba", "A runs a fair")
-    assert digest.by_nation(told(*stories, *ships), ()) == [
+    forces = built("A", 1, "army"), built("A", 2, "nuke"), built("A", 2, "army")
+    ships = built("A", 1, "frigate", " at Cuba"), built("A", 1, "cruiser", " at Cuba")
+    assert digest.by_nation([*told("B runs a fair", "A runs a fair"), *forces, *ships], ()) == [
         "A builds 3 armies and 2 nukes, and 1 frigate and 1 cruiser at Cuba. It also runs a fair.",
         "B runs a fair.",
     ]
 
 
 def test_a_verb_that_repeats_is_said_once():
-    deeds = told("A moves 1 bomber to Cuba", "A runs a fair", "A moves 2 armor to Peru")
+    ways = "1 bomber to Cuba", "2 armor to Peru"
+    first, last = (ForcesOrdered(nation="A", verb="moves", details=way) for way in ways)
+    deeds = [first, *told("A runs a fair"), last]
     assert digest.by_nation(deeds, ()) == [
         "A moves 1 bomber to Cuba and 2 armor to Peru, and runs a fair."
     ]
 
 
 def test_many_like_stories_are_one_sentence():
-    builds = told("A builds 1 army", *(f"{n} builds {ord(n) - 64} armies" for n in "BCDE"))
+    builds = [built(nation, number, "army") for number, nation in enumerate("ABCDE", 1)]
     assert digest.by_nation(builds, ()) == ["E builds 5 armies, D 4, C 3, B 2 and A 1."]
-    tie = told(*(f"{n} builds {k} armies" for n, k in zip("ABCD", (8, 2, 8, 3), strict=True)))
+    tie = [built(n, k, "army") for n, k in zip("ABCD", (8, 2, 8, 3), strict=True)]
     assert digest.by_nation(tie, ()) == ["A and C build 8 armies each; D 3; and B 2."]
     same = told(*(f"{nation} runs a fair" for nation in "ABCDEFGH"))
     assert digest.merged(same, set("CDEFGH")) == ["Each of A, B and 6 other countries runs a fair."]
@@ -214,19 +223,19 @@ def test_like_garrisons_share_a_line_of_the_briefing():
 
 
 def test_names_and_shipyards_are_not_said_twice():
-    yards = [f"The larger shipyard at {place} opens" for place in ("Wales", "Cuba")]
-    stories = [
-        *told("Peru builds 2 infantry in Peru"),
-        *(replace(n, nation="A") for n in told(*yards)),
-    ]
+    yards = [ShipyardOpened(nation="A", territory=place) for place in ("Wales", "Cuba")]
+    stories = [built("Peru", 2, "tank", " in Peru"), *yards]
     assert digest.by_nation(stories, ()) == [
-        "Peru builds 2 infantry at home.",
+        "Peru builds 2 tanks at home.",
         "Larger shipyards open at Cuba and Wales.",
     ]
 
 
 def test_a_war_is_told_before_an_ally_joins_it():
     stories = ["B declares war on C.", "A declares war on B in defence of C."]
-    events = [News(rule="", topic=Topic.DIPLOMACY, nation=s[0], story=s) for s in stories[::-1]]
+    events = [
+        WarDeclared(nation="A", enemy="B", defended=("C",)),
+        WarDeclared(nation="B", enemy="C"),
+    ]
     given = variables(Edition(view_of(events), Format.TEXT, True, None), ["summary", "headlines"])
     assert given["summary"]["diplomacy"] == given["headlines"] == stories

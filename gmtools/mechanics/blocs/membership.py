@@ -1,14 +1,36 @@
 """MG-20, MG-21, MG-23: founding, joining, leaving and leading blocs."""
 
 from gmtools import english
-from gmtools.core.events import GM_ONLY, Topic
+from gmtools.core.events import GM_ONLY, News, Topic
 from gmtools.core.game import Awaited, Bloc, Game, Progress
 from gmtools.core.orders import Order, Status
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.blocs import orders as c
 from gmtools.mechanics.blocs import permissions
-from gmtools.mechanics.diplomacy.treaties import Proposal, Talks, announce, check_counterpart
+from gmtools.mechanics.diplomacy.treaties import Proposal, Talks, check_counterpart
 from gmtools.names import fold
+
+
+class BlocFounded(News):
+    bloc: str
+
+    topic, rule, weight = Topic.DIPLOMACY, "MG-23", 56
+    wording = "{nation} founds {bloc}"
+
+
+class BlocJoined(News):
+    member: str
+    bloc: str
+
+    topic, rule, weight = Topic.DIPLOMACY, "TN-07", 44
+    wording = "{member} joins {bloc}"
+
+
+class BlocLeft(News):
+    bloc: str
+
+    topic, rule, weight = Topic.DIPLOMACY, "MG-21", 56
+    wording = "{nation} leaves {bloc}"
 
 
 def members(game: Game, bloc: Bloc) -> list[str]:
@@ -89,7 +111,7 @@ def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
     if consent:
         consent.progress = Progress.DONE
     nation.bloc, nation.may_leave_bloc = "", False
-    _done(turn, order, "MG-21", f"{nation.name} leaves {bloc.name}")
+    turn.settle(order, Status.DONE, turn.announce(BlocLeft(nation=nation.name, bloc=bloc.name)))
     if bloc.leader == nation.name:
         _hand_lead(turn, bloc, next(iter(members(game, bloc)), ""))
     elif bloc.leader:
@@ -124,7 +146,8 @@ def _found(turn: Turn, order: Order[c.FoundBloc]) -> None:
     if not turn.fails_by_ruling(order):
         game.blocs[bloc.name] = bloc
         bloc.leader, bloc.since, bloc.rotation, nation.bloc = nation.name, game.turn, 0, bloc.name
-        _done(turn, order, "MG-23", f"{nation.name} founds {bloc.name}")
+        story = turn.announce(BlocFounded(nation=nation.name, bloc=bloc.name))
+        turn.settle(order, Status.DONE, story)
 
 
 def _set_rotation(turn: Turn, order: Order[c.RotateLeadership]) -> None:
@@ -162,7 +185,7 @@ def _take_in_members(turn: Turn) -> None:
         newcomer = game.nations[word.nation if word.kind is Awaited.APPLICATION else word.other]
         _check_non_aligned(game, newcomer.name)
         newcomer.bloc, newcomer.may_leave_bloc = word.subject, False
-        return announce(turn, f"{newcomer.name} joins {word.subject}")
+        return turn.announce(BlocJoined(member=newcomer.name, bloc=word.subject))
 
     def proposal(word: Proposal) -> str:
         verb = "asks" if word.kind is Awaited.APPLICATION else f"invites {word.other}"

@@ -1,13 +1,23 @@
 """RC-51: paying for covert work in whole steps, counter-intelligence, and being caught."""
 
 from gmtools.core import accounts
-from gmtools.core.events import Topic
+from gmtools.core.events import News, Topic
 from gmtools.core.game import Government
 from gmtools.core.orders import Command, Order, Status
 from gmtools.core.records import Mood
 from gmtools.core.rule_values.ratio_combat import CovertRules
 from gmtools.core.turn_context import Refused, Turn
 from gmtools.mechanics.covert.orders import CounterIntelligence, Funding
+
+
+class AgentsCaught(News):
+    victim: str
+    culprit: str
+    deed: str
+
+    topic, rule, weight = Topic.COVERT, "RC-51", 58
+    title = "{victim} catches agents of {culprit}"
+    wording = title + " who were sent to {deed}"
 
 
 def buy_steps(turn: Turn, order: Order[Funding], price: int, rule: str) -> tuple[int, str]:
@@ -60,12 +70,11 @@ def remark(caught: bool) -> str:
 
 def expose(turn: Turn, order: Order[Command], victim: str, deed: str) -> None:
     culprit = turn.game.nations[order.nation]
-    story = (
-        f"{victim} catches agents of {culprit.name} who were sent to {deed}"
-        if order.secret
-        else f"{culprit.name} openly sends agents to {deed}"
-    )
-    turn.tell(Topic.COVERT, "RC-51", story, culprit.name)
+    name = culprit.name
+    if order.secret:
+        turn.announce(AgentsCaught(nation=name, victim=victim, culprit=name, deed=deed))
+    else:
+        turn.tell(Topic.COVERT, "RC-51", f"{name} openly sends agents to {deed}", name)
     if culprit.government is Government.DEMOCRACY:
         cause = f"the scandal of its agents in {victim}"
         turn.memo.moods.append(Mood(culprit.name, turn.game.rules.covert.caught, cause))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gmtools import english
 from gmtools.core import territory
-from gmtools.core.events import Topic
+from gmtools.core.events import News, Topic
 from gmtools.core.game import Awaited, Game, Pending, Progress, Territory
 from gmtools.core.military import Domain
 from gmtools.core.orders import Order, Status
@@ -15,6 +15,26 @@ from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.covert import detection
 from gmtools.mechanics.covert.orders import Aim, CovertMission
+
+
+class IndustryWrecked(News):
+    territory: str
+
+    topic, rule, weight = Topic.COVERT, "RC-50", 30
+    wording = "Explosions wreck industry in {territory}"
+
+
+class FacilityDestroyed(IndustryWrecked):
+    losses: str
+
+    wording = "{territory} loses {losses} in an explosion"
+
+
+class LeaderKilled(News):
+    victim: str
+
+    topic, rule, weight = Topic.COVERT, "RC-50", 78
+    wording = "The leader of {victim} is assassinated"
 
 
 @dataclass(frozen=True)
@@ -96,7 +116,7 @@ def _cut_income(turn: Turn, plot: _Plot, successes: int) -> str:
     if not lost:
         return ""
     game.nations[land.owner].bombed += int(lost // (game.rules.treasury.upgrade_gain or lost))
-    turn.tell(Topic.COVERT, "RC-50", f"Explosions wreck industry in {land.name}", land.owner)
+    turn.announce(IndustryWrecked(nation=land.owner, territory=land.name))
     story = f"The damage in {land.name} costs {land.owner} {game.money(lost)} of income"
     turn.tell(Topic.COVERT, "RC-50", story, land.owner, (land.owner,))
     return f"industry in {land.name} is wrecked"
@@ -112,9 +132,9 @@ def _destroy_facility(turn: Turn, plot: _Plot, successes: int) -> str:
         left -= gone
     if left == successes:
         return ""
-    harm = f"{land.name} loses {unit.counted(successes - left)}"
-    turn.tell(Topic.COVERT, "RC-50", f"{harm} in an explosion", land.owner)
-    return harm
+    losses = unit.counted(successes - left)
+    turn.announce(FacilityDestroyed(nation=land.owner, territory=land.name, losses=losses))
+    return f"{land.name} loses {losses}"
 
 
 def _hit_military(turn: Turn, plot: _Plot, successes: int) -> str:
@@ -133,7 +153,7 @@ def _kill_leader(turn: Turn, plot: _Plot, successes: int) -> str:
     mood = Mood(victim, turn.game.rules.covert.leader_killed, "the death of its leader")
     if mood not in turn.memo.moods:
         turn.memo.moods.append(mood)
-        turn.tell(Topic.COVERT, "RC-50", f"The leader of {victim} is assassinated", victim)
+        turn.announce(LeaderKilled(nation=victim, victim=victim))
     return f"the leader of {victim} is killed"
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from gmtools import english
 from gmtools.core import territory
-from gmtools.core.events import GM_ONLY, Means, Topic
+from gmtools.core.events import GM_ONLY, Means, News, Topic
 from gmtools.core.game import NEUTRAL, Game, Territory
 from gmtools.core.military import Domain
 from gmtools.core.orders import Order, Status
@@ -14,6 +14,20 @@ from gmtools.mechanics.covert import detection
 from gmtools.mechanics.covert.detection import buy_steps
 from gmtools.mechanics.covert.orders import CounterIntelligence, FundRebels, Invest
 from gmtools.mechanics.satisfaction.propaganda_and_influence import Propaganda
+
+
+class RebelsRise(News):
+    owner: str
+    territory: str
+    strength: int
+
+    topic, rule, weight = Topic.COVERT, "RC-52", 45
+    title = "Rebels rise {against}in {territory}"
+    wording = title + ", at a strength of {strength}"
+
+    @property
+    def against(self) -> str:
+        return "" if self.owner == self.territory else f"against {self.owner} "
 
 
 def fund(turn: Turn, order: Order[FundRebels]) -> None:
@@ -127,11 +141,11 @@ def _report(turn: Turn, land: Territory, before: int) -> None:
         if game.nations[owner].capital == land.name:
             advice = f"{owner} has lost its capital to rebels. Whether it is civil war is up to you"
             turn.tell(Topic.ADVICE, "RC-52", advice, owner, GM_ONLY)
+    elif strength and not before:
+        turn.announce(RebelsRise(nation=owner, owner=owner, territory=land.name, strength=strength))
     elif strength != before:
         if not strength:
             story = f"The rebellion in {land.name} is put down"
-        elif not before:
-            story = f"Rebels rise against {owner} in {land.name}, at a strength of {strength}"
         else:
             trend = "grows" if strength > before else "shrinks"
             story = (

@@ -1,11 +1,37 @@
 """CW-03, CW-85, CW-87: a nation's class, and what each class may do at each DEFCON."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from gmtools import english
-from gmtools.core.events import Topic
+from gmtools.core.events import Headline, News, Topic
 from gmtools.core.game import Game, Power
 from gmtools.core.orders import Command, Order
 from gmtools.core.rule_values.nations import PowerRules
 from gmtools.core.turn_context import Turn, forbid
+
+
+class ClassChanged(News):
+    power: Power
+    territories: int
+    grew: bool
+
+    topic, rule, merged_from = Topic.NATIONS, "CW-03", 4
+    wording = "{nation} {change}, and is now a {power}"
+
+    @property
+    def change(self) -> str:
+        land = english.count(self.territories, "territory")
+        return f"{'grows' if self.grew else 'shrinks'} to {land}"
+
+    def headline(self) -> Headline | None:
+        if self.power is not Power.SUPERPOWER:
+            return None
+        text = f"{self.nation} becomes a Superpower"
+        return Headline(34, text, (self.nation,), "become Superpowers")
+
+    def told_together(self, alike: Sequence[Self], nations: str) -> str:
+        return f"Each of {nations} {'rises' if self.grew else 'falls'} to the rank of {self.power}."
 
 
 def power_of(territories: int, rules: PowerRules) -> Power:
@@ -33,10 +59,10 @@ def announce_changes(turn: Turn) -> None:
         size = len(holdings[nation.name])
         before, after = current(turn, nation.name), power_of(size, turn.game.rules.powers)
         if after is not before:
-            verb = "grows" if ladder.index(after) > ladder.index(before) else "shrinks"
-            land = english.count(size, "territory")
-            story = f"{nation.name} {verb} to {land}, and is now a {after}"
-            turn.tell(Topic.NATIONS, "CW-03", story, nation.name)
+            grew = ladder.index(after) > ladder.index(before)
+            turn.announce(
+                ClassChanged(nation=nation.name, power=after, territories=size, grew=grew)
+            )
 
 
 def _permits(turn: Turn, nation: str, levels: tuple[int, int, int]) -> bool:

@@ -1,12 +1,19 @@
 """CW-88: DEFCON follows world tension."""
 
-from gmtools.core.events import GM_ONLY, Topic
+from dataclasses import fields
+
+from gmtools.core.events import GM_ONLY, Tension, Topic
 from gmtools.core.publishing import NUKES
-from gmtools.core.records import Tension
 from gmtools.core.rule_values.nations import TensionRules
 from gmtools.core.turn_context import Turn
 
 CALMEST = 5
+
+
+def take_note(turn: Turn) -> None:
+    """Once a stage: add what its public events count for to the turn's tension."""
+    counts = [turn.memo.tension, *(e.tension() for e in turn.events if e.seen_by(None))]
+    turn.memo.tension = Tension(*(sum(getattr(c, f.name) for c in counts) for f in fields(Tension)))
 
 
 def tally(tension: Tension, rules: TensionRules, toward: int) -> int:
@@ -17,6 +24,7 @@ def tally(tension: Tension, rules: TensionRules, toward: int) -> int:
 
 
 def proposal(defcon: int, tension: Tension, nations: int, rules: TensionRules) -> int:
+    """The DEFCON that the turn's tension calls for."""
     rising = tally(tension, rules, defcon - 1)
     if rising >= rules.toward_war and rising * 100 >= nations * rules.per_nation:
         return max(1, defcon - 1)
@@ -25,6 +33,8 @@ def proposal(defcon: int, tension: Tension, nations: int, rules: TensionRules) -
 
 
 def review(turn: Turn) -> None:
+    """As a turn ends, move DEFCON by a step, or propose that to the GM."""
+    take_note(turn)
     game, rules = turn.game, turn.game.rules.tension
     level = proposal(game.defcon, turn.memo.tension, len(game.nations_in_play()), rules)
     if not game.switches.defcon or level == game.defcon:

@@ -1,7 +1,7 @@
 """CW-35, CW-36, CW-68: where air wings can reach, and their raids, from interception to strike."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -290,8 +290,7 @@ def _carry_out(campaign: CommittedForces, mission: RaidOrders) -> None:
     campaign.show_wings(sortie.nation, all_of_them=False)
     won = _fight(mission, enemies, ruling)
     campaign.lose_wings(sortie.nation, sortie.lost, flying=True)
-    turn.memo.tension.battles += bool(enemies and mission.orders)
-    event = report(sortie, enemies, won)
+    event = replace(report(sortie, enemies, won), raises_tension=bool(enemies and mission.orders))
     turn.events.append(event)
     for order in mission.orders:
         turn.settle(order, Status.DONE if won else Status.FAILED, event.story)

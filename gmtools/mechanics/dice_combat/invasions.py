@@ -7,7 +7,7 @@ from functools import partial
 from gmtools import english
 from gmtools.core import territory
 from gmtools.core.dice import RollWording
-from gmtools.core.events import EVERYONE, Battle, Bid, Means, Side, Topic, Victor
+from gmtools.core.events import EVERYONE, Battle, Bid, Means, NeutralInvaded, Side, Topic, Victor
 from gmtools.core.orders import Ruling, Status
 from gmtools.core.relations import Bond
 from gmtools.core.rule_values.dice_combat import LandRules
@@ -138,6 +138,7 @@ def report(
         ),
         victor=Victor.ATTACKER if result.attacker_wins else Victor.DEFENDER,
         working=tuple(working),
+        raises_tension=bool(land.owner),
     )
 
 
@@ -190,7 +191,10 @@ def fight(campaign: CommittedForces) -> None:
     for front in fronts:
         front.garrison = 0 if front.land.owner else campaign.garrison(front.land)
         _set_out(campaign, front)
-        turn.memo.tension.invasions += 0 if front.land.owner else len(front.contingents)
+        for nation in () if front.land.owner else sorted(front.contingents):
+            turn.announce(
+                NeutralInvaded(rule="CW-88", story=f"{nation} invades {front.land.name}.")
+            )
         seek_protector(campaign, front)
     land_sides.deploy(turn, fronts)
     for front in fronts:
@@ -251,7 +255,6 @@ def _assault(campaign: CommittedForces, front: AttackedTerritory, side: land_sid
         result = land_battle.walkover(attacker, defender, ruling.forced)
     event = report(front, side, attacker, defender, result, ruling, game.rules.land)
     turn.events.append(event)
-    turn.memo.tension.battles += bool(land.owner)
 
     survivors = _bury_attackers(campaign, side, attacker, result.melee.attackers_left)
     _bury_defenders(campaign, front, defender, result.melee.defenders_left)

@@ -61,7 +61,6 @@ def _land(campaign: CommittedForces, order: Order[Nuke], land: Territory, dice: 
         else f"It {english.join(blast.effects()) or 'finds nothing to destroy'}"
     )
     story = f"{order.nation} fires a nuke at {english.sentence(land.name)} {effects}."
-    turn.memo.tension.battles += bool(land.owner)
     turn.events.append(
         Battle(
             rule="CW-86",
@@ -76,6 +75,7 @@ def _land(campaign: CommittedForces, order: Order[Nuke], land: Territory, dice: 
             ),
             victor=Victor.DEFENDER if dud else Victor.ATTACKER,
             working=tuple(blast.working),
+            raises_tension=bool(land.owner),
         )
     )
     return story

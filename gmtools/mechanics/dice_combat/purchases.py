@@ -14,6 +14,7 @@ from gmtools.core.units import Arm, Fleet, Ship
 from gmtools.limits import COUNT, SHIPS_IN_A_FLEET
 from gmtools.mechanics.defcon import limits
 from gmtools.mechanics.dice_combat.orders import Adopt, Build
+from gmtools.mechanics.industry.income_and_shipyards import UnitsBuilt
 
 
 @dataclass
@@ -160,22 +161,23 @@ def build(turn: Turn, order: Order[Build]) -> None:
     accounts.pay(turn, order, cost, rule, built)
     if turn.fails_by_ruling(order):
         return
-    if slipway:
-        built += launch(turn, order, slipway, number)
-    else:
+    place = launch(turn, order, slipway, number) if slipway else ""
+    if not slipway:
         nation.forces[unit.arm] += number
         nation.hidden[unit.arm] += number if order.secret else 0
-    if unit.arm is Arm.NUKE and not order.secret:
-        turn.memo.tension.nukes += number
-    turn.tell(
-        Topic.INDUSTRY,
-        rule,
-        f"{nation.name} builds {built}",
-        nation.name,
-        order.audience,
-        reveals=english.plural(unit.arm),
+    turn.announce(
+        UnitsBuilt(
+            rule=rule,
+            nation=nation.name,
+            audience=order.audience,
+            reveals=english.plural(unit.arm),
+            number=number,
+            nouns=(unit.noun, unit.noun_plural),
+            place=place,
+            nukes=number if unit.arm is Arm.NUKE else 0,
+        )
     )
-    result = f"Paid {game.money(cost)} and built {built}"
+    result = f"Paid {game.money(cost)} and built {built}{place}"
     if short := wanted - number:
         lacking, why = ("room", "CW-40") if room < affordable else (game.funds_noun, "TN-04")
         result += f"; there was no {lacking} for {short:,} more ({why})"

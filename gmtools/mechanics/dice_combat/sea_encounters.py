@@ -151,6 +151,7 @@ def report(
         defender=sides[1],
         victor=victor or Victor.DRAW,
         working=tuple(working),
+        raises_tension=True,
     )
 
 
@@ -261,7 +262,6 @@ def _meet(turn: Turn, zone: str, one: list[Navy], other: list[Navy]) -> Iterator
     else:
         result = SeaResult((not verdict.forced, verdict.forced), 0)
     turn.events.append(report(zone, contact, first, second, result, verdict.forced is not None))
-    turn.memo.tension.battles += 1
     for side, crew, defeated in zip(sides, crews, result.defeated, strict=True):
         _take_damage(turn, crew)
         yield from (fleet for navy in side for fleet in navy.fleets if defeated)

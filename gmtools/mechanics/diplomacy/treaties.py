@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gmtools.core import territory
-from gmtools.core.events import Means, Topic
+from gmtools.core.events import Means, News, Topic
 from gmtools.core.game import Awaited, Pending, Progress
 from gmtools.core.orders import Command, Order, Status
 from gmtools.core.relations import Bond
@@ -21,6 +21,20 @@ _ANSWER = {
     Awaited.CESSION: Awaited.ACCEPTANCE,
     Awaited.ACCEPTANCE: Awaited.CESSION,
 }
+
+
+class TreatySigned(News):
+    parties: tuple[str, ...]
+
+    topic, rule = Topic.DIPLOMACY, "TN-07"
+
+
+class PeaceMade(TreatySigned):
+    weight, wording = 64, "{parties} make peace"
+
+
+class AllianceFormed(TreatySigned):
+    weight, wording = 40, "{parties} form an alliance"
 
 
 class Proposal(NamedTuple):
@@ -83,8 +97,8 @@ class Talks:
             game.pending.append(Pending(due, word.nation, word.kind, word.subject, word.other))
         self.turn.tell(Topic.DIPLOMACY, "TN-07", story, word.nation)
         for order in orders:
-            result = f"Proposed. {word.other} has until turn {due} to agree (TN-07)"
-            self.turn.settle(order, Status.PARTIAL, result)
+            wait = f"{word.other} has until turn {due} to agree (TN-07)."
+            self.turn.settle(order, Status.PARTIAL, f"Proposed. {wait}", briefly=("proposed", wait))
 
 
 def check_counterpart(turn: Turn, nation: str, other: str) -> None:
@@ -98,11 +112,6 @@ def _open_words(turn: Turn) -> Iterator[tuple[Proposal, Pending]]:
     for pending in turn.game.waiting(*_ANSWER):
         if pending.due >= turn.game.turn:
             yield Proposal(pending.kind, pending.nation, pending.other, pending.subject), pending
-
-
-def announce(turn: Turn, story: str) -> str:
-    turn.tell(Topic.DIPLOMACY, "TN-07", story)
-    return story
 
 
 def let_proposals_lapse(turn: Turn) -> None:
@@ -123,7 +132,7 @@ def make_peace(turn: Turn) -> None:
         for bond in (Bond.WAR, Bond.PEACE):
             diplomacy.end(word.nation, word.other, bond, turn.game.turn)
         diplomacy.begin(word.nation, word.other, Bond.PEACE, turn.game.turn)
-        return announce(turn, f"{word.nation} and {word.other} make peace")
+        return turn.announce(PeaceMade(parties=(word.nation, word.other)))
 
     talks.conclude(sign, lambda word: f"{word.nation} offers peace to {word.other}")
 
@@ -143,7 +152,7 @@ def form_alliances(turn: Turn) -> None:
     def sign(word: Proposal) -> str:
         diplomacy.end(word.nation, word.other, Bond.WAR, turn.game.turn)
         diplomacy.begin(word.nation, word.other, Bond.ALLIANCE, turn.game.turn)
-        return announce(turn, f"{word.nation} and {word.other} form an alliance")
+        return turn.announce(AllianceFormed(parties=(word.nation, word.other)))
 
     talks.conclude(sign, lambda word: f"{word.nation} proposes an alliance to {word.other}")
 

@@ -1,7 +1,6 @@
 """TN-07, CW-87: declaring war."""
 
-from gmtools import english
-from gmtools.core.events import Topic
+from gmtools.core.events import Headline, News, Tension, Topic
 from gmtools.core.orders import Order, Status
 from gmtools.core.relations import Bond
 from gmtools.core.turn_context import Turn
@@ -11,6 +10,30 @@ from gmtools.mechanics.diplomacy.treaties import check_counterpart
 
 Declaration = tuple[str, str]
 """Who declared, and on whom."""
+
+
+class WarDeclared(News):
+    enemy: str
+    defended: tuple[str, ...] = ()
+    ended: tuple[str, ...] = ()
+
+    topic, rule = Topic.DIPLOMACY, "TN-07"
+    title = "{nation} declares war on {enemy}{ground}"
+    wording = title + "{ending}"
+
+    @property
+    def ground(self) -> str:
+        return self.fill(" in defence of {defended}") if self.defended else ""
+
+    @property
+    def ending(self) -> str:
+        return self.fill(", which ends their {ended}") if self.ended else ""
+
+    def headline(self) -> Headline:
+        return Headline(67 if self.defended else 72, self.fill(self.title), (self.nation,))
+
+    def tension(self) -> Tension:
+        return Tension(declarations=1)
 
 
 def acknowledge_standing_wars(turn: Turn) -> None:
@@ -35,11 +58,11 @@ def declare(turn: Turn) -> None:
                 act = "declare war, except in defence of an ally," if only else "declare war"
                 limits.object_to(turn, order, act)
             if not turn.fails_by_ruling(order):
-                _begin(turn, order, ground or "")
+                _begin(turn, order, ground or ())
 
 
-def _grounds(turn: Turn, orders: list[Order[DeclareWar]]) -> dict[Declaration, str]:
-    """The lawful declarations, each with its excuse. One can make another lawful, in a chain."""
+def _grounds(turn: Turn, orders: list[Order[DeclareWar]]) -> dict[Declaration, tuple[str, ...]]:
+    """The lawful declarations, with the allies that each defends. One can make another lawful."""
     diplomacy = turn.game.diplomacy
     made: set[Declaration] = {
         (declarer, war.other if declarer == war.nation else war.nation)
@@ -48,18 +71,18 @@ def _grounds(turn: Turn, orders: list[Order[DeclareWar]]) -> dict[Declaration, s
         for declarer in war.declared_by or (war.nation,)
     }
 
-    def ground(order: Order[DeclareWar]) -> str | None:
+    def ground(order: Order[DeclareWar]) -> tuple[str, ...] | None:
         nation, other = order.nation, order.command.other
         if limits.may_declare_war(turn, nation) or order.ruling.allow:
-            return ""
+            return ()
         if (other, nation) in made:
-            return ""
+            return ()
         victims = [a for a in diplomacy.partners(nation, Bond.ALLIANCE) if (other, a) in made]
         if victims and limits.may_defend_allies(turn, nation):
-            return f" in defence of {english.join(victims)}"
+            return tuple(victims)
         return None
 
-    grounds: dict[Declaration, str] = {}
+    grounds: dict[Declaration, tuple[str, ...]] = {}
     while True:
         found = [
             (order, why)
@@ -75,20 +98,18 @@ def _grounds(turn: Turn, orders: list[Order[DeclareWar]]) -> dict[Declaration, s
                 made.add((order.nation, order.command.other))
 
 
-def _begin(turn: Turn, order: Order[DeclareWar], ground: str) -> None:
+def _begin(turn: Turn, order: Order[DeclareWar], defended: tuple[str, ...]) -> None:
     diplomacy, now = turn.game.diplomacy, turn.game.turn
     nation, other = order.nation, order.command.other
     turn.settle(order, Status.DONE, f"At war with {other}")
-    story = f"{nation} declares war on {other}{ground}"
+    ended: tuple[str, ...] = ()
     if war := diplomacy.find(nation, other, Bond.WAR):
         if nation in war.declared_by:
             return
         war.declared_by += (nation,)
     else:
         bonds = (Bond.ALLIANCE, Bond.TRADE)
-        if ended := [bond.lower() for bond in bonds if diplomacy.end(nation, other, bond, now)]:
-            story += f", which ends their {english.join(ended)}"
+        ended = tuple(bond.lower() for bond in bonds if diplomacy.end(nation, other, bond, now))
         diplomacy.end(nation, other, Bond.PEACE, now)
         diplomacy.begin(nation, other, Bond.WAR, now, declared_by=(nation,))
-    turn.memo.tension.declarations += 1
-    turn.tell(Topic.DIPLOMACY, "TN-07", story, nation)
+    turn.announce(WarDeclared(nation=nation, enemy=other, defended=defended, ended=ended))

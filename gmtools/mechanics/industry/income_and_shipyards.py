@@ -2,15 +2,47 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from gmtools import english
 from gmtools.core import accounts
-from gmtools.core.events import EVERYONE, Flow, Topic
+from gmtools.core.events import EVERYONE, Flow, News, Tension, Topic
 from gmtools.core.game import Awaited, Game, Nation, Pending, Progress, Territory
 from gmtools.core.orders import Order, Purchase, Status
 from gmtools.core.rule_values.economy import YieldRules
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.satisfaction import unrest
+from gmtools.names import alphabetical
+
+
+class UnitsBuilt(News):
+    """`nouns` are the singular and the plural. `place` says where, as in ` in Peru`."""
+
+    number: int
+    nouns: tuple[str, str]
+    place: str = ""
+    nukes: int = 0
+
+    topic = Topic.INDUSTRY
+    wording = "{nation} builds {units}{place}"
+
+    @property
+    def units(self) -> str:
+        return f"{self.number:,} {self.nouns[self.number != 1]}"
+
+    def tension(self) -> Tension:
+        return Tension(nukes=self.nukes)
+
+
+class ShipyardOpened(News):
+    territory: str
+
+    topic, rule, merged_from = Topic.INDUSTRY, "CW-12", 2
+    wording = "The larger shipyard at {territory} opens"
+
+    def told_together(self, alike: Sequence[Self], nations: str) -> str:
+        places = alphabetical(each.territory for each in alike)
+        return f"Larger shipyards open at {english.join(places)}."
 
 
 @dataclass(frozen=True)
@@ -96,5 +128,4 @@ def deliver_shipyards(turn: Turn) -> None:
             yard.shipyard += 1
             work.progress = Progress.DONE
             audience = (yard.owner,) if work.secret else EVERYONE
-            story = f"The larger shipyard at {yard.name} opens"
-            turn.tell(Topic.INDUSTRY, "CW-12", story, yard.owner, audience)
+            turn.announce(ShipyardOpened(nation=yard.owner, territory=yard.name, audience=audience))

@@ -2,11 +2,25 @@
 
 from gmtools import english
 from gmtools.core import territory
-from gmtools.core.events import GM_ONLY, Means, Topic
+from gmtools.core.events import GM_ONLY, Means, News, Topic
 from gmtools.core.game import NEUTRAL, Game, Nation, Standing
 from gmtools.core.rule_values.nations import PlayerRules
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Turn
+
+
+class NationDisbanded(News):
+    rule: str = "CW-05"
+
+    topic, weight = Topic.NATIONS, 60
+    wording = "{nation} is disbanded"
+
+
+class PlayerBanned(NationDisbanded):
+    rule: str = "CW-04"
+
+    title = "{nation} is dissolved"
+    wording = title + ", and its player banned"
 
 
 def is_suspended(nation: Nation, turn: int) -> bool:
@@ -24,13 +38,11 @@ def enforce(turn: Turn) -> None:
             holdings[name] or nation.capital
         ):
             banned = nation.standing is Standing.BANNED
-            rule, fate = (
-                ("CW-04", "dissolved, and its player banned") if banned else ("CW-05", "disbanded")
-            )
-            turn.tell(Topic.NATIONS, rule, f"{name} is {fate}", name)
+            end = PlayerBanned(nation=name) if banned else NationDisbanded(nation=name)
+            turn.announce(end)
             for land in holdings[name]:
                 story = f"{land.name} turns neutral"
-                territory.hand_over(turn, land, NEUTRAL, Means.DISBANDING, rule, story)
+                territory.hand_over(turn, land, NEUTRAL, Means.DISBANDING, end.rule, story)
             territory.wind_up(turn, nation)
 
 

@@ -1,16 +1,51 @@
 """CW-01, CW-02: new nations, and the draw for their class."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Self
 
 from gmtools import english
 from gmtools.core import territory
 from gmtools.core.dice import one_in
-from gmtools.core.events import Means, Topic
+from gmtools.core.events import Headline, Means, News, Topic
 from gmtools.core.game import Game, Nation, Power, Standing, Territory
 from gmtools.core.turn_context import Turn
 from gmtools.mechanics.defcon import limits
 from gmtools.names import alphabetical
+
+
+class NationFounded(News):
+    land: tuple[str, ...]
+
+    topic, rule = Topic.NATIONS, "CW-01"
+    wording = "{nation} is founded in {land}"
+
+    def headline(self) -> Headline:
+        return Headline(46, f"{self.nation} enters the game", (self.nation,), "enter the game")
+
+    def told_together(self, alike: Sequence[Self], nations: str) -> str:
+        homes = english.join_clauses([each.fill("{nation} in {land}") for each in alike])
+        return f"{len(alike):,} nations are founded: {homes}."
+
+
+class ClassDrawn(News):
+    power: Power
+    gains: tuple[str, ...]
+    falls_short: bool
+
+    topic, rule = Topic.NATIONS, "CW-02"
+    title = "{nation} is drawn as a {power}"
+    wording = title + "{land}"
+
+    @property
+    def land(self) -> str:
+        gained = self.fill(", and gains {gains}") if self.gains else ""
+        return gained + ", but too little neutral land is left to make it one" * self.falls_short
+
+    def headline(self) -> Headline | None:
+        if self.power is not Power.SUPERPOWER:
+            return None
+        return Headline(50, self.fill(self.title), (self.nation,), "are drawn as Superpowers")
 
 
 def settle_claims(turn: Turn) -> None:
@@ -19,8 +54,7 @@ def settle_claims(turn: Turn) -> None:
     for nation in game.nations_in_play():
         free = [name for name in nation.claims if not game.territories[name].owner]
         if nation.standing is Standing.NEW and free:
-            story = f"{nation.name} is founded in {english.join(free)}"
-            turn.tell(Topic.NATIONS, "CW-01", story, nation.name)
+            turn.announce(NationFounded(nation=nation.name, land=tuple(free)))
             for name in free:
                 story = f"{nation.name} claims {name}"
                 territory.hand_over(
@@ -54,10 +88,10 @@ def draw_powers(turn: Turn) -> None:
     }
     gains = _deal(turn, {name: sizes[classes[name]] for name in drawn}, holdings)
     for name in drawn:
-        gained = f", and gains {english.join(gains[name])}" if gains[name] else ""
-        if len(holdings[name]) < sizes[classes[name]]:
-            gained += ", but too little neutral land is left to make it one"
-        turn.tell(Topic.NATIONS, "CW-02", f"{name} is drawn as a {classes[name]}{gained}", name)
+        power, short = classes[name], len(holdings[name]) < sizes[classes[name]]
+        turn.announce(
+            ClassDrawn(nation=name, power=power, gains=(*gains[name],), falls_short=short)
+        )
         turn.memo.powers[name] = limits.power_of(len(holdings[name]), rules)
 
 

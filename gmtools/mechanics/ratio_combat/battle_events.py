@@ -29,7 +29,7 @@ def victor_of(band: RatioBand) -> Victor:
     return Victor.DEFENDER if band.lost else Victor.DRAW
 
 
-def _blast(blast: Blast, place: str, sides: Sides) -> Battle:
+def _blast(blast: Blast, place: str, sides: Sides, raises_tension: bool) -> Battle:
     victims = tuple(sides[blast.victim])
     target = f"the forces of {english.join(victims)}" if victims else "the garrison"
     effect = f"destroying {blast.destroyed}" if blast.destroyed else "to no effect"
@@ -44,12 +44,14 @@ def _blast(blast: Blast, place: str, sides: Sides) -> Battle:
         defender=Side(nations=victims, forces="none", losses=blast.destroyed or "none"),
         victor=Victor.ATTACKER if blast.destroyed else Victor.DRAW,
         working=blast.working,
+        proposals=" ".join(blast.proposals),
+        raises_tension=raises_tension,
     )
 
 
-def tell_of_nukes(turn: Turn, fight: Fight, place: str, sides: Sides) -> str:
-    """Each side's nukes are an event of their own. Gives their stories."""
-    events = [_blast(blast, place, sides) for blast in fight.blasts]
+def tell_of_nukes(turn: Turn, fight: Fight, place: str, sides: Sides, tense: bool = False) -> str:
+    """Each side's nukes are an event, and count as one battle if `tense`. Gives their stories."""
+    events = [_blast(blast, place, sides, tense and not n) for n, blast in enumerate(fight.blasts)]
     turn.events += events
     return " ".join(event.story for event in events) or "The nukes find no target"
 
@@ -80,7 +82,8 @@ def tell(turn: Turn, fight: Fight, report: BattleReport, sides: Sides) -> str:
             defender=theirs,
             victor=report.victor,
             working=tuple(fight.working),
+            proposals=" ".join(fight.proposals),
+            raises_tension=bool(theirs.nations),
         )
     )
-    turn.memo.tension.battles += bool(theirs.nations)
     return story

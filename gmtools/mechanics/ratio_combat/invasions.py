@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from gmtools.core import territory
+from gmtools.core.events import NeutralInvaded
 from gmtools.core.game import Territory
 from gmtools.core.military import Domain, Trait
 from gmtools.core.orders import ModeratorCall
@@ -213,7 +214,9 @@ def _battle(campaign: BattleContext, force: JointForce) -> FoughtInvasion:
     origins = sorted({body.place for body in attacker.of(BattleRole.LINE)})
     invasion = invade(fight, attacker, defender, field)
     campaign.book(attacker, defender)
-    campaign.turn.memo.tension.invasions += not land.owner
+    if not land.owner:
+        story = f"{attacker.name} invades {land.name}."
+        campaign.turn.announce(NeutralInvaded(rule="CW-88", story=story))
     return FoughtInvasion(
         land, land.owner, force, fight, attacker, defender, nations, invasion, origins
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from gmtools import english
-from gmtools.core.events import Topic
+from gmtools.core.events import News, Topic
 from gmtools.core.game import Territory
 from gmtools.core.military import Domain, RatedUnit, Trait
 from gmtools.core.orders import Order, Status
@@ -22,6 +22,19 @@ from gmtools.mechanics.ratio_combat.unit_selection import (
     Want,
     anywhere,
 )
+
+
+class ForcesOrdered(News):
+    """A move or a standing order. A sentence that lists several says their `verb` once."""
+
+    verb: str
+    details: str
+
+    topic, reveals = Topic.WAR, POSITIONS
+    wording = "{nation} {verb} {details}"
+
+    def clause(self) -> tuple[str, str]:
+        return self.verb, self.details
 
 
 def plan_move(muster: Muster, order: Order[Redeploy]) -> UnitSelection:
@@ -203,9 +216,19 @@ def carry_out(turn: Turn, draft: UnitSelection) -> None:
         muster.relocate(body, goal.name, order.secret)
     transport.sail(muster, ships, draft.details.via or goal.name, order.secret)
     if told := everything if order.secret else known:
-        story = f"{order.nation} moves {told} from {seen} to {goal.name}"
+        details = f"{told} from {seen} to {goal.name}"
         topic, stat = (Topic.FLEETS, FLEETS) if goal.is_sea else (Topic.WAR, POSITIONS)
-        turn.tell(topic, "MG-35", story, order.nation, order.audience, reveals=stat)
+        turn.announce(
+            ForcesOrdered(
+                topic=topic,
+                rule="MG-35",
+                nation=order.nation,
+                audience=order.audience,
+                reveals=stat,
+                verb="moves",
+                details=details,
+            )
+        )
     lift = named([*(ships if shown is moving else ()), *draft.of(BattleRole.SUPPORT)])
     result = f"Moved {everything} from {origins} to {goal.name}"
     if lift:

@@ -9,7 +9,7 @@ from gmtools.core.events import Battle, Side, Victor
 from gmtools.core.game import Game, Territory
 from gmtools.core.military import NUKES, Domain, RatedUnit, Stance, Trait
 from gmtools.core.money import Money, exact, percent_of
-from gmtools.core.orders import Order, Status
+from gmtools.core.orders import Command, Order, Status
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.defcon import limits
@@ -149,8 +149,8 @@ def land(turn: Turn, salvo: Salvo) -> None:
         lost[target.owner] = exact(lost.get(target.owner, 0) + amount)
         if shot < _SHOWN:
             working.append(line)
-    story = _story(game, salvo, sorted(hits), lost)
-    turn.memo.tension.battles += 1
+    proposals = _proposals(game, order)
+    story = f"{_story(game, salvo, sorted(hits), lost)} {proposals}".rstrip()
     turn.events.append(
         Battle(
             rule="RC-46",
@@ -161,6 +161,8 @@ def land(turn: Turn, salvo: Salvo) -> None:
             defender=Side(nations=tuple(sorted(set(lost) - {""})), forces="none", losses="none"),
             victor=Victor.ATTACKER,
             working=tuple(working),
+            proposals=proposals,
+            raises_tension=True,
         )
     )
     short = fired < command.count * (len(command.targets) or 1)
@@ -170,13 +172,17 @@ def land(turn: Turn, salvo: Salvo) -> None:
 def _story(game: Game, salvo: Salvo, places: list[str], lost: dict[str, Money]) -> str:
     order = salvo.order
     story = f"{order.nation} fires {named(salvo.warheads)} at the cities of {english.join(places)}."
-    if not game.switches.has(System.TREASURY):
-        return f'{story} Proposal (RC-46): wasteland is left, unless the GM rules "fail".'
-    for nation in sorted(set(lost) - {""}):
+    for nation in sorted(set(lost) - {""}) if game.switches.has(System.TREASURY) else ():
         story += f" {nation} loses {game.money(lost[nation])} of income for good."
+    return story
+
+
+def _proposals(game: Game, order: Order[Command]) -> str:
+    if not game.switches.has(System.TREASURY):
+        return 'Proposal (RC-46): wasteland is left, unless the GM rules "fail".'
     if order.ruling.modifier:
-        return story
+        return ""
     return (
-        f"{story} Proposal (RC-46): each warhead takes {game.rules.ratio.nuclear.ruin}% of what is"
+        f"Proposal (RC-46): each warhead takes {game.rules.ratio.nuclear.ruin}% of what is"
         " left of its target's share, unless the GM rules a modifier such as +25."
     )

@@ -2,7 +2,6 @@
 
 from gmtools import limits
 from gmtools.core import accounts
-from gmtools.core.events import Topic
 from gmtools.core.game import Game, Nation, Territory
 from gmtools.core.military import Domain, RatedUnit, Stack, Trait, describe
 from gmtools.core.orders import Order, Status
@@ -12,6 +11,7 @@ from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.wordings import AT, BUILD, REST, THE, form
 from gmtools.mechanics.blocs.permissions import may_station
 from gmtools.mechanics.defcon.limits import check_nuke_building
+from gmtools.mechanics.industry.income_and_shipyards import UnitsBuilt
 from gmtools.mechanics.ratio_combat.orders import Recruit
 from gmtools.names import fold
 from gmtools.problems import Unreadable
@@ -140,15 +140,17 @@ def build(turn: Turn, order: Order[Recruit]) -> None:
     if turn.fails_by_ruling(order):
         return
     game.military.add(nation, unit.name, place, number, hidden=number if order.secret else 0)
-    if unit.is_nuclear and not order.secret:
-        turn.memo.tension.nukes += batches
-    turn.tell(
-        Topic.INDUSTRY,
-        _rule(unit),
-        f"{nation} builds {built}",
-        nation,
-        order.audience,
-        reveals=heading(unit),
+    turn.announce(
+        UnitsBuilt(
+            rule=_rule(unit),
+            nation=nation,
+            audience=order.audience,
+            reveals=heading(unit),
+            number=number,
+            nouns=(unit.noun, unit.noun_plural),
+            place=f" in {place}",
+            nukes=batches if unit.is_nuclear else 0,
+        )
     )
     result = f"Paid {game.money(cost)} and built {built}{_caveat(game, unit, place)}"
     if (short := wanted - number) >= unit.batch:

@@ -71,8 +71,9 @@ def nuke_troops(campaign: BattleContext) -> None:
         else:
             nukes.against_troops(fight, attacker, defender, hemmed_in(game, land))
             sides = {attacker: force.nations, defender: nations}
-            story = battle_events.tell_of_nukes(campaign.turn, fight, land.name, sides)
-            campaign.turn.memo.tension.battles += bool(land.owner)
+            story = battle_events.tell_of_nukes(
+                campaign.turn, fight, land.name, sides, bool(land.owner)
+            )
         campaign.book(attacker, defender)
         campaign.settle(force.plans, bool(defender.losses()), story)
 

@@ -7,10 +7,10 @@ from gmtools.core.events import GM_ONLY, Topic
 from gmtools.core.game import Game
 from gmtools.core.military import NUKES, RatedUnit, Stance, StandingOrder, Trait
 from gmtools.core.orders import Order, Status
-from gmtools.core.publishing import POSITIONS
 from gmtools.core.turn_context import Turn
 from gmtools.core.wordings import AT, THE, Form, form
 from gmtools.mechanics.defcon import limits
+from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
 from gmtools.mechanics.ratio_combat.orders import SetStance, SpecialMission
 
 _HEAD = "[standing (order|orders) [:]]"
@@ -133,23 +133,32 @@ def give(turn: Turn, order: Order[SetStance]) -> None:
             given.in_force, given.limit = command.in_force, command.limit
             given.phases = command.phases
             given.warhead = command.warhead.name if command.warhead else ""
-    story = f"{order.nation} {_announcement(command)}"
-    turn.tell(
-        Topic.WAR, _RULES[command.stance], story, order.nation, order.audience, reveals=POSITIONS
+    verb, details = _announcement(command)
+    turn.announce(
+        ForcesOrdered(
+            rule=_RULES[command.stance],
+            nation=order.nation,
+            audience=order.audience,
+            verb=verb,
+            details=details,
+        )
     )
     result = "It stands until it is changed" if command.in_force else "It is cancelled"
     turn.settle(order, Status.DONE, result + _caveat(turn.game, command))
 
 
-def _announcement(command: SetStance) -> str:
+def _announcement(command: SetStance) -> tuple[str, str]:
     where = f" in {command.place}" if command.place else ""
     if command.stance is None:
-        return f"cancels its standing orders{where}"
+        return "cancels", f"its standing orders{where}"
     if not command.in_force:
-        return f'cancels its standing order "{command.stance}"{where}'
+        return "cancels", f'its standing order "{command.stance}"{where}'
     if command.stance in (Stance.SEQUENCE, Stance.SPARE_PLANES):
-        return f'gives its fleets the standing order "{command}"'
-    return f"orders its {'SAMs' if command.stance is Stance.HOLD_FIRE else 'forces'} to {command}"
+        return "gives its fleets", f'the standing order "{command}"'
+    return (
+        f"orders its {'SAMs' if command.stance is Stance.HOLD_FIRE else 'forces'}",
+        f"to {command}",
+    )
 
 
 def _caveat(game: Game, command: SetStance) -> str:

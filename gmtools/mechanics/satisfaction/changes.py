@@ -1,12 +1,12 @@
 """MG-10, MG-11, MG-13: what moves satisfaction, and what comes of it at the turn's end."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gmtools import english
 from gmtools.core.combat import CombatSystem
 from gmtools.core.dice import RollWording
-from gmtools.core.events import EVERYONE, Battle, Event, Handover, Topic, Victor
+from gmtools.core.events import EVERYONE, Battle, Event, Handover, Headline, News, Topic, Victor
 from gmtools.core.game import Nation
 from gmtools.core.orders import Command, Order, Stage, Status
 from gmtools.core.publishing import POSITIONS, SATISFACTION
@@ -43,6 +43,61 @@ _REGIME = RollWording(
     successes=("falls",),
     failures=("holds on",),
 )
+
+
+class SatisfactionChanged(News):
+    """`causes` are the public ones. `new_band` is None if the nation stays in the same."""
+
+    before: int
+    after: int
+    causes: str
+    new_band: UnrestBand | None
+
+    topic, rule, reveals = Topic.UNREST, "MG-11", SATISFACTION
+    wording = "Satisfaction in {nation} {movement}{why}{effect}"
+
+    @property
+    def movement(self) -> str:
+        if self.after == self.before:
+            return f"stays at {self.after}"
+        return ("rises" if self.after > self.before else "falls") + self.fill(
+            " from {before} to {after}"
+        )
+
+    @property
+    def why(self) -> str:
+        return f" ({self.causes})" if self.causes else ""
+
+    @property
+    def effect(self) -> str:
+        if self.new_band is UnrestBand.CALM:
+            return ", which restores calm"
+        words = "which brings" if self.after < self.before else "and the unrest eases to"
+        return f", {words} {self.new_band}" if self.new_band else ""
+
+    def headline(self) -> Headline | None:
+        if not self.new_band or self.after > self.before:
+            return None
+        weight = {UnrestBand.CHAOS: 62, UnrestBand.TURMOIL: 48}.get(self.new_band, 28)
+        return Headline(weight, f"{self.new_band.capitalize()} in {self.nation}", (self.nation,))
+
+
+class Desertion(News):
+    losses: str
+
+    topic, rule, reveals, weight = Topic.UNREST, "MG-13", POSITIONS, 36
+    wording = "{nation} loses {losses} to desertion"
+
+
+class RegimeFalls(News):
+    roll: int
+    needed: int
+    effects: tuple[str, ...]
+
+    topic, rule, reveals, weight = Topic.NATIONS, "MG-13", SATISFACTION, 80
+    sides, outcome = _FALL_DIE, _REGIME.successes[0]
+    title = "The regime in {nation} falls"
+    wording = _REGIME.template + ": {effects}"
 
 
 def _moods(event: Event, rules: SatisfactionRules) -> Iterator[Mood]:
@@ -92,9 +147,7 @@ def _desert(turn: Turn, nation: Nation, combat: CombatSystem) -> None:
     percent, name = unrest.desertion(nation.satisfaction, turn.game.rules.satisfaction), nation.name
     known, hidden = combat.desert(turn.game, nation, percent) if percent else ("", "")
     if known:
-        turn.tell(
-            Topic.UNREST, "MG-13", f"{name} loses {known} to desertion", name, reveals=POSITIONS
-        )
+        turn.announce(Desertion(nation=name, losses=known))
     if hidden:
         story = f"{name} loses {hidden} of its secret forces to desertion"
         turn.tell(Topic.UNREST, "MG-13", story, name, (name,))
@@ -130,9 +183,13 @@ def _change(turn: Turn, nation: Nation, moods: Sequence[Mood], eventful: bool) -
     after = nation.satisfaction = _moved(before, moods)
     if after != before or any(eventful or mood.points < 0 for mood in known):
         rest = ", and causes unknown" if after != _moved(before, known) else ""
-        story = f"Satisfaction in {nation.name} {_movement(before, after)}"
-        story += (f" ({explain(known)}{rest})" if known else "") + _new_band(before, after, rules)
-        turn.tell(Topic.UNREST, "MG-11", story, nation.name, reveals=SATISFACTION)
+        band, causes = unrest.band(after, rules), explain(known) + rest if known else ""
+        new = None if band is unrest.band(before, rules) else band
+        turn.announce(
+            SatisfactionChanged(
+                nation=nation.name, before=before, after=after, causes=causes, new_band=new
+            )
+        )
     for mood in moods:
         if mood.audience is not EVERYONE and mood.points:
             story = f"In secret, satisfaction in {nation.name} moves by {explain([mood])}"
@@ -141,25 +198,6 @@ def _change(turn: Turn, nation: Nation, moods: Sequence[Mood], eventful: bool) -
 
 def _moved(satisfaction: int, moods: Iterable[Mood]) -> int:
     return max(0, min(HIGHEST, satisfaction + sum(mood.points for mood in moods)))
-
-
-def _movement(before: int, after: int) -> str:
-    if after == before:
-        return f"stays at {after}"
-    return f"{'rises' if after > before else 'falls'} from {before} to {after}"
-
-
-def _new_band(before: int, after: int, rules: SatisfactionRules) -> str:
-    state = unrest.band(after, rules)
-    if state is unrest.band(before, rules):
-        return ""
-    if after < before:
-        return f", which brings {state}"
-    return (
-        ", which restores calm"
-        if state is UnrestBand.CALM
-        else f", and the unrest eases to {state}"
-    )
 
 
 def _topple(turn: Turn, nation: Nation) -> None:
@@ -171,9 +209,11 @@ def _topple(turn: Turn, nation: Nation) -> None:
         int((rules.turmoil - nation.satisfaction) * rules.fall_per_point * _FALL_DIE / 100),
     )
     roll = turn.dice.stream("regime", nation.name).roll(_FALL_DIE)
-    (outcome,) = _REGIME.failures if roll > needed else _REGIME.successes
-    story = _REGIME(nation=nation.name, outcome=outcome, roll=roll, sides=_FALL_DIE, needed=needed)
     if roll > needed:
+        holds = _REGIME.failures[0]
+        story = _REGIME(
+            nation=nation.name, outcome=holds, roll=roll, sides=_FALL_DIE, needed=needed
+        )
         turn.tell(Topic.UNREST, "MG-13", story, nation.name, reveals=SATISFACTION)
         return
     turn.memo.moods.append(
@@ -182,6 +222,5 @@ def _topple(turn: Turn, nation: Nation) -> None:
     nation.satisfaction, nation.may_leave_bloc = rules.after_fall, bool(nation.bloc)
     effects = [f"satisfaction starts again at {rules.after_fall}"]
     effects += [f"the country is free to leave {nation.bloc}"] if nation.bloc else []
-    fall = f"The regime in {nation.name} falls"
-    story += f": {english.join(effects)}"
-    turn.tell(Topic.NATIONS, "MG-13", story, nation.name, reveals=SATISFACTION, discreetly=fall)
+    fall = RegimeFalls(nation=nation.name, roll=roll, needed=needed, effects=tuple(effects))
+    turn.announce(replace(fall, discreetly=english.sentence(fall.fill(fall.title))))

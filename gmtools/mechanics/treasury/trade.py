@@ -11,7 +11,11 @@ from gmtools.core.turn_context import Refused, Turn
 from gmtools.core.wordings import OTHER, form
 from gmtools.mechanics.blocs import permissions
 from gmtools.mechanics.diplomacy.orders import Diplomatic
-from gmtools.mechanics.diplomacy.treaties import Proposal, Talks, announce, check_counterpart
+from gmtools.mechanics.diplomacy.treaties import Proposal, Talks, TreatySigned, check_counterpart
+
+
+class TradeOpened(TreatySigned):
+    weight, wording = 12, "{parties} open trade"
 
 
 class Trade(Diplomatic):
@@ -64,7 +68,7 @@ def make_deals(turn: Turn) -> None:
             sides = {(word.nation, word.other), (word.other, word.nation)}
             _use_permissions(game, sides - forced)
         game.diplomacy.begin(word.nation, word.other, Bond.TRADE, game.turn)
-        return announce(turn, f"{word.nation} and {word.other} open trade")
+        return turn.announce(TradeOpened(parties=(word.nation, word.other)))
 
     talks.conclude(sign, lambda word: f"{word.nation} proposes trade to {word.other}")
 

@@ -9,8 +9,8 @@ from gmtools.core.events import Battle, Bid, Entry, Event, Flow, Handover, Means
 from gmtools.core.money import Money, Sum
 from gmtools.core.orders import Status
 from gmtools.core.records import Dossier, OrderReport, Station
+from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
 from gmtools.names import alphabetical
-from gmtools.reports.sections.digest import is_redeployment
 from gmtools.reports.sections.standings import Table, figure, stats
 from gmtools.reports.view import PUBLIC, NationView, View, without_ids
 
@@ -45,9 +45,8 @@ def _order(report: OrderReport, view: View) -> OrderView:
     if words == "note":
         unread = report.status is Status.SKIPPED
         words = "an order that could not be read" if unread else "a note to the GM"
-    result = "" if report.result == "Kept as a note." else without_ids(report.result)
-    if report.status is Status.PARTIAL and result.startswith("Proposed. "):
-        status, result = "proposed", result.removeprefix("Proposed. ")
+    status, result = report.briefly or (status, report.result)
+    result = without_ids(result)
     return OrderView(
         words[:1].upper() + words[1:], status, view.names.with_the(result), report.secret
     )
@@ -125,8 +124,7 @@ def secrets(view: View) -> list[str]:
 
 
 def _is_in_its_orders(news: News) -> bool:
-    is_driven_out = news.story.startswith(f"{news.nation} pulls ")
-    return news.topic in _IN_ITS_ORDERS or (is_redeployment(news) and not is_driven_out)
+    return news.topic in _IN_ITS_ORDERS or isinstance(news, ForcesOrdered)
 
 
 def mentions(view: View) -> list[str]:

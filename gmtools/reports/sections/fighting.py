@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from gmtools import english
 from gmtools.core.events import Battle, Bid, Handover, Means, Victor
 from gmtools.names import alphabetical
-from gmtools.reports.sections.digest import listed
 from gmtools.reports.view import View
 
 NUCLEAR, LAND = "Nuclear", "Land"
@@ -55,10 +54,10 @@ def fronts(view: View) -> list[Front]:
 
 def _proposals_last(battle: Battle) -> Battle:
     """What the rules leave to the GM belongs with the working, not in the story."""
-    story, mark, proposals = battle.story.partition(" Proposal: ")
-    if not mark:
+    if not battle.proposals:
         return battle
-    return replace(battle, story=story, working=(*battle.working, mark.lstrip() + proposals))
+    story = battle.story.removesuffix(f" {battle.proposals}")
+    return replace(battle, story=story, working=(*battle.working, battle.proposals))
 
 
 def _is_offer(bid: Bid) -> bool:
@@ -93,7 +92,7 @@ def expansion(view: View) -> list[str]:
         told = [
             words.format(english.join(alphabetical(ls))) for words, ls in ventures[nation].items()
         ]
-        clauses = ", and ".join(told) if len(told) == 2 else listed(told)
+        clauses = ", and ".join(told) if len(told) == 2 else english.join_clauses(told)
         lines.append(english.sentence(f"{nation} {clauses}"))
     lines += [bid.story for bid in view.of_kind(Bid) if not _is_offer(bid)]
     summed_up = (*_TOLD_ELSEWHERE, *_BY_FORCE, Means.OFFER)

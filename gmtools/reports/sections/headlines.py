@@ -1,12 +1,11 @@
 """Chooses the few things that mattered most, from what the public knows."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gmtools import english
-from gmtools.core.events import Battle, Handover, Means, News, Topic, Victor
+from gmtools.core.events import Battle, Handover, Headline, Means, News, Victor
+from gmtools.core.territory import CapitalMoved
 from gmtools.names import alphabetical
 from gmtools.reports.sections.digest import MANY
 from gmtools.reports.sections.fighting import LAND, NUCLEAR, is_between_nations
@@ -14,38 +13,6 @@ from gmtools.reports.view import PUBLIC, View
 
 MOST = 5
 MOST_OF_A_KIND = 2
-_NEWSWORTHY = (
-    (Topic.VICTORY, r".+", 100),
-    (Topic.NATIONS, r".+ is eliminated", 88),
-    (Topic.NATIONS, r".+ is (?:disbanded|dissolved)", 60),
-    (Topic.NATIONS, r"The regime in .+ falls(?= \(|:|\.$)", 80),
-    (Topic.DIPLOMACY, r".+? declares war on .+ in defence of .+?(?=, which ends|\.$)", 67),
-    (Topic.DIPLOMACY, r".+? declares war on .+?(?=, which ends|\.$)", 72),
-    (Topic.DIPLOMACY, r".+ make peace", 64),
-    (Topic.COVERT, r"The leader of .+ is assassinated", 78),
-    (Topic.COVERT, r".+ catches agents of .+(?= who were sent)", 58),
-    (Topic.COVERT, r"Rebels rise .+(?=, at a strength)", 45),
-    (Topic.COVERT, r"Explosions wreck .+|.+ in an explosion", 30),
-    (Topic.DIPLOMACY, r".+ (?:founds|leaves) .+", 56),
-    (Topic.DIPLOMACY, r".+ joins .+", 44),
-    (Topic.DIPLOMACY, r".+ form an alliance", 40),
-    (Topic.UNREST, r".+ to desertion", 36),
-    (Topic.DIPLOMACY, r".+ open trade", 12),
-)
-"""The part of a story that makes a headline, and its weight."""
-_ARRIVALS = (
-    ("is founded in ", "{} enters the game", "{} enter the game", 46),
-    ("is drawn as a Superpower", "{} is drawn as a Superpower", "{} are drawn as Superpowers", 50),
-    ("is now a Superpower.", "{} becomes a Superpower", "{} become Superpowers", 34),
-)
-"""Words of a story, and the headline for one nation and for several."""
-_UNREST = re.compile(r", which brings (.+)\.")
-
-
-class Headline(NamedTuple):
-    weight: int
-    text: str
-    nations: tuple[str, ...] = ()
 
 
 def headlines(view: View) -> list[str]:
@@ -57,7 +24,7 @@ def headlines(view: View) -> list[str]:
         greatest = min((rank.get(name, 0) for name in headline.nations), default=len(rank))
         return -headline.weight, greatest, headline.text
 
-    sources = (_from_news, _arrivals, _defcon, _nukes, _battles, _land)
+    sources = (_from_news, _defcon, _nukes, _battles, _land)
     found = {headline for source in sources for headline in source(view)}
     chosen: list[Headline] = []
     for headline in sorted(found, key=importance):
@@ -68,22 +35,16 @@ def headlines(view: View) -> list[str]:
 
 
 def _from_news(view: View) -> Iterator[Headline]:
-    for news in view.of_kind(News):
-        for topic, pattern, weight in _NEWSWORTHY:
-            if news.topic is topic and (found := re.match(pattern, news.story)):
-                yield Headline(weight, found[0], (news.nation,))
-                break
-        if news.rule == "MG-11" and (unrest := _UNREST.search(news.story)):
-            weight = {"chaos": 62, "mass protests": 48}.get(unrest[1], 28)
-            yield Headline(weight, f"{unrest[1].capitalize()} in {news.nation}", (news.nation,))
-
-
-def _arrivals(view: View) -> Iterator[Headline]:
-    for words, one, several, weight in _ARRIVALS:
-        names = alphabetical({n.nation for n in view.news(Topic.NATIONS) if words in n.story})
-        who = english.join(names) if len(names) < MANY else english.count(len(names), "nation")
-        if names:
-            yield Headline(weight, (one if len(names) == 1 else several).format(who))
+    shared: dict[str | Headline, list[Headline]] = defaultdict(list)
+    for headline in filter(None, (news.headline() for news in view.of_kind(News))):
+        shared[headline.for_several or headline].append(headline)
+    for first, *others in shared.values():
+        names = alphabetical({name for each in (first, *others) for name in each.nations})
+        if first.for_several and len(names) > 1:
+            who = english.join(names) if len(names) < MANY else english.count(len(names), "nation")
+            yield Headline(first.weight, f"{who} {first.for_several}")
+        else:
+            yield first
 
 
 def _defcon(view: View) -> Iterator[Headline]:
@@ -149,10 +110,9 @@ def _land(view: View) -> Iterator[Headline]:
             yield Headline(42, change.story, (change.old_owner,))
         elif change.new_owner and change.means not in (Means.CLAIM, Means.DRAW):
             gains[change.new_owner] += 1
-    stories = " ".join(news.story for news in view.news(Topic.NATIONS))
+    capitals = {move.nation: move.lost for move in view.of_kind(CapitalMoved)}
     for (winner, loser), lands in conquests.items():
-        capital = next((land for land in lands if f"Having lost {land}, {loser} " in stories), "")
-        if capital:
+        if (capital := capitals.get(loser)) in lands:
             yield Headline(76, f"{winner} takes {capital}, the capital of {loser}", (winner, loser))
         else:
             source = "" if lands == {loser} else f" from {loser}"

@@ -184,7 +184,6 @@ def _land(turn: Turn, strike: MissileStrike) -> None:
     sentences = [f"{strike.nation} fires {fired} at {target.name}", _outcome(strike, losses), ruin]
     story = " ".join(english.sentence(sentence) for sentence in sentences if sentence)
     stopped = sum(wave.fired - wave.flying for wave in strike.waves)
-    turn.memo.tension.battles += 1
     turn.events.append(
         Battle(
             rule="MG-44",
@@ -203,6 +202,7 @@ def _land(turn: Turn, strike: MissileStrike) -> None:
             ),
             victor=Victor.ATTACKER if any(w.flying for w in strike.waves) else Victor.DEFENDER,
             working=tuple(strike.working),
+            raises_tension=True,
         )
     )
     landed = {wave.order.key for wave in strike.waves if wave.flying}

@@ -1,0 +1,142 @@
+"""Reports read an event's fields, and those are as secret as its story."""
+
+from dataclasses import asdict, replace
+
+import pytest
+
+import gmtools
+from gmtools.core.events import EVENT_TYPES, Battle, Handover, Means, News, Side, Topic, Victor
+from gmtools.core.game import Power
+from gmtools.core.orders import Stage
+from gmtools.core.publishing import Format
+from gmtools.core.records import Snapshot, StageRecord, TurnScratch
+from gmtools.core.territory import CapitalMoved, NationEliminated
+from gmtools.mechanics.blocs.membership import BlocFounded, BlocJoined, BlocLeft
+from gmtools.mechanics.covert.detection import AgentsCaught
+from gmtools.mechanics.covert.missions import FacilityDestroyed, IndustryWrecked, LeaderKilled
+from gmtools.mechanics.covert.rebellion import RebelsRise
+from gmtools.mechanics.defcon.limits import ClassChanged
+from gmtools.mechanics.diplomacy.treaties import AllianceFormed, PeaceMade
+from gmtools.mechanics.diplomacy.wars import WarDeclared
+from gmtools.mechanics.players.conduct import NationDisbanded, PlayerBanned
+from gmtools.mechanics.players.new_nations import ClassDrawn, NationFounded
+from gmtools.mechanics.satisfaction.changes import Desertion, RegimeFalls, SatisfactionChanged
+from gmtools.mechanics.satisfaction.unrest import UnrestBand
+from gmtools.mechanics.treasury.trade import TradeOpened
+from gmtools.reports.privacy import Privacy
+from gmtools.reports.sections.fighting import fronts
+from gmtools.reports.sections.headlines import headlines
+from gmtools.reports.variables import Edition, variables
+from gmtools.reports.view import PastTurn, View
+from gmtools.workbook import archive
+from tests.support.books import small_game
+
+BOTH, SUPER = ("A", "B"), Power.SUPERPOWER
+HEADLINES = {
+    "A has lost its last territory and is eliminated.": NationEliminated(nation="A"),
+    "A is disbanded.": NationDisbanded(nation="A"),
+    "A is dissolved.": PlayerBanned(nation="A"),
+    "A enters the game.": NationFounded(nation="A", land=("Peru",)),
+    "A is drawn as a Superpower.": ClassDrawn(nation="A", power=SUPER, gains=(), falls_short=True),
+    "A becomes a Superpower.": ClassChanged(nation="A", power=SUPER, territories=8, grew=True),
+    "A declares war on B.": WarDeclared(nation="A", enemy="B", ended=("trade",)),
+    "A declares war on B in defence of C.": WarDeclared(nation="A", enemy="B", defended=("C",)),
+    "A and B make peace.": PeaceMade(parties=BOTH),
+    "A and B form an alliance.": AllianceFormed(parties=BOTH),
+    "A and B open trade.": TradeOpened(parties=BOTH),
+    "A founds West.": BlocFounded(nation="A", bloc="West"),
+    "A joins West.": BlocJoined(member="A", bloc="West"),
+    "A leaves West.": BlocLeft(nation="A", bloc="West"),
+    "B catches agents of A.": AgentsCaught(nation="A", victim="B", culprit="A", deed="spy"),
+    "Explosions wreck industry in Peru.": IndustryWrecked(nation="A", territory="Peru"),
+    "Peru loses 1 dock in an explosion.": FacilityDestroyed(territory="Peru", losses="1 dock"),
+    "The leader of A is assassinated.": LeaderKilled(nation="A", victim="A"),
+    "Rebels rise against A in Peru.": RebelsRise(owner="A", territory="Peru", strength=2),
+    "Rebels rise in Peru.": RebelsRise(owner="Peru", territory="Peru", strength=2),
+    "Chaos in A.": SatisfactionChanged(
+        nation="A", before=30, after=5, causes="", new_band=UnrestBand.CHAOS
+    ),
+    "A loses 2 armies to desertion.": Desertion(nation="A", losses="2 armies"),
+    "The regime in A falls.": RegimeFalls(nation="A", roll=3, needed=90, effects=("all change",)),
+}
+
+
+def record_of(*events):
+    world = Snapshot("", None, (), {}, (), ())
+    return StageRecord(1, Stage.EXPANSION, events, TurnScratch(), world, open_orders=())
+
+
+def view_of(*events, private=None):
+    stored = archive.decode(archive.encode(record_of(*events)))
+    return View(PastTurn(stored, None, private or Privacy()))
+
+
+def reworded(event):
+    return replace(event, story="Something happens.")
+
+
+@pytest.mark.parametrize("headline", HEADLINES)
+def test_rewording_a_story_drops_no_headline(headline):
+    event = HEADLINES[headline]
+    assert headlines(view_of(event)) == headlines(view_of(reworded(event))) == [headline]
+
+
+def test_every_type_with_a_headline_is_tried():
+    types = (t for t in EVENT_TYPES.values() if t.__module__.startswith("gmtools."))
+    news = (kind for kind in types if issubclass(kind, News))
+    newsworthy = {kind for kind in news if kind.weight or kind.headline is not News.headline}
+    assert newsworthy == set(map(type, HEADLINES.values()))
+
+
+def test_a_capital_and_a_proposal_are_known_by_their_fields():
+    taken = Handover(
+        rule="", story="?", territory="Peru", old_owner="B", new_owner="A", means=Means.CONQUEST
+    )
+    moved = reworded(CapitalMoved(nation="B", lost="Peru", capital="Chile"))
+    assert headlines(view_of(taken, moved)) == ["A takes Peru, the capital of B."]
+    one, other = (Side(nations=(name,), forces="1 army", losses="none") for name in BOTH)
+    facts = {"theatre": "Land", "place": "Peru", "victor": Victor.DRAW, "proposals": "Ask the GM."}
+    battle = Battle(rule="", story="A draw. Ask the GM.", attacker=one, defender=other, **facts)
+    (told,) = fronts(view_of(battle))[0].battles
+    assert (told.story, told.working) == ("A draw.", ("Ask the GM.",))
+
+
+class MoonLanding(News):
+    crew: int
+
+    topic, weight, wording = Topic.INDUSTRY, 70, "{nation} lands {crew} on the Moon"
+
+
+def test_a_new_type_is_stored_and_makes_its_headline_with_no_other_edit():
+    landing = MoonLanding(nation="A", crew=3)
+    assert view_of(landing).events == [landing]
+    assert headlines(view_of(landing)) == ["A lands 3 on the Moon."]
+
+
+def test_a_type_that_is_gone_keeps_its_story():
+    text = archive.encode(record_of(MoonLanding(nation="A", crew=3))).replace("MoonL", "MarsL")
+    assert archive.decode(text).events[0].story == "A lands 3 on the Moon."
+
+
+def test_a_name_serves_one_type():
+    with pytest.raises(TypeError, match="PeaceMade"):
+        type("PeaceMade", (News,), {"__module__": __name__})
+
+
+def test_a_template_gets_no_fields_but_those_of_all_news():
+    edition = Edition(view_of(*HEADLINES.values()), Format.TEXT, True, None)
+    given = [news for topic in variables(edition, ["news"])["news"].values() for news in topic]
+    assert [type(news) for news in given] == [News] * len(HEADLINES)
+
+
+def test_news_that_is_told_discreetly_loses_its_figures_and_keeps_its_headline():
+    given = {"Satisfaction": [{"Nation": "Cuba", "Satisfaction": 0}]}
+    book = small_game(given, "ratio").in_memory()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gmtools.actions.playing.keyed_source", lambda *_: lambda stream, sides: 1)
+        events = gmtools.resolve(book, allow_empty=True).events
+    (fall,) = (event for event in events if isinstance(event, RegimeFalls))
+    view = view_of(fall, private=Privacy(satisfaction=True))
+    seen = asdict(view.events[0])
+    assert (fall.roll, [seen[name] for name in ("roll", "needed", "effects")]) == (1, [None] * 3)
+    assert headlines(view) == [seen["story"]] == ["The regime in Cuba falls."]
