@@ -12,6 +12,7 @@ from PIL import ImageGrab
 import gmtools
 from gmtools import excel
 from gmtools.hosts import files
+from gmtools.hosts.calc.book import CalcBook
 from gmtools.hosts.xlsx.package import Package
 from gmtools.hosts.xlsx.structure import Structure
 from gmtools.workbook.buttons import BUTTONS
@@ -245,6 +246,20 @@ def test_correct_asks_and_leaves_the_cells_that_the_terminal_does(calc, game_xls
     wait_for(lambda: calc.run(HAS_RESULT))
     gmtools.correct(twin)
     assert on_screen(calc, tmp_path) == cells(twin)
+
+
+@pytest.mark.parametrize("name", ["game.ods", ""])
+def test_another_format_or_an_unsaved_document_is_backed_up_too(game_xlsx, name, monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: game_xlsx.parent)
+    document = game_xlsx.with_name(name) if name else None
+    if document:
+        document.write_bytes(b"as last saved")
+    backup = gmtools.resolve(CalcBook(game_xlsx.read_bytes(), document)).backup
+    assert backup.read_bytes() == game_xlsx.read_bytes() and backup.suffix == ".xlsx"
+    if document:
+        assert [old.read_bytes() for _, old in files.backups_of(document)] == [b"as last saved"]
+    else:
+        assert backup.is_relative_to(game_xlsx.with_name("gmtools-output"))
 
 
 def test_a_python_that_cannot_start_says_what_to_run(calc, game_xlsx, tmp_path):

@@ -162,8 +162,9 @@ def test_a_formula_that_we_must_write_stops_the_turn(game_xlsx):
         ('.Protect "secret"', "unprotect"),
     ],
 )
-def test_what_is_in_the_way_is_named_and_nothing_changes(game_xlsx, statement, advice):
-    live = LiveBook(game_xlsx)
+@pytest.mark.parametrize("game", ["game_xlsx", "game_xlsm"])
+def test_what_is_in_the_way_is_named_and_nothing_changes(request, game, statement, advice):
+    live = LiveBook(request.getfixturevalue(game))
     live.vba(f'Worksheets("Economy Log"){statement}')
     before = but_start(live.cells()), live.tables()
     excel.press("resolve_turn")
