@@ -1,12 +1,18 @@
 import pytest
 
+from gmtools.reports.variables import NAMES
 from gmtools.workbook.making.book import make_workbook
 from tests.support import cases
 from tests.support.books import small_game
 
-each_case = pytest.mark.parametrize(
-    "case", cases.load_cases(), ids=lambda case: f"{case['rule']} {case['title']}"
-)
+CASES = cases.load_cases()
+
+
+def name_of(case):
+    return f"{case['rule']} {case['title']}"
+
+
+each_case = pytest.mark.parametrize("case", CASES, ids=name_of)
 
 
 def content_of(case):
@@ -16,6 +22,16 @@ def content_of(case):
 @each_case
 def test_pure_rules(case):
     cases.play(case, content_of(case).in_memory(), cases.resolve_by_rules)
+
+
+@pytest.mark.parametrize(
+    "case", [c for c in CASES if any("twin" in step for step in cases.steps_of(c))], ids=name_of
+)
+def test_others_get_the_same_without_the_secret(case, tmp_path):
+    """TN-10."""
+    template = tmp_path / "all.j2"
+    template.write_text("\n".join(f"{{{{ {name} }}}}" for name in NAMES), "utf-8")
+    cases.compare_with_twin(case, template)
 
 
 @each_case

@@ -1,24 +1,31 @@
 """Loads and plays the rule cases. tests/cases/README.md describes their format."""
 
 import tomllib
+from dataclasses import fields
 from datetime import timedelta
+from difflib import unified_diff
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
 
 import gmtools
+from gmtools.actions import past
+from gmtools.core.events import EVENT_TYPES, Event, Topic
 from gmtools.core.orders import Stage
 from gmtools.hosts import files
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.mechanics.players import conduct
+from gmtools.reports.view import PastTurn, Reader, View
 from gmtools.turn.sequence import resolve_stage
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
-from tests.support.books import cells, records, type_in
+from tests.support.books import cells, records, small_game, type_in
 
 FOLDER = Path(__file__).parent.parent / "cases"
 _OPTIONS = {"hours_later", "allow_empty"}
-_STEP_KEYS = {"given", "orders", "dice", "until", "expect", *_OPTIONS}
+_TWIN_KEYS = ("given", "orders", "dice")
+_STEP_KEYS = {"given", "orders", "dice", "until", "expect", "twin", *_OPTIONS}
 
 
 def load_cases():
@@ -29,7 +36,7 @@ def load_cases():
     for case in cases:
         assert set(case) <= _STEP_KEYS | {"rule", "title", "preset", "then"}, case["title"]
         assert all(set(step) <= _STEP_KEYS for step in case.get("then", ())), case["title"]
-        assert any(step.get("expect") for step in steps_of(case)), case["title"]
+        assert any(step.get("expect") or "twin" in step for step in steps_of(case)), case["title"]
     return cases
 
 
@@ -153,12 +160,12 @@ def _check(expect, sheets, orders, book):
         for title, rows in expect.pop(kind, {}).items():
             for row in rows:
                 assert any(_like(r, row) for r in sheets[title]) is wanted, (row, sheets[title])
-    for kind, wanted in (("told", True), ("not_told", False)):
-        for reader, texts in expect.pop(kind, {}).items():
-            who = {"public": {}, "GM": {"gm": True}}.get(reader, {"nation": reader})
-            update = gmtools.export(book, **who)
-            wrong = [text for text in texts if (text in update) is not wanted]
-            assert not wrong, f"{kind}.{reader}: {wrong}\n{update}"
+    for reader, texts in expect.pop("told", {}).items():
+        update = gmtools.export(book, **_as_reader(reader))
+        missing = [text for text in texts if text not in update]
+        assert not missing, f"told.{reader}: {missing}\n{update}"
+    for facts in expect.pop("no_events", ()):
+        assert not _events_like(facts, _last_turn(book).events), facts
     for name, value in expect.pop("Settings", {}).items():
         assert next(r["Value"] for r in sheets["Settings"] if r["Setting"] == name) == value
     for title, by_name in expect.items():
@@ -166,6 +173,75 @@ def _check(expect, sheets, orders, book):
         for name, wanted in by_name.items():
             found = {c: named[name][c] or (0 if v == 0 else "") for c, v in wanted.items()}
             assert found == wanted, (title, name, results)
+
+
+def _as_reader(reader):
+    return {"public": {}, "GM": {"gm": True}}.get(reader, {"nation": reader})
+
+
+def _last_turn(book):
+    host = XlsxBook(book.read_bytes()) if isinstance(book, Path) else book
+    return past.finished_turn(GameTables(host), None)
+
+
+def _events_like(facts, events):
+    """A type or a field that does not exist is an error, or a renamed one would match nothing."""
+    facts = dict(facts)
+    kind = EVENT_TYPES[facts.pop("type")] if "type" in facts else Event
+    assert facts.keys() <= {f.name for each in EVENT_TYPES.values() for f in fields(each)}
+    assert facts.get("topic", Topic.WAR) in list(Topic)
+    return [
+        event
+        for event in events
+        if isinstance(event, kind) and facts.keys() <= vars(event).keys()
+        if _like({name: str(value) for name, value in vars(event).items()}, facts)
+    ]
+
+
+def twin_of(case):
+    """The steps of a case, as they are without its secret."""
+    return [
+        step | {k: step.get(k, {}) | step.get("twin", {}).get(k, {}) for k in _TWIN_KEYS}
+        for step in steps_of(case)
+    ]
+
+
+def compare_with_twin(case, template):
+    """TN-10: each reader in `same_for` gets the same with the secret and without it.
+
+    `template` prints every variable. The events are compared too, field by field.
+    """
+    games = steps_of(case), twin_of(case)
+    preset = case.get("preset", "iotcw")
+    books = [small_game(steps[0].get("given"), preset).in_memory() for steps in games]
+    differs_for_the_gm = False
+    for number, steps in enumerate(zip(*games, strict=True)):
+        for book, step in zip(books, steps, strict=True):
+            for title, rows in step.get("given", {}).items() if number else ():
+                type_in(book, title, rows)
+            type_in(book, "Orders", order_rows(step.get("orders", {})))
+            resolve_by_door(book, ScriptedDice(step.get("dice", {})), step.get("until"))
+        twin = steps[0].get("twin", {})
+        assert twin.keys() <= {"same_for", *_TWIN_KEYS}
+        if readers := twin.get("same_for"):
+            one, other = (_received(book, readers, template) for book in books)
+            differs_for_the_gm |= one.pop("GM") != other.pop("GM")
+            for reader in readers:
+                difference = "\n".join(unified_diff(one[reader], other[reader], n=0))
+                assert not difference, f"The secret shows to {reader}:\n{difference}"
+    assert differs_for_the_gm, "the twin compares nothing, or is the same game"
+
+
+def _received(book, readers, template):
+    record = _last_turn(book)
+    turn = PastTurn(record, None, past.privacy(GameTables(book).settings, record.snapshot))
+    received = {"GM": (record.events, record.dossiers)}
+    for reader in readers:
+        who = _as_reader(reader)
+        texts = (gmtools.export(book, **who, template=t, format="text") for t in (None, template))
+        events = View(turn, Reader(**who)).events
+        received[reader] = [*"\n".join(texts).splitlines(), *map(repr, events)]
+    return received
 
 
 def _like(row, wanted):
