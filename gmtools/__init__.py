@@ -9,23 +9,20 @@ from typing import TYPE_CHECKING
 from gmtools.problems import InputError, Problem
 
 if TYPE_CHECKING:
-    from gmtools.actions.adopting import adopt
-    from gmtools.actions.bordering import draft_borders
-    from gmtools.actions.calculating import odds_land, odds_ratio, odds_sea
-    from gmtools.actions.correcting import correct
-    from gmtools.actions.exporting import export, export_posts
-    from gmtools.actions.fairness import commitment, luck
+    from gmtools.actions.add_orders import add_orders, read_inbox
+    from gmtools.actions.adopt import adopt
+    from gmtools.actions.borders import draft_borders
+    from gmtools.actions.check_and_resolve import check, preview, resolve
+    from gmtools.actions.correct import correct
+    from gmtools.actions.dice_checks import commitment, luck, verify
     from gmtools.actions.history import history
-    from gmtools.actions.importing import import_csv, new_from_csv
-    from gmtools.actions.mapping import draw_map, map_png
-    from gmtools.actions.ordering import add_orders, read_inbox
-    from gmtools.actions.previewing import preview
-    from gmtools.actions.publishing import publish
-    from gmtools.actions.resolving import check, resolve
-    from gmtools.actions.starting import demo, new
-    from gmtools.actions.templating import copy_template
-    from gmtools.actions.undoing import undo
-    from gmtools.actions.verifying import verify
+    from gmtools.actions.import_csv import import_csv, new_from_csv
+    from gmtools.actions.maps import draw_map, map_png
+    from gmtools.actions.new_game import demo, new
+    from gmtools.actions.odds import odds_land, odds_ratio, odds_sea
+    from gmtools.actions.own_files import copy_template
+    from gmtools.actions.publish import export, export_posts, publish
+    from gmtools.actions.undo import undo
 
 __all__ = [
     "InputError",
@@ -59,32 +56,32 @@ __all__ = [
 ]
 
 _ACTIONS = {
-    "add_orders": "ordering",
-    "adopt": "adopting",
-    "check": "resolving",
-    "commitment": "fairness",
-    "copy_template": "templating",
-    "correct": "correcting",
-    "demo": "starting",
-    "draft_borders": "bordering",
-    "draw_map": "mapping",
-    "export": "exporting",
-    "export_posts": "exporting",
+    "add_orders": "add_orders",
+    "adopt": "adopt",
+    "check": "check_and_resolve",
+    "commitment": "dice_checks",
+    "copy_template": "own_files",
+    "correct": "correct",
+    "demo": "new_game",
+    "draft_borders": "borders",
+    "draw_map": "maps",
+    "export": "publish",
+    "export_posts": "publish",
     "history": "history",
-    "import_csv": "importing",
-    "luck": "fairness",
-    "map_png": "mapping",
-    "new": "starting",
-    "new_from_csv": "importing",
-    "odds_land": "calculating",
-    "odds_ratio": "calculating",
-    "odds_sea": "calculating",
-    "preview": "previewing",
-    "publish": "publishing",
-    "read_inbox": "ordering",
-    "resolve": "resolving",
-    "undo": "undoing",
-    "verify": "verifying",
+    "import_csv": "import_csv",
+    "luck": "dice_checks",
+    "map_png": "maps",
+    "new": "new_game",
+    "new_from_csv": "import_csv",
+    "odds_land": "odds",
+    "odds_ratio": "odds",
+    "odds_sea": "odds",
+    "preview": "check_and_resolve",
+    "publish": "publish",
+    "read_inbox": "add_orders",
+    "resolve": "check_and_resolve",
+    "undo": "undo",
+    "verify": "dice_checks",
 }
 
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from gmtools.actions import pressing
+from gmtools.actions import buttons
 from gmtools.hosts.calc.book import CalcBook
-from gmtools.hosts.runs import fields
+from gmtools.hosts.cell_rules import fields
 from gmtools.problems import InputError
 
 _MACRO_BOOK = "Do not save this .xlsm in Calc if you need its buttons in Excel: Calc drops them."
@@ -37,7 +37,7 @@ def _reply(host: CalcBook, verb: str, consent: bool) -> list[str]:
         questions.append(question)
         return consent
 
-    report = pressing.press(host, verb, confirm)
+    report = buttons.press(host, verb, confirm)
     if questions and not consent:
         return [fields("ask", questions[0])]
     if not report.shown:

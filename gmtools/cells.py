@@ -122,7 +122,7 @@ class Copyable(Protocol):
         """A file's name and contents. The name is the workbook's own if the copy is all of it."""
 
 
-class View(NamedTuple):
+class ScrollPosition(NamedTuple):
     """A sheet that is scrolled to the row `top`, with a cell selected, or `rows` cells down."""
 
     sheet: str
@@ -143,7 +143,7 @@ class OnScreen(Protocol):
     def cursor(self) -> tuple[str, int] | None:
         """The sheet and the first row of what is selected."""
 
-    def show(self, views: Sequence[View]) -> None:
+    def show(self, views: Sequence[ScrollPosition]) -> None:
         """The last stays in view. A hidden sheet is passed over."""
 
     def copy_text(self, text: str) -> None:

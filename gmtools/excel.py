@@ -11,10 +11,10 @@ from functools import lru_cache
 from textwrap import shorten
 from typing import Any, NamedTuple, TypeVar
 
-from gmtools.actions import pressing
+from gmtools.actions import buttons
 from gmtools.core.game import Game
-from gmtools.hosts import locks
-from gmtools.hosts.excel.loading import load_for_excel
+from gmtools.hosts import files
+from gmtools.hosts.excel.import_xlwings import load_for_excel
 from gmtools.problems import InputError, damaged_cache, unexpected
 
 xw = load_for_excel()
@@ -38,7 +38,7 @@ def press(verb: str) -> None:
         sys.exit(report.pop_up())
 
 
-def _press(book: Any, verb: str) -> pressing.Report | None:
+def _press(book: Any, verb: str) -> buttons.PressReport | None:
     """On a Mac the macro returns at once, so a second click may come while the first is at work."""
     from gmtools.hosts.excel.book import ExcelBook
 
@@ -52,13 +52,13 @@ def _press(book: Any, verb: str) -> pressing.Report | None:
             app.status_bar = f"gmtools: {doing}..."
 
     host = ExcelBook(book, tell)
-    with locks.exclusive(f"buttons of {host.saved_file() or book.name}") as free:
+    with files.exclusive(f"buttons of {host.saved_file() or book.name}") as free:
         if not free:
             return None
         with _status_bar_given_back(app):
             tell("reading the workbook")
             host.recalculate()
-            return pressing.press(host, verb, confirm)
+            return buttons.press(host, verb, confirm)
 
 
 @contextmanager
@@ -85,9 +85,8 @@ class _Reading(NamedTuple):
 
 def _read(workbook: str, stamp: str) -> _Reading:
     """The macro gives a new `stamp` whenever one of the cells that were consulted has changed."""
-    from gmtools.actions import weighing
-    from gmtools.actions.calculating import game_for
-    from gmtools.hosts.excel.calculating import CalculatingBook
+    from gmtools.actions.odds import game_for, sheets_without_rules
+    from gmtools.hosts.excel.worksheet_functions import CalculatingBook
 
     consulted: dict[str, list[str]] = {}
     try:
@@ -98,7 +97,7 @@ def _read(workbook: str, stamp: str) -> _Reading:
         return _Reading(f"Mend this: {error.problems[0]}", consulted)
     except Exception as error:
         return _Reading(str(unexpected(error)), {})  # With nothing to watch, the macro asks again.
-    unwatched = weighing.sheets_without_rules(host)
+    unwatched = sheets_without_rules(host)
     return _Reading(game, {name: c for name, c in consulted.items() if name not in unwatched})
 
 
@@ -117,13 +116,11 @@ def odds(
     workbook: str, battle: str, attack: str, defend: str, figure: str, stamp: str = ""
 ) -> float | str:
     """By the rules as they stand in the cells."""
-    from gmtools.actions import weighing
+    from gmtools.actions.odds import odds_figure
 
     game = (_read_once if stamp else _read)(workbook, stamp).game
     try:
-        found = (
-            game if isinstance(game, str) else weighing.figure(game, battle, attack, defend, figure)
-        )
+        found = game if isinstance(game, str) else odds_figure(game, battle, attack, defend, figure)
     except Exception as error:
         found = str(unexpected(error))
     return shorten(found, _LONGEST_ANSWER, placeholder="…") if isinstance(found, str) else found

@@ -7,7 +7,7 @@ import pytest
 
 import gmtools
 from gmtools import excel
-from gmtools.actions import fairness
+from gmtools.actions import dice_checks
 from tests.support.books import cells, records, sample_file, type_in
 from tests.support.games import edited, game_file, report
 from tests.support.live import LiveBook
@@ -150,7 +150,7 @@ def test_the_posted_dice_are_verified_from_a_sheet(tmp_path):
     path = game_file(tmp_path / "game.xlsx")
     live = LiveBook(path)
     commitment = press(live, "luck")[1][1]
-    assert commitment == fairness.commitment(path)
+    assert commitment == dice_checks.commitment(path)
     assert "no dice appendix" in press(live, "verify")[1][1]
     gmtools.resolve(path)
     posted = [commitment, *gmtools.export(path, format="text").splitlines()]

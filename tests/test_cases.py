@@ -1,7 +1,7 @@
 import pytest
 
 from gmtools.reports.variables import NAMES
-from gmtools.workbook.making.book import make_workbook
+from gmtools.workbook.new_book.book import make_workbook
 from tests.support import cases
 from tests.support.books import small_game
 

@@ -10,11 +10,11 @@ import xlwings as xw
 
 import gmtools
 from gmtools import excel
-from gmtools.actions import pressing
+from gmtools.actions import check_and_resolve as resolving
 from gmtools.cells import SetCell
 from gmtools.hosts import files
 from gmtools.hosts.excel.book import ExcelBook
-from gmtools.workbook.making import macros
+from gmtools.workbook.new_book import macros
 from tests.support.books import cells, records, table, type_in
 from tests.support.games import (
     cell,
@@ -368,7 +368,7 @@ def test_the_status_bar_tells_of_progress_and_is_given_back(game_xlsx, mac, outc
     if outcome == "problem":
         live.vba(f'{live.cell("Nations", "Armies", 2)}.Value = "lots"')
     if outcome == "fault":
-        monkeypatch.setattr(pressing.resolving, "resolve", lambda host, until: 1 / 0)
+        monkeypatch.setattr(resolving, "resolve", lambda host, until: 1 / 0)
     if outcome == "half written":
         fail_on_write(live, 10, lasting=True)
     with suppress(ZeroDivisionError, SystemExit):
@@ -397,7 +397,7 @@ def test_a_second_click_while_the_first_is_at_work_does_nothing(tmp_path):
 
 def test_a_fault_of_ours_is_reported_on_start(game_xlsx, monkeypatch):
     monkeypatch.delenv("GMTOOLS_DEBUG")
-    monkeypatch.setattr(pressing.resolving, "resolve", lambda host, until: 1 / 0)
+    monkeypatch.setattr(resolving, "resolve", lambda host, until: 1 / 0)
     live = LiveBook(game_xlsx)
     excel.press("resolve_turn")
     assert "ZeroDivisionError" in report(live.cells()["Start"])[1][1]

@@ -8,7 +8,7 @@ import pytest
 import gmtools
 from gmtools import excel
 from gmtools.hosts import files
-from gmtools.hosts.excel import bridge
+from gmtools.hosts.excel import sheet as bridge
 from tests.support.books import cells, records, type_in
 from tests.support.games import ORDERS, report
 from tests.support.live import LiveBook

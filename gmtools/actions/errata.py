@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gmtools import english
-from gmtools.actions import past
+from gmtools.actions import past_turns
 from gmtools.core.events import Bid, Event, Handover, News, Topic
 from gmtools.core.records import StageRecord
 from gmtools.reports.markup import markup_for
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections.standings import stats
 from gmtools.reports.view import PastTurn, View
-from gmtools.workbook import past_orders
 from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.order_sheet.past_turns import by_turn, is_marked_secret, played_openly
 from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets import logs
 from gmtools.workbook.sheets.publishing import UPDATE_FORMAT
@@ -26,7 +26,7 @@ def write_errata(book: GameBook, was: StageRecord, now: StageRecord, title: str 
     Both records are of a whole turn. Today's Private Stats hold for both.
     """
     assert now.snapshot
-    private = past.privacy(book.settings, now.snapshot)
+    private = past_turns.privacy(book.settings, now.snapshot)
     struck, added = _stories(was, now, private, _newly_secret(book, was, now))
     standings = list(_standings(was, now, private)) if was.snapshot else []
     if not (struck or added or standings):
@@ -55,9 +55,9 @@ def _newly_secret(book: GameBook, was: StageRecord, now: StageRecord) -> set[str
     """The nations with a secret order that was not one before. What it did must not be quoted."""
     before = {(n, o.wording) for n, d in was.dossiers.items() for o in d.orders if o.secret}
     secret = (order for order in book.orders.orders if order.secret)
-    turns = past_orders.by_turn(book.tables[Orders], now.turn)
+    turns = by_turn(book.tables[Orders], now.turn)
     later = (row for turn, rows in turns.items() if turn > now.turn for row in rows)
-    marked = (row[Orders.nation] for row in later if past_orders.is_marked_secret(row))
+    marked = (row[Orders.nation] for row in later if is_marked_secret(row))
     put_off = {nation for text in marked for nation in book.names.nations.named(text)}
     newly = {o.nation for o in secret if (o.author, o.wording) not in before}
     return newly | (put_off & _with_fewer_orders(was, now))
@@ -65,9 +65,7 @@ def _newly_secret(book: GameBook, was: StageRecord, now: StageRecord) -> set[str
 
 def _with_fewer_orders(was: StageRecord, now: StageRecord) -> set[str]:
     """The nations with an open order that is no longer carried out."""
-    return {
-        nation for nation, _ in set(past_orders.played_openly(was)) - set(now.open_orders or ())
-    }
+    return {nation for nation, _ in set(played_openly(was)) - set(now.open_orders or ())}
 
 
 def _stories(

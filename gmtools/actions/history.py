@@ -10,8 +10,8 @@ from typing import Any
 import pandas as pd
 
 from gmtools import english
-from gmtools.actions import past
-from gmtools.actions.books import Book, OpenBook
+from gmtools.actions import past_turns
+from gmtools.actions.open_book import Book, OpenBook
 from gmtools.cells import Faulty
 from gmtools.core.events import Battle, Entry, Handover, News
 from gmtools.reports.privacy import Privacy
@@ -60,9 +60,9 @@ def history(book: Book, *, public: bool = False) -> History:
     tables = GameTables(OpenBook(book).host)
     settings = tables.settings
     tables.findings.stop_on_problems()
-    records = [rows.unpack() for _, rows in sorted(past.finished_turns(tables).items())]
+    records = [rows.unpack() for _, rows in sorted(past_turns.finished_turns(tables).items())]
     worlds = [record.snapshot for record in records if record.snapshot]
-    private = past.privacy(settings, *worlds) if public and worlds else Privacy()
+    private = past_turns.privacy(settings, *worlds) if public and worlds else Privacy()
     found: dict[str, list[dict[str, Any]]] = {name: [] for name in COLUMNS}
     for record in records:
         view = View(PastTurn(record, None, private), PUBLIC if public else THE_GM)

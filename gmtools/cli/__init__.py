@@ -8,29 +8,29 @@ from typing import Annotated
 
 import typer
 
-from gmtools.cli import adopting, fairness, inbox, maps, odds, posting, starting, turns, wiring
+from gmtools.cli import odds, publish, start, turn
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    starting.demo,
-    starting.new,
-    adopting.adopt,
-    adopting.import_,
-    wiring.setup,
-    wiring.doctor,
-    inbox.orders,
-    turns.check,
-    turns.preview,
-    turns.resolve,
-    turns.undo,
-    turns.correct,
-    posting.export,
-    posting.publish,
-    posting.template,
-    maps.map,
-    maps.borders,
-    fairness.verify,
-    fairness.commitment,
-    fairness.luck,
+    start.demo,
+    start.new,
+    start.adopt,
+    start.import_,
+    start.setup,
+    start.doctor,
+    turn.orders,
+    turn.check,
+    turn.preview,
+    turn.resolve,
+    turn.undo,
+    turn.correct,
+    publish.export,
+    publish.publish,
+    publish.template,
+    publish.map,
+    publish.borders,
+    publish.verify,
+    publish.commitment,
+    publish.luck,
 )
 """In the order that --help lists them."""
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import gmtools
-from gmtools.cli.output import reporting
+from gmtools.cli.common import reporting
 
 if TYPE_CHECKING:
-    from gmtools.calculators.result import Odds
+    from gmtools.calculators.dice_odds import Odds
 
 app = typer.Typer(help="Work out a battle's odds, without touching any game.", no_args_is_help=True)
 

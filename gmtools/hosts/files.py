@@ -1,21 +1,42 @@
-"""Reading and saving a GM's file: never half written, and never without a backup."""
+"""Reading and saving a GM's file: never half written, and never by two processes at once."""
 
 import glob
+import hashlib
 import os
+import sqlite3
 import stat
 import sys
 import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
 from gmtools import limits
-from gmtools.hosts import locks
 from gmtools.problems import InputError
+
+
+@contextmanager
+def exclusive(name: str, wait: float = 0) -> Iterator[bool]:
+    """Gives False if another process still holds `name` after `wait` seconds.
+
+    SQLite's lock is the one that Python has on every system, and it ends with its process.
+    """
+    key = hashlib.sha256(f"{os.getenv('USER')} {name}".encode("utf-8", "replace")).hexdigest()[:16]
+    with ExitStack() as held:
+        try:
+            path = Path(tempfile.gettempdir(), f"gmtools-{key}.lock")
+            lock = held.enter_context(closing(sqlite3.connect(path, timeout=wait)))
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+            free = True
+        except (OSError, sqlite3.Error) as error:  # With nowhere to keep a lock, go without.
+            free = getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY
+        yield free
+
 
 BACKUP_FOLDER = "gmtools-backups"
 BACKUPS_KEPT = 30
@@ -249,7 +270,7 @@ def _replace(path: Path, data: bytes, like: Path, expected: bytes | None = None)
 
 
 def _replace_if_unchanged(draft: Path, path: Path, expected: bytes) -> None:
-    with locks.exclusive("saving", wait=30):
+    with exclusive("saving", wait=30):
         if path.read_bytes() != expected:
             raise InputError(
                 f"{path.name} was changed by something else while gmtools worked, and was left so."

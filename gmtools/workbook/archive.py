@@ -1,19 +1,56 @@
-"""The hidden Archive sheet: each resolved stage, from which its update is written."""
+"""The hidden Archive of resolved stages, and how it and the Journal keep a record in cells."""
 
+import base64
+import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
 import msgspec
 
 import gmtools.turn.sequence  # noqa: F401 (Each mechanic declares its events as it is imported.)
+from gmtools import limits
 from gmtools.core.events import EVENT_TYPES, GM_ONLY, Event, News, Topic
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord
-from gmtools.workbook import packing
+from gmtools.problems import InputError, Problem
 from gmtools.workbook.row import Row
-from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.logs import Archive, Packed
 from gmtools.workbook.table import Table
+
+_PART_LENGTH = 8_000
+_MARK = "z"
+"""Starts each part, so that no program takes it for a number or a formula."""
+
+
+def append(table: Table, turn: int, stage: str, record: object) -> None:
+    packed = zlib.compress(msgspec.json.encode(record, order="sorted"))
+    text = base64.b64encode(packed).decode("ascii")
+    for part, start in enumerate(range(0, len(text), _PART_LENGTH), 1):
+        data = _MARK + text[start : start + _PART_LENGTH]
+        table.append({Packed.turn: turn, Packed.stage: stage, Packed.part: part, Packed.data: data})
+
+
+@contextmanager
+def unpacking(rows: list[Row]) -> Iterator[bytes]:
+    """Gives the JSON. A failure to decode it in this block is reported as damage."""
+    try:
+        packed = base64.b64decode("".join(row[Packed.data][1:] for row in rows))
+        yield zlib.decompressobj().decompress(packed, limits.UNPACKED_BYTES // 4)
+    except (ValueError, KeyError, zlib.error, msgspec.DecodeError):
+        message = "this record of a past turn is damaged. Copy this hidden sheet from a backup."
+        raise InputError([Problem(rows[0].where(Packed.data), message)]) from None
+
+
+def newest_first(table: Table) -> Iterator[list[Row]]:
+    """The rows of each record."""
+    parts: list[Row] = []
+    for row in table.backwards():
+        parts.insert(0, row)
+        if row[Packed.part] <= 1:
+            yield parts
+            parts = []
 
 
 def _with_kinds(record: StageRecord) -> object:
@@ -21,7 +58,7 @@ def _with_kinds(record: StageRecord) -> object:
 
 
 def append_record(table: Table, record: StageRecord) -> None:
-    packing.append(table, record.turn, record.stage.value, _with_kinds(record))
+    append(table, record.turn, record.stage.value, _with_kinds(record))
 
 
 def encode(record: StageRecord) -> str:
@@ -47,12 +84,12 @@ def _without_plans(event: Event) -> Event:
 
 
 def _unpack(rows: list[Row]) -> StageRecord:
-    with packing.unpacking(rows) as text:
+    with unpacking(rows) as text:
         return decode(text)
 
 
 def latest(table: Table) -> StageRecord | None:
-    rows = next(packing.newest_first(table), None)
+    rows = next(newest_first(table), None)
     return _unpack(rows) if rows else None
 
 
@@ -68,7 +105,7 @@ def begun(table: Table, turn: int) -> list[StageRecord]:
     last = last_stage(table)
     if last is None or last != (turn, last[1]) or last[1] is Stage.EXPANSION:
         return []
-    return list(map(_unpack, islice(packing.newest_first(table), last[1].number + 1)))[::-1]
+    return list(map(_unpack, islice(newest_first(table), last[1].number + 1)))[::-1]
 
 
 def joined(records: Sequence[StageRecord]) -> StageRecord:
@@ -85,7 +122,7 @@ def joined(records: Sequence[StageRecord]) -> StageRecord:
 
 def unfinished(table: Table, turn: int) -> StageRecord | None:
     """The stage that was resolved last, if it left this turn half done."""
-    rows = next(packing.newest_first(table), None)
+    rows = next(newest_first(table), None)
     if rows and rows[0][Archive.turn] == turn and rows[0][Archive.stage] != Stage.EXPANSION:
         return _unpack(rows)
     return None
@@ -95,7 +132,7 @@ def finished_turns(table: Table) -> Iterator[tuple[int, "FinishedTurn"]]:
     """Newest first. Where the GM had a turn played again, only its last playing counts."""
     seen: set[int] = set()
     stages: list[list[Row]] = []
-    for rows in packing.newest_first(table):
+    for rows in newest_first(table):
         if rows[0][Archive.stage] == Stage.EXPANSION:
             stages = [rows]
         elif stages:

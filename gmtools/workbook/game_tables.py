@@ -9,15 +9,14 @@ from gmtools.problems import Findings, InputError, Problem
 from gmtools.workbook import migrations
 from gmtools.workbook.headers import Remembered
 from gmtools.workbook.history import states
-from gmtools.workbook.history.journal import Entry, Journal
+from gmtools.workbook.history.journal import Journal, JournalEntry
 from gmtools.workbook.history.states import State
-from gmtools.workbook.layout import Layout
-from gmtools.workbook.schema import Column, Role, Setting, Sheet
+from gmtools.workbook.schema import Column, Layout, Role, Setting, Sheet
 from gmtools.workbook.settings import SettingValues, switches_from
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets import rules as declared
-from gmtools.workbook.sheets.inbox import Inbox
 from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.panels import Inbox
 from gmtools.workbook.sheets.rules import Settings
 from gmtools.workbook.sheets.world import Nations, Orders, Territories
 from gmtools.workbook.state.binding import Tables
@@ -87,7 +86,9 @@ class GameTables(Tables):
     def _remember(self) -> None:
         journal, tables = self.journal, list(self)
         if not journal.has_entries:
-            journal.push_start(Entry(self.settings[declared.TURN], (), state=self.last_state))
+            journal.push_start(
+                JournalEntry(self.settings[declared.TURN], (), state=self.last_state)
+            )
         if not journal.has_notes:
             opened = {table.sheet for table in tables}
             tables += [self.glance(s) for s in TABLES if s not in opened and self.layout.columns(s)]

@@ -1,32 +1,37 @@
-"""A workbook read as a game, and the edits that write the game back."""
+"""A workbook read as a game, within the limits of size, and the edits that write it back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from gmtools import limits
 from gmtools.cells import Edit, Host
 from gmtools.core.game import Game
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord, TurnScratch
 from gmtools.posts.orders.vocabulary import Vocabulary
-from gmtools.workbook import (
-    archive,
-    hand_renames,
-    logs,
-    losses,
-    panels,
-    renaming,
-    stray_rows,
-    switching,
-)
+from gmtools.problems import InputError, Problem
+from gmtools.workbook import archive, logs, losses, panels, system_changes
 from gmtools.workbook.game_tables import GameTables
-from gmtools.workbook.history.journal import Undone
-from gmtools.workbook.overlay import after_edits
+from gmtools.workbook.history.journal import UndoneResolve
+from gmtools.workbook.memory_book import after_edits
+from gmtools.workbook.renames import (
+    find_hand_renames,
+    old_names_by_new,
+    read_under_old_names,
+    rename_in_cells,
+    rename_nations,
+    renames_in,
+    take_up,
+)
+from gmtools.workbook.row import Row
+from gmtools.workbook.schema import Sheet
 from gmtools.workbook.settings import RuleValues
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.rules import RuleSheet
 from gmtools.workbook.sheets.world import Nations, Orders, Territories
-from gmtools.workbook.sizes import refuse_oversized
+from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.state.blocs import BlocRows
 from gmtools.workbook.state.canals import CanalRows
 from gmtools.workbook.state.figures import FigureRows
@@ -40,6 +45,42 @@ from gmtools.workbook.state.relations import RelationRows
 from gmtools.workbook.state.sign_ups import read_sign_ups
 from gmtools.workbook.state.territories import TerritoryRows
 from gmtools.workbook.state.units import read_unit_types
+from gmtools.workbook.table import Table
+
+_LIMITS: dict[type[Sheet], tuple[int, str]] = {
+    Nations: (limits.NATIONS, "nations"),
+    Territories: (limits.TERRITORIES, "territories"),
+    Orders: (limits.ORDERS_IN_A_TURN, "orders in a turn"),
+}
+_SLACK = 1_000
+"""Rows that may be no data, such as totals. Nearer the limit, the exact count decides."""
+
+
+def refuse_oversized(tables: Tables, turn: int) -> None:
+    host, problems = tables.host, []
+    for sheet, (limit, what) in _LIMITS.items():
+        title = tables.naming.find(sheet)
+        if title and host.last_row(title) > limit + _SLACK:
+            table = tables.glance(sheet)
+            rows = _orders_for(table, turn) if sheet is Orders else table.backwards()
+            if table.readable and next(islice(rows, limit + _SLACK, None), None):
+                problems.append(
+                    Problem(title, f"there are more {what} than the limit of {limit:,}.")
+                )
+    if problems:
+        raise InputError(problems)
+
+
+def _orders_for(table: Table, turn: int) -> Iterator[Row]:
+    """From the last row up, until it is clear that the turns of the past have begun."""
+    others = 0
+    for row in table.backwards():
+        if row[Orders.turn] not in (None, turn):
+            others += 1
+        elif row.saved(Orders.order):
+            yield row
+        if others > _SLACK:
+            return
 
 
 class GameBook:
@@ -61,7 +102,7 @@ class GameBook:
             rules=self._rules.rules,
         )
         self._turn_as_read = game.turn
-        switching.prepare(tables, settings)
+        system_changes.prepare(tables, settings)
         refuse_oversized(tables, game.turn)
         last = archive.unfinished(tables.open(Archive, whole=False), game.turn)
         self.memo = last.memo if last else TurnScratch()
@@ -89,23 +130,23 @@ class GameBook:
         self.orders = OrderRows(tables, game, names, with_orders)
         losses.explain_unknown_nations(tables, game, self.old_names)
         losses.check_figures(tables, names)
-        stray_rows.check(tables, game, self.nations.rows, self.territories.rows)
+        losses.check(tables, game, self.nations.rows, self.territories.rows)
         self.findings.stop_on_problems()
 
     @property
-    def undone(self) -> Undone | None:
+    def undone(self) -> UndoneResolve | None:
         """The resolve that the next stage was first played in, if it is to be played again."""
         undone = self.tables.journal.notes.undone
         return undone[-1] if undone and undone[-1].turn == self._turn_as_read else None
 
     def _follow_hand_renames(self) -> None:
-        renames = hand_renames.find(self.tables, self.tables.last_state)
-        self.old_names = hand_renames.old_names(renames)
+        renames = find_hand_renames(self.tables, self.tables.last_state)
+        self.old_names = old_names_by_new(renames)
         self._taken_up: dict[str, str] = {}
         if self.undone or self.next_stage is not Stage.ECONOMY:
-            renames = hand_renames.read_under_old_names(renames, self.undone)
+            renames = read_under_old_names(renames, self.undone)
         for rename in renames:
-            hand_renames.take_up(rename)
+            take_up(rename)
             message = f"you renamed {rename.old} to {rename.new}, and gmtools follows that."
             rename.row.warn(rename.row.table.sheet.columns[0], message)
             if rename.row.table.sheet is Nations:
@@ -127,7 +168,7 @@ class GameBook:
     def write(self, records: Sequence[StageRecord]) -> None:
         self.settings.put(declared.TURN, self.game.turn)
         self.settings.put(declared.DEFCON, self.game.defcon)
-        switching.lay_out(self.tables, self.settings, self._rules)
+        system_changes.lay_out(self.tables, self.settings, self._rules)
         self.nations.write()
         self._figures.write(self.memo, bool(records) and records[-1].stage is Stage.EXPANSION)
         self._blocs.write()
@@ -144,15 +185,15 @@ class GameBook:
             logs.append_logs(self.tables, record)
             archive.append_record(self.tables[Archive], record)
         if self._taken_up:
-            renaming.rename_in_cells(self.tables, self.names.nations, self._taken_up, (Orders,))
+            rename_in_cells(self.tables, self.names.nations, self._taken_up, (Orders,))
         if records and records[-1].stage is Stage.EXPANSION:
             self._close_turn(records[-1].turn)
 
     def _close_turn(self, turn: int) -> None:
         date_news(self.tables, turn)
-        self._renames = renaming.renames_in(self.orders.orders, self.memo.outcomes)
+        self._renames = renames_in(self.orders.orders, self.memo.outcomes)
         if self._renames:
-            renaming.rename(self.tables, self.names.nations, self._renames)
+            rename_nations(self.tables, self.names.nations, self._renames)
 
     def written(self) -> list[Edit]:
         self.findings.stop_on_problems()

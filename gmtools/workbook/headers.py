@@ -1,16 +1,18 @@
-"""Finds sheets and columns by name, whatever their order, letter case or spacing."""
+"""Finds columns by name, whatever their order or spelling, and traces a lost one."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from gmtools import english
-from gmtools.cells import Grid, address
+from gmtools.cells import Faulty, Grid, address
 from gmtools.names import closest
 from gmtools.problems import Findings, quote
-from gmtools.workbook.naming import Labels, apart, spelling
+from gmtools.workbook.history.cell_digest import text_of
 from gmtools.workbook.schema import Column, Role
-from gmtools.workbook.sheets.mapping import MappingSheet
+from gmtools.workbook.sheet_names import Labels, apart, spelling
+from gmtools.workbook.sheets.panels import MappingSheet
 
 SEARCHED_ROWS = 50
 """How far down a header is looked for."""
@@ -148,3 +150,55 @@ def _absence(
     if name != column.name:
         advice += f", or correct {column.name} on the sheet {MappingSheet.title}"
     return position, f"no {name} column{'' if likely is None else ' any more'}. {advice}."
+
+
+def trace(
+    grid: Grid,
+    header: Header,
+    missing: Sequence[Column[Any]],
+    had: Remembered,
+    last_values: Callable[[Column[Any]], list[str] | None],
+) -> dict[Column[Any], int]:
+    """Gives each column that is lost, with the position of its likely self, or 0.
+
+    One is surely renamed, and joins the header's positions instead, if a single new column holds
+    just what it held.
+    """
+    known = set(map(spelling, had.own or ()))
+    new = [p for p, text in strangers_in(grid, header).items() if spelling(text) not in known]
+    held = {column: _filled(last_values(column) or ()) for column in missing}
+    holds = {position: _filled(_values(grid, header, position)) for position in new}
+    lost = {}
+    for column in missing:
+        same = [position for position in new if held[column] and holds[position] == held[column]]
+        is_unique = len(same) == 1 and list(held.values()).count(held[column]) == 1
+        if is_unique and had.own is not None:
+            header.positions[column] = same[0]
+        elif had.own is None and not new and last_values(column) and not held[column]:
+            continue  # Format 1 let a GM delete a column that was not in use.
+        else:
+            lost[column] = (same or _in_its_place(column, header, had, new))[0]
+    return lost
+
+
+def _filled(texts: Any) -> Counter[str]:
+    return Counter(filter(None, map(text_of, texts)))
+
+
+def _values(grid: Grid, header: Header, position: int) -> list[str]:
+    ours = set(header.positions.values())
+    rows = (n for n, cells in grid.filled.items() if n > header.row and not ours.isdisjoint(cells))
+    values = (grid.value(row, position) for row in rows)
+    return [text_of(value) for value in values if not isinstance(value, Faulty)]
+
+
+def _in_its_place(
+    column: Column[Any], header: Header, had: Remembered, new: list[int]
+) -> list[int]:
+    """The new column next to where it stood, or else the only new one, or else 0."""
+    names, places = had.columns, {c.name: p for c, p in header.positions.items()}
+    at = names.index(column.name)
+    beside = [places.get(names[at - 1], -1) + 1] if at else [1]
+    beside += [places.get(name, 0) - 1 for name in names[at + 1 : at + 2]]
+    only = new if len(new) == 1 and had.own is not None else []
+    return [*(position for position in beside if position in new), *only, 0]

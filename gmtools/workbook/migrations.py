@@ -16,11 +16,11 @@ from gmtools.names import fold, squeeze
 from gmtools.workbook import archive
 from gmtools.workbook.headers import Remembered
 from gmtools.workbook.history import states
-from gmtools.workbook.history.journal import Journal, Undone, decode
+from gmtools.workbook.history.journal import Journal, UndoneResolve, decode
 from gmtools.workbook.history.states import UNKNOWN, Line, State
-from gmtools.workbook.naming import apart
 from gmtools.workbook.schema import Sheet
 from gmtools.workbook.settings import SettingValues
+from gmtools.workbook.sheet_names import apart
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
@@ -54,7 +54,7 @@ def _taken_by_the_gm(tables: Tables, sheet: type[Sheet]) -> dict[str, str]:
     return {c.name: apart(c.name) for c in new if table and table.exists and c in table.positions}
 
 
-def _undone(stories: dict[str, list[str]]) -> list[Undone]:
+def _undone(stories: dict[str, list[str]]) -> list[UndoneResolve]:
     """Of an undone stage, format 1 kept the public stories, under a key such as `7 battles`."""
     turns: dict[int, list[News]] = {}
     for key, told in stories.items():
@@ -62,7 +62,7 @@ def _undone(stories: dict[str, list[str]]) -> list[Undone]:
         turns.setdefault(int(key.split()[0]), []).extend(news)
     whole = (turn for turn in turns if all(f"{turn} {stage}" in stories for stage in Stage))
     return [
-        Undone(
+        UndoneResolve(
             turn,
             tuple(Stage),
             told=archive.encode(

@@ -3,23 +3,83 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from gmtools import english
-from gmtools.cells import AddSheet, Edit, Faulty, Grid, Host, SetCell, SetLink, address
+from gmtools.cells import (
+    AddSheet,
+    Edit,
+    Faulty,
+    Grid,
+    Host,
+    ScrollPosition,
+    SetCell,
+    SetLink,
+    address,
+)
 from gmtools.core.game import Game
 from gmtools.core.orders import Stage
+from gmtools.mechanics.players import conduct
 from gmtools.names import alphabetical
-from gmtools.problems import InputError, Problem
+from gmtools.posts.orders.vocabulary import Vocabulary
+from gmtools.problems import Findings, InputError, Problem
 from gmtools.turn.standings import snapshot
 from gmtools.workbook import headers
-from gmtools.workbook.naming import Naming
+from gmtools.workbook.row import is_blank
 from gmtools.workbook.schema import Column, Sheet
-from gmtools.workbook.senders import Sent, senders
+from gmtools.workbook.settings import SettingValues
+from gmtools.workbook.sheet_names import Naming
 from gmtools.workbook.sheets.panels import ReportPanel, StandingsPanel, TurnPanel, UpdatePanel
+from gmtools.workbook.sheets.rules import TURN, Settings
 from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.table import Table
+
+
+class Sent(StrEnum):
+    SENT = "sent"
+    WAITING = "waiting"
+    SUSPENDED = "suspended"
+
+
+def senders(orders: Table, game: Game, blank_turn: int) -> dict[str, Sent]:
+    """Each nation that has sent orders or has a player. A row with no Turn is for `blank_turn`."""
+    written = {
+        row[Orders.nation]
+        for row in orders.rows
+        if (blank_turn if row[Orders.turn] is None else row[Orders.turn]) == game.turn
+        and not is_blank(row.saved(Orders.order))
+    }
+    names = Vocabulary(game).nations if written else None
+    present = {found[0] for text in written if names and len(found := names.named(text)) == 1}
+    played = conduct.played(game)
+    states = {}
+    for nation in game.nations_in_play():
+        if conduct.is_suspended(nation, game.turn):
+            states[nation.name] = Sent.SUSPENDED
+        elif nation.name in present:
+            states[nation.name] = Sent.SENT
+        elif nation.name in played:
+            states[nation.name] = Sent.WAITING
+    return states
+
+
+_ROWS_ABOVE = 2
+"""So that a turn with no orders yet does not look like an empty sheet."""
+
+
+def orders_of_this_turn(host: Host) -> ScrollPosition:
+    """At the first of them, or else where the first will go."""
+    tables = Tables(host, Findings())
+    turn, orders = SettingValues(tables[Settings])[TURN], tables[Orders]
+    current = (row.number for row in orders.rows if row[Orders.turn] in (None, turn))
+    row = next(current, orders.first_free_row)
+    return ScrollPosition(
+        orders.title, max(row - _ROWS_ABOVE, 1), row, orders.positions[Orders.nation]
+    )
+
 
 Line = Mapping[Column[Any], Any]
 _REPORT_LINES = 500

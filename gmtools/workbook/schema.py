@@ -1,10 +1,10 @@
-"""How a sheet is declared. Reading, writing, new workbooks and the manual all start from this."""
+"""How a sheet is declared, and which sheets and columns a game's systems need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, ClassVar, Generic, TypeVar
 
-from gmtools.core.systems import System
+from gmtools.core.systems import Switches, System
 from gmtools.workbook.kinds import Kind
 
 T = TypeVar("T")
@@ -84,3 +84,24 @@ def shown(
     name: str, kind: Kind[T], help: str, width: int = 12, needs: System | None = None
 ) -> Column[T]:
     return Column(name, kind, help, width, Role.SHOWN, needs=needs)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What belongs to a system that is off is neither read nor written, and so is never lost.
+
+    `laid_out` are the systems whose sheets the workbook has been given. Theirs must be there;
+    those of any other system that is on are added.
+    """
+
+    switches: Switches = field(default_factory=Switches)
+    laid_out: frozenset[System] = frozenset(System)
+
+    def columns(self, sheet: type[Sheet]) -> tuple[Column[Any], ...]:
+        in_play = self.switches.has
+        return tuple(
+            column for column in sheet.columns if in_play(sheet.needs) and in_play(column.needs)
+        )
+
+    def is_new(self, system: System | None) -> bool:
+        return system is not None and self.switches.has(system) and system not in self.laid_out

@@ -11,9 +11,8 @@ from gmtools.core.systems import Switches, System
 from gmtools.names import closest, squeeze
 from gmtools.problems import quote
 from gmtools.workbook.kinds import Exact, Flag, Kind, Whole
-from gmtools.workbook.layout import Layout
 from gmtools.workbook.row import Row, is_blank
-from gmtools.workbook.schema import Column, Setting
+from gmtools.workbook.schema import Column, Layout, Setting
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.rules import RuleSheet, Settings
 from gmtools.workbook.table import Table

@@ -19,14 +19,13 @@ from gmtools.cells import (
 )
 from gmtools.names import closest
 from gmtools.problems import Findings, Problem, quote
-from gmtools.workbook import headers, lost_columns
+from gmtools.workbook import headers
 from gmtools.workbook.headers import Remembered
-from gmtools.workbook.layout import Layout
-from gmtools.workbook.naming import Naming, apart, spelling
 from gmtools.workbook.row import Row, is_blank
-from gmtools.workbook.schema import Column, Role, Sheet
+from gmtools.workbook.schema import Column, Layout, Role, Sheet
+from gmtools.workbook.sheet_names import Naming, apart, spelling
 from gmtools.workbook.sheets import TABLES
-from gmtools.workbook.sheets.mapping import MappingSheet
+from gmtools.workbook.sheets.panels import MappingSheet
 
 T = TypeVar("T")
 _TAIL_ROWS, _MOST_ROWS_AT_ONCE = 40, 10_000
@@ -149,9 +148,7 @@ class Table:
         book, sheet = self._book, self.sheet
         gone = (c for c in expected if c.name in had.columns and c not in header.positions)
         if missing := [column for column in gone if book.depends_on(sheet, column)]:
-            self.lost = lost_columns.trace(
-                grid, header, missing, had, partial(book.last_values, sheet)
-            )
+            self.lost = headers.trace(grid, header, missing, had, partial(book.last_values, sheet))
         for column in (column for column in missing if column in header.positions):
             position = header.positions[column]
             label = quote(headers.texts_in(grid, header.row)[position])

@@ -10,7 +10,7 @@ import pytest
 import gmtools
 from gmtools.actions.dice_secrets import SAMPLE_SECRETS
 from gmtools.core.events import DiceKey, Rolls
-from gmtools.workbook.making.samples import Sample, sample_names
+from gmtools.workbook.new_book.samples import Sample, sample_names
 from tests.support.books import sample_file, type_in
 from tests.support.campaigns import begun, play, retype, value
 from tests.support.games import order_rows

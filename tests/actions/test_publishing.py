@@ -9,15 +9,14 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import gmtools
-from gmtools.actions import folders
-from gmtools.actions.publishing import publish
+from gmtools.actions.publish import LIST, file_names, fill, publish
 from gmtools.cli import app
 from tests.reports.turns import HOSTILE, hostile_turn, published, resolved
 from tests.support.books import type_in
 
 
 def on_disk(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != folders.LIST)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != LIST)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -80,7 +79,7 @@ def test_file_names_are_safe_anywhere_and_never_collide():
         "Côte d'Ivoire",
         "中" * 200,
     ]
-    assert list(folders.file_names(names).values()) == [
+    assert list(file_names(names).values()) == [
         *("x (2)", "X", "x (3)", "x (4)", "x 2", "con (nation)", "LPT1 (nation)"),
         *("Nation", "Nation (2)", "Côte d'Ivoire", "中" * 26),
     ]
@@ -105,9 +104,9 @@ def test_a_file_of_the_gms_in_the_way_stops_it_with_nothing_written(tmp_path):
     (tmp_path / "public/index.html").write_bytes(b"my site")
     contents = {"public/index.html": b"ours", "private/A.txt": b"ours"}
     with pytest.raises(gmtools.InputError, match=r"index\.html: gmtools did not write this"):
-        folders.fill(tmp_path, contents)
+        fill(tmp_path, contents)
     with pytest.raises(gmtools.InputError, match="is a file"):
-        folders.fill(tmp_path / "public/index.html", contents)
+        fill(tmp_path / "public/index.html", contents)
     assert on_disk(tmp_path) == {"public/index.html": b"my site"}
 
 
@@ -116,11 +115,11 @@ def test_a_file_of_the_gms_in_the_way_stops_it_with_nothing_written(tmp_path):
 )
 def test_a_damaged_list_touches_nothing_else(damage, tmp_path):
     (tmp_path / "mine.txt").write_bytes(b"mine")
-    folders.fill(tmp_path / "out", {"public/a.txt": b"a"})
-    (tmp_path / "out" / folders.LIST).write_text(damage, encoding="utf-8")
-    folders.fill(tmp_path / "out", {"public/a.txt": b"a"})
+    fill(tmp_path / "out", {"public/a.txt": b"a"})
+    (tmp_path / "out" / LIST).write_text(damage, encoding="utf-8")
+    fill(tmp_path / "out", {"public/a.txt": b"a"})
     assert on_disk(tmp_path) == {"mine.txt": b"mine", "out/public/a.txt": b"a"}
-    assert list(json.loads((tmp_path / "out" / folders.LIST).read_bytes())) == ["public/a.txt"]
+    assert list(json.loads((tmp_path / "out" / LIST).read_bytes())) == ["public/a.txt"]
 
 
 def test_a_game_with_no_map_is_published_without_one(tmp_path):

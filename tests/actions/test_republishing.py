@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import gmtools
-from gmtools.actions import folders
+from gmtools.actions import publish
 
 OLD = {
     "public/update-1-of-2.txt": b"one",
@@ -37,12 +37,12 @@ def tree(folder):
 
 
 def contents(folder):
-    return {name: data for name, data in tree(folder).items() if data and name != folders.LIST}
+    return {name: data for name, data in tree(folder).items() if data and name != publish.LIST}
 
 
 @pytest.fixture
 def folder(tmp_path):
-    folders.fill(tmp_path, OLD)
+    publish.fill(tmp_path, OLD)
     (tmp_path / "public/flag.png").write_bytes(b"flag")
     (tmp_path / "private/Cuba.txt").write_bytes(b"edited")
     return tmp_path
@@ -68,21 +68,21 @@ def hold_open(patch, path):
     fail(patch, calls, lambda paths: path in map(Path, paths), error)
 
 
-@pytest.mark.parametrize("name", [*sorted(OLD.keys() - {"public/chart.png"}), folders.LIST])
+@pytest.mark.parametrize("name", [*sorted(OLD.keys() - {"public/chart.png"}), publish.LIST])
 def test_a_file_that_is_held_open_is_named_and_nothing_changes(name, folder, monkeypatch):
     before = tree(folder)
     with monkeypatch.context() as patch, pytest.raises(gmtools.InputError) as caught:
         hold_open(patch, folder / name)
-        folders.fill(folder, NEW)
+        publish.fill(folder, NEW)
     assert f"{folder / name} could not be replaced" in str(caught.value)
     assert tree(folder) == before
-    folders.fill(folder, NEW)
+    publish.fill(folder, NEW)
     assert contents(folder) == NEW | THE_GMS
 
 
 def test_a_file_that_does_not_change_may_stay_open(folder, monkeypatch):
     hold_open(monkeypatch, folder / "public/chart.png")
-    folders.fill(folder, NEW)
+    publish.fill(folder, NEW)
     assert contents(folder) == NEW | THE_GMS
 
 
@@ -97,7 +97,7 @@ def test_a_failure_at_each_step(is_first, error, folder, monkeypatch):
         with monkeypatch.context() as patch:
             fail(patch, ("fsync", "rename"), lambda _, c=calls, s=step: next(c) == s, error)
             try:
-                folders.fill(target, NEW)
+                publish.fill(target, NEW)
                 break
             except gmtools.InputError as caught:
                 assert str(target) in str(caught) and "Make room on the disk" in str(caught)
@@ -110,10 +110,10 @@ def test_a_failure_at_each_step(is_first, error, folder, monkeypatch):
 
 DIES = f"""
 import itertools, os, pathlib, sys
-from gmtools.actions import folders
+from gmtools.actions import publish
 steps, rename = itertools.count(), os.rename
 os.rename = lambda *paths: os._exit(9) if next(steps) == int(sys.argv[2]) else rename(*paths)
-folders.fill(pathlib.Path(sys.argv[1]), {NEW!r})
+publish.fill(pathlib.Path(sys.argv[1]), {NEW!r})
 """
 
 
@@ -123,7 +123,7 @@ def test_after_a_kill_old_and_new_are_not_mixed_and_the_next_run_mends_it(step, 
     assert subprocess.run(command, cwd=Path(__file__).parents[2]).returncode == 9
     left = contents(folder).items()
     assert not (left & (OLD.items() - NEW.items()) and left & (NEW.items() - OLD.items()))
-    folders.fill(folder, NEW)
+    publish.fill(folder, NEW)
     assert contents(folder) == NEW | THE_GMS
 
 
@@ -133,5 +133,5 @@ def test_a_file_of_the_gms_that_differs_from_ours_only_by_case_is_not_replaced(f
     own.write_bytes(b"the GM's")
     before = tree(folder)
     with pytest.raises(gmtools.InputError, match=r"PERU\.txt"):
-        folders.fill(folder, {"private/PERU.txt": b"ours"})
+        publish.fill(folder, {"private/PERU.txt": b"ours"})
     assert tree(folder) == before

@@ -3,7 +3,7 @@
 import pytest
 
 import gmtools
-from gmtools.workbook.making.samples import Sample, sample_names
+from gmtools.workbook.new_book.samples import Sample, sample_names
 from tests.support.books import cells, table, type_in
 from tests.support.games import ARMIES, TURN, busy_game, cell, edited, order_rows, where
 from tests.support.players.sheets import header_of

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import gmtools
-from gmtools.actions.adopting import adopt
+from gmtools.actions.adopt import adopt
 from gmtools.cli import app
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.workbook.gamebook import GameBook

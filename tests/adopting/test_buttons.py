@@ -9,8 +9,8 @@ from oletools.olevba import VBA_Parser
 from pyopenvba import ExcelFile
 
 import gmtools
-from gmtools.actions.adopting import adopt
-from gmtools.workbook.making import macros
+from gmtools.actions.adopt import adopt
+from gmtools.workbook.new_book import macros
 from tests.support import strict
 from tests.support.books import cells
 from tests.support.kept import changed_parts, kept_book, lost_cells

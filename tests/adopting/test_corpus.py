@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 import gmtools
-from gmtools.actions.adopting import adopt
+from gmtools.actions.adopt import adopt
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.sheets.rules import Settings

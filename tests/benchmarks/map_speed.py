@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import gmtools
-from gmtools.actions.starting import create
+from gmtools.actions.new_game import create
 from tests.reports.map.games import crowded_world, painted_world, world_rows
 
 RUNS, TURNS = 5, 10

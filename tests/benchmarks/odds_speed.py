@@ -8,7 +8,7 @@ Each figure is the least CPU time of three tries, after Python has started.
 import time
 
 import gmtools
-from gmtools.calculators.land import _races
+from gmtools.calculators.dice_odds import _races
 
 MIXED = "Carrier, 2 Cruiser, 3 Destroyer, 3 Frigate, Submarine"
 QUESTIONS = (

@@ -18,8 +18,8 @@ from pathlib import Path
 
 import gmtools
 from gmtools import resources
-from gmtools.actions.starting import create
-from gmtools.workbook.making.content import from_preset, read_csv
+from gmtools.actions.new_game import create
+from gmtools.workbook.new_book.content import from_preset, read_csv
 from gmtools.workbook.sheets import LOG_SHEETS
 from gmtools.workbook.sheets.world import Territories
 from tests.support.books import records

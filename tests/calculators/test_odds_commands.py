@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from gmtools.actions.starting import create
+from gmtools.actions.new_game import create
 from gmtools.cli import app
 from tests.support import exact
 from tests.support.books import small_game, type_in

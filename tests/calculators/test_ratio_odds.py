@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from gmtools.actions.calculating import game_for, odds_ratio, weigh_ratio
+from gmtools.actions.odds import game_for, odds_ratio, ratio_odds_in
 from gmtools.cli import app
 from gmtools.problems import InputError
 from tests.support.books import small_game
@@ -33,17 +33,17 @@ def game():
     ],
 )
 def test_the_ratio_and_its_outcome(game, attack, defend, ratio, outcome):
-    odds = weigh_ratio(attack, defend, game)
+    odds = ratio_odds_in(attack, defend, game)
     assert (odds.ratio, odds.outcome) == (pytest.approx(ratio), outcome)
 
 
 def test_how_much_more_the_next_band_takes(game):
     """20 points against 20: 1.5:1 takes 30, and above 4:1 more than 80."""
-    step = weigh_ratio("2 armor, 5 infantry", "5 infantry", game).next_band
+    step = ratio_odds_in("2 armor, 5 infantry", "5 infantry", game).next_band
     assert (step.band, step.points, step.units) == ("advance", 10, ("2 armor", "5 infantry"))
-    step = weigh_ratio("6 armor", "5 infantry", game).next_band
+    step = ratio_odds_in("6 armor", "5 infantry", game).next_band
     assert (step.band, step.points, step.beyond, step.units) == ("overrun", 50, True, ("11 armor",))
-    assert weigh_ratio("25 armor", "5 infantry", game).next_band is None
+    assert ratio_odds_in("25 armor", "5 infantry", game).next_band is None
 
 
 def test_a_book_gives_its_own_units_and_rules():
@@ -70,7 +70,7 @@ def test_the_command_prints_one_json_object():
 )
 def test_bad_forces_are_explained(game, attack, defend, message):
     with pytest.raises(InputError, match=message):
-        weigh_ratio(attack, defend, game)
+        ratio_odds_in(attack, defend, game)
 
 
 def test_a_game_of_dice_is_sent_to_the_other_calculators():

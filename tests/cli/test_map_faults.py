@@ -1,6 +1,6 @@
 from typer.testing import CliRunner
 
-from gmtools.actions.starting import create
+from gmtools.actions.new_game import create
 from gmtools.cli import app
 from tests.reports.map.games import own_game, own_picture
 

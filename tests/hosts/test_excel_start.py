@@ -10,8 +10,8 @@ import xlwings as xw
 
 import gmtools
 from gmtools import excel
-from gmtools.actions import pressing
-from gmtools.hosts.excel import loading
+from gmtools.actions import check_and_resolve as resolving
+from gmtools.hosts.excel import import_xlwings
 from tests.support.books import sample_file
 from tests.support.excel import windows
 from tests.support.games import report
@@ -55,7 +55,10 @@ print(heavy(), "drawn" in str(live.cells()["Start"]))
     [
         ("pass", True),
         ("import gmtools.excel", False),
-        ("from gmtools.hosts.excel import attaching; attaching.open_in_excel(Path('a'))", False),
+        (
+            "import gmtools.hosts.excel.find_open_book as f; f.open_in_excel(Path('a'))",
+            False,
+        ),
     ],
     ids=["xlwings alone", "a button", "the terminal"],
 )
@@ -100,7 +103,7 @@ ADVICE = r"delete the folder C:\\Temp\\gen_py\\3 and try again"
 
 def test_a_damaged_pywin32_cache_is_named_wherever_it_shows(game_xlsx, damage, monkeypatch):
     live = LiveBook(game_xlsx)
-    monkeypatch.setattr(pressing.resolving, "resolve", damage)
+    monkeypatch.setattr(resolving, "resolve", damage)
     excel.press("resolve_turn")
     assert r"C:\Temp\gen_py\3" in report(live.cells()["Start"])[1][1]
     monkeypatch.setattr(windows.engine(), "Dispatch", damage)
@@ -109,9 +112,9 @@ def test_a_damaged_pywin32_cache_is_named_wherever_it_shows(game_xlsx, damage, m
     game_xlsx.with_name(f"~${game_xlsx.name}").touch()
     with pytest.raises(gmtools.InputError, match=ADVICE):
         gmtools.undo(game_xlsx)
-    monkeypatch.setattr(loading, "import_module", damage)
+    monkeypatch.setattr(import_xlwings, "import_module", damage)
     with pytest.raises(SystemExit, match=ADVICE):
-        loading.load_for_excel()
+        import_xlwings.load_for_excel()
 
 
 def test_another_fault_is_not_blamed_on_that_cache(game_xlsx, damage, monkeypatch):

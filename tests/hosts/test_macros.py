@@ -17,7 +17,7 @@ from pyopenvba.apps.excel import ExcelApplication
 
 from gmtools import excel
 from gmtools.workbook.buttons import Verb
-from gmtools.workbook.making import macros
+from gmtools.workbook.new_book import macros
 
 PROMISED = {
     *("Read Inbox", "Check", "Preview", "Resolve Turn", "Economy", "Battles", "Expansion"),

@@ -20,10 +20,10 @@ from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.table import Table, TableColumn, TableFormula
 
 import gmtools
-from gmtools.actions.starting import create
+from gmtools.actions.new_game import create
 from gmtools.cells import SetCell
 from gmtools.hosts import libreoffice as programs
-from gmtools.hosts.openpyxl import mirroring
+from gmtools.hosts.openpyxl.book import _Changer
 from gmtools.hosts.xlsx.book import XlsxBook
 from tests.hosts.formulas.books import marked_as_excels
 from tests.reports.map.games import own_game, own_picture
@@ -272,14 +272,14 @@ def test_a_date_where_a_number_belongs_is_named(workbook):
 
 def test_an_interruption_leaves_it_as_it_was(workbook, monkeypatch):
     del workbook["Battle Log"]
-    before, update = described(workbook), mirroring._Changer.update_ranges
+    before, update = described(workbook), _Changer.update_ranges
 
     def interrupted(changer, sheet, model):
         update(changer, sheet, model)
         if sheet.title == "Battle Log":
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(mirroring._Changer, "update_ranges", interrupted)
+    monkeypatch.setattr(_Changer, "update_ranges", interrupted)
     with pytest.raises(KeyboardInterrupt):
         gmtools.resolve(workbook)
     assert described(workbook) == before
@@ -351,7 +351,7 @@ def test_what_cannot_be_done_is_said(workbook, game_xlsx, tmp_path):
 
 def test_on_a_file_only_publish_imports_openpyxl(game_xlsx):
     script = """
-import sys, gmtools, gmtools.actions.pressing, gmtools.calc, gmtools.excel
+import sys, gmtools, gmtools.actions.buttons, gmtools.calc, gmtools.excel
 verbs = {name: getattr(gmtools, name) for name in gmtools.__all__ if name != "publish"}
 for name in ("check", "resolve", "export", "undo"):
     verbs[name](sys.argv[1])

@@ -10,10 +10,10 @@ import pytest
 from typer.testing import CliRunner
 
 import gmtools
-from gmtools.actions import wiring as setting_up
+from gmtools.actions import setup as setting_up
 from gmtools.cli import app
-from gmtools.hosts import files, outputs, wiring
-from gmtools.hosts.calc import installing
+from gmtools.hosts import button_config, files, outputs
+from gmtools.hosts.calc import extension
 from tests.support.books import type_in
 from tests.support.games import game_file
 
@@ -154,11 +154,11 @@ def test_a_link_is_followed_and_a_pipe_is_left_alone(tmp_path):
 
 def test_setup_keeps_a_configuration_that_the_gm_has_added_to(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    monkeypatch.setattr(installing, "find_unopkg", lambda: None)
-    for module in (wiring, setting_up):
+    monkeypatch.setattr(extension, "find_unopkg", lambda: None)
+    for module in (button_config, setting_up):
         monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32", executable="py.exe"))
     list(setting_up.setup())
-    config = wiring.config_file("win32")
+    config = button_config.config_file("win32")
     config.write_bytes(own := config.read_bytes() + b'"SHOW CONSOLE","True"\r\n')
     assert any("kept as" in line for line in setting_up.setup())
     assert not any("kept as" in line for line in setting_up.setup())

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gmtools.cells import AddSheet, GrowTable, SetCell
-from gmtools.hosts import obstacles
+from gmtools.hosts import cell_rules
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.problems import InputError, Problem
 from tests.support import strict
@@ -95,23 +95,23 @@ def test_a_growing_table_takes_its_formulas_dropdowns_and_colours_along():
 @pytest.mark.parametrize(
     ("extra", "edits", "where", "message"),
     [
-        (lambda s: s.write("B2", "=1+1"), [SetCell("S", 2, 2, 5)], "B2", obstacles.FORMULA),
-        (lambda s: s.merge_range("D9:E9", ""), [SetCell("S", 9, 5, 5)], "E9", obstacles.MERGED),
-        (lambda s: s.merge_range("D1:D9", ""), [SetCell("S", 1, 4, 5)], "D1", obstacles.MERGED),
+        (lambda s: s.write("B2", "=1+1"), [SetCell("S", 2, 2, 5)], "B2", cell_rules.FORMULA),
+        (lambda s: s.merge_range("D9:E9", ""), [SetCell("S", 9, 5, 5)], "E9", cell_rules.MERGED),
+        (lambda s: s.merge_range("D1:D9", ""), [SetCell("S", 1, 4, 5)], "D1", cell_rules.MERGED),
         (
             lambda s: s.write_dynamic_array_formula("D1:D9", "=SEQUENCE(9)"),
             [SetCell("S", 9, 4, 5)],
             "D9",
-            obstacles.SPILL,
+            cell_rules.SPILL,
         ),
-        (lambda s: s.merge_range("B5:C5", "note"), GROW, "B5", obstacles.UNFIT_FOR_A_TABLE),
+        (lambda s: s.merge_range("B5:C5", "note"), GROW, "B5", cell_rules.UNFIT_FOR_A_TABLE),
         (
             lambda s: s.write_array_formula("B5:B6", "{=ROW(1:2)}"),
             GROW,
             "B5",
-            obstacles.UNFIT_FOR_A_TABLE,
+            cell_rules.UNFIT_FOR_A_TABLE,
         ),
-        (lambda s: s.add_table("B6:C8"), GROW, "B6", obstacles.CROWDED),
+        (lambda s: s.add_table("B6:C8"), GROW, "B6", cell_rules.CROWDED),
     ],
 )
 def test_what_is_in_the_way_is_named(extra, edits, where, message):
@@ -141,7 +141,7 @@ def test_a_totals_row_stops_new_rows_and_allows_a_new_column():
     columns = [{"header": "Name"}, {"header": "Count", "total_function": "sum"}]
     data = workbook(total_row=True, columns=columns)
     row = [GrowTable("S", 1, 1, 4, {}), SetCell("S", 4, 2, 1)]
-    assert XlsxBook(data).obstacles(row) == [Problem("S!A4", obstacles.TOTALS)]
+    assert XlsxBook(data).obstacles(row) == [Problem("S!A4", cell_rules.TOTALS)]
     column = [GrowTable("S", 1, 1, 3, {3: "More"}), SetCell("S", 1, 3, "More")]
     assert after(data, column).tables["Table1"].ref == "A1:C4"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import gmtools
-from gmtools.hosts import files, locks
+from gmtools.hosts import files
 from tests.support.books import cells, table, type_in
 from tests.support.games import problems
 from tests.support.kept import kept_book
@@ -137,9 +137,9 @@ def test_of_two_resolves_at_once_only_one_counts(game_xlsx, tmp_path):
 
 
 def test_a_lock_is_held_by_one_at_a_time(tmp_path):
-    with locks.exclusive(str(tmp_path)) as first, locks.exclusive(str(tmp_path)) as second:
+    with files.exclusive(str(tmp_path)) as first, files.exclusive(str(tmp_path)) as second:
         assert first and not second
-    with locks.exclusive(str(tmp_path)) as later:
+    with files.exclusive(str(tmp_path)) as later:
         assert later
 
 

@@ -13,14 +13,13 @@ import xlwings
 from pyopenvba import ExcelFile
 from typer.testing import CliRunner
 
-from gmtools.actions import doctoring
-from gmtools.actions import wiring as setting_up
+from gmtools.actions import setup as setting_up
 from gmtools.cli import app
-from gmtools.hosts import files, programs, wiring
-from gmtools.hosts.calc import installing
-from gmtools.hosts.wiring import wire
+from gmtools.hosts import button_config, files, programs
+from gmtools.hosts.button_config import wire
+from gmtools.hosts.calc import extension
 from gmtools.problems import InputError
-from gmtools.workbook.making import macros
+from gmtools.workbook.new_book import macros
 from tests.support.books import cells
 from tests.support.games import edited, game_file
 
@@ -29,7 +28,7 @@ from tests.support.games import edited, game_file
 def home(tmp_path, monkeypatch):
     (folder := tmp_path / "home").mkdir()
     monkeypatch.setattr(Path, "home", lambda: folder)
-    monkeypatch.setattr(installing, "find_unopkg", lambda: None)
+    monkeypatch.setattr(extension, "find_unopkg", lambda: None)
     for variable in ("LOCALAPPDATA", "APPDATA", "USERPROFILE"):
         monkeypatch.delenv(variable, raising=False)
     return folder
@@ -38,7 +37,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def system(monkeypatch):
     def become(platform, python=sys.executable):
-        for module in (wiring, setting_up, doctoring):
+        for module in (button_config, setting_up, setting_up):
             monkeypatch.setattr(
                 module, "sys", SimpleNamespace(platform=platform, executable=python)
             )
@@ -57,7 +56,7 @@ def entries(path):
 
 def to_mend(book):
     return {
-        finding.link: finding.remedy for finding in doctoring.examine_book(book) if finding.remedy
+        finding.link: finding.remedy for finding in setting_up.examine_book(book) if finding.remedy
     }
 
 
@@ -78,7 +77,7 @@ def test_a_user_name_outside_ascii_becomes_a_variable(monkeypatch):
 
 
 def test_a_path_that_vba_could_not_read_is_refused(home, monkeypatch):
-    monkeypatch.setattr(wiring.locale, "getencoding", lambda: "cp1252")
+    monkeypatch.setattr(button_config.locale, "getencoding", lambda: "cp1252")
     with pytest.raises(InputError, match="plain English"):
         wire("win32", r"D:\Игры\python.exe")
     assert not any(home.iterdir())
@@ -137,7 +136,7 @@ def test_doctor_is_content_after_setup_and_not_before(system, game_xlsm, platfor
 def test_doctor_finds_a_python_that_has_gone(system):
     wire("win32", r"C:\gone\python.exe")
     system("win32")
-    found = {finding.link: finding.state for finding in doctoring.examine_computer()}
+    found = {finding.link: finding.state for finding in setting_up.examine_computer()}
     assert "another Python" in found["Config"] and "is gone" in found["Python"]
 
 
@@ -147,7 +146,7 @@ def test_doctor_says_that_it_waits_for_a_python_that_hangs(system, tmp_path, mon
     python.chmod(0o755)
     system("linux", str(python))
     monkeypatch.setattr(programs, "FIRST_NOTICE", 0.1)
-    monkeypatch.setattr(doctoring, "_PATIENCE", 1)
+    monkeypatch.setattr(setting_up, "_PATIENCE", 1)
     status, said = run("doctor")
     assert status == 1 and "did not load gmtools in 1 seconds" in said and "is gone" not in said
     assert "Waiting for Python" in caplog.text

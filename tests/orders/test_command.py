@@ -6,9 +6,9 @@ import openpyxl
 import pytest
 from typer.testing import CliRunner
 
-from gmtools.actions.starting import create
+from gmtools.actions.new_game import create
 from gmtools.cli import app
-from gmtools.hosts.posts import decode
+from gmtools.hosts.text_files import decode_post
 from tests.orders.world import content
 from tests.support.books import table
 
@@ -31,12 +31,12 @@ def run(*arguments, stdin=None):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_post_is_the_same_in_any_encoding(encoding):
-    assert decode(POST.encode(encoding)).splitlines() == POST.splitlines()
+    assert decode_post(POST.encode(encoding)).splitlines() == POST.splitlines()
 
 
 @pytest.mark.parametrize("post", ["₪5", "**Orders**\n- Influence Peru by 10 (100₪)", "★★ ☭ ★★"])
 def test_a_short_or_ornate_post_in_utf_8_is_not_taken_for_another_encoding(post):
-    assert decode(post.encode()) == post
+    assert decode_post(post.encode()) == post
 
 
 def test_a_folder_is_read_by_its_files_names(book, tmp_path):

@@ -10,7 +10,7 @@ import pytest
 from gmtools import resources
 from gmtools.posts.pasted_text import Paste, PostParser
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.content import from_preset
+from gmtools.workbook.new_book.content import from_preset
 
 PAGE = Path(__file__).parents[2] / "docs" / "orders.md"
 PRESETS = ("iotcw", "combined", "mapgame", "ratio")

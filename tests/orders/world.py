@@ -4,7 +4,7 @@ from functools import cache
 
 from gmtools.posts.pasted_text import Paste, PostParser
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.content import from_preset
+from gmtools.workbook.new_book.content import from_preset
 
 NATIONS = (
     ("Andean Union", "condor", "Andes, AU", "Chile"),

@@ -21,8 +21,8 @@ from gmtools.hosts.calc import extension
 from gmtools.reports import render, variables
 from gmtools.reports.markup import FORMATS
 from gmtools.workbook.buttons import BUTTONS
-from gmtools.workbook.making import macros
-from gmtools.workbook.making.content import preset_names
+from gmtools.workbook.new_book import macros
+from gmtools.workbook.new_book.content import preset_names
 from tests.support.books import small_game
 
 REQUIRED = "required"

@@ -3,7 +3,7 @@
 import pytest
 
 import gmtools
-from gmtools.actions import fairness
+from gmtools.actions import dice_checks
 from gmtools.core.events import Rolls
 from gmtools.reports.dice.check import check
 from tests.support.books import small_game, table, type_in
@@ -40,7 +40,7 @@ def setting(book, name):
 
 def test_an_update_reveals_its_key_and_commits_to_the_next():
     book = game(OFFER)
-    opening = fairness.commitment(book)
+    opening = dice_checks.commitment(book)
     text = played(book)
     assert opening == f"Dice commitment for turn 5: {COMMITMENT_5}."
     assert f"Dice key for turn 5: {KEY};" in text
@@ -114,7 +114,7 @@ def test_a_changed_secret_is_obeyed_and_announced_and_leaves_past_updates_alone(
     if pause:
         gmtools.resolve(book, until=pause)
     type_in(book, "Settings", {"Dice Secret": "another"})
-    renewed = fairness.commitment(book)
+    renewed = dice_checks.commitment(book)
     assert any("Dice Secret has changed" in str(w) for w in gmtools.check(book).warnings)
     second = played(book)
     assert second.count("changes the dice key of turn 6") == 1
@@ -131,7 +131,7 @@ def test_a_secret_offer_leaves_no_trace_in_the_public_dice_and_none_in_any_appen
     secret = {"Order": "offer 1 IP to Falklands", "Secret": "yes", "Ruling": "reroll, -10"}
     book, plain = game({**OFFER, "Plata": [secret]}), game(OFFER)
     assert played(book) == played(plain)
-    assert fairness.luck(book) == fairness.luck(plain)
+    assert dice_checks.luck(book) == dice_checks.luck(plain)
     for text in (update(book, gm=True), update(book, nation="Plata")):
         found = check([text, update(book)])
         assert "Falklands. Rolled" in text
@@ -149,7 +149,7 @@ def test_rerolls_and_forced_results_show_as_rulings():
     assert all(f'The GM rules "{ruling}"' in text for ruling in ("reroll", "succeed"))
     assert "T5.1 offer Andes Peru reroll 1: d100 52." in text
     assert "is a reroll, by the GM's ruling" in str(check([text]))
-    assert [row["Nation"] for row in fairness.luck(book)] == ["Andes"]
+    assert [row["Nation"] for row in dice_checks.luck(book)] == ["Andes"]
 
 
 def test_a_battle_of_thousands_lists_its_first_rolls_and_says_so():
@@ -164,7 +164,7 @@ def test_a_battle_of_thousands_lists_its_first_rolls_and_says_so():
 def luck_after(orders, dice, **given):
     book = game(orders, **given)
     resolve_by_door(book, ScriptedDice(dice), None)
-    return [list(row.values()) for row in fairness.luck(book, turn=5)]
+    return [list(row.values()) for row in dice_checks.luck(book, turn=5)]
 
 
 def test_luck_on_land_and_in_offers():
@@ -216,5 +216,5 @@ def test_the_luck_of_a_whole_game_adds_up_its_turns():
     played(book)
     type_in(book, "Orders", order_rows({"Andes": ["offer 2 IP to Ecuador"]}))
     played(book)
-    (row,) = fairness.luck(book)
+    (row,) = dice_checks.luck(book)
     assert (row["Chances"], row["Expected wins"]) == ("2", "0.3")

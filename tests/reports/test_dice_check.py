@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 import gmtools
-from gmtools.actions import fairness
+from gmtools.actions import dice_checks
 from gmtools.cli import app
 from gmtools.core.events import Rolls
 from gmtools.reports import posts
@@ -45,7 +45,7 @@ class Played:
             }
         )
         book = self.book = content.in_memory()
-        self.opening = fairness.commitment(book)
+        self.opening = dice_checks.commitment(book)
         type_in(book, "Orders", order_rows({"Andes": ["attack Peru with 3 armies"]}))
         gmtools.resolve(book)
         type_in(book, "Settings", {"Dice Phrase": PHRASE})

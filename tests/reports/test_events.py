@@ -133,7 +133,7 @@ def test_news_that_is_told_discreetly_loses_its_figures_and_keeps_its_headline()
     given = {"Satisfaction": [{"Nation": "Cuba", "Satisfaction": 0}]}
     book = small_game(given, "ratio").in_memory()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gmtools.actions.playing.keyed_source", lambda *_: lambda stream, sides: 1)
+        patch.setattr("gmtools.actions.dry_run.keyed_source", lambda *_: lambda stream, sides: 1)
         events = gmtools.resolve(book, allow_empty=True).events
     (fall,) = (event for event in events if isinstance(event, RegimeFalls))
     view = view_of(fall, private=Privacy(satisfaction=True))

@@ -12,7 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import gmtools
-from gmtools.actions.exporting import export_posts
+from gmtools.actions.publish import export_posts
 from gmtools.core.publishing import Format
 from gmtools.reports.markup import FORMATS
 from gmtools.reports.posts import split

@@ -5,15 +5,15 @@ import re
 import pytest
 
 import gmtools
-from gmtools.actions.exporting import export_posts
 from gmtools.actions.history import history
+from gmtools.actions.publish import export_posts
 from gmtools.core.events import News, Topic
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord, TurnScratch
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.variables import NAMES
 from gmtools.workbook import archive
-from gmtools.workbook.making.samples import Sample
+from gmtools.workbook.new_book.samples import Sample
 from tests.reports.turns import published, resolved, words_in
 from tests.support.books import small_game, table, type_in
 from tests.support.games import busy_game

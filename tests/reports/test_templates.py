@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import gmtools
-from gmtools.actions.templating import copy_template
+from gmtools.actions.own_files import copy_template
 from gmtools.cli import app
 from gmtools.reports import render
 from gmtools.reports.variables import NAMES

@@ -4,7 +4,7 @@ import re
 
 import gmtools
 from gmtools import english
-from gmtools.actions.exporting import export_posts
+from gmtools.actions.publish import export_posts
 from gmtools.core.events import Battle, News, Side, Topic, Victor
 from gmtools.core.orders import Stage
 from gmtools.core.publishing import Format

@@ -4,7 +4,7 @@ import io
 import re
 
 import gmtools
-from gmtools.actions.publishing import publish
+from gmtools.actions.publish import publish
 from tests.support.books import cells, small_game, type_in
 from tests.support.games import busy_game
 

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageChops, ImageStat
 
 import gmtools
-from gmtools.actions.publishing import publish
-from gmtools.workbook.making.samples import Sample
+from gmtools.actions.publish import publish
+from gmtools.workbook.new_book.samples import Sample
 from tests.support.books import cells
 
 _EMBEDDED = re.compile(rb"base64,([\w+/=]+)")

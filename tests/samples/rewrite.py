@@ -9,7 +9,7 @@ from PIL import Image
 
 import gmtools
 from gmtools.reports.charts import small_png
-from gmtools.workbook.making.samples import sample_names
+from gmtools.workbook.new_book.samples import sample_names
 from tests.samples.replay import fresh_files, replay, stored_folder
 
 README_MAP = Path(__file__).parents[2] / "docs" / "images" / "demo-map.png"

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 import gmtools
 from gmtools.cli import app
 from gmtools.core.events import Battle, Bid
-from gmtools.workbook.making.samples import Sample
+from gmtools.workbook.new_book.samples import Sample
 from tests.samples.replay import replay, same, stored_files
 from tests.support.books import cells, sample_file, table, type_in
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import openpyxl
 
-from gmtools.actions.starting import create_sample
+from gmtools.actions.new_game import create_sample
 from gmtools.cells import SetCell
 from gmtools.hosts.xlsx.book import XlsxBook
-from gmtools.workbook.making.content import from_preset, sheet_titled
-from gmtools.workbook.overlay import MemoryBook
+from gmtools.workbook.memory_book import MemoryBook
+from gmtools.workbook.new_book.content import from_preset, sheet_titled
 from gmtools.workbook.sheets import TABLES
 
 WORLD = Path(__file__).parent.parent / "cases" / "world"

@@ -98,7 +98,7 @@ def resolve_by_door(book, dice, until, hours_later=None, allow_empty=True):
     if hours_later is not None:
         _age_backups(book, hours_later)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gmtools.actions.playing.keyed_source", lambda *_: dice)
+        patch.setattr("gmtools.actions.dry_run.keyed_source", lambda *_: dice)
         return gmtools.resolve(book, until=until, allow_empty=allow_empty).warnings
 
 

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 import gmtools
-from gmtools.actions.starting import create
+from gmtools.actions.new_game import create
 from tests.support.books import small_game
 
 ORDERS = (

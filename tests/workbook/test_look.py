@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 import gmtools
-from gmtools.workbook.making.style import GREEN, NAVY, PINK, SLATE
+from gmtools.workbook.new_book.tables import GREEN, NAVY, PINK, SLATE
 from tests.support.games import cell
 from tools import sheet_reference
 

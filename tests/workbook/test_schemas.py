@@ -6,7 +6,7 @@ import pytest
 from openxml_audit import FileFormat, OpenXmlValidator
 
 import gmtools
-from gmtools.actions.adopting import adopt
+from gmtools.actions.adopt import adopt
 from tests.hosts.formulas.books import changed
 from tests.support.books import sample_file
 from tests.support.kept import kept_book

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 import gmtools
-from gmtools.actions.starting import create
+from gmtools.actions.new_game import create
 from tests.support.books import cells, records, small_game, table, type_in
 from tests.support.games import edited
 

@@ -8,7 +8,7 @@ import gmtools
 from gmtools.core.military import Domain
 from gmtools.mechanics.blocs.permissions import may_station
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.making.content import from_preset
+from gmtools.workbook.new_book.content import from_preset
 from tests.support.books import cells, table
 from tests.world.shipped import OWNERS
 

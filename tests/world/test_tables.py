@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from gmtools.names import NameIndex, alphabetical, fold
-from gmtools.workbook.making.content import Content
+from gmtools.workbook.new_book.content import Content
 from tests.world.shipped import BORDERS, FOLDER, LANDS, OWNERS, ROWS, SEAS, listed, read
 
 INDEX = NameIndex("territory", [(name, listed(row["Aliases"])) for name, row in ROWS.items()], "")

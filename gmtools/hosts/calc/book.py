@@ -1,15 +1,76 @@
-"""Calc's copy of its document as a host, which notes each edit for Calc to make in turn."""
+"""Calc's copy of its document as a host, whose edits become lines for the extension's Basic.
+
+Fields are set apart by tabs, rows and columns count from 0, and the second field is the sheet.
+
+    sheet  NAME  shown|hidden  WIDTH...
+    table  NAME  TOP  LEFT  BOTTOM  RIGHT      the new extent of the table that starts there
+    cells  NAME  TOP  COLUMN  VALUE...         down the column: #NUMBER or 'TEXT
+    link   NAME  ROW  COLUMN  TEXT  URL
+    view   NAME  SCROLL  TOP  LEFT  BOTTOM  RIGHT   the first row in view, and the cells to select
+    copy   TEXT                                for the clipboard
+
+The last line is done, failed, tell or ask, with a message. After done's comes "waits" if the turn
+waits for the GM. A reply without that line was cut short.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell, SetLink, View
-from gmtools.hosts import obstacles
-from gmtools.hosts.calc import script
+from gmtools.cells import (
+    LAST_ROW,
+    AddSheet,
+    Area,
+    Edit,
+    Grid,
+    GrowTable,
+    ScrollPosition,
+    SetCell,
+    SetLink,
+)
+from gmtools.hosts import cell_rules
+from gmtools.hosts.cell_rules import by_sheet, runs
+from gmtools.hosts.cell_rules import fields as line
 from gmtools.hosts.xlsx import tables
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.problems import InputError, Problem
+
+
+def new_sheet(new: AddSheet) -> Iterator[str]:
+    yield line("sheet", new.sheet, "hidden" if new.hidden else "shown", *new.widths.values())
+    for column, header in enumerate(new.widths):
+        yield line("cells", new.sheet, 0, column, _field(header))
+
+
+def table(sheet: str, area: Area) -> str:
+    return line("table", sheet, *(edge - 1 for edge in area))
+
+
+def cells(edits: Sequence[SetCell]) -> Iterator[str]:
+    for sheet, its_cells in by_sheet(edits).items():
+        for run in runs(its_cells):
+            yield line("cells", sheet, run.top - 1, run.column - 1, *map(_field, run.values))
+
+
+def link(new: SetLink) -> str:
+    """Calc puts a dot between the sheet and the cell. Setting a cell removes its link."""
+    sheet, _, cell = str(new.target).rpartition("!")
+    url = new.target.as_uri() if isinstance(new.target, Path) else f"#{sheet}.{cell}"
+    return line("link", new.sheet, new.row - 1, new.column - 1, new.text, url)
+
+
+def view(shown: ScrollPosition) -> str:
+    return line("view", shown.sheet, *(edge - 1 for edge in (shown.top, *shown.selected)))
+
+
+def copy(text: str) -> str:
+    return line("copy", text)
+
+
+def _field(value: object) -> str:
+    """To Calc, TRUE is the number 1."""
+    return f"#{float(value)!r}" if isinstance(value, int | float) else f"'{value or ''}"
+
 
 _PASSWORD = re.compile(rb"<sheetProtection [^>]*\b(password|hashValue)=")
 
@@ -49,11 +110,11 @@ class CalcBook:
     def cursor(self) -> tuple[str, int] | None:
         return self._cursor
 
-    def show(self, views: Sequence[View]) -> None:
-        self.lines += map(script.view, views)
+    def show(self, views: Sequence[ScrollPosition]) -> None:
+        self.lines += map(view, views)
 
     def copy_text(self, text: str) -> None:
-        self.lines.append(script.copy(text))
+        self.lines.append(copy(text))
 
     def sheet_names(self) -> list[str]:
         return self._copy.sheet_names()
@@ -66,7 +127,7 @@ class CalcBook:
 
     def obstacles(self, edits: Sequence[Edit]) -> list[Problem]:
         sheets = dict.fromkeys(edit.sheet for edit in edits)
-        locked = [Problem(s, obstacles.PASSWORD) for s in sheets if self._copy.has_password(s)]
+        locked = [Problem(s, cell_rules.PASSWORD) for s in sheets if self._copy.has_password(s)]
         return locked or self._copy.obstacles(edits)
 
     def apply(self, edits: Sequence[Edit]) -> None:
@@ -75,8 +136,8 @@ class CalcBook:
         self._copy.apply(edits)
         for edit in edits:
             if isinstance(edit, AddSheet):
-                self.lines += script.new_sheet(edit)
+                self.lines += new_sheet(edit)
         for sheet in dict.fromkeys(e.sheet for e in edits if isinstance(e, GrowTable)):
-            self.lines += (script.table(sheet, area) for area in self._copy.table_areas(sheet))
-        self.lines += script.cells([edit for edit in edits if isinstance(edit, SetCell)])
-        self.lines += (script.link(e) for e in edits if isinstance(e, SetLink) and e.target)
+            self.lines += (table(sheet, area) for area in self._copy.table_areas(sheet))
+        self.lines += cells([edit for edit in edits if isinstance(edit, SetCell)])
+        self.lines += (link(e) for e in edits if isinstance(e, SetLink) and e.target)

@@ -1,6 +1,10 @@
-"""Builds the .oxt: a Basic library, a toolbar, and a script that starts this installation."""
+"""Builds the .oxt that gives Calc its toolbar, and installs it with LibreOffice's own unopkg."""
 
 import io
+import os
+import re
+import sys
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
@@ -10,6 +14,8 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from gmtools import resources
+from gmtools.hosts import libreoffice, programs
+from gmtools.problems import InputError
 
 IDENTIFIER = "org.gmtools.toolbar"
 _SOURCES = resources.MACROS / "calc"
@@ -84,3 +90,41 @@ def build(groups: Sequence[Sequence[Tool]], interpreter: str) -> Extension:
         for name, text in parts.items():
             archive.writestr(name, text)
     return Extension(version, output.getvalue())
+
+
+_PATIENCE = 180
+
+
+def find_unopkg() -> Path | None:
+    return libreoffice.find_program("unopkg")
+
+
+def _run(unopkg: Path, command: str, *arguments: str) -> programs.Finished:
+    """unopkg has root install for all users."""
+    scope = ["--shared"] if sys.platform != "win32" and os.geteuid() == 0 else []
+    try:
+        return programs.run([str(unopkg), command, *scope, *arguments], "LibreOffice", _PATIENCE)
+    except OSError as error:
+        raise InputError(f"LibreOffice's unopkg could not be run: {error}") from None
+
+
+def _text(output: bytes) -> str:
+    """On Windows it writes UTF-16."""
+    return output.replace(b"\0", b"").decode("utf-8", "replace")
+
+
+def install(unopkg: Path, extension: Extension) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        package = Path(folder, "gmtools.oxt")
+        package.write_bytes(extension.data)
+        done = _run(unopkg, "add", "--force", str(package))
+    if done.status:
+        said = " ".join(_text(done.output).split())
+        raise InputError(
+            f"LibreOffice did not take the toolbar. Close it, and run gmtools setup again. ({said})"
+        )
+
+
+def installed_version(unopkg: Path) -> str | None:
+    found = re.search(r"Version: (\S+)", _text(_run(unopkg, "list", IDENTIFIER).output))
+    return found[1] if found else None

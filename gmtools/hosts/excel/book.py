@@ -1,22 +1,70 @@
-"""An open workbook as a host. Excel has no undo for our writes, so a failed set is taken back."""
+"""An open workbook as a host. Excel has no undo for our writes, so we copy it first."""
 
-from collections.abc import Callable, Iterator, Sequence
+import io
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from datetime import datetime
 from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 import xlwings as xw
 
-from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetLink, View, address
-from gmtools.hosts import files, obstacles
-from gmtools.hosts.excel import copying, linking, unlocking, writing
-from gmtools.hosts.excel.bridge import Bridge
-from gmtools.hosts.excel.reading import LiveGrid
-from gmtools.hosts.excel.sheet import LiveSheet, LiveTable, is_formula
-from gmtools.hosts.runs import by_sheet
+from gmtools.cells import (
+    LAST_ROW,
+    AddSheet,
+    Area,
+    Edit,
+    Grid,
+    GrowTable,
+    ScrollPosition,
+    SetLink,
+    address,
+)
+from gmtools.hosts import cell_rules, files
+from gmtools.hosts.cell_rules import by_sheet
+from gmtools.hosts.excel import write_cells
+from gmtools.hosts.excel.sheet import Bridge, ErrorCode, LiveGrid, LiveSheet, LiveTable, is_formula
 from gmtools.problems import InputError, Problem
+
+
+def whole_copy(bridge: Bridge) -> bytes | None:
+    """Excel for Mac does this only for a macro, and only into its own sandbox."""
+    name = f"gmtools-{uuid4().hex}{Path(bridge.name).suffix or '.xlsx'}"
+    with suppress(Exception), tempfile.TemporaryDirectory() as folder:
+        copy = Path(bridge.macro("SaveCopy", name)) if bridge.is_mac else Path(folder, name)
+        try:
+            if not bridge.is_mac:
+                bridge.book.api.SaveCopyAs(str(copy))
+            return copy.read_bytes()
+        finally:
+            copy.unlink()
+    return None
+
+
+def copy_of_cells(sheets: Iterable[LiveSheet]) -> bytes:
+    """An .xlsx with every value and formula, but no formatting."""
+    import xlsxwriter
+
+    options = {"in_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd"}
+    with xlsxwriter.Workbook(output := io.BytesIO(), options) as book:
+        for sheet in sheets:
+            page = book.add_worksheet(sheet.name)
+            for row, cells in enumerate(zip(*sheet.contents(sheet.used), strict=True)):
+                for column, (value, formula) in enumerate(zip(*cells, strict=True)):
+                    shown = value.code if isinstance(value, ErrorCode) else value
+                    if is_formula(formula, value):
+                        is_known = shown is not None and not isinstance(shown, datetime)
+                        page.write_formula(row, column, formula, None, shown if is_known else "")
+                    elif isinstance(shown, str):
+                        page.write_string(row, column, shown)
+                    elif shown is not None:
+                        page.write(row, column, shown)
+    return output.getvalue()
+
 
 _QUIET = {
     "screen_updating": False,
@@ -44,9 +92,9 @@ class HalfWritten(SystemExit):
 class _Change(NamedTuple):
     """The cells to be set on one sheet, and what they hold now."""
 
-    wanted: writing.Cells
-    held: writing.Cells
-    formulas: writing.Cells
+    wanted: write_cells.Cells
+    held: write_cells.Cells
+    formulas: write_cells.Cells
 
 
 class ExcelBook:
@@ -77,10 +125,10 @@ class ExcelBook:
     def snapshot(self) -> tuple[str, bytes]:
         self._tell("making a backup")
         name = Path(self.bridge.name)
-        if data := copying.whole_copy(self.bridge):
+        if data := whole_copy(self.bridge):
             return f"{name.stem}{name.suffix or '.xlsx'}", data
         self.warnings.append(Problem("", _CELLS_ONLY))
-        return f"{name.stem} (cells).xlsx", copying.copy_of_cells(map(self._sheet, self._names))
+        return f"{name.stem} (cells).xlsx", copy_of_cells(map(self._sheet, self._names))
 
     def recalculate(self) -> None:
         """The GM may have set calculation to manual."""
@@ -90,7 +138,7 @@ class ExcelBook:
         cells = self.bridge.app.selection
         return None if cells is None else (cells.sheet.name, cells.row)
 
-    def show(self, views: Sequence[View]) -> None:
+    def show(self, views: Sequence[ScrollPosition]) -> None:
         with suppress(Exception), self.bridge.app.properties(screen_updating=False):
             for view in views:
                 with suppress(Exception):
@@ -120,9 +168,9 @@ class ExcelBook:
         for name, cells in by_sheet(edits).items():
             wanted = {(c.row, c.column): None if c.value == "" else c.value for c in cells}
             if name in self._names:
-                area = writing.around(wanted)
+                area = write_cells.around(wanted)
                 blocks = self._sheet(name).contents(area)
-                changes[name] = _Change(wanted, *(writing.at(b, area, wanted) for b in blocks))
+                changes[name] = _Change(wanted, *(write_cells.at(b, area, wanted) for b in blocks))
             else:
                 changes[name] = _Change(wanted, dict.fromkeys(wanted), {})
         return changes
@@ -151,8 +199,8 @@ class ExcelBook:
             settings.callback(self._forget)
             settings.enter_context(self.bridge.app.properties(**_QUIET))
             for name in dict.fromkeys(edit.sheet for edit in edits if edit.sheet in self._names):
-                settings.enter_context(unlocking.unprotected(self._sheet(name)))
-                settings.enter_context(unlocking.unfiltered(self._sheet(name)))
+                settings.enter_context(write_cells.unprotected(self._sheet(name)))
+                settings.enter_context(write_cells.unfiltered(self._sheet(name)))
             undo = ExitStack()
             try:
                 self._make(edits, changes, undo)
@@ -172,13 +220,13 @@ class ExcelBook:
                 self._add_sheet(edit, undo)
         for number, (name, change) in enumerate(changes.items(), 1):
             self._tell(f"writing {name} ({number} of {len(changes)})")
-            undo.callback(writing.restore, self._sheet(name), change.held)
+            undo.callback(write_cells.restore, self._sheet(name), change.held)
             self._grow([edit for edit in edits if edit.sheet == name], undo)
-            writing.write(self._sheet(name), change.wanted, change.held)
+            write_cells.write(self._sheet(name), change.wanted, change.held)
         self._grow([edit for edit in edits if edit.sheet not in changes], undo)
         links = [edit for edit in edits if isinstance(edit, SetLink)]
         for name in dict.fromkeys(link.sheet for link in links):
-            linking.set_links(self._sheet(name), [link for link in links if link.sheet == name])
+            write_cells.set_links(self._sheet(name), [link for link in links if link.sheet == name])
 
     def _grow(self, edits: Sequence[Edit], undo: ExitStack) -> None:
         for edit in edits:
@@ -198,7 +246,7 @@ class ExcelBook:
         undo.callback(self._names.remove, new.sheet)
         sheet = self._sheet(new.sheet)
         headers = {(1, column): header for column, header in enumerate(new.widths, 1)}
-        writing.write(sheet, headers, dict.fromkeys(headers))
+        write_cells.write(sheet, headers, dict.fromkeys(headers))
         for column, width in enumerate(new.widths.values(), 1):
             sheet.cell(1, column).column_width = width
         added.tables.add(sheet.cells(Area(1, 1, 2, len(new.widths))))
@@ -207,14 +255,14 @@ class ExcelBook:
 
 
 def _cells_in_the_way(sheet: LiveSheet, change: _Change) -> Iterator[Problem]:
-    merged = sheet.merges(writing.around(change.wanted))
+    merged = sheet.merges(write_cells.around(change.wanted))
     for place, value in change.held.items():
         if is_formula(change.formulas[place], value):
-            yield Problem(address(sheet.name, *place), obstacles.FORMULA)
+            yield Problem(address(sheet.name, *place), cell_rules.FORMULA)
         elif value is not None and change.formulas[place] == "":
-            yield Problem(address(sheet.name, *place), obstacles.SPILL)
-        elif any(obstacles.merge_is_in_the_way(merge, *place) for merge in merged):
-            yield Problem(address(sheet.name, *place), obstacles.MERGED)
+            yield Problem(address(sheet.name, *place), cell_rules.SPILL)
+        elif any(cell_rules.merge_is_in_the_way(merge, *place) for merge in merged):
+            yield Problem(address(sheet.name, *place), cell_rules.MERGED)
 
 
 def _table_for(sheet: LiveSheet, growth: GrowTable) -> LiveTable | None:
@@ -226,12 +274,12 @@ def _tables_in_the_way(sheet: LiveSheet, growth: GrowTable) -> Iterator[Problem]
     if table := _table_for(sheet, growth):
         old = table.area
         if table.has_totals and growth.last_row >= old.bottom:
-            yield Problem(address(growth.sheet, old.bottom, old.left), obstacles.TOTALS)
+            yield Problem(address(growth.sheet, old.bottom, old.left), cell_rules.TOTALS)
         for other in (other.area for other in sheet.tables):
             if other != old and other.overlaps(old.grown(growth)):
-                yield Problem(address(growth.sheet, *other[:2]), obstacles.CROWDED)
+                yield Problem(address(growth.sheet, *other[:2]), cell_rules.CROWDED)
         for merge in sheet.merges(old.grown(growth))[:1]:
-            yield Problem(address(growth.sheet, *merge[:2]), obstacles.UNFIT_FOR_A_TABLE)
+            yield Problem(address(growth.sheet, *merge[:2]), cell_rules.UNFIT_FOR_A_TABLE)
 
 
 def _grow(sheet: LiveSheet, growth: GrowTable, undo: ExitStack) -> None:
@@ -243,7 +291,7 @@ def _grow(sheet: LiveSheet, growth: GrowTable, undo: ExitStack) -> None:
     try:
         found.table.resize(sheet.cells(new))
     except Exception as error:
-        raise writing.refusal(sheet, growth.header_row, growth.header_column) from error
+        raise write_cells.refusal(sheet, growth.header_row, growth.header_column) from error
     sheet.tables[sheet.tables.index(found)] = found._replace(area=new)
 
     @undo.callback

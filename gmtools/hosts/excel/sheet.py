@@ -1,14 +1,66 @@
-"""One live sheet. Each call to Excel crosses processes, so it asks in blocks and asks once."""
+"""Reads a live sheet in few calls, since each crosses processes, by COM or by Apple events."""
 
+import os
 import re
+import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from decimal import Decimal
+from functools import cache, cached_property
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import xlwings as xw
 
-from gmtools.cells import Area
-from gmtools.hosts.excel.bridge import Bridge
+from gmtools.cells import Area, Faulty, Value, error_value
+from gmtools.hosts import cell_rules
+from gmtools.resources import CELLS_MODULE
+
+
+class Bridge:
+    """One workbook's Excel. Each system raises errors of its own, so callers catch any."""
+
+    def __init__(self, book: xw.Book) -> None:
+        self.book, self.app, self.name = book, book.app, book.name
+        self.is_mac = type(book.impl).__module__ == "xlwings._xlmac"
+        self._has_macros = True
+
+    def macro(self, name: str, *arguments: str) -> Any:
+        """Run a function of macros/GMToolsCells.bas. None if the workbook cannot run them."""
+        if self._has_macros:
+            book = self.name.replace("'", "''")
+            try:
+                return self.app.impl.run(f"'{book}'!{CELLS_MODULE}.{name}", arguments)
+            except Exception:
+                self._has_macros = False
+        return None
+
+    def has_formula(self, cells: xw.Range) -> object:
+        """True or False if the cells are all alike in that."""
+        return cells.api.has_formula.get() if self.is_mac else cells.api.HasFormula
+
+    def clear_links(self, cells: xw.Range) -> None:
+        (cells.api.clear_hyperlinks if self.is_mac else cells.api.ClearHyperlinks)()
+
+    def go_to(self, cells: xw.Range, scroll: bool) -> None:
+        if self.is_mac:
+            self.app.api.goto(reference=cells.api, scroll=scroll)
+        else:
+            self.app.api.Goto(cells.api, scroll)
+
+    def copy_text(self, text: str) -> None:
+        if self.is_mac:
+            utf8 = {**os.environ, "LC_ALL": "en_US.UTF-8"}  # Excel starts Python with no locale.
+            subprocess.run(["pbcopy"], input=text.encode("utf-8"), env=utf8, check=True)
+            return
+        clipboard = import_module("win32clipboard")
+        clipboard.OpenClipboard()
+        try:
+            clipboard.EmptyClipboard()
+            clipboard.SetClipboardText(text.replace("\n", "\r\n"), clipboard.CF_UNICODETEXT)
+        finally:
+            clipboard.CloseClipboard()
+
 
 Block = list[list[Any]]
 ERROR = re.compile(r"#[A-Z/0_]+[!?]?")
@@ -150,3 +202,72 @@ class LiveSheet:
                     continue
             waiting += halves(area)
         return found
+
+
+def plain(content: object) -> Value:
+    if isinstance(content, ErrorCode):
+        return error_value(content.code) if content.code else Faulty("holds an error")
+    if isinstance(content, float | Decimal):
+        return cell_rules.number(float(content))
+    if content is None or isinstance(content, str | int):
+        return content
+    return cell_rules.DATE
+
+
+class LiveGrid:
+    def __init__(self, sheet: LiveSheet, area: Area) -> None:
+        self._sheet, self._area = sheet, area
+        self.filled: dict[int, dict[int, Value]] = {}
+        self._unsettled: set[tuple[int, int]] = set()
+        """Formulas whose result the block does not tell."""
+        self._first_asked: dict[int, int] = {}
+        self._shown = cache(self._shown_in)
+        self._merges = cache(lambda column: sheet.merges(self._down(column)))
+        self._format = cache(lambda area: sheet.cells(area).number_format)
+        for row, column, value in self._read() if area.top <= area.bottom else ():
+            self.filled.setdefault(row, {})[column] = value
+
+    def _read(self) -> Iterator[tuple[int, int, Value]]:
+        rows = zip(*self._sheet.contents(self._area), strict=True)
+        for row, cells in enumerate(rows, self._area.top):
+            for column, (value, formula) in enumerate(zip(*cells, strict=True), 1):
+                if value is not None:
+                    yield row, column, plain(value)
+                elif is_formula(formula, value):
+                    self._unsettled.add((row, column))
+                    yield row, column, ""
+
+    @property
+    def totals_rows(self) -> frozenset[int]:
+        return frozenset(table.area.bottom for table in self._sheet.tables if table.has_totals)
+
+    def value(self, row: int, column: int) -> Value:
+        if (row, column) in self._unsettled:
+            return self._result(row, column)
+        value = self.filled.get(row, {}).get(column)
+        if value is None and (top := self._top_of_merge(row, column)) != row:
+            return self.value(top, column)
+        return value
+
+    def _down(self, column: int) -> Area:
+        return self._area._replace(left=column, right=column)
+
+    def _result(self, row: int, column: int) -> Value:
+        """On a Mac only what a cell shows tells an error from an empty text."""
+        shown = self._shown(column)[row - self._area.top] if self._sheet.bridge.is_mac else ""
+        return error_value(shown) if ERROR.fullmatch(shown) else None
+
+    def _shown_in(self, column: int) -> list[str]:
+        area = self._down(column)
+        return [str(row[0]) for row in shaped(self._sheet.cells(area).api.string_value.get(), area)]
+
+    def _top_of_merge(self, row: int, column: int) -> int:
+        return next((merge.top for merge in self._merges(column) if merge.holds(row, column)), row)
+
+    def is_percent(self, row: int, column: int) -> bool:
+        """Found by halving, so that one question settles a stretch that has a single format."""
+        top = self._first_asked.setdefault(column, row)  # It spares asking about the header.
+        area = Area(top if top <= row else 1, column, max(self._area.bottom, row), column)
+        while (code := self._format(area)) is None and area.top < area.bottom:
+            area = next(half for half in halves(area) if half.holds(row, column))
+        return cell_rules.shows_percent(code or "")

@@ -5,16 +5,14 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, SetCell
-from gmtools.hosts.xlsx import macros, tables, window, xml
+from gmtools.hosts.xlsx import macros, row_window, tables, xml
+from gmtools.hosts.xlsx.copy_sheets import Transplant
 from gmtools.hosts.xlsx.grid import FileGrid
-from gmtools.hosts.xlsx.heights import fit_rows
-from gmtools.hosts.xlsx.links import set_links
 from gmtools.hosts.xlsx.package import Package, reading
-from gmtools.hosts.xlsx.patching import SheetPatch
-from gmtools.hosts.xlsx.places import WHOLE_SHEET, Cell, Range
-from gmtools.hosts.xlsx.reading import Shared
+from gmtools.hosts.xlsx.read_cells import Shared
 from gmtools.hosts.xlsx.structure import Structure
-from gmtools.hosts.xlsx.transplant import Transplant
+from gmtools.hosts.xlsx.write_cells import SheetPatch, fit_rows, set_links
+from gmtools.hosts.xlsx.xml import WHOLE_SHEET, Cell, Range
 from gmtools.problems import InputError, Problem
 
 if TYPE_CHECKING:
@@ -65,7 +63,9 @@ class XlsxBook:
     def _replace(self, edited: Structure, edits: Sequence[Edit] = ()) -> None:
         """Every change to the workbook ends here, so that none leaves a stale value behind."""
         edited.recalculate_on_load()
-        if any(window.may_have_formulas(edited.package.read(p)) for p in edited.sheets.values()):
+        if any(
+            row_window.may_have_formulas(edited.package.read(p)) for p in edited.sheets.values()
+        ):
             self._formulas().carry_over(edited, self._changed(edited, edits))
         self._load(edited.package.to_bytes())
 
@@ -107,7 +107,7 @@ class XlsxBook:
 
     def last_row(self, sheet: str) -> int:
         with reading(sheet):
-            return window.last_row(self._bytes_of(sheet))
+            return row_window.last_row(self._bytes_of(sheet))
 
     def read(self, sheet: str, first_row: int = 1, last_row: int = LAST_ROW) -> Grid:
         with reading(sheet):

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import chain
 
 from gmtools.cells import Area, Value
-from gmtools.hosts import formats
-from gmtools.hosts.xlsx import window, xml
-from gmtools.hosts.xlsx.reading import NOT_KNOWN, Shared, SheetCells
+from gmtools.hosts import cell_rules
+from gmtools.hosts.xlsx import row_window, xml
+from gmtools.hosts.xlsx.read_cells import NOT_KNOWN, Shared, SheetCells
 from gmtools.problems import InputError
 
 _WIDEST_RUN, _TALLEST_RUN = 100, 50_000
@@ -54,11 +54,11 @@ class FileGrid:
     ) -> None:
         self.totals_rows, self._shared = totals_rows, shared
         self._current, self._refusal = current, refusal
-        frame = window.Window(data, 1, 0)
+        frame = row_window.Window(data, 1, 0)
         self._merged, self._column_styles = frame.merged(), frame.column_styles()
         self._percents: set[tuple[int, int]] = set()
         self._cells = cells = SheetCells(shared, shared.date_styles)
-        for number, row in window.rows_in(data, *rows):
+        for number, row in row_window.rows_in(data, *rows):
             if cells.load(number, row) and shared.percent_styles:
                 self._note_percents(number, row)
         for area in cells.arrays:
@@ -86,13 +86,13 @@ class FileGrid:
             if style in percent
             for column in range(first, min(last, first + _WIDEST_RUN) + 1)
         }
-        styles |= {column: cell.get("s", "0") for column, cell in window.cells_of(row)}
+        styles |= {column: cell.get("s", "0") for column, cell in row_window.cells_of(row)}
         self._percents.update((number, c) for c, style in styles.items() if style in percent)
 
     def _of_formula(self, row: int, column: int) -> Value:
         value = self._current(row, column)
         is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        return formats.DATE if is_number and (row, column) in self._cells.dated else value
+        return cell_rules.DATE if is_number and (row, column) in self._cells.dated else value
 
     @cached_property
     def _merged_down(self) -> dict[int, list[Area]]:

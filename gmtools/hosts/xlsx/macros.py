@@ -10,8 +10,8 @@ from lxml import etree
 from gmtools.hosts import files
 from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import Package
+from gmtools.hosts.xlsx.row_window import Window
 from gmtools.hosts.xlsx.structure import Structure
-from gmtools.hosts.xlsx.window import Window
 from gmtools.problems import InputError, Problem
 
 OUR_MODULE = "GMTools"

@@ -8,8 +8,8 @@ from lxml import etree
 from gmtools.cells import AddSheet, Area
 from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import SAVE_AS, Package
-from gmtools.hosts.xlsx.patching import SheetPatch
 from gmtools.hosts.xlsx.tables import tables_on
+from gmtools.hosts.xlsx.write_cells import SheetPatch
 from gmtools.problems import InputError, Problem
 
 _ORDER = (

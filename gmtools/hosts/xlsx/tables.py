@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from lxml import etree
 
 from gmtools.cells import Area, GrowTable, address
-from gmtools.hosts import obstacles
+from gmtools.hosts import cell_rules
 from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.package import Package
-from gmtools.hosts.xlsx.patching import SheetPatch
+from gmtools.hosts.xlsx.write_cells import SheetPatch
 from gmtools.problems import Problem
 
 _BOUNDED = re.compile(r"[A-Z]+\d+(:[A-Z]+\d+)?")
@@ -45,13 +45,13 @@ def grow(package: Package, sheet_part: str, patch: SheetPatch, growth: GrowTable
         return []
     old, new = table.area, table.area.grown(growth)
     if table.has_totals and growth.last_row >= old.bottom:
-        return [Problem(address(growth.sheet, old.bottom, old.left), obstacles.TOTALS)]
+        return [Problem(address(growth.sheet, old.bottom, old.left), cell_rules.TOTALS)]
     for other in tables:
         if other is not table and other.area.overlaps(new):
-            return [Problem(address(growth.sheet, *other.area[:2]), obstacles.CROWDED)]
+            return [Problem(address(growth.sheet, *other.area[:2]), cell_rules.CROWDED)]
     for block in (*patch.window.merged(), *patch.window.arrays()):
         if block[:2] != block[2:] and block.overlaps(new) and not block.overlaps(old):
-            return [Problem(address(growth.sheet, *block[:2]), obstacles.UNFIT_FOR_A_TABLE)]
+            return [Problem(address(growth.sheet, *block[:2]), cell_rules.UNFIT_FOR_A_TABLE)]
     table.root.set("ref", str(new))
     had_no_rows = table.root.attrib.pop("insertRow", None)
     for filters in table.root.iterfind(xml.tag("autoFilter")):

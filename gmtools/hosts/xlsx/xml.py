@@ -1,9 +1,12 @@
-"""XML as workbooks use it."""
+"""XML as workbooks use it, and how they name cells and ranges."""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from lxml import etree
+
+from gmtools.cells import LAST_ROW, Area
 
 Element = etree._Element
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -73,3 +76,22 @@ def string_in(item: Element) -> str:
         for child in item
     )
     return unescape("".join(filter(None, pieces)))
+
+
+LAST_COLUMN = 16_384
+WHOLE_SHEET = Area(1, 1, LAST_ROW, LAST_COLUMN)
+
+
+class Cell(NamedTuple):
+    sheet: str
+    row: int
+    column: int
+
+
+class Range(NamedTuple):
+    sheet: str
+    area: Area
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.area.bottom - self.area.top + 1, self.area.right - self.area.left + 1

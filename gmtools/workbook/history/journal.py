@@ -14,12 +14,12 @@ import msgspec
 from gmtools.cells import Plain
 from gmtools.core.dice import Playing
 from gmtools.core.orders import Stage
-from gmtools.workbook import packing
+from gmtools.workbook import archive
 from gmtools.workbook.headers import Remembered
-from gmtools.workbook.history.prints import digest, stored, text_of
+from gmtools.workbook.history.cell_digest import digest, stored, text_of
 from gmtools.workbook.history.states import HandEdit, Line, State, naming_columns
 from gmtools.workbook.row import Row
-from gmtools.workbook.sheets.logs import Journal as Sheet
+from gmtools.workbook.sheets.logs import JournalSheet as Sheet
 from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Table
 
@@ -38,7 +38,7 @@ class RowChange:
 
 
 @dataclass(frozen=True)
-class Entry:
+class JournalEntry:
     """One resolve, and the `state` that it left. The game as it began is an entry of no stages."""
 
     turn: int
@@ -54,7 +54,7 @@ class Entry:
 
 
 @dataclass
-class Undone:
+class UndoneResolve:
     """A resolve that has been undone, and is yet to be played again."""
 
     turn: int
@@ -88,7 +88,7 @@ class Notes:
     file: str = ""
     """The name of its file when the game was last named, without the ending."""
     sheets: dict[str, Remembered] = field(default_factory=dict)
-    undone: list[Undone] = field(default_factory=list)
+    undone: list[UndoneResolve] = field(default_factory=list)
     """The last of them is the next to be played."""
     questions: list[Question] = field(default_factory=list)
     playings: dict[str, list[Playing]] = field(default_factory=dict)
@@ -115,7 +115,7 @@ def changes_to(table: Table) -> list[RowChange]:
     return found
 
 
-def record_changes(entry: Entry, tables: Tables) -> None:
+def record_changes(entry: JournalEntry, tables: Tables) -> None:
     """Note in the entry all that is about to be written to the tables."""
     for table in (table for table in tables if table.changes and table.sheet is not Sheet):
         if table.is_log:
@@ -127,7 +127,7 @@ def record_changes(entry: Entry, tables: Tables) -> None:
 
 
 def decode(rows: list[Row], kind: type[T]) -> T:
-    with packing.unpacking(rows) as text:
+    with archive.unpacking(rows) as text:
         return msgspec.json.decode(text, type=kind)
 
 
@@ -136,7 +136,7 @@ class Journal:
 
     def __init__(self, tables: Tables) -> None:
         self._table = tables.open(Sheet, whole=False)
-        records = packing.newest_first(self._table) if self._table.readable else iter(())
+        records = archive.newest_first(self._table) if self._table.readable else iter(())
         tail = list(islice(records, 2))
         is_an_entry = not tail or tail[0][0][Sheet.stage] in (_START, *Stage)
         self.note_rows = [] if is_an_entry else tail.pop(0)
@@ -145,7 +145,7 @@ class Journal:
         self._as_read = msgspec.json.encode(self.notes) if self.has_notes else b""
         self._last_rows = tail[0] if tail else []
         self._popped: list[Row] = []
-        self._pushed: list[Entry] = []
+        self._pushed: list[JournalEntry] = []
 
     @property
     def has_entries(self) -> bool:
@@ -156,18 +156,18 @@ class Journal:
         return self.has_entries and self._last_rows[0][Sheet.stage] != _START
 
     @cached_property
-    def last(self) -> Entry | None:
-        return decode(self._last_rows, Entry) if self._last_rows else None
+    def last(self) -> JournalEntry | None:
+        return decode(self._last_rows, JournalEntry) if self._last_rows else None
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[JournalEntry]:
         """Newest first."""
-        records = islice(packing.newest_first(self._table), bool(self.note_rows), None)
-        return (decode(rows, Entry) for rows in records)
+        records = islice(archive.newest_first(self._table), bool(self.note_rows), None)
+        return (decode(rows, JournalEntry) for rows in records)
 
-    def push(self, entry: Entry) -> None:
+    def push(self, entry: JournalEntry) -> None:
         self._pushed.append(entry)
 
-    def push_start(self, start: Entry) -> None:
+    def push_start(self, start: JournalEntry) -> None:
         self._pushed.insert(0, start)
 
     def pop(self) -> None:
@@ -180,6 +180,6 @@ class Journal:
         self._table.clear([*self._popped, *self.note_rows])
         for entry in self._pushed:
             stage = entry.stages[-1].value if entry.stages else _START
-            packing.append(self._table, entry.turn, stage, entry)
-        packing.append(self._table, 0, _NOTES, self.notes)
+            archive.append(self._table, entry.turn, stage, entry)
+        archive.append(self._table, 0, _NOTES, self.notes)
         self._popped, self._pushed, self._as_read = [], [], notes

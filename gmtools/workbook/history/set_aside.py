@@ -9,8 +9,8 @@ from gmtools.problems import Problem
 from gmtools.workbook.history import states
 from gmtools.workbook.history.hand_edits import in_sentences, in_words, where_of
 from gmtools.workbook.history.journal import Notes, Question
-from gmtools.workbook.history.rewinding import put_line
 from gmtools.workbook.history.states import HandEdit, Line, OldNames
+from gmtools.workbook.history.undo_cells import put_line
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.logs import UndoQuestions
 from gmtools.workbook.sheets.military import Forces

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from gmtools.cells import Plain
-from gmtools.workbook.history.prints import digest, text_of
+from gmtools.workbook.history.cell_digest import digest, text_of
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column, Role
 from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS
-from gmtools.workbook.sheets.inbox import Inbox
 from gmtools.workbook.sheets.military import Forces, StandingOrders
+from gmtools.workbook.sheets.panels import Inbox
 from gmtools.workbook.sheets.publishing import NewsSheet
 from gmtools.workbook.sheets.world import Orders, PendingSheet
 from gmtools.workbook.state.binding import Tables

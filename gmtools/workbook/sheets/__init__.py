@@ -1,8 +1,6 @@
 """Every sheet of a game's workbook, each declared once."""
 
 from gmtools.workbook.schema import Lookup, Sheet
-from gmtools.workbook.sheets.estimates import Estimates
-from gmtools.workbook.sheets.inbox import Inbox
 from gmtools.workbook.sheets.logs import (
     Archive,
     BattleLog,
@@ -11,7 +9,7 @@ from gmtools.workbook.sheets.logs import (
     Errata,
     EventLog,
     ExpansionLog,
-    Journal,
+    JournalSheet,
     Preview,
     UndoQuestions,
 )
@@ -22,6 +20,7 @@ from gmtools.workbook.sheets.military import (
     StandingOrders,
     TerrainSheet,
 )
+from gmtools.workbook.sheets.panels import Estimates, Inbox
 from gmtools.workbook.sheets.publishing import NewsSheet
 from gmtools.workbook.sheets.rules import RuleSheet, Settings, UnitTypes, Upgrades
 from gmtools.workbook.sheets.world import (
@@ -66,7 +65,7 @@ TABLES: tuple[type[Sheet], ...] = (
     *RULE_SHEETS,
     Estimates,
     Archive,
-    Journal,
+    JournalSheet,
 )
 """In the order of their tabs. Two may share a title, if no game needs both."""
 LOOKUPS: dict[Lookup, type[Sheet]] = {

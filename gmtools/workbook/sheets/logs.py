@@ -140,7 +140,7 @@ class Archive(Packed):
     purpose = "Hidden. Each resolved stage, from which any turn's update can be written again."
 
 
-class Journal(Packed):
+class JournalSheet(Packed):
     title = "Journal"
     purpose = (
         "Hidden. What each resolve changed and what the workbook had, for Undo and for checks."

@@ -1,10 +1,12 @@
-"""The sheets that serve the buttons.
+"""The sheets that hold no state: the buttons' own, Inbox, Estimates and the mapping.
 
 gmtools rewrites a panel whole. The first column of each numbers the rows that it owns.
 """
 
-from gmtools.workbook.kinds import AMOUNT, COUNT, OPTIONAL_COUNT, PROSE, TEXT
-from gmtools.workbook.schema import Column, Role, Sheet, shown
+from enum import StrEnum
+
+from gmtools.workbook.kinds import AMOUNT, COUNT, OPTIONAL_COUNT, PROSE, TEXT, Choice
+from gmtools.workbook.schema import Column, Lookup, Role, Sheet, shown
 
 START = "Start"
 
@@ -80,3 +82,76 @@ class VerifySheet(Sheet):
 
 DESK_SHEETS: tuple[type[Sheet], ...] = (OddsSheet, VerifySheet)
 """Tables that no turn reads."""
+
+
+class Adds(StrEnum):
+    AS_IT_READS = "as it reads"
+    YES = "yes"
+    REPLACE = "replace"
+
+
+_ALSO = dict.fromkeys(("add", "y", "x", "true", "on", "1", "✓", "✔"), Adds.YES) | dict.fromkeys(
+    ("no", "n", "false", "off", "0"), Adds.REPLACE
+)
+
+
+class Inbox(Sheet):
+    """Post comes last, since Excel spreads a pasted table over the cells to its right."""
+
+    title = "Inbox"
+    purpose = "Paste the players' posts here as they wrote them, to have them made into Orders."
+    essential = False
+
+    nation = Column(
+        "Nation",
+        TEXT,
+        "Whose post starts in this row: a nation or its player. Blank for a thread with headings.",
+        22,
+        aliases=("Country", "Player", "From"),
+        lookup=Lookup.NATIONS,
+    )
+    add = Column(
+        "Add",
+        Choice(Adds.AS_IT_READS, _ALSO),
+        "Yes adds to the nation's orders, and replace drops those that it posted before."
+        " If blank, a repost replaces and any other message adds.",
+        9,
+    )
+    read = shown("Read", TEXT, "Filled once the row is read. Clear it to read it again.", 26)
+    post = Column(
+        "Post",
+        PROSE,
+        "Paste into the first empty row. A post may fill one cell or run down many.",
+        100,
+        Role.KEY,
+        ("Posts", "Text"),
+    )
+
+
+class Estimates(Sheet):
+    title = "Estimates"
+    purpose = "Which starting figures are estimates, and how they were arrived at. Only to read."
+    essential = False
+    on_demand = True
+
+    figure = shown("Figure", TEXT, "The sheet and the column.", 30)
+    source = shown("Source", TEXT, "Where it comes from.", 20)
+    method = shown("How It Was Arrived At", PROSE, "Any figure is yours to change.", 100)
+
+
+class MappingSheet(Sheet):
+    title = "gmtools Mapping"
+    purpose = "Which of your sheets and columns gmtools takes for each of its own."
+    essential = False
+
+    sheet = Column("Sheet", TEXT, "gmtools' name for the sheet. Leave it as it is.", 18, Role.KEY)
+    column = Column("Column", TEXT, "gmtools' name for the column. Blank for the sheet itself.", 18)
+    yours = Column(
+        "Yours",
+        TEXT,
+        "What it is called in this workbook. Type another of your names to correct it, or none"
+        " to keep gmtools off yours.",
+        28,
+        Role.NEEDED,
+    )
+    meaning = shown("Meaning", PROSE, "What belongs there.", 80)

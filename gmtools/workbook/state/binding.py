@@ -8,10 +8,9 @@ from gmtools.cells import Edit, Host
 from gmtools.names import NameIndex, fold
 from gmtools.problems import Findings
 from gmtools.workbook.headers import Remembered
-from gmtools.workbook.layout import Layout
-from gmtools.workbook.naming import Naming
 from gmtools.workbook.row import Row
-from gmtools.workbook.schema import Column, Sheet
+from gmtools.workbook.schema import Column, Layout, Sheet
+from gmtools.workbook.sheet_names import Naming
 from gmtools.workbook.table import Table
 
 T = TypeVar("T")

@@ -18,9 +18,9 @@ from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Problem, Unreadable, quote
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
-from gmtools.workbook.order_sheet import priorities, secret_moves, turns
-from gmtools.workbook.order_sheet.replacing import Answers
-from gmtools.workbook.past_orders import UNTOLD
+from gmtools.workbook.order_sheet import checks
+from gmtools.workbook.order_sheet.past_turns import UNTOLD
+from gmtools.workbook.order_sheet.sources import Answers
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.world import Orders
@@ -36,7 +36,7 @@ class OrderRows:
         self._everyone = alphabetical(game.nations)
         self._repeats: Counter[str] = Counter()
         table = tables[Orders]
-        now, later = turns.open_rows(tables, game.turn) if wanted else ([], [])
+        now, later = checks.open_rows(tables, game.turn) if wanted else ([], [])
         self._answers = Answers(now, game.turn)
         rows = self._answers.standing
         if len(rows) > limits.ORDERS_IN_A_TURN:
@@ -46,15 +46,15 @@ class OrderRows:
             tables.findings.problem(table.title, message)
             tables.findings.stop_on_problems()
         self._reader = OrderCellReader(names, (row[Orders.order] for row in rows))
-        self._priorities = priorities.numbered(now, later)
-        read = {row: self._read(row) for row in priorities.in_sequence(rows, self._priorities)}
+        self._priorities = checks.numbered(now, later)
+        read = {row: self._read(row) for row in checks.in_sequence(rows, self._priorities)}
         self._rows = [(row, read[row]) for row in rows]
         self.orders = [order for orders in read.values() for order in orders]
-        self.waiting = sum(not turns.is_no_order(row) for row in later)
+        self.waiting = sum(not checks.is_no_order(row) for row in later)
         if wanted:
             self._answers.ask()
-            priorities.report_ties(rows, self._author)
-            turns.report_slips(tables, game.turn)
+            checks.report_ties(rows, self._author)
+            checks.report_slips(tables, game.turn)
 
     def _author(self, row: Row) -> str:
         known = self._names.nations.named(row[Orders.nation])
@@ -133,12 +133,12 @@ class OrderRows:
         }
 
     def _question_secret_moves(self, outcomes: Mapping[str, Outcome]) -> None:
-        shown = secret_moves.given_away(self._tables, self.orders, outcomes)
+        shown = checks.given_away(self._tables, self.orders, outcomes)
         keys = {order.key for order in shown if order.key not in self._acted_on}
         for row, orders in self._rows if keys else ():
             if order := next((order for order in orders if order.key in keys), None):
                 in_its_words = self._reader.read(row[Orders.order]).secret
-                row.problem(*secret_moves.question(order, in_its_words))
+                row.problem(*checks.question(order, in_its_words))
 
     def changed_after_acting(
         self, outcomes: Mapping[str, Outcome], mended: Sequence[Row]

@@ -5,7 +5,7 @@ import random
 
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.hosts.xlsx.formulas.proven import OVER_ARRAYS, RULES
-from gmtools.hosts.xlsx.reading import NOT_KNOWN
+from gmtools.hosts.xlsx.read_cells import NOT_KNOWN
 from tests.hosts.formulas.books import agrees, saved_column, through_calc, value_in, written
 from tests.support.calc import hide_from_gmtools
 

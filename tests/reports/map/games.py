@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from gmtools.reports.map.world import FOLDER
-from gmtools.workbook.making.content import from_preset
+from gmtools.workbook.new_book.content import from_preset
 
 
 def world_rows(name):

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 from typer.testing import CliRunner
 
 import gmtools
-from gmtools.actions.starting import create
+from gmtools.actions.new_game import create
 from gmtools.cli import app
 from gmtools.problems import InputError, Unreadable
 from gmtools.reports.map.spots import NOTICE

@@ -6,7 +6,7 @@ from PIL import Image, ImageSequence
 from typer.testing import CliRunner
 
 import gmtools
-from gmtools.actions.starting import create
+from gmtools.actions.new_game import create
 from gmtools.cli import app
 from gmtools.core.game import Territory
 from gmtools.problems import InputError

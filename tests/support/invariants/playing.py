@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import gmtools
-from gmtools.actions.resolving import Resolution
+from gmtools.actions.check_and_resolve import Resolution
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.overlay import MemoryBook
+from gmtools.workbook.memory_book import MemoryBook
 from tests.support.players import post_turn
 from tests.support.players.sheets import copy_of, rows_of_turn
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import gmtools
 from gmtools.cells import SetCell
 from gmtools.hosts.xlsx.book import XlsxBook
-from gmtools.workbook.making.book import make_workbook
+from gmtools.workbook.new_book.book import make_workbook
 from tests.support.books import cells, records
 from tests.support.invariants.playing import play
 from tests.support.invariants.sameness import assert_same

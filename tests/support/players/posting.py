@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from copy import copy, deepcopy
 
-from gmtools.actions.playing import play
+from gmtools.actions.dry_run import play
 from gmtools.core.orders import Stage
 from gmtools.core.systems import System
 from gmtools.problems import InputError

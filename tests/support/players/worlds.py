@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import combinations
 
 from gmtools.core.systems import System
-from gmtools.workbook.making.content import from_preset
+from gmtools.workbook.new_book.content import from_preset
 
 PRESETS = ("iotcw", "ratio", "combined", "mapgame")
 GAMES = (*PRESETS, "mixed")

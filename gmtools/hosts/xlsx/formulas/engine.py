@@ -11,13 +11,12 @@ from typing import Any
 import ironcalc
 
 from gmtools.cells import Area, Faulty, Value, error_value, reference
-from gmtools.hosts import formats
+from gmtools.hosts import cell_rules
 from gmtools.hosts.xlsx.formulas import proven
-from gmtools.hosts.xlsx.formulas.catalogue import Catalogue, Formula
+from gmtools.hosts.xlsx.formulas.catalogue import Formula, FormulaCatalogue, Node, ResolvedCall
 from gmtools.hosts.xlsx.formulas.proven import Argument, Blank, Block, Scalar, is_number
-from gmtools.hosts.xlsx.formulas.references import Call, Node
 from gmtools.hosts.xlsx.formulas.syntax import Constants, Literal
-from gmtools.hosts.xlsx.places import Cell, Range
+from gmtools.hosts.xlsx.xml import Cell, Range
 
 Saved = Callable[[str], Mapping[int, Mapping[int, Value]]]
 _NOT_FOUND = error_value("#N/A")
@@ -44,7 +43,9 @@ class _Waiting(Exception):
 class Engine:
     """Works out the `unsettled` formulas. Any other cell has the value that was saved."""
 
-    def __init__(self, catalogue: Catalogue, saved: Saved, unsettled: Collection[Formula]) -> None:
+    def __init__(
+        self, catalogue: FormulaCatalogue, saved: Saved, unsettled: Collection[Formula]
+    ) -> None:
         self._catalogue, self._saved, self._unsettled = catalogue, saved, unsettled
         self._results: dict[Formula, Scalar | Unproven] = {}
         self._blocks: dict[Range, Block] = {}
@@ -72,7 +73,7 @@ class Engine:
         if isinstance(result, Unproven):
             raise Unproven
         if isinstance(result, float):
-            return formats.number(float(f"{result:.15g}"))
+            return cell_rules.number(float(f"{result:.15g}"))
         return 0 if isinstance(result, Blank) else result
 
     def _whole(self, formula: Formula) -> Scalar:
@@ -109,7 +110,7 @@ class Engine:
             return result
         else:
             raise Unproven
-        if value is formats.DATE:
+        if value is cell_rules.DATE:
             raise Unproven
         return value
 
@@ -131,16 +132,16 @@ class Engine:
                 return Block(rows, (len(rows), len(rows[0])), is_range=False)
             case Range():
                 return self._block(node)
-            case Call(name) if name in proven.RULES or name in _QUESTIONS:
+            case ResolvedCall(name) if name in proven.RULES or name in _QUESTIONS:
                 return self._call(node, home, over_arrays)
-            case Call("IF" | "IFS" | "IFERROR" | "IFNA" | "CHOOSE"):
+            case ResolvedCall("IF" | "IFS" | "IFERROR" | "IFNA" | "CHOOSE"):
                 return _handed_on(self._choice(node, home))
-            case Call("INDEX", (cells, *places)):
+            case ResolvedCall("INDEX", (cells, *places)):
                 block = self._evaluate(cells, home, home.is_array)
                 return _handed_on(_index(block, [self._scalar(place, home) for place in places]))
         return self._evaluate(_in_other_words(node, home.cell), home, over_arrays)
 
-    def _choice(self, call: Call, home: Formula) -> Scalar:
+    def _choice(self, call: ResolvedCall, home: Formula) -> Scalar:
         """Only the branch that is taken is worked out."""
         first = self._scalar(call.arguments[0], home) if call.arguments else None
         match call.name, call.arguments[1:]:
@@ -155,11 +156,11 @@ class Engine:
                 otherwise = other[0] if other else Literal(False)
                 return self._scalar(then if _holds(first) else otherwise, home)
             case "IFS", (then, *others) if not len(others) % 2 and not isinstance(first, str):
-                otherwise = Call("IFS", tuple(others)) if others else Literal(_NOT_FOUND)
+                otherwise = ResolvedCall("IFS", tuple(others)) if others else Literal(_NOT_FOUND)
                 return self._scalar(then if _holds(first) else otherwise, home)
         raise Unproven
 
-    def _call(self, call: Call, home: Formula, over_arrays: bool) -> Argument:
+    def _call(self, call: ResolvedCall, home: Formula, over_arrays: bool) -> Argument:
         name, rule = call.name, proven.RULES.get(call.name)
         inside = (
             home.is_array or name == "SUMPRODUCT" or (over_arrays and name in proven.OVER_ARRAYS)
@@ -244,20 +245,25 @@ def _index(block: Argument, places: list[Scalar]) -> Scalar:
 def _in_other_words(node: Node, home: Cell) -> Node:
     """What needs no engine, and what can be said with proven functions."""
     match node:
-        case Call("TRUE" | "FALSE" as name, ()):
+        case ResolvedCall("TRUE" | "FALSE" as name, ()):
             return Literal(name == "TRUE")
-        case Call("ROW" | "COLUMN" as name, ()):
+        case ResolvedCall("ROW" | "COLUMN" as name, ()):
             return Literal(home.row if name == "ROW" else home.column)
-        case Call("ROW" | "COLUMN" as name, (Range(shape=(1, 1)) as cell,)):
+        case ResolvedCall("ROW" | "COLUMN" as name, (Range(shape=(1, 1)) as cell,)):
             return Literal(cell.area.top if name == "ROW" else cell.area.left)
-        case Call("ROWS" | "COLUMNS" as name, (Range() as cells,)):
+        case ResolvedCall("ROWS" | "COLUMNS" as name, (Range() as cells,)):
             return Literal(cells.shape[name == "COLUMNS"])
-        case Call("XLOOKUP", (key, Range() as keys, Range() as results, *other)):
+        case ResolvedCall("XLOOKUP", (key, Range() as keys, Range() as results, *other)):
             if keys.shape == results.shape and len(other) < 2:
-                place = Call("MATCH", (key, keys, Literal(0)))
+                place = ResolvedCall("MATCH", (key, keys, Literal(0)))
                 missing = other[0] if other else Literal(_NOT_FOUND)
-                return Call(
-                    "IF", (Call("ISNA", (place,)), missing, Call("INDEX", (results, place)))
+                return ResolvedCall(
+                    "IF",
+                    (
+                        ResolvedCall("ISNA", (place,)),
+                        missing,
+                        ResolvedCall("INDEX", (results, place)),
+                    ),
                 )
     raise Unproven
 

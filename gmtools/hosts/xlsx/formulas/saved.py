@@ -12,9 +12,9 @@ from enum import Enum
 from gmtools.hosts.xlsx import xml
 from gmtools.hosts.xlsx.formulas.catalogue import Formula
 from gmtools.hosts.xlsx.package import reading
-from gmtools.hosts.xlsx.reading import INLINE, VALUE
+from gmtools.hosts.xlsx.read_cells import INLINE, VALUE
+from gmtools.hosts.xlsx.row_window import Window, cells_of
 from gmtools.hosts.xlsx.structure import Structure
-from gmtools.hosts.xlsx.window import Window, cells_of
 
 _XLSXWRITER = "124519"
 _SEALS = 100_000

@@ -8,17 +8,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gmtools.cells import Faulty, Value, address
-from gmtools.hosts.xlsx.formulas import functions, saved
-from gmtools.hosts.xlsx.formulas.catalogue import Catalogue, Formula
+from gmtools.hosts.xlsx.formulas import saved, syntax
+from gmtools.hosts.xlsx.formulas.catalogue import Formula, FormulaCatalogue
 from gmtools.hosts.xlsx.formulas.saved import Trust
-from gmtools.hosts.xlsx.places import Cell, Range
-from gmtools.hosts.xlsx.reading import NOT_KNOWN, SavedValues
+from gmtools.hosts.xlsx.read_cells import NOT_KNOWN, SavedValues
 from gmtools.hosts.xlsx.structure import Structure
+from gmtools.hosts.xlsx.xml import Cell, Range
 from gmtools.problems import InputError, Problem
 
 if TYPE_CHECKING:
     from gmtools.hosts.xlsx.formulas.engine import Engine
-    from gmtools.hosts.xlsx.formulas.working_copy import Recalculation
+    from gmtools.hosts.xlsx.formulas.libreoffice_copy import Recalculation
 
 _CALC_IS_BEHIND = (
     "Calc saved an old value for this formula, so gmtools has worked it out afresh. To see the"
@@ -40,13 +40,13 @@ class Formulas:
         self._found_outdated = False
 
     @cached_property
-    def _catalogue(self) -> Catalogue:
-        return Catalogue(self._book)
+    def _catalogue(self) -> FormulaCatalogue:
+        return FormulaCatalogue(self._book)
 
     @cached_property
     def _by_the_clock(self) -> set[Formula]:
         formulas = () if self._trust is Trust.FRESH else self._catalogue.formulas.values()
-        return self._catalogue.with_dependents(f for f in formulas if f.uses(functions.CLOCK))
+        return self._catalogue.with_dependents(f for f in formulas if f.uses(syntax.CLOCK))
 
     @cached_property
     def _stale(self) -> set[Formula]:
@@ -104,12 +104,12 @@ class Formulas:
     def _recalculation(self) -> "Recalculation | None":
         """LibreOffice is started once, for all the formulas."""
         from gmtools.hosts import libreoffice
-        from gmtools.hosts.xlsx.formulas import working_copy
+        from gmtools.hosts.xlsx.formulas import libreoffice_copy
 
         if program := libreoffice.find_program("soffice"):
             try:
                 formulas = (self._catalogue, self._stale, self._doubted)
-                return working_copy.recalculate(program, self._data, *formulas)
+                return libreoffice_copy.recalculate(program, self._data, *formulas)
             except libreoffice.Failure as failure:
                 self._failure = f" LibreOffice was tried, and {failure}."
         return None
@@ -138,7 +138,7 @@ class Formulas:
     def carry_over(self, edited: Structure, changed: Collection[Range]) -> None:
         """Leave no saved value in the edited workbook that these changes have made stale."""
         trust = Trust.OUTDATED if self._found_outdated else self._trust
-        catalogue = Catalogue(edited)
+        catalogue = FormulaCatalogue(edited)
         with_values = {f for f in catalogue.formulas.values() if f.has_value}
         stale = with_values
         if with_values and trust is not Trust.OUTDATED:

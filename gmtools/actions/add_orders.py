@@ -1,0 +1,193 @@
+"""Takes in the players' posts: from text, from files, or from the Inbox sheet."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gmtools import english
+from gmtools.actions.dry_run import play
+from gmtools.actions.open_book import Book, OpenBook, PathLike
+from gmtools.core.events import Entry, Flow
+from gmtools.core.orders import Stage
+from gmtools.hosts import text_files
+from gmtools.posts.pasted_text import Paste
+from gmtools.problems import InputError, Problem
+from gmtools.workbook import panels
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.order_sheet.checks import given_away
+from gmtools.workbook.order_sheet.inbox import InboxRows
+from gmtools.workbook.order_sheet.intake import Intake
+from gmtools.workbook.order_sheet.write_rows import Entered
+from gmtools.workbook.panels import Sent, senders
+from gmtools.workbook.sheets.panels import Inbox
+from gmtools.workbook.sheets.world import Orders
+
+
+@dataclass(frozen=True)
+class Received:
+    """`questions` stop the turn until the GM settles them. `warnings` holds all there is to tell.
+
+    `missing` are the nations that have sent no orders, and `unspent` the IP that each would lose.
+    """
+
+    summary: str
+    rows: tuple[Entered, ...]
+    questions: tuple[Problem, ...]
+    remarks: tuple[Problem, ...]
+    missing: tuple[str, ...]
+    unspent: dict[str, int]
+    backup: Path | None = None
+
+    @property
+    def roll_call(self) -> tuple[Problem, ...]:
+        left = [f"{nation} ({ip:,})" for nation, ip in self.unspent.items()]
+        lists = {"No orders yet from": self.missing, "Leaving IP unspent": left}
+        return tuple(
+            Problem("", f"{what}: {', '.join(who)}.") for what, who in lists.items() if who
+        )
+
+    @property
+    def warnings(self) -> tuple[Problem, ...]:
+        return (*self.questions, *self.remarks, *self.roll_call)
+
+
+def add_orders(
+    book: Book,
+    *files: PathLike,
+    text: str | None = None,
+    nation: str | None = None,
+    add: bool = False,
+    replace: bool = False,
+    dry_run: bool = False,
+) -> Received:
+    """Make rows on Orders from files, folders of them, or `text`.
+
+    Each is a post of `nation`, or of the nation that its file is named after, or else a thread with
+    a heading for each nation. A later message adds to its nation's orders and a repost replaces
+    them, unless `add` or `replace` says which it does.
+    Raises InputError, with nothing written, if a post cannot be opened or is no one's.
+    """
+    pastes = _from_files(files) + ([] if text is None else [Paste(text)])
+    pastes = _told([dataclasses.replace(p, nation=nation or "") for p in pastes], add, replace)
+    opened = OpenBook(book, to_change=not dry_run)
+    return _receive(opened, GameBook(opened.host, with_orders=False), pastes, dry_run)
+
+
+def read_inbox(
+    book: Book, *, add: bool = False, replace: bool = False, dry_run: bool = False
+) -> Received:
+    """Make rows on Orders from what is new on the Inbox sheet, which is added if there is none."""
+    opened = OpenBook(book, to_change=not dry_run)
+    loaded = GameBook(opened.host, with_orders=False)
+    inbox, table = InboxRows(loaded.tables, loaded.game.turn), loaded.tables[Inbox]
+    pastes = _told(inbox.pastes(), add, replace)
+    loaded.findings.stop_on_problems()
+    inbox.mark_as_read()
+    if not table.exists:
+        for column in Inbox.columns:
+            table.set_cell(table.header_row, column, column.name)
+    idle = "" if pastes else "Nothing new on Inbox: paste posts into its Post column."
+    return _receive(opened, loaded, pastes, dry_run, idle)
+
+
+def _told(pastes: Sequence[Paste], add: bool, replace: bool) -> list[Paste]:
+    """A post's own Add cell outranks what is said of all the posts."""
+    if add and replace:
+        raise InputError("A post cannot both add to the earlier orders and replace them.")
+    return [
+        p if p.add or p.replace else dataclasses.replace(p, add=add, replace=replace)
+        for p in pastes
+    ]
+
+
+def _from_files(paths: Iterable[PathLike]) -> list[Paste]:
+    pastes, problems = list[Paste](), list[Problem]()
+    for path in dict.fromkeys(map(Path, paths)):
+        try:
+            found = list(text_files.post_files(path))
+        except InputError as error:
+            found = []
+            problems.append(Problem(str(path), str(error)))
+        for file in found:
+            try:
+                pastes.append(Paste(text_files.read_post(file), where=str(file), name=file.stem))
+            except InputError as error:
+                problems.append(Problem(str(file), str(error)))
+    if problems:
+        raise InputError(problems)
+    return pastes
+
+
+def _receive(
+    opened: OpenBook, book: GameBook, pastes: Sequence[Paste], dry_run: bool, idle: str = ""
+) -> Received:
+    if not dry_run:
+        opened.target(None)
+    turn, intake = book.game.turn, Intake(book)
+    intake.enter(pastes)
+    book.findings.stop_on_problems()
+    edits, replaced = book.tables.edits(), set(intake.replaced)
+    heard = intake.heard_from()
+    missing, unspent = _missing(book, heard), _rehearse(book, intake)
+    rows = tuple(row for row in intake.entered if row.row not in replaced)
+    questions = (
+        *(Problem(row.cell, row.question) for row in rows if row.question),
+        *intake.reopened,
+    )
+    received = Received(
+        idle or _summary(turn, rows, len(replaced), bool(questions)),
+        rows,
+        questions,
+        (*opened.warnings(), *book.findings.warnings, *intake.warnings),
+        missing,
+        {nation: ip for nation, ip in unspent.items() if nation in heard},
+    )
+    if dry_run or not edits:
+        return received
+    if not opened.is_live:  # Nothing changes until the commit, so Start can be worked out first.
+        opened.host.apply(edits)
+        after = GameBook(opened.host, with_orders=False)
+        edits = panels.show_desk(after.tables, after.game, after.next_stage, turn)
+    edits += panels.show_report(opened.host, received.summary, received.warnings) or []
+    return dataclasses.replace(received, backup=opened.commit(edits, f"orders for turn {turn}"))
+
+
+def _summary(turn: int, rows: Sequence[Entered], replaced: int, waits: bool) -> str:
+    asked = sum(bool(row.question) for row in rows)
+    notes = sum(row.order.startswith("note:") and not row.question for row in rows)
+    counts = {"order": len(rows) - asked - notes, "note": notes, "question": asked}
+    what = english.join(english.count(n, noun) for noun, n in counts.items() if n)
+    nations = english.count(len({row.nation for row in rows}), "nation")
+    summary = (
+        f"Turn {turn}: {what} from {nations}." if rows else f"Turn {turn}: no new rows on Orders."
+    )
+    if replaced:
+        summary += f" {english.count(replaced, 'earlier row')} replaced."
+    return summary + (" The turn waits for your answers." if waits else "")
+
+
+def _missing(book: GameBook, heard: set[str]) -> tuple[str, ...]:
+    """A player who has posted only talk has sent no orders."""
+    states = senders(book.tables[Orders], book.game, book.game.turn).items()
+    return tuple(
+        name
+        for name, state in states
+        if name not in heard
+        and (state is Sent.WAITING or (state is Sent.SENT and book.game.nations[name].player))
+    )
+
+
+def _rehearse(book: GameBook, intake: Intake) -> dict[str, int]:
+    """Play as much of the turn as it takes to ask about secret moves, and give the unspent IP.
+
+    What is played is then thrown away.
+    """
+    if book.next_stage is not Stage.ECONOMY:
+        return {}
+    orders = book.orders.orders = list(intake.clear_orders())
+    moves = any(order.secret and order.command.stage is Stage.BATTLES for order in orders)
+    records = play(book, Stage.BATTLES if moves else Stage.ECONOMY)
+    intake.question_secret_moves(given_away(book.tables, orders, book.memo.outcomes))
+    lost = (e for e in records[0].events if isinstance(e, Entry) and e.flow is Flow.LOST)
+    return {entry.nation: int(entry.amount) for entry in lost}

@@ -1,0 +1,309 @@
+"""Map: the political map of a turn or of every turn, on the picture that the game is played on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from gmtools import english
+from gmtools.actions.open_book import Book, OpenBook, PathLike, as_it_stands
+from gmtools.actions.own_files import protect_inputs
+from gmtools.actions.past_turns import Openings, finished_turn, finished_turns, privacy
+from gmtools.colours import NEAR, NEUTRAL_LAND, SEA, difference, near_pairs, read_colour
+from gmtools.core.events import Event
+from gmtools.core.records import Snapshot, StageRecord
+from gmtools.hosts import files, outputs
+from gmtools.names import NameIndex, alphabetical
+from gmtools.problems import InputError, Problem, Unreadable, quote
+from gmtools.reports.map import lettering, views
+from gmtools.reports.map.atlas import Atlas, Box
+from gmtools.reports.map.painter import Painter
+from gmtools.reports.map.pictures import open_picture
+from gmtools.reports.map.scene import Scene, palette, scene_of
+from gmtools.reports.map.spots import mark_spots
+from gmtools.reports.map.tracing import Pin, Tracing
+from gmtools.reports.map.world import stock_world
+from gmtools.turn.standings import snapshot
+from gmtools.workbook import archive
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.rules import MAP_IMAGE
+from gmtools.workbook.sheets.world import Nations, Territories
+from gmtools.workbook.state.points import POINTS
+
+
+class MappedBook:
+    """A workbook and its picture. `image` overrides the Map Image setting."""
+
+    def __init__(self, book: Book, image: PathLike | None) -> None:
+        self.opened = OpenBook(book)
+        self.loaded = GameBook(self.opened.host, with_orders=False)
+        self.rows = self.loaded.territories.rows
+        self.warnings = self.opened.warnings()
+        self.file = self.opened.file
+        self._where = "--image" if image else self.loaded.settings.where(MAP_IMAGE)
+        self.picture = Path(image) if image else self._named_picture()
+
+    def _named_picture(self) -> Path | None:
+        typed = files.typed_path(self.loaded.settings[MAP_IMAGE])
+        if not typed:
+            return None
+        if self.opened.folder is None and not Path(typed).is_absolute():
+            raise self.complaint(
+                "the workbook has no folder on this computer. Give the picture's full path."
+            )
+        return (self.opened.folder or Path()) / typed
+
+    def complaint(self, message: str) -> InputError:
+        return InputError([Problem(self._where, message)])
+
+    def protect_picture(self, output: Path) -> None:
+        protect_inputs(output, self.loaded.settings, self.file, picture=self.picture)
+
+    def warn(self, warnings: list[Problem], noun: str, listed: int = 10) -> None:
+        """A long run of one kind of warning is cut short."""
+        self.warnings += warnings[:listed]
+        if rest := len(warnings[listed:]):
+            self.warnings.append(Problem("", f"The same goes for {english.count(rest, noun)}."))
+
+    def atlas(self, spots: Path | None, listed: int) -> Atlas:
+        """Whatever is amiss on a GM's own map is marked on a picture that is saved as `spots`.
+
+        Of the regions that have no point, the `listed` largest get a warning each.
+        """
+        if self.picture:
+            return self._traced(self.picture, spots, listed)
+        atlas = stock_world(self.loaded.game.territories.values())
+        if not atlas.names():
+            raise self.complaint(
+                "none of this game's territories is on the stock world, so there is nothing to"
+                " paint. To use a map of your own, name its file as Map Image on Settings, and"
+                " fill in Map Points on Territories."
+            )
+        return atlas
+
+    def _read(self, picture: Path) -> bytes:
+        if not picture.is_file():
+            raise self.complaint(
+                f"there is no picture {quote(picture.name)} in {picture.parent.absolute()}."
+                " Check its name, with the ending such as .png."
+            )
+        try:
+            return files.read_bytes(picture)
+        except InputError as error:
+            raise self.complaint(f"{picture.name}: {error}") from None
+
+    def _traced(self, picture: Path, spots: Path | None, listed: int) -> Atlas:
+        try:
+            opened = open_picture(self._read(picture))
+        except Unreadable as error:
+            raise self.complaint(f"{picture.name} {error}") from None
+        territories, column = self.loaded.game.territories, Territories.points
+        pins = [
+            Pin(name, territories[name].is_sea, point, row.where(column))
+            for name, row in self.rows.items()
+            for point in row.read_as(column, POINTS)
+        ]
+        problems = list(self.loaded.findings.problems)
+        if not pins:
+            message = (
+                f"no territory has Map Points. In that column give each a pixel of {picture.name}"
+                " that is inside it, across and down, such as 120,45."
+            )
+            raise InputError(problems or [Problem(self.loaded.tables[Territories].title, message)])
+        tracing = Tracing(opened, pins)
+        faults = tracing.faults()
+        problems += [fault.problem for fault in faults if fault.stops]
+        empty = [fault.problem for fault in faults if not fault.stops]
+        self.warn(empty, "other region", listed)
+        if faults and spots:
+            self.protect_picture(spots)
+            kept = outputs.write(spots, mark_spots(tracing, faults))
+            told = " ".join([f"The spots are marked on {spots}", *(f"({copy})" for copy in kept)])
+            (problems or self.warnings).append(Problem("", told))
+        if problems:
+            raise InputError(problems, picture=spots.name if faults and spots else "")
+        return tracing.atlas()
+
+
+WIDTHS = range(400, 8001)
+
+
+@dataclass(frozen=True)
+class DrawnMap:
+    """`data` is the PNG or GIF file. `caption` says which turn or turns it shows."""
+
+    data: bytes
+    caption: str
+    warnings: tuple[Problem, ...]
+
+
+class _Moment(NamedTuple):
+    snapshot: Snapshot
+    events: Sequence[Event]
+    caption: str
+
+
+def draw_map(
+    book: Book,
+    *,
+    output: PathLike | None = None,
+    turn: int | None = None,
+    region: str | None = None,
+    names: bool = False,
+    image: PathLike | None = None,
+    width: int | None = None,
+) -> DrawnMap:
+    """The public map as the workbook now stands, or as `turn` left it.
+
+    An `output` that ends in .gif gets every resolved turn, or those up to `turn`. With no
+    `output`, nothing is written. `region` is a continent, nation, territory or sea zone.
+    """
+    path = Path(output) if output else None
+    if path and path.suffix.casefold() not in (".png", ".gif"):
+        raise InputError("The output must end in .png, or in .gif for an animation of the turns.")
+    if width is not None and width not in WIDTHS:
+        raise InputError(f"The width must be from {WIDTHS[0]} to {WIDTHS[-1]} pixels.")
+    mapped = MappedBook(as_it_stands(book), image)
+    if path:
+        mapped.protect_picture(path)
+    animated = path is not None and path.suffix.casefold() == ".gif"
+    moments = _history(mapped.loaded, turn) if animated else [_moment(mapped.loaded, turn)]
+    scenes = _scenes(mapped.loaded, moments)
+    atlas = mapped.atlas(path.with_name(f"{path.stem}-spots.png") if path else None, listed=2)
+    box = _close_up(mapped, atlas, scenes, region) if region else views.in_play(atlas)
+    if animated and not (width or names or atlas.artwork) and views.is_worldwide(atlas, box):
+        width = views.ANIMATED_WORLD_WIDTH
+    painter = Painter(atlas, box, width, names)
+    data = painter.gif(scenes) if animated else painter.png(scenes[0])
+    _warn_of_colours(mapped)
+    _warn_of_omissions(mapped, atlas, scenes[-1], painter.unnamed())
+    if path:
+        mapped.warnings += outputs.write(path, data)
+    caption = english.count(len(scenes), "turn") if animated else moments[0].caption
+    return DrawnMap(data, caption, tuple(mapped.warnings))
+
+
+def map_png(
+    book: Book, *, turn: int | None = None, region: str | None = None, names: bool = False
+) -> bytes:
+    """The PNG file of a map, for a caller that has no use for the warnings."""
+    return draw_map(book, turn=turn, region=region, names=names).data
+
+
+def _past(openings: Openings, record: StageRecord) -> _Moment:
+    record = openings.settle(record)
+    assert record.snapshot
+    return _Moment(record.snapshot, record.events, f"Turn {record.turn}")
+
+
+def _moment(loaded: GameBook, turn: int | None) -> _Moment:
+    if turn is not None:
+        return _past(Openings(loaded.tables, loaded.settings), finished_turn(loaded.tables, turn))
+    table = loaded.tables.open(Archive, whole=False)
+    if stage := archive.unfinished(table, loaded.game.turn):
+        return _Moment(snapshot(loaded.game), stage.events, f"During turn {stage.turn}")
+    for number, rows in archive.finished_turns(table):
+        if number < loaded.game.turn:
+            return _Moment(snapshot(loaded.game), rows.unpack().events, f"Turn {number}")
+    return _Moment(snapshot(loaded.game), (), f"Before turn {loaded.game.turn}")
+
+
+def _history(loaded: GameBook, last: int | None) -> list[_Moment]:
+    finished_turn(loaded.tables, last)  # Says what is wrong if there is no such turn.
+    turns = finished_turns(loaded.tables)
+    wanted = (turn for turn in sorted(turns) if last is None or turn <= last)
+    openings = Openings(loaded.tables, loaded.settings)
+    return [_past(openings, turns[turn].unpack()) for turn in wanted]
+
+
+def _scenes(loaded: GameBook, moments: Sequence[_Moment]) -> list[Scene]:
+    """A nation has today's colour on every map, so that it can be followed through the turns."""
+    territories = loaded.game.territories
+    index = NameIndex("territory", ((t.name, t.aliases) for t in territories.values()), "")
+
+    def current(name: str) -> str:
+        found = [] if name in territories else index.named(name)
+        return found[0] if len(found) == 1 else name
+
+    worlds = [*(moment.snapshot for moment in moments), snapshot(loaded.game)]
+    colours, private = palette(worlds), privacy(loaded.settings, *worlds)
+    return [
+        scene_of(private.for_map(m.snapshot), m.events, m.caption, colours, current)
+        for m in moments
+    ]
+
+
+def _close_up(mapped: MappedBook, atlas: Atlas, scenes: Sequence[Scene], text: str) -> Box:
+    """A name that is both a nation's and a territory's takes in both."""
+    game = mapped.loaded.game
+    nations = dict.fromkeys(scenes[-1].colours, ()) | {
+        nation.name: nation.aliases for nation in game.nations.values()
+    }
+    regions = {"World": atlas.whole, **atlas.regions}
+    index = NameIndex(
+        "region, nation or territory",
+        [*nations.items(), *((t.name, t.aliases) for t in game.territories.values())]
+        + [(name, ()) for name in regions],
+        f"Name a nation, a territory, a sea zone, or one of these: {', '.join(regions)}.",
+    )
+    try:
+        name = index.find(text)
+    except Unreadable as error:
+        raise InputError([Problem("--region", str(error))]) from None
+    if name in regions:
+        return regions[name]
+    held = {land for scene in scenes for land, owner in scene.owners.items() if owner == name}
+    if drawn := (held | {name}) & atlas.names():
+        return views.around(atlas, drawn)
+    lack = "is not" if name in game.territories else "holds no land"
+    raise InputError([Problem("--region", f"{name} {lack} on the map. Name another.")])
+
+
+def _warn_of_colours(mapped: MappedBook) -> None:
+    rows = mapped.loaded.nations.rows
+    typed = {nation.name: nation.colour for nation in mapped.loaded.game.nations_in_play()}
+    found = [
+        (other, f"{other}'s colour is hard to tell from {one}'s. Change one of the two.")
+        for one, other in near_pairs(typed)
+    ]
+    for name in filter(typed.get, typed):
+        try:
+            colour = read_colour(typed[name])
+        except Unreadable as error:
+            found.append((name, f"{error} {name} is given another for now."))
+            continue
+        grounds = ((SEA, "the sea"), (NEUTRAL_LAND, "neutral land"))
+        gap, what = min((difference(colour, own), what) for own, what in grounds)
+        if gap < 2 * NEAR:  # Such land would read as a lake, or as neutral.
+            found.append((name, f"{name}'s colour is hard to tell from {what}. Change it."))
+    warnings = [Problem(rows[name].where(Nations.colour), message) for name, message in found]
+    mapped.warn(warnings, "other colour")
+
+
+def _warn_of_omissions(
+    mapped: MappedBook, atlas: Atlas, scene: Scene, unnamed: Sequence[str]
+) -> None:
+    column, advice = (
+        (Territories.points, "Give it Map Points.")
+        if atlas.artwork
+        else (Territories.territory, "If you renamed it, add its old name to its Aliases.")
+    )
+    missing = []
+    for name in alphabetical({*scene.owners, *scene.fleets} - atlas.names()):
+        holder = f"held by {scene.owners[name]}" if name in scene.owners else "which has a fleet"
+        where = mapped.rows[name].where(column) if name in mapped.rows else ""
+        missing.append(Problem(where, f"{name}, {holder}, is not on the map. {advice}"))
+    mapped.warn(missing, "other territory")
+    if unnamed:
+        message = (
+            f"There was no room for {english.count(len(unnamed), 'name')}, such as"
+            f" {min(unnamed)}. A close-up (--region) or a larger --width shows more."
+        )
+        mapped.warnings.append(Problem("", message))
+    garbled = [
+        Problem(row.where(Nations.nation), f"no font here has all the letters of {name}.")
+        for name, row in mapped.loaded.nations.rows.items()
+        if not lettering.can_write(name)
+    ]
+    mapped.warn(garbled, "other name")

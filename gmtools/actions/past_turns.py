@@ -1,0 +1,184 @@
+"""The finished turns in the Archive, and what the GM has typed since the last of them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import msgspec
+
+from gmtools.core.dice import Dice, keyed_source
+from gmtools.core.events import News, Topic
+from gmtools.core.game import Standing
+from gmtools.core.publishing import SHORTEST_POST
+from gmtools.core.records import Dossier, Snapshot, StageRecord, TurnScratch
+from gmtools.core.systems import System
+from gmtools.core.turn_context import Turn
+from gmtools.names import alphabetical
+from gmtools.problems import InputError, Problem, Unreadable
+from gmtools.reports.privacy import Privacy
+from gmtools.turn import briefing_facts, standings
+from gmtools.workbook import archive, losses, migrations
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.order_sheet import past_turns
+from gmtools.workbook.settings import SettingValues
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.publishing import POST_LIMIT, PRIVATE_STATS, SHOW_TREASURY
+from gmtools.workbook.sheets.rules import DEFCON, TURN
+from gmtools.workbook.state.binding import Tables
+
+
+def finished_turns(tables: Tables) -> dict[int, archive.FinishedTurn]:
+    """The one that was resolved last comes first."""
+    return dict(archive.finished_turns(tables.open(Archive, whole=False)))
+
+
+def finished_turn(tables: GameTables, turn: int | None) -> StageRecord:
+    """Raises InputError if it might give a secret away: a setting is lost, or a mark came late."""
+    losses.check_settings(tables)
+    tables.findings.stop_on_problems()
+    if late := past_turns.late_secrets(tables, tables.settings[TURN], up_to=turn):
+        raise InputError(late)
+    numbers = []
+    for number, rows in archive.finished_turns(tables.open(Archive, whole=False)):
+        if turn in (None, number):
+            return rows.unpack()
+        numbers.append(number)
+    if not numbers:
+        raise InputError("No turn has been resolved to its end yet. Resolve one first.")
+    known = f"turns {min(numbers)} to {max(numbers)}" if len(numbers) > 1 else f"turn {numbers[0]}"
+    raise InputError(f"Turn {turn} has not been resolved in this workbook, which holds {known}.")
+
+
+def privacy(settings: SettingValues, *worlds: Snapshot) -> Privacy:
+    """Today's choice holds for every turn, so that no chart of the past tells what is private."""
+    headings = (kind for world in worlds for nation in world.nations for kind in nation.forces)
+    try:
+        return Privacy.of(settings[PRIVATE_STATS], dict.fromkeys(headings), settings[SHOW_TREASURY])
+    except Unreadable as error:
+        raise InputError([Problem(settings.where(PRIVATE_STATS), str(error))]) from None
+
+
+def short_limits(settings: SettingValues, option: int | None = None) -> list[Problem]:
+    advice = f"Write {SHORTEST_POST} or more, or 0 for no limit."
+    return [
+        Problem(where, f"{limit} is too short for a post. {advice}")
+        for limit, where in (
+            (option, "--limit"),
+            (settings[POST_LIMIT], settings.where(POST_LIMIT)),
+        )
+        if limit and limit < SHORTEST_POST
+    ]
+
+
+class Openings:
+    """The DEFCON at which each turn began, or will begin."""
+
+    def __init__(self, tables: Tables, settings: SettingValues) -> None:
+        self._table = tables.open(Archive, whole=False)
+        self._turns = dict(archive.finished_turns(self._table))
+        self._turn = settings[TURN]
+        self._defcon = settings[DEFCON] if tables.layout.switches.has(System.DEFCON) else None
+
+    def is_next(self, turn: int) -> bool:
+        """Whether the workbook stands just before that turn."""
+        return turn == self._turn and not archive.unfinished(self._table, turn)
+
+    def settle(self, record: StageRecord) -> StageRecord:
+        """A finished turn with the DEFCON that followed it, in place of the one that it left."""
+        assert record.snapshot
+        level = self._opening(record.turn + 1, record.snapshot.defcon)
+        if level == record.snapshot.defcon:
+            return record
+        events = record.events
+        if level and any(isinstance(e, News) and e.topic is Topic.DEFCON for e in events):
+            story = f"The GM then sets DEFCON to {level}."
+            events += (News(topic=Topic.DEFCON, rule="TN-06", story=story),)
+        return replace(record, events=events, snapshot=replace(record.snapshot, defcon=level))
+
+    def _opening(self, turn: int, otherwise: int | None) -> int | None:
+        try:
+            if turn == self._turn:
+                begun = archive.begun(self._table, turn)
+                if not begun:
+                    return self._defcon
+                return defcon_at_start(archive.joined(begun), otherwise, self._defcon)
+            if turn not in self._turns:
+                return otherwise
+            return defcon_at_start(self._turns[turn].unpack(), otherwise)
+        except InputError:  # A turn whose record is damaged must not take the one before with it.
+            return otherwise
+
+
+def defcon_at_start(record: StageRecord, before: int | None, now: int | None = None) -> int | None:
+    """Of a whole turn, or of as much of one as is resolved, where DEFCON stands at `now`.
+
+    `before` is the level that the turn before left, which serves where the record does not tell.
+    """
+    last = record.snapshot.defcon if record.snapshot else now
+    if not last or record.first_defcon:
+        return last and record.first_defcon
+    return before if migrations.defcon_may_have_moved(record.events) else last
+
+
+def as_it_opens(record: StageRecord, book: GameBook, whole: bool) -> StageRecord:
+    """The last turn's record, with what each nation can now spend and has to answer.
+
+    If `whole`, its world and each nation's forces are today's too. Nations keep the names that
+    they have in its stories.
+    """
+    assert record.snapshot
+    game = replace(book.game, turn=record.turn)
+    as_stored = msgspec.json.encode(standings.snapshot(game), order="sorted")
+    world = msgspec.json.decode(as_stored, type=Snapshot)  # Or its columns would change places.
+    names = _former_names(record.snapshot, world)
+    no_turn = Turn(game, (), Dice(keyed_source("", record.turn)), TurnScratch())
+    fresh = {names.get(name, name): d for name, d in briefing_facts.compile_all(no_turn).items()}
+    told = {}
+    for name in (fresh | record.dossiers) if whole else record.dossiers:
+        old, new = record.dossiers.get(name, Dossier()), fresh.get(name, Dossier())
+        coming = replace(old, budget=new.budget, awaited=new.awaited)
+        told[name] = replace(new, orders=old.orders) if whole else coming
+    as_it_was = replace(record.snapshot, currency=world.currency)
+    world = _under(names, world, record.snapshot) if whole else as_it_was
+    return replace(record, snapshot=world, dossiers=told)
+
+
+def _former_names(old: Snapshot, new: Snapshot) -> dict[str, str]:
+    """A renamed nation has its old name as an alias, or else the same capital and player."""
+    before, now = {n.name for n in old.nations}, {n.name for n in new.nations}
+    fresh = [nation for nation in new.nations if nation.name not in before]
+    names: dict[str, str] = {}
+    for gone in (nation for nation in old.nations if nation.name not in now):
+        seat = gone.capital, gone.player
+        heirs = [n for n in fresh if gone.name in n.aliases]
+        heirs += [n for n in fresh if n.capital and (n.capital, n.player) == seat]
+        if heirs:
+            names.setdefault(heirs[0].name, gone.name)
+    return names
+
+
+def _under(names: Mapping[str, str], world: Snapshot, old: Snapshot) -> Snapshot:
+    """A nation whose row is gone stays, as disbanded, since the turn's news tells of it."""
+
+    def was(name: str) -> str:
+        return names.get(name, name)
+
+    def pairs(bonds: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+        return tuple((was(one), was(other)) for one, other in bonds)
+
+    nations = {was(n.name): replace(n, name=was(n.name)) for n in world.nations}
+    gone = (n for n in old.nations if n.name not in nations)
+    return replace(
+        world,
+        nations=(*nations.values(), *(replace(n, standing=Standing.DISBANDED) for n in gone)),
+        owners={land: was(owner) for land, owner in world.owners.items()},
+        wars=pairs(world.wars),
+        alliances=pairs(world.alliances),
+        trade=pairs(world.trade),
+        fleets=tuple(replace(fleet, nation=was(fleet.nation)) for fleet in world.fleets),
+        bloc_leaders={bloc: was(leader) for bloc, leader in world.bloc_leaders.items()},
+        races=tuple(
+            replace(race, nations=tuple(alphabetical(map(was, race.nations))))
+            for race in world.races
+        ),
+    )

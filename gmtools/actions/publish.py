@@ -1,0 +1,295 @@
+"""Export writes one text about a turn. Publish writes all there is to post, in one folder.
+
+A list in the folder says which files are ours, and what each held. Only those are ever removed.
+"""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+
+from gmtools import english
+from gmtools.actions.open_book import Book, PathLike
+from gmtools.actions.own_files import protect_inputs
+from gmtools.actions.turn_reports import TurnReports
+from gmtools.core.game import Standing
+from gmtools.core.publishing import Format
+from gmtools.hosts import outputs
+from gmtools.hosts.files import (
+    DRAFTS,
+    WORKBOOK_SUFFIXES,
+    check_closed,
+    check_writable,
+    exclusive,
+    reason,
+    remove,
+)
+from gmtools.hosts.outputs import KEPT, Digests, digest, holds, list_bytes, read_list, swap, unused
+from gmtools.problems import InputError, Problem, Unreadable
+from gmtools.reports.markup import FORMATS, markup_for
+from gmtools.reports.markup.base import Markup
+from gmtools.reports.posts import joined
+from gmtools.reports.stats import stats_sheets
+from gmtools.reports.view import PUBLIC, THE_GM, Reader, View
+
+
+@dataclass(frozen=True)
+class Exported:
+    """Each of `posts` is within the limit."""
+
+    posts: tuple[str, ...]
+    warnings: tuple[Problem, ...]
+
+    @property
+    def text(self) -> str:
+        """All the posts, with a line wherever it is to be cut."""
+        return joined(self.posts)
+
+
+def export_posts(
+    book: Book,
+    *,
+    turn: int | None = None,
+    format: str | None = None,
+    nation: str | None = None,
+    gm: bool = False,
+    template: PathLike | None = None,
+    limit: int | None = None,
+    output: PathLike | None = None,
+) -> Exported:
+    """The update for a turn, by default the last resolved and as the public may see it.
+
+    With `nation` it is that nation's briefing; with `gm`, everything. `format`, `template` and
+    `limit` are otherwise those on Settings.
+    """
+    if nation is not None and gm:
+        raise InputError("Choose either a nation's briefing or the GM's edition.")
+    if format is not None:
+        markup_for(format)
+    reports = TurnReports(book, turn, template, limit)
+    markup = reports.markup(format)
+    if output:
+        _check_output(Path(output), markup.suffix)
+        protect_inputs(Path(output), reports.settings, reports.file, template=template)
+    try:
+        reader = Reader(None if nation is None else reports.names.find(nation), gm)
+    except Unreadable as error:
+        raise InputError([Problem("--nation", str(error))]) from None
+    posts = tuple(reports.posts(reader, markup))
+    kept = outputs.write(Path(output), joined(posts).encode("utf-8")) if output else []
+    return Exported(posts, (*reports.warnings, *kept))
+
+
+def export(
+    book: Book,
+    *,
+    turn: int | None = None,
+    format: str | None = None,
+    nation: str | None = None,
+    gm: bool = False,
+    template: PathLike | None = None,
+    limit: int | None = None,
+    output: PathLike | None = None,
+) -> str:
+    """The same as one text, for a caller that has no use for the warnings."""
+    return export_posts(
+        book,
+        turn=turn,
+        format=format,
+        nation=nation,
+        gm=gm,
+        template=template,
+        limit=limit,
+        output=output,
+    ).text
+
+
+def _check_output(path: Path, suffix: str) -> None:
+    if path.suffix.casefold() in WORKBOOK_SUFFIXES:
+        raise InputError(f"The update is text. Name a file such as update{suffix}.")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file in it, such as update{suffix}.")
+
+
+LIST = ".gmtools-published.json"
+_PARTS = ("public", "private", "gm")
+_OURS = re.compile(r"(public|private|gm)/[^/\\:.\x00][^/\\:\x00]{0,200}")
+_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin|conout|(com|lpt)[\d¹²³])")
+_LONGEST_NAME = 80
+"""In bytes, which leaves reports for the folder on Windows."""
+
+
+def file_names(names: Iterable[str]) -> dict[str, str]:
+    """For each name, one that any system takes, and that differs from the others by more than case.
+
+    A name that needs no change keeps it, whatever others would come out the same.
+    """
+    safe, taken = {name: _safe(name) for name in names}, set[str]()
+    for name in sorted(safe, key=lambda name: (safe[name] != name, name)):
+        options = chain([safe[name]], (f"{safe[name]} ({n})" for n in count(2)))
+        safe[name] = next(option for option in options if _key(option) not in taken)
+        taken.add(_key(safe[name]))
+    return safe
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).upper().casefold()
+
+
+def _safe(name: str) -> str:
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "-'" else " " for c in name)
+    words = unicodedata.normalize("NFC", " ".join("".join(kept).split()))
+    short = words.encode()[:_LONGEST_NAME].decode(errors="ignore").strip(" -'") or "Nation"
+    return f"{short} (nation)" if _DEVICE.fullmatch(short) else short
+
+
+def _check(folder: Path, fresh: Digests, old: Digests) -> None:
+    for path in (folder, *sorted({(folder / name).parent for name in fresh})):
+        if os.path.lexists(path) and not path.is_dir():
+            raise InputError(f"{path} is a file. Move it away, or name another folder.")
+    ours, advice = set(map(_key, old)), "Move it away, or publish to another folder."
+    problems = [
+        Problem(str(path), f"gmtools did not write this, and will not replace it. {advice}")
+        for name in fresh
+        if os.path.lexists(path := folder / name)
+        and _key(name) not in ours
+        and not holds(path, fresh[name])
+    ]
+    if problems:
+        raise InputError(problems)
+
+
+def _plan(folder: Path, fresh: Digests) -> tuple[dict[Path, Path | None], set[str]]:
+    """Where each old file goes, if anywhere, and the files that are right as they are."""
+    old = {name: held for name, held in read_list(folder / LIST).items() if _OURS.fullmatch(name)}
+    _check(folder, fresh, old)
+    dropped = {_key(name) for name in old.keys() - fresh.keys()}
+    right = {n for n in fresh if _key(n) not in dropped and holds(folder / n, fresh[n])}
+    going: dict[Path, Path | None] = {}
+    for name in sorted(old.keys() - right):
+        if holds(path := folder / name, old[name]):
+            check_writable(path)
+            going[path] = None
+        elif os.path.lexists(path):
+            check_closed(path)
+            going[path] = unused(folder / KEPT / path.name, set(filter(None, going.values())))
+    return going, right
+
+
+def fill(folder: Path, contents: Mapping[str, bytes]) -> list[Problem]:
+    """All or nothing. One of our files that the GM has changed is moved aside, with a warning."""
+    fresh, listing = {name: [digest(data)] for name, data in contents.items()}, folder / LIST
+    with exclusive(f"publishing in {folder.resolve()}", wait=30) as free:
+        if not free:
+            raise InputError(f"Another gmtools is publishing in {folder}. Wait for it to end.")
+        try:
+            going, right = _plan(folder, fresh)
+            leftovers = [d for part in ("", *_PARTS) for d in (folder / part).glob(DRAFTS)]
+        except OSError as error:
+            culprit = error.filename or folder
+            raise InputError(f"{culprit} cannot be replaced: {reason(error)}.") from None
+        # The old list goes last and the new one comes first, so that even if the power fails,
+        # each file of ours that is there is on the list that is there.
+        coming = {folder / name: data for name, data in contents.items() if name not in right}
+        going |= {listing: None} if os.path.lexists(listing) else {}
+        warnings = swap(going, {listing: list_bytes(fresh)} | coming)
+        remove(leftovers)
+    for path, kept in going.items():
+        if kept:
+            name = path.relative_to(folder).as_posix()
+            message = f"You had changed {name}, so your version is now {KEPT}/{kept.name}."
+            warnings.append(Problem("", message))
+    return warnings
+
+
+PAGE = "public/index.html"
+
+
+@dataclass(frozen=True)
+class Published:
+    turn: int
+    folder: Path
+    files: tuple[Path, ...]
+    summary: str
+    warnings: tuple[Problem, ...]
+
+    @property
+    def page(self) -> Path:
+        return self.folder / PAGE
+
+
+def publish(
+    book: Book,
+    output: PathLike | None = None,
+    *,
+    turn: int | None = None,
+    formats: Sequence[str] | str = (),
+    limit: int | None = None,
+) -> Published:
+    """Write `public/`, `private/` with a briefing for each nation, and the GM's edition in `gm/`.
+
+    The folder is by default beside the workbook, and the format that on Settings. Nothing is
+    written until all of it has been made.
+    """
+    asked = [markup_for(name) for name in ([formats] if isinstance(formats, str) else formats)]
+    reports = TurnReports(book, turn, None, limit)
+    folder = Path(output) if output else _beside(reports)
+    markups, nations = list(dict.fromkeys(asked)) or [reports.markup(None)], _briefed(reports)
+    texts = {PAGE: reports.posts(PUBLIC, FORMATS[Format.HTML])[0]}
+    texts["gm/gm-edition.html"] = reports.posts(THE_GM, FORMATS[Format.HTML])[0]
+    for markup in markups:
+        texts.update(_texts(reports, markup, nations))
+    contents = {name: text.encode("utf-8") for name, text in texts.items()}
+    for picture in filter(None, (reports.map, *reports.charts)):
+        contents[f"public/{picture.name}.png"] = picture.png
+    contents["public/stats.xlsx"] = _stats(reports)
+    warnings = (*reports.warnings, *fill(folder, contents))
+    posts = sum(name.startswith("public/update") for name in contents)
+    summary = (
+        f"Turn {reports.turn} is published in {folder}: {english.some(posts, 'post')},"
+        f" {english.some(len(nations), 'briefing')} and the page."
+    )
+    paths = tuple(folder / name for name in sorted(contents))
+    return Published(reports.turn, folder, paths, summary, warnings)
+
+
+def _beside(reports: TurnReports) -> Path:
+    if reports.file is None and not reports.opened.is_live:
+        raise InputError("An openpyxl Workbook has no folder to publish beside. Give an output.")
+    if reports.file is None:
+        raise InputError(
+            "The workbook has no folder on this computer to publish in. Save it to one first."
+        )
+    return reports.file.parent / f"{reports.file.stem}-published" / f"turn-{reports.turn}"
+
+
+def _stats(reports: TurnReports) -> bytes:
+    """Made from nothing, so no hidden sheet, formula or note of the GM's can come with it."""
+    from gmtools.hosts.openpyxl.values import values_workbook  # It loads numpy.
+
+    view = View(reports.past)
+    title = f"{view.title} turn {view.turn}".strip()
+    return values_workbook(title, stats_sheets(view, reports.figures))
+
+
+def _briefed(reports: TurnReports) -> list[str]:
+    """The nations in play, and those that went out this turn."""
+    past = reports.past
+    earlier = past.before.nations if past.before else ()
+    names = {n.name for n in (*past.world.nations, *earlier) if n.standing is Standing.ACTIVE}
+    return sorted((names | set(past.record.dossiers)) & set(past.figures))
+
+
+def _texts(
+    reports: TurnReports, markup: Markup, nations: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    if markup.format is not Format.HTML:
+        posts = reports.posts(PUBLIC, markup)
+        for number, post in enumerate(posts, 1):
+            part = f"-{number:0{len(str(len(posts)))}}-of-{len(posts)}" if len(posts) > 1 else ""
+            yield f"public/update{part}{markup.suffix}", post
+    for nation, name in file_names(nations).items():
+        yield f"private/{name}{markup.suffix}", joined(reports.posts(Reader(nation), markup))

@@ -1,0 +1,190 @@
+"""Everything that is written about one finished turn, from one reading of the workbook."""
+
+import io
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from gmtools.actions import past_turns
+from gmtools.actions.open_book import Book, OpenBook, PathLike, as_it_stands
+from gmtools.actions.own_files import built_in, named_in, read_template
+from gmtools.actions.past_turns import Openings, as_it_opens, defcon_at_start
+from gmtools.core.publishing import Format
+from gmtools.core.records import Snapshot, StageRecord
+from gmtools.names import NameIndex, squeeze
+from gmtools.problems import InputError, Problem
+from gmtools.reports import posts
+from gmtools.reports.dice.appendix import appendix
+from gmtools.reports.markup import FORMATS, markup_for
+from gmtools.reports.markup.base import Markup
+from gmtools.reports.page import Picture, page
+from gmtools.reports.render import Template, compiled
+from gmtools.reports.series import all_series, public_figures, under_last_names
+from gmtools.reports.variables import Edition
+from gmtools.reports.view import NationView, PastTurn, Reader, View
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.sheets import publishing as declared
+from gmtools.workbook.sheets.world import Nations
+from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.state.news import read_news
+
+
+def _names(tables: Tables, world: Snapshot) -> NameIndex:
+    """The nations of that turn. One that has been renamed since goes by its new name too."""
+    rows = tables.apart(Nations).rows
+    now = {squeeze(alias): row[Nations.nation] for row in rows for alias in row[Nations.aliases]}
+    named = ((n.name, (*n.aliases, now.get(squeeze(n.name), n.name))) for n in world.nations)
+    return NameIndex("nation", named, "Use its full name.")
+
+
+def _on_the_map(record: StageRecord) -> object:
+    world = record.snapshot
+    assert world
+    capitals = {nation.name: nation.capital for nation in world.nations}
+    return world.title, capitals, world.owners, world.wasteland, set(world.fleets)
+
+
+def _not_followed(problems: Sequence[Problem], outcome: str) -> list[Problem]:
+    first, *others = problems
+    return [Problem(first.where, f"{first.message} {outcome}"), *others]
+
+
+class TurnReports:
+    """With no `turn` it is the last, with the world as it now stands.
+
+    `template` and `limit` override the workbook's settings.
+    """
+
+    def __init__(
+        self, book: Book, turn: int | None, template: PathLike | None, limit: int | None
+    ) -> None:
+        self._book = as_it_stands(book)
+        self.opened = OpenBook(self._book)
+        self.file = self.opened.file
+        tables = GameTables(self.opened.host)
+        self.settings = tables.settings
+        self._template, self._limit = template, limit
+        self._templates: dict[tuple[str, Format], Template] = {}
+        ended, openings = past_turns.finished_turn(tables, turn), Openings(tables, self.settings)
+        record, self._is_edited, unread = openings.settle(ended), False, []
+        if openings.is_next(ended.turn + 1):
+            try:
+                today = as_it_opens(record, GameBook(self.opened.host, False), turn is None)
+                record, self._is_edited = today, _on_the_map(today) != _on_the_map(record)
+            except InputError as error:
+                left = f"the figures that turn {ended.turn} left"
+                if turn is None:  # They would leave out all that the GM has changed since.
+                    advice = f"Mend that first, or add --turn {ended.turn} for {left}."
+                    raise InputError(_not_followed(error.problems, advice)) from None
+                outcome = f"Until that is mended, the briefings too give {left}."
+                unread = _not_followed(error.problems[:1], outcome)
+        assert record.snapshot and ended.snapshot
+        self.turn, self._turns = record.turn, past_turns.finished_turns(tables)
+        self.names = _names(tables, record.snapshot)
+        articles = read_news(tables, self.turn, self.turn == next(iter(self._turns)), self.names)
+        tables.findings.problems += past_turns.short_limits(self.settings, limit)
+        tables.findings.stop_on_problems()
+        self.warnings = [*self.opened.warnings(), *tables.findings.warnings, *unread]
+        before = self._world(self.turn - 1)
+        private = past_turns.privacy(self.settings, ended.snapshot, record.snapshot)
+        first_defcon = defcon_at_start(ended, before.defcon if before else None)
+        self.past = PastTurn(record, before, private, articles, first_defcon)
+        self._dice = appendix(record)
+        self._warn_of_treasuries()
+
+    def _warn_of_treasuries(self) -> None:
+        orders = (o for dossier in self.past.record.dossiers.values() for o in dossier.orders)
+        if not self.past.private.treasury and any(order.secret for order in orders):
+            message = "players can work out this turn's secret spending from the treasuries."
+            self.warnings.append(Problem(self.settings.where(declared.SHOW_TREASURY), message))
+
+    def markup(self, format: str | None) -> Markup:
+        return markup_for(format) if format else FORMATS[self.settings[declared.UPDATE_FORMAT]]
+
+    def limit(self, markup: Markup) -> int:
+        """Post Limit is that of the GM's own forum, so it never raises another platform's."""
+        typed = self.settings[declared.POST_LIMIT]
+        if self._limit is not None or typed is None:
+            return markup.limit if self._limit is None else self._limit
+        if markup is self.markup(None):
+            return typed
+        return min(filter(None, (typed, markup.limit)), default=0)
+
+    def posts(self, reader: Reader, markup: Markup) -> list[str]:
+        """The update, a nation's briefing, or the GM's edition. A page is never split."""
+        view, rolls = View(self.past, reader), self.settings[declared.SHOW_ROLLS]
+        is_page = markup.format is Format.HTML
+        edition = Edition(view, markup.format, rolls or reader.gm, self._dice)
+        kinds = ["briefing"] if reader.nation else ["update"]
+        kinds += ["gm"] if reader.gm and not self._template else []
+        text = "\n".join(self._compiled(kind, markup).render(edition) for kind in kinds)
+        if not is_page:
+            return posts.split(text, markup, self.limit(markup))
+        title = ", ".join(filter(None, (reader.nation, view.title, f"turn {self.turn}")))
+        return [
+            page(text, title) if reader.nation else page(text, title, self._small_map, self.charts)
+        ]
+
+    def _compiled(self, kind: str, markup: Markup) -> Template:
+        if (kind, markup.format) not in self._templates:
+            own = (
+                Path(self._template)
+                if self._template
+                else named_in(self.settings, kind, self.opened.folder)
+            )
+            path = own or built_in(kind)
+            self._templates[kind, markup.format] = compiled(read_template(path), path.name, markup)
+        return self._templates[kind, markup.format]
+
+    def _world(self, turn: int) -> Snapshot | None:
+        """An earlier turn that is damaged costs only its place in the charts."""
+        try:
+            return self._turns[turn].unpack().snapshot if turn in self._turns else None
+        except InputError as error:
+            self.warnings += [p for p in error.problems if p not in self.warnings]
+            return None
+
+    @cached_property
+    def _worlds(self) -> dict[int, Snapshot]:
+        earlier = (turn for turn in sorted(self._turns) if turn < self.turn)
+        worlds = {turn: world for turn in earlier if (world := self._world(turn))}
+        return under_last_names(worlds | {self.turn: self.past.world})
+
+    @cached_property
+    def figures(self) -> dict[int, list[NationView]]:
+        """Each turn's, up to this one."""
+        return public_figures(self._worlds, self.past.private)
+
+    @cached_property
+    def map(self) -> Picture | None:
+        """A game may have no map, and the rest is published all the same."""
+        from gmtools.actions.maps import draw_map  # Slow to import, and a post has no pictures.
+
+        try:
+            drawn = draw_map(self._book, turn=None if self._is_edited else self.turn)
+        except InputError as error:
+            first = error.problems[0]
+            self.warnings.append(Problem(first.where, f"the map is left out: {first.message}"))
+            return None
+        self.warnings += [warning for warning in drawn.warnings if warning not in self.warnings]
+        return Picture("map", f"The world after turn {self.turn}", drawn.data)
+
+    @cached_property
+    def _small_map(self) -> Picture | None:
+        from PIL import Image
+
+        from gmtools.reports.charts import small_png
+
+        return self.map and self.map._replace(png=small_png(Image.open(io.BytesIO(self.map.png))))
+
+    @cached_property
+    def charts(self) -> list[Picture]:
+        from gmtools.reports.charts import chart_png
+        from gmtools.reports.map.scene import palette
+
+        colours, minors = palette(self._worlds.values()), View(self.past).minors
+        return [
+            Picture(f"chart-{series.key}", series.title, chart_png(series, colours, minors))
+            for series in all_series(self.figures, self.past.world.currency)
+        ]

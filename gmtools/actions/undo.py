@@ -1,0 +1,236 @@
+"""Undo."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from gmtools import english
+from gmtools.actions.dice_checks import fresh_commitment
+from gmtools.actions.open_book import Book, Steps
+from gmtools.cells import SetCell, address
+from gmtools.core.events import playings_in
+from gmtools.core.orders import Stage
+from gmtools.problems import InputError, Problem
+from gmtools.workbook import archive
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.history import journal, states, undo_cells
+from gmtools.workbook.history.hand_edits import listed
+from gmtools.workbook.history.journal import JournalEntry
+from gmtools.workbook.history.set_aside import SetAside
+from gmtools.workbook.history.states import HandEdit, OldNames
+from gmtools.workbook.renames import find_hand_renames, old_names_by_new, read_under_old_names
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.sheets.rules import DICE_SECRET, Settings
+from gmtools.workbook.sheets.world import Orders
+
+_STAYS = "stays, and now counts in turn"
+"""Each step of an undo says so again, and only the last is right."""
+
+
+@dataclass(frozen=True)
+class Undone:
+    """`warnings` name what the GM had typed since: what is set aside, and what stays."""
+
+    turn: int
+    stages: tuple[Stage, ...]
+    summary: str
+    warnings: tuple[Problem, ...]
+    backup: Path | None
+    commitment: str = ""
+    """The line to post before taking new orders for a turn whose update was posted (TN-03)."""
+
+    @property
+    def advice(self) -> tuple[Problem, ...]:
+        words = (
+            f"If its update is posted and you take new orders, first post this: {self.commitment}"
+        )
+        return (Problem("", words),) if self.commitment else ()
+
+
+def undo(book: Book, *, turn: int | None = None) -> Undone:
+    """Take back the last resolve, of a turn or a stage. Call it again for the one before.
+
+    With `turn`, take back that turn and all after it.
+    """
+    steps = Steps(book)
+    count = 1 if turn is None else resolves_since(GameTables(steps.host), turn)
+    entries, notes = undo_several(steps, count)
+    last = entries[-1]
+    undone = {stage for entry in entries if entry.turn == last.turn for stage in entry.stages}
+    stages = [stage for stage in Stage if stage in undone]
+    summary = _summary(last.turn, stages, entries[0].turn > last.turn)
+    warnings, commitment = (
+        (*steps.opened.warnings(), *notes),
+        fresh_commitment(GameTables(steps.host)),
+    )
+    done = Undone(last.turn, tuple(stages), summary, warnings, None, commitment)
+    return replace(done, backup=steps.finish(summary, [*notes, *done.advice]))
+
+
+def undo_several(
+    steps: Steps, count: int, keep_typed: bool = True
+) -> tuple[list[JournalEntry], list[Problem]]:
+    """Without `keep_typed`, all that was typed after a resolve is set aside.
+
+    It stops short, with the reason among its notes, only where it is too late to change nothing.
+    """
+    entries, notes = list[JournalEntry](), list[Problem]()
+    for _ in range(count):
+        try:
+            entry, found = _undo_once(steps, keep_typed)
+        except InputError as error:
+            if not (entries and steps.is_written):
+                raise
+            return entries, [*error.problems, *notes]
+        entries.append(entry)
+        notes = [*(note for note in notes if _STAYS not in note.message), *found]
+    return entries, notes
+
+
+def resolves_since(tables: GameTables, turn: int) -> int:
+    """How many resolves there have been since that turn began."""
+    turns = []
+    for count, entry in enumerate((e for e in tables.journal.entries() if e.stages), 1):
+        if entry.turn == turn and entry.stages[0] is Stage.ECONOMY:
+            return count
+        turns.append(entry.turn)
+    known = (
+        f"turns {turns[-1]} to {turns[0]}"
+        if len(set(turns)) > 1
+        else "".join(f"turn {n}" for n in turns[:1])
+    )
+    raise InputError(
+        f"Turn {turn} cannot be undone: this workbook has a record of {known or 'no resolve'}."
+    )
+
+
+def _undo_once(steps: Steps, keep_typed: bool) -> tuple[JournalEntry, list[Problem]]:
+    tables = GameTables(steps.host)
+    entry, notes = tables.journal.last, tables.journal.notes
+    if entry is None or not entry.stages:
+        raise InputError("There is nothing to undo: this workbook has no resolve left on record.")
+    tables.lay_out_as(entry.state)
+    renames = find_hand_renames(tables, entry.state)
+    read_under_old_names(renames)
+    old_names = old_names_by_new(renames)
+    unanswered = SetAside(tables, notes, old_names).withdraw_questions()
+    used = notes.undone[-1].used if notes.undone else []
+    rewound = undo_cells.rewind(tables, entry, used if keep_typed else None, old_names)
+    if entry.stages[-1] is Stage.EXPANSION:
+        undo_cells.hold_orders(tables[Orders].rows, entry.turn + 1)
+    lacking = _lacking(tables, entry, undo_cells.reverse(tables, entry, old_names))
+    if lacking and not keep_typed:
+        advice = (
+            "Put back what is missing, from a backup, with skip under Ruling to leave an order out."
+            " Or go back with Undo, and resolve without it."
+        )
+        raise InputError([Problem(lacking[0].where, f"{lacking[0].message} {advice}")])
+    if not all(table.readable and not table.lost for table in tables):
+        tables.findings.stop_on_problems()
+    formulas = _formulas_in_the_way(tables, rewound)
+    set_aside = [
+        replace(e, is_formula=not formulas.isdisjoint(undo_cells.cells_of(t, e)))
+        for t, e in rewound.set_aside
+    ]
+    undone = journal.UndoneResolve(
+        entry.turn, entry.stages, _used_by(tables, entry, rewound.before), [*unanswered, *set_aside]
+    )
+    _keep_what_was_told(tables, entry, undone)
+    notes.undone.append(undone)
+    tables.journal.pop()
+    edits = [
+        e for e in tables.edits() if not (isinstance(e, SetCell) and address(*e[:3]) in formulas)
+    ]
+    steps.take(edits, f"undoing turn {entry.turn}")
+    moved = [
+        (t, e) for (t, _), e in zip(rewound.set_aside, set_aside, strict=True) if not e.is_formula
+    ]
+    told = [
+        *lacking,
+        *listed(moved, f"is set aside, and comes back when turn {entry.turn} is resolved again"),
+        *listed(rewound.staying, f"{_STAYS} {entry.turn}"),
+    ]
+    return entry, [
+        *(_ask_about_formulas(steps, old_names) if formulas else []),
+        *told,
+        *tables.findings.warnings,
+    ]
+
+
+def _lacking(tables: GameTables, entry: JournalEntry, orders: list[str]) -> list[Problem]:
+    few = [*orders[:3], *[f"{len(orders) - 3:,} more"] * (len(orders) > 3)]
+    count = english.count(len(orders), "order")
+    message = f"turn {entry.turn} was played with {count} that this sheet no longer has:"
+    return [Problem(tables[Orders].title, f"{message} {english.join(few)}.")] if orders else []
+
+
+def _formulas_in_the_way(tables: GameTables, rewound: undo_cells.Rewound) -> set[str]:
+    """Those that cannot be set aside. One where the resolve wrote stops the undo."""
+    typed = {cell for table, edit in rewound.set_aside for cell in undo_cells.cells_of(table, edit)}
+    edits = [edit for table in tables for edit in table.edits()] if typed else []
+    return (
+        {p.where for p in tables.host.obstacles(edits)} & (typed - rewound.written)
+        if edits
+        else set()
+    )
+
+
+def _ask_about_formulas(steps: Steps, old_names: OldNames) -> list[Problem]:
+    """A formula that follows the game's cells has gone back with them, and is no edit at all."""
+    tables = GameTables(steps.host)
+    undone, asked = (
+        tables.journal.notes.undone[-1],
+        SetAside(tables, tables.journal.notes, old_names),
+    )
+    undone.set_aside = [
+        edit
+        for edit in undone.set_aside
+        if not edit.is_formula or asked.ask_about_formula(edit, undone.turn, undone.stages[-1])
+    ]
+    tables.journal.store()
+    steps.take(tables.edits(), "")
+    return asked.just_asked
+
+
+def _used_by(tables: GameTables, entry: JournalEntry, before: states.State) -> list[HandEdit]:
+    """What the GM had typed between this resolve and the one before it."""
+    previous = next(islice(tables.journal.entries(), 1, None), None)
+    if previous is None:
+        tables.journal.push_start(JournalEntry(entry.turn, (), state=before))
+        return []
+    edits = []
+    for table in (
+        t
+        for t in states.watched(tables)
+        if t.sheet.title in previous.state and t.sheet.title in before
+    ):
+        old, new = (states.lines_in(state, table.sheet.title) for state in (previous.state, before))
+        pairs = states.paired(table, old, new, {})
+        edits += [
+            HandEdit(table.sheet.title, was, None if at is None else new[at]) for was, at in pairs
+        ]
+    return list(filter(states.is_an_edit, edits))
+
+
+def _keep_what_was_told(
+    tables: GameTables, entry: JournalEntry, undone: journal.UndoneResolve
+) -> None:
+    """A turn that has ended may have been posted, with its dice key."""
+    ended = next(archive.finished_turns(tables.open(Archive, whole=False)), None)
+    if entry.stages[-1] is not Stage.EXPANSION or not ended or ended[0] != entry.turn:
+        return
+    record = ended[1].unpack()
+    undone.told = archive.encode(record)
+    playings = tables.journal.notes.playings.setdefault(str(entry.turn), [])
+    playings += [p for p in playings_in(record.events, record.memo.outcomes) if p not in playings]
+    for change in entry.changed.get(Settings.title, []):
+        if DICE_SECRET.name in change.names.values():
+            undone.next_secret = states.kept(change.cells[Settings.value.name][1])
+
+
+def _summary(turn: int, stages: list[Stage], with_later: bool) -> str:
+    if len(stages) == len(Stage):
+        later = ", with all after it," if with_later else ","
+        return f"Turn {turn} is undone{later} and its orders are ready to resolve again."
+    named = english.join(stages) + (" stage is" if len(stages) == 1 else " stages are")
+    return f"In turn {turn}, the {named} undone."

@@ -1,0 +1,277 @@
+"""The odds of a battle by the dice: exact on land, and from many trials at sea."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import product
+from operator import mul
+from typing import NamedTuple
+
+from gmtools import english, limits
+from gmtools.calculators.sides import DiceSide
+from gmtools.core.game import Game
+from gmtools.core.rule_values.dice_combat import AirRules, LandRules, SeaRules
+from gmtools.core.units import STOCKS, Arm
+from gmtools.mechanics.dice_combat import land_battle
+from gmtools.mechanics.dice_combat.land_battle import Army
+from gmtools.mechanics.dice_combat.land_sides import bombardment
+from gmtools.mechanics.dice_combat.sea_battle import Squadron, Vessel, fight
+from gmtools.problems import InputError
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Probabilities from 0 to 1, and each side's expected losses by the name of what is lost.
+
+    `margin` is half the width of the 95% interval after `runs` battles; both are 0 if exact.
+    """
+
+    attacker: float
+    defender: float
+    draw: float
+    attacker_losses: dict[str, float]
+    defender_losses: dict[str, float]
+    runs: int = 0
+    margin: float = 0.0
+
+    @property
+    def details(self) -> list[str]:
+        """Sentences on each side's losses, and on how sure the figures are."""
+        sides = ("attacker", self.attacker_losses), ("defender", self.defender_losses)
+        losses = (
+            f"On average the {side} loses "
+            + english.join(f"{number:,.2f} {what}" for what, number in lost.items())
+            + "."
+            for side, lost in sides
+            if lost
+        )
+        margin = (
+            f"From {self.runs:,} battles: within {self.margin * 100:.1f} points, 19 times in 20."
+        )
+        return [*losses, margin if self.runs else "These figures are exact."]
+
+
+MOST_WITH_AIR = 100
+_NEGLIGIBLE = 1e-16
+Endings = dict[tuple[int, int], float]
+"""The chance of each pair of attackers and defenders left."""
+
+
+class _Outlook(NamedTuple):
+    """The attacker's chance, and what each side loses on average."""
+
+    wins: float
+    attackers: float
+    defenders: float
+    attacking_helicopters: float
+    defending_helicopters: float
+
+
+@cache
+def _margins(die: int, lead: int) -> dict[int, float]:
+    return {gap + lead: (die - abs(gap)) / die**2 for gap in range(1 - die, die)}
+
+
+@cache
+def _round_won(die: int, lead: int) -> float:
+    """Ties are rolled again, so only the other rolls count."""
+    margins = _margins(die, lead)
+    won, lost = (sum(p for margin, p in margins.items() if margin * sign > 0) for sign in (1, -1))
+    return won / (won + lost)
+
+
+def _binomial(tries: int, hits: int, chance: float) -> float:
+    if chance in (0, 1):
+        return float(hits == tries * chance)
+    ways = math.lgamma(tries + 1) - math.lgamma(hits + 1) - math.lgamma(tries - hits + 1)
+    return math.exp(ways + hits * math.log(chance) + (tries - hits) * math.log(1 - chance))
+
+
+@lru_cache(maxsize=4096)
+def _races(needed: int, lives: int, chance: float) -> list[tuple[int, float]]:
+    """The chance of winning `needed` rounds with each number of lives left."""
+    if not chance:
+        return []
+    likeliest = min(lives - 1, int((needed - 1) * (1 - chance) / chance))
+    found = []
+    for losses in (range(likeliest, -1, -1), range(likeliest + 1, lives)):
+        for lost in losses:
+            p = _binomial(needed - 1 + lost, lost, 1 - chance) * chance
+            if p <= _NEGLIGIBLE:
+                break  # It only falls further, away from the likeliest.
+            found.append((lives - lost, p))
+    return found
+
+
+def _endings(attackers: int, defenders: int, chance: float) -> Endings:
+    """A fight at fixed odds, until one side has none."""
+    if not attackers or not defenders:
+        return {(attackers, defenders): 1.0}
+    won = {(left, 0): p for left, p in _races(defenders, attackers, chance)}
+    return won | {(0, left): p for left, p in _races(attackers, defenders, 1 - chance)}
+
+
+def _outlooks(
+    attacker: land_battle.OpposedSide, defender: land_battle.OpposedSide, die: int, stride: int
+) -> Callable[[int, int, int, int], _Outlook]:
+    """What is to be expected with so many armies left on each side, and then helicopters.
+
+    The odds of a round hold until a side's helicopters run out. With none left, a step ends
+    when a side has lost `stride` armies.
+    """
+
+    @cache
+    def outlook(a: int, d: int, a_helped: int, d_helped: int) -> _Outlook:
+        if not a or not d:
+            return _Outlook(float(not d), 0, 0, 0, 0)
+        lead = attacker.bonus + (attacker.support if a_helped else 0)
+        lead -= defender.bonus + (defender.support if d_helped else 0)
+        most = limits.COUNT if a_helped or d_helped else stride
+        ours, theirs = min(a, a_helped or most), min(d, d_helped or most)
+        wins = attackers = defenders = a_downed = d_downed = 0.0
+        for (a_left, d_left), p in _endings(ours, theirs, _round_won(die, lead)).items():
+            a_lost, d_lost = ours - a_left, theirs - d_left
+            a_down, d_down = a_helped and a_lost, d_helped and d_lost
+            later = outlook(a - a_lost, d - d_lost, a_helped - a_down, d_helped - d_down)
+            wins += p * later.wins
+            attackers += p * (a_lost + later.attackers)
+            defenders += p * (d_lost + later.defenders)
+            a_downed += p * (a_down + later.attacking_helicopters)
+            d_downed += p * (d_down + later.defending_helicopters)
+        return _Outlook(wins, attackers, defenders, a_downed, d_downed)
+
+    return outlook
+
+
+def _mean(weighted: list[tuple[float, _Outlook]]) -> _Outlook:
+    chances, outlooks = zip(*weighted, strict=True)
+    return _Outlook(*(sum(map(mul, chances, each)) for each in zip(*outlooks, strict=True)))
+
+
+def _force(side: DiceSide, attacking: bool, rules: LandRules) -> Army:
+    army, support = side.stats(Arm.ARMY), side.stats(Arm.AIR_WING).army_support
+    modifiers = (
+        ("upgrade", army.attack if attacking else army.defence),
+        bombardment((side.stats(ship.unit) for ship in side.ships), rules),
+        ("ruling", side.modifier),
+    )
+    return Army(
+        side.count(Arm.ARMY), modifiers, side.count(Arm.AIR_WING) if support else 0, support
+    )
+
+
+def _raid(attack: DiceSide, defence: DiceSide, rules: AirRules) -> tuple[Endings, float]:
+    """CW-36: the chances of the defender's armies and wings left, and the wings the raid loses."""
+    armies = defence.count(Arm.ARMY)
+    wings = defence.count(Arm.AIR_WING)
+    stats = attack.stats(Arm.AIR_WING)
+    sent = 0 if stats.army_support else attack.count(Arm.AIR_WING)
+    dogfight = _round_won(rules.die, stats.against_air - defence.stats(Arm.AIR_WING).against_air)
+    margins = _margins(rules.die, stats.against_ground - defence.stats(Arm.ARMY).against_air)
+    hit = sum(p for margin, p in margins.items() if margin > 0)
+    downed = sum(p for margin, p in margins.items() if margin <= -rules.fatal_margin)
+    after: Endings = {}
+    lost = 0.0
+    for (strikers, wings_left), p in _endings(sent, wings, dogfight).items():
+        for hits in range(strikers + 1):
+            state = max(0, armies - hits), wings_left
+            after[state] = after.get(state, 0) + p * _binomial(strikers, hits, min(hit, 1))
+        # A wing strikes only while the hits before it have left an army standing.
+        strikes = sum(
+            _binomial(n, hits, min(hit, 1))
+            for n in range(strikers)
+            for hits in range(min(n + 1, armies))
+        )
+        lost += p * (sent - strikers + strikes * downed)
+    return after, lost
+
+
+def land_odds(attack: DiceSide, defence: DiceSide, game: Game) -> Odds:
+    rules = game.rules.land
+    attacker, whole = _force(attack, True, rules), _force(defence, False, rules)
+    if not attacker.armies:
+        raise InputError('The attacker has no armies. Write, say, --attack "5 armies".')
+    counts = [side.count(arm) for side in (attack, defence) for arm in (Arm.ARMY, Arm.AIR_WING)]
+    if (attack.count(Arm.AIR_WING) or whole.helicopters) and max(counts) > MOST_WITH_AIR:
+        raise InputError(
+            f"With air wings, the odds are worked out for up to {MOST_WITH_AIR} of each unit."
+        )
+    raided, wings_lost = _raid(attack, defence, game.rules.air)
+    leads = Counter(a - d for a, d in product(rules.morale, repeat=2))
+    # A raid on helicopters leads to thousands of endgames, which share their work round by round.
+    stride = 1 if whole.helicopters and len(raided) > 1 else limits.COUNT
+    weighted = []
+    for lead, ways in leads.items():
+        outlook = _outlooks(attacker.with_morale(lead), whole.with_morale(0), rules.die, stride)
+        for (armies, wings), p in raided.items():
+            start = attacker.armies, armies, attacker.helicopters, wings if whole.support else 0
+            weighted.append((p * ways / leads.total(), outlook(*start)))
+    mean = _mean(weighted)
+    bombed = sum(p * (whole.armies - armies) for (armies, _), p in raided.items())
+    downed = sum(p * (defence.count(Arm.AIR_WING) - wings) for (_, wings), p in raided.items())
+    ours = {"armies": mean.attackers, "air wings": wings_lost + mean.attacking_helicopters}
+    theirs = {"armies": bombed + mean.defenders, "air wings": downed + mean.defending_helicopters}
+    wins = min(mean.wins, 1.0)
+    return Odds(wins, 1 - wins, 0.0, _shown(ours), _shown(theirs))
+
+
+def _shown(losses: dict[str, float]) -> dict[str, float]:
+    return {name: lost for name, lost in losses.items() if lost or name == "armies"}
+
+
+_Z_95 = 1.96
+
+
+class QuickDice:
+    """Seeded, so that the same question always gets the same answer."""
+
+    def __init__(self) -> None:
+        self._random = random.Random(0).random
+
+    def roll(self, sides: int) -> int:
+        return int(self._random() * sides) + 1
+
+
+def sea_odds(
+    attack: DiceSide, defence: DiceSide, rules: SeaRules, runs: int, advance: Callable[[], None]
+) -> Odds:
+    """Given that the fleets meet, and that neither has Tactical Advantage."""
+    sides = attack, defence
+    if not all(side.ships for side in sides) or any(
+        side.count(arm) for side in sides for arm in STOCKS
+    ):
+        raise InputError('At sea each side is a list of ships, such as "Cruiser, 2 Frigate".')
+    plans = [
+        [(s.unit, stats := side.stats(s.unit), stats.hp - s.damage) for s in side.ships]
+        for side in sides
+    ]
+    dice, results = QuickDice(), Counter[tuple[bool, bool]]()
+    losses = Counter[str](), Counter[str]()
+    for _ in range(runs):
+        first, second = ([Vessel(*ship) for ship in plan] for plan in plans)
+        squadrons = (
+            Squadron(first, False, attack.modifier),
+            Squadron(second, False, defence.modifier),
+        )
+        results[fight(*squadrons, rules, dice, dice, logged=False).defeated] += 1
+        for lost, vessels, plan in zip(losses, (first, second), plans, strict=True):
+            lost["ships"] += sum([not vessel.hp for vessel in vessels])
+            lost["HP"] += sum(
+                [ship[2] - vessel.hp for ship, vessel in zip(plan, vessels, strict=True)]
+            )
+        advance()
+    won, beaten = results[False, True] / runs, results[True, False] / runs
+    draw = (results[True, True] + results[False, False]) / runs
+    ours, theirs = ({name: total / runs for name, total in lost.items()} for lost in losses)
+    return Odds(
+        won, beaten, draw, ours, theirs, runs, max(_margin(p, runs) for p in (won, beaten, draw))
+    )
+
+
+def _margin(share: float, runs: int) -> float:
+    """Wilson's interval, which does not shrink to nothing when one side always wins."""
+    spread = math.sqrt(share * (1 - share) / runs + (_Z_95 / runs / 2) ** 2)
+    return _Z_95 * spread / (1 + _Z_95**2 / runs)

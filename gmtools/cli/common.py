@@ -1,0 +1,72 @@
+"""What the commands share: their arguments, and how they speak."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+from gmtools import english
+from gmtools.problems import InputError, Problem, unexpected
+
+Book = Annotated[Path, typer.Argument(metavar="BOOK", help="The game's workbook.", readable=False)]
+
+
+def check_choice(given: str, choices: Sequence[str], option: str) -> None:
+    """For choices that are too slow to find for Typer to list them."""
+    if given not in choices:
+        raise typer.BadParameter(f"use one of {', '.join(choices)}.", param_hint=option)
+
+
+def warn(warnings: Iterable[Problem], book: Path | None = None) -> None:
+    for warning in warnings:
+        print(f"{book}: warning: {warning}" if book else f"warning: {warning}", file=sys.stderr)
+
+
+def name_backup(backup: Path | None) -> None:
+    if backup:
+        print(f"Backup: {backup}", file=sys.stderr)
+
+
+@contextmanager
+def reporting(subject: Path | None = None, stream: TextIO | None = None) -> Iterator[None]:
+    """Turn any failure into a message and exit status 1."""
+    prefix, stream = f"{subject}: " if subject else "", stream or sys.stderr
+    try:
+        yield
+    except InputError as error:
+        if len(error.problems) == 1 and not error.problems[0].where:
+            print(f"{prefix}{error}", file=stream)
+        else:
+            found = english.count(len(error.problems) - bool(error.picture), "problem")
+            written = f"only {error.picture}" if error.picture else "nothing"
+            print(f"{prefix}{found}, and {written} was written.", file=stream)
+            print("\n".join(f"  {problem}" for problem in error.problems), file=stream)
+        raise typer.Exit(1) from None
+    except BrokenPipeError:
+        raise  # Typer ends quietly on it.
+    except Exception as error:
+        if os.environ.get("GMTOOLS_DEBUG"):
+            raise
+        print(f"{prefix}{unexpected(error)}", file=sys.stderr)
+        raise typer.Exit(1) from None
+
+
+def for_each(
+    books: Sequence[Path], work: Callable[[Path], None], stream: TextIO | None = None
+) -> None:
+    """One bad book does not stop the others."""
+    failed = False
+    for number, book in enumerate(books, 1):
+        if len(books) > 1:
+            print(f"[{number}/{len(books)}] {book}", file=sys.stderr)
+        try:
+            with reporting(book, stream):
+                work(book)
+        except typer.Exit:
+            failed = True
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,246 @@
+"""Writes cells and links to a live sheet, past its protection and filters, as they were meant.
+
+xlwings has no calls for these, so they use Excel's Windows interface. On a Mac they fail and do
+nothing: a protected sheet is then reported, and filtered rows are written one by one.
+
+The workbook's own macro takes any number of scattered cells in one call. Without it each rectangle
+takes two. Either way the cells are read back, and those that missed are tried a surer way.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from gmtools.cells import Area, SetLink, address, reference
+from gmtools.hosts.cell_rules import fields
+from gmtools.hosts.excel.sheet import Block, ErrorCode, LiveSheet
+from gmtools.problems import InputError, Problem
+
+_AND, _OR, _VALUES = 1, 2, 7
+_ALLOWANCES = (
+    *("AllowFormattingCells", "AllowFormattingColumns", "AllowFormattingRows"),
+    *("AllowInsertingColumns", "AllowInsertingRows", "AllowInsertingHyperlinks"),
+    *("AllowDeletingColumns", "AllowDeletingRows"),
+    *("AllowSorting", "AllowFiltering", "AllowUsingPivotTables"),
+)
+
+
+@contextmanager
+def unprotected(sheet: LiveSheet) -> Iterator[None]:
+    """Only protection with no password, which is there against slips of the hand."""
+    with ExitStack() as afterwards:
+        with suppress(Exception):
+            if (api := sheet.sheet.api).ProtectContents:
+                options = {name: getattr(api.Protection, name) for name in _ALLOWANCES}
+                options.update(
+                    DrawingObjects=api.ProtectDrawingObjects, Scenarios=api.ProtectScenarios
+                )
+                api.Unprotect("")  # With no argument at all, Excel would ask for the password.
+                afterwards.callback(_quietly, partial(api.Protect, Contents=True, **options))
+        yield
+
+
+@contextmanager
+def unfiltered(sheet: LiveSheet) -> Iterator[None]:
+    """A filter by colour or by date cannot be read back, so it stays on."""
+    with ExitStack() as afterwards:
+        with suppress(Exception):
+            for owner in (*(found.table.api for found in sheet.tables), sheet.sheet.api):
+                if (active := owner.AutoFilter) is not None and active.FilterMode:
+                    fields = list(_fields(active.Filters))
+                    active.ShowAllData()
+                    for field in fields:
+                        afterwards.callback(_quietly, partial(_filter, owner, field))
+        yield
+
+
+def _fields(filters: Any) -> Iterator[dict[str, object]]:
+    for number in range(1, filters.Count + 1):
+        if (field := filters.Item(number)).On:
+            operator = field.Operator
+            if operator not in (0, _AND, _OR, _VALUES):
+                raise ValueError("not a filter that can be made again")
+            yield {
+                "Field": number,
+                "Criteria1": field.Criteria1,
+                **({"Operator": operator} if operator else {}),
+                **({"Criteria2": field.Criteria2} if operator in (_AND, _OR) else {}),
+            }
+
+
+def _filter(owner: Any, field: dict[str, object]) -> None:
+    """The range is asked for anew, since its table may have grown."""
+    owner.AutoFilter.Range.AutoFilter(**field)
+
+
+def _quietly(restore: Callable[[], object]) -> None:
+    """The edits are made by now, and must not be reported as failed for want of this."""
+    with suppress(Exception):
+        restore()
+
+
+Place = tuple[int, int]
+Cells = Mapping[Place, object]
+_LONGEST_IN_A_BLOCK = 8_100
+"""Excel takes longer text only one cell at a time. It counts in UTF-16 units."""
+_REFUSED = (
+    "Excel would not let gmtools change this cell. If the sheet is protected, unprotect it; if you"
+    " are typing in a cell, press Enter. Then try again."
+)
+_ALTERED = "Excel did not take the value for this cell. Clear its formatting and try again."
+
+
+def refusal(sheet: LiveSheet, row: int, column: int) -> InputError:
+    return InputError([Problem(address(sheet.name, row, column), _REFUSED)])
+
+
+def around(places: Iterable[Place]) -> Area:
+    rows, columns = zip(*places, strict=True)
+    return Area(min(rows), min(columns), max(rows), max(columns))
+
+
+def at(block: Block, area: Area, places: Iterable[Place]) -> dict[Place, object]:
+    return {(row, column): block[row - area.top][column - area.left] for row, column in places}
+
+
+def differs(new: object, old: object) -> bool:
+    return new != old or isinstance(new, bool) != isinstance(old, bool)
+
+
+def write(sheet: LiveSheet, wanted: Cells, held: Cells) -> None:
+    """A block that crosses filtered rows lands wrong without a word, so single cells come next."""
+    pending: Cells = {
+        place: value for place, value in wanted.items() if differs(value, held[place])
+    }
+    for send in (_columns_by_macro, _singles_by_macro, _rectangles, _singles):
+        if pending and send(sheet, pending):
+            pending = _misses(sheet, wanted)
+    if pending:
+        raise InputError([Problem(address(sheet.name, *min(pending)), _ALTERED)])
+
+
+def restore(sheet: LiveSheet, old: Cells) -> None:
+    area = around(old)
+    write(sheet, old, at(sheet.contents(area)[0], area, old))
+
+
+def _same(wanted: object, found: object) -> bool:
+    if wanted is None or found is None:
+        return wanted is found
+    # A Text-format cell turns a number into its digits, and a Mac may turn line ends.
+    return wanted == found or str(wanted).splitlines() == str(found).splitlines()
+
+
+def _misses(sheet: LiveSheet, wanted: Cells) -> Cells:
+    area, has_errors = around(wanted), any(isinstance(v, ErrorCode) for v in wanted.values())
+    landed = at(sheet.contents(area)[0] if has_errors else sheet.values(area), area, wanted)
+    return {place: value for place, value in wanted.items() if not _same(value, landed[place])}
+
+
+def _is_long(value: object) -> bool:
+    return (
+        isinstance(value, str) and len(value.encode("utf-16", "replace")) > 2 * _LONGEST_IN_A_BLOCK
+    )
+
+
+def stretches(cells: Cells) -> list[Area]:
+    """The cells that follow each other down a column. A very long text stands alone."""
+    found: list[Area] = []
+    for column, row in sorted((column, row) for row, column in cells):
+        above = row - 1, column
+        if above in cells and not _is_long(cells[above]) and not _is_long(cells[row, column]):
+            found[-1] = found[-1]._replace(bottom=row)
+        else:
+            found.append(Area(row, column, row, column))
+    return found
+
+
+def _field(value: object) -> str:
+    if isinstance(value, bool):
+        return f"?{int(value)}"
+    return "" if value is None else f"'{value}" if isinstance(value, str) else f"#{value!r}"
+
+
+def _by_macro(sheet: LiveSheet, cells: Cells, areas: Iterable[Area]) -> bool:
+    """macros/GMToolsCells.bas describes the fields."""
+    if not all(value is None or isinstance(value, str | int | float) for value in cells.values()):
+        return False  # A date or an error of the GM's, which is being put back.
+
+    def parts() -> Iterator[object]:
+        for area in areas:
+            yield area
+            yield from (_field(cells[row, area.left]) for row in range(area.top, area.bottom + 1))
+
+    return sheet.bridge.macro("WriteCells", sheet.name, fields(*parts())) is not None
+
+
+def _columns_by_macro(sheet: LiveSheet, cells: Cells) -> bool:
+    return _by_macro(sheet, cells, stretches(cells))
+
+
+def _singles_by_macro(sheet: LiveSheet, cells: Cells) -> bool:
+    return _by_macro(sheet, cells, (Area(*place, *place) for place in cells))
+
+
+def _as_typed(value: object, in_text_format: bool = False) -> object:
+    """An apostrophe stops Excel reading text as a formula, number or date."""
+    if isinstance(value, ErrorCode):
+        return value.code
+    if isinstance(value, str) and (not in_text_format or value.startswith("'")):
+        return f"'{value}"
+    return "" if value is None else float(value) if type(value) is int else value
+
+
+def _set(sheet: LiveSheet, area: Area, block: Block) -> None:
+    try:
+        sheet.cells(area).raw_value = block[0][0] if area[:2] == area[2:] else block
+    except Exception as error:
+        raise refusal(sheet, area.top, area.left) from error
+
+
+def _rectangles(sheet: LiveSheet, cells: Cells) -> bool:
+    joined: list[Area] = []
+    for area in sorted(stretches(cells), key=lambda area: (area.top, area.bottom, area.left)):
+        last = joined[-1] if joined else None
+        adjoins = last and (last.top, last.bottom, last.right + 1) == (area.top, *area[2:])
+        if last and adjoins and not any(_is_long(cells[corner[:2]]) for corner in (last, area)):
+            joined[-1] = last._replace(right=area.right)
+        else:
+            joined.append(area)
+    for area in joined:
+        rows, columns = range(area.top, area.bottom + 1), range(area.left, area.right + 1)
+        _set(sheet, area, [[_as_typed(cells[row, column]) for column in columns] for row in rows])
+    return True
+
+
+def _singles(sheet: LiveSheet, cells: Cells) -> bool:
+    for place, value in cells.items():
+        in_text_format = isinstance(value, str) and sheet.cell(*place).number_format == "@"
+        _set(sheet, Area(*place, *place), [[_as_typed(value, in_text_format)]])
+    return True
+
+
+_MOST_WITHOUT_MACROS = 100
+"""Each then takes several calls."""
+
+
+def set_links(sheet: LiveSheet, links: Sequence[SetLink]) -> None:
+    parts = (part for link in links for part in (reference(link.row, link.column), *_target(link)))
+    if sheet.bridge.macro("LinkCells", sheet.name, fields(*parts)):
+        return
+    for area in stretches({(link.row, link.column): None for link in links}):
+        with suppress(Exception):
+            sheet.bridge.clear_links(sheet.cells(area))
+    for link in [link for link in links if link.target][:_MOST_WITHOUT_MACROS]:
+        file, place = _target(link)
+        with suppress(Exception):
+            sheet.cell(link.row, link.column).add_hyperlink(
+                file or f"#{place}", link.text, link.text
+            )
+
+
+def _target(link: SetLink) -> tuple[str, str]:
+    """A file, or else a place in the workbook."""
+    return (str(link.target), "") if isinstance(link.target, Path) else ("", link.target or "")

@@ -1,0 +1,233 @@
+"""Sets cells, row heights and links in one worksheet part, and leaves all else in it alone.
+
+Calc does not work that out on opening a file, and Excel only for a row that states no height.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+
+from lxml import etree
+
+from gmtools.cells import (
+    Area,
+    Edit,
+    Plain,
+    SetCell,
+    SetLink,
+    address,
+    is_fitted_height,
+    lines_of,
+    reference,
+    row_height,
+)
+from gmtools.hosts import cell_rules
+from gmtools.hosts.xlsx import xml
+from gmtools.hosts.xlsx.package import Package
+from gmtools.hosts.xlsx.read_cells import FORMULA, INLINE, VALUE, Shared, tick_in
+from gmtools.hosts.xlsx.row_window import CELL, ROW, Window, cells_of
+from gmtools.problems import Problem
+
+_ORDER = ("sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols")
+_KEEP_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+class SheetPatch:
+    """A worksheet, opened from `first_row` down."""
+
+    def __init__(self, data: bytes, first_row: int) -> None:
+        self.window = Window(data, first_row)
+        self._rows = dict(self.window.rows())
+        self.header_row = 0
+        """A header's style is not handed down."""
+        self._numbers = sorted(self._rows)
+        self._cells: dict[int, dict[int, xml.Element]] = {}
+        self._addressed: set[int] = set()
+        """Rows whose cells all say where they are, so that one can go between them."""
+        self._column_styles = self.window.column_styles()
+        self._had_cells = {number for number, row in self._rows.items() if len(row)}
+        for number, row in self._rows.items():
+            row.set("r", str(number))
+
+    def _cells_in(self, row: int) -> dict[int, xml.Element]:
+        if row not in self._cells:
+            self._cells[row] = dict(cells_of(self._rows[row])) if row in self._rows else {}
+        return self._cells[row]
+
+    def obstacles(self, edits: Sequence[SetCell]) -> list[Problem]:
+        merged, arrays = self.window.merged(), self.window.arrays()
+        found = []
+        for sheet, row, column, _ in edits:
+            cell = self._cells_in(row).get(column)
+            if cell is not None and any(tick_in(f) is None for f in cell.iterchildren(FORMULA)):
+                message = cell_rules.FORMULA
+            elif arrays and any(area.holds(row, column) for area in arrays):
+                message = cell_rules.SPILL
+            elif merged and any(cell_rules.merge_is_in_the_way(a, row, column) for a in merged):
+                message = cell_rules.MERGED
+            else:
+                continue
+            found.append(Problem(address(sheet, row, column), message))
+        return found
+
+    def _row(self, number: int) -> xml.Element:
+        if number not in self._rows:
+            row = self._rows[number] = etree.SubElement(self.window.body, ROW, r=str(number))
+            at = bisect_left(self._numbers, number)
+            if at < len(self._numbers):
+                self._rows[self._numbers[at]].addprevious(row)
+            self._numbers.insert(at, number)
+        return self._rows[number]
+
+    def _cell(self, row: int, column: int) -> xml.Element:
+        cells = self._cells_in(row)
+        if column in cells:
+            return cells[column]
+        element = self._row(row)
+        if row not in self._addressed:
+            self._addressed.add(row)
+            element.attrib.pop("spans", None)
+            for position, other in cells.items():
+                other.set("r", reference(row, position))
+        cell = etree.SubElement(element, CELL, r=reference(row, column))
+        if cells and max(cells) > column:
+            cells[min(position for position in cells if position > column)].addprevious(cell)
+        elif cells:
+            cells[max(cells)].addnext(cell)
+        if style := self._style_for(row, column):
+            cell.set("s", style)
+        cells[column] = cell
+        return cell
+
+    def _style_for(self, row: int, column: int) -> str | None:
+        """As Excel would format a new cell: by its row, its column, or in a new row the last."""
+        if self._rows[row].get("customFormat") in xml.TRUE:
+            return self._rows[row].get("s")
+        for first, last, style in self._column_styles:
+            if first <= column <= last:
+                return style
+        above = self._cells_in(row - 1).get(column)
+        is_new_row = row not in self._had_cells and row - 1 != self.header_row
+        return above.get("s") if above is not None and is_new_row else None
+
+    def copy_style(self, row: int, source: int, target: int) -> None:
+        model = self._cells_in(row).get(source)
+        if model is not None and (style := model.get("s")):
+            self._cell(row, target).set("s", style)
+
+    def widen(self, column: int, width: int) -> None:
+        """Give a width to a column that has no format of its own."""
+        columns = xml.child(self.window.root, "cols", _ORDER)
+        spans = [(xml.number(c, "min"), xml.number(c, "max")) for c in columns]
+        if not any(first <= column <= last for first, last in spans):
+            span = {"min": str(column), "max": str(column), "width": str(width), "customWidth": "1"}
+            at = sum(first < column for first, _ in spans)
+            columns.insert(at, etree.SubElement(columns, xml.tag("col"), span))
+
+    def set_value(self, row: int, column: int, value: Plain) -> None:
+        is_old, cell = column in self._cells_in(row), self._cell(row, column)
+        if is_old:
+            del cell[:]
+            for attribute in ("t", "cm", "vm"):
+                cell.attrib.pop(attribute, None)
+        if isinstance(value, str):
+            cell.set("t", "inlineStr")
+            text = etree.SubElement(etree.SubElement(cell, INLINE), xml.TEXT)
+            text.text = xml.escape(value)
+            if value != value.strip() or "\n" in value:
+                text.set(_KEEP_SPACE, "preserve")
+        elif isinstance(value, bool):
+            cell.set("t", "b")
+            etree.SubElement(cell, VALUE).text = str(int(value))
+        elif value is not None:
+            etree.SubElement(cell, VALUE).text = repr(value)
+
+    def fill_formula(self, row: int, column: int, formula: str, array: bool) -> None:
+        """Give an empty cell a formula, which Excel calculates on opening."""
+        if not len(cell := self._cell(row, column)):
+            cell.attrib.pop("t", None)
+            kind = {"t": "array", "ref": reference(row, column)} if array else {}
+            etree.SubElement(cell, FORMULA, kind).text = formula
+
+    def to_bytes(self) -> bytes:
+        dimension = self.window.root.find(xml.tag("dimension"))
+        touched = [(row, column) for row, cells in self._cells.items() for column in cells]
+        if dimension is not None and touched:
+            with suppress(ValueError):  # Some programs write a dimension such as 1:20.
+                old = Area.parse(dimension.get("ref", "A1"))
+                rows, columns = zip(*touched, old[:2], old[2:], strict=True)
+                dimension.set("ref", str(Area(min(rows), min(columns), max(rows), max(columns))))
+        return self.window.to_bytes()
+
+
+_USUAL_WIDTH = 9.0
+
+
+def _wrapping_styles(package: Package) -> set[str]:
+    book = package.linked("", "officeDocument")[0]
+    return {
+        str(index)
+        for part in package.linked(book, "styles")
+        for index, style in enumerate(package.parse(part).iterfind(f"{xml.tag('cellXfs')}/*"))
+        if any(align.get("wrapText") in xml.TRUE for align in style.iter(xml.tag("alignment")))
+    }
+
+
+def fit_rows(window: Window, edits: Sequence[SetCell], package: Package, shared: Shared) -> None:
+    """A height that the GM has set stays, and one that a program has set is only ever raised."""
+    columns = list(window.root.iterfind(f"{xml.tag('cols')}/*"))
+
+    @cache
+    def width(column: int) -> float:
+        spans = (c for c in columns if int(c.get("min", 0)) <= column <= int(c.get("max", 0)))
+        return next((float(span.get("width", _USUAL_WIDTH)) for span in spans), _USUAL_WIDTH)
+
+    def text(cell: xml.Element) -> str:
+        if cell.get("t") == "s" and (index := cell.findtext(VALUE)):
+            return shared.string(index)
+        return "".join(piece.text or "" for piece in cell.iter(xml.TEXT))
+
+    touched = {edit.row for edit in edits}
+    long = {
+        row
+        for _, row, column, value in edits
+        if isinstance(value, str) and (len(value) > width(column) or "\n" in value)
+    }
+    rows = [
+        row
+        for number, row in window.rows()
+        if (number in long or (number in touched and is_fitted_height(float(row.get("ht", 0)))))
+        and row.get("customHeight") not in xml.TRUE
+    ]
+    wrapping = _wrapping_styles(package) if rows else set()
+    for row in rows:
+        wrapped = (found for found in cells_of(row) if found[1].get("s", "0") in wrapping)
+        lines = max((lines_of(text(cell), width(column)) for column, cell in wrapped), default=1)
+        old, new = float(row.get("ht", 0)), row_height(lines)
+        if is_fitted_height(old) or (lines > 1 and new > old):
+            row.set("ht", f"{new:g}")
+
+
+_BEFORE_LINKS = (
+    *("sheetData", "sheetCalcPr", "sheetProtection", "protectedRanges", "scenarios", "autoFilter"),
+    *("sortState", "dataConsolidate", "customSheetViews", "mergeCells", "phoneticPr"),
+    *("conditionalFormatting", "dataValidations"),
+)
+
+
+def set_links(sheet: xml.Element, edits: Sequence[Edit]) -> None:
+    """Only a program makes links to files, so here those are left out."""
+    targets = {reference(e.row, e.column): e.target for e in edits if isinstance(e, SetLink)}
+    if not targets:
+        return
+    links = sheet.find(xml.tag("hyperlinks"))
+    if links is None:
+        links = etree.SubElement(sheet, xml.tag("hyperlinks"))
+        [*sheet.iterchildren(*map(xml.tag, _BEFORE_LINKS))][-1].addnext(links)
+    links[:] = [link for link in links if link.get("ref") not in targets]
+    for ref, target in targets.items():
+        if isinstance(target, str):
+            etree.SubElement(links, xml.tag("hyperlink"), ref=ref, location=target)
+    if not len(links):
+        sheet.remove(links)

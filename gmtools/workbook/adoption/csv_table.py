@@ -1,0 +1,257 @@
+"""A table of nations or territories from a CSV file, and how its rows are entered in a game."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from gmtools import english, limits
+from gmtools.cells import Edit, Host, Plain
+from gmtools.names import NameIndex, fold, squeeze, tidy
+from gmtools.problems import Findings, InputError, Problem, Unreadable, quote
+from gmtools.workbook.adoption import matches, missing_columns, plan, usual_names
+from gmtools.workbook.adoption.matches import CORE, GUESTS, Match, Taken, likelihood, match, unmet
+from gmtools.workbook.adoption.usual_names import read_wishes
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.kinds import NUMERIC, PROSE, Kind, Typed, fit
+from gmtools.workbook.memory_book import MemoryGrid
+from gmtools.workbook.new_book.content import Content
+from gmtools.workbook.row import Row
+from gmtools.workbook.schema import Column, Lookup, Role, Values
+from gmtools.workbook.sheet_names import key, spelling
+from gmtools.workbook.sheets.world import Blocs, Nations, Territories
+from gmtools.workbook.state.binding import Tables
+from gmtools.workbook.table import Table
+
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,2}|\.\d{4,9}|,\d{1,2})?")
+
+
+class _AsTyped(Kind[Plain]):
+    """For a column that gmtools only carries across."""
+
+    blank = None
+
+    def read(self, value: Typed) -> Plain:
+        if isinstance(value, str) and (number := _PLAIN_NUMBER.fullmatch(value.strip())):
+            return float(number[0].replace(",", ".")) if number[2] else int(value)
+        return fit(PROSE.read(value)) if isinstance(value, str) else value
+
+    def write(self, value: Plain) -> Plain:
+        return value
+
+
+def index_of(tables: Tables, sheet: type[Nations | Territories]) -> NameIndex:
+    named = ((row[sheet.columns[0]], row[sheet.aliases]) for row in tables[sheet].rows)
+    return NameIndex(sheet.columns[0].name.lower(), named, "")
+
+
+def misfits(tables: Tables, found: Match) -> list[Column[Any]]:
+    """The columns that only share a name with ours, to judge by what is in them."""
+    places = index_of(tables, Territories)
+
+    def reads(column: Column[Any], text: str) -> bool:
+        if column.lookup is Lookup.TERRITORIES and tables[Territories].rows:
+            return bool(places.named(text))
+        try:
+            column.kind.read(text)
+        except Unreadable:
+            return False
+        return True
+
+    def fits(column: Column[Any]) -> bool:
+        texts = found.values(column).values()
+        if isinstance(column.kind, NUMERIC):  # A figure that cannot be read stops the import.
+            return 2 * sum(bool(re.search(r"\d", text)) for text in texts) >= len(texts)
+        slips = len(texts) // 2 if usual_names.is_usual(found.sheet, column) else 0
+        return sum(not reads(column, text) for text in texts) <= slips
+
+    return [
+        column for column in found.positions if column.role is not Role.KEY and not fits(column)
+    ]
+
+
+class Merger:
+    """Problems name the file's lines, and go to `findings`."""
+
+    def __init__(self, tables: Tables, found: Match, findings: Findings) -> None:
+        self._tables, self._found, self._findings = tables, found, findings
+        self._index = index_of(tables, Nations if found.sheet is Nations else Territories)
+        self._names = self._read_names()
+        self.added = self.updated = 0
+
+    def _problem(self, line: int, message: str) -> None:
+        self._findings.problem(f"line {line}", message)
+
+    def _read_names(self) -> dict[int, str]:
+        found, key = self._found, self._found.keys[0]
+        typed, names, lines = found.values(key), {}, dict[str, int]()
+        for line in found.rows:
+            text = typed.get(line, "")
+            known = self._index.named(text)
+            name = names[line] = known[0] if len(known) == 1 else text
+            if not text:
+                message = f"this row has no {found.label(key)}. Fill it in, or remove it."
+                self._problem(line, message)
+            elif (first := lines.setdefault(fold(name), line)) != line:
+                self._problem(line, f"{name} is also on line {first}. Keep one of the two.")
+            elif max(found.grid.filled[line]) > max(found.texts):
+                message = "more values than headers. Put quotation marks around any list."
+                self._problem(line, message)
+        return names
+
+    def merge(self, found: Match, extras: dict[int, str]) -> None:
+        """`found` is the table as one of our sheets, and `extras` its other columns' headers."""
+        table, key = self._tables[found.sheet], found.keys[0]
+        positions = {
+            c: p for c, p in found.positions.items() if c in table.columns and c is not key
+        }
+        positions |= {self._own_column(table, header): p for p, header in extras.items()}
+        cells = {column: found.cells(position) for column, position in positions.items()}
+        rows = {fold(row[key]): row for row in table.rows}
+        for line, name in self._names.items():
+            typed = {c: by_line[line] for c, by_line in cells.items() if line in by_line}
+            values = self._read(line, typed)
+            row = rows.get(fold(name))
+            if found is self._found:
+                self._count(row, values)
+            table.store(row, values if row else {key: name, **values})
+
+    def _count(self, row: Row | None, values: Values) -> None:
+        self.added += row is None
+        self.updated += row is not None and any(row[c] != value for c, value in values.items())
+
+    def _read(self, line: int, typed: dict[Column[Any], Typed]) -> Values:
+        values = {}
+        for column, value in typed.items():
+            try:
+                values[column] = column.kind.read(value)
+            except Unreadable as error:
+                self._problem(line, f"{column.name}: {error}")
+        return values
+
+    def _own_column(self, table: Table, header: str) -> Column[Plain]:
+        """The column of that name on the sheet, which is added unless it is the GM's already."""
+        grid = self._tables.host.read(table.title, table.header_row, table.header_row)
+        texts = grid.filled.get(table.header_row, {}).items()
+        there = {spelling(text): position for position, text in texts if isinstance(text, str)}
+        ours = (spelling(name) for c in table.sheet.columns for name in (c.name, *c.aliases))
+        if spelling(header) in ours or there.get(spelling(header)) in table.positions.values():
+            header = f"{header} (imported)"
+        column = Column(header, _AsTyped(), "")
+        table.columns += (column,)
+        if position := there.get(spelling(header)):
+            table.positions[column] = position
+        return column
+
+    def add_implied_rows(self) -> list[Problem]:
+        found, tables = self._found, self._tables
+        if found.sheet is Territories:
+            return missing_columns.add_nations(
+                tables[Nations], found.values(Territories.owner).values()
+            )
+        blocs = found.values(Nations.bloc)
+        by_nation = {name: blocs.get(line, "") for line, name in self._names.items()}
+        return missing_columns.add_blocs(tables[Blocs], by_nation)
+
+
+MOST_LINES = 5 * limits.TERRITORIES
+
+
+class CsvEntry(NamedTuple):
+    summary: str
+    taken: tuple[Taken, ...]
+    edits: list[Edit]
+    notes: list[Problem]
+
+
+class CsvTable:
+    """`rows` are by line. With no `sheet`, the file's name and columns tell which it is."""
+
+    def __init__(
+        self,
+        name: str,
+        rows: Mapping[int, list[str]],
+        sheet: str | None,
+        mapping: Mapping[str, str],
+    ) -> None:
+        filled = ((n, {c: v for c, v in enumerate(row, 1) if tidy(v)}) for n, row in rows.items())
+        self._grid = MemoryGrid({number: dict(cells) for number, cells in filled if cells})
+        sheets = [s for s in CORE if sheet is None or squeeze(sheet) == squeeze(s.title)]
+        if not sheets:
+            raise InputError(
+                f"No sheet {quote(sheet or '')} to import to. Use Nations or Territories."
+            )
+        self._wishes = read_wishes(mapping, [s.title for s in (*sheets, *GUESTS)])
+        found = (match(s, name, self._grid, self._wishes) for s in sheets)
+        rivals = [table for table in found if table and table.has_keys]
+        if not rivals:
+            keys = english.join((s.columns[0].name for s in sheets), "or")
+            advice = f'Add one, or name the column: --map "{sheets[0].columns[0].name}=HEADER".'
+            raise InputError(f"The file has no header row with a {keys} column. {advice}")
+        self._found = max(rivals, key=likelihood)
+        self._check()
+
+    def _check(self) -> None:
+        found = self._found
+        if problems := unmet(found, self._wishes) + matches.excess(found):
+            raise InputError(problems)
+        spelt = list(map(spelling, found.texts.values()))
+        if twice := next((t for t in found.texts.values() if spelt.count(spelling(t)) > 1), None):
+            message = f"two columns are called {quote(twice)}. Rename one."
+            raise InputError([Problem(f"line {found.row}", message)])
+
+    def new_game(self, preset: str, game: str) -> Content:
+        found = self._found
+        return plan.starting_content(preset, game, {found.sheet: found}, {found.sheet})
+
+    def _guests(self, tables: Tables) -> list[Match]:
+        """A column of morale, say, which belongs on another sheet."""
+        sheets = [s for s in GUESTS if self._found.sheet is Nations and tables[s].columns]
+        guests = []
+        for sheet in sheets:
+            names = {key(sheet.title, Nations.nation.name): self._found.label(Nations.nation)}
+            guest = match(sheet, self._found.title, self._grid, {**self._wishes, **names})
+            if guest and guest.has_keys and len(guest.positions) > 1:
+                guests.append(guest)
+        return guests
+
+    def enter(self, host: Host) -> CsvEntry:
+        """Raises InputError with every problem in the file."""
+        tables = GameTables(host)
+        main, findings, notes = self._found, Findings(), []
+        title = tables[main.sheet].title
+        tables.findings.stop_on_problems()
+        parts = [main, *self._guests(tables)]
+        for part in parts:
+            notes += self._set_aside(part, tables)
+        used = {position for part in parts for position in part.positions.values()}
+        merger = Merger(tables, main, findings)
+        merger.merge(main, {p: text for p, text in main.texts.items() if p not in used})
+        for guest in (part for part in parts[1:] if len(part.positions) > 1):
+            merger.merge(guest, {})
+        findings.stop_on_problems()
+        notes += merger.add_implied_rows()
+        added = english.some(merger.added, "row")
+        summary = f"{title}: {added} added and {merger.updated:,} changed."
+        return CsvEntry(
+            summary, tuple(p.taken(tables.layout) for p in parts), tables.edits(), notes
+        )
+
+    def _set_aside(self, part: Match, tables: Tables) -> list[Problem]:
+        """A column that the game cannot use comes along as one of the GM's own."""
+        in_play = tables[part.sheet].columns
+        unfit = [
+            c for c in misfits(tables, part) if key(part.sheet.title, c.name) not in self._wishes
+        ]
+        notes = [
+            Problem(
+                f"line {part.row}",
+                f"{quote(part.label(column))} does not read as {column.name}, and is kept"
+                f' as your own. To use it anyway: --map "{column.name}={part.label(column)}".',
+            )
+            for column in unfit
+            if column in in_play
+        ]
+        part.positions = {
+            c: p for c, p in part.positions.items() if c in in_play and c not in unfit
+        }
+        return notes

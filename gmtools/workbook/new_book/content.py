@@ -1,0 +1,139 @@
+"""The rows that a new workbook starts with, gathered from presets and folders of CSV files."""
+
+import csv
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from gmtools import english, resources
+from gmtools.cells import Plain
+from gmtools.core.rule_values import values_in_play
+from gmtools.core.systems import System
+from gmtools.problems import InputError, quote
+from gmtools.workbook.kinds import NUMERIC
+from gmtools.workbook.memory_book import MemoryBook, Rows
+from gmtools.workbook.schema import Column, Layout, Setting, Sheet
+from gmtools.workbook.settings import rule_row, switches_from
+from gmtools.workbook.sheets import TABLES
+from gmtools.workbook.sheets.rules import LAID_OUT, SETTINGS, RuleSheet, Settings
+
+Record = dict[str, Plain]
+"""One row, by column name."""
+_PRESETS = resources.TEMPLATES / "presets"
+
+
+@dataclass
+class Content:
+    """`settings` and `rules` hold only what differs from the stock values."""
+
+    settings: dict[str, Plain] = field(default_factory=dict)
+    rules: dict[str, Plain] = field(default_factory=dict)
+    tables: dict[str, list[Record]] = field(default_factory=dict)
+
+    def merge(self, title: str, records: list[Record]) -> None:
+        """Add rows to a sheet. On a sheet of named things, a known name's row is updated."""
+        sheet = sheet_titled(title)
+        rows, key = self.tables.setdefault(title, []), sheet.columns[0].name
+        known = {row.get(key): row for row in rows} if sheet.one_row_a_name else {}
+        for record in records:
+            if record.get(key) in known:
+                known[record[key]].update(record)
+            else:
+                rows.append(dict(record))
+
+    def add_folder(self, folder: Path) -> None:
+        """Take in each CSV file that is named after a sheet."""
+        for title in dict.fromkeys(sheet.title for sheet in TABLES):
+            if (path := folder / f"{title}.csv").is_file():
+                self.merge(title, read_csv(path, title))
+
+    def add_description(self, path: Path, blank: bool = False) -> None:
+        """Take in a preset's or a sample's TOML file. `blank` leaves out its map and nations."""
+        description = tomllib.loads(path.read_text(encoding="utf-8"))
+        for name in description.get("data", []) + ([] if blank else description.get("world", [])):
+            self.add_folder(resources.TEMPLATES / name)
+        self.settings.update(description.get("settings", {}))
+        self.rules.update(description.get("rules", {}))
+
+    def layout(self) -> Layout:
+        def value_of(setting: Setting[Any]) -> Any:
+            typed = self.settings.get(setting.name)
+            return setting.kind.blank if typed is None else setting.kind.read(typed)
+
+        return Layout(switches_from(value_of))
+
+    def sheets(self) -> dict[type[Sheet], tuple[Column[Any], ...]]:
+        """The sheets that the game's systems need, each with its columns."""
+        layout = self.layout()
+        wanted = (s for s in TABLES if not s.on_demand or self.tables.get(s.title))
+        return {sheet: columns for sheet in wanted if (columns := layout.columns(sheet))}
+
+    def in_memory(self) -> MemoryBook:
+        """A workbook of these rows, for when no file is wanted."""
+        sheets: dict[str, Rows] = {}
+        for sheet, columns in self.sheets().items():
+            headers = [column.name for column in columns]
+            rows: list[Sequence[Plain]] = [
+                headers,
+                *([record.get(h) for h in headers] for record in self.rows(sheet)),
+            ]
+            sheets[sheet.title] = {
+                number: {c: value for c, value in enumerate(row, 1) if value not in (None, "")}
+                for number, row in enumerate(rows, 1)
+            }
+        return MemoryBook(sheets)
+
+    def rows(self, sheet: type[Sheet]) -> list[Record]:
+        if sheet is Settings:
+            return list(self._setting_rows())
+        if sheet is RuleSheet:
+            return list(self._rule_rows())
+        return self.tables.get(sheet.title, [])
+
+    def _setting_rows(self) -> Iterator[Record]:
+        systems = filter(self.layout().switches.has, System)
+        values = {LAID_OUT.name: ", ".join(systems), **self.settings}
+        for setting in SETTINGS:
+            stock = setting.kind.write(setting.kind.blank)
+            yield {
+                Settings.setting.name: setting.name,
+                Settings.value.name: values.get(setting.name, stock),
+                Settings.meaning.name: setting.meaning,
+            }
+
+    def _rule_rows(self) -> Iterator[Record]:
+        for value in values_in_play(self.layout().switches):
+            cells = rule_row(value)
+            if value.name in self.rules:
+                cells[RuleSheet.value] = self.rules[value.name]
+            yield {column.name: cell for column, cell in cells.items()}
+
+
+def sheet_titled(title: str) -> type[Sheet]:
+    return next(sheet for sheet in TABLES if sheet.title == title)
+
+
+def read_csv(path: Path, title: str) -> list[Record]:
+    columns = (column for sheet in TABLES if sheet.title == title for column in sheet.columns)
+    numeric = {column.name for column in columns if isinstance(column.kind, NUMERIC)}
+
+    def cell(name: str, text: str) -> Plain:
+        return (float if "." in text else int)(text) if name in numeric else text
+
+    with path.open(encoding="utf-8", newline="") as file:
+        records: list[Mapping[str, str]] = list(csv.DictReader(file))
+    return [{name: cell(name, text) for name, text in record.items() if text} for record in records]
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in _PRESETS.glob("*.toml"))
+
+
+def from_preset(preset: str, *, blank: bool) -> Content:
+    if preset not in preset_names():
+        raise InputError(f"No preset {quote(preset)}. Use {english.join(preset_names(), 'or')}.")
+    content = Content()
+    content.add_description(_PRESETS / f"{preset}.toml", blank)
+    return content

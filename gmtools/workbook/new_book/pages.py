@@ -1,0 +1,100 @@
+"""The sheets that are neither tables nor Start: Update and Help."""
+
+import csv
+from typing import Any
+
+from gmtools import resources
+from gmtools.core.systems import Switches, System
+from gmtools.posts.orders.ships_and_effects import NUMBERS, TRAITS
+from gmtools.workbook.buttons import BUTTONS, COPY_POST
+from gmtools.workbook.new_book.content import Content
+from gmtools.workbook.new_book.start_sheet import add_button
+from gmtools.workbook.new_book.tables import LINE, NAVY, SLATE, Styles
+from gmtools.workbook.schema import Sheet
+from gmtools.workbook.sheets.panels import DESK_SHEETS, TurnPanel, UpdatePanel
+
+HELP = "Help"
+_HELP_WIDTHS = (2, 54, 100)
+_COLUMNS = (
+    ("Dark blue header", "Yours to edit. What you type between turns is the truth from then on."),
+    ("Grey header", "Filled in by gmtools."),
+    ("Any header", "Point at it to read what the column is for."),
+    ("Columns and sheets of your own", "Add any. gmtools never deletes, moves or sorts a row."),
+)
+_TROUBLE = (
+    ("A button does nothing", "Enable macros. On Windows, tick Unblock in the file's Properties."),
+    ("On a new computer", "Install gmtools, and run this once in a terminal: gmtools setup"),
+    ("Anything else", "In a terminal: gmtools doctor, followed by the name of this file."),
+)
+
+
+def add_update(page: Any, styles: Styles, buttons: bool) -> None:
+    page.set_column(0, 0, UpdatePanel.line.width, styles(align="center", font_color=SLATE))
+    page.set_column(1, 1, UpdatePanel.text.width)
+    for index, column in enumerate(UpdatePanel.columns):
+        page.write_string(0, index, column.name, styles.header(column))
+    page.write_comment(0, 1, UpdatePanel.text.help, {"width": 260, "font_size": 10})
+    page.set_row(0, 27 if buttons else 24)
+    if buttons:  # In the frozen row, so that it is in view beside any post.
+        add_button(page, COPY_POST, 0, 1, x_offset=60, y_offset=3, width=110)
+    page.freeze_panes(1, 0)
+    page.set_landscape()
+    page.fit_to_pages(1, 0)
+
+
+def wordings(switches: Switches) -> list[tuple[str, str]]:
+    """An example of each order that a game takes, and what it does."""
+    systems = (system.lower() for system in System if switches.has(system))
+    return [line for name in ("every game", *systems) for line in _wordings_in(name)]
+
+
+def _wordings_in(name: str) -> list[tuple[str, str]]:
+    path = resources.TEMPLATES / "wordings" / f"{name}.csv"
+    if not path.is_file():
+        return []
+    with path.open(encoding="utf-8", newline="") as file:
+        return [(row["Order"], row["Meaning"]) for row in csv.DictReader(file)]
+
+
+def effects() -> list[tuple[str, str]]:
+    numbers = [(f"{words} N", meaning) for words, (_, meaning) in NUMBERS.items()]
+    traits = [(words, meaning) for words, (_, meaning) in TRAITS.items()]
+    sign = (
+        "N, +N or -N",
+        "With a sign the number is added; with none it replaces what the unit had.",
+    )
+    return [
+        sign,
+        *numbers,
+        ("damage to UNIT N", "The HP that a hit takes from that one type."),
+        *traits,
+    ]
+
+
+def add_help(page: Any, styles: Styles, content: Content) -> None:
+    switches = content.layout().switches
+    page.hide_gridlines(2)
+    page.fit_to_pages(1, 0)
+    for index, width in enumerate(_HELP_WIDTHS):
+        page.set_column(index, index, width)
+    sheets: list[type[Sheet]] = [TurnPanel, *content.sheets(), UpdatePanel, *DESK_SHEETS]
+    sections = {
+        "Writing orders": wordings(switches),
+        "Your own orders, as the GM": _wordings_in("gm"),
+        "Buttons": [(b.caption, f"{b.does} In a terminal: gmtools {b.command}") for b in BUTTONS],
+        "Sheets": [(sheet.title, sheet.purpose) for sheet in sheets if not sheet.is_hidden],
+        "Columns": _COLUMNS,
+        "Effects, for Unit Types and Upgrades": effects() if switches.has(System.DICE) else (),
+        "If the buttons do not work": _TROUBLE,
+    }
+    band = styles(bold=True, font_size=11, font_color="white", bg_color=NAVY, valign="vcenter")
+    line = {"valign": "top", "text_wrap": True, "bottom": 1, "bottom_color": LINE}
+    row = 1
+    for heading, lines in filter(lambda section: section[1], sections.items()):
+        page.set_row(row, 24)
+        page.write_row(row, 1, (heading, ""), band)
+        for number, (term, meaning) in enumerate(lines, row + 1):
+            page.write_string(number, 1, term, styles(bold=True, font_color=NAVY, **line))
+            page.write_string(number, 2, meaning, styles(**line))
+            page.fit_row(number, zip((term, meaning), _HELP_WIDTHS[1:], strict=True))
+        row += len(lines) + 2

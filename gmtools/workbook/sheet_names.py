@@ -1,0 +1,99 @@
+"""What one workbook calls gmtools' sheets and columns. Only an adopted one has names of its own."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from gmtools.cells import Host
+from gmtools.names import squeeze, tidy
+from gmtools.workbook.kinds import as_text
+from gmtools.workbook.schema import Column, Role, Sheet
+from gmtools.workbook.sheets.panels import MappingSheet
+
+Key = tuple[str, str]
+"""Our names for a sheet and a column, squeezed. The column is empty for the sheet itself."""
+Labels = Mapping[Column[Any], str]
+"""The headers of those columns that go by another name."""
+NONE = "none"
+
+
+def key(sheet: str, column: str = "") -> Key:
+    return squeeze(sheet), squeeze(column)
+
+
+def spelling(name: str) -> str:
+    """The key under which two names are the same. One such as `₪` has only its signs."""
+    return squeeze(name) or tidy(name)
+
+
+def apart(name: str) -> str:
+    """Our name for a sheet or column, where the plain one is the GM's."""
+    return f"{name} (gmtools)"
+
+
+def among(titles: Iterable[str], wanted: Iterable[str]) -> str | None:
+    """The title that is the first of `wanted`, in any letter case or spacing."""
+    titles = list(titles)
+    for name in wanted:
+        alike = [title for title in titles if spelling(title) == spelling(name)]
+        if alike:
+            return name if name in alike else alike[0]
+    return None
+
+
+def _rows(host: Host) -> Iterator[tuple[str, ...]]:
+    """Read apart from any table, since every table is found by way of these rows."""
+    title = among(host.sheet_names(), [MappingSheet.title])
+    wanted = [squeeze(column.name) for column in MappingSheet.columns[:3]]
+    positions: list[int] = []
+    for _, row in sorted(host.read(title).filled.items()) if title else ():
+        texts = {p: tidy(as_text(v)) for p, v in row.items() if isinstance(v, str | int | float)}
+        labels = {squeeze(text): position for position, text in texts.items()}
+        if positions:
+            yield tuple(texts.get(position, "") for position in positions)
+        elif labels.keys() >= set(wanted):
+            positions = [labels[name] for name in wanted]
+
+
+class Naming:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._last_columns: dict[str, int] = {}
+        self.entries = {key(sheet, column): yours for sheet, column, yours in _rows(host) if yours}
+
+    def _yours(self, sheet: str, column: str = "") -> str:
+        yours = self.entries.get(key(sheet, column), column or sheet)
+        return apart(column or sheet) if squeeze(yours) == NONE else yours
+
+    def title(self, ours: str) -> str:
+        """What a sheet is called here, or will be when it is added."""
+        return self._yours(ours)
+
+    def find(self, sheet: type[Sheet]) -> str | None:
+        """A sheet of the GM's may since have been given our name, but not one set apart."""
+        title = self.title(sheet.title)
+        usual = () if title == apart(sheet.title) else (sheet.title, *sheet.other_titles)
+        return among(self._host.sheet_names(), (title, *usual))
+
+    def _label(self, sheet: type[Sheet], column: Column[Any]) -> str:
+        """On a sheet of the GM's, gmtools fills in no column that it was not given."""
+        is_theirs = self.title(sheet.title) not in (sheet.title, apart(sheet.title))
+        if (
+            is_theirs
+            and column.role is Role.SHOWN
+            and key(sheet.title, column.name) not in self.entries
+        ):
+            return apart(column.name)
+        return self._yours(sheet.title, column.name)
+
+    def labels(self, sheet: type[Sheet]) -> Labels:
+        if not self.entries:
+            return {}
+        names = {column: self._label(sheet, column) for column in sheet.columns}
+        own = {c: name for c, name in names.items() if spelling(name) != spelling(c.name)}
+        taken = set(map(spelling, own.values()))
+        return {c: apart(c.name) for c in names if spelling(c.name) in taken} | own
+
+    def new_column(self, title: str, last: int) -> int:
+        """A free column to the right of `last`. Two tables may share a sheet."""
+        self._last_columns[title] = max(last, self._last_columns.get(title, 0)) + 1
+        return self._last_columns[title]
