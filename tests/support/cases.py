@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import gmtools
-from gmtools.actions import past
+from gmtools.actions import past_turns
 from gmtools.core.events import EVENT_TYPES, Event, Topic
 from gmtools.core.orders import Stage
 from gmtools.hosts import files
@@ -181,7 +181,7 @@ def _as_reader(reader):
 
 def _last_turn(book):
     host = XlsxBook(book.read_bytes()) if isinstance(book, Path) else book
-    return past.finished_turn(GameTables(host), None)
+    return past_turns.finished_turn(GameTables(host), None)
 
 
 def _events_like(facts, events):
@@ -234,7 +234,7 @@ def compare_with_twin(case, template):
 
 def _received(book, readers, template):
     record = _last_turn(book)
-    turn = PastTurn(record, None, past.privacy(GameTables(book).settings, record.snapshot))
+    turn = PastTurn(record, None, past_turns.privacy(GameTables(book).settings, record.snapshot))
     received = {"GM": (record.events, record.dossiers)}
     for reader in readers:
         who = _as_reader(reader)
