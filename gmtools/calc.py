@@ -11,6 +11,7 @@ _MACRO_BOOK = "Do not save this .xlsm in Calc if you need its buttons in Excel: 
 
 
 def press(folder: Path) -> None:
+    """Carry out the request that the toolbar left in this folder, and leave the answer there."""
     verb, consent, document = (folder / "request.txt").read_text(encoding="utf-8").split("\n", 2)
     try:
         copy, path = (folder / "copy.xlsx").read_bytes(), Path(document) if document else None

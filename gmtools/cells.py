@@ -29,6 +29,7 @@ Value = Plain | Faulty
 
 
 def error_value(code: str) -> Faulty:
+    """What a cell with an error such as #N/A reads as."""
     return Faulty(f"holds the error {code}")
 
 
@@ -160,10 +161,12 @@ def column_letters(column: int) -> str:
 
 
 def reference(row: int, column: int) -> str:
+    """A cell's name, such as C14."""
     return f"{column_letters(column)}{row}"
 
 
 def address(sheet: str, row: int, column: int) -> str:
+    """A cell's name with its sheet, such as Orders!C14."""
     return f"{sheet}!{reference(row, column)}"
 
 
@@ -177,6 +180,7 @@ def lines_of(text: str, width: float) -> int:
 
 
 def row_height(lines: int) -> float:
+    """In points, for so many lines of wrapped text."""
     return _LINE * min(lines, _MOST_LINES) + _PADDING
 
 

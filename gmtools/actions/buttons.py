@@ -27,7 +27,7 @@ from gmtools.workbook.sheets.panels import OddsSheet, ReportPanel, UpdatePanel, 
 from gmtools.workbook.sheets.world import Orders
 
 
-class Post(NamedTuple):
+class PostOnSheet(NamedTuple):
     """`view` selects its lines."""
 
     text: str
@@ -39,11 +39,13 @@ class Post(NamedTuple):
 
 
 def has_text(host: Host) -> bool:
+    """Whether the Update sheet has anything under its header."""
     panel = Panel.find(host, UpdatePanel)
     return bool(panel and host.last_row(panel.title) >= panel.row(1))
 
 
-def posts_on(host: Host) -> list[Post]:
+def posts_on(host: Host) -> list[PostOnSheet]:
+    """The posts on the Update sheet, as the GM may since have edited them."""
     if (panel := Panel.find(host, UpdatePanel)) is None:
         return []
     lines, posts = panel.texts(UpdatePanel.text), []
@@ -53,11 +55,11 @@ def posts_on(host: Host) -> list[Post]:
             view = ScrollPosition(
                 panel.title, span[0], span[0], panel.position(UpdatePanel.text), len(span)
             )
-            posts.append(Post("\n".join(lines[row] for row in span), view))
+            posts.append(PostOnSheet("\n".join(lines[row] for row in span), view))
     return posts
 
 
-def post_at(posts: Sequence[Post], cursor: tuple[str, int] | None) -> Post:
+def post_at(posts: Sequence[PostOnSheet], cursor: tuple[str, int] | None) -> PostOnSheet:
     """The post that the cursor is in or just above. On another sheet, the first."""
     sheet, row = cursor or ("", 0)
     if sheet != posts[0].view.sheet:
@@ -220,7 +222,7 @@ def _odds(host: Host) -> PressReport:
     return PressReport(*fill_odds(host), result=ScrollPosition(Naming(host).title(OddsSheet.title)))
 
 
-def _links_to(posts: Sequence[Post]) -> list[Problem]:
+def _links_to(posts: Sequence[PostOnSheet]) -> list[Problem]:
     advice = "Click in it, and press Copy Post."
     return [Problem(post.where, f"Post {n}. {advice}") for n, post in enumerate(posts, 1)]
 

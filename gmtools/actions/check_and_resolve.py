@@ -24,7 +24,7 @@ from gmtools.workbook import panels
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.logs import PreviewLine, change_lines, event_lines, order_lines, show
-from gmtools.workbook.order_sheet.past_turns import order_digest
+from gmtools.workbook.order_sheet.past_orders import order_digest
 from gmtools.workbook.panels import Sent, senders
 from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.state.news import read_news_since
@@ -92,6 +92,7 @@ class EmptyTurn(InputError):
 
 
 def last_stage(book: GameBook, until: str | None) -> Stage:
+    """The stage to stop after. Raises InputError if `until` is unknown or already resolved."""
     if until is not None and until not in list(Stage):
         raise InputError(f"No stage {quote(until)}. Use {english.join(Stage, 'or')}.")
     turn, first, last = book.game.turn, book.next_stage, Stage(until or Stage.EXPANSION)

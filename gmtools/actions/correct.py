@@ -10,7 +10,7 @@ from gmtools.actions.undo import resolves_since, undo_several
 from gmtools.problems import InputError, Problem
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.order_sheet import past_turns
+from gmtools.workbook.order_sheet import past_orders
 from gmtools.workbook.sheets.rules import TURN
 
 
@@ -37,7 +37,7 @@ def turn_to_correct(book: Book) -> int:
 def _first_turn(tables: GameTables) -> int:
     tables.findings.stop_on_problems()
     mended, undone = (
-        past_turns.first_mended_turn(tables, tables.settings[TURN]),
+        past_orders.first_mended_turn(tables, tables.settings[TURN]),
         tables.journal.notes.undone,
     )
     if mended is None and not undone:

@@ -20,8 +20,8 @@ from gmtools.workbook.history import hand_edits, states
 from gmtools.workbook.history.journal import JournalEntry, UndoneResolve, record_changes
 from gmtools.workbook.history.set_aside import SetAside
 from gmtools.workbook.memory_book import after_edits, merged
-from gmtools.workbook.order_sheet import past_turns
-from gmtools.workbook.order_sheet.past_turns import UNTOLD
+from gmtools.workbook.order_sheet import past_orders
+from gmtools.workbook.order_sheet.past_orders import UNTOLD
 from gmtools.workbook.renames import find_hand_renames, old_names_by_new
 from gmtools.workbook.row import Row
 from gmtools.workbook.sheets.logs import Archive
@@ -159,12 +159,12 @@ def _try_stages(
 ) -> Trial:
     tables, turn = book.tables, book.game.turn
     journal, asked = tables.journal, SetAside(tables, tables.journal.notes, book.old_names)
-    if problems := [*asked.problems(), *past_turns.late_secrets(tables, turn)]:
+    if problems := [*asked.problems(), *past_orders.late_secrets(tables, turn)]:
         raise InputError(problems)
     before = tables.last_state if journal.has_resolves else {}
     noticed = hand_edits.noticed(tables, before, book.old_names)
     removed = losses.removed_rows(tables, before, book.old_names)
-    orders = past_turns.by_turn(tables[Orders], turn)
+    orders = past_orders.by_turn(tables[Orders], turn)
     mended = _notice_of_mended_orders(tables, orders, turn)
     _stop_if_mended_too_late(book, orders.get(turn, []))
     first, *rest = play(book, until, file)
@@ -173,17 +173,17 @@ def _try_stages(
     errata = _compare_with_undone(book, records, replayed, title)
     book.write(records)
     written = tables[Orders].changes  # A post that replaces another writes under Ruling.
-    orders_as_played = past_turns.as_played(orders.get(turn, []), written)
+    orders_as_played = past_orders.as_played(orders.get(turn, []), written)
     entry = JournalEntry(
         turn,
         tuple(record.stage for record in records),
         state=states.state_as_written(tables),
         orders=orders_as_played,
-        later_orders=tuple(sorted(map(past_turns.order_digest, orders.get(turn + 1, [])))),
+        later_orders=tuple(sorted(map(past_orders.order_digest, orders.get(turn + 1, [])))),
     )
     record_changes(entry, tables)
     journal.push(entry)
-    journal.notes.secret_marks[str(turn)] = past_turns.marks_digest(orders.get(turn, []))
+    journal.notes.secret_marks[str(turn)] = past_orders.marks_digest(orders.get(turn, []))
     asked.drop_questions()
     edits, refusals = book.written(), book.orders.refusals(book.memo.outcomes)
     cautions = [*mended, *removed, *book.findings.warnings, *refusals]
@@ -203,7 +203,7 @@ def _notice_of_mended_orders(
     last = tables.journal.last
     if not last or not last.stages or last.turn == turn:
         return []
-    if not (mended := past_turns.mended_since(tables, last, orders.get(last.turn, []))):
+    if not (mended := past_orders.mended_since(tables, last, orders.get(last.turn, []))):
         return []
     message = (
         f"you have changed the orders of turn {last.turn}, which is resolved. To play it again as"
@@ -218,7 +218,7 @@ def _stop_if_mended_too_late(book: GameBook, rows: list[Row]) -> None:
     if not last or book.next_stage is Stage.ECONOMY:
         return
     if late := book.orders.changed_after_acting(
-        book.memo.outcomes, past_turns.mended_since(book.tables, last, rows)
+        book.memo.outcomes, past_orders.mended_since(book.tables, last, rows)
     ):
         advice = f"Put it back, or press Correct, or run gmtools correct --turn {turn}."
         raise InputError([Problem(p.where, f"{p.message} {advice}") for p in late])
@@ -232,10 +232,7 @@ def _compare_with_undone(
     told = next((undone.told for undone in replayed if undone.told and undone.turn == turn), "")
     if not told:
         return None
-    from gmtools.actions.errata import (
-        heading,
-        write_errata,  # A turn that is played once needs no reports.
-    )
+    from gmtools.actions.errata import heading, write_errata
 
     now = archive.joined([*archive.begun(book.tables.open(Archive, whole=False), turn), *records])
     playings = book.tables.journal.notes.playings

@@ -13,7 +13,7 @@ from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections.standings import stats
 from gmtools.reports.view import PastTurn, View
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.order_sheet.past_turns import by_turn, is_marked_secret, played_openly
+from gmtools.workbook.order_sheet.past_orders import by_turn, is_marked_secret, played_openly
 from gmtools.workbook.schema import Values
 from gmtools.workbook.sheets import logs
 from gmtools.workbook.sheets.publishing import UPDATE_FORMAT

@@ -17,6 +17,7 @@ SETTINGS = {"update": UPDATE_TEMPLATE, "briefing": BRIEFING_TEMPLATE}
 
 
 def built_in(kind: str) -> Path:
+    """The path of gmtools' own template for an update, a briefing or the GM's edition."""
     return TEMPLATES / f"{kind}.j2"
 
 

@@ -19,7 +19,7 @@ from gmtools.turn import briefing_facts, standings
 from gmtools.workbook import archive, losses, migrations
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.order_sheet import past_turns
+from gmtools.workbook.order_sheet import past_orders
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.publishing import POST_LIMIT, PRIVATE_STATS, SHOW_TREASURY
@@ -36,7 +36,7 @@ def finished_turn(tables: GameTables, turn: int | None) -> StageRecord:
     """Raises InputError if it might give a secret away: a setting is lost, or a mark came late."""
     losses.check_settings(tables)
     tables.findings.stop_on_problems()
-    if late := past_turns.late_secrets(tables, tables.settings[TURN], up_to=turn):
+    if late := past_orders.late_secrets(tables, tables.settings[TURN], up_to=turn):
         raise InputError(late)
     numbers = []
     for number, rows in archive.finished_turns(tables.open(Archive, whole=False)):
@@ -59,6 +59,7 @@ def privacy(settings: SettingValues, *worlds: Snapshot) -> Privacy:
 
 
 def short_limits(settings: SettingValues, option: int | None = None) -> list[Problem]:
+    """A problem for Post Limit, or for the command's `option`, if no post could fit it."""
     advice = f"Write {SHORTEST_POST} or more, or 0 for no limit."
     return [
         Problem(where, f"{limit} is too short for a post. {advice}")

@@ -21,6 +21,7 @@ NO_SPREADSHEET = (
 
 
 def toolbar() -> extension.Extension:
+    """Calc's extension, with a tool for each button, set to run this Python."""
     groups = [
         [extension.Tool(button.verb, button.verb.macro, button.caption) for button in step.buttons]
         for step in STEPS
@@ -96,6 +97,7 @@ class Finding(NamedTuple):
 
 
 def examine_computer() -> Iterator[Finding]:
+    """What Doctor finds about Python, Excel and Calc, before it looks at any workbook."""
     unopkg = extension.find_unopkg()
     if button_config.has_excel():
         yield from _excel(sys.platform)

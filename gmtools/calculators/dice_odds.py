@@ -190,6 +190,7 @@ def _raid(attack: DiceSide, defence: DiceSide, rules: AirRules) -> tuple[Endings
 
 
 def land_odds(attack: DiceSide, defence: DiceSide, game: Game) -> Odds:
+    """The exact odds of a land battle, with the air raid that may come before it."""
     rules = game.rules.land
     attacker, whole = _force(attack, True, rules), _force(defence, False, rules)
     if not attacker.armies:

@@ -143,6 +143,7 @@ def _advice(step: NextBand | None) -> str:
 
 
 def ratio_odds(attack: RatioSide, defend: RatioSide, game: Game) -> RatioOdds:
+    """Fight the battle with the game's own code, and say what the next band would take."""
     played = _play(attack, defend, game)
     verdict, step = played.verdict, _next_band(attack, defend, game, played.verdict)
     outcome = verdict.band.outcome

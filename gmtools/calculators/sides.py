@@ -196,6 +196,7 @@ def _counted(part: str, names: Vocabulary) -> str:
 
 
 def read_side(text: str, names: Vocabulary) -> RatioSide:
+    """One side of a battle by ratio. Raises Unreadable."""
     if len(text) > _LONGEST:
         raise Unreadable("this is too long for one side.")
     side, parts = RatioSide(), []
@@ -224,5 +225,6 @@ def read_side(text: str, names: Vocabulary) -> RatioSide:
 
 
 def is_landing(side: RatioSide) -> bool:
+    """Whether its ground units come from the sea."""
     by_sea = side.has(Domain.SEA) or Tactic.BY_SEA in side.details.tactics
     return side.has(Domain.GROUND) and by_sea

@@ -22,6 +22,7 @@ def check_choice(given: str, choices: Sequence[str], option: str) -> None:
 
 
 def warn(warnings: Iterable[Problem], book: Path | None = None) -> None:
+    """Print the warnings to standard error, each after the name of its workbook."""
     for warning in warnings:
         print(f"{book}: warning: {warning}" if book else f"warning: {warning}", file=sys.stderr)
 

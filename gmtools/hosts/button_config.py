@@ -27,6 +27,7 @@ def has_excel() -> bool:
 
 
 def config_file(platform: str) -> Path:
+    """Where our macros look for the Python that they are to run."""
     if platform == "darwin":
         return Path.home() / "Library/Containers/com.microsoft.Excel/Data" / CONFIG_NAME
     return Path.home() / f".{PROJECT_NAME}" / CONFIG_NAME
@@ -97,6 +98,7 @@ def _mac_files(interpreter: str) -> list[Path]:
 
 
 def wire(platform: str, interpreter: str) -> list[Path]:
+    """Write that file, so that the buttons run this interpreter."""
     entries = {
         INTERPRETER_KEYS[platform]: as_configured(platform, interpreter),
         "ADD_WORKBOOK_TO_PYTHONPATH": "false",  # Spares xlwings resolving OneDrive addresses.
@@ -129,6 +131,7 @@ def configured_interpreter(platform: str, config: Path) -> str | None:
 
 
 def expanded(interpreter: str) -> str:
+    """The path with each %NAME% replaced from the environment, as Windows would."""
     return re.sub(r"%(\w+)%", lambda name: os.environ.get(name[1], name[0]), interpreter)
 
 

@@ -61,6 +61,7 @@ def fields(*parts: object) -> str:
 
 
 def by_sheet(edits: Sequence[Edit]) -> dict[str, list[SetCell]]:
+    """The edits that set a cell, by the title of their sheet."""
     cells: dict[str, list[SetCell]] = {}
     for edit in edits:
         if isinstance(edit, SetCell):
@@ -69,6 +70,7 @@ def by_sheet(edits: Sequence[Edit]) -> dict[str, list[SetCell]]:
 
 
 def runs(cells: Sequence[SetCell]) -> Iterator[Run]:
+    """The cells in unbroken runs down a column, each of which can be written at once."""
     top, column, values = 0, 0, list[object]()
     for place, value in sorted({(cell.column, cell.row): cell.value for cell in cells}.items()):
         if place != (column, top + len(values)):

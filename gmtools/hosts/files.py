@@ -84,6 +84,7 @@ def patiently(step: Callable[[], _T]) -> _T:
 
 
 def reason(error: OSError) -> str:
+    """Why a file could not be read or written, in words for the GM."""
     if is_held(error):
         return "another program has it open"
     return (error.strerror or type(error).__name__).lower()
@@ -149,6 +150,7 @@ def check_name(path: Path) -> None:
 
 
 def check_closed(path: Path) -> None:
+    """Raises InputError if Excel or Calc has the file open."""
     if lock := lock_on(path):
         raise InputError(
             f"{path.name} is open in {lock[0]}. Save and close it and try again, or use the buttons"
@@ -157,6 +159,7 @@ def check_closed(path: Path) -> None:
 
 
 def check_writable(path: Path) -> None:
+    """Raises InputError if a save to this path would fail."""
     check_closed(path)
     try:
         if path.exists() and not path.is_file():
@@ -244,6 +247,7 @@ def save(path: Path, data: bytes, expected: bytes | None = None) -> None:
 
 
 def draft_name(path: Path) -> Path:
+    """An unused name beside the file, to write to before it is swapped in."""
     return path.with_name(DRAFTS.replace("*", uuid.uuid4().hex))
 
 

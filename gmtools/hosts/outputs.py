@@ -106,10 +106,12 @@ Digests = Mapping[str, list[str]]
 
 
 def digest(data: bytes) -> str:
+    """What is remembered of a file that gmtools wrote, to know it again."""
     return hashlib.sha256(data).hexdigest()
 
 
 def holds(path: Path, digests: Iterable[str]) -> bool:
+    """Whether the path is an ordinary file with one of these digests."""
     if path.is_symlink() or not path.is_file():
         return False
     with path.open("rb") as file:
@@ -125,10 +127,12 @@ def read_list(path: Path) -> Digests:
 
 
 def list_bytes(listed: Digests) -> bytes:
+    """The list of what gmtools has written, as it is saved."""
     return json.dumps(listed, indent=0, sort_keys=True).encode("ascii")
 
 
 def unused(path: Path, taken: Collection[Path] = ()) -> Path:
+    """The path, or else the first numbered one like it that no file has."""
     options = chain([path], (path.with_name(f"{n} {path.name}") for n in count(2)))
     return next(o for o in options if o not in taken and not os.path.lexists(o))
 
@@ -169,6 +173,7 @@ def replacing(path: Path) -> Iterator[list[Path]]:
 
 
 def told(path: Path, kept: Iterable[Path]) -> list[Problem]:
+    """A notice for each copy that was kept of a file that had to be replaced."""
     reason = "was not as gmtools last wrote it, so the old file is kept as"
     return [Problem("", f"{path.name} {reason} {copy}") for copy in kept]
 

@@ -25,6 +25,7 @@ _MARK = "z"
 
 
 def append(table: Table, turn: int, stage: str, record: object) -> None:
+    """Add a record to a hidden sheet, packed over as many rows as it needs."""
     packed = zlib.compress(msgspec.json.encode(record, order="sorted"))
     text = base64.b64encode(packed).decode("ascii")
     for part, start in enumerate(range(0, len(text), _PART_LENGTH), 1):
@@ -62,10 +63,12 @@ def append_record(table: Table, record: StageRecord) -> None:
 
 
 def encode(record: StageRecord) -> str:
+    """A stage's record as JSON, with the type of each event."""
     return msgspec.json.encode(_with_kinds(record), order="sorted").decode()
 
 
 def decode(text: str | bytes) -> StageRecord:
+    """The reverse of `encode`."""
     record, events = msgspec.json.decode(
         text, type=tuple[StageRecord, list[tuple[str, msgspec.Raw]]]
     )
@@ -89,6 +92,7 @@ def _unpack(rows: list[Row]) -> StageRecord:
 
 
 def latest(table: Table) -> StageRecord | None:
+    """The record of the stage that was resolved last, if any was."""
     rows = next(newest_first(table), None)
     return _unpack(rows) if rows else None
 

@@ -57,6 +57,7 @@ _SLACK = 1_000
 
 
 def refuse_oversized(tables: Tables, turn: int) -> None:
+    """Raises InputError for a sheet that is far over its limit, before all of it is read."""
     host, problems = tables.host, []
     for sheet, (limit, what) in _LIMITS.items():
         title = tables.naming.find(sheet)

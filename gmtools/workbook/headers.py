@@ -39,6 +39,7 @@ class Remembered:
 
 
 def texts_in(grid: Grid, row: int) -> dict[int, str]:
+    """The cells of a row that hold text, by position."""
     return {c: text for c, text in sorted(grid.filled[row].items()) if isinstance(text, str)}
 
 

@@ -93,6 +93,7 @@ class Names(Kind[tuple[str, ...]]):
 
 
 def read_number(value: Typed, *, percent: bool = False) -> float:
+    """A number as people type it, such as 1,200 or 300₪. Raises Unreadable."""
     if not isinstance(value, str | bool) and math.isfinite(value):
         return value
     text = tidy(as_text(value))

@@ -142,6 +142,7 @@ def order_lines(orders: OrderRows, outcomes: Mapping[str, Outcome]) -> Iterator[
 
 
 def event_lines(events: Iterable[Event]) -> Iterator[PreviewLine]:
+    """A preview's line for each event, with its working."""
     for event in events:
         told = PreviewLine("", "", event.story, (), event.rule, audience_in_words(event))
         match event:
@@ -159,6 +160,7 @@ def event_lines(events: Iterable[Event]) -> Iterator[PreviewLine]:
 
 
 def change_lines(entry: journal.JournalEntry) -> Iterator[PreviewLine]:
+    """A preview's lines for the cells that a resolve would change."""
     for title, changes in entry.changed.items():
         if title == Orders.title:
             continue
@@ -175,6 +177,7 @@ def _changed_cells(change: journal.RowChange) -> Iterator[str]:
 
 
 def show(host: Host, turn: int, lines: Iterable[PreviewLine]) -> list[Edit]:
+    """The edits that put these lines on the Preview sheet, in place of the old ones."""
     table = GameTables(host).open(Preview, whole=False)
     table.findings.stop_on_problems()
     table.clear(table.backwards())

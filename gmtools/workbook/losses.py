@@ -164,6 +164,7 @@ def last_setting(tables: GameTables, name: str) -> str | None:
 
 
 def has_changed(tables: GameTables, setting: Any) -> bool:
+    """Whether the GM has changed a setting since the last resolve, as far as is known."""
     return last_setting(tables, setting.name) not in (None, tables.settings[setting])
 
 

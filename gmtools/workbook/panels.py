@@ -209,6 +209,7 @@ def _awaited(names: list[str], have_sent: int) -> str:
 
 
 def has_report(host: Host) -> bool:
+    """Whether Start has a place to show what a press did."""
     return Panel.find(host, ReportPanel) is not None
 
 
@@ -246,6 +247,7 @@ def _link(host: Host, place: SetCell) -> SetLink:
 
 
 def show_update(host: Host, text: str) -> list[Edit]:
+    """The edits that put an update on the Update sheet, a line to a row."""
     lines: list[Line] = [{UpdatePanel.text: line} for line in text.splitlines()]
     naming = Naming(host)
     if naming.find(UpdatePanel) is None:

@@ -85,6 +85,7 @@ def _is_the_same(was: Line, row: Row) -> bool:
 
 
 def old_names_by_new(renames: list[HandRename]) -> OldNames:
+    """Each former name, by the name that took its place."""
     return {rename.new: rename.old for rename in renames}
 
 
@@ -135,6 +136,7 @@ _NAME_AND_TOLL = re.compile(r"(.+?)((?::? \d+(?: ?IP)?)?)", re.IGNORECASE)
 
 
 def renames_in(orders: Iterable[Order[Command]], outcomes: Mapping[str, Outcome]) -> dict[str, str]:
+    """The new name of each nation that an order of the GM's has renamed."""
     return {
         order.nation: order.command.name
         for order in orders
@@ -157,6 +159,7 @@ def rename_in_cells(
 
 
 def rename_nations(tables: Tables, nations: NameIndex, renames: Mapping[str, str]) -> None:
+    """Change these names on every sheet, and keep each old one as an alias."""
     rename_in_cells(tables, nations, renames)
     for row in (row for row in tables[Nations].rows if row[Nations.nation] in renames):
         old, new = row[Nations.nation], renames[row[Nations.nation]]

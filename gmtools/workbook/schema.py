@@ -83,6 +83,7 @@ class Sheet:
 def shown(
     name: str, kind: Kind[T], help: str, width: int = 12, needs: System | None = None
 ) -> Column[T]:
+    """A column that gmtools fills in, and that the GM does not type in."""
     return Column(name, kind, help, width, Role.SHOWN, needs=needs)
 
 

@@ -81,6 +81,7 @@ class SettingValues:
 
 
 def switches_from(value_of: Callable[[Setting[Any]], Any]) -> Switches:
+    """The rule systems that are on, given a way to look up each setting's value."""
     optional = {
         System.DEFCON: declared.USE_DEFCON,
         System.EXPANSION: declared.USE_EXPANSION,
@@ -99,6 +100,7 @@ def switches_from(value_of: Callable[[Setting[Any]], Any]) -> Switches:
 
 
 def rule_kind(value: RuleValue) -> Kind[Any]:
+    """How the cell of a value on Rules is read and written."""
     if isinstance(value.default, bool):
         return Flag(value.default, spelt_out=True)
     if isinstance(value.default, Fraction):

@@ -17,6 +17,7 @@ NONE = "none"
 
 
 def key(sheet: str, column: str = "") -> Key:
+    """How a sheet or one of its columns is looked up, whatever its case and spacing."""
     return squeeze(sheet), squeeze(column)
 
 

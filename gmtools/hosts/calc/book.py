@@ -37,16 +37,19 @@ from gmtools.problems import InputError, Problem
 
 
 def new_sheet(new: AddSheet) -> Iterator[str]:
+    """The script's lines that add a sheet with its headers."""
     yield line("sheet", new.sheet, "hidden" if new.hidden else "shown", *new.widths.values())
     for column, header in enumerate(new.widths):
         yield line("cells", new.sheet, 0, column, _field(header))
 
 
 def table(sheet: str, area: Area) -> str:
+    """The script's line that stretches a table over an area."""
     return line("table", sheet, *(edge - 1 for edge in area))
 
 
 def cells(edits: Sequence[SetCell]) -> Iterator[str]:
+    """The script's lines that set cells, a run of one column to a line."""
     for sheet, its_cells in by_sheet(edits).items():
         for run in runs(its_cells):
             yield line("cells", sheet, run.top - 1, run.column - 1, *map(_field, run.values))
@@ -60,10 +63,12 @@ def link(new: SetLink) -> str:
 
 
 def view(shown: ScrollPosition) -> str:
+    """The script's line that goes to a sheet and scrolls it."""
     return line("view", shown.sheet, *(edge - 1 for edge in (shown.top, *shown.selected)))
 
 
 def copy(text: str) -> str:
+    """The script's line that puts text on the clipboard."""
     return line("copy", text)
 
 

@@ -73,6 +73,7 @@ def _basic(tools: Sequence[Tool], interpreter: str) -> str:
 
 
 def build(groups: Sequence[Sequence[Tool]], interpreter: str) -> Extension:
+    """The .oxt file for these groups of tools, which runs that Python."""
     basic = _basic([tool for group in groups for tool in group], interpreter)
     parts = {
         "META-INF/manifest.xml": _filled("manifest.xml"),
@@ -114,6 +115,7 @@ def _text(output: bytes) -> str:
 
 
 def install(unopkg: Path, extension: Extension) -> None:
+    """Add the extension to LibreOffice, in place of an earlier one."""
     with tempfile.TemporaryDirectory() as folder:
         package = Path(folder, "gmtools.oxt")
         package.write_bytes(extension.data)

@@ -10,6 +10,7 @@ from gmtools.problems import InputError, damaged_cache
 
 
 def open_in_excel(path: Path) -> ExcelBook | None:
+    """The workbook of that path if Excel has it open, and otherwise None."""
     drop_exit_handlers()
     try:
         for app in xw.apps:

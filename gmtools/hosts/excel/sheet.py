@@ -85,6 +85,7 @@ class LiveTable(NamedTuple):
 
 
 def area_of(cells: xw.Range) -> Area:
+    """The rows and columns that an xlwings range covers."""
     try:
         return Area.parse(cells.address)
     except ValueError:  # Whole rows or columns, such as $A:$K.
@@ -205,6 +206,7 @@ class LiveSheet:
 
 
 def plain(content: object) -> Value:
+    """A cell's content from Excel, as the value that gmtools reads."""
     if isinstance(content, ErrorCode):
         return error_value(content.code) if content.code else Faulty("holds an error")
     if isinstance(content, float | Decimal):

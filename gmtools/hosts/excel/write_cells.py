@@ -93,19 +93,23 @@ _ALTERED = "Excel did not take the value for this cell. Clear its formatting and
 
 
 def refusal(sheet: LiveSheet, row: int, column: int) -> InputError:
+    """The error for a cell that Excel would not let us write."""
     return InputError([Problem(address(sheet.name, row, column), _REFUSED)])
 
 
 def around(places: Iterable[Place]) -> Area:
+    """The smallest area that holds all these cells."""
     rows, columns = zip(*places, strict=True)
     return Area(min(rows), min(columns), max(rows), max(columns))
 
 
 def at(block: Block, area: Area, places: Iterable[Place]) -> dict[Place, object]:
+    """The contents of these cells, out of a `block` that was read from `area`."""
     return {(row, column): block[row - area.top][column - area.left] for row, column in places}
 
 
 def differs(new: object, old: object) -> bool:
+    """Whether two contents differ. TRUE is not the same as 1."""
     return new != old or isinstance(new, bool) != isinstance(old, bool)
 
 
@@ -122,6 +126,7 @@ def write(sheet: LiveSheet, wanted: Cells, held: Cells) -> None:
 
 
 def restore(sheet: LiveSheet, old: Cells) -> None:
+    """Put these earlier contents back in their cells."""
     area = around(old)
     write(sheet, old, at(sheet.contents(area)[0], area, old))
 
@@ -227,6 +232,7 @@ _MOST_WITHOUT_MACROS = 100
 
 
 def set_links(sheet: LiveSheet, links: Sequence[SetLink]) -> None:
+    """Make cells into links. They are only a convenience, so one that fails is left as text."""
     parts = (part for link in links for part in (reference(link.row, link.column), *_target(link)))
     if sheet.bridge.macro("LinkCells", sheet.name, fields(*parts)):
         return

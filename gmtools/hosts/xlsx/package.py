@@ -36,6 +36,7 @@ class Link(NamedTuple):
 
 
 def damaged(detail: str) -> InputError:
+    """The error for a file that is no sound workbook."""
     return InputError(
         f"The file is damaged ({detail}). Go back to a backup, or repair it in Excel."
     )
@@ -43,6 +44,7 @@ def damaged(detail: str) -> InputError:
 
 @contextmanager
 def reading(sheet: str) -> Iterator[None]:
+    """Turns a failure to parse a sheet, within this block, into a message for the GM."""
     try:
         yield
     except (etree.XMLSyntaxError, ValueError, IndexError):
@@ -187,6 +189,7 @@ def _part_at(folder: str, target: str) -> str:
 
 
 def links_part(part: str) -> str:
+    """The name of the part that lists the relationships of this one."""
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", f"{name}.rels")
 

@@ -58,6 +58,7 @@ class _Rows:
 
 
 def last_row(data: bytes) -> int:
+    """The number of a worksheet part's last row, found without parsing the others if possible."""
     try:
         return _Rows(data).last()
     except _Unnumbered:
@@ -140,6 +141,7 @@ def _column_at(letters: str) -> int:
 
 
 def cells_of(row: xml.Element) -> Iterator[tuple[int, xml.Element]]:
+    """Each cell element of a row, with the number of its column."""
     column = 0
     for cell in row.iterchildren(CELL):
         letters = cell.get("r", "").rstrip("0123456789")

@@ -113,6 +113,7 @@ class Structure:
 
 
 def free_name(name: str, taken: set[str]) -> str:
+    """The name, or else the first numbered one like it that is not `taken`."""
     names = chain([name], (f"{name}_{number}" for number in count(2)))
     return next(name for name in names if name.casefold() not in taken)
 

@@ -30,10 +30,12 @@ class TablePart:
 
 
 def tables_on(package: Package, sheet_part: str) -> list[TablePart]:
+    """The Excel tables of a worksheet part."""
     return [TablePart(part, package.parse(part)) for part in package.linked(sheet_part, "table")]
 
 
 def grow(package: Package, sheet_part: str, patch: SheetPatch, growth: GrowTable) -> list[Problem]:
+    """Stretch a table, with its formats and dropdowns, over new rows and columns."""
     patch.header_row = growth.header_row
     for column, header in growth.new_headers.items():
         patch.widen(column, max(len(header) + 5, 14))

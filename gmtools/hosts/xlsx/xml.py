@@ -19,6 +19,7 @@ _NEEDS_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f\ud800-\udf
 
 
 def tag(name: str) -> str:
+    """An element's name in the namespace of worksheets."""
     return f"{{{MAIN}}}{name}"
 
 
@@ -26,6 +27,7 @@ TEXT, RUN = tag("t"), tag("r")
 
 
 def parse(data: bytes) -> Element:
+    """A part's root element. No entity is expanded, and nothing is fetched."""
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True
     )
@@ -33,6 +35,7 @@ def parse(data: bytes) -> Element:
 
 
 def serialise(root: Element) -> bytes:
+    """An element as the bytes of a part."""
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
 
 
@@ -52,15 +55,18 @@ def child(parent: Element, name: str, order: Sequence[str]) -> Element:
 
 
 def number(element: Element, attribute: str) -> int:
+    """An attribute as a whole number, or 0 if it is absent or is none."""
     text = element.get(attribute, "")
     return int(text) if text.isdecimal() else 0
 
 
 def escape(text: str) -> str:
+    """Text with the characters that XML cannot hold written as Excel does, such as _x0007_."""
     return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match.group()):04X}_", text)
 
 
 def unescape(text: str) -> str:
+    """The reverse of `escape`."""
     if "_x" not in text:
         return text
     plain = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text)

@@ -40,6 +40,7 @@ class _AsTyped(Kind[Plain]):
 
 
 def index_of(tables: Tables, sheet: type[Nations | Territories]) -> NameIndex:
+    """The names and aliases on a sheet of nations or territories."""
     named = ((row[sheet.columns[0]], row[sheet.aliases]) for row in tables[sheet].rows)
     return NameIndex(sheet.columns[0].name.lower(), named, "")
 

@@ -245,6 +245,7 @@ def _is_likely(found: Match) -> bool:
 
 
 def likelihood(found: Match) -> tuple[int, int, bool, int]:
+    """A key by which the likeliest of several matches for a sheet is the greatest."""
     is_first = found.positions[found.keys[0]] == min(found.positions.values())
     return _title_rank(found), _evidence(found), is_first, len(found.values(found.keys[0]))
 
@@ -253,6 +254,7 @@ _LIMITS: dict[type[Sheet], int] = {Nations: limits.NATIONS, Territories: limits.
 
 
 def excess(found: Match) -> list[Problem]:
+    """A problem if the table has more rows than gmtools can play with."""
     limit = _LIMITS.get(found.sheet)
     if limit is None or len(found.values(found.keys[0])) <= limit:
         return []

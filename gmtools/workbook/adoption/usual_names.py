@@ -107,10 +107,12 @@ def _spelt(*lists: str) -> list[str]:
 
 
 def titles(sheet: type[Sheet]) -> list[str]:
+    """What GMs usually call this sheet, the likeliest first."""
     return _spelt(sheet.title, *sheet.other_titles, _TITLES.get(sheet.title, ""))
 
 
 def headers(sheet: type[Sheet], column: Column[Any]) -> list[str]:
+    """What GMs usually call this column, the likeliest first."""
     usual = _COLUMNS.get(sheet.title, {}).get(column.name, _EVERYWHERE.get(column.name, ""))
     return _spelt(column.name, *column.aliases, usual)
 

@@ -14,6 +14,7 @@ def stored(value: Plain) -> Plain:
 
 
 def text_of(value: Plain) -> str:
+    """A cell as tidy text, which is the same whichever program saved it."""
     if isinstance(value, str):
         return value if value.isalnum() else tidy(value)
     return "" if value is None else as_text(round(value, 9) if isinstance(value, float) else value)

@@ -70,6 +70,7 @@ def _in_brief(table: Table, edit: HandEdit) -> str:
 
 
 def where_of(table: Table, edit: HandEdit) -> str:
+    """The address of the first cell that the edit changed, or else of its sheet."""
     column = next((c for c in table.columns if c.name in edit.columns()), table.columns[0])
     place = table.positions.get(column, 1)
     return address(table.title, edit.number, place) if edit.number else table.title
@@ -88,6 +89,7 @@ def in_sentences(table: Table, edit: HandEdit) -> Iterator[str]:
 
 
 def in_words(text: str) -> str:
+    """A cell as a message gives it: a number, words in quotation marks, or "blank"."""
     text = text_of(text)
     is_number = text.removeprefix("-").replace(".", "", 1).isdecimal()
     return text if is_number else quote(text) if text else "blank"

@@ -98,6 +98,7 @@ class Notes:
 
 
 def changes_to(table: Table) -> list[RowChange]:
+    """The cells that are about to be written to a table, row by row, with their old values."""
     rows, found = {row.number: row for row in table.rows}, []
     for number, cells in sorted(table.changes.items()):
         if number == table.header_row:
@@ -127,6 +128,7 @@ def record_changes(entry: JournalEntry, tables: Tables) -> None:
 
 
 def decode(rows: list[Row], kind: type[T]) -> T:
+    """A record of the Journal, from the rows that hold it."""
     with archive.unpacking(rows) as text:
         return msgspec.json.decode(text, type=kind)
 

@@ -49,10 +49,12 @@ class HandEdit:
 
 
 def watched(tables: Tables) -> list[Table]:
+    """The tables that hold this game's state and rules."""
     return [tables[sheet] for sheet in WATCHED if tables.layout.columns(sheet)]
 
 
 def typed_columns(table: Table) -> list[Column[Any]]:
+    """The columns that a GM may type in, as against those that are only shown."""
     return [column for column in table.columns if column.role is not Role.SHOWN]
 
 
@@ -62,6 +64,7 @@ def naming_columns(table: Table) -> list[Column[Any]]:
 
 
 def key_of(table: Table, line: Line, old_names: OldNames) -> tuple[str, ...]:
+    """The cells that tell a row from the others, with each renamed thing under its old name."""
     texts = (text_of(line.get(column.name, "")) for column in naming_columns(table))
     return tuple(old_names.get(text, text) for text in texts)
 
@@ -73,6 +76,7 @@ def name_of(table: Table, line: Line) -> str:
 
 
 def kept(value: Plain) -> str:
+    """A cell as the text that a state keeps of it."""
     return value if isinstance(value, str) else text_of(value)
 
 
@@ -85,25 +89,31 @@ def as_cell(text: str) -> Plain:
 
 
 def same(was: str, now: str) -> bool:
+    """Whether a cell is as it was, also where only a digest of it was kept."""
     if was.startswith(UNKNOWN):
         return was == f"{UNKNOWN}{digest([now]):x}"
     return was == now or text_of(was) == text_of(now)
 
 
 def line_of(row: Row) -> Line:
+    """A row of a sheet as a state would keep it."""
     return {column.name: kept(row.current(column)) for column in typed_columns(row.table)}
 
 
 def lines_in(state: State, title: str) -> list[Line]:
+    """The rows of one sheet in a state."""
     names, *rows = state.get(title, [[]])
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def as_state(lines: Iterable[Line], names: list[str]) -> list[list[str]]:
+    """Rows as a state holds them: the names of the columns, and then their cells."""
     return [names, *([line[name] for name in names] for line in lines)]
 
 
 def state_as_written(tables: Tables) -> State:
+    """The game's cells as they will be once the pending changes are made."""
+
     def rows_of(table: Table) -> list[list[str]]:
         columns, rows = typed_columns(table), table.as_written().values()
         return [[c.name for c in columns], *([kept(row.get(c)) for c in columns] for row in rows)]
@@ -124,6 +134,7 @@ def since(table: Table, state: State, old_names: OldNames) -> list[tuple[HandEdi
 
 
 def is_an_edit(edit: HandEdit) -> bool:
+    """Whether the row was in fact added, removed or changed."""
     return edit.was != edit.now and (edit.was is None or edit.now is None or bool(edit.columns()))
 
 

@@ -25,7 +25,7 @@ from gmtools.workbook.history.states import (
     kept,
     naming_columns,
 )
-from gmtools.workbook.order_sheet.past_turns import UNTOLD
+from gmtools.workbook.order_sheet.past_orders import UNTOLD
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Role, Sheet
 from gmtools.workbook.sheets import TABLES, publishing
@@ -215,6 +215,7 @@ def _nation(edit: HandEdit) -> str:
 
 
 def put_line(table: Table, number: int, line: Line) -> None:
+    """Write a state's row to the sheet, but for the cells that are not on record."""
     for column in states.typed_columns(table):
         text = line.get(column.name, UNKNOWN)
         if not text.startswith(UNKNOWN) and (text or number < table.first_free_row):

@@ -112,10 +112,12 @@ class Content:
 
 
 def sheet_titled(title: str) -> type[Sheet]:
+    """The declaration of the sheet with this title."""
     return next(sheet for sheet in TABLES if sheet.title == title)
 
 
 def read_csv(path: Path, title: str) -> list[Record]:
+    """The rows of one of gmtools' own data files, with numbers where the sheet has them."""
     columns = (column for sheet in TABLES if sheet.title == title for column in sheet.columns)
     numeric = {column.name for column in columns if isinstance(column.kind, NUMERIC)}
 
@@ -132,6 +134,7 @@ def preset_names() -> list[str]:
 
 
 def from_preset(preset: str, *, blank: bool) -> Content:
+    """The rows of a new game by these rules. With `blank` it has no world map."""
     if preset not in preset_names():
         raise InputError(f"No preset {quote(preset)}. Use {english.join(preset_names(), 'or')}.")
     content = Content()

@@ -115,6 +115,7 @@ def _on_disk(workbook: bytes) -> Iterator[Path]:
 
 
 def modules_in(workbook: bytes) -> dict[str, str]:
+    """The source of each VBA module in a workbook, by name."""
     from pyopenvba import ExcelFile
 
     with _on_disk(workbook) as path, ExcelFile(path) as book:

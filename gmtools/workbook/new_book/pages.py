@@ -57,6 +57,7 @@ def _wordings_in(name: str) -> list[tuple[str, str]]:
 
 
 def effects() -> list[tuple[str, str]]:
+    """Help's rows on what can be written under Effects."""
     numbers = [(f"{words} N", meaning) for words, (_, meaning) in NUMBERS.items()]
     traits = [(words, meaning) for words, (_, meaning) in TRAITS.items()]
     sign = (

@@ -32,6 +32,7 @@ def open_rows(tables: Tables, turn: int) -> tuple[list[Row], list[Row]]:
 
 
 def report_slips(tables: GameTables, turn: int) -> None:
+    """Report each order that a dragged, copied or mistyped Turn would set aside."""
     rows = [row for row in tables[Orders].rows if not is_blank(row.saved(Orders.order))]
     past = [row for row in rows if _turn(row, turn) < turn]
     for first, which in _runs(_never_carried_out(past)):
@@ -98,6 +99,7 @@ def _copies(past: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
 
 
 def is_no_order(row: Row) -> bool:
+    """Whether the row is skipped, replaced, or only a question for the GM."""
     return _is_left_out(row) or _is_a_question(row)
 
 
@@ -156,6 +158,7 @@ def numbered(now: Sequence[Row], later: Sequence[Row]) -> dict[Row, int]:
 
 
 def in_sequence(rows: Iterable[Row], priorities: dict[Row, int]) -> list[Row]:
+    """The rows in the sequence in which they are paid for."""
     return sorted(rows, key=lambda row: (priorities[row], fold(row[Orders.nation])))
 
 

@@ -19,7 +19,7 @@ from gmtools.problems import Problem, Unreadable, quote
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.order_sheet import checks
-from gmtools.workbook.order_sheet.past_turns import UNTOLD
+from gmtools.workbook.order_sheet.past_orders import UNTOLD
 from gmtools.workbook.order_sheet.sources import Answers
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.sheets.logs import Archive

@@ -157,6 +157,7 @@ def _part_of(table: _Table, part: str, row: int) -> Node:
 
 
 def calls_in(node: Node) -> Iterator[ResolvedCall]:
+    """Every call of a function or an operator in a formula, however deeply nested."""
     waiting = [node]
     while waiting:
         if isinstance(call := waiting.pop(), ResolvedCall):

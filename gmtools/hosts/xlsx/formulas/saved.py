@@ -37,6 +37,7 @@ USABLE = (Trust.FRESH, Trust.FULL, Trust.CHECK)
 
 
 def trust_in(book: Structure) -> Trust:
+    """How far the values that are saved beside this workbook's formulas can be relied on."""
     calc = book.calculation
     if calc.get("calcMode") == "manual":
         return Trust.MANUAL
@@ -98,6 +99,7 @@ def cells_to_change(
 
 
 def drop_value(cell: xml.Element) -> None:
+    """Remove the value that is saved beside a cell's formula."""
     for value in list(cell.iterchildren(VALUE, INLINE)):
         cell.remove(value)
     for attribute in ("t", "vm"):

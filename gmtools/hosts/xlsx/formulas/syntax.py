@@ -89,6 +89,7 @@ _SIGN_BINDING = 7
 
 @lru_cache(maxsize=4096)
 def parse(formula: str) -> Tree:
+    """A formula's tree, or UNKNOWN if it cannot be parsed."""
     try:
         parser = _Parser(formula)
         tree = parser.expression()

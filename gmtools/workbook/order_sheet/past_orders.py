@@ -27,6 +27,7 @@ _UNTICKED = ("", "no", "n", "false", "0", "public")
 
 
 def by_turn(orders: Table, blank_turn: int) -> dict[int, list[Row]]:
+    """The rows that hold an order, by turn. One with no Turn counts for `blank_turn`."""
     turns: dict[int, list[Row]] = {}
     for row in orders.rows:
         turn = text_of(row.current(Orders.turn)) or str(blank_turn)
@@ -36,6 +37,7 @@ def by_turn(orders: Table, blank_turn: int) -> dict[int, list[Row]]:
 
 
 def order_digest(row: Row) -> int:
+    """A digest of who gives an order, and of its words."""
     return digest([row.current(Orders.nation), row.current(Orders.order)])
 
 
@@ -133,6 +135,7 @@ def _late_secrets(tables: GameTables, blank_turn: int) -> Iterator[tuple[int, Ro
 
 
 def marks_digest(rows: Iterable[Row]) -> int:
+    """A digest of which of these orders are marked secret."""
     return digest(map(str, sorted(order_digest(row) for row in rows if is_marked_secret(row))))
 
 
