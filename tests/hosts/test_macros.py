@@ -182,7 +182,7 @@ def built(model, start, **given):
 def test_on_windows_nothing_runs_before_our_command(model):
     given = {"RunCommand": "", "CondaCmd": "", "PythonInterpreter": "py", "PythonCommand": "ours()"}
     line = built(model, "RunCommand = CondaCmd", **given)
-    assert line.split() == ["py", "-B", "-c", '"ours()"']
+    assert line.split() == ["py", "-c", '"ours()"']
 
 
 @pytest.mark.skipif(os.name != "posix", reason="This needs a POSIX shell")

@@ -16,7 +16,7 @@ from gmtools.hosts import files
 from tests.installed import readme
 from tests.support.books import cells, sample_file
 
-BYTECODE = "Lib/site-packages/gmtools/hosts/excel/__pycache__"
+BYTECODE = "Lib/site-packages/gmtools/__pycache__"
 STEPS = {
     "odds": 'Debug.Print ODDS_LAND("2 armies", "1 army"): Debug.Print ODDS_LAND(5, 3, "defender")',
     "resolve": "PressResolveTurn",
@@ -106,8 +106,8 @@ def test_what_python_says_as_it_fails_is_shown_and_its_log_deleted(windows, step
 
 
 def test_a_press_leaves_bytecode_for_the_next(windows, steps):
-    """uv compiles nothing, and xlwings starts Python with -B."""
-    assert list((windows.tool / BYTECODE).glob("book.*.pyc"))
+    """uv compiles nothing, and xlwings would start Python with -B."""
+    assert list((windows.tool / BYTECODE).glob("excel.*.pyc"))
 
 
 def test_the_terminal_finds_a_workbook_that_is_open(windows, on_linux):

@@ -33,8 +33,6 @@ def clean_up_on_a_mac() -> None:
 
 def load_for_excel() -> ModuleType:
     """For a Python that Excel has started. A map or a chart can still load those libraries."""
-    # xlwings passes -B, and uv installs no bytecode, so each press would compile all it loads.
-    sys.dont_write_bytecode = False
     hidden = [name for name in _UNUSED if name not in sys.modules]
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:

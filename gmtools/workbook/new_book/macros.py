@@ -27,11 +27,14 @@ _CHANGES = {
     "To enable RunPython, please run 'xlwings runpython install' in a terminal once and try"
     " again.": "The buttons cannot start Python. In a terminal, run:  gmtools setup  followed by"
     " the path of this file.",
+    # uv installs no bytecode, so with -B every press would compile all that it loads.
+    'PythonInterpreter & " -B -c': 'PythonInterpreter & " -c',
+    'tail = " -B -c': 'tail = " -c',
     # xlwings would import itself before our command, and with that numpy and pandas.
     'import xlwings.utils;xlwings.utils.prepare_sys_path(\\""" & PYTHONPATH & "\\""); " &': '" &',
     # On a Mac that import is in a script that other workbooks share. Python runs only the first
     # -c that it is given, so ours goes before it.
-    '"|" + PythonInterpreter': '"|" + PythonInterpreter + " -B -u -W ignore -c """ + PythonCommand'
+    '"|" + PythonInterpreter': '"|" + PythonInterpreter + " -u -W ignore -c """ + PythonCommand'
     ' + """"',
 }
 _TO_UNICODE = {
