@@ -201,6 +201,8 @@ class News(Event):
     nation: str = ""
     reveals: str = ""
     discreetly: str = ""
+    names: tuple[str, ...] = ()
+    """Those in the story that the world may not have as the turn ends, such as a fleet's."""
 
     wording: ClassVar[str] = ""
     """The story, with fields and properties in braces."""

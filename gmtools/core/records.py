@@ -135,6 +135,8 @@ class Snapshot:
     trade: tuple[tuple[str, str], ...] = ()
     bloc_leaders: dict[str, str] = field(default_factory=dict)
     races: tuple[Race, ...] = ()
+    other_places: tuple[str, ...] = ()
+    """The neutral land, the seas and the canals."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -141,6 +141,7 @@ class Turn:
         *,
         reveals: str = "",
         discreetly: str = "",
+        names: tuple[str, ...] = (),
     ) -> None:
         """Record news that no other code reads."""
         self.events.append(
@@ -151,6 +152,7 @@ class Turn:
                 nation=nation,
                 audience=audience,
                 reveals=reveals,
+                names=names,
                 discreetly=discreetly and english.sentence(discreetly),
             )
         )

@@ -21,8 +21,6 @@ _WANTS_THE = re.compile(
 _HAS_ITS_OWN = re.compile(r"(?i)(?:the|his|her) |(?!People)\w+['\u2019]s ")
 _WORD = re.compile(r'"[^"]*"|\w+|\S')
 """What is quoted is a player's own words, and is passed over."""
-_PLACE = re.compile(r"(?:(?:Gulf|Bay|Sea|Strait|Cape) of )?[A-Z][\w-]*(?: [A-Z][\w-]*)*")
-_BEFORE_A_PLACE = (" in ", " to ", " from ", " for ", " through ")
 _DETERMINED = re.compile(r"(?:\b(?:[Tt]he|[Aa]n?|[Ii]ts|[Yy]our|\d+|[A-Z]\w*)|['\u2019]s) $")
 _OPENERS = ("After ", "Only ", "What ", "In ")
 _ANOTHER_CAPITAL = re.compile(r" [A-Z]")
@@ -42,8 +40,12 @@ class Names:
             lengths[re.split(r"\W", name)[0] or name[0]].add(len(name))
         self._lengths = {word: sorted(found, reverse=True) for word, found in lengths.items()}
 
+    def including(self, more: Iterable[str]) -> "Names":
+        new = set(more) - self._names
+        return Names(self._names | new) if any(map(wants_the, new)) else self
+
     def within(self, text: str) -> Iterator[tuple[int, str]]:
-        """Each name and where it starts. A place that is not known is found by its capitals."""
+        """Each name and where it starts."""
         end = 0
         for word in _WORD.finditer(text):
             if word.start() >= end and (name := self._at(text, word)):
@@ -54,9 +56,7 @@ class Names:
         start = word.start()
         spans = (text[start : start + length] for length in self._lengths.get(word[0], ()))
         whole = (s for s in spans if not text[start + len(s) : start + len(s) + 1].isalnum())
-        known = next((span for span in whole if span in self._names), "")
-        place = text.endswith(_BEFORE_A_PLACE, 0, start) and _PLACE.match(text, start)
-        return max(known, place[0] if place else "", key=len)
+        return next((span for span in whole if span in self._names), "")
 
     def with_the(self, text: str, *, opens: bool = True) -> str:
         """`opens` is whether the text starts a sentence."""

@@ -141,7 +141,21 @@ class PastTurn:
         fleets = [] if self.private.fleets else [f.name for f in world.fleets if f.known_ships]
         places = [e.place for e in events if isinstance(e, Battle)]
         places += [e.territory for e in events if isinstance(e, Bid | Handover)]
-        return Names([*self.figures, *world.bloc_leaders, *world.owners, *places, *fleets])
+        places += _names_in(events)
+        return Names(
+            [
+                *self.figures,
+                *world.bloc_leaders,
+                *world.owners,
+                *world.other_places,
+                *places,
+                *fleets,
+            ]
+        )
+
+
+def _names_in(events: Iterable[Event]) -> list[str]:
+    return [name for event in events if isinstance(event, News) for name in event.names]
 
 
 def _for_a_player(events: Sequence[Event], nation: str | None) -> list[Event]:
@@ -183,9 +197,11 @@ class View:
         self.public_events = past.public
         self.has_classes = System.DEFCON in world.systems
 
-    @property
+    @cached_property
     def names(self) -> Names:
-        return self._past.names
+        """The names that the reader knows, those of its secret fleets included."""
+        own = [*(fleet.name for fleet in self.fleets), *_names_in(self.private_events)]
+        return self._past.names.including(own)
 
     def told(self, sentences: Iterable[str]) -> list[str]:
         """As a person would write them."""

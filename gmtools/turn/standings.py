@@ -125,11 +125,13 @@ def _leads(game: Game, scores: dict[str, int]) -> dict[str, int]:
 def snapshot(game: Game) -> Snapshot:
     figures = [_figures(game, game.nations[name], land) for name, land in game.holdings().items()]
     figures.sort(key=lambda n: (-(n.known_income or 0), -n.territories, fold(n.name)))
+    unowned = (land.name for land in game.territories.values() if not land.owner)
     return Snapshot(
         title=game.title,
         defcon=game.defcon if game.switches.defcon else None,
         nations=tuple(figures),
         owners={t.name: t.owner for t in game.territories.values() if t.owner},
+        other_places=tuple(sorted({*unowned, *(canal.name for canal in game.canals.values())})),
         wars=tuple(game.diplomacy.pairs(Bond.WAR)),
         alliances=tuple(game.diplomacy.pairs(Bond.ALLIANCE)),
         wasteland=tuple(sorted(t.name for t in game.territories.values() if t.wasteland)),

@@ -12,6 +12,7 @@ NAMES = Names(
     [
         *("Soviet Union", "Soviet Union Reborn", "The Holy League", "China", "Union", "Chile"),
         *("People's Republic of China", "Bob's Empire", "Netherlands", "Red Fleet", "<b> Union"),
+        *("East China Sea", "Gulf of Aden", "North Sea", "Hudson Bay", "New South Wales"),
     ]
 )
 
@@ -58,6 +59,17 @@ def test_tables_and_the_gms_words_keep_the_bare_name(book):
     assert "- The Horn Republic gives 1 IP to Cuba." in text
     assert "\n| Horn Republic |" in text
     assert "\nHorn Republic mourns." in text
+
+
+def test_a_sea_and_a_secret_fleet_get_their_articles_wherever_they_stand():
+    fleet = {"Fleet": "Ghost Fleet", "Nation": "Andes", "Zone": "South Pacific"}
+    given = {
+        "Fleets": [fleet | {"Ships": "Submarine (secret)"}],
+        "Orders": order_rows([("Andes", "move Ghost Fleet to North Pacific")]),
+    }
+    gmtools.resolve(book := small_game(given).in_memory())
+    told = "The Ghost Fleet of Andes sails from the South Pacific to the North Pacific."
+    assert told in gmtools.export(book, nation="Andes", format="text")
 
 
 def test_a_name_inside_a_longer_one_is_no_mention(book):

@@ -183,7 +183,8 @@ def _arrive(turn: Turn, voyage: Voyage) -> None:
             "" if voyage.end == goal else f", as far as it can get toward {goal} in a turn (CW-41)"
         )
     audience = (order.nation,) if fleet.unseen else order.audience
-    turn.tell(Topic.FLEETS, "CW-41", f"{fleet.title} {what}", order.nation, audience)
+    story = f"{fleet.title} {what}"
+    turn.tell(Topic.FLEETS, "CW-41", story, order.nation, audience, names=(fleet.name,))
     status = Status.DONE if voyage.end == goal else Status.PARTIAL if voyage.legs else Status.FAILED
     known_ships = bool(voyage.legs) and not fleet.unseen
     turn.settle(order, status, f"{fleet.name} {what}{why}", known_ships)

@@ -86,14 +86,14 @@ def _transfer(turn: Turn, order: Order[Transfer]) -> None:
         source.ships.remove(ship)
         target.ships.append(ship)
     what = describe(ship.unit for ship in ships)
-    way = f"from {source.name} to {target.name}"
+    way, names = f"from {source.name} to {target.name}", (source.name, target.name)
     if known := describe(ship.unit for ship in ships if not ship.hidden):
         story = f"{order.nation} transfers {known} {way}"
-        turn.tell(Topic.FLEETS, "CW-40", story, order.nation, order.audience)
+        turn.tell(Topic.FLEETS, "CW-40", story, order.nation, order.audience, names=names)
     if hidden := describe(ship.unit for ship in ships if ship.hidden):
         turn.unseen.add(order.key)
         story = f"{order.nation} transfers {hidden} {way}"
-        turn.tell(Topic.FLEETS, "CW-40", story, order.nation, (order.nation,))
+        turn.tell(Topic.FLEETS, "CW-40", story, order.nation, (order.nation,), names=names)
     turn.settle(order, Status.DONE, f"Transferred {what}", known_ships=bool(known))
 
 
