@@ -35,14 +35,20 @@ def post(turn: Turn, nation: str, flow: Flow, amount: Money, rule: str, story: s
     )
 
 
-def cover(turn: Turn, order: Order[Command], cost: Money, rule: str) -> None:
-    """Refuse an order that the nation cannot pay for, unless the GM makes up the rest."""
+def check_funds(turn: Turn, order: Order[Command], cost: Money, rule: str) -> None:
+    """Refuse an order that the nation cannot pay for, unless the GM has ruled `allow`."""
     left, money = funds(turn, order.nation), turn.game.money
     if cost > left:
         reason = f"It takes {money(cost)}, and {order.nation} has {money(left)} left"
         forbid(order, rule, reason, private=True)
-        story = f'The GM waives {money(cost - left)} of the cost of "{order.command}"'
-        post(turn, order.nation, Flow.RECEIVED, cost - left, "TN-06", story)
+
+
+def cover(turn: Turn, order: Order[Command], cost: Money, rule: str) -> None:
+    """Check that the nation can pay. If it cannot and the order is allowed, the GM makes it up."""
+    check_funds(turn, order, cost, rule)
+    if (short := cost - funds(turn, order.nation)) > 0:
+        story = f'The GM waives {turn.game.money(short)} of the cost of "{order.command}"'
+        post(turn, order.nation, Flow.RECEIVED, short, "TN-06", story)
 
 
 def pay(turn: Turn, order: Order[Command], cost: Money, rule: str, what: str) -> None:
@@ -53,7 +59,7 @@ def pay(turn: Turn, order: Order[Command], cost: Money, rule: str, what: str) ->
     )
 
 
-def within(budget: Sum, price: int, rule: str) -> int:
+def within(budget: Sum, price: Money, rule: str) -> int:
     """How many at this price an order's own budget buys. A free thing is bought once."""
     if budget.amount < price:
         raise Refused(rule, f"It takes {Sum(price, budget.currency)}, which is more than {budget}")

@@ -2,12 +2,13 @@
 
 import heapq
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gmtools.core import accounts
 from gmtools.core.events import Flow, Topic
 from gmtools.core.game import Awaited, Game, Progress
+from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Command, Order, Quoted, Status
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.units import Canal
@@ -46,13 +47,6 @@ class SetToll(CanalOrder, Quoted):
 CANAL = "{canal} [canal|strait|straits]"
 WHOM = f"({OTHER}|all|everyone|all nations)"
 TOLL = f"[₪] ({{toll:number}}|0) [{IP}]"
-CANAL_FORMS = (
-    form(f"(close|shut|block) {CANAL} (to|for) {WHOM}", CloseCanal),
-    form(f"(open|reopen) {CANAL} (to|for) {WHOM}", OpenCanal),
-    form(f"charge [{WHOM}] {TOLL} (for|at|to use|to pass) {CANAL}", SetToll),
-    form(f"[set] [a|the] toll (at|on|for|in) {CANAL} (to|at|of|:) {TOLL} [for {WHOM}]", SetToll),
-    form(f"[set] {CANAL} toll [to|at|:] {TOLL} [for {WHOM}]", SetToll),
-)
 
 
 def keeper(game: Game, canal: Canal) -> str:
@@ -71,18 +65,20 @@ def toll(game: Game, canal: Canal, nation: str) -> int:
     return 0 if keeper(game, canal) in ("", nation) else canal.special_tolls.get(nation, canal.toll)
 
 
-def regulate(turn: Turn) -> None:
-    for order in turn.open_orders(CanalOrder):
-        canal, other = turn.game.canals[order.command.canal], order.command.other
-        with turn.judging(order):
-            if keeper(turn.game, canal) != order.nation:
-                forbid(order, "CW-42", f"{order.nation} does not hold {canal.territory}")
-            if other == keeper(turn.game, canal):
-                raise Refused("CW-42", f"{other} always has the free use of its own canal")
-            if not turn.fails_by_ruling(order):
-                story = f"{order.nation} {_change(turn.game, canal, order)}"
-                turn.tell(Topic.DIPLOMACY, "CW-42", story, order.nation)
-                turn.settle(order, Status.DONE, story)
+def _check_terms(turn: Turn, order: Order[CanalOrder]) -> None:
+    canal, other = turn.game.canals[order.command.canal], order.command.other
+    if keeper(turn.game, canal) != order.nation:
+        forbid(order, "CW-42", f"{order.nation} does not hold {canal.territory}")
+    if other == keeper(turn.game, canal):
+        raise Refused("CW-42", f"{other} always has the free use of its own canal")
+
+
+def _set_terms(turn: Turn, order: Order[CanalOrder]) -> None:
+    if not turn.fails_by_ruling(order):
+        canal = turn.game.canals[order.command.canal]
+        story = f"{order.nation} {_change(turn.game, canal, order)}"
+        turn.tell(Topic.DIPLOMACY, "CW-42", story, order.nation)
+        turn.settle(order, Status.DONE, story)
 
 
 def _change(game: Game, canal: Canal, order: Order[CanalOrder]) -> str:
@@ -155,3 +151,33 @@ def shortest(
                 if toll is not None and leg.zone not in reached:
                     heapq.heappush(queue, (length + 1, cost + toll, (*legs, leg)))
     return None
+
+
+PASSAGE = OrderKind(
+    CanalOrder,
+    wordings=(
+        form(f"(close|shut|block) {CANAL} (to|for) {WHOM}", CloseCanal),
+        form(f"(open|reopen) {CANAL} (to|for) {WHOM}", OpenCanal),
+    ),
+    examples={
+        "close Panama to Brazil": "Or: to all.",
+        "open Panama to Brazil": "Also lets an enemy through.",
+    },
+    choices=lambda game, nation: (m(c) for c in game.canals for m in (CloseCanal, OpenCanal)),
+    check=_check_terms,
+    step=Step.BEFORE_SPENDING,
+    carry_out_each=_set_terms,
+)
+TOLLS = replace(
+    PASSAGE,
+    command=SetToll,
+    wordings=(
+        form(f"charge [{WHOM}] {TOLL} (for|at|to use|to pass) {CANAL}", SetToll),
+        form(
+            f"[set] [a|the] toll (at|on|for|in) {CANAL} (to|at|of|:) {TOLL} [for {WHOM}]", SetToll
+        ),
+        form(f"[set] {CANAL} toll [to|at|:] {TOLL} [for {WHOM}]", SetToll),
+    ),
+    examples={"charge Brazil 2 IP for Panama": "For each fleet. With no nation named, for all."},
+    choices=lambda game, nation: (SetToll(canal, toll=1) for canal in game.canals),
+)

@@ -1,30 +1,34 @@
-"""What the two combat systems share: what a turn asks of them, and who fights as one side."""
+"""What the two combat systems share: what a turn asks of them, buying units, and taking sides."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gmtools import limits
+from gmtools.core import accounts
+from gmtools.core.events import News, Tension, Topic
 from gmtools.core.game import Game, Nation
-from gmtools.core.orders import Command, Order
+from gmtools.core.military import RatedUnit
+from gmtools.core.money import Money
+from gmtools.core.order_kinds import OrderKind
+from gmtools.core.orders import Command, Order, Status
 from gmtools.core.records import FleetFigures
 from gmtools.core.relations import Diplomacy
-from gmtools.core.turn_context import Turn
-
-Sellers = Mapping[type[Command], Callable[[Turn, Order[Any]], None]]
-"""Who takes the payment for each kind of order."""
+from gmtools.core.turn_context import Refused, Turn
+from gmtools.core.units import UnitType
 
 
 @dataclass(frozen=True)
 class CombatSystem:
+    orders: Sequence[OrderKind[Any]]
     deliver: Callable[[Turn], None]
     """Things that are due arrive, before income."""
     maintain: Callable[[Turn], None]
     """Upkeep, after income."""
-    regulate: Callable[[Turn], None]
-    """Standing orders, after diplomacy and before any spending."""
-    sellers: Sellers
-    fight: Callable[[Turn], None]
-    """The whole battles stage."""
+    follow_diplomacy: Callable[[Turn], None]
+    """Forces leave the land that treaties and declarations have closed to them."""
+    follow_land: Callable[[Turn], None]
+    """Forces leave the land that has changed hands, before any battle."""
     desert: Callable[[Game, Nation, int], tuple[str, str]]
     """Takes a percentage of the ground units, rounded down. Names the known, and the hidden."""
     stand_down: Callable[[Turn], None]
@@ -33,6 +37,108 @@ class CombatSystem:
     """For the standings: under each heading, all that the nation has and what is known of it."""
     fleets: Callable[[Game], list[FleetFigures]]
     """For the map and the update."""
+
+
+class UnitsBuilt(News):
+    """`nouns` are the singular and the plural. `place` says where, as in ` in Peru`."""
+
+    number: int
+    nouns: tuple[str, str]
+    place: str = ""
+    nukes: int = 0
+
+    topic = Topic.INDUSTRY
+    wording = "{nation} builds {units}{place}"
+
+    @property
+    def units(self) -> str:
+        return f"{self.number:,} {self.nouns[self.number != 1]}"
+
+    def tension(self) -> Tension:
+        return Tension(nukes=self.nukes)
+
+
+@dataclass(frozen=True)
+class BuildTerms:
+    """How one nation buys one unit. The unit's cost buys a `batch`, in multiples of `least`."""
+
+    unit: UnitType | RatedUnit
+    rule: str
+    batch: int
+    least: int
+    heading: str
+    """The column of the standings that counts the unit."""
+    is_nuclear: bool
+    room_rule: str = "TN-04"
+
+    def price(self, number: int) -> int:
+        return -(-(number - number % self.least) // self.batch) * self.unit.cost
+
+    def wanted(self, count: int | None, budget: Money | None, funds: int) -> int:
+        """How many an order asks for: its count, or what its budget or else the funds will buy."""
+        unit = self.unit
+        if count is not None:
+            if count < self.least:
+                reason = f"The least that can be bought is {unit.counted(self.least)}"
+                raise Refused(self.rule, reason)
+            return count
+        if not unit.cost:
+            raise Refused("TN-09", f"There is no end to free {unit.noun_plural}: name a number")
+        if budget and budget < unit.cost:
+            reason = f"The price of {unit.counted(self.least)} is {unit.cost:,}, more than that"
+            raise Refused(self.rule, reason)
+        return max(self.least, int(budget or funds) // unit.cost * self.batch)
+
+
+@dataclass(frozen=True)
+class BuildPlan:
+    """A lawful order to build. `deliver` puts so many in the game, and names any fleets joined."""
+
+    terms: BuildTerms
+    wanted: int
+    room: int
+    deliver: Callable[[int], str]
+    where: str = ""
+    caveat: str = ""
+
+    def __post_init__(self) -> None:
+        if self.room < self.terms.least:
+            most = self.terms.unit.counted(limits.COUNT)
+            raise Refused(self.terms.rule, f"No nation can have more than {most}")
+
+
+def buy_units(turn: Turn, order: Order[Command], plan: BuildPlan) -> None:
+    """TN-04: a build that is partly affordable, or partly has room, is done in part."""
+    game, nation, terms, unit = turn.game, order.nation, plan.terms, plan.terms.unit
+    affordable = plan.wanted
+    if unit.cost and not order.ruling.allow:
+        affordable = accounts.balance(turn, nation) // unit.cost * terms.batch
+    number = max(1, min(plan.wanted, affordable, plan.room) // terms.least) * terms.least
+    cost, built = terms.price(number), unit.counted(number) + plan.where
+    accounts.pay(turn, order, cost, terms.rule, built)
+    if turn.fails_by_ruling(order):
+        return
+    fleets = plan.deliver(number)
+    turn.announce(
+        UnitsBuilt(
+            rule=terms.rule,
+            nation=nation,
+            audience=order.audience,
+            reveals=terms.heading,
+            number=number,
+            nouns=(unit.noun, unit.noun_plural),
+            place=plan.where + fleets,
+            nukes=number // terms.least if terms.is_nuclear else 0,
+        )
+    )
+    result = f"Paid {game.money(cost)} and built {built}{fleets}{plan.caveat}"
+    if (short := plan.wanted - number) >= terms.least:
+        is_full = plan.room < affordable
+        lacking, rule = ("room", terms.room_rule) if is_full else (game.funds_noun, "TN-04")
+        result += f"; there was no {lacking} for {short:,} more ({rule})"
+    elif short:
+        result += f"; they are sold {terms.least:,} at a time ({terms.rule})"
+    turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
 
 
 def group(diplomacy: Diplomacy, largest_first: Iterable[str]) -> list[list[str]]:

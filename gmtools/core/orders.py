@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import ClassVar, Generic, TypeVar
+from fractions import Fraction
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from gmtools.core.events import EVERYONE, Audience
 from gmtools.core.money import IP, Sum
@@ -19,8 +20,19 @@ class Stage(StrEnum):
         return list(Stage).index(self)
 
 
+class StatedPrice(NamedTuple):
+    """A price that a player wrote beside so many `commands`, of which the last holds it."""
+
+    amount: Fraction
+    commands: int
+
+
 @dataclass(frozen=True)
 class Command:
+    """What an order asks for. Its `str` is its plain wording, which Read As shows."""
+
+    stated_price: StatedPrice | None = field(default=None, compare=False, repr=False, kw_only=True)
+
     stage: ClassVar[Stage] = Stage.ECONOMY
     """The stage in which the command is first acted on."""
     rolls_dice: ClassVar[bool] = False
@@ -40,6 +52,11 @@ class Command:
         return False
 
     @property
+    def rest(self) -> bool:
+        """TN-09: whether it spends what the nation's other orders leave."""
+        return False
+
+    @property
     def founds(self) -> str:
         """The name of a fleet that the command may bring into being."""
         return ""
@@ -55,11 +72,7 @@ class Note(Command):
 
 @dataclass(frozen=True)
 class Purchase(Command):
-    """A command that is paid for. With `rest`, it takes what the others leave (TN-09)."""
-
-    @property
-    def rest(self) -> bool:
-        return False
+    """A command that buys something."""
 
 
 @dataclass(frozen=True)

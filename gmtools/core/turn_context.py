@@ -1,6 +1,6 @@
 """One stage of a turn in the making: the game, its orders, and what has happened so far."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +18,10 @@ C = TypeVar("C", bound=Command)
 
 
 class Refused(Exception):
-    """TN-04. A `private` reason tells what the nation has, so it is kept from a bloc's leader."""
+    """TN-04: why an order is not carried out.
+
+    A `private` reason tells what the nation has, so it is kept from a bloc's leader.
+    """
 
     def __init__(self, rule: str, reason: str, *, private: bool = False) -> None:
         super().__init__(reason)
@@ -29,6 +32,11 @@ def forbid(order: Order[Command], rule: str, reason: str, *, private: bool = Fal
     """Refuse an order, unless the GM has ruled `allow` (TN-06)."""
     if not order.ruling.allow:
         raise Refused(rule, reason, private=private)
+
+
+def of_kind(orders: Iterable[Order[Command]], *kinds: type[C]) -> list[Order[C]]:
+    """Those of the orders whose command is of one of these classes."""
+    return [cast(Order[C], order) for order in orders if isinstance(order.command, kinds)]
 
 
 def _sequence(order: Order[Command]) -> tuple[str, bool, bool, str]:
@@ -57,11 +65,18 @@ class Turn:
         )
 
     def all_orders(self, *kinds: type[C]) -> list[Order[C]]:
-        return [cast(Order[C], order) for order in self.orders if isinstance(order.command, kinds)]
+        return of_kind(self.orders, *kinds)
 
     def open_orders(self, *kinds: type[C]) -> list[Order[C]]:
         """The orders of these kinds that nothing has yet been done about."""
         return [order for order in self.all_orders(*kinds) if order.key not in self.memo.outcomes]
+
+    def unsettled_orders(self, *kinds: type[C]) -> list[Order[C]]:
+        """The open orders of these kinds, and those that are paid for and await their result."""
+        outcomes = self.memo.outcomes
+        return [
+            o for o in self.all_orders(*kinds) if not (o.key in outcomes and outcomes[o.key].status)
+        ]
 
     def settle(
         self,
@@ -99,15 +114,24 @@ class Turn:
         except Refused as refusal:
             self.refuse(order, refusal)
 
-    def carry_out(self, kind: type[C], rule: Callable[["Turn", Order[C]], None]) -> None:
-        for order in self.open_orders(kind):
-            with self.judging(order):
-                rule(self, order)
+    def lawful(
+        self, orders: Iterable[Order[C]], check: Callable[["Turn", Order[C]], object]
+    ) -> Iterator[Order[C]]:
+        """Yield the orders that pass a check, and refuse the others.
+
+        Each is checked only when it is asked for, and so after what was done with the last.
+        """
+        for order in orders:
+            try:
+                check(self, order)
+            except Refused as refusal:
+                self.refuse(order, refusal)
+            else:
+                yield order
 
     def orders_of(self, nation: str, kind: type[C]) -> list[Order[C]]:
         """One nation's orders of a kind, settled or not."""
-        own = self._by_nation.get(nation, ())
-        return [cast(Order[C], order) for order in own if isinstance(order.command, kind)]
+        return of_kind(self._by_nation.get(nation, ()), kind)
 
     @cached_property
     def _by_nation(self) -> dict[str, list[Order[Command]]]:

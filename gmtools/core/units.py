@@ -99,6 +99,9 @@ class UnitType:
     def noun_plural(self) -> str:
         return english.plural(self.noun)
 
+    def counted(self, number: int) -> str:
+        return english.count(number, self.noun)
+
     def plurals(self) -> list[str]:
         return [english.plural(name) for name in (self.name, *self.aliases)]
 

@@ -11,6 +11,7 @@ from gmtools.posts.items import Item
 from gmtools.posts.markup import read_lines
 from gmtools.posts.markup_lines import PostLine, flatten
 from gmtools.posts.orders.order_cell import OrderCellReader
+from gmtools.posts.orders.prices import PriceCheck
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.posts.post import PostReader
 from gmtools.posts.reposts import Intent
@@ -113,6 +114,7 @@ class PostParser:
                 ]
             for item in items if self.names.is_the_gm(post.nation) and not post.trusted else ():
                 item.hold("it would be an order of the GM's, and it came in a post")
+            _question_prices(PriceCheck(self._game), post.nation, items)
             if items or known:
                 found.append(ReadPost(paste, post.nation, items, reader.remarks, reader.intent))
         return found
@@ -122,6 +124,14 @@ def _refuse_over_limit(orders: int) -> None:
     """Before the slow work of reading them."""
     if orders > limits.ORDERS_IN_A_TURN:
         raise Unreadable(f"this is over the limit of {limits.ORDERS_IN_A_TURN:,} orders in a turn.")
+
+
+def _question_prices(prices: PriceCheck, nation: str, items: list[Item]) -> None:
+    for item in items:
+        entry = item.entry
+        complaint = entry and prices.complaint(entry.member or nation, entry.commands)
+        if complaint and not item.held:
+            item.entry, item.complaint = None, complaint
 
 
 def _founds(item: Item) -> bool:

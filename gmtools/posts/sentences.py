@@ -154,6 +154,7 @@ class LineReader:
                 entry
                 and entry.member == whole.member
                 and entry.commands == left[: len(entry.commands)]
+                and entry.commands[-1].stated_price == left[len(entry.commands) - 1].stated_price
             ):
                 secret |= bool(_OPENS_SECRET.match(part))
                 if entry.secret and text[:start].endswith("and ") and not opens_with_verb(part):

@@ -70,7 +70,7 @@ def _announce_revolution(turn: Turn, nations: list[str]) -> None:
 
 
 def _figures(game: Game, nation: Nation, land: list[Territory]) -> NationFigures:
-    has, strength = game.switches.has, systems.combat(game).strength(game, nation)
+    has, strength = game.switches.has, systems.combat(game.switches).strength(game, nation)
     income = (
         nation.income if has(System.TREASURY) else income_and_shipyards.income(game, nation, land)
     )
@@ -135,7 +135,7 @@ def snapshot(game: Game) -> Snapshot:
         wars=tuple(game.diplomacy.pairs(Bond.WAR)),
         alliances=tuple(game.diplomacy.pairs(Bond.ALLIANCE)),
         wasteland=tuple(sorted(t.name for t in game.territories.values() if t.wasteland)),
-        fleets=tuple(systems.combat(game).fleets(game)),
+        fleets=tuple(systems.combat(game.switches).fleets(game)),
         systems=tuple(sorted(game.switches.systems)),
         currency=game.currency,
         trade=tuple(game.diplomacy.pairs(Bond.TRADE)),

@@ -1,22 +1,76 @@
-"""Picks a game's economy and its combat, so that no rule need ask which is in play."""
+"""Lists the mechanics, and picks a game's own, so that no rule need ask which are in play."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import Any
 
 from gmtools.core.combat import CombatSystem
 from gmtools.core.game import Game
-from gmtools.core.systems import System
+from gmtools.core.order_kinds import OrderKind
+from gmtools.core.orders import Command
+from gmtools.core.systems import Switches, System
 from gmtools.core.turn_context import Turn
+from gmtools.mechanics import (
+    blocs,
+    covert,
+    decrees,
+    diplomacy,
+    expansion,
+    industry,
+    players,
+    satisfaction,
+    treasury,
+)
 from gmtools.mechanics.industry import income_and_shipyards
 from gmtools.mechanics.treasury import income
 
+MECHANICS = (
+    expansion,
+    diplomacy,
+    players,
+    treasury,
+    satisfaction,
+    blocs,
+    covert,
+    industry,
+    decrees,
+)
+"""Each lists its kinds of order. A combat system lists its own in its `sequence.COMBAT`."""
+_COMBATS = (System.DICE, System.RATIO)
 
-def combat(game: Game) -> CombatSystem:
+
+def combat(switches: Switches) -> CombatSystem:
     """Each is large, so only the one in play is loaded."""
-    if game.switches.has(System.RATIO):
+    if switches.has(System.RATIO):
         from gmtools.mechanics.ratio_combat.sequence import COMBAT
     else:
         from gmtools.mechanics.dice_combat.sequence import COMBAT
     return COMBAT
+
+
+@cache
+def order_kinds(switches: Switches) -> tuple[OrderKind[Any], ...]:
+    """The kinds of order that a game reads.
+
+    The combat systems share their verbs, so the one that is off is left out. Any other system's
+    orders are read even when it is off, so that they can be refused with the reason.
+    """
+    kinds: list[OrderKind[Any]] = [kind for mechanic in MECHANICS for kind in mechanic.ORDERS]
+    system = System.RATIO if switches.has(System.RATIO) else System.DICE
+    kinds += (replace(kind, needs=system) for kind in combat(switches).orders)
+    return tuple(k for k in kinds if k.system not in _COMBATS or switches.has(k.system))
+
+
+def kind_of(switches: Switches, command: Command) -> OrderKind[Any]:
+    """The record for a command's class, or else for the nearest class that it derives from."""
+    kinds = _kinds_by_class(switches)
+    return next(kinds[base] for base in type(command).__mro__ if base in kinds)
+
+
+@cache
+def _kinds_by_class(switches: Switches) -> dict[type, OrderKind[Any]]:
+    return {kind.command: kind for kind in order_kinds(switches)}
 
 
 def income_rule(game: Game) -> Callable[[Turn], None]:

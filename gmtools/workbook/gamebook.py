@@ -8,6 +8,7 @@ from gmtools.cells import Edit, Host
 from gmtools.core.game import Game
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord, TurnScratch
+from gmtools.posts.orders.prices import PriceCheck
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import InputError, Problem
 from gmtools.workbook import archive, logs, losses, panels, system_changes
@@ -129,6 +130,8 @@ class GameBook:
         self._relations = RelationRows(tables, game, names)
         self._pending = PendingRows(tables, game, names)
         self.orders = OrderRows(tables, game, names, with_orders)
+        if self.next_stage is Stage.ECONOMY:  # Later, the prices have been paid and may have moved.
+            self._question_prices()
         losses.explain_unknown_nations(tables, game, self.old_names)
         losses.check_figures(tables, names)
         losses.check(tables, game, self.nations.rows, self.territories.rows)
@@ -139,6 +142,16 @@ class GameBook:
         """The resolve that the next stage was first played in, if it is to be played again."""
         undone = self.tables.journal.notes.undone
         return undone[-1] if undone and undone[-1].turn == self._turn_as_read else None
+
+    def _question_prices(self) -> None:
+        """TN-05: a price written beside an order must be what its nation will be charged."""
+        prices, given = PriceCheck(self.game), self.orders.given
+        rows = {orders[0].key: row for row, orders in given.items()}
+        for first in sorted(self.orders.orders, key=lambda order: not order.forced_by):
+            if (row := rows.get(first.key)) is not None and not first.ruling.skip:
+                commands = [order.command for order in given[row]]
+                if complaint := prices.complaint(first.nation, commands):
+                    row.problem(Orders.order, complaint)
 
     def _follow_hand_renames(self) -> None:
         renames = find_hand_renames(self.tables, self.tables.last_state)

@@ -1,14 +1,14 @@
 """Every example of an order that a player is shown can be read."""
 
-import csv
 import re
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from gmtools import resources
+from gmtools.core.systems import Switches, System
 from gmtools.posts.pasted_text import Paste, PostParser
+from gmtools.turn.systems import order_kinds
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.new_book.content import from_preset
 
@@ -67,9 +67,10 @@ def test_a_post_on_the_page_reads_as_it_says(text, preset, reading):
 
 
 def help_sheet():
-    for path in sorted((resources.TEMPLATES / "wordings").glob("*.csv")):
-        with path.open(encoding="utf-8", newline="") as file:
-            yield from (row["Order"] for row in csv.DictReader(file))
+    kinds = (
+        kind for s in (System.DICE, System.RATIO) for kind in order_kinds(Switches(frozenset({s})))
+    )
+    return dict.fromkeys(text for kind in kinds for text in kind.examples)
 
 
 @pytest.mark.parametrize("text", list(help_sheet()))

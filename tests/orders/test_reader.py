@@ -75,7 +75,6 @@ def test_a_cell_is_read(text, reading):
         ("build 0 armies", "cannot be a count"),
         ("build 1,000,001 armies", "cannot be a count"),
         ("give 0 IP to Brazil", '"0" cannot be a sum. Use a whole number from 1'),
-        ("5 IP - 2 armies", "comes to 2 IP"),
         ("attack Peru with 3 armies if they resist", "condition"),
         ("nuke Peru next turn", "when it is to happen"),
         ("[s]nuke Peru[/s]", "struck out"),
@@ -89,13 +88,6 @@ def test_a_cell_is_read(text, reading):
 def test_a_cell_is_asked_about(text, complaint):
     with pytest.raises(Unreadable, match=complaint):
         read(text)
-
-
-def test_a_price_in_shekels_is_checked():
-    cost = game("mapgame").rules.treasury.upgrade_cost
-    assert read(f"upgrade economy twice ({2 * cost}₪)", "mapgame") == "upgrade economy 2 times"
-    with pytest.raises(Unreadable, match="price"):
-        read(f"₪{2 * cost} - upgrade economy", "mapgame")
 
 
 def readings_with(rows, text):

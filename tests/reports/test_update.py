@@ -5,12 +5,13 @@ import re
 import gmtools
 from gmtools import english
 from gmtools.actions.publish import export_posts
+from gmtools.core.combat import UnitsBuilt
 from gmtools.core.events import Battle, News, Side, Topic, Victor
 from gmtools.core.orders import Stage
 from gmtools.core.publishing import Format
 from gmtools.core.records import Snapshot, StageRecord, TurnScratch
 from gmtools.mechanics.diplomacy.wars import WarDeclared
-from gmtools.mechanics.industry.income_and_shipyards import ShipyardOpened, UnitsBuilt
+from gmtools.mechanics.industry.income_and_shipyards import ShipyardOpened
 from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections import digest

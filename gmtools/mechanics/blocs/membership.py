@@ -1,10 +1,13 @@
 """MG-20, MG-21, MG-23: founding, joining, leaving and leading blocs."""
 
+from collections.abc import Sequence
+
 from gmtools import english
 from gmtools.core.events import GM_ONLY, News, Topic
 from gmtools.core.game import Awaited, Bloc, Game, Progress
+from gmtools.core.order_kinds import OrderKind, Step, each_other_nation, only
 from gmtools.core.orders import Order, Status
-from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.core.turn_context import Refused, Turn, forbid, of_kind
 from gmtools.mechanics.blocs import orders as c
 from gmtools.mechanics.blocs import permissions
 from gmtools.mechanics.diplomacy.treaties import Proposal, Talks, check_counterpart
@@ -49,17 +52,6 @@ def review(turn: Turn) -> None:
         turn.memo.leaders = {n: leader for n in game.nations if (leader := game.leader_of(n))}
 
 
-def conduct(turn: Turn) -> None:
-    """Leaving comes before founding and joining, so that a nation can change sides in one turn."""
-    permissions.grant(turn)
-    turn.carry_out(c.Expel, _expel)
-    turn.carry_out(c.PassLeadership, _pass_leadership)
-    turn.carry_out(c.LeaveBloc, _leave)
-    turn.carry_out(c.FoundBloc, _found)
-    turn.carry_out(c.RotateLeadership, _set_rotation)
-    _take_in_members(turn)
-
-
 def _led_by(game: Game, nation: str) -> Bloc:
     if game.leader_of(nation) != nation:
         raise Refused("MG-23", f"{nation} leads no bloc")
@@ -78,26 +70,32 @@ def _hand_lead(turn: Turn, bloc: Bloc, leader: str) -> str:
     return story
 
 
+def _check_expulsion(turn: Turn, order: Order[c.Expel]) -> None:
+    permissions.check_leads(turn.game, order.nation, order.command.other, "MG-21")
+
+
 def _expel(turn: Turn, order: Order[c.Expel]) -> None:
     member = turn.game.nations[order.command.other]
-    permissions.check_leads(turn.game, order.nation, member.name, "MG-21")
     if not turn.fails_by_ruling(order):
         _done(turn, order, "MG-21", f"{order.nation} expels {member.name} from {member.bloc}")
         member.bloc, member.may_leave_bloc = "", False
         _note_bases(turn, order.nation, member.name)
 
 
-def _pass_leadership(turn: Turn, order: Order[c.PassLeadership]) -> None:
+def _check_passing(turn: Turn, order: Order[c.PassLeadership]) -> None:
     if turn.memo.leaders.get(order.nation) != order.nation:
         raise Refused("MG-23", f"{order.nation} leads no bloc")
     permissions.check_leads(turn.game, order.nation, order.command.other, "MG-23")
     check_counterpart(turn, order.nation, order.command.other)
+
+
+def _pass_leadership(turn: Turn, order: Order[c.PassLeadership]) -> None:
     if not turn.fails_by_ruling(order):
         story = _hand_lead(turn, _led_by(turn.game, order.nation), order.command.other)
         turn.settle(order, Status.DONE, story)
 
 
-def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
+def _check_leaving(turn: Turn, order: Order[c.LeaveBloc]) -> None:
     game, nation = turn.game, turn.game.nations[order.nation]
     if not nation.bloc:
         raise Refused("MG-21", f"{nation.name} is in no bloc")
@@ -106,6 +104,11 @@ def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
     if bloc.leader and not (leads or consent or order.forced_by or nation.may_leave_bloc):
         reason = f"{nation.name} needs the consent of {bloc.leader} to leave {bloc.name}"
         forbid(order, "MG-21", reason)
+
+
+def _leave(turn: Turn, order: Order[c.LeaveBloc]) -> None:
+    game, nation = turn.game, turn.game.nations[order.nation]
+    bloc, consent = game.blocs[nation.bloc], permissions.held(game, nation.name, Awaited.MAY_LEAVE)
     if turn.fails_by_ruling(order):
         return
     if consent:
@@ -133,7 +136,8 @@ def _note_bases(turn: Turn, leader: str, host: str) -> None:
         turn.tell(Topic.ADVICE, "MG-24", story, leader, GM_ONLY)
 
 
-def _found(turn: Turn, order: Order[c.FoundBloc]) -> None:
+def _check_founding(turn: Turn, order: Order[c.FoundBloc]) -> Bloc:
+    """Returns a new bloc, or the one of that name that is no more."""
     game, nation = turn.game, turn.game.nations[order.nation]
     name = fold(order.command.bloc)
     same = (bloc for bloc in game.blocs.values() if name in map(fold, (bloc.name, *bloc.aliases)))
@@ -143,6 +147,11 @@ def _found(turn: Turn, order: Order[c.FoundBloc]) -> None:
         raise Refused("MG-23", reason)
     if bloc.leader:
         raise Refused("MG-23", f"There is already a bloc called {bloc.name}")
+    return bloc
+
+
+def _found(turn: Turn, order: Order[c.FoundBloc]) -> None:
+    game, nation, bloc = turn.game, turn.game.nations[order.nation], _check_founding(turn, order)
     if not turn.fails_by_ruling(order):
         game.blocs[bloc.name] = bloc
         bloc.leader, bloc.since, bloc.rotation, nation.bloc = nation.name, game.turn, 0, bloc.name
@@ -158,28 +167,33 @@ def _set_rotation(turn: Turn, order: Order[c.RotateLeadership]) -> None:
         _done(turn, order, "MG-23", f"The lead of {bloc.name} {how}")
 
 
-def _take_in_members(turn: Turn) -> None:
+def _check_joining(turn: Turn, order: Order[c.JoinBloc]) -> Proposal:
+    game = turn.game
+    bloc = game.blocs.get(order.command.bloc or game.nations[order.command.other].bloc)
+    if not bloc or not bloc.leader:
+        raise Refused("MG-23", "There is no such bloc")
+    _check_non_aligned(game, order.nation)
+    check_counterpart(turn, order.nation, bloc.leader)
+    return Proposal(Awaited.APPLICATION, order.nation, bloc.leader, bloc.name)
+
+
+def _check_admission(turn: Turn, order: Order[c.Admit]) -> Proposal:
+    bloc, other = _led_by(turn.game, order.nation), order.command.other
+    if turn.game.nations[other].bloc == bloc.name:
+        raise Refused("MG-23", f"{other} is already in {bloc.name}")
+    check_counterpart(turn, order.nation, other)
+    return Proposal(Awaited.INVITATION, order.nation, other, bloc.name)
+
+
+def _take_in_members(turn: Turn, orders: Sequence[Order[c.BlocOrder]]) -> None:
     """Like a treaty, it takes the word of both the newcomer and the leader (TN-07)."""
     game, talks = turn.game, Talks(turn)
-    for joining in turn.open_orders(c.JoinBloc):
-        name = joining.command.bloc or game.nations[joining.command.other].bloc
+    for joining in of_kind(orders, c.JoinBloc):
         with turn.judging(joining):
-            if name not in game.blocs or not game.blocs[name].leader:
-                raise Refused("MG-23", "There is no such bloc")
-            _check_non_aligned(game, joining.nation)
-            talks.hear(
-                joining,
-                Proposal(Awaited.APPLICATION, joining.nation, game.blocs[name].leader, name),
-            )
-    for admitting in turn.open_orders(c.Admit):
+            talks.hear(joining, _check_joining(turn, joining))
+    for admitting in of_kind(orders, c.Admit):
         with turn.judging(admitting):
-            bloc = _led_by(game, admitting.nation)
-            if game.nations[admitting.command.other].bloc == bloc.name:
-                raise Refused("MG-23", f"{admitting.command.other} is already in {bloc.name}")
-            talks.hear(
-                admitting,
-                Proposal(Awaited.INVITATION, admitting.nation, admitting.command.other, bloc.name),
-            )
+            talks.hear(admitting, _check_admission(turn, admitting))
 
     def sign(word: Proposal) -> str:
         newcomer = game.nations[word.nation if word.kind is Awaited.APPLICATION else word.other]
@@ -214,3 +228,70 @@ def rotate(turn: Turn) -> None:
         ):
             _hand_lead(turn, bloc, circle[(circle.index(bloc.leader) + 1) % len(circle)])
             bloc.since = game.turn + 1
+
+
+EXPEL = OrderKind(
+    c.Expel,
+    wordings=c.EXPELLING,
+    examples={"expel Chile": "For a leader."},
+    choices=each_other_nation(c.Expel),
+    check=_check_expulsion,
+    step=Step.BLOCS,
+    carry_out_each=_expel,
+)
+PASS_LEADERSHIP = OrderKind(
+    c.PassLeadership,
+    wordings=c.PASSING,
+    examples={"pass leadership to Chile": "For a leader."},
+    choices=each_other_nation(c.PassLeadership),
+    check=_check_passing,
+    step=Step.BLOCS,
+    carry_out_each=_pass_leadership,
+)
+LEAVE = OrderKind(
+    c.LeaveBloc,
+    wordings=c.LEAVING,
+    examples={"leave bloc": "Needs the leader's permission, or a fallen regime."},
+    choices=only(c.LeaveBloc()),
+    check=_check_leaving,
+    step=Step.BLOCS,
+    carry_out_each=_leave,
+)
+FOUND = OrderKind(
+    c.FoundBloc,
+    wordings=c.FOUNDING,
+    examples={"found bloc Southern League": "For a non-aligned nation, which leads it."},
+    choices=only(c.FoundBloc("New League")),
+    check=_check_founding,
+    step=Step.BLOCS,
+    carry_out_each=_found,
+)
+ROTATE_LEADERSHIP = OrderKind(
+    c.RotateLeadership,
+    wordings=c.ROTATING,
+    examples={
+        "rotate leadership every 3 turns": "For a leader. Undone by: stop rotating leadership."
+    },
+    choices=only(c.RotateLeadership(1)),
+    check=lambda turn, order: _led_by(turn.game, order.nation),
+    step=Step.BLOCS,
+    carry_out_each=_set_rotation,
+)
+JOIN = OrderKind(
+    c.JoinBloc,
+    wordings=c.JOINING,
+    examples={"join the bloc of Brazil": "Or name the bloc. Its leader answers with admit."},
+    choices=lambda game, nation: map(c.JoinBloc, sorted(game.blocs)),
+    check=_check_joining,
+    step=Step.BLOCS,
+    carry_out=_take_in_members,
+)
+ADMIT = OrderKind(
+    c.Admit,
+    wordings=c.ADMITTING,
+    examples={"admit Chile": "For a leader. In the same turn as join, or the next."},
+    choices=each_other_nation(c.Admit),
+    check=_check_admission,
+    step=Step.BLOCS,
+    carry_out=_take_in_members,
+)

@@ -132,20 +132,30 @@ def _found_by_name(bloc: str) -> FoundBloc | None:
     return _found(bloc) if words and words[0] != "bloc" and BLOC_WORDS.fullmatch(last) else None
 
 
-BLOC_FORMS = (
+FOUNDING = (
     form("(found|form|create) [a|the] [new] bloc [called|named|:] {bloc:rest}", _found),
     form("(found|form|create) the {bloc:rest}", _found_by_name),
+)
+JOINING = (
     form("(join|apply to [join]|ask to join) [the] [bloc] {bloc}", JoinBloc),
     form(f"(join|apply to) [the] bloc (of|led by) {OTHER}", JoinBloc),
-    form(f"(leave|quit|withdraw from) {OUR_BLOC}", _whichever(LeaveBloc)),
+)
+LEAVING = (form(f"(leave|quit|withdraw from) {OUR_BLOC}", _whichever(LeaveBloc)),)
+ADMITTING = (
     form(f"(admit|invite) {OTHER} [(to|into) [join] {OUR_BLOC}]", _whichever(Admit)),
     form(f"accept {OTHER} into {OUR_BLOC}", _whichever(Admit)),
+)
+EXPELLING = (
     form(
         f"(expel {OTHER} [from {OUR_BLOC}] | kick {OTHER} (out of|from) {OUR_BLOC})",
         _whichever(Expel),
     ),
+)
+PASSING = (
     form(f"(pass|hand|hand over|give|transfer|rotate) {LEAD} to {OTHER}", PassLeadership),
     form(f"make {OTHER} [the] (bloc leader|leader [of {OUR_BLOC}])", _whichever(PassLeadership)),
+)
+ROTATING = (
     form(f"rotate {LEAD} every {{turns:number}} (turns|turn)", RotateLeadership),
     form(f"rotate {LEAD} (every|each) turn", partial(RotateLeadership, 1)),
     incomplete(
@@ -154,6 +164,8 @@ BLOC_FORMS = (
         " rotate leadership every 2 turns.",
     ),
     form(f"stop rotating {LEAD}", RotateLeadership),
+)
+PERMITTING = (
     form(f"{PERMIT} leave [{OUR_BLOC}]", lambda other, named="": Permit(other, Act.LEAVE)),
     form(f"{PERMIT} trade with {{partner:nation}}", partial(Permit, act=Act.TRADE)),
     form(
@@ -169,5 +181,5 @@ BLOC_FORMS = (
         f"{PERMIT} trade",
         "this names no partner. Write permit {other} to trade with, and then one.",
     ),
-    form("(request|ask for) permission {asked:rest}", lambda asked: Note()),
 )
+ASKING = (form("(request|ask for) permission {asked:rest}", lambda asked: Note()),)

@@ -1,10 +1,14 @@
 """MG-05, MG-21, MG-24, MG-41: what a bloc leader lets its members do, and may do in them."""
 
+from functools import partial
+
 from gmtools.core.events import EVERYONE, Topic
 from gmtools.core.game import Awaited, Game, Pending, Progress, Territory
+from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
 from gmtools.core.orders import Order, Status
+from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn
-from gmtools.mechanics.blocs.orders import Act, Permit
+from gmtools.mechanics.blocs.orders import ASKING, PERMITTING, Act, Demand, Permit
 
 _KINDS = {
     Act.LEAVE: Awaited.MAY_LEAVE,
@@ -19,17 +23,21 @@ def check_leads(game: Game, leader: str, member: str, rule: str) -> None:
         raise Refused(rule, f"{member} is not a member of a bloc that {leader} leads")
 
 
-def grant(turn: Turn) -> None:
+def _check_permit(turn: Turn, order: Order[Permit]) -> None:
+    check_leads(turn.game, order.nation, order.command.other, _RULES[order.command.act])
+
+
+def _grant(turn: Turn, orders: list[Order[Permit]]) -> None:
     for old in turn.game.waiting(*_KINDS.values()):
         if old.due < turn.game.turn:
             old.progress = Progress.LAPSED
-    turn.carry_out(Permit, _permit)
+    for order in turn.lawful(orders, _check_permit):
+        _permit(turn, order)
 
 
 def _permit(turn: Turn, order: Order[Permit]) -> None:
     game, command, leader = turn.game, order.command, order.nation
     member, kind, rule = command.other, _KINDS[command.act], _RULES[command.act]
-    check_leads(game, leader, member, rule)
     if turn.fails_by_ruling(order):
         return
     due = game.turn + game.rules.blocs.permission
@@ -55,3 +63,28 @@ def may_station(game: Game, nation: str, land: Territory) -> bool:
     if not host or game.diplomacy.at_war(nation, host):
         return False
     return nation in (host, game.leader_of(host)) or game.diplomacy.allied(nation, host)
+
+
+PERMIT = OrderKind(
+    Permit,
+    wordings=PERMITTING,
+    examples={
+        "permit Chile to leave": (
+            "For a leader. Also: to trade with Brazil, to upgrade nuclear tier."
+        )
+    },
+    choices=each_other_nation(partial(Permit, act=Act.LEAVE)),
+    check=_check_permit,
+    step=Step.BLOCS,
+    carry_out=_grant,
+)
+DEMAND = OrderKind(
+    Demand,
+    wordings=ASKING,
+    examples={
+        "force Chile to declare war on Brazil": (
+            "For a leader: any order, in the member's name. What is no order goes to the GM."
+        )
+    },
+    needs=System.BLOCS,
+)

@@ -3,11 +3,23 @@
 from gmtools.core import accounts
 from gmtools.core.events import News, Topic
 from gmtools.core.game import Government
+from gmtools.core.order_kinds import OrderKind
 from gmtools.core.orders import Command, Order, Status
 from gmtools.core.records import Mood
 from gmtools.core.rule_values.ratio_combat import CovertRules
 from gmtools.core.turn_context import Refused, Turn
-from gmtools.mechanics.covert.orders import CounterIntelligence, Funding
+from gmtools.mechanics.covert.orders import WATCHING, CounterIntelligence, Funding
+
+
+def check_sum(turn: Turn, order: Order[Funding], price: int, rule: str) -> None:
+    """Refuse a sum that is less than the `price` of one step."""
+    if order.command.amount and order.command.amount.amount < price:
+        raise Refused(rule, f"It takes at least {turn.game.money(price)}")
+
+
+def whole_steps(command: Funding, price: int) -> int | None:
+    """The part of an order's sum that makes whole steps at this price, and so is paid."""
+    return int(command.amount.amount // price) * price if command.amount else None
 
 
 class AgentsCaught(News):
@@ -21,13 +33,10 @@ class AgentsCaught(News):
 
 
 def buy_steps(turn: Turn, order: Order[Funding], price: int, rule: str) -> tuple[int, str]:
-    """The steps paid for, and a word on the payment. What makes no whole step is kept."""
+    """Pay for whole steps. Returns how many, and a word on the payment."""
     command, money = order.command, turn.game.money
     offered = command.amount.amount if command.amount else accounts.funds(turn, order.nation)
-    steps = int(offered // price)
-    if not steps and command.amount:
-        raise Refused(rule, f"It takes at least {money(price)}")
-    steps = max(1, steps)
+    steps = max(1, int(offered // price))
     accounts.pay(turn, order, steps * price, rule, command.purpose)
     paid = f"Paid {money(steps * price)}"
     if command.amount and offered > steps * price:
@@ -35,7 +44,7 @@ def buy_steps(turn: Turn, order: Order[Funding], price: int, rule: str) -> tuple
     return steps, paid
 
 
-def keep_watch(turn: Turn, order: Order[CounterIntelligence]) -> None:
+def _keep_watch(turn: Turn, order: Order[CounterIntelligence]) -> None:
     steps, paid = buy_steps(turn, order, turn.game.rules.covert.watch_price, "RC-51")
     if not turn.fails_by_ruling(order):
         turn.memo.bought[order.key] = steps
@@ -78,3 +87,18 @@ def expose(turn: Turn, order: Order[Command], victim: str, deed: str) -> None:
     if culprit.government is Government.DEMOCRACY:
         cause = f"the scandal of its agents in {victim}"
         turn.memo.moods.append(Mood(culprit.name, turn.game.rules.covert.caught, cause))
+
+
+COUNTER_INTELLIGENCE = OrderKind(
+    CounterIntelligence,
+    wordings=WATCHING,
+    examples={
+        "spend 20 on counter-intelligence": (
+            "For this turn: agents are caught more often, and rebels rise less."
+        )
+    },
+    choices=lambda game, nation: [CounterIntelligence(game.money(game.rules.covert.watch_price))],
+    check=lambda turn, order: check_sum(turn, order, turn.game.rules.covert.watch_price, "RC-51"),
+    price=lambda game, nation, command: whole_steps(command, game.rules.covert.watch_price),
+    buy=_keep_watch,
+)

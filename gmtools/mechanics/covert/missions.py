@@ -8,13 +8,14 @@ from gmtools.core import territory
 from gmtools.core.events import News, Topic
 from gmtools.core.game import Awaited, Game, Pending, Progress, Territory
 from gmtools.core.military import Domain
+from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Order, Status
 from gmtools.core.records import Mood
 from gmtools.core.rule_values.ratio_combat import CovertRules
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.covert import detection
-from gmtools.mechanics.covert.orders import Aim, CovertMission
+from gmtools.mechanics.covert.orders import MISSIONS, Aim, CovertMission
 
 
 class IndustryWrecked(News):
@@ -48,16 +49,15 @@ def success_chance(aim: Aim, skill: int, modifier: int, rules: CovertRules) -> i
     return max(0, min(100, base + skill * rules.per_skill + modifier))
 
 
-def run(turn: Turn) -> None:
+def _run(turn: Turn, orders: list[Order[CovertMission]]) -> None:
     for hit in turn.game.waiting(Awaited.SABOTAGED):
         if hit.due <= turn.game.turn:
             hit.progress = Progress.DONE
     plots, sent = [], Counter[str]()
-    for order in turn.open_orders(CovertMission):
+    for order in orders:
         with turn.judging(order):
-            land = _target(turn.game, order)
-            _send_teams(turn.game, order, sent)
-            plots.append(_Plot(order, land))
+            plots.append(_Plot(order, _check_mission(turn, order, sent[order.nation])))
+            sent[order.nation] += order.command.teams
     # By target, so that not even the sequence of the news tells who is behind what (TN-10).
     for plot in sorted(plots, key=lambda plot: (plot.land.name, plot.order.command.deed)):
         _attempt(turn, plot)
@@ -77,13 +77,15 @@ def _target(game: Game, order: Order[CovertMission]) -> Territory:
     return land
 
 
-def _send_teams(game: Game, order: Order[CovertMission], sent: Counter[str]) -> None:
+def _check_mission(turn: Turn, order: Order[CovertMission], sent: int = 0) -> Territory:
+    """Returns its target. `sent` is how many teams the nation's earlier orders have taken."""
+    game, land = turn.game, _target(turn.game, order)
     teams = sum(stack.count for stack in game.military.of(order.nation, Domain.COVERT))
-    if (free := max(0, teams - sent[order.nation])) < order.command.teams:
+    if (free := max(0, teams - sent)) < order.command.teams:
         have = english.some(free, "covert team")
         state = f"{have} free this turn" if teams else "no covert team, and a mission takes one"
         forbid(order, "RC-50", f"{order.nation} has {state}", private=True)
-    sent[order.nation] += order.command.teams
+    return land
 
 
 def _attempt(turn: Turn, plot: _Plot) -> None:
@@ -163,3 +165,28 @@ _HARMS = {
     Aim.MILITARY: _hit_military,
     Aim.LEADER: _kill_leader,
 }
+
+
+MISSION = OrderKind(
+    CovertMission,
+    wordings=MISSIONS,
+    examples={
+        "sabotage industry in Bavaria": (
+            "One covert team tries to cut its owner's income. Covert orders are secret until "
+            "detected."
+        ),
+        "sabotage military sites in Bavaria with 2 teams": (
+            "Each team that succeeds lowers the nation's quality next turn."
+        ),
+        "sabotage shore defence in Bavaria": "Tries to destroy a building.",
+        "assassinate the leader of Poland": "Seldom succeeds, and is often detected.",
+    },
+    choices=lambda game, nation: (
+        CovertMission(other, aim)
+        for other in sorted(game.nations)
+        for aim in (Aim.INCOME, Aim.MILITARY, Aim.LEADER)
+    ),
+    check=_check_mission,
+    step=Step.COVERT,
+    carry_out=_run,
+)

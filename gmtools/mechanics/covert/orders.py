@@ -125,7 +125,7 @@ def _facility(target: str, unit: RatedUnit, teams: int = 1) -> CovertMission:
     return CovertMission(target, Aim.FACILITY, teams, unit.name)
 
 
-COVERT_FORMS = (
+MISSIONS = (
     form(
         f"{SABOTAGE} [{INDUSTRY} ({AT}|of)] {TARGET} {TEAMS}",
         partial(CovertMission, aim=Aim.INCOME),
@@ -142,15 +142,21 @@ COVERT_FORMS = (
         f" {{target:nation}} [leader] {TEAMS}",
         partial(CovertMission, aim=Aim.LEADER),
     ),
+)
+WATCHING = (
     form(f"({SPEND} {WATCH} | [fund|buy] {WATCH} [:|{WITH}|for] {SUM})", CounterIntelligence),
     form(f"{REST} {WATCH}", CounterIntelligence),
     incomplete(f"[fund|buy] {WATCH}", "this names no sum. Write spend 20 on counter-intelligence."),
+)
+FUNDING = (
     form(f"{BACK} {REBELS} in {{territory}} [{WITH}|for|:|,] {SUM}", FundRebels),
     form(f"(({SPEND}|{REST}) {REBELS} | send {SUM} to {REBELS}) in {{territory}}", FundRebels),
     incomplete(
         f"{BACK} {REBELS} in {{territory}}",
         "this names no sum. Write, say, fund rebels in {territory} with 40.",
     ),
+)
+INVESTING = (
     form(f"(invest {SUM} in | ({SPEND}|{REST}) [local] investment in) {{territory}}", Invest),
     form(f"invest in {THE} {{territory}} [{WITH}|:|,] {SUM}", Invest),
 )

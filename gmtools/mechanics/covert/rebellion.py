@@ -7,12 +7,19 @@ from gmtools.core import territory
 from gmtools.core.events import GM_ONLY, Means, News, Topic
 from gmtools.core.game import NEUTRAL, Game, Territory
 from gmtools.core.military import Domain
+from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Order, Status
 from gmtools.core.relations import Bond
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.covert import detection
-from gmtools.mechanics.covert.detection import buy_steps
-from gmtools.mechanics.covert.orders import CounterIntelligence, FundRebels, Invest
+from gmtools.mechanics.covert.detection import buy_steps, whole_steps
+from gmtools.mechanics.covert.orders import (
+    FUNDING,
+    INVESTING,
+    CounterIntelligence,
+    FundRebels,
+    Invest,
+)
 from gmtools.mechanics.satisfaction.propaganda_and_influence import Propaganda
 
 
@@ -30,22 +37,30 @@ class RebelsRise(News):
         return "" if self.owner == self.territory else f"against {self.owner} "
 
 
-def fund(turn: Turn, order: Order[FundRebels]) -> None:
+def _check_funding(turn: Turn, order: Order[FundRebels]) -> None:
     game, land = turn.game, turn.game.territories[order.command.territory]
     if land.owner in (NEUTRAL, order.nation):
         raise Refused("RC-52", f"{land.name} is not held by another nation")
     if not any(order.nation in game.neighbours(held) for held in game.holdings()[land.owner]):
         forbid(order, "RC-52", f"{land.owner} does not border {order.nation}")
-    turn.memo.bought[order.key], paid = buy_steps(turn, order, game.rules.covert.try_price, "RC-52")
+    detection.check_sum(turn, order, game.rules.covert.try_price, "RC-52")
+
+
+def _fund(turn: Turn, order: Order[FundRebels]) -> None:
+    price = turn.game.rules.covert.try_price
+    turn.memo.bought[order.key], paid = buy_steps(turn, order, price, "RC-52")
     turn.settle(order, None, f"{paid}; what comes of it is seen in the expansion stage")
 
 
-def invest(turn: Turn, order: Order[Invest]) -> None:
+def _check_investment(turn: Turn, order: Order[Invest]) -> None:
+    if turn.game.territories[order.command.territory].owner != order.nation:
+        forbid(order, "RC-53", f"{order.nation} does not hold {order.command.territory}")
+    detection.check_sum(turn, order, turn.game.rules.covert.investment_price, "RC-53")
+
+
+def _invest(turn: Turn, order: Order[Invest]) -> None:
     land = turn.game.territories[order.command.territory]
-    price = turn.game.rules.covert.investment_price
-    if land.owner != order.nation:
-        forbid(order, "RC-53", f"{order.nation} does not hold {land.name}")
-    steps, paid = buy_steps(turn, order, price, "RC-53")
+    steps, paid = buy_steps(turn, order, turn.game.rules.covert.investment_price, "RC-53")
     if not turn.fails_by_ruling(order):
         turn.memo.bought[order.key] = steps
         where = "at home" if land.name == order.nation else f"in {land.name}"
@@ -73,11 +88,11 @@ def garrison(game: Game, land: Territory) -> int:
     return sum(s.count for s in stacks if not game.diplomacy.at_war(s.nation, land.owner))
 
 
-def rise(turn: Turn) -> None:
+def _rise(turn: Turn, orders: list[Order[FundRebels]]) -> None:
     """The sponsors' tries come first, then the counters, and then any secession."""
     game = turn.game
     before = {land.name: land.rebels for land in game.territories.values() if land.rebels}
-    funded = [order for order in turn.all_orders(FundRebels) if order.key in turn.memo.bought]
+    funded = [order for order in orders if order.key in turn.memo.bought]
     for order in sorted(funded, key=lambda order: order.command.territory):
         _feed(turn, order)
     invested = Counter[str]()
@@ -152,3 +167,35 @@ def _report(turn: Turn, land: Territory, before: int) -> None:
                 f"The rebellion in {land.name} {trend} from a strength of {before} to {strength}"
             )
         turn.tell(Topic.COVERT, "RC-52", story, owner)
+
+
+FUND_REBELS = OrderKind(
+    FundRebels,
+    wordings=FUNDING,
+    examples={
+        "fund rebels in Bavaria with 60": (
+            "In a neighbouring nation. Each 20 is a try for a point of rebel strength."
+        )
+    },
+    choices=lambda game, nation: (
+        FundRebels(game.money(game.rules.covert.try_price), name)
+        for name in sorted(game.territories)
+    ),
+    check=_check_funding,
+    price=lambda game, nation, command: whole_steps(command, game.rules.covert.try_price),
+    buy=_fund,
+    step=Step.COVERT,
+    carry_out=_rise,
+)
+INVEST = OrderKind(
+    Invest,
+    wordings=INVESTING,
+    examples={"invest 30 in Bavaria": "Each 30 takes a point off the rebels there."},
+    choices=lambda game, nation: (
+        Invest(game.money(game.rules.covert.investment_price), land.name)
+        for land in game.holdings()[nation.name]
+    ),
+    check=_check_investment,
+    price=lambda game, nation, command: whole_steps(command, game.rules.covert.investment_price),
+    buy=_invest,
+)

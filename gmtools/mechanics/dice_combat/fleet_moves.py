@@ -1,22 +1,25 @@
 """CW-40 to CW-42: moving fleets, all at once, by open ways, into zones of limited room."""
 
 from collections import Counter
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from gmtools import english
 from gmtools.core import accounts, canals
 from gmtools.core.canals import Leg
 from gmtools.core.events import Topic
-from gmtools.core.game import Awaited, Game, Pending
-from gmtools.core.orders import Order, Status
-from gmtools.core.turn_context import Refused, Turn
+from gmtools.core.game import Awaited, Game, Nation, Pending
+from gmtools.core.order_kinds import OrderKind, Step
+from gmtools.core.orders import Command, Order, Status
+from gmtools.core.turn_context import Refused, Turn, of_kind
 from gmtools.core.units import Canal, Fleet
-from gmtools.mechanics.dice_combat.fleets import fleet_afloat
-from gmtools.mechanics.dice_combat.orders import Hold, Move, Transfer
+from gmtools.mechanics.dice_combat import wordings
+from gmtools.mechanics.dice_combat.fleets import book_repair, check_repair, fleet_afloat, repair
+from gmtools.mechanics.dice_combat.orders import Hold, Move, Repair, Transfer
 from gmtools.names import fold
 
 
-def open_route(game: Game, nation: str, start: str, goal: str) -> list[Leg] | None:
+def _open_route(game: Game, nation: str, start: str, goal: str) -> list[Leg] | None:
     def price(canal: Canal) -> int | None:
         return canals.toll(game, canal, nation) if canals.is_open(game, canal, nation) else None
 
@@ -29,7 +32,13 @@ def _tolled(game: Game, nation: str, route: list[Leg]) -> dict[str, int]:
     return {c.name: toll for c in passed if (toll := canals.toll(game, c, nation))}
 
 
-def pay_tolls(turn: Turn, order: Order[Move], route: list[Leg]) -> None:
+def _tolls_price(game: Game, nation: Nation, move: Move) -> int:
+    fleet = game.fleet(nation.name, move.fleet)
+    route = _open_route(game, nation.name, fleet.zone, move.zone) if fleet and fleet.ships else None
+    return sum(_tolled(game, nation.name, route or []).values())
+
+
+def _pay_tolls(turn: Turn, order: Order[Move], route: list[Leg]) -> None:
     """All of them or none. Each canal's owner has its toll next turn."""
     game, tolls = turn.game, _tolled(turn.game, order.nation, route)
     if not tolls or sum(tolls.values()) > accounts.balance(turn, order.nation):
@@ -45,7 +54,7 @@ def pay_tolls(turn: Turn, order: Order[Move], route: list[Leg]) -> None:
         )
 
 
-def course(turn: Turn, order: Order[Move], fleet: Fleet) -> list[Leg]:
+def _course(turn: Turn, order: Order[Move], fleet: Fleet) -> list[Leg]:
     """As much of the way as the fleet sails this turn."""
     game, goal = turn.game, order.command.zone
     any_way = canals.shortest(game, fleet.zone, goal, lambda canal: 0)
@@ -53,15 +62,16 @@ def course(turn: Turn, order: Order[Move], fleet: Fleet) -> list[Leg]:
         return any_way or [Leg(goal)]
     if any_way is None:
         raise Refused("CW-41", f"There is no way by sea from {fleet.zone} to {goal}")
-    route = open_route(game, order.nation, fleet.zone, goal)
+    route = _open_route(game, order.nation, fleet.zone, goal)
     paid = turn.memo.tolls.get(order.key, [])
     if route is None:
         passed = (game.canals[leg.canal] for leg in any_way if leg.canal)
         closed = [canal.name for canal in passed if not canals.is_open(game, canal, order.nation)]
         reason = f"{english.join(closed)} is closed to {order.nation}, and there is no way round"
         raise Refused("CW-42", reason)
-    unpaid = [name for name in _tolled(game, order.nation, route) if name not in paid]
-    if not unpaid:
+    unpaid = {n: toll for n, toll in _tolled(game, order.nation, route).items() if n not in paid}
+    # A toll that it can still afford is as good as paid. Once spending is over, it can afford none.
+    if sum(unpaid.values()) <= accounts.balance(turn, order.nation):
         return route[: game.rules.fleets.speed]
 
     def free(canal: Canal) -> int | None:
@@ -74,7 +84,7 @@ def course(turn: Turn, order: Order[Move], fleet: Fleet) -> list[Leg]:
     raise Refused("CW-42", reason, private=True)
 
 
-def starting_zone(turn: Turn, order: Order[Move]) -> str | None:
+def _starting_zone(turn: Turn, order: Order[Move]) -> str | None:
     """Where the fleet is, or will be once a transfer has founded it."""
     sources = (
         other.command.source
@@ -85,9 +95,9 @@ def starting_zone(turn: Turn, order: Order[Move]) -> str | None:
     return next((fleet.zone for fleet in fleets if fleet and fleet.ships), None)
 
 
-def set_toll_aside(turn: Turn, order: Order[Move]) -> None:
+def _set_toll_aside(turn: Turn, order: Order[Move]) -> None:
     """In the economy stage. A fleet whose toll cannot be paid will look for a free way round."""
-    start = starting_zone(turn, order)
+    start = _starting_zone(turn, order)
     if start is None or order.ruling.allow:
         return
     for move in turn.open_orders(Move):
@@ -97,9 +107,9 @@ def set_toll_aside(turn: Turn, order: Order[Move]) -> None:
         )
         if not same_fleet or move.ruling.skip or move.ruling.forced is False:
             continue
-        route = open_route(turn.game, move.nation, start, move.command.zone)
+        route = _open_route(turn.game, move.nation, start, move.command.zone)
         if route and move is order:
-            pay_tolls(turn, order, route)
+            _pay_tolls(turn, order, route)
         if route or move.ruling.allow:
             return  # A fleet obeys only the first order that can move it.
 
@@ -118,31 +128,40 @@ class Voyage:
         return self.legs[-1].zone if self.legs else self.fleet.zone
 
 
-def sail(turn: Turn) -> set[Fleet]:
-    """Gives the fleets that changed zone."""
+def _check_move(turn: Turn, order: Order[Move], sailing: Container[Fleet] = ()) -> Voyage:
+    fleet, goal = (
+        fleet_afloat(turn.game, order.nation, order.command.fleet, "CW-41"),
+        order.command.zone,
+    )
+    if not turn.game.territories[goal].is_sea:
+        raise Refused("CW-41", f"{goal} is land, and a fleet needs a sea zone")
+    if fleet in sailing:
+        raise Refused("CW-41", f"{fleet.name} already has an order to move")
+    return Voyage(order, fleet, [] if fleet.zone == goal else _course(turn, order, fleet))
+
+
+def _check_hold(turn: Turn, order: Order[Hold]) -> Fleet:
+    return fleet_afloat(turn.game, order.nation, order.command.fleet, "CW-41")
+
+
+def _sail_and_repair(turn: Turn, orders: Sequence[Order[Command]]) -> None:
     voyages: dict[Fleet, Voyage] = {}
-    for order in turn.open_orders(Move):
+    for order in of_kind(orders, Move):
         with turn.judging(order):
-            fleet = fleet_afloat(turn.game, order.nation, order.command.fleet, "CW-41")
-            if not turn.game.territories[order.command.zone].is_sea:
-                raise Refused(
-                    "CW-41", f"{order.command.zone} is land, and a fleet needs a sea zone"
-                )
-            if fleet in voyages:
-                raise Refused("CW-41", f"{fleet.name} already has an order to move")
-            if fleet.zone == order.command.zone:
-                turn.settle(order, Status.DONE, f"{fleet.name} is already in {fleet.zone}")
-            elif (legs := course(turn, order, fleet)) and not turn.fails_by_ruling(order):
-                voyages[fleet] = Voyage(order, fleet, legs)
+            voyage = _check_move(turn, order, voyages)
+            if voyage.fleet.zone == order.command.zone:
+                turn.settle(order, Status.DONE, f"{voyage.fleet.name} is already in {voyage.end}")
+            elif voyage.legs and not turn.fails_by_ruling(order):
+                voyages[voyage.fleet] = voyage
     while _turn_away_the_excess(turn, voyages):
         pass
     for voyage in voyages.values():
         _arrive(turn, voyage)
-    for hold in turn.open_orders(Hold):
+    for hold in of_kind(orders, Hold):
         with turn.judging(hold):
-            fleet = fleet_afloat(turn.game, hold.nation, hold.command.fleet, "CW-41")
+            fleet = _check_hold(turn, hold)
             turn.settle(hold, Status.DONE, f"{fleet.name} is in {fleet.zone}")
-    return {fleet for fleet, voyage in voyages.items() if voyage.legs}
+    repair(turn, of_kind(orders, Repair), {fleet for fleet, v in voyages.items() if v.legs})
 
 
 def _turn_away_the_excess(turn: Turn, voyages: dict[Fleet, Voyage]) -> bool:
@@ -189,3 +208,51 @@ def _arrive(turn: Turn, voyage: Voyage) -> None:
     known_ships = bool(voyage.legs) and not fleet.unseen
     turn.settle(order, status, f"{fleet.name} {what}{why}", known_ships)
     fleet.zone = voyage.end
+
+
+MOVE = OrderKind(
+    Move,
+    wordings=wordings.MOVES,
+    examples={
+        "move Red Fleet to Caribbean Sea": (
+            "By the shortest open route, as far as it can get in a turn. Enemies meet where they "
+            "end."
+        )
+    },
+    choices=lambda game, nation: (
+        Move(fleet.name, leg.zone)
+        for fleet in game.afloat(nation.name)
+        for leg in canals.exits(game, fleet.zone)
+    ),
+    check=_check_move,
+    price=_tolls_price,
+    buy=_set_toll_aside,
+    # The toll for a fleet that is yet to be built has to wait for the building.
+    buys_late=lambda turn, order: not _starting_zone(turn, order),
+    step=Step.POSITIONS,
+    carry_out=_sail_and_repair,
+)
+HOLD = OrderKind(
+    Hold,
+    wordings=wordings.HOLDS,
+    examples={
+        "hold Red Fleet": (
+            "Does nothing itself. A ruling on this row is a ruling on the fleet's battles."
+        )
+    },
+    choices=lambda game, nation: (Hold(fleet.name) for fleet in game.afloat(nation.name)),
+    check=_check_hold,
+    step=Step.POSITIONS,
+    carry_out=_sail_and_repair,
+)
+REPAIR = OrderKind(
+    Repair,
+    wordings=wordings.REPAIRS,
+    examples={"repair Red Fleet": "The fleet must not move this turn."},
+    choices=lambda game, nation: (Repair(fleet.name) for fleet in game.afloat(nation.name)),
+    check=check_repair,
+    price=lambda game, nation, command: game.rules.fleets.repair_cost,
+    buy=book_repair,
+    step=Step.POSITIONS,
+    carry_out=_sail_and_repair,
+)

@@ -7,11 +7,12 @@ from gmtools import english
 from gmtools.core import accounts
 from gmtools.core.events import Flow, Topic
 from gmtools.core.game import Game
+from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Order, Status
 from gmtools.core.publishing import NUKES
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.units import Arm, Fleet, Ship, describe
-from gmtools.mechanics.dice_combat import purchases
+from gmtools.mechanics.dice_combat import purchases, wordings
 from gmtools.mechanics.dice_combat.orders import Move, Repair, Transfer
 from gmtools.names import fold
 
@@ -54,13 +55,8 @@ def sink(turn: Turn, ships: Sequence[tuple[Fleet, Ship]]) -> None:
         turn.tell(Topic.WAR, "CW-72", story, name, audience, reveals=NUKES)
 
 
-def carry_out(turn: Turn) -> None:
-    for order in turn.open_orders(Transfer):
-        with turn.judging(order):
-            _transfer(turn, order)
-
-
-def _transfer(turn: Turn, order: Order[Transfer]) -> None:
+def _check_transfer(turn: Turn, order: Order[Transfer]) -> tuple[Fleet, Fleet, list[Ship]]:
+    """Returns the fleet that gives ships, the fleet that gets them, and the ships."""
     game, command, rules = turn.game, order.command, turn.game.rules.fleets
     source = fleet_afloat(game, order.nation, command.source, "CW-40")
     target = game.fleet(order.nation, command.target)
@@ -79,9 +75,14 @@ def _transfer(turn: Turn, order: Order[Transfer]) -> None:
         forbid(
             order, "CW-40", f"{target.name} would have more than {rules.ships} ships", private=True
         )
+    return source, target, ships
+
+
+def _transfer(turn: Turn, order: Order[Transfer]) -> None:
+    source, target, ships = _check_transfer(turn, order)
     if turn.fails_by_ruling(order):
         return
-    target = purchases.found(game, target)
+    target = purchases.found(turn.game, target)
     for ship in ships:
         source.ships.remove(ship)
         target.ships.append(ship)
@@ -126,7 +127,7 @@ def due(game: Game, nation: str) -> int:
     return sum(game.stats(nation, s.unit).upkeep for f in game.afloat(nation) for s in f.ships)
 
 
-def pay(turn: Turn) -> None:
+def pay_upkeep(turn: Turn) -> None:
     """Fleets are paid by name, and the soundest ships first. The rest sit the turn out."""
     game = turn.game
     for nation in sorted({fleet.nation for fleet in game.afloat()}):
@@ -155,8 +156,7 @@ def end_of_turn(turn: Turn) -> None:
             ship.unpaid = False
 
 
-def book_repair(turn: Turn, order: Order[Repair]) -> None:
-    """Paid now; done in the battles stage, once damaged ships have been transferred in."""
+def check_repair(turn: Turn, order: Order[Repair]) -> None:
     name = order.command.fleet
     own = [o.command for o in turn.orders if o.nation == order.nation and not o.ruling.skip]
     if not any(isinstance(c, Transfer) and fold(c.target) == fold(name) for c in own):
@@ -173,7 +173,11 @@ def book_repair(turn: Turn, order: Order[Repair]) -> None:
         key.startswith(order.key.rpartition("|")[0] + "|") for key in turn.memo.repairs
     ):
         raise Refused("CW-15", f"The repair of {name} is already paid for")
-    cost = turn.game.rules.fleets.repair_cost
+
+
+def book_repair(turn: Turn, order: Order[Repair]) -> None:
+    """Paid now; done in the battles stage, once damaged ships have been transferred in."""
+    name, cost = order.command.fleet, turn.game.rules.fleets.repair_cost
     accounts.pay(turn, order, cost, "CW-15", f"repairs to {name}")
     if not turn.fails_by_ruling(order):
         turn.memo.repairs.append(order.key)
@@ -187,10 +191,9 @@ def _stays(turn: Turn, order: Order[Repair], move: Move) -> bool:
     return not turn.game.territories[move.zone].is_sea or bool(fleet and fleet.zone == move.zone)
 
 
-def repair(turn: Turn, moved: set[Fleet]) -> None:
-    for order in turn.orders:
-        if not isinstance(order.command, Repair) or order.key not in turn.memo.repairs:
-            continue
+def repair(turn: Turn, orders: list[Order[Repair]], moved: set[Fleet]) -> None:
+    """Make the repairs that were paid for, except to fleets that have `moved`."""
+    for order in orders:
         name = order.command.fleet
         fleet = turn.game.fleet(order.nation, name)
         if order.ruling.skip:
@@ -208,3 +211,23 @@ def repair(turn: Turn, moved: set[Fleet]) -> None:
             audience = (order.nation,) if fleet.unseen else order.audience
             turn.tell(Topic.FLEETS, "CW-15", story, order.nation, audience)
             turn.settle(order, Status.DONE, f"Repaired {mended} HP")
+
+
+TRANSFER = OrderKind(
+    Transfer,
+    wordings=wordings.TRANSFERS,
+    examples={
+        "transfer 2 frigates from Red Fleet to Blue Fleet": (
+            "Within one zone. The most damaged go first. A new name founds a fleet."
+        ),
+        "merge Red Fleet into Blue Fleet": "Transfers all its ships.",
+    },
+    choices=lambda game, nation: (
+        Transfer(one.name, other.name)
+        for one in game.afloat(nation.name)
+        for other in game.afloat(nation.name, one.zone)
+    ),
+    check=_check_transfer,
+    step=Step.POSITIONS,
+    carry_out_each=_transfer,
+)

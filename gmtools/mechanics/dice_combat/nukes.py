@@ -17,12 +17,13 @@ _ARMIES_HIT = RollWording("Armies: d{sides} rolls {roll}, {bonus}.", streams=("n
 _WINGS_HIT = RollWording("Air wings: d{sides} rolls {roll}.", streams=("nuke",))
 
 
-def fire(campaign: CommittedForces) -> None:
+def fire(campaign: CommittedForces, orders: list[Order[Nuke]]) -> None:
     """All of a turn's nukes are in the air before any lands."""
     turn, flying = campaign.turn, []
-    for order in turn.open_orders(Nuke):
-        with turn.judging(order):
-            flying.append((order, _launch(turn, order)))
+    for order in turn.lawful(orders, check_strike):
+        forces = turn.game.nations[order.nation].forces
+        flying.append((order, fired := min(order.command.count, forces[Arm.NUKE])))
+        forces[Arm.NUKE] -= fired
     for order, number in flying:
         land = turn.game.territories[order.command.territory]
         salvo = [o for o in turn.orders_of(order.nation, Nuke) if o.command.territory == land.name]
@@ -33,7 +34,7 @@ def fire(campaign: CommittedForces) -> None:
         turn.settle(order, status, " ".join(stories[:20]))
 
 
-def _launch(turn: Turn, order: Order[Nuke]) -> int:
+def check_strike(turn: Turn, order: Order[Nuke]) -> None:
     game, nation = turn.game, turn.game.nations[order.nation]
     land, held = game.territories[order.command.territory], nation.forces[Arm.NUKE]
     if land.is_sea:
@@ -44,10 +45,8 @@ def _launch(turn: Turn, order: Order[Nuke]) -> int:
     elif land.owner:
         check_at_war(game, order, land)
     if order.command.count > held and not (held and order.ruling.allow):
-        raise Refused("CW-85", f"{nation.name} has {english.some(held, 'nuke')} left", private=True)
-    fired = min(order.command.count, held)
-    nation.forces[Arm.NUKE] -= fired
-    return fired
+        reason = f"{nation.name} has {english.some(held, 'nuke')} left"
+        raise Refused("CW-85", reason, private=True)
 
 
 def _land(campaign: CommittedForces, order: Order[Nuke], land: Territory, dice: Stream) -> str:

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 from gmtools import english
 from gmtools.core import accounts, secret_advances
+from gmtools.core.combat import BuildPlan, BuildTerms, buy_units
 from gmtools.core.events import EVERYONE, Topic
-from gmtools.core.game import Awaited, Game, Pending, Progress, Territory
+from gmtools.core.game import Awaited, Game, Nation, Pending, Progress, Territory
+from gmtools.core.order_kinds import OrderKind
 from gmtools.core.orders import Order, Status
 from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.core.units import Arm, Fleet, Ship
+from gmtools.core.units import Arm, Fleet, Ship, UnitType, affected
 from gmtools.limits import COUNT, SHIPS_IN_A_FLEET
 from gmtools.mechanics.defcon import limits
+from gmtools.mechanics.dice_combat import wordings
 from gmtools.mechanics.dice_combat.orders import Adopt, Build
-from gmtools.mechanics.industry.income_and_shipyards import UnitsBuilt
+
+_RULES = {Arm.ARMY: "CW-11", Arm.AIR_WING: "CW-11", Arm.SHIP: "CW-13", Arm.NUKE: "CW-85"}
 
 
 @dataclass
@@ -29,7 +34,7 @@ class Slipway:
         return sum(room for _, room in self.berths)
 
 
-def prepare(turn: Turn, order: Order[Build], wanted: int) -> Slipway:
+def _find_slipway(turn: Turn, order: Order[Build], wanted: int) -> Slipway:
     game, name = turn.game, order.command.fleet
     named = game.fleet(order.nation, name) if name else None
     afloat = named if named and named.ships else None
@@ -122,7 +127,7 @@ def found(game: Game, fleet: Fleet) -> Fleet:
     return fleet
 
 
-def launch(turn: Turn, order: Order[Build], slipway: Slipway, number: int) -> str:
+def _launch(turn: Turn, order: Order[Build], slipway: Slipway, number: int) -> str:
     """Put the ships in their fleets, and say where."""
     joined = []
     for berth, room in slipway.berths:
@@ -138,64 +143,45 @@ def launch(turn: Turn, order: Order[Build], slipway: Slipway, number: int) -> st
     return f" at {slipway.yard.name}, for {english.join(joined)}"
 
 
-_RULES = {Arm.ARMY: "CW-11", Arm.AIR_WING: "CW-11", Arm.SHIP: "CW-13", Arm.NUKE: "CW-85"}
+def _terms(game: Game, nation: str, unit: UnitType) -> BuildTerms:
+    """An upgrade that is due counts already, since it arrives before anything is bought."""
+    due = (p for p in game.waiting(Awaited.UPGRADE) if p.nation == nation and p.due <= game.turn)
+    new = [upgrade for p in due if (upgrade := game.upgrades[p.subject]).unit == unit.name]
+    stats = affected(unit.stats, new[-1].effects) if new else game.stats(nation, unit.name)
+    heading, is_nuclear = english.plural(unit.arm), unit.arm is Arm.NUKE
+    return BuildTerms(unit, _RULES[unit.arm], stats.batch, 1, heading, is_nuclear, "CW-40")
 
 
-def build(turn: Turn, order: Order[Build]) -> None:
-    """TN-04: a build that is partly affordable, or partly has room, is done in part."""
-    game, unit, nation = turn.game, order.command.unit, turn.game.nations[order.nation]
-    rule, batch = _RULES[unit.arm], game.stats(nation.name, unit.name).batch
-    if unit.arm is Arm.NUKE:
-        limits.check_nuke_building(game, order)
-    funds = accounts.balance(turn, nation.name)
-    wanted = _wanted(order, funds, batch, rule)
-    slipway, room = None, COUNT - nation.forces[unit.arm]
+def _build_price(game: Game, nation: Nation, build: Build) -> int | None:
+    return build.count and _terms(game, nation.name, build.unit).price(build.count)
+
+
+def _plan_build(turn: Turn, order: Order[Build]) -> BuildPlan:
+    command, unit, nation = order.command, order.command.unit, turn.game.nations[order.nation]
+    terms = _terms(turn.game, nation.name, unit)
+    if terms.is_nuclear:
+        limits.check_nuke_building(turn.game, order)
+    wanted = terms.wanted(command.count, command.budget, accounts.balance(turn, nation.name))
     if unit.arm is Arm.SHIP:
-        slipway = prepare(turn, order, min(wanted, SHIPS_IN_A_FLEET))
+        slipway = _find_slipway(turn, order, min(wanted, SHIPS_IN_A_FLEET))
         room = min(slipway.room, SHIPS_IN_A_FLEET)
-    if not room:
-        raise Refused(rule, f"No nation can have more than {COUNT:,} {unit.noun_plural}")
-    affordable = wanted if order.ruling.allow or not unit.cost else funds // unit.cost * batch
-    number = max(1, min(wanted, affordable, room))
-    cost, built = -(-number // batch) * unit.cost, english.count(number, unit.noun)
-    accounts.pay(turn, order, cost, rule, built)
-    if turn.fails_by_ruling(order):
-        return
-    place = launch(turn, order, slipway, number) if slipway else ""
-    if not slipway:
+        return BuildPlan(terms, wanted, room, partial(_launch, turn, order, slipway))
+
+    def deliver(number: int) -> str:
         nation.forces[unit.arm] += number
         nation.hidden[unit.arm] += number if order.secret else 0
-    turn.announce(
-        UnitsBuilt(
-            rule=rule,
-            nation=nation.name,
-            audience=order.audience,
-            reveals=english.plural(unit.arm),
-            number=number,
-            nouns=(unit.noun, unit.noun_plural),
-            place=place,
-            nukes=number if unit.arm is Arm.NUKE else 0,
-        )
-    )
-    result = f"Paid {game.money(cost)} and built {built}{place}"
-    if short := wanted - number:
-        lacking, why = ("room", "CW-40") if room < affordable else (game.funds_noun, "TN-04")
-        result += f"; there was no {lacking} for {short:,} more ({why})"
-    turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
+        return ""
+
+    return BuildPlan(terms, wanted, COUNT - nation.forces[unit.arm], deliver)
 
 
-def _wanted(order: Order[Build], funds: int, batch: int, rule: str) -> int:
-    unit, count, budget = order.command.unit, order.command.count, order.command.budget
-    if count is not None:
-        return count
-    if not unit.cost:
-        raise Refused("TN-09", f"There is no end to free {unit.noun_plural}: name a number")
-    if budget and budget < unit.cost:
-        raise Refused(rule, f"One {unit.noun} costs {unit.cost}, which is more than that")
-    return max(1, (budget or funds) // unit.cost * batch)
+def _adoption_price(game: Game, nation: Nation, command: Adopt) -> int:
+    cost = game.upgrades[command.upgrade].cost
+    return game.rules.industry.upgrade_cost if cost is None else cost
 
 
-def adopt(turn: Turn, order: Order[Adopt]) -> None:
+def _check_adoption(turn: Turn, order: Order[Adopt]) -> list[Pending]:
+    """Returns the upgrades under way that this one would cancel."""
     game, upgrade = turn.game, turn.game.upgrades[order.command.upgrade]
     rivals = [
         pending
@@ -207,8 +193,14 @@ def adopt(turn: Turn, order: Order[Adopt]) -> None:
     for rival in rivals:
         reason = f"{rival.subject} is already on its way, and a unit type has one upgrade at most"
         forbid(order, "CW-16", reason, private=True)
+    return rivals
+
+
+def _adopt(turn: Turn, order: Order[Adopt]) -> None:
+    game, upgrade = turn.game, turn.game.upgrades[order.command.upgrade]
+    for rival in _check_adoption(turn, order):
         rival.progress = Progress.LAPSED
-    cost = game.rules.industry.upgrade_cost if upgrade.cost is None else upgrade.cost
+    cost = _adoption_price(game, game.nations[order.nation], order.command)
     accounts.pay(turn, order, cost, "CW-16", upgrade.name)
     if turn.fails_by_ruling(order):
         return
@@ -250,3 +242,36 @@ def keep_afloat(turn: Turn, nation: str) -> None:
     for fleet in turn.game.afloat(nation):
         for ship in fleet.ships:
             ship.damage = min(ship.damage, turn.game.stats(nation, ship.unit).hp - 1)
+
+
+BUILD = OrderKind(
+    Build,
+    wordings=wordings.BUILDS,
+    examples={
+        "build 2 armies": (
+            "Also air wings, or anything on Unit Types. Done in part if the IP runs out."
+        ),
+        "build 2 armies and an air wing": (
+            "Several orders can share a row, if they share its Secret and Ruling."
+        ),
+        "spend 3 IP on armies": "As many as that buys.",
+        "rest on armies": "Spends what the other orders leave. Also: rest on Peru, for an offer.",
+        "build frigate at Cuba for Red Fleet": (
+            "Joins that fleet if it is beside the yard, or founds it. With no fleet named, a new "
+            "one is begun."
+        ),
+    },
+    choices=lambda game, nation: (Build(unit, 1) for unit in game.unit_types.values()),
+    check=_plan_build,
+    price=_build_price,
+    buy=lambda turn, order: buy_units(turn, order, _plan_build(turn, order)),
+)
+ADOPT = OrderKind(
+    Adopt,
+    wordings=wordings.ADOPTIONS,
+    examples={"adopt Fighters": "Any upgrade on the Upgrades sheet, from next turn."},
+    choices=lambda game, nation: map(Adopt, game.upgrades),
+    check=_check_adoption,
+    price=_adoption_price,
+    buy=_adopt,
+)

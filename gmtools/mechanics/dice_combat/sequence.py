@@ -1,15 +1,18 @@
 """CW-33, CW-35: the sequence of combat by the dice, and which attacks and airstrikes are lawful."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 from gmtools import english
 from gmtools.core import canals
 from gmtools.core.combat import CombatSystem
 from gmtools.core.game import Game, Nation, Territory
+from gmtools.core.order_kinds import OrderKind, Step, each_territory
 from gmtools.core.orders import Order
 from gmtools.core.records import FleetFigures
-from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.core.units import STOCKS, Arm, Fleet, describe
+from gmtools.core.turn_context import Refused, Turn, forbid, of_kind
+from gmtools.core.units import STOCKS, Arm, describe
 from gmtools.mechanics.dice_combat import (
     air_raids,
     fleet_moves,
@@ -17,6 +20,7 @@ from gmtools.mechanics.dice_combat import (
     nukes,
     purchases,
     sea_encounters,
+    wordings,
 )
 from gmtools.mechanics.dice_combat.committed_forces import (
     AttackedTerritory,
@@ -24,27 +28,24 @@ from gmtools.mechanics.dice_combat.committed_forces import (
     Contingent,
     Raid,
 )
-from gmtools.mechanics.dice_combat.fleets import book_repair, carry_out, end_of_turn, pay, repair
-from gmtools.mechanics.dice_combat.orders import Adopt, Airstrike, Attack, Build, Move, Repair
+from gmtools.mechanics.dice_combat.fleets import TRANSFER, end_of_turn, pay_upkeep
+from gmtools.mechanics.dice_combat.orders import Airstrike, Attack, Nuke
 from gmtools.mechanics.diplomacy.hostilities import Hostility, check_land_target
-from gmtools.mechanics.industry import income_and_shipyards
-from gmtools.mechanics.industry.income_and_shipyards import UpgradeShipyard
 
 
-def plan(turn: Turn, beaten: set[Fleet]) -> CommittedForces:
-    """Forces are committed before any strike lands, so that no loss makes an order unlawful."""
-    campaign = CommittedForces(turn, beaten)
-    kinds: tuple[type[Hostility], ...] = (Attack, Airstrike)
-    for order in turn.open_orders(*kinds):
-        place = turn.game.territories[order.command.territory]
-        with turn.judging(order):
-            if place.owner == order.nation:
-                raise Refused("CW-33", f"{order.nation} already holds {place.name}")
-            if isinstance(order.command, Attack):
-                _plan_attack(campaign, cast(Order[Attack], order), place)
-            else:
-                _plan_airstrike(campaign, cast(Order[Airstrike], order), place)
-    return campaign
+def _commit(campaign: CommittedForces, order: Order[Hostility]) -> None:
+    place = campaign.turn.game.territories[order.command.territory]
+    if place.owner == order.nation:
+        raise Refused("CW-33", f"{order.nation} already holds {place.name}")
+    if isinstance(order.command, Attack):
+        _plan_attack(campaign, cast(Order[Attack], order), place)
+    else:
+        _plan_airstrike(campaign, cast(Order[Airstrike], order), place)
+
+
+def _check_alone(turn: Turn, order: Order[Hostility]) -> None:
+    """Whether the order would be lawful if the nation sent its forces nowhere else."""
+    _commit(CommittedForces(turn, set()), order)
 
 
 def _plan_attack(campaign: CommittedForces, order: Order[Attack], land: Territory) -> None:
@@ -59,7 +60,7 @@ def _plan_attack(campaign: CommittedForces, order: Order[Attack], land: Territor
             "whose fleet there lost a battle this turn" if beaten else "which has no fleet offshore"
         )
         coast = f", {fleet}" if turn.game.coasts(land) else ""
-        raise Refused("CW-33", f"{land.name} does not border {nation}{coast}")
+        forbid(order, "CW-33", f"{land.name} does not border {nation}{coast}")
     check_land_target(turn, order, land)
     armies = campaign.commit(order, Arm.ARMY, order.command.armies)
     wings = _support(campaign, order, land)
@@ -112,23 +113,18 @@ def _take_off(
     return wings
 
 
-def deliver(turn: Turn) -> None:
-    income_and_shipyards.deliver_shipyards(turn)
-    purchases.deliver(turn)
-
-
 def maintain(turn: Turn) -> None:
     canals.deliver_tolls(turn)
-    pay(turn)
+    pay_upkeep(turn)
 
 
-def fight(turn: Turn) -> None:
-    carry_out(turn)
-    moved = fleet_moves.sail(turn)
-    repair(turn, moved)
-    beaten = sea_encounters.fight(turn)
-    committed = plan(turn, beaten)
-    nukes.fire(committed)
+def _fight(turn: Turn, orders: Sequence[Order[Hostility]]) -> None:
+    """Forces are committed before any strike lands, so that no loss makes an order unlawful."""
+    committed = CommittedForces(turn, beaten=sea_encounters.fight(turn))
+    for order in (order for order in orders if not isinstance(order.command, Nuke)):
+        with turn.judging(order):
+            _commit(committed, order)
+    nukes.fire(committed, of_kind(orders, Nuke))
     air_raids.fly(committed)
     invasions.fight(committed)
 
@@ -162,18 +158,59 @@ def fleets(game: Game) -> list[FleetFigures]:
     ]
 
 
-COMBAT = CombatSystem(
-    deliver=deliver,
-    maintain=maintain,
-    regulate=canals.regulate,
-    sellers={
-        Build: purchases.build,
-        UpgradeShipyard: income_and_shipyards.upgrade_shipyard,
-        Adopt: purchases.adopt,
-        Repair: book_repair,
-        Move: fleet_moves.set_toll_aside,
+ATTACK = OrderKind(
+    Attack,
+    wordings=wordings.ATTACKS,
+    examples={
+        "attack Peru with 3 armies": "Or: with all armies. Armies that do not attack defend.",
+        "attack Peru with 3 armies and 1 air wing": (
+            "The wings strike first, or as helicopters go in with the armies."
+        ),
     },
-    fight=fight,
+    choices=each_territory(partial(Attack, armies=1), own=False),
+    check=_check_alone,
+    step=Step.BATTLES,
+    carry_out=_fight,
+)
+AIRSTRIKE = OrderKind(
+    Airstrike,
+    wordings=wordings.AIRSTRIKES,
+    examples={
+        "airstrike Peru with 2 air wings": "On armies in a territory or on ships in a sea zone.",
+        "sweep Peru with 2 air wings": "Only fights the air wings that defend it.",
+    },
+    choices=each_territory(partial(Airstrike, wings=1), own=False),
+    check=_check_alone,
+    step=Step.BATTLES,
+    carry_out=_fight,
+)
+NUKE = OrderKind(
+    Nuke,
+    wordings=wordings.NUCLEAR_STRIKES,
+    examples={"nuke Peru": "Or: nuke Peru with 2 nukes."},
+    choices=each_territory(Nuke, own=False),
+    check=nukes.check_strike,
+    step=Step.BATTLES,
+    carry_out=_fight,
+)
+COMBAT = CombatSystem(
+    orders=(
+        purchases.BUILD,
+        purchases.ADOPT,
+        ATTACK,
+        AIRSTRIKE,
+        NUKE,
+        TRANSFER,
+        fleet_moves.MOVE,
+        fleet_moves.HOLD,
+        fleet_moves.REPAIR,
+        canals.PASSAGE,
+        canals.TOLLS,
+    ),
+    deliver=purchases.deliver,
+    maintain=maintain,
+    follow_diplomacy=lambda turn: None,
+    follow_land=lambda turn: None,
     desert=desert,
     stand_down=end_of_turn,
     strength=strength,

@@ -14,7 +14,6 @@ from gmtools.mechanics.dice_combat.orders import (
     Repair,
     Transfer,
 )
-from gmtools.mechanics.industry.income_and_shipyards import UpgradeShipyard
 from gmtools.names import fold
 from gmtools.problems import Unreadable
 
@@ -22,12 +21,6 @@ UNITS = "([x] {count:number} [x] [new|more|additional|extra] {unit} | {unit} x {
 _PLACE = f"({AT} {{place:territory}} | {AT} {THE} capital)"
 _FLEET = "((for|into|to join|[,] and add (it|them) to|->) ({fleet:any_fleet} | [a] new fleet))"
 WHERE = f"[{_PLACE} [{_FLEET}] | {_FLEET} [{_PLACE}]]"
-SHIPYARD = (
-    f"({THE} (shipyard|yard|dockyard) [{AT} ({{territory}} | {THE} capital)]"
-    f" | {THE} ({{territory}}|capital) (shipyard|yard))"
-)
-_LEVEL = "(level|lvl|lv) {level:number}"
-_ENLARGE = "(upgrade|improve|expand|enlarge)"
 
 
 def _build(
@@ -66,7 +59,7 @@ def _adopt(upgrade: str, unit: UnitType | None = None) -> Adopt:
     return Adopt(upgrade)
 
 
-PURCHASE_FORMS = (
+BUILDS = (
     form(f"{BUILD} {UNITS} {WHERE}", _build),
     form(f"{UNITS} {WHERE}", _build, bare=True),
     form(f"{BUILD} {{written:ahead}} {{unit}} {WHERE}", _one),
@@ -81,12 +74,8 @@ PURCHASE_FORMS = (
     ),
     form(f"{BUILD} {{unit}} (:|=) {{count:number}}", _build),
     form(f"{REST} {{unit}} {WHERE}", _build),
-    form(f"{_ENLARGE} {SHIPYARD} [{TO} {_LEVEL}]", UpgradeShipyard),
-    form(f"{_ENLARGE} {THE} shipyard {TO} {_LEVEL} {AT} {{territory}}", UpgradeShipyard),
-    form(f"{_ENLARGE} {{territory}} {TO} [a] {_LEVEL} [shipyard]", UpgradeShipyard),
-    form(f"(build|buy) [a] {_LEVEL} shipyard {AT} {{territory}}", UpgradeShipyard),
-    form(f"shipyard upgrade [{AT} {{territory}}]", UpgradeShipyard),
-    form(f"{REST} [a] {SHIPYARD}", lambda territory=None: UpgradeShipyard(territory, True)),
+)
+ADOPTIONS = (
     form(
         "(adopt [upgrade]|research|develop|switch to|upgrade to|upgrade :) {upgrade} [upgrade]"
         f" [[for {THE}] {{unit}}]",
@@ -96,7 +85,6 @@ PURCHASE_FORMS = (
     form(f"upgrade {THE} {{unit}} (to|with|:) {{upgrade}}", _adopt),
     form(f"{REST} {{upgrade}}", lambda upgrade: Adopt(upgrade, True)),
 )
-
 
 ATTACK = (
     "(attack|atk|invade|assault|storm|conquer|take|seize|capture|land (in|on|at)"
@@ -132,7 +120,8 @@ def _sweep(territory: str, wings: int | None = None, all_wings: str = "") -> Air
 
 _STRIKE = "((airstrike|air strike|air raid) [on|against]|bomb|strike|raid)"
 
-ATTACK_FORMS = (
+
+ATTACKS = (
     form(f"{ATTACK} {_ATTACKED} [[,] {WITH}|,|:] {FORCES}", _attack),
     form(f"{ATTACK} {{territory}} {WITH} {FORCES} {_WAY}", _attack),
     form(f"{ATTACK} {{territory}} {WITH} {{armies:number}}", _attack),
@@ -145,6 +134,8 @@ ATTACK_FORMS = (
         "this does not say how many armies go. Write attack {territory} with 2 armies,"
         " or with all armies.",
     ),
+)
+AIRSTRIKES = (
     form(
         f"({_STRIKE}|attack) [[the] (fleet|fleets|ships) in] {{territory}} {WITH} {WINGS}", _strike
     ),
@@ -158,11 +149,12 @@ ATTACK_FORMS = (
         f"{_STRIKE} {{territory}}",
         "this does not say how many wings go. Write airstrike {territory} with 2 air wings.",
     ),
+)
+NUCLEAR_STRIKES = (
     form(f"(nuke|nuclear strike on) {{territory}} [{WITH} {NUKES}]", Nuke),
     form(f"(fire|launch|drop|use) {NUKES} (at|on|against) {{territory}}", Nuke),
     form("(fire|launch|drop) nuke (at|on|against) {territory}", Nuke),
 )
-
 
 FLEET = "[our|my] {fleet}"
 SHIPS = (
@@ -193,7 +185,7 @@ def _transfer(
     return Transfer(source, target, unit, count or (1 if one else None), bool(damaged))
 
 
-FLEET_FORMS = (
+MOVES = (
     form(
         f"(move|sail|send|deploy) {FLEET} [from {{origin:territory}}] [{TO}|into]"
         f" {{zone:territory}}",
@@ -214,9 +206,13 @@ FLEET_FORMS = (
         f"(attack|engage|sink) {THE} {{fleet}} [{WITH} [our|my] {{own:fleet}}]",
         "fleets at war fight unasked if they meet (CW-43). Move a fleet to the zone of {fleet}.",
     ),
+)
+HOLDS = (
     form(f"(hold|patrol with) {FLEET}", Hold),
     form(f"{FLEET} [:] (hold|holds|stay|stays|patrols) [position|put]", Hold),
-    form(f"(repair|refit|fix) {FLEET}", Repair),
+)
+REPAIRS = (form(f"(repair|refit|fix) {FLEET}", Repair),)
+TRANSFERS = (
     form(
         f"(transfer|move|detach|split [off]) {SHIPS} ({_SOURCE} {_TARGET} | {_TARGET} {_SOURCE})",
         _transfer,

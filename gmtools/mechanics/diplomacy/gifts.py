@@ -5,23 +5,27 @@ from collections import defaultdict
 from gmtools.core import accounts
 from gmtools.core.events import Flow, Topic
 from gmtools.core.money import Money
+from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Order, Status
 from gmtools.core.turn_context import Refused, Turn
+from gmtools.core.wordings import OTHER, TO, form
 from gmtools.mechanics.diplomacy.orders import Give
 
 Gift = Order[Give]
 
 
-def exchange(turn: Turn) -> None:
+def _check_gift(turn: Turn, gift: Gift) -> None:
+    if gift.command.other == gift.nation:
+        raise Refused("TN-08", "A nation cannot give to itself")
+    if not turn.game.nations[gift.command.other].in_play:
+        raise Refused("TN-12", f"{gift.command.other} is out of the game")
+
+
+def _exchange(turn: Turn, gifts: list[Gift]) -> None:
     queues: dict[str, list[Gift]] = {}
-    for gift in turn.open_orders(Give):
-        with turn.judging(gift):
-            if gift.command.other == gift.nation:
-                raise Refused("TN-08", "A nation cannot give to itself")
-            if not turn.game.nations[gift.command.other].in_play:
-                raise Refused("TN-12", f"{gift.command.other} is out of the game")
-            if not turn.fails_by_ruling(gift):
-                queues.setdefault(gift.nation, []).append(gift)
+    for gift in turn.lawful(gifts, _check_gift):
+        if not turn.fails_by_ruling(gift):
+            queues.setdefault(gift.nation, []).append(gift)
     while queues:
         for gift in _next_round(turn, queues):
             queues[gift.nation].remove(gift)
@@ -63,3 +67,21 @@ def _hand_over(turn: Turn, gift: Gift) -> None:
     accounts.post(turn, taker, Flow.RECEIVED, amount, "TN-08", received)
     turn.tell(Topic.DIPLOMACY, "TN-08", story, giver, gift.audience)
     turn.settle(gift, Status.DONE, f"Gave {gift.command.gift} to {taker}")
+
+
+GIVE = OrderKind(
+    Give,
+    wordings=(
+        form(
+            f"(give|gift|send|donate|pay|transfer) {{gift:money}} {TO} {OTHER} [as (a gift|aid)]",
+            Give,
+        ),
+        form(f"(give|gift|send|pay) {OTHER} {{gift:money}}", Give),
+    ),
+    examples={"give 2 to Chile": "IP or money. It arrives before any spending."},
+    choices=lambda game, nation: (Give(other, game.money(1)) for other in sorted(game.nations)),
+    check=_check_gift,
+    price=lambda game, nation, give: give.amount,
+    step=Step.GIFTS,
+    carry_out=_exchange,
+)

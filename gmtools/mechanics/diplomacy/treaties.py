@@ -1,17 +1,30 @@
-"""TN-07: how two nations agree, in one turn or two, on an alliance, a peace or a cession."""
+"""TN-07: how two nations agree on an alliance, a peace or a cession, and how one ends a treaty."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from gmtools.core import territory
 from gmtools.core.events import Means, News, Topic
 from gmtools.core.game import Awaited, Pending, Progress
+from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
 from gmtools.core.orders import Command, Order, Status
 from gmtools.core.relations import Bond
 from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.mechanics.diplomacy.orders import AcceptCession, Ally, Cede, MakePeace
+from gmtools.core.wordings import OTHER, THE, TO, WITH, form
+from gmtools.mechanics.diplomacy.orders import (
+    AcceptCession,
+    Ally,
+    Cede,
+    Diplomatic,
+    EndTrade,
+    LeaveAlliance,
+    MakePeace,
+)
 
+_PROPOSE = "[form|sign|propose|accept|offer|make|join|agree to|conclude] [a|an|the]"
+_END = f"(leave|end|break|cancel|quit|dissolve|stop) {THE}"
 _ANSWER = {
     Awaited.ALLIANCE: Awaited.ALLIANCE,
     Awaited.PEACE: Awaited.PEACE,
@@ -58,7 +71,6 @@ class Talks:
     orders: dict[Proposal, list[Order[Command]]] = field(default_factory=dict)
 
     def hear(self, order: Order[Command], word: Proposal) -> None:
-        check_counterpart(self.turn, word.nation, word.other)
         if not self.turn.fails_by_ruling(order):
             self.orders.setdefault(word, []).append(order)
 
@@ -108,6 +120,11 @@ def check_counterpart(turn: Turn, nation: str, other: str) -> None:
         raise Refused("TN-12", f"{other} is out of the game")
 
 
+def check_other(turn: Turn, order: Order[Diplomatic]) -> None:
+    """Refuse an order that names its own nation, or one that is out of the game."""
+    check_counterpart(turn, order.nation, order.command.other)
+
+
 def _open_words(turn: Turn) -> Iterator[tuple[Proposal, Pending]]:
     for pending in turn.game.waiting(*_ANSWER):
         if pending.due >= turn.game.turn:
@@ -120,13 +137,33 @@ def let_proposals_lapse(turn: Turn) -> None:
             pending.progress = Progress.LAPSED
 
 
-def make_peace(turn: Turn) -> None:
+def _check_ending(bond: Bond, turn: Turn, order: Order[Diplomatic]) -> None:
+    if not turn.game.diplomacy.find(order.nation, order.command.other, bond):
+        raise Refused("TN-07", f"{order.nation} has no {bond.lower()} with {order.command.other}")
+
+
+def _end(bond: Bond, turn: Turn, orders: Sequence[Order[Diplomatic]]) -> None:
+    """All are checked first, so that both sides can end the same treaty."""
+    noun = bond.lower()
+    for order in list(turn.lawful(orders, partial(_check_ending, bond))):
+        nation, other = order.nation, order.command.other
+        if not turn.fails_by_ruling(order):
+            if turn.game.diplomacy.end(nation, other, bond, turn.game.turn):
+                story = f"{nation} ends its {noun} with {other}"
+                turn.tell(Topic.DIPLOMACY, "TN-07", story, nation)
+            turn.settle(order, Status.DONE, f"The {noun} with {other} is over")
+
+
+def _check_peace(turn: Turn, order: Order[MakePeace]) -> None:
+    if not turn.game.diplomacy.at_war(order.nation, order.command.other):
+        raise Refused("TN-07", f"{order.nation} is not at war with {order.command.other}")
+    check_other(turn, order)
+
+
+def _make_peace(turn: Turn, orders: list[Order[MakePeace]]) -> None:
     diplomacy, talks = turn.game.diplomacy, Talks(turn)
-    for order in turn.open_orders(MakePeace):
-        with turn.judging(order):
-            if not diplomacy.at_war(order.nation, order.command.other):
-                raise Refused("TN-07", f"{order.nation} is not at war with {order.command.other}")
-            talks.hear(order, Proposal(Awaited.PEACE, order.nation, order.command.other))
+    for order in turn.lawful(orders, _check_peace):
+        talks.hear(order, Proposal(Awaited.PEACE, order.nation, order.command.other))
 
     def sign(word: Proposal) -> str:
         for bond in (Bond.WAR, Bond.PEACE):
@@ -137,16 +174,20 @@ def make_peace(turn: Turn) -> None:
     talks.conclude(sign, lambda word: f"{word.nation} offers peace to {word.other}")
 
 
-def form_alliances(turn: Turn) -> None:
+def _check_alliance(turn: Turn, order: Order[Ally]) -> None:
+    diplomacy, nation, other = turn.game.diplomacy, order.nation, order.command.other
+    if diplomacy.at_war(nation, other) and not diplomacy.allied(nation, other):
+        forbid(order, "TN-07", f"{nation} is at war with {other}")
+    check_other(turn, order)
+
+
+def _form_alliances(turn: Turn, orders: list[Order[Ally]]) -> None:
     diplomacy, talks = turn.game.diplomacy, Talks(turn)
-    for order in turn.open_orders(Ally):
+    for order in turn.lawful(orders, _check_alliance):
         nation, other = order.nation, order.command.other
-        with turn.judging(order):
-            if diplomacy.allied(nation, other):
-                turn.settle(order, Status.DONE, f"{nation} and {other} are already allies")
-                continue
-            if diplomacy.at_war(nation, other):
-                forbid(order, "TN-07", f"{nation} is at war with {other}")
+        if diplomacy.allied(nation, other):
+            turn.settle(order, Status.DONE, f"{nation} and {other} are already allies")
+        else:
             talks.hear(order, Proposal(Awaited.ALLIANCE, nation, other))
 
     def sign(word: Proposal) -> str:
@@ -157,20 +198,24 @@ def form_alliances(turn: Turn) -> None:
     talks.conclude(sign, lambda word: f"{word.nation} proposes an alliance to {word.other}")
 
 
-def cede_land(turn: Turn) -> None:
+def _check_cession(turn: Turn, order: Order[Cede | AcceptCession]) -> Proposal:
+    land, giving = turn.game.territories[order.command.territory], isinstance(order.command, Cede)
+    other = order.command.other or land.owner
+    giver = order.nation if giving else other
+    if not land.owner or land.owner != giver:
+        raise Refused("TN-07", f"{land.name} is not held by {giver or 'any nation'}")
+    check_counterpart(turn, order.nation, other)
+    return Proposal(
+        Awaited.CESSION if giving else Awaited.ACCEPTANCE, order.nation, other, land.name
+    )
+
+
+def _cede_land(turn: Turn, orders: Sequence[Order[Cede | AcceptCession]]) -> None:
     territories, talks = turn.game.territories, Talks(turn)
     # Givers speak first, so that their own sequence settles a territory promised twice.
-    orders: list[Order[Cede | AcceptCession]] = [*turn.open_orders(Cede)]
-    orders += turn.open_orders(AcceptCession)
-    for order in orders:
-        land, giving = territories[order.command.territory], isinstance(order.command, Cede)
-        other = order.command.other or land.owner
+    for order in sorted(orders, key=lambda order: isinstance(order.command, AcceptCession)):
         with turn.judging(order):
-            giver = order.nation if giving else other
-            if not land.owner or land.owner != giver:
-                raise Refused("TN-07", f"{land.name} is not held by {giver or 'any nation'}")
-            kind = Awaited.CESSION if giving else Awaited.ACCEPTANCE
-            talks.hear(order, Proposal(kind, order.nation, other, land.name))
+            talks.hear(order, _check_cession(turn, order))
 
     def sign(word: Proposal) -> str:
         _, giver, taker, name = word if word.kind is Awaited.CESSION else word.answer
@@ -186,3 +231,76 @@ def cede_land(turn: Turn) -> None:
         return f"{word.nation} asks {word.other} to cede {word.subject}"
 
     talks.conclude(sign, proposal)
+
+
+LEAVE_ALLIANCE = OrderKind(
+    LeaveAlliance,
+    wordings=(form(f"{_END} alliance with {OTHER}", LeaveAlliance),),
+    examples={"leave alliance with Chile": "One nation's word is enough."},
+    choices=each_other_nation(LeaveAlliance),
+    check=partial(_check_ending, Bond.ALLIANCE),
+    step=Step.ENDINGS,
+    carry_out=partial(_end, Bond.ALLIANCE),
+)
+END_TRADE = OrderKind(
+    EndTrade,
+    wordings=(form(f"{_END} (trade|trading) [deal|agreement] with {OTHER}", EndTrade),),
+    examples={"end trade with Chile": "One nation's word is enough."},
+    choices=each_other_nation(EndTrade),
+    check=partial(_check_ending, Bond.TRADE),
+    step=Step.ENDINGS,
+    carry_out=partial(_end, Bond.TRADE),
+)
+MAKE_PEACE = OrderKind(
+    MakePeace,
+    wordings=(
+        form(
+            f"({_PROPOSE}|sue for) (peace [treaty]|ceasefire) ({WITH}|to|from) {OTHER}", MakePeace
+        ),
+        form(f"accept {OTHER} [(offer|proposal) of] peace [offer|proposal]", MakePeace),
+        form(f"(end|stop) {THE} war (with|against) {OTHER}", MakePeace),
+    ),
+    examples={"make peace with Brazil": "Both nations must order it, in this turn or the next."},
+    choices=each_other_nation(MakePeace),
+    check=_check_peace,
+    step=Step.TREATIES,
+    carry_out=_make_peace,
+)
+ALLY = OrderKind(
+    Ally,
+    wordings=(
+        form(f"(ally [ourselves] | {_PROPOSE} alliance) [{WITH}|to|from] {OTHER}", Ally),
+        form(f"accept {OTHER} [(offer|proposal) of] alliance [offer|proposal]", Ally),
+    ),
+    examples={"ally with Chile": "Both nations must order it, in this turn or the next."},
+    choices=each_other_nation(Ally),
+    check=_check_alliance,
+    step=Step.TREATIES,
+    carry_out=_form_alliances,
+)
+CEDE = OrderKind(
+    Cede,
+    wordings=(
+        form(f"(cede|give|hand over|hand|surrender|transfer) {{territory}} {TO} {OTHER}", Cede),
+    ),
+    examples={"cede Peru to Chile": "The other nation answers: accept Peru."},
+    choices=lambda game, nation: (
+        Cede(land.name, other)
+        for land in game.holdings()[nation.name]
+        for other in sorted(game.neighbours(land))
+    ),
+    check=_check_cession,
+    step=Step.CESSIONS,
+    carry_out=_cede_land,
+)
+ACCEPT_CESSION = OrderKind(
+    AcceptCession,
+    wordings=(form(f"accept [[the] cession of] {{territory}} [from {OTHER}]", AcceptCession),),
+    examples={"accept Peru": "Takes land that is ceded."},
+    choices=lambda game, nation: (
+        AcceptCession(p.subject) for p in game.waiting(Awaited.CESSION) if p.other == nation.name
+    ),
+    check=_check_cession,
+    step=Step.CESSIONS,
+    carry_out=_cede_land,
+)

@@ -1,12 +1,14 @@
 """TN-07, CW-87: declaring war."""
 
 from gmtools.core.events import Headline, News, Tension, Topic
+from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
 from gmtools.core.orders import Order, Status
 from gmtools.core.relations import Bond
 from gmtools.core.turn_context import Turn
+from gmtools.core.wordings import OTHER, form
 from gmtools.mechanics.defcon import limits
 from gmtools.mechanics.diplomacy.orders import DeclareWar
-from gmtools.mechanics.diplomacy.treaties import check_counterpart
+from gmtools.mechanics.diplomacy.treaties import check_other
 
 Declaration = tuple[str, str]
 """Who declared, and on whom."""
@@ -43,20 +45,27 @@ def acknowledge_standing_wars(turn: Turn) -> None:
             turn.settle(order, Status.DONE, f"The war with {order.command.other} was already on")
 
 
-def declare(turn: Turn) -> None:
-    orders = []
-    for order in turn.open_orders(DeclareWar):
-        with turn.judging(order):
-            check_counterpart(turn, order.nation, order.command.other)
-            orders.append(order)
+def _check_declaration(turn: Turn, order: Order[DeclareWar]) -> None:
+    if not turn.game.diplomacy.at_war(order.nation, order.command.other):
+        check_other(turn, order)
+        if not _grounds(turn, [order]):
+            _forbid_at_this_defcon(turn, order)
+
+
+def _forbid_at_this_defcon(turn: Turn, order: Order[DeclareWar]) -> None:
+    only = limits.may_defend_allies(turn, order.nation)
+    act = "declare war, except in defence of an ally," if only else "declare war"
+    limits.object_to(turn, order, act)
+
+
+def _declare(turn: Turn, orders: list[Order[DeclareWar]]) -> None:
+    orders = list(turn.lawful(orders, check_other))
     grounds = _grounds(turn, orders)
     for order in orders:
         ground = grounds.get((order.nation, order.command.other))
         with turn.judging(order):
             if ground is None:
-                only = limits.may_defend_allies(turn, order.nation)
-                act = "declare war, except in defence of an ally," if only else "declare war"
-                limits.object_to(turn, order, act)
+                _forbid_at_this_defcon(turn, order)
             if not turn.fails_by_ruling(order):
                 _begin(turn, order, ground or ())
 
@@ -113,3 +122,22 @@ def _begin(turn: Turn, order: Order[DeclareWar], defended: tuple[str, ...]) -> N
         diplomacy.end(nation, other, Bond.PEACE, now)
         diplomacy.begin(nation, other, Bond.WAR, now, declared_by=(nation,))
     turn.announce(WarDeclared(nation=nation, enemy=other, defended=defended, ended=ended))
+
+
+DECLARE_WAR = OrderKind(
+    DeclareWar,
+    wordings=(
+        form(
+            f"(declare war|war (on|against)|declaration of war|dow|go to war) [on|against|with|upon"
+            f"|vs|:|->] {OTHER}",
+            DeclareWar,
+        ),
+    ),
+    examples={
+        "declare war on Brazil": "Needed before attacking a nation. It can be in the same turn."
+    },
+    choices=each_other_nation(DeclareWar),
+    check=_check_declaration,
+    step=Step.WARS,
+    carry_out=_declare,
+)

@@ -7,9 +7,11 @@ from gmtools.core import accounts
 from gmtools.core.dice import RollWording
 from gmtools.core.events import EVERYONE, Bid, Means
 from gmtools.core.game import Territory
+from gmtools.core.order_kinds import OrderKind, Step, each_territory
 from gmtools.core.orders import Command, Order, Purchase, Quoted, Ruling, Status
 from gmtools.core.records import Pledge
 from gmtools.core.rule_values.economy import ExpansionRules
+from gmtools.core.systems import System
 from gmtools.core.territory import hand_over
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.wordings import IP, REST, TO, WITH, form, incomplete
@@ -31,25 +33,6 @@ class Offer(Purchase, Quoted):
         return f"{amount} to {self.territory}"
 
 
-OFFERS = (
-    form(f"(offer|bid) [₪] {{ip:number}} [{IP}] [{TO}|for|in|on|:] {{territory}}", Offer),
-    form(
-        f"[make an] (offer|bid) ({TO}|for|on) {{territory}} [:|,|of|with] {{ip:number}} {IP}", Offer
-    ),
-    form(f"[a] {{ip:number}} {IP} [:] (offer|bid|bribe) [{TO}|for|on] {{territory}}", Offer),
-    form(f"make an offer of {{ip:number}} {IP} {TO} {{territory}}", Offer),
-    form(f"(offer|bribe|court) {{territory}} [{WITH}|:|,] [₪] {{ip:number}} [{IP}]", Offer),
-    form(f"[spend] ({{ip:number}} {IP} | ₪ {{ip:number}}) [{TO}|on|for|:] {{territory}}", Offer),
-    form(f"{{territory}} [:|=|<|←] {{ip:number}} {IP}", Offer),
-    form(f"{REST} [[a|an] (offer|offers) {TO}] {{territory}}", Offer),
-    form(f"offer [the] (rest|remainder|remaining {IP}) {TO} {{territory}}", Offer),
-    incomplete(
-        f"(offer|make an offer) {TO} {{territory}}",
-        "this does not say how much. Write, say, offer 3 IP to {territory}.",
-    ),
-)
-
-
 def offer_chance(ip: int, rules: ExpansionRules) -> int:
     """Each IP offered adds to the chance, up to a cap."""
     return min(ip * rules.chance_per_ip, rules.max_chance)
@@ -59,7 +42,8 @@ def most_useful_ip(rules: ExpansionRules) -> int:
     return -(-rules.max_chance // rules.chance_per_ip) if rules.chance_per_ip else 0
 
 
-def pledge(turn: Turn, order: Order[Offer]) -> None:
+def _check_offer(turn: Turn, order: Order[Offer]) -> int:
+    """Returns how much more the nation can usefully offer to that land."""
     game, rules, money = turn.game, turn.game.rules.expansion, turn.game.money
     land = game.territories[order.command.territory]
     if land.is_sea or land.owner:
@@ -75,8 +59,13 @@ def pledge(turn: Turn, order: Order[Offer]) -> None:
     )
     if room <= 0:
         raise Refused("CW-22", f"No more than {money(cap)} can go to {land.name}", private=True)
+    return room
+
+
+def _pledge(turn: Turn, order: Order[Offer]) -> None:
+    land, money = turn.game.territories[order.command.territory], turn.game.money
     wanted = order.command.ip or max(1, accounts.balance(turn, order.nation))
-    ip = min(wanted, room)
+    ip, cap = min(wanted, _check_offer(turn, order)), most_useful_ip(turn.game.rules.expansion)
     accounts.pay(turn, order, ip, "CW-22", f"an offer to {land.name}")
     cut = (
         f" The offer was cut to {money(ip)}: no more than {cap} count (CW-22)."
@@ -130,8 +119,8 @@ class Suit:
         return self.succeeds or self.ruling.forced is False
 
 
-def settle(turn: Turn) -> None:
-    orders = {order.key: order for order in turn.orders}
+def _answer_all(turn: Turn, offers: list[Order[Offer]]) -> None:
+    orders = {order.key: order for order in offers}
     suits: dict[str, dict[str, Suit]] = {}
     for paid in turn.memo.pledges:
         order = orders.get(paid.order)
@@ -256,3 +245,36 @@ def _report(turn: Turn, land: Territory, suit: Suit, winner: str = "", lapse: st
     status = Status.DONE if winner == suit.nation else Status.FAILED
     for paid, order in suit.offers:
         turn.settle(order, status, verdict(suit) + paid.remark)
+
+
+OFFER = OrderKind(
+    Offer,
+    wordings=(
+        form(f"(offer|bid) [₪] {{ip:number}} [{IP}] [{TO}|for|in|on|:] {{territory}}", Offer),
+        form(
+            f"[make an] (offer|bid) ({TO}|for|on) {{territory}} [:|,|of|with] {{ip:number}} {IP}",
+            Offer,
+        ),
+        form(f"[a] {{ip:number}} {IP} [:] (offer|bid|bribe) [{TO}|for|on] {{territory}}", Offer),
+        form(f"make an offer of {{ip:number}} {IP} {TO} {{territory}}", Offer),
+        form(f"(offer|bribe|court) {{territory}} [{WITH}|:|,] [₪] {{ip:number}} [{IP}]", Offer),
+        form(
+            f"[spend] ({{ip:number}} {IP} | ₪ {{ip:number}}) [{TO}|on|for|:] {{territory}}", Offer
+        ),
+        form(f"{{territory}} [:|=|<|←] {{ip:number}} {IP}", Offer),
+        form(f"{REST} [[a|an] (offer|offers) {TO}] {{territory}}", Offer),
+        form(f"offer [the] (rest|remainder|remaining {IP}) {TO} {{territory}}", Offer),
+        incomplete(
+            f"(offer|make an offer) {TO} {{territory}}",
+            "this does not say how much. Write, say, offer 3 IP to {territory}.",
+        ),
+    ),
+    examples={"offer 3 IP to Peru": "Tries to win a neutral over. The IP is spent either way."},
+    needs=System.EXPANSION,
+    choices=each_territory(lambda land: Offer(land, 1), own=False),
+    check=_check_offer,
+    price=lambda game, nation, offer: offer.ip,
+    buy=_pledge,
+    step=Step.OFFERS,
+    carry_out=_answer_all,
+)

@@ -6,32 +6,23 @@ from typing import Self
 
 from gmtools import english
 from gmtools.core import accounts
-from gmtools.core.events import EVERYONE, Flow, News, Tension, Topic
+from gmtools.core.events import EVERYONE, Flow, News, Topic
 from gmtools.core.game import Awaited, Game, Nation, Pending, Progress, Territory
+from gmtools.core.order_kinds import OrderKind, each_territory
 from gmtools.core.orders import Order, Purchase, Status
 from gmtools.core.rule_values.economy import YieldRules
+from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.core.wordings import AT, REST, THE, TO, form
 from gmtools.mechanics.satisfaction import unrest
 from gmtools.names import alphabetical
 
-
-class UnitsBuilt(News):
-    """`nouns` are the singular and the plural. `place` says where, as in ` in Peru`."""
-
-    number: int
-    nouns: tuple[str, str]
-    place: str = ""
-    nukes: int = 0
-
-    topic = Topic.INDUSTRY
-    wording = "{nation} builds {units}{place}"
-
-    @property
-    def units(self) -> str:
-        return f"{self.number:,} {self.nouns[self.number != 1]}"
-
-    def tension(self) -> Tension:
-        return Tension(nukes=self.nukes)
+SHIPYARD = (
+    f"({THE} (shipyard|yard|dockyard) [{AT} ({{territory}} | {THE} capital)]"
+    f" | {THE} ({{territory}}|capital) (shipyard|yard))"
+)
+_LEVEL = "(level|lvl|lv) {level:number}"
+_ENLARGE = "(upgrade|improve|expand|enlarge)"
 
 
 class ShipyardOpened(News):
@@ -87,8 +78,8 @@ def pay_income(turn: Turn) -> None:
         unrest.cut_income(turn, nation, amount)
 
 
-def upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:
-    """CW-12."""
+def _check_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> tuple[Territory, int]:
+    """CW-12. Returns where the shipyard is, and the level that it would reach."""
     game, rules = turn.game, turn.game.rules.industry
     yard = game.territories.get(order.command.territory or game.nations[order.nation].capital)
     if yard is None or yard.owner != order.nation:
@@ -106,6 +97,11 @@ def upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:
     if level > rules.top_shipyard:
         reason = f"The shipyard at {yard.name} cannot go above level {rules.top_shipyard}"
         forbid(order, "CW-12", reason, private=True)
+    return yard, level
+
+
+def _upgrade_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> None:
+    game, rules, (yard, level) = turn.game, turn.game.rules.industry, _check_shipyard(turn, order)
     work = f"a level {level} shipyard at {yard.name}"
     accounts.pay(turn, order, rules.shipyard_cost, "CW-12", work)
     if turn.fails_by_ruling(order):
@@ -129,3 +125,26 @@ def deliver_shipyards(turn: Turn) -> None:
             work.progress = Progress.DONE
             audience = (yard.owner,) if work.secret else EVERYONE
             turn.announce(ShipyardOpened(nation=yard.owner, territory=yard.name, audience=audience))
+
+
+UPGRADE_SHIPYARD = OrderKind(
+    UpgradeShipyard,
+    wordings=(
+        form(f"{_ENLARGE} {SHIPYARD} [{TO} {_LEVEL}]", UpgradeShipyard),
+        form(f"{_ENLARGE} {THE} shipyard {TO} {_LEVEL} {AT} {{territory}}", UpgradeShipyard),
+        form(f"{_ENLARGE} {{territory}} {TO} [a] {_LEVEL} [shipyard]", UpgradeShipyard),
+        form(f"(build|buy) [a] {_LEVEL} shipyard {AT} {{territory}}", UpgradeShipyard),
+        form(f"shipyard upgrade [{AT} {{territory}}]", UpgradeShipyard),
+        form(f"{REST} [a] {SHIPYARD}", lambda territory=None: UpgradeShipyard(territory, True)),
+    ),
+    examples={
+        "upgrade shipyard at Cuba": (
+            "One more level, from next turn. With no place named, at the capital."
+        )
+    },
+    needs=System.DICE,
+    choices=each_territory(UpgradeShipyard, own=True),
+    check=_check_shipyard,
+    price=lambda game, nation, command: game.rules.industry.shipyard_cost,
+    buy=_upgrade_shipyard,
+)

@@ -4,6 +4,8 @@ from gmtools import english
 from gmtools.core import territory
 from gmtools.core.events import GM_ONLY, Means, News, Topic
 from gmtools.core.game import NEUTRAL, Game, Nation, Standing
+from gmtools.core.order_kinds import OrderKind
+from gmtools.core.orders import Note
 from gmtools.core.rule_values.nations import PlayerRules
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Turn
@@ -89,3 +91,15 @@ def too_soon(hours: float, rules: PlayerRules) -> str | None:
     if hours >= rules.hours_apart:
         return None
     return f"The last turn was resolved less than {rules.hours_apart} hours ago (CW-06)."
+
+
+NOTE = OrderKind(
+    Note,
+    examples={
+        "note: the President tours the coast": "Kept, and not acted on.",
+        "pass": "No orders this turn.",
+        "SECRET: give 2 to Chile": (
+            "The same as yes in the Secret column. Attacks, war and treaties are never secret."
+        ),
+    },
+)

@@ -130,7 +130,7 @@ def _sending(verb: str, link: str, mission: MissionKind, **meaning: Any) -> Form
     return form(source, partial(_units_first, mission, **meaning))
 
 
-OPERATION_FORMS = (
+OPERATIONS = (
     _against(f"{_ATTACK} {_FLEET_IN}", MissionKind.ATTACK),
     _against(_LANDING, MissionKind.ATTACK, tactic=Tactic.BY_SEA),
     _against("(blitz|blitzkrieg) [into]", MissionKind.ATTACK, tactic=Tactic.BLITZKRIEG),
@@ -151,6 +151,8 @@ OPERATION_FORMS = (
     _against(_BOMBING, MissionKind.BOMBING),
     form(f"{_STRIKE} {{territory}} {_INDUSTRY} {_MORE}", partial(_operation, MissionKind.BOMBING)),
     _against(f"{_LAUNCH} [fighter] sweep [over|of]", MissionKind.SWEEP),
+)
+MOVES = (
     form(f"({_MOVE}|send|fly|withdraw) {{first:details}} ({TO}|into) {{territory}} {_MORE}", _move),
     form(f"(station|base|deploy) {{first:details}} {AT} {{territory}} {_MORE}", _move),
     form(f"(embark|load|disembark|unload) {{first:details}} ({AT}|{TO}) {{territory}}", _move),
@@ -160,13 +162,14 @@ OPERATION_FORMS = (
     ),
     form("(reinforce|garrison) {territory} {more:details}", _move),
     form("move {first:details}", _nowhere),
+)
+SPECIAL_MISSIONS = (
     form(
         f"{_LAUNCH} ([asw] barrier [patrol]|patrol|harass|harassment|interdict"
         "|interdiction|blockade) {words:anything}",
         SpecialMission,
     ),
 )
-
 
 _NUKE = "(nuke|[launch] [a] (nuclear|strategic|strategic nuclear) (strike|attack) (on|against|at))"
 _TACTICAL = "(tactical nuke|tactically nuke|[launch] [a] tactical [nuclear] strike) [on|against|at]"
@@ -225,7 +228,7 @@ def _at_nation(
 
 _PLACES = "{targets:places} {seas}"
 _EACH = "[{each:ahead} (each|apiece)]"
-NUCLEAR_FORMS = (
+NUCLEAR_STRIKES = (
     form(f"{_NUKE} {_CITIES} {_PLACES} [{WITH} {_WARHEADS} {_EACH}]", _at_places),
     form(f"{_FIRE} {_WARHEADS} {_EACH} {_ON} {_CITIES} {_PLACES}", _at_places),
     form(

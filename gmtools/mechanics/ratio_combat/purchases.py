@@ -2,22 +2,26 @@
 
 from gmtools import limits
 from gmtools.core import accounts
+from gmtools.core.combat import BuildPlan, BuildTerms, buy_units
 from gmtools.core.game import Game, Nation, Territory
 from gmtools.core.military import Domain, RatedUnit, Stack, Trait, describe
-from gmtools.core.orders import Order, Status
+from gmtools.core.order_kinds import OrderKind
+from gmtools.core.orders import Order
 from gmtools.core.publishing import NUKES, SHIPS
 from gmtools.core.records import FleetFigures
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.wordings import AT, BUILD, REST, THE, form
 from gmtools.mechanics.blocs.permissions import may_station
 from gmtools.mechanics.defcon.limits import check_nuke_building
-from gmtools.mechanics.industry.income_and_shipyards import UnitsBuilt
 from gmtools.mechanics.ratio_combat.orders import Recruit
 from gmtools.names import fold
 from gmtools.problems import Unreadable
 
 _UNITS = "({count:number} [x] [new|more] {unit:rated} | {unit:rated} x {count:number})"
 _WHERE = f"[{AT} ({{place:territory}} | {THE} capital)]"
+_HEADINGS = {Domain.GROUND: "Ground", Domain.AIR: "Aircraft", Domain.SEA: SHIPS}
+_MISSILES = "Missiles"
+_RULES = {Domain.SEA: "MG-31", Domain.AIR: "MG-32", Domain.BUILDING: "MG-34"}
 
 
 def _batches(unit: RatedUnit, count: int, place: str = "") -> Recruit:
@@ -30,22 +34,6 @@ def _one(unit: RatedUnit, written: str, place: str = "") -> Recruit:
     if unit.batch == 1 and plural != fold(unit.name) and f"{written} ".startswith(f"{plural} "):
         raise Unreadable(f"this does not say how many. Write, say, build {unit.counted(2)}.")
     return _batches(unit, 1, place)
-
-
-RECRUITING_FORMS = (
-    form(f"({BUILD}|lay) {_UNITS} {_WHERE}", Recruit),
-    form(f"{_UNITS} {_WHERE}", Recruit, bare=True),
-    form(
-        f"{BUILD} {{count:number}} (batch|batches|hundred) [of] {{unit:rated}} {_WHERE}", _batches
-    ),
-    form(f"({BUILD}|lay) {{written:ahead}} {{unit:rated}} {_WHERE}", _one),
-    form(f"(spend|put) {{budget:money}} (on|into) {{unit:rated}} {_WHERE}", Recruit),
-    form(f"{REST} {{unit:rated}} {_WHERE}", Recruit),
-)
-
-
-_HEADINGS = {Domain.GROUND: "Ground", Domain.AIR: "Aircraft", Domain.SEA: SHIPS}
-_MISSILES = "Missiles"
 
 
 def desert(game: Game, nation: Nation, percent: int) -> tuple[str, str]:
@@ -114,66 +102,28 @@ def fleets(game: Game) -> list[FleetFigures]:
     return figures
 
 
-_RULES = {Domain.SEA: "MG-31", Domain.AIR: "MG-32", Domain.BUILDING: "MG-34"}
-
-
 def _rule(unit: RatedUnit) -> str:
     if unit.domain is Domain.MUNITION:
         return "MG-42" if Trait.MISSILE in unit.traits or Trait.SAM in unit.traits else "MG-43"
     return _RULES.get(unit.domain, "MG-30")
 
 
-def build(turn: Turn, order: Order[Recruit]) -> None:
-    """TN-04: a build that is partly affordable is done in part."""
-    game, unit, nation = turn.game, order.command.unit, order.nation
+def _terms(unit: RatedUnit) -> BuildTerms:
+    return BuildTerms(unit, _rule(unit), unit.batch, unit.batch, heading(unit), unit.is_nuclear)
+
+
+def _plan_build(turn: Turn, order: Order[Recruit]) -> BuildPlan:
+    game, command, unit, nation = turn.game, order.command, order.command.unit, order.nation
     _check_technology(game, order)
-    place, funds = _place(game, order), accounts.balance(turn, nation)
-    wanted = _wanted(order, funds)
-    room = limits.COUNT - game.military.count(nation, unit.name)
-    if room < unit.batch:
-        raise Refused(_rule(unit), f"No nation can have more than {unit.counted(limits.COUNT)}")
-    affordable = wanted if order.ruling.allow or not unit.cost else funds // unit.cost * unit.batch
-    batches = max(1, min(wanted, affordable, room) // unit.batch)
-    number, cost = batches * unit.batch, batches * unit.cost
-    built = f"{unit.counted(number)} in {place}"
-    accounts.pay(turn, order, cost, _rule(unit), built)
-    if turn.fails_by_ruling(order):
-        return
-    game.military.add(nation, unit.name, place, number, hidden=number if order.secret else 0)
-    turn.announce(
-        UnitsBuilt(
-            rule=_rule(unit),
-            nation=nation,
-            audience=order.audience,
-            reveals=heading(unit),
-            number=number,
-            nouns=(unit.noun, unit.noun_plural),
-            place=f" in {place}",
-            nukes=batches if unit.is_nuclear else 0,
-        )
-    )
-    result = f"Paid {game.money(cost)} and built {built}{_caveat(game, unit, place)}"
-    if (short := wanted - number) >= unit.batch:
-        lacking = "room" if room < affordable else game.funds_noun
-        result += f"; there was no {lacking} for {short:,} more (TN-04)"
-    elif short:
-        result += f"; they are sold {unit.batch:,} at a time ({_rule(unit)})"
-    turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
+    place, budget = _place(game, order), command.budget.amount if command.budget else None
+    wanted = _terms(unit).wanted(command.count, budget, accounts.balance(turn, nation))
 
+    def deliver(number: int) -> str:
+        game.military.add(nation, unit.name, place, number, hidden=number if order.secret else 0)
+        return ""
 
-def _wanted(order: Order[Recruit], funds: int) -> int:
-    unit, count, budget = order.command.unit, order.command.count, order.command.budget
-    if count is not None:
-        if count < unit.batch:
-            reason = f"The least that can be bought is {unit.counted(unit.batch)}"
-            raise Refused(_rule(unit), reason)
-        return count
-    if not unit.cost:
-        raise Refused("TN-09", f"There is no end to free {unit.noun_plural}: name a number")
-    if budget and budget.amount < unit.cost:
-        reason = f"The price of {unit.counted(unit.batch)} is {unit.cost:,}, more than that"
-        raise Refused(_rule(unit), reason)
-    return max(1, int(budget.amount if budget else funds) // unit.cost) * unit.batch
+    room, caveat = limits.COUNT - game.military.count(nation, unit.name), _caveat(game, unit, place)
+    return BuildPlan(_terms(unit), wanted, room, deliver, f" in {place}", caveat)
 
 
 def _check_technology(game: Game, order: Order[Recruit]) -> None:
@@ -275,3 +225,29 @@ def _no(game: Game, order: Order[Recruit], need: RatedUnit, place: str) -> str:
     )
     article = "an" if need.noun[0] in "aeiou" else "a"
     return f"It takes {article} {need.noun} to build {unit.noun_plural}, and {state}"
+
+
+RECRUIT = OrderKind(
+    Recruit,
+    wordings=(
+        form(f"({BUILD}|lay) {_UNITS} {_WHERE}", Recruit),
+        form(f"{_UNITS} {_WHERE}", Recruit, bare=True),
+        form(
+            f"{BUILD} {{count:number}} (batch|batches|hundred) [of] {{unit:rated}} {_WHERE}",
+            _batches,
+        ),
+        form(f"({BUILD}|lay) {{written:ahead}} {{unit:rated}} {_WHERE}", _one),
+        form(f"(spend|put) {{budget:money}} (on|into) {{unit:rated}} {_WHERE}", Recruit),
+        form(f"{REST} {{unit:rated}} {_WHERE}", Recruit),
+    ),
+    examples={
+        "build 4 infantry at Poland": (
+            "Anything on Unit Types; the capital if no place is named. Ships start off the coast."
+        ),
+        "rest on armor": "Spends what the other orders leave.",
+    },
+    choices=lambda game, nation: (Recruit(u, u.batch) for u in game.military.catalogue.values()),
+    check=_plan_build,
+    price=lambda game, nation, build: build.count and _terms(build.unit).price(build.count),
+    buy=lambda turn, order: buy_units(turn, order, _plan_build(turn, order)),
+)

@@ -1,5 +1,6 @@
 """TN-01: the sequence of combat by ratio, and what can be judged only once every order is known."""
 
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from fractions import Fraction
 from typing import cast
@@ -7,13 +8,16 @@ from typing import cast
 from gmtools.core import canals
 from gmtools.core.combat import CombatSystem
 from gmtools.core.events import Battle, Topic
+from gmtools.core.game import Game, Nation
 from gmtools.core.military import Rating, Trait
+from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
 from gmtools.core.orders import Command, Order
-from gmtools.core.turn_context import Refused, Turn
+from gmtools.core.turn_context import Refused, Turn, of_kind
 from gmtools.mechanics.ratio_combat import (
     defence,
     invasions,
     nuclear_strikes,
+    operation_wordings,
     operations,
     purchases,
     raids,
@@ -25,15 +29,16 @@ from gmtools.mechanics.ratio_combat.battle import air, land
 from gmtools.mechanics.ratio_combat.battle.fight import Fight
 from gmtools.mechanics.ratio_combat.battle.forces import AFLOAT, TROOPS, BattleRole, Body
 from gmtools.mechanics.ratio_combat.battle_context import BattleContext, JointForce
-from gmtools.mechanics.ratio_combat.missiles import strikes
+from gmtools.mechanics.ratio_combat.missiles import launches, strikes
+from gmtools.mechanics.ratio_combat.missiles.orders import FIRING, UPGRADE_TIER, Fire
 from gmtools.mechanics.ratio_combat.moves import carry_out, plan_move
 from gmtools.mechanics.ratio_combat.operations import OperationPlan
 from gmtools.mechanics.ratio_combat.orders import (
+    Details,
+    Group,
+    MissionKind,
     Operation,
-    Recruit,
     Redeploy,
-    SetStance,
-    SpecialMission,
     StrategicStrike,
 )
 from gmtools.mechanics.ratio_combat.unit_selection import Muster, UnitSelection
@@ -45,39 +50,49 @@ def _refuse(campaign: BattleContext, plan: OperationPlan, refusal: Refused) -> N
     plan.bodies = []
 
 
-def vet(campaign: BattleContext) -> None:
+def _vet(campaign: BattleContext) -> None:
     """Units whose order is refused are free to defend."""
-    _find_fleets(campaign)
-    defence.assign_cover(campaign)
-    refused = [
-        (plan, refusal)
-        for name, forces in invasions.by_target(campaign).items()
-        for force in forces
-        for plan, refusal in _impossible(campaign, name, force)
-    ]
-    for plan, refusal in refused:
-        _refuse(campaign, plan, refusal)
+    for plan in (plans := campaign.open_plans()):
+        try:
+            _check_enemy_fleet(campaign, plan, plans)
+        except Refused as refusal:
+            _refuse(campaign, plan, refusal)
+    for plan, reason in _impossible_invasions(campaign):
+        _refuse(campaign, plan, reason)
     _meet_head_on(campaign)
     defence.assign_cover(campaign)
 
 
-def _find_fleets(campaign: BattleContext) -> None:
-    game, plans = campaign.turn.game, campaign.open_plans()
-    for plan in plans:
-        nation = plan.order.nation
-        coming = any(
-            other.zone == plan.zone
-            and other.of(*AFLOAT)
-            and game.diplomacy.at_war(nation, other.order.nation)
-            for other in plans
-        )
-        there = defence.at_sea(game, [plan.zone], [nation], plan.order.ruling.allow)
-        if plan.target.is_sea and not coming and not there:
-            _refuse(
-                campaign,
-                plan,
-                Refused("RC-20", f"No enemy of {nation} has ships in {plan.zone}"),
-            )
+def _check_enemy_fleet(
+    campaign: BattleContext, plan: OperationPlan, plans: list[OperationPlan]
+) -> None:
+    game, nation = campaign.turn.game, plan.order.nation
+    coming = any(
+        other.zone == plan.zone
+        and other.of(*AFLOAT)
+        and game.diplomacy.at_war(nation, other.order.nation)
+        for other in plans
+    )
+    there = defence.at_sea(game, [plan.zone], [nation], plan.order.ruling.allow)
+    if plan.target.is_sea and not coming and not there:
+        raise Refused("RC-20", f"No enemy of {nation} has ships in {plan.zone}")
+
+
+def _check_operation(turn: Turn, order: Order[Operation]) -> None:
+    """Whether the operation would be lawful if no other were ordered."""
+    campaign = BattleContext(turn, Muster(turn.game))
+    campaign.plans.append(plan := operations.plan(turn, campaign.muster, order))
+    _check_enemy_fleet(campaign, plan, [])
+    for _, refusal in _impossible_invasions(campaign):
+        raise refusal
+
+
+def _impossible_invasions(campaign: BattleContext) -> list[tuple[OperationPlan, Refused]]:
+    defence.assign_cover(campaign)
+    targets = invasions.by_target(campaign).items()
+    return [
+        each for name, forces in targets for f in forces for each in _impossible(campaign, name, f)
+    ]
 
 
 def _impossible(
@@ -162,49 +177,49 @@ def _catch(campaign: BattleContext, plan: OperationPlan, body: Body) -> None:
         plan.bodies = []
 
 
-def fight(turn: Turn) -> None:
-    stranded_forces.change_hands(turn)
-    turn.carry_out(SetStance, standing_orders.give)
-    turn.carry_out(SpecialMission, standing_orders.refer)
+def _fight(turn: Turn, orders: Sequence[Order[Command]]) -> None:
     campaign = BattleContext(turn, Muster(turn.game))
-    moves, salvos = _commit(campaign)
+    moves, salvos = _commit(campaign, orders)
     for move in moves:
         carry_out(turn, move)
     for move in moves:
         campaign.muster.release(move.bodies)
-    vet(campaign)
+    _vet(campaign)
     sea_encounters.put_to_sea(campaign)
     sea_encounters.fight(campaign)
-    _nuclear_strikes(campaign, salvos)
+    _nuclear_strikes(campaign, salvos, of_kind(orders, Fire))
     raids.fly(campaign)
     invasions.fight(campaign)
     stranded_forces.keep_afloat(turn, campaign.troubled)
     campaign.call_up_reserves()
 
 
-def _commit(campaign: BattleContext) -> tuple[list[UnitSelection], list[nuclear_strikes.Salvo]]:
+def _commit(
+    campaign: BattleContext, orders: Sequence[Order[Command]]
+) -> tuple[list[UnitSelection], list[nuclear_strikes.Salvo]]:
     """TN-02: in each nation's own sequence, and from where its units stood as the stage began."""
     turn, muster, moves, salvos = campaign.turn, campaign.muster, [], []
-    kinds: tuple[type[Command], ...] = (Operation, Redeploy, StrategicStrike)
-    for order in turn.open_orders(*kinds):
+    for order in orders:
         with turn.judging(order):
             if isinstance(order.command, Operation):
                 campaign.plans.append(operations.plan(turn, muster, cast(Order[Operation], order)))
             elif isinstance(order.command, Redeploy):
                 moves.append(plan_move(muster, cast(Order[Redeploy], order)))
-            else:
+            elif isinstance(order.command, StrategicStrike):
                 salvos.append(nuclear_strikes.plan(muster, cast(Order[StrategicStrike], order)))
     return moves, salvos
 
 
-def _nuclear_strikes(campaign: BattleContext, salvos: list[nuclear_strikes.Salvo]) -> None:
+def _nuclear_strikes(
+    campaign: BattleContext, salvos: list[nuclear_strikes.Salvo], missiles: list[Order[Fire]]
+) -> None:
     for salvo in salvos:
         nuclear_strikes.launch(campaign.turn.game, salvo)
         campaign.muster.release(salvo.warheads)
     for salvo in salvos:
         nuclear_strikes.land(campaign.turn, salvo)
     raids.nuke_troops(campaign)
-    strikes.fire(campaign.turn)
+    strikes.fire(campaign.turn, missiles)
     campaign.muster.recount()
     battles = (event for event in campaign.turn.events if isinstance(event, Battle))
     hit = (battle for battle in battles if battle.place in campaign.turn.game.territories)
@@ -213,14 +228,9 @@ def _nuclear_strikes(campaign: BattleContext, salvos: list[nuclear_strikes.Salvo
     }
 
 
-def _nothing(turn: Turn) -> None:
-    """Units come at once, and cost no upkeep."""
-
-
-def regulate(turn: Turn) -> None:
+def _follow_diplomacy(turn: Turn) -> None:
     stranded_forces.change_hands(turn)
     stranded_forces.leave_enemy_land(turn)
-    canals.regulate(turn)
 
 
 def stand_down(turn: Turn) -> None:
@@ -229,12 +239,116 @@ def stand_down(turn: Turn) -> None:
         stack.new = 0
 
 
+def _attacks(game: Game, nation: Nation) -> Iterator[Operation]:
+    """With everything, on the land beside its forces."""
+    near = {n for s in game.military.of(nation.name) for n in game.territories[s.location].borders}
+    for name in sorted(name for name in near if not game.territories[name].is_sea):
+        yield Operation(name, MissionKind.ATTACK, Details((Group(None),)))
+
+
+def _moves(game: Game, nation: Nation) -> Iterator[Redeploy]:
+    """Each stack, to each place beside it."""
+    for stack in game.military.of(nation.name):
+        group = Group(game.military.catalogue[stack.unit], stack.count, origin=stack.location)
+        for name in sorted(game.territories[stack.location].borders):
+            yield Redeploy(name, Details((group,)))
+
+
+MOVE = OrderKind(
+    Redeploy,
+    wordings=operation_wordings.MOVES,
+    examples={
+        "move 4 infantry from Poland to Bohemia": (
+            "To friendly land. If it does not border, idle transports carry them by sea or air."
+        ),
+        "move 2 NF to North Sea": (
+            "Puts aircraft on a carrier, or troops on transports. They then sail with it."
+        ),
+        "move all ships from North Sea to Baltic Sea": (
+            "Units that move do not attack in the same turn, but they do defend."
+        ),
+    },
+    choices=_moves,
+    check=lambda turn, order: plan_move(Muster(turn.game), order),
+    step=Step.BATTLES,
+    carry_out=_fight,
+)
+OPERATION = OrderKind(
+    Operation,
+    wordings=operation_wordings.OPERATIONS,
+    examples={
+        "attack Bavaria from Bohemia with 6 armor, 10 infantry": (
+            "An invasion. Also: with everything."
+        ),
+        "attack Bavaria from Bohemia with 6 armor, escort 4 MF, strike 3 attack planes, drop "
+        "1 paratroop, blitzkrieg": (
+            "One order is a whole operation. Other tactics: flanking, broad front, dispersed."
+        ),
+        "land 3 marines and 2 armor at Albania from Sicily, bombard with 2 CGA": (
+            "A landing. Idle landing ships are found unless the order names some."
+        ),
+        "drop 2 paratroops on Bavaria, escort 4 MF": (
+            "Takes 5 transports a division and air superiority."
+        ),
+        "attack North Sea with 1 carrier, 4 destroyers, 2 submarines": (
+            "A battle at sea. Carriers fly their own planes. Add: ships first, ambush, trap them."
+        ),
+        "airstrike Bavaria with 4 attack planes, escort 2 MF, 1 tanker": (
+            "Hits troops, or ships in a sea zone. Also: airstrike the aircraft in Bavaria."
+        ),
+        "sweep Bavaria with 4 MF": "Fights only the aircraft that guard the place.",
+        "bomb the industry of Bavaria with 10 heavy bombers": "Strategic bombing.",
+        "nuke the troops in Bavaria with 1 fission warhead": (
+            "A tactical strike. A warhead can also go in an attack's list of units."
+        ),
+    },
+    choices=_attacks,
+    check=_check_operation,
+    step=Step.BATTLES,
+    carry_out=_fight,
+)
+STRATEGIC_STRIKE = OrderKind(
+    StrategicStrike,
+    wordings=operation_wordings.NUCLEAR_STRIKES,
+    examples={
+        "nuke Poland with 3 fusion warheads for most damage": (
+            "A strategic strike. Also: for least damage, or name the territories."
+        )
+    },
+    choices=each_other_nation(lambda other: StrategicStrike(1, nation=other)),
+    check=lambda turn, order: nuclear_strikes.plan(Muster(turn.game), order),
+    step=Step.BATTLES,
+    carry_out=_fight,
+)
+FIRE = OrderKind(
+    Fire,
+    wordings=FIRING,
+    examples={
+        "fire 100 SSM at Peru": (
+            "In a game with missiles. Add: with Warhead X. SAMs fire by themselves."
+        )
+    },
+    choices=launches.choices,
+    check=launches.check_launch,
+    step=Step.BATTLES,
+    carry_out=_fight,
+)
 COMBAT = CombatSystem(
-    deliver=_nothing,
-    maintain=_nothing,
-    regulate=regulate,
-    sellers={Recruit: purchases.build},
-    fight=fight,
+    orders=(
+        purchases.RECRUIT,
+        MOVE,
+        OPERATION,
+        STRATEGIC_STRIKE,
+        standing_orders.STANDING_ORDER,
+        standing_orders.SPECIAL_MISSION,
+        UPGRADE_TIER,
+        FIRE,
+        canals.PASSAGE,
+    ),
+    deliver=lambda turn: None,
+    maintain=lambda turn: None,
+    follow_diplomacy=_follow_diplomacy,
+    follow_land=stranded_forces.change_hands,
     desert=purchases.desert,
     stand_down=stand_down,
     strength=purchases.strength,

@@ -6,10 +6,12 @@ from typing import Any
 from gmtools.core.events import GM_ONLY, Topic
 from gmtools.core.game import Game
 from gmtools.core.military import NUKES, RatedUnit, Stance, StandingOrder, Trait
+from gmtools.core.order_kinds import OrderKind, Step, only
 from gmtools.core.orders import Order, Status
 from gmtools.core.turn_context import Turn
 from gmtools.core.wordings import AT, THE, Form, form
 from gmtools.mechanics.defcon import limits
+from gmtools.mechanics.ratio_combat import operation_wordings
 from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
 from gmtools.mechanics.ratio_combat.orders import SetStance, SpecialMission
 
@@ -46,6 +48,17 @@ _ENDINGS: dict[Stance | None, str] = {
     Stance.SEQUENCE: "sea phases",
     None: f"[all] {THE} standing orders",
 }
+_RULES = {
+    Stance.DIG_IN: "RC-11",
+    Stance.WITHDRAW: "RC-04",
+    Stance.DISPERSE: "RC-45",
+    Stance.NUKES: "RC-10",
+    Stance.AIR_NUKES: "RC-45",
+    Stance.SPARE_PLANES: "RC-24",
+    Stance.SEQUENCE: "RC-25",
+    Stance.HOLD_FIRE: "MG-44",
+    None: "RC-04",
+}
 
 
 def _set(
@@ -71,7 +84,7 @@ def _standing(source: str, stance: Stance | None, **meaning: Any) -> Form:
 
 
 _WEAPON = f"{_LIMIT} {THE} ({{written:ahead}} [tactical] {{warhead:rated}}|{_NUKES})"
-STANDING_FORMS = (
+_WORDINGS = (
     *(_standing(f"{words} {_WHERE}", stance) for stance, words in _WORDS.items()),
     _standing("fortify {place:territory}", Stance.DIG_IN),
     _standing(f"{{who:rated}} {AT} {{place:territory}} (dig|digs) in", Stance.DIG_IN),
@@ -103,20 +116,7 @@ STANDING_FORMS = (
 )
 
 
-_RULES = {
-    Stance.DIG_IN: "RC-11",
-    Stance.WITHDRAW: "RC-04",
-    Stance.DISPERSE: "RC-45",
-    Stance.NUKES: "RC-10",
-    Stance.AIR_NUKES: "RC-45",
-    Stance.SPARE_PLANES: "RC-24",
-    Stance.SEQUENCE: "RC-25",
-    Stance.HOLD_FIRE: "MG-44",
-    None: "RC-04",
-}
-
-
-def give(turn: Turn, order: Order[SetStance]) -> None:
+def _give(turn: Turn, order: Order[SetStance]) -> None:
     """An order for everywhere replaces those for single places."""
     command, standing = order.command, turn.game.military.standing
     if turn.fails_by_ruling(order):
@@ -175,10 +175,48 @@ def _caveat(game: Game, command: SetStance) -> str:
     return ""
 
 
-def refer(turn: Turn, order: Order[SpecialMission]) -> None:
+def _refer(turn: Turn, order: Order[SpecialMission]) -> None:
     turn.settle(order, Status.NOTE, "This is the GM's to settle, by a modifier (RC-47)")
     story = (
         f'Proposal (RC-47): "{order.command}", from {order.nation}, has no effect by itself.'
         " To give it one, put a modifier such as +1 or -25% on the attack that it bears on"
     )
     turn.tell(Topic.ADVICE, "RC-47", story, order.nation, GM_ONLY)
+
+
+STANDING_ORDER = OrderKind(
+    SetStance,
+    wordings=_WORDINGS,
+    examples={
+        "dig in at Bavaria": (
+            "A standing order, which lasts until it is changed. With no place it is for everywhere."
+        ),
+        "withdraw from a superior force": (
+            "A standing order: halves the losses of a beaten defence."
+        ),
+        "use up to 2 tactical nukes if invaded": (
+            "A standing order. Also: use anti-aircraft nukes."
+        ),
+        "disperse": "A standing order: lowers losses to nukes.",
+        "at sea, ships first": (
+            "A standing order. Also: submarines last, or sea phases: surface, air, submarines."
+        ),
+        "cancel standing orders": (
+            "Or one of them: stop digging in, stand and fight, do not use tactical nukes."
+        ),
+    },
+    choices=only(*map(SetStance, (Stance.DIG_IN, Stance.WITHDRAW, Stance.DISPERSE, None))),
+    step=Step.POSITIONS,
+    carry_out_each=_give,
+)
+SPECIAL_MISSION = OrderKind(
+    SpecialMission,
+    wordings=operation_wordings.SPECIAL_MISSIONS,
+    examples={
+        "barrier patrol in North Sea with 2 M": (
+            "Goes to the GM as a note, as do harassment and interdiction."
+        )
+    },
+    step=Step.POSITIONS,
+    carry_out_each=_refer,
+)

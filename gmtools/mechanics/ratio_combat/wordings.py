@@ -1,22 +1,15 @@
-"""Gathers the wordings of combat by ratio, and reads the units that they name."""
+"""Reads the units, places and details that stand in the orders of combat by ratio."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from gmtools.core import canals
-from gmtools.core.canals import CloseCanal, OpenCanal
 from gmtools.core.game import Game
 from gmtools.core.grammar import Phrase, Slot
 from gmtools.core.military import RatedUnit
 from gmtools.core.slots import name_slot
-from gmtools.core.wordings import Form
 from gmtools.mechanics.ratio_combat import (
     operation_details,
-    operation_wordings,
-    purchases,
-    standing_orders,
 )
-from gmtools.mechanics.ratio_combat.missiles import orders
 from gmtools.names import NameIndex, closest
 from gmtools.problems import quote
 
@@ -55,16 +48,6 @@ def unit_slot(catalogue: Mapping[str, RatedUnit]) -> Slot:
                 yield end + 1, unit
 
     return slot
-
-
-RATIO_FORMS: tuple[Form, ...] = (
-    *purchases.RECRUITING_FORMS,
-    *operation_wordings.OPERATION_FORMS,
-    *operation_wordings.NUCLEAR_FORMS,
-    *standing_orders.STANDING_FORMS,
-    *orders.MISSILE_FORMS,
-    *(form for form in canals.CANAL_FORMS if form.make in (CloseCanal, OpenCanal)),
-)
 
 
 def _no_place(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:

@@ -8,6 +8,7 @@ from gmtools.core.combat import CombatSystem
 from gmtools.core.dice import RollWording
 from gmtools.core.events import EVERYONE, Battle, Event, Handover, Headline, News, Topic, Victor
 from gmtools.core.game import Nation
+from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Command, Order, Stage, Status
 from gmtools.core.publishing import POSITIONS, SATISFACTION
 from gmtools.core.records import Mood
@@ -126,8 +127,7 @@ def explain(moods: Iterable[Mood]) -> str:
 
 
 def settle(turn: Turn, combat: CombatSystem) -> None:
-    eventful = {order.nation for order in turn.open_orders(HistoricalEvent) if _is_news(order)}
-    _note_events(turn)
+    eventful = {order.nation for order in turn.all_orders(HistoricalEvent) if _is_news(turn, order)}
     _note_demands(turn)
     by_nation: dict[str, list[Mood]] = {}
     for mood in turn.memo.moods:
@@ -138,8 +138,8 @@ def settle(turn: Turn, combat: CombatSystem) -> None:
         _topple(turn, nation)
 
 
-def _is_news(event: Order[HistoricalEvent]) -> bool:
-    return not event.secret and event.ruling.forced is not False
+def _is_news(turn: Turn, event: Order[HistoricalEvent]) -> bool:
+    return not event.secret and turn.memo.outcomes[event.key].status is Status.DONE
 
 
 def _desert(turn: Turn, nation: Nation, combat: CombatSystem) -> None:
@@ -153,12 +153,11 @@ def _desert(turn: Turn, nation: Nation, combat: CombatSystem) -> None:
         turn.tell(Topic.UNREST, "MG-13", story, name, (name,))
 
 
-def _note_events(turn: Turn) -> None:
-    for order in turn.open_orders(HistoricalEvent):
-        if not turn.fails_by_ruling(order):
-            event = order.command
-            turn.memo.moods.append(Mood(order.nation, event.points, event.title, order.audience))
-            turn.settle(order, Status.DONE, f"Satisfaction {event.points:+}")
+def _note_event(turn: Turn, order: Order[HistoricalEvent]) -> None:
+    if not turn.fails_by_ruling(order):
+        event = order.command
+        turn.memo.moods.append(Mood(order.nation, event.points, event.title, order.audience))
+        turn.settle(order, Status.DONE, f"Satisfaction {event.points:+}")
 
 
 def _note_demands(turn: Turn) -> None:
@@ -224,3 +223,15 @@ def _topple(turn: Turn, nation: Nation) -> None:
     effects += [f"the country is free to leave {nation.bloc}"] if nation.bloc else []
     fall = RegimeFalls(nation=nation.name, roll=roll, needed=needed, effects=tuple(effects))
     turn.announce(replace(fall, discreetly=english.sentence(fall.fill(fall.title))))
+
+
+HISTORICAL_EVENT = OrderKind(
+    HistoricalEvent,
+    examples={
+        "event: Suez Crisis, satisfaction -10": (
+            "The GM's. Put the nation that it hits under Nation, or all."
+        )
+    },
+    step=Step.EVENTS,
+    carry_out_each=_note_event,
+)

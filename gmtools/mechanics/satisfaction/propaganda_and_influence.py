@@ -8,8 +8,9 @@ from itertools import islice
 
 from gmtools.core import accounts
 from gmtools.core.events import Flow, Topic
-from gmtools.core.game import Game
+from gmtools.core.game import Game, Nation
 from gmtools.core.money import Sum
+from gmtools.core.order_kinds import OrderKind, Step, only
 from gmtools.core.orders import Order, Purchase, Status
 from gmtools.core.records import Mood
 from gmtools.core.rule_values.economy import SatisfactionRules
@@ -61,28 +62,13 @@ class Influence(Purchase):
         return f"influence {self.other} by {self.points}" + (" openly" if self.openly else "")
 
 
-INFLUENCE = (
+_INFLUENCE = (
     "((influence|destabilize|destabilise|undermine) | [use|exert] [foreign] influence"
     f" (in|on|against|:)) {OTHER}"
 )
 POINTS = "{points:number} [%|points|point]"
 MOOD = "(satisfaction|satisfactory|morale)"
 LOWER = "(lower|reduce|decrease|cut)"
-SATISFACTION_FORMS = (
-    form("[run|buy|use|launch|spread] [a] propaganda [campaign|upgrade]", Propaganda),
-    form(f"{SPEND} propaganda", Propaganda),
-    form(f"{REST} propaganda", partial(Propaganda, True)),
-    form(f"{INFLUENCE} [by|with|:] {POINTS}", Influence),
-    form(f"{LOWER} [the] {MOOD} (in|of) {OTHER} by {POINTS}", Influence),
-    form(f"{LOWER} {OTHER} ['s] {MOOD} by {POINTS}", Influence),
-    form(f"{SPEND} [foreign] (influence (in|on|against)|influencing) {OTHER}", Influence),
-    form(
-        f"(openly {INFLUENCE} by {POINTS} | {INFLUENCE} by {POINTS} openly)",
-        partial(Influence, openly=True),
-    ),
-    form(f"{REST} influence [in|on] {OTHER}", Influence),
-    incomplete(INFLUENCE, "this does not say by how much. Write, say, influence {other} by 10."),
-)
 
 
 def propaganda_effect(satisfaction: int, rules: SatisfactionRules) -> int:
@@ -91,13 +77,21 @@ def propaganda_effect(satisfaction: int, rules: SatisfactionRules) -> int:
     return rules.propaganda_fair if satisfaction >= rules.propaganda_low else rules.propaganda_bad
 
 
-def propaganda(turn: Turn, order: Order[Propaganda]) -> None:
-    game, rules, nation = turn.game, turn.game.rules.satisfaction, turn.game.nations[order.nation]
-    if turn.bought(nation.name, Propaganda):
+def _propaganda_price(game: Game) -> int:
+    rules = game.rules.satisfaction
+    return rules.propaganda_cost if game.switches.has(System.TREASURY) else rules.propaganda_ip
+
+
+def _check_propaganda(turn: Turn, order: Order[Propaganda]) -> None:
+    if turn.bought(order.nation, Propaganda):
         forbid(order, "MG-12", "Propaganda works only once a turn", private=True)
-    cost = rules.propaganda_cost if game.switches.has(System.TREASURY) else rules.propaganda_ip
     if order.command.budget:
-        accounts.within(order.command.budget, cost, "MG-12")
+        accounts.within(order.command.budget, _propaganda_price(turn.game), "MG-12")
+
+
+def _run_propaganda(turn: Turn, order: Order[Propaganda]) -> None:
+    game, rules, nation = turn.game, turn.game.rules.satisfaction, turn.game.nations[order.nation]
+    cost = _propaganda_price(game)
     accounts.pay(turn, order, cost, "MG-12", "propaganda")
     if turn.fails_by_ruling(order):
         return
@@ -130,8 +124,13 @@ def _wanted(game: Game, order: Order[Influence]) -> int:
     return order.command.points or 0
 
 
-def buy_influence(turn: Turn, order: Order[Influence]) -> None:
-    """Pays for the steps. Those that rivals crowd out are paid back when all have had their say."""
+def _influence_price(game: Game, nation: Nation, command: Influence) -> int | None:
+    step = game.rules.satisfaction.influence_step
+    return command.points and command.points // step * _step_price(game)
+
+
+def _check_influence(turn: Turn, order: Order[Influence]) -> int:
+    """Returns how many steps the order is to pay for."""
     game, rules, target = turn.game, turn.game.rules.satisfaction, order.command.other
     check_counterpart(turn, order.nation, target)
     if game.leader_of(order.nation) != order.nation:
@@ -146,7 +145,13 @@ def buy_influence(turn: Turn, order: Order[Influence]) -> None:
     if not (order.ruling.allow and points):
         affordable = accounts.balance(turn, order.nation) // price if price else steps
         steps = max(1, min(steps, _own_room(turn, order), affordable))
-    accounts.pay(turn, order, steps * price, "MG-14", f"influence in {target}")
+    return steps
+
+
+def _buy_influence(turn: Turn, order: Order[Influence]) -> None:
+    """Pays for the steps. Those that rivals crowd out are paid back when all have had their say."""
+    steps, what = _check_influence(turn, order), f"influence in {order.command.other}"
+    accounts.pay(turn, order, steps * _step_price(turn.game), "MG-14", what)
     if not turn.fails_by_ruling(order):
         turn.memo.bought[order.key] = steps
 
@@ -171,14 +176,11 @@ def _over_the_cap(rules: SatisfactionRules) -> Refused:
     return Refused("MG-14", reason, private=True)
 
 
-def share_out_influence(turn: Turn) -> None:
+def _share_out_influence(turn: Turn, orders: list[Order[Influence]]) -> None:
     """The cap is on the target, so leaders that together go over it take steps by turns."""
-    by_target: dict[str, list[Order[Influence]]] = {}
-    for order in turn.all_orders(Influence):
-        if order.key in turn.memo.bought:
-            by_target.setdefault(order.command.other, []).append(order)
-    for target, orders in by_target.items():
-        _share_out(turn, target, orders)
+    paid = [order for order in turn.all_orders(Influence) if order.key in turn.memo.bought]
+    for target in dict.fromkeys(o.command.other for o in orders if o.key in turn.memo.bought):
+        _share_out(turn, target, [order for order in paid if order.command.other == target])
 
 
 def _share_out(turn: Turn, target: str, paid: list[Order[Influence]]) -> None:
@@ -234,3 +236,44 @@ def _shortfall(game: Game, order: Order[Influence], points: int, full: bool) -> 
     if full:
         return f"no country loses more than {rules.influence_cap} to it in a turn (MG-14)"
     return f"there was no {game.funds_noun} for more (TN-04)"
+
+
+PROPAGANDA = OrderKind(
+    Propaganda,
+    wordings=(
+        form("[run|buy|use|launch|spread] [a] propaganda [campaign|upgrade]", Propaganda),
+        form(f"{SPEND} propaganda", Propaganda),
+        form(f"{REST} propaganda", partial(Propaganda, True)),
+    ),
+    examples={"propaganda": "Raises satisfaction, and backfires where it is already low."},
+    choices=only(Propaganda()),
+    check=_check_propaganda,
+    price=lambda game, nation, command: _propaganda_price(game),
+    buy=_run_propaganda,
+)
+INFLUENCE = OrderKind(
+    Influence,
+    wordings=(
+        form(f"{_INFLUENCE} [by|with|:] {POINTS}", Influence),
+        form(f"{LOWER} [the] {MOOD} (in|of) {OTHER} by {POINTS}", Influence),
+        form(f"{LOWER} {OTHER} ['s] {MOOD} by {POINTS}", Influence),
+        form(f"{SPEND} [foreign] (influence (in|on|against)|influencing) {OTHER}", Influence),
+        form(
+            f"(openly {_INFLUENCE} by {POINTS} | {_INFLUENCE} by {POINTS} openly)",
+            partial(Influence, openly=True),
+        ),
+        form(f"{REST} influence [in|on] {OTHER}", Influence),
+        incomplete(
+            _INFLUENCE, "this does not say by how much. Write, say, influence {other} by 10."
+        ),
+    ),
+    examples={"influence Brazil by 10": "For a bloc leader. Secret unless it ends: openly."},
+    choices=lambda game, nation: (
+        Influence(other, game.rules.satisfaction.influence_step) for other in sorted(game.nations)
+    ),
+    check=_check_influence,
+    price=_influence_price,
+    buy=_buy_influence,
+    step=Step.SHARING,
+    carry_out=_share_out_influence,
+)

@@ -4,11 +4,12 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import partial
 
-from gmtools import english
+from gmtools import english, limits
 from gmtools.core import accounts
 from gmtools.core.events import GM_ONLY, Flow, Topic
 from gmtools.core.game import Game, Nation
 from gmtools.core.money import Money, Sum, percent_of
+from gmtools.core.order_kinds import OrderKind, only
 from gmtools.core.orders import Order, Purchase, Status
 from gmtools.core.publishing import INCOME
 from gmtools.core.relations import Bond
@@ -41,17 +42,6 @@ class UpgradeEconomy(Purchase):
 
 ECONOMY = f"(upgrade|improve|grow|invest in) {THE} economy"
 UPGRADES = "(economy|economic) (upgrade|upgrades)"
-
-
-ECONOMY_FORMS = (
-    form(f"{ECONOMY} [{{times:number}} (times|x)|x {{times:number}}]", UpgradeEconomy),
-    form(f"(rebuild|repair) {THE} (economy|industry)", UpgradeEconomy),
-    form(f"{ECONOMY} twice", partial(UpgradeEconomy, 2)),
-    form(f"[buy|build] [{{times:number}} [x]] {UPGRADES}", UpgradeEconomy),
-    form(f"{UPGRADES} x {{times:number}}", UpgradeEconomy),
-    form(f"{SPEND} ({THE} economy|{UPGRADES})", UpgradeEconomy),
-    form(f"{REST} ({THE} economy|{UPGRADES})", partial(UpgradeEconomy, None)),
-)
 
 
 def trade_income(game: Game, nation: str) -> dict[str, Money]:
@@ -99,19 +89,36 @@ def _open_books(turn: Turn, nation: Nation) -> None:
     unrest.cut_income(turn, nation, nation.income + sum(trade.values()))
 
 
-def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
-    """MG-03. This turn's income is already paid, so the gain first counts on the next."""
+def _check_upgrade(turn: Turn, order: Order[UpgradeEconomy]) -> int:
+    """Returns how many more upgrades the nation may buy this turn."""
     game, rules, nation = turn.game, turn.game.rules.treasury, turn.game.nations[order.nation]
     room = rules.upgrades_a_turn - turn.bought(nation.name, UpgradeEconomy)
     if room <= 0:
         most = english.count(rules.upgrades_a_turn, "economy upgrade")
         forbid(order, "MG-03", f"No more than {most} can be bought in a turn", private=True)
-    budget = order.command.budget
-    wanted = accounts.within(budget, rules.upgrade_cost, "MG-03") if budget else order.command.times
+    if order.command.budget:
+        accounts.within(order.command.budget, _price(game, nation, 1), "MG-03")
+    return room
+
+
+def _wanted(game: Game, nation: Nation, command: UpgradeEconomy) -> int | None:
+    """None is as many as the rest buys. A budget buys a free upgrade once."""
+    if not command.budget:
+        return command.times
+    most = limits.COUNT if game.rules.treasury.upgrade_cost else 1
+    return _affordable(game, nation, command.budget.amount, most)
+
+
+def _upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
+    """MG-03. This turn's income is already paid, so the gain first counts on the next."""
+    game, rules, nation = turn.game, turn.game.rules.treasury, turn.game.nations[order.nation]
+    room, wanted = _check_upgrade(turn, order), _wanted(game, nation, order.command)
     if wanted and order.ruling.allow:
         number = wanted
     else:
-        number = _affordable(turn, nation, min(wanted or room, room))
+        number = _affordable(
+            game, nation, accounts.funds(turn, nation.name), min(wanted or room, room)
+        )
     cost, what = _price(game, nation, number), english.count(number, "economy upgrade")
     accounts.pay(turn, order, cost, "MG-03", what)
     turn.memo.bought[order.key] = number
@@ -120,7 +127,7 @@ def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
     gain = number * rules.upgrade_gain
     nation.income += gain
     nation.hidden_income += gain if order.secret else 0
-    nation.bombed = max(0, nation.bombed - number)
+    _use_cheap_upgrades(game, nation, UpgradeEconomy(number))
     story = f"{nation.name} raises its income by {game.money(gain)}"
     turn.tell(Topic.INDUSTRY, "MG-03", story, nation.name, order.audience, reveals=INCOME)
     result = (
@@ -134,10 +141,13 @@ def upgrade_economy(turn: Turn, order: Order[UpgradeEconomy]) -> None:
         turn.settle(order, Status.PARTIAL, f"{result}; there was no money for more (TN-04)")
 
 
-def _affordable(turn: Turn, nation: Nation, most: int) -> int:
+def _use_cheap_upgrades(game: Game, nation: Nation, command: UpgradeEconomy) -> None:
+    nation.bombed = max(0, nation.bombed - (_wanted(game, nation, command) or 0))
+
+
+def _affordable(game: Game, nation: Nation, funds: Money, most: int) -> int:
     """At least one, so that a nation with too little is refused with the price."""
-    funds, numbers = accounts.funds(turn, nation.name), range(1, most + 1)
-    return max(1, bisect_right(numbers, funds, key=lambda n: _price(turn.game, nation, n)))
+    return max(1, bisect_right(range(1, most + 1), funds, key=partial(_price, game, nation)))
 
 
 def _price(game: Game, nation: Nation, number: int) -> Money:
@@ -145,3 +155,28 @@ def _price(game: Game, nation: Nation, number: int) -> Money:
     rules, rebuilt = game.rules.treasury, min(number, nation.bombed)
     rebuilding = percent_of(rules.upgrade_cost * rebuilt, rules.rebuilding)
     return rebuilding + rules.upgrade_cost * (number - rebuilt)
+
+
+UPGRADE_ECONOMY = OrderKind(
+    UpgradeEconomy,
+    wordings=(
+        form(f"{ECONOMY} [{{times:number}} (times|x)|x {{times:number}}]", UpgradeEconomy),
+        form(f"(rebuild|repair) {THE} (economy|industry)", UpgradeEconomy),
+        form(f"{ECONOMY} twice", partial(UpgradeEconomy, 2)),
+        form(f"[buy|build] [{{times:number}} [x]] {UPGRADES}", UpgradeEconomy),
+        form(f"{UPGRADES} x {{times:number}}", UpgradeEconomy),
+        form(f"{SPEND} ({THE} economy|{UPGRADES})", UpgradeEconomy),
+        form(f"{REST} ({THE} economy|{UPGRADES})", partial(UpgradeEconomy, None)),
+    ),
+    examples={
+        "upgrade economy": "Or: upgrade economy 3 times. Raises Income from next turn.",
+        "rest on economy": "As many upgrades as the other orders leave money for.",
+    },
+    choices=only(UpgradeEconomy()),
+    check=_check_upgrade,
+    price=lambda game, nation, command: (
+        (n := _wanted(game, nation, command)) and _price(game, nation, n)
+    ),
+    after_buying=_use_cheap_upgrades,
+    buy=_upgrade_economy,
+)

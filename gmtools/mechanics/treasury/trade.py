@@ -4,10 +4,11 @@ from collections import Counter
 
 from gmtools import english
 from gmtools.core.game import Awaited, Game, Progress
-from gmtools.core.orders import Status
+from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
+from gmtools.core.orders import Order, Status
 from gmtools.core.relations import Bond
 from gmtools.core.systems import System
-from gmtools.core.turn_context import Refused, Turn
+from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.wordings import OTHER, form
 from gmtools.mechanics.blocs import permissions
 from gmtools.mechanics.diplomacy.orders import Diplomatic
@@ -23,15 +24,6 @@ class Trade(Diplomatic):
     needs = System.TREASURY
 
 
-TRADE_FORMS = (
-    form(
-        "[open|start|begin|establish|sign|propose|accept|offer] [a] trade [deal|agreement|route]"
-        f" (with|to|from) {OTHER}",
-        Trade,
-    ),
-)
-
-
 def share_a_border(game: Game, nation: str, other: str) -> bool:
     """By land, or by a sea zone on which both have a coast."""
     reach = {
@@ -43,27 +35,39 @@ def share_a_border(game: Game, nation: str, other: str) -> bool:
     )
 
 
-def make_deals(turn: Turn) -> None:
+def _is_allowed(turn: Turn, nation: str, other: str) -> bool:
     """The GM's `allow` on either side's order clears the whole deal."""
-    game, talks, orders = turn.game, Talks(turn), turn.open_orders(Trade)
-    allowed = {frozenset((o.nation, o.command.other)) for o in orders if o.ruling.allow}
+    return any(
+        order.ruling.allow and not order.ruling.skip and order.command.other == two
+        for one, two in ((nation, other), (other, nation))
+        for order in turn.orders_of(one, Trade)
+    )
+
+
+def _check_trade(turn: Turn, order: Order[Trade]) -> None:
+    game, nation, other = turn.game, order.nation, order.command.other
+    check_counterpart(turn, nation, other)
+    if game.diplomacy.find(nation, other, Bond.TRADE):
+        return
+    if game.diplomacy.at_war(nation, other):
+        raise Refused("MG-06", f"{nation} is at war with {other}")
+    if not _is_allowed(turn, nation, other):
+        _check_pair(game, order)
+
+
+def _make_deals(turn: Turn, orders: list[Order[Trade]]) -> None:
+    game, talks = turn.game, Talks(turn)
     forced = {(o.nation, o.command.other) for o in orders if o.forced_by}
-    for order in orders:
+    for order in turn.lawful(orders, _check_trade):
         nation, other = order.nation, order.command.other
-        with turn.judging(order):
-            check_counterpart(turn, nation, other)
-            if game.diplomacy.find(nation, other, Bond.TRADE):
-                turn.settle(order, Status.DONE, f"{nation} and {other} already trade")
-                continue
-            if game.diplomacy.at_war(nation, other):
-                raise Refused("MG-06", f"{nation} is at war with {other}")
-            if {nation, other} not in allowed:
-                _check_pair(game, nation, other)
+        if game.diplomacy.find(nation, other, Bond.TRADE):
+            turn.settle(order, Status.DONE, f"{nation} and {other} already trade")
+        else:
             talks.hear(order, Proposal(Awaited.TRADE, nation, other))
     _put_first_choices_first(talks)
 
     def sign(word: Proposal) -> str:
-        if {word.nation, word.other} not in allowed:
+        if not _is_allowed(turn, word.nation, word.other):
             _check_room(game, word.nation, word.other)
             sides = {(word.nation, word.other), (word.other, word.nation)}
             _use_permissions(game, sides - forced)
@@ -83,15 +87,16 @@ def _put_first_choices_first(talks: Talks) -> None:
     talks.orders = {word: talks.orders[word] for word in ranked}
 
 
-def _check_pair(game: Game, nation: str, other: str) -> None:
+def _check_pair(game: Game, order: Order[Trade]) -> None:
+    nation, other = order.nation, order.command.other
     peace = game.diplomacy.find(nation, other, Bond.PEACE)
     if peace and peace.since is not None:
         first = peace.since + game.rules.treasury.grudge + 1
         if game.turn < first:
             reason = f"After their war, {nation} and {other} cannot trade before turn {first}"
-            raise Refused("MG-06", reason)
+            forbid(order, "MG-06", reason)
     if not share_a_border(game, nation, other):
-        raise Refused("MG-04", f"{nation} and {other} share no border by land or sea")
+        forbid(order, "MG-04", f"{nation} and {other} share no border by land or sea")
 
 
 def _check_room(game: Game, *nations: str) -> None:
@@ -113,3 +118,20 @@ def _use_permissions(game: Game, sides: set[tuple[str, str]]) -> None:
         raise Refused("MG-05", f"To trade across blocs, {english.join(needs)}")
     for permission in filter(None, given.values()):
         permission.progress = Progress.DONE
+
+
+TRADE = OrderKind(
+    Trade,
+    wordings=(
+        form(
+            "[open|start|begin|establish|sign|propose|accept|offer] [a] trade"
+            f" [deal|agreement|route] (with|to|from) {OTHER}",
+            Trade,
+        ),
+    ),
+    examples={"trade with Chile": "Both nations must order it, in this turn or the next."},
+    choices=each_other_nation(Trade),
+    check=_check_trade,
+    step=Step.TRADE,
+    carry_out=_make_deals,
+)

@@ -1,18 +1,28 @@
-"""The everyday ways to put an order of the GM's, as `Brazil gets 3 IP`, turned into plain ones."""
+"""TN-06: reads an order of the GM's, in its plain wording or as in `Brazil gets 3 IP`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from gmtools.core.orders import Command
+from gmtools.mechanics.decrees import orders as c
 from gmtools.mechanics.decrees.orders import Decree
+from gmtools.mechanics.decrees.wordings import ALL_NATIONS, Deeds, as_one, with_shared_place
 from gmtools.names import fold, tidy
 from gmtools.posts.orders.decree_reasons import Reasons
-from gmtools.posts.orders.decrees import DecreeReader, Deeds, NoDecree, as_one, with_shared_place
+from gmtools.posts.orders.reader import OrderReader
 from gmtools.posts.orders.remarks import NOTE, trimmed
 from gmtools.posts.orders.vocabulary import Vocabulary
-from gmtools.problems import Unreadable
+from gmtools.problems import Unreadable, quote
 
+_MARK = re.compile(r"\s*(?:gm|mod|game master)\s*:", re.IGNORECASE)
+_RENAME = re.compile(r"rename (.+)", re.IGNORECASE)
+_NEW_PLAYER = re.compile(r"(?:replace|change) (?:the )?player (?:of|for|in) (.+)", re.IGNORECASE)
+_ADVICE = (
+    "Write, say, grant 3 IP to Andes, take 2 armies from Andes, move 2 armies from Andes to Plata,"
+    " hand Peru to Andes, rename Andes to Inca, or replace the player of Andes with Ana. A reason"
+    " goes after the word because."
+)
 _ITS = r"(.+?)['’]s?"
 _IS_NOW = r"(?:is|will be|shall be)(?: now| henceforth)?"
 _MOVE = r"(?:transfer|move|shift|reassign|send|give|hand(?: over)?|take|pass)"
@@ -86,8 +96,62 @@ _WITH_A_FLEET = re.compile(
     r" (?:the )?(?P<fleet>.+)",
     re.IGNORECASE,
 )
-_NEW_PLAYER = re.compile(r"replace (.+?) (?:with|by) (.+)", re.IGNORECASE)
+_REPLACE = re.compile(r"replace (.+?) (?:with|by) (.+)", re.IGNORECASE)
 _LONGEST, _MOST_TRIES = 1_000, 600
+
+
+class NoDecree(Unreadable):
+    """The words are like no order at all, so there is nothing more exact to say."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(f"{quote(text)} is not an order of the GM's. {_ADVICE}")
+
+
+def without_mark(text: str) -> str | None:
+    """An order that starts `GM:`, without that."""
+    mark = _MARK.match(text)
+    return text[mark.end() :] if mark else None
+
+
+class DecreeReader:
+    """`check_name` raises Unreadable for words that are more than a new name."""
+
+    def __init__(self, names: Vocabulary, check_name: Callable[[str], None]) -> None:
+        self._nations, self._reader = names.nations, OrderReader(names, from_the_gm=True)
+        self._check_name = check_name
+
+    def read(self, text: str) -> tuple[Command, ...]:
+        if match := _RENAME.fullmatch(text):
+            return (c.Rename(*self._nation_and_name(match[1], "to|as|->|→")),)
+        if match := _NEW_PLAYER.fullmatch(text):
+            nation, player = self._nation_and_name(match[1], "with|by|to")
+            if self._nations.named(player):
+                raise Unreadable(f"{quote(player)} is a nation, and no player. {_ADVICE}")
+            return (c.ReplacePlayer(nation, player),)
+        try:
+            return self._reader.read(text)
+        except Unreadable as error:
+            if "is not an order" in str(error):
+                raise NoDecree(text) from None
+            raise
+
+    def names_a_nation(self, words: str) -> bool:
+        nations = self._nations
+        return fold(words) in ALL_NATIONS or bool(nations.named(words) or nations.corrected(words))
+
+    def _nation_and_name(self, text: str, joints: str) -> tuple[str, str]:
+        marks = re.finditer(f"(?i) ({joints}) ", text)
+        splits = [(text[: mark.start()], text[mark.end() :]) for mark in marks] or [(text, "")]
+        nation, name = next((s for s in reversed(splits) if self._nations.named(s[0])), splits[0])
+        if not name.strip('"“” '):
+            raise Unreadable(f"this gives no new name. {_ADVICE}")
+        nation, name = (
+            self._nations.find(nation),
+            name.rstrip(".") if name.count(".") == 1 else name,
+        )
+        if not re.fullmatch('["“][^"“”]*["”]', name):
+            self._check_name(name)
+        return nation, name.strip('"“” ')
 
 
 class EverydayDecrees:
@@ -185,7 +249,7 @@ class EverydayDecrees:
                     else f"grant {match['given']} to"
                 )
                 yield [f"{deed} {fleets[0].nation} in {fleets[0].name}"]
-        if match := _NEW_PLAYER.fullmatch(order):
+        if match := _REPLACE.fullmatch(order):
             played = [n for n in game.nations_in_play() if fold(n.player) == fold(match[1])]
             if len(played) == 1:
                 yield [f"replace player of {played[0].name} with {match[2]}"]

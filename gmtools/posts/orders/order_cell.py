@@ -8,8 +8,7 @@ from typing import NamedTuple
 from gmtools.core.orders import Command, Note
 from gmtools.mechanics.blocs.orders import Demand, FoundBloc
 from gmtools.names import tidy
-from gmtools.posts.orders.decree_wordings import EverydayDecrees
-from gmtools.posts.orders.decrees import without_mark
+from gmtools.posts.orders.decree_wordings import EverydayDecrees, without_mark
 from gmtools.posts.orders.demands import read_demand, read_event
 from gmtools.posts.orders.reader import OrderReader
 from gmtools.posts.orders.remarks import has_markup, without_secrecy

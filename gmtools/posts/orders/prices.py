@@ -2,20 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from fractions import Fraction
 
-from gmtools.core.game import Game
-from gmtools.core.money import exact
-from gmtools.core.orders import Command, Purchase
-from gmtools.core.systems import System
-from gmtools.mechanics.dice_combat.orders import Adopt, Build
-from gmtools.mechanics.diplomacy.orders import Give
-from gmtools.mechanics.expansion.offers import Offer
-from gmtools.mechanics.industry.income_and_shipyards import UpgradeShipyard
-from gmtools.mechanics.ratio_combat.orders import Recruit
-from gmtools.mechanics.satisfaction.propaganda_and_influence import Influence, Propaganda
-from gmtools.mechanics.treasury.income import UpgradeEconomy
-from gmtools.problems import Unreadable
+from gmtools.core.game import Game, Nation
+from gmtools.core.money import Money, exact
+from gmtools.core.orders import Command, StatedPrice
+from gmtools.turn.systems import kind_of
 
 _SUM = r"\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d\d?)?"
 _PRICE = rf"(?:(?P<price>{_SUM})\s?(?:ips?\b|₪|shekels?\b)|₪\s?(?P<signed>{_SUM})(?!\d))"
@@ -53,49 +47,42 @@ def split(text: str) -> list[tuple[str, Fraction, bool]]:
     ]
 
 
-def agree(commands: Sequence[Command], price: Fraction, each: bool, game: Game) -> bool:
-    """Whether these have a price that can be checked. Raises Unreadable if it is another."""
-    if len(commands) == 1 and isinstance(commands[0], Purchase) and commands[0].rest:
-        return True  # The player's sum of what is left, which changes nothing.
-    costs = [cost for command in commands if (cost := _cost(command, game)) is not None]
-    if len(costs) < len(commands):
-        return False
+def attach(
+    commands: tuple[Command, ...], price: Fraction, each: bool, game: Game
+) -> tuple[Command, ...]:
+    """The commands, with the price that was written beside them. Empty if one of them has none."""
+    if len(commands) == 1 and commands[0].rest:
+        return commands  # The player's sum of what is left, which changes nothing.
+    if any(_price(game, Nation(""), command) is None for command in commands):
+        return ()
     if each:
         price *= sum(getattr(command, "count", None) or 1 for command in commands)
-    if sum(costs) != price:
-        raise Unreadable(
-            f"this names a price of {game.money(exact(price))}, and by the rules it comes to"
-            f" {game.money(exact(Fraction(sum(costs))))}. Mend the count, or take the price out."
-        )
-    return True
+    return *commands[:-1], replace(commands[-1], stated_price=StatedPrice(price, len(commands)))
 
 
-def _cost(command: Command, game: Game) -> Fraction | int | None:
-    match command:
-        case Build(count=int(count)):
-            return count * command.unit.cost
-        case Recruit(count=int(count)):
-            return -(-count // command.unit.batch) * command.unit.cost
-        case Offer():
-            return command.ip
-        case Give():
-            return Fraction(command.amount)
-        case Adopt():
-            cost = game.upgrades[command.upgrade].cost
-            return game.rules.industry.upgrade_cost if cost is None else cost
-        case UpgradeShipyard():
-            return game.rules.industry.shipyard_cost
-    return _society_cost(command, game)
+def _price(game: Game, nation: Nation, command: Command) -> Money | None:
+    price = kind_of(game.switches, command).price
+    return price(game, nation, command) if price else None
 
 
-def _society_cost(command: Command, game: Game) -> Fraction | int | None:
-    rules, shekels = game.rules.satisfaction, game.switches.has(System.TREASURY)
-    match command:
-        case UpgradeEconomy(times=int(times)):
-            return times * game.rules.treasury.upgrade_cost
-        case Propaganda():
-            return rules.propaganda_cost if shekels else rules.propaganda_ip
-        case Influence(points=int(points)):
-            price = rules.influence_cost if shekels else rules.influence_ip
-            return points // rules.influence_step * price
-    return None
+class PriceCheck:
+    """Is shown a turn's orders in sequence, since a purchase can change the price of the next."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, self._nations = game, dict[str, Nation]()
+
+    def complaint(self, name: str, commands: Sequence[Command]) -> str:
+        """What to ask the GM if a price among one nation's commands is not the rules' own."""
+        game, costs, complaint = self._game, [], ""
+        if name not in self._nations:
+            self._nations[name] = copy(game.nations.get(name) or Nation(""))
+        for command in (c for c in commands if not c.from_the_gm):
+            costs.append(_price(game, self._nations[name], command) or 0)
+            kind_of(game.switches, command).after_buying(game, self._nations[name], command)
+            stated = command.stated_price
+            if stated and (cost := sum(costs[-stated.commands :])) != stated.amount:
+                complaint = complaint or (
+                    f"this names a price of {game.money(exact(stated.amount))}, and by the rules it"
+                    f" comes to {game.money(cost)}. Mend the count, or take the price out."
+                )
+        return complaint

@@ -1,7 +1,7 @@
 """TN-05: reads an order if it can mean only one thing, and otherwise says why not."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -22,7 +22,7 @@ from gmtools.posts.orders.remarks import NOTE, trimmed, without_remark
 from gmtools.posts.orders.rewordings import rewordings, with_shared_places
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
-from gmtools.turn.wordings import forms_for
+from gmtools.turn.systems import order_kinds
 
 _JOINT = re.compile(r"\s*(?:[;,](?!\d{3})|\.\s|\s(?:and|&|then)\s)(?:\s*(?:and|then)\s)*\s*", re.I)
 _BRACKETED = re.compile(r" ?\(((?:with |x ?)?\d[^()]*)\)$")
@@ -43,10 +43,13 @@ class OrderReader:
         self,
         vocabulary: Vocabulary,
         new_fleets: Iterable[str] = (),
-        forms: Sequence[Form] | None = None,
+        from_the_gm: bool = False,
     ) -> None:
         self._slots = {n: _modest(slot) for n, slot in vocabulary.slots(new_fleets).items()}
-        self._forms = forms_for(vocabulary.switches) if forms is None else forms
+        kinds = (
+            k for k in order_kinds(vocabulary.switches) if k.command.from_the_gm is from_the_gm
+        )
+        self._forms = [form for kind in kinds for form in kind.wordings]
         self._verbs = sorted({word for form in self._forms for word in form.pattern.first_words()})
         self._game = vocabulary.game
         self._exact = cache(self._read_exactly)
@@ -125,8 +128,8 @@ class OrderReader:
     def _priced(self, text: str) -> Commands:
         for order, price, each in prices.split(text):
             found = self._read_or_nothing(order)
-            if found and prices.agree(found, price, each, self._game):
-                return found
+            if found and (priced := prices.attach(found, price, each, self._game)):
+                return priced
         return ()
 
     def _read_or_nothing(self, text: str, bare: bool = True) -> Commands:

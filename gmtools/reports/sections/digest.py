@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gmtools import english
+from gmtools.core.combat import UnitsBuilt
 from gmtools.core.events import News, Topic
 from gmtools.core.publishing import POSITIONS
-from gmtools.mechanics.industry.income_and_shipyards import UnitsBuilt
 from gmtools.names import alphabetical
 
 MANY, SEVERAL = 5, 4

@@ -1,11 +1,10 @@
 """The sheets that are neither tables nor Start: Update and Help."""
 
-import csv
 from typing import Any
 
-from gmtools import resources
 from gmtools.core.systems import Switches, System
 from gmtools.posts.orders.ships_and_effects import NUMBERS, TRAITS
+from gmtools.turn.systems import order_kinds
 from gmtools.workbook.buttons import BUTTONS, COPY_POST
 from gmtools.workbook.new_book.content import Content
 from gmtools.workbook.new_book.start_sheet import add_button
@@ -42,18 +41,16 @@ def add_update(page: Any, styles: Styles, buttons: bool) -> None:
     page.fit_to_pages(1, 0)
 
 
-def wordings(switches: Switches) -> list[tuple[str, str]]:
-    """An example of each order that a game takes, and what it does."""
-    systems = (system.lower() for system in System if switches.has(system))
-    return [line for name in ("every game", *systems) for line in _wordings_in(name)]
-
-
-def _wordings_in(name: str) -> list[tuple[str, str]]:
-    path = resources.TEMPLATES / "wordings" / f"{name}.csv"
-    if not path.is_file():
-        return []
-    with path.open(encoding="utf-8", newline="") as file:
-        return [(row["Order"], row["Meaning"]) for row in csv.DictReader(file)]
+def examples(switches: Switches, decrees: bool = False) -> list[tuple[str, str]]:
+    """Examples of the orders that a game takes, and what each does: first those of every game."""
+    kinds = [kind for kind in order_kinds(switches) if kind.command.any_stage is decrees]
+    return [
+        example
+        for system in filter(switches.has, (None, *System))
+        for kind in kinds
+        if kind.system is system
+        for example in kind.examples.items()
+    ]
 
 
 def effects() -> list[tuple[str, str]]:
@@ -80,8 +77,8 @@ def add_help(page: Any, styles: Styles, content: Content) -> None:
         page.set_column(index, index, width)
     sheets: list[type[Sheet]] = [TurnPanel, *content.sheets(), UpdatePanel, *DESK_SHEETS]
     sections = {
-        "Writing orders": wordings(switches),
-        "Your own orders, as the GM": _wordings_in("gm"),
+        "Writing orders": examples(switches),
+        "Your own orders, as the GM": examples(switches, decrees=True),
         "Buttons": [(b.caption, f"{b.does} In a terminal: gmtools {b.command}") for b in BUTTONS],
         "Sheets": [(sheet.title, sheet.purpose) for sheet in sheets if not sheet.is_hidden],
         "Columns": _COLUMNS,

@@ -1,8 +1,9 @@
 """MG-42 to MG-44: whether missiles can be fired, from where, and how many."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gmtools.core.game import Game, Territory
+from gmtools.core.game import Game, Nation, Territory
 from gmtools.core.military import Domain, RatedUnit, Stack, Trait
 from gmtools.core.orders import Order
 from gmtools.core.turn_context import Refused, Turn, forbid
@@ -29,8 +30,8 @@ class Wave:
         return self.order.command.missile.counted(self.fired) + armed
 
 
-def launch(turn: Turn, order: Order[Fire]) -> list[Wave]:
-    """Takes the missiles and their warheads out of the nation's stock."""
+def check_launch(turn: Turn, order: Order[Fire]) -> tuple[int, int]:
+    """Returns how many missiles would go, and how many of them with a warhead."""
     game, command = turn.game, order.command
     _check_weapon(game, order)
     _check_target(game, order)
@@ -41,6 +42,12 @@ def launch(turn: Turn, order: Order[Fire]) -> list[Wave]:
             missiles, _available(game, order, command.warhead, command.warheads or missiles)
         )
     _check_range(game, order)
+    return missiles, armed
+
+
+def launch(turn: Turn, order: Order[Fire]) -> list[Wave]:
+    """Takes the missiles and their warheads out of the nation's stock."""
+    game, command, (missiles, armed) = turn.game, order.command, check_launch(turn, order)
     spend(game, order.nation, command.missile, missiles)
     if command.warhead:
         spend(game, order.nation, command.warhead, armed)
@@ -142,3 +149,12 @@ def _too_far(game: Game, missile: RatedUnit, ready: list[Stack], target: Territo
         )
     km, site, most = min(measured)
     return f"{target.name} is {km:,} km from {site}, and {missile.noun_plural} reach {most:,} km"
+
+
+def choices(game: Game, nation: Nation) -> Iterator[Fire]:
+    """All of each kind of missile that a nation has, at each territory of its enemies."""
+    for missile in game.military.with_trait(Trait.MISSILE):
+        if game.military.count(nation.name, missile.name):
+            for name, land in sorted(game.territories.items()):
+                if game.diplomacy.at_war(nation.name, land.owner):
+                    yield Fire(name, missile)

@@ -8,6 +8,7 @@ from gmtools.core import accounts, secret_advances
 from gmtools.core.events import Topic
 from gmtools.core.game import Awaited, Game, Nation, Pending, Progress
 from gmtools.core.military import RatedUnit, Trait
+from gmtools.core.order_kinds import OrderKind, Step, only
 from gmtools.core.orders import Command, Order, Purchase, Stage, Status
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.wordings import REST, THE, WITH, Form, form, incomplete
@@ -63,6 +64,7 @@ class Fire(Command):
         return " ".join(words)
 
 
+_WAITS = {Track.MISSILE: Awaited.MISSILE_WAIT, Track.NUCLEAR: Awaited.NUCLEAR_WAIT}
 _TRACKS = {Track.MISSILE: "(missile|missiles|rocket)", Track.NUCLEAR: "(nuclear|nuke|atomic)"}
 _TIER = "(tier|technology|tech|technology tier|tech tier|level)"
 _RAISE = "(upgrade|raise|improve|advance|increase|research|develop|buy)"
@@ -115,8 +117,7 @@ def _uncounted(target: str, missile: RatedUnit, **_: object) -> Fire | None:
     )
 
 
-MISSILE_FORMS = (
-    *(each for track, word in _TRACKS.items() for each in _tier_forms(track, word)),
+FIRING = (
     form(f"{_FIRE} {_MISSILES} {_EXTRAS} {_AT} {_TARGET} {_EXTRAS}", _fire),
     form(
         f"(strike|hit|bombard|attack|nuke) {_TARGET} [{_FROM}] {WITH} {_MISSILES} {_EXTRAS}", _fire
@@ -133,17 +134,24 @@ MISSILE_FORMS = (
 )
 
 
-_WAITS = {Track.MISSILE: Awaited.MISSILE_WAIT, Track.NUCLEAR: Awaited.NUCLEAR_WAIT}
+def _tier_price(game: Game, nation: Nation, command: UpgradeTier) -> int:
+    rules = game.rules.missiles
+    return rules.missile_tier_cost if command.track is Track.MISSILE else rules.nuclear_tier_cost
 
 
-def upgrade(turn: Turn, order: Order[UpgradeTier]) -> None:
-    game, rules, track = turn.game, turn.game.rules.missiles, order.command.track
-    nation = game.nations[order.nation]
-    earlier = _paid_for(turn, turn.orders_of(nation.name, UpgradeTier))
-    tier = _tier(nation, track) + 1 + earlier.count((nation.name, track))
+def _check_upgrade(turn: Turn, order: Order[UpgradeTier]) -> tuple[int, Pending | None]:
+    """Returns the tier that it would reach, and any permission that it would use up."""
+    game, track = turn.game, order.command.track
+    earlier = _paid_for(turn, turn.orders_of(order.nation, UpgradeTier))
+    tier = _tier(game.nations[order.nation], track) + 1 + earlier.count((order.nation, track))
     _check_tier(game, order, tier)
-    permission = _permission(game, order) if track is Track.NUCLEAR else None
-    cost = rules.missile_tier_cost if track is Track.MISSILE else rules.nuclear_tier_cost
+    return tier, _permission(game, order) if track is Track.NUCLEAR else None
+
+
+def _upgrade(turn: Turn, order: Order[UpgradeTier]) -> None:
+    game, rules, track = turn.game, turn.game.rules.missiles, order.command.track
+    nation, (tier, permission) = game.nations[order.nation], _check_upgrade(turn, order)
+    cost = _tier_price(game, nation, order.command)
     accounts.pay(turn, order, cost, "MG-40", f"{track} tier {tier}")
     if turn.fails_by_ruling(order):
         return
@@ -162,7 +170,7 @@ def upgrade(turn: Turn, order: Order[UpgradeTier]) -> None:
     turn.settle(order, Status.DONE, result + more)
 
 
-def take_effect(turn: Turn) -> None:
+def _take_effect(turn: Turn, unsettled: list[Order[UpgradeTier]]) -> None:
     """Once all spending is over, so that a new tier buys nothing before the next turn."""
     for name, track in _paid_for(turn, turn.all_orders(UpgradeTier)):
         if track is Track.MISSILE:
@@ -205,3 +213,16 @@ def _permission(game: Game, order: Order[UpgradeTier]) -> Pending | None:
         whose = f"the permission of {leader}" if leader else "the GM's allow, being non-aligned,"
         forbid(order, "MG-41", f"{nation} needs {whose} for a nuclear tier")
     return permission
+
+
+UPGRADE_TIER = OrderKind(
+    UpgradeTier,
+    wordings=[each for track, word in _TRACKS.items() for each in _tier_forms(track, word)],
+    examples={"upgrade missile tier": "Or: upgrade nuclear tier. Works from next turn."},
+    choices=only(*map(UpgradeTier, Track)),
+    check=_check_upgrade,
+    price=_tier_price,
+    buy=_upgrade,
+    step=Step.AFTER_SPENDING,
+    carry_out=_take_effect,
+)

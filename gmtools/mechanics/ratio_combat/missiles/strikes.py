@@ -12,7 +12,7 @@ from gmtools.core.events import Battle, Side, Victor
 from gmtools.core.game import Game, Territory
 from gmtools.core.military import Domain, RatedUnit, Stack, Stance, Trait, describe
 from gmtools.core.money import percent_of
-from gmtools.core.orders import Status
+from gmtools.core.orders import Order, Status
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Turn
 from gmtools.mechanics.ratio_combat.missiles import launches
@@ -154,8 +154,9 @@ class MissileStrike:
         return any(wave.warhead and wave.flying for wave in self.waves)
 
 
-def fire(turn: Turn) -> None:
-    strikes = _launch(turn)
+def fire(turn: Turn, orders: list[Order[Fire]]) -> None:
+    """All missiles are launched, and then all met by SAMs, before any lands."""
+    strikes = _launch(turn, orders)
     waves = [(strike, wave) for strike in strikes for wave in strike.waves]
     for strike, wave in sorted(waves, key=lambda pair: -pair[1].points_each):
         fired, working = intercept(turn, wave)
@@ -165,9 +166,9 @@ def fire(turn: Turn) -> None:
         _land(turn, strike)
 
 
-def _launch(turn: Turn) -> list[MissileStrike]:
+def _launch(turn: Turn, orders: list[Order[Fire]]) -> list[MissileStrike]:
     game, strikes = turn.game, dict[tuple[str, str], MissileStrike]()
-    for order in turn.open_orders(Fire):
+    for order in orders:
         nation, target = order.nation, game.territories[order.command.target]
         with turn.judging(order):
             waves = launches.launch(turn, order)

@@ -1,13 +1,19 @@
-"""Sets aside the orders that a stage will not carry out."""
+"""Takes orders through a turn by their records: admits them, takes payment, carries them out."""
+
+from typing import Any
 
 from gmtools.core.events import GM_ONLY, Topic
+from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Command, Note, Order, Stage, Status
 from gmtools.core.turn_context import Refused, Turn
 from gmtools.mechanics.diplomacy.orders import Cede, Give
 from gmtools.mechanics.players import conduct
+from gmtools.names import fold
+from gmtools.turn.systems import kind_of, order_kinds
 
 
 def admit(turn: Turn, stage: Stage) -> None:
+    """Settle the orders that a stage will not carry out: skipped, late or barred, or mere notes."""
     for order in turn.open_orders(Command):
         due = stage if order.command.any_stage else order.command.stage
         if due.number > stage.number:
@@ -59,3 +65,55 @@ def _keep_as_note(turn: Turn, order: Order[Command]) -> None:
             " see Orders"
         )
         turn.tell(Topic.ADVICE, "MG-22", story, order.nation, GM_ONLY)
+
+
+def carry_out(turn: Turn, *steps: Step) -> None:
+    """Carry out the unsettled orders of each step in turn, kind by kind as the kinds are listed."""
+    for step in steps:
+        kinds = [kind for kind in order_kinds(turn.game.switches) if kind.step is step]
+        rules: dict[object, list[OrderKind[Any]]] = {}
+        for kind in kinds:
+            rules.setdefault(kind.carry_out or kind.carry_out_each, []).append(kind)
+        for sharing in rules.values():
+            orders = turn.unsettled_orders(*(kind.command for kind in sharing))
+            if sharing[0].carry_out:
+                sharing[0].carry_out(turn, orders)
+            elif rule := sharing[0].carry_out_each:
+                for order in turn.lawful(orders, check):
+                    rule(turn, order)
+
+
+def check(turn: Turn, order: Order[Command]) -> None:
+    """Raise Refused if the order fails the check of its kind."""
+    _kind(turn, order).check(turn, order)
+
+
+def spend(turn: Turn) -> None:
+    """TN-02, TN-09: each nation pays for its orders in its own sequence, with "the rest" last."""
+    orders = turn.open_orders(*(k.command for k in order_kinds(turn.game.switches) if k.buy))
+    orders.sort(key=lambda order: (fold(order.nation), _kind(turn, order).buys_late(turn, order)))
+    for rest in (False, True):
+        for order in orders:
+            if order.command.rest is rest and not order.ruling.skip:
+                _buy(turn, order)
+        carry_out(turn, Step.SHARING)
+
+
+def _buy(turn: Turn, order: Order[Command]) -> None:
+    """An order of a later stage pays now, and is judged then.
+
+    A nation may have left the game since its orders were admitted, by ceding all its land.
+    """
+    buy, is_due = _kind(turn, order).buy, order.command.stage is Stage.ECONOMY
+    refusal = bar(turn, order)
+    with turn.judging(order):
+        if is_due:
+            if refusal:
+                raise refusal
+            check(turn, order)
+        if buy and not refusal:
+            buy(turn, order)
+
+
+def _kind(turn: Turn, order: Order[Command]) -> OrderKind[Any]:
+    return kind_of(turn.game.switches, order.command)

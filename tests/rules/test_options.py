@@ -1,0 +1,99 @@
+"""What a nation is told that it can order, and at what cost, is what the rules then do."""
+
+import pickle
+import random
+from collections import defaultdict
+from functools import cache
+
+import pytest
+
+import gmtools
+from gmtools.core.events import Flow
+from gmtools.core.orders import Order, Ruling, Stage, Status
+from gmtools.core.records import TurnScratch
+from gmtools.posts.orders.reader import OrderReader
+from gmtools.posts.orders.vocabulary import Vocabulary
+from gmtools.turn import systems
+from gmtools.turn.options import Options
+from gmtools.turn.sequence import resolve_stage
+from tests.support.books import small_game
+from tests.support.players import PRESETS, new_game
+from tests.support.players.posting import game_in, post_turn
+
+
+@cache
+def game_under_way(preset, seed=1):
+    book = new_game(seed, preset)
+    post_turn(book, seed, preset)
+    gmtools.resolve(book)
+    return game_in(book)
+
+
+def play_alone(game, order):
+    """Its outcome, and all that its nation paid."""
+    game, memo, dice = pickle.loads(pickle.dumps(game)), TurnScratch(), random.Random(0)
+    for stage in Stage:
+        resolve_stage(game, [order], stage, memo, lambda stream, sides: dice.randint(1, sides))
+        if order.key in memo.outcomes and memo.outcomes[order.key].status:
+            break
+    account = memo.accounts[order.nation]
+    return memo.outcomes[order.key], account.total(Flow.SPENT) + account.total(Flow.GIVEN)
+
+
+def samples(game, each):
+    """Some options of each kind for each thing that can be said of them."""
+    options, groups = Options(game), defaultdict(list)
+    for nation in [n.name for n in game.nations_in_play() if n.player]:
+        for option in options.of(nation):
+            said = option.refusal and (option.refusal.rule, option.refusal.waivable)
+            groups[type(option.command), said].append((nation, option))
+    dice = random.Random(0)
+    return [one for group in groups.values() for one in dice.sample(group, min(each, len(group)))]
+
+
+def check_against_the_rules(game, nation, option):
+    command, price, refusal = option
+    outcome, paid = play_alone(game, Order(nation, command))
+    assert (outcome.status is Status.REFUSED) == bool(refusal), (nation, option, outcome)
+    assert paid == (0 if refusal else price), (nation, option, outcome)
+    if refusal:
+        assert refusal.reason in outcome.result
+        allowed, _ = play_alone(game, Order(nation, command, ruling=Ruling(allow=True)))
+        assert (allowed.result != outcome.result) == refusal.waivable, (nation, option, allowed)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_an_option_is_read_and_carried_out_as_it_says(preset):
+    game = game_under_way(preset)
+    reader, found = OrderReader(Vocabulary(game)), samples(game, each=1)
+    assert len({type(option.command) for _, option in found if not option.refusal}) >= 10
+    for nation, option in found:
+        assert [str(read) for read in reader.read(str(option.command))] == [str(option.command)]
+        check_against_the_rules(game, nation, option)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_check_changes_nothing(preset):
+    options = Options(game_under_way(preset))
+    turn = options._turn
+    before = pickle.dumps((turn.game, turn.memo, turn.events))
+    assert all(options.of(n.name) for n in turn.game.nations_in_play() if n.player)
+    assert pickle.dumps((turn.game, turn.memo, turn.events)) == before
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_kind_that_is_paid_for_has_a_price_and_every_rule_a_step(preset):
+    for kind in systems.order_kinds(game_under_way(preset).switches):
+        assert kind.price or not kind.buy, kind.command
+        assert bool(kind.step) == bool(kind.carry_out or kind.carry_out_each), kind.command
+
+
+def test_the_options_of_a_nation_with_2_ip():
+    """Andes has two territories, a level 1 shipyard or better, no forces and no war."""
+    options = Options(game_in(small_game().in_memory()))
+    found = {str(option.command): option for option in options.of("Andes")}
+    assert options.funds("Andes") == 2
+    assert found["build 1 army"][1:] == found["offer 1 IP to Peru"][1:] == (1, None)
+    dear, held = found["upgrade shipyard at Chile"], found["offer 1 IP to Bahia"].refusal
+    assert (dear.price, dear.refusal.private, dear.refusal.waivable) == (3, True, True)
+    assert (held.rule, held.private, held.waivable) == ("CW-22", False, False)
