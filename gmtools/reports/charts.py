@@ -82,11 +82,12 @@ class _Scale(NamedTuple):
 
 
 def chart_png(series: Series, colours: Mapping[str, Colour], minors: Collection[str]) -> bytes:
+    """The `chart` of one stat, as a PNG."""
     return small_png(chart(series, colours, minors).image())
 
 
 def chart(series: Series, colours: Mapping[str, Colour], minors: Collection[str]) -> Drawing:
-    """Lines, or bars while there is only one turn. Of satisfaction, the lowest are named."""
+    """Draw one stat as lines, or as bars for a single turn. Of satisfaction, name the lowest."""
     turns = sorted({turn for line in series.values.values() for turn in line})
     sign = 1 if series.key == "satisfaction" else -1
     last = {name: line[turns[-1]] for name, line in series.values.items() if turns[-1] in line}
@@ -107,7 +108,7 @@ def chart(series: Series, colours: Mapping[str, Colour], minors: Collection[str]
 
 
 def small_png(image: Image.Image) -> bytes:
-    """In 256 colours, which a page can carry."""
+    """An image as a PNG of 256 colours, small enough to go inside a page."""
     data = io.BytesIO()
     image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(data, "PNG")
     return data.getvalue()

@@ -27,6 +27,7 @@ _ANOTHER_CAPITAL = re.compile(r" [A-Z]")
 
 
 def wants_the(name: str) -> bool:
+    """Whether English puts `the` before this name, as in `the Soviet Union`."""
     return bool(_WANTS_THE.fullmatch(name)) and not _HAS_ITS_OWN.match(name)
 
 
@@ -41,6 +42,7 @@ class Names:
         self._lengths = {word: sorted(found, reverse=True) for word, found in lengths.items()}
 
     def including(self, more: Iterable[str]) -> "Names":
+        """These names and some more."""
         new = set(more) - self._names
         return Names(self._names | new) if any(map(wants_the, new)) else self
 
@@ -59,7 +61,7 @@ class Names:
         return next((span for span in whole if span in self._names), "")
 
     def with_the(self, text: str, *, opens: bool = True) -> str:
-        """`opens` is whether the text starts a sentence."""
+        """The text with `the` before each name that wants it. If it `opens`, `The` may start it."""
         parts, done = [], 0
         for start, name in self.within(text):
             if wants_the(name) and _stands_alone(text, start, start + len(name)):

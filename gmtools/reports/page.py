@@ -38,7 +38,7 @@ def _paragraphs(body: str) -> str:
 def page(
     body: str, title: str, world: Picture | None = None, charts: Sequence[Picture] = ()
 ) -> str:
-    """The map follows the first section, and the charts the standings. A whole page is let be."""
+    """A whole page of HTML: the map after the first section, the charts after the standings."""
     if re.match(r"(?i)\s*<(!doctype|html)", body):
         return body
     sections = re.split(r"(?=<h2>)", _paragraphs(body))

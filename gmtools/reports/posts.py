@@ -34,12 +34,12 @@ class _Piece(NamedTuple):
 
 
 def length(text: str) -> int:
-    """As a browser counts it, to whom an emoji is two characters."""
+    """The length of a text as a browser counts it, where an emoji is two characters."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def split(text: str, markup: Markup, limit: int) -> list[str]:
-    """A `limit` of 0 is none."""
+    """Cut a text into numbered posts of at most `limit` characters. A `limit` of 0 is none."""
     if not limit or length(text) <= limit:
         return [text]
     room = limit - len(_LABEL.format(99_999, 99_999)) - 1

@@ -26,7 +26,7 @@ _ON_THE_MAP = ("Territory", "Territories", "Class")
 
 @dataclass(frozen=True)
 class Privacy:
-    """`forces` are headings of the standings."""
+    """The stats that the GM keeps private. `forces` are headings of the standings."""
 
     income: bool = False
     satisfaction: bool = False
@@ -36,7 +36,7 @@ class Privacy:
 
     @classmethod
     def of(cls, typed: Iterable[str], headings: Iterable[str], show_treasury: bool) -> "Privacy":
-        """Raises Unreadable for a word that is no stat, since a slip would publish a secret."""
+        """Read the Private Stats setting. Raises Unreadable for a word that is no stat."""
         kinds = list(headings)
         stats = {_stat(word, kinds) for word in stats_in(typed)}
         forces = frozenset(kinds) if FORCES in stats else frozenset(kinds) & stats
@@ -45,6 +45,7 @@ class Privacy:
         return cls(INCOME in stats, SATISFACTION in stats, at_sea, forces, treasury)
 
     def for_map(self, snapshot: Snapshot) -> Snapshot:
+        """The world without what the map may not show."""
         return replace(snapshot, fleets=()) if self.fleets else snapshot
 
     def hides(self, stat: str) -> bool:
@@ -53,7 +54,7 @@ class Privacy:
         return self.fleets if stat in (FLEETS, SHIPS) else whole.get(stat, stat in self.forces)
 
     def restrict(self, event: Event) -> Event:
-        """Public news that states a private figure, or adds to one, is for its nation alone."""
+        """The event as it may be told: with no private figure, or else to its nation alone."""
         if not isinstance(event, News):
             return event
         if event.discreetly and self.hides(event.reveals):

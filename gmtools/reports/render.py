@@ -64,7 +64,7 @@ class _Sandbox(SandboxedEnvironment):
 
 
 class Template:
-    """`name` is the file that a mistake is reported in."""
+    """A compiled template. `name` is the file that a mistake is reported in."""
 
     def __init__(self, source: str, name: str, markup: Markup) -> None:
         if not source.strip():
@@ -113,7 +113,7 @@ class Template:
 
 @lru_cache(maxsize=64)
 def compiled(source: str, name: str, markup: Markup) -> Template:
-    """Compiling takes longer than most updates do to write."""
+    """The template of this source, kept for next time, since compiling is slow."""
     return Template(source, name, markup)
 
 

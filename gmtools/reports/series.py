@@ -14,7 +14,7 @@ _MUNITIONS = ("Missiles", "Nukes")
 
 @dataclass(frozen=True)
 class Series:
-    """`values` is by nation and then by turn."""
+    """One stat over the turns. `values` is by nation and then by turn."""
 
     key: str
     title: str
@@ -29,6 +29,7 @@ def later_names(worlds: Iterable[Snapshot]) -> dict[str, str]:
 
 
 def under_last_names(worlds: Mapping[int, Snapshot]) -> dict[int, Snapshot]:
+    """The worlds with each renamed nation under its last name, so that its line goes on."""
     names = later_names(worlds.values())
     return {
         turn: replace(
@@ -39,7 +40,7 @@ def under_last_names(worlds: Mapping[int, Snapshot]) -> dict[int, Snapshot]:
 
 
 def public_figures(worlds: Mapping[int, Snapshot], private: Privacy) -> dict[int, list[NationView]]:
-    """By turn. A nation that has gone out is there for one more turn, with nothing."""
+    """The nations' public figures by turn. One that goes out has one more turn, with nothing."""
     figures: dict[int, list[NationView]] = {}
     playing: set[str] = set()
     for turn in sorted(worlds):
@@ -52,7 +53,7 @@ def public_figures(worlds: Mapping[int, Snapshot], private: Privacy) -> dict[int
 
 
 def all_series(figures: Mapping[int, list[NationView]], currency: str) -> list[Series]:
-    """None for a stat that is private, not in play or always nothing."""
+    """A series for each stat, but those that are private, not in play or always nothing."""
     titles = {
         "territory": "Territories held",
         "income": f"Income, in {'IP' if currency == 'IP' else 'shekels'} a turn",

@@ -47,5 +47,5 @@ def _sheets(view: View, figures: Mapping[int, list[NationView]]) -> Iterator[tup
 
 
 def stats_sheets(view: View, figures: Mapping[int, list[NationView]]) -> dict[str, Rows]:
-    """By title, without those that are empty. Excel keeps the title History for itself."""
+    """The rows of stats.xlsx by sheet, without empty sheets. Excel reserves the title History."""
     return {title: rows for title, rows in _sheets(view, figures) if rows or title == "Standings"}

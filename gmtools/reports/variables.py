@@ -154,6 +154,6 @@ NAMES = (*_OF_THE_VIEW, *_OF_THE_EDITION)
 
 
 def variables(edition: Edition, wanted: Collection[str] = NAMES) -> dict[str, Any]:
-    """Only those that are `wanted` are worked out, since a turn may have many briefings."""
+    """The values that a template is given. Only those `wanted` are worked out, to save time."""
     found = {name: make(edition.view) for name, make in _OF_THE_VIEW.items() if name in wanted}
     return found | {name: make(edition) for name, make in _OF_THE_EDITION.items() if name in wanted}

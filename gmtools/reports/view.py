@@ -23,6 +23,7 @@ _RULE_IDS = re.compile(r" ?\((?:(?:TN|CW|MG|RC)-\d+(?:, | and | to )?)+\)")
 
 
 def without_ids(text: str) -> str:
+    """The text without the ids of rules, such as `(CW-22)`."""
     return _RULE_IDS.sub("", text)
 
 
@@ -37,6 +38,7 @@ class Reader:
         return self.gm or audience is None or self.nation in audience
 
     def knows_all_of(self, nation: str) -> bool:
+        """Whether the reader may see that nation's secrets."""
         return self.gm or self.nation == nation
 
 
@@ -69,6 +71,7 @@ class FleetView:
 
 
 def nation_view(figures: NationFigures, reader: Reader, private: Privacy) -> NationView:
+    """A nation's figures, as far as the reader may know them."""
     whole = NationView(
         name=figures.name,
         player=figures.player,
@@ -204,7 +207,7 @@ class View:
         return self._past.names.including(own)
 
     def told(self, sentences: Iterable[str]) -> list[str]:
-        """As a person would write them."""
+        """The sentences with `the` before the names that want it."""
         return [self.names.with_the(sentence) for sentence in sentences]
 
     def as_seen_by(self, reader: Reader) -> "View":
@@ -212,12 +215,14 @@ class View:
 
     @cached_property
     def events(self) -> list[Event]:
+        """All that the reader may know of, the public first."""
         if self.reader.gm:
             return [_for_the_gm(event) for event in self._past.events]
         return self.public_events + self.private_events
 
     @cached_property
     def private_events(self) -> list[Event]:
+        """Those that the reader knows of and the public does not."""
         if self.reader.gm:
             return [event for event in self.events if event.audience is not None]
         return _for_a_player(self._past.confided[self.reader.nation], self.reader.nation)
@@ -252,12 +257,14 @@ class View:
 
     @cached_property
     def articles(self) -> list[Article]:
+        """The GM's News rows that the reader may see."""
         seen = [article for article in self._past.articles if self.reader.sees(article.audience)]
         own = (self.reader.nation or "",)
         return [a if self.reader.gm or not a.audience else replace(a, audience=own) for a in seen]
 
     @cached_property
     def dossiers(self) -> dict[str, Dossier]:
+        """The facts of the briefings that the reader may see, by nation."""
         dossiers, nation = self._past.record.dossiers, self.reader.nation
         if self.reader.gm:
             return dossiers

@@ -27,7 +27,7 @@ class Appendix:
 
 
 def appendix(record: StageRecord) -> Appendix | None:
-    """None for a turn whose record holds no key."""
+    """The public dice of a finished turn, or None if its record holds no key."""
     keys = [event for event in record.events if isinstance(event, DiceKey)]
     if not keys:
         return None

@@ -24,7 +24,7 @@ FEW = 3
 
 @dataclass
 class TurnCheck:
-    """`committed` says that a commitment to this turn's key was among the posts."""
+    """The verdict on one turn. `committed` says that the posts had a commitment to its key."""
 
     turn: int
     rolls: int = 0
@@ -49,7 +49,7 @@ class TurnCheck:
 
 @dataclass(frozen=True)
 class Verification:
-    """`unchecked` are turns that the posts tell of, without their appendix."""
+    """The verdict on each turn. `unchecked` are those that came without their appendix."""
 
     turns: tuple[TurnCheck, ...]
     unchecked: tuple[int, ...] = ()
@@ -69,6 +69,7 @@ class Verification:
 
 
 def check(posts: Iterable[str]) -> Verification:
+    """Verify the dice in the texts of some posts, which may be in any format and order."""
     texts = list(map(bare, posts))
     posted = read(texts)
     checks = {turn: _check_turn(turn, posted) for turn in _turns_to_check(posted)}

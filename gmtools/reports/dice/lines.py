@@ -70,6 +70,7 @@ class RollLine:
 
     @property
     def tag(self) -> str:
+        """Its turn and number, such as `T5.2`."""
         return f"T{self.turn}.{self.number}"
 
     def __str__(self) -> str:
@@ -113,6 +114,8 @@ class KeyLine:
 
 @dataclass(frozen=True, order=True)
 class Commitment:
+    """The digest of a turn's key, which is posted before the turn's orders close."""
+
     turn: int
     digest: str
     fresh: int = 0
@@ -138,7 +141,7 @@ def bare(post: str) -> str:
 
 
 def read(texts: Iterable[str]) -> Posted:
-    """`texts` are bare. A line that was cut between two posts is joined, if they are in order."""
+    """Find the keys, commitments and rolls in posts without markup. A line may span two posts."""
     text = " ".join(POST_LABEL.sub(" ", " ".join(texts)).split())
     commitments = {
         Commitment(int(n), _hex(digest), int(fresh or 0))

@@ -100,7 +100,7 @@ def _quotes(post: str) -> list[_Quote]:
 
 
 def faults(texts: Sequence[str], lines: Sequence[RollLine]) -> Iterator[Fault]:
-    """`texts` are bare, and `lines` are every line of every turn that they tell of."""
+    """What is wrong with the rolls in posts without markup. `lines` are their whole appendixes."""
     listed: list[_Stream] = []
     for line in lines:
         listed += [_Stream(line)] if line.first == 1 or not listed else []

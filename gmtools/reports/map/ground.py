@@ -23,6 +23,7 @@ Pixels = NDArray[np.uint32]
 
 
 def mix(colour: Colour, other: Colour, share: float) -> Colour:
+    """A colour that lies `share` of the way from one to the other."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
     return red, green, blue
 
@@ -48,6 +49,7 @@ def stripes(shape: tuple[int, ...], period: int, crossed: bool = False) -> Mask:
 
 
 def mesh_colour(under: Colour) -> Colour:
+    """A colour for wasteland's mesh that shows on the colour `under` it."""
     return WASTELAND if difference(under, WASTELAND) > 0.15 else (170, 165, 160)
 
 
@@ -69,6 +71,7 @@ class Ground:
         self._period = max(round(9 * unit * self._fineness), 4)
 
     def paint(self, scene: Scene) -> Image.Image:
+        """The land and sea in the colours of one turn, with no marks yet."""
         fills = {label: self._fill(place, scene) for label, place in self._atlas.places.items()}
         pixels = self._table(fills)[self._fine]
         self._hatch(pixels, scene, fills)

@@ -88,7 +88,7 @@ def _heading(text: str, size: int, style: str, ink: Colour, width: int) -> Image
 
 
 def legend(scene: Scene, shown: Collection[str], width: int, unit: float) -> Image.Image:
-    """`shown` is the territories in view, with an empty name for land that is not in the game."""
+    """Draw the panel under a map. `shown` is the territories in view, and "" for unused land."""
     size, margin = round(18 * unit), round(22 * unit)
     inner, gap = width - 2 * margin, Image.new("RGB", (1, size // 2), PAPER)
     blocks = [

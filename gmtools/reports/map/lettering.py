@@ -55,6 +55,7 @@ def _nearest(character: str, font: Font) -> str:
 
 
 def typeset(text: str, style: str, size: int) -> tuple[str, Font]:
+    """The text as it can be drawn, and a font that has its letters."""
     own = _own_font(style, 16)
     if text.isascii() or all(_has(own, character) for character in text):
         return text, _own_font(style, size)
@@ -82,6 +83,7 @@ def in_two_lines(text: str) -> str:
 
 
 def measure(text: str, size: int, style: str = "Semibold") -> tuple[int, int]:
+    """The width and height of the text, in pixels."""
     text, font = typeset(text, style, size)
     lines = text.split("\n")
     return round(max(map(font.getlength, lines))) + 2, size * len(lines) + 2

@@ -32,7 +32,7 @@ class Site(NamedTuple):
 
 
 def sites_in(atlas: Atlas, view: View, ground: Ground) -> dict[str, Site]:
-    """A territory whose anchor is out of view is marked on the part of it that shows."""
+    """Where each territory's marks go: at its anchor, or on the part of it that is in view."""
     sites: dict[str, Site] = {}
     for label, extent in sorted(ground.extents.items(), key=lambda item: -item[1].area):
         place = atlas.places.get(label)
@@ -83,6 +83,7 @@ class Marker:
         return round(size * self._unit)
 
     def put_symbols(self, scene: Scene) -> None:
+        """Put on the capitals, battles and fleets."""
         capitals, hatched = set(scene.capitals.values()), {*scene.former, *scene.wasteland}
         self._hatched = {site.labels[0] for name, site in self._sites.items() if name in hatched}
         for name, site in self._sites.items():

@@ -25,7 +25,7 @@ class Picture(NamedTuple):
 
 
 def open_picture(data: bytes) -> Picture:
-    """As a paint program shows it: upright, and on white. Raises Unreadable."""
+    """Read a picture upright and on white, as a paint program shows it. Raises Unreadable."""
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(

@@ -21,16 +21,21 @@ class Edges(NamedTuple):
 
 
 class Contact(NamedTuple):
+    """Where two labels meet."""
+
     length: int
     spot: Point
 
 
 class Extent(NamedTuple):
+    """How far one label reaches."""
+
     box: Box
     area: int
 
 
 def edges(labels: Whole) -> Edges:
+    """Find where each label ends, to the right or below."""
     flat, width = labels.ravel(), labels.shape[1]
     across = np.flatnonzero(flat[:-1] != flat[1:])
     across = across[across % width != width - 1]
@@ -106,6 +111,7 @@ def _leaders(count: int, ones: Whole, others: Whole) -> Whole:
 
 
 def window(box: Box) -> tuple[slice, slice]:
+    """The slices that cut a box out of an array."""
     return slice(box.top, box.bottom), slice(box.left, box.right)
 
 

@@ -20,7 +20,7 @@ class Fleet(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    """`former` gives the last owner of the land that changed hands; `fleets` is by zone."""
+    """A turn's map. `former` is who had the land that changed hands; `fleets` is by zone."""
 
     title: str
     caption: str
@@ -75,7 +75,7 @@ def scene_of(
     colours: Mapping[str, Colour],
     current: Callable[[str], str],
 ) -> Scene:
-    """`current` gives today's name for a territory, which may have been renamed since."""
+    """What the public map of a turn shows. `current` gives today's name for a territory."""
     public = [event for event in events if event.seen_by(None)]
     fleets: dict[str, list[Fleet]] = {}
     rank = {name: n for n, name in enumerate(alphabetical({f.nation for f in snapshot.fleets}))}

@@ -16,7 +16,7 @@ _STRAYING = 0.45
 
 
 class Room(NamedTuple):
-    """`share` is how much of the box lies on the territory."""
+    """A place for a mark. `share` is how much of the box lies on the territory."""
 
     cost: float
     box: Box
@@ -41,6 +41,8 @@ def _straying(reach: int) -> NDArray[np.float64]:
 
 
 class Space:
+    """Keeps track of which parts of a picture are still free for a mark."""
+
     def __init__(self, labels: Labels, size: tuple[int, int]) -> None:
         """`labels` covers the picture, at any scale."""
         self._size = size
@@ -58,6 +60,7 @@ class Space:
         return Box(left, top, left + size[0], top + size[1])
 
     def take(self, box: Box) -> None:
+        """Count a box as no longer free."""
         rows = slice(box.top // _CELL, -(-box.bottom // _CELL))
         self._taken[rows, box.left // _CELL : -(-box.right // _CELL)] = True
 

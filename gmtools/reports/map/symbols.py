@@ -30,6 +30,7 @@ def _star(radius: float) -> list[tuple[float, float]]:
 
 @lru_cache(maxsize=16)
 def capital(size: int) -> Image.Image:
+    """The star that marks a capital."""
     image, draw = _blank()
     draw.polygon(_star(50), INK)
     draw.polygon(_star(33), WHITE)
@@ -38,7 +39,7 @@ def capital(size: int) -> Image.Image:
 
 @lru_cache(maxsize=16)
 def battle(size: int) -> Image.Image:
-    """Crossed swords."""
+    """The crossed swords that mark a battle."""
     image, draw = _blank()
     draw.ellipse((0, 0, 95, 95), WHITE)
     draw.ellipse((6, 6, 89, 89), ALARM)
@@ -52,7 +53,7 @@ def battle(size: int) -> Image.Image:
 
 @lru_cache(maxsize=256)
 def islet(colour: Colour, size: int, waste: bool) -> Image.Image:
-    """Stands for land that is too small to show its colour."""
+    """A dot that stands for land too small to show its colour."""
     image, draw = _blank()
     draw.ellipse((2, 2, 93, 93), colour, (60, 70, 82), 11)
     for ends in ((18, 18, 77, 77), (18, 77, 77, 18)) if waste else ():
@@ -61,7 +62,7 @@ def islet(colour: Colour, size: int, waste: bool) -> Image.Image:
 
 
 def block(colour: Colour, text: str, height: int) -> Image.Image:
-    """A fleet, with its number of ships."""
+    """The block that marks a fleet, with its number of ships."""
     figure = lettered(text, round(height * 0.8), "Bold", WHITE if is_dark(colour) else INK)
     image = Image.new("RGBA", (max(round(height * 1.35), figure.width), height), colour)
     at = (image.width - figure.width) // 2, (height - figure.height) // 2
@@ -73,6 +74,7 @@ def block(colour: Colour, text: str, height: int) -> Image.Image:
 def swatch(
     colour: Colour, height: int, former: Colour | None = None, waste: bool = False
 ) -> Image.Image:
+    """A patch of a nation's colour for the legend, hatched as the map would have it."""
     image = Image.new("RGBA", (round(height * 1.35) * 2, height * 2), colour)
     if hatching := mesh_colour(colour) if waste else former:
         pattern = stripes((image.height, image.width), height, waste)

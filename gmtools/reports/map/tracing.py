@@ -39,10 +39,12 @@ class Fault:
 
 
 def written(point: Point) -> str:
+    """A point as the GM types it in a cell."""
     return f"{point[0]},{point[1]}"
 
 
 def some_of(names: Sequence[str]) -> str:
+    """A list of names for a message, cut short if it is long."""
     rest = len(names) - _NAMED_IN_A_MESSAGE
     return english.join([*names[:_NAMED_IN_A_MESSAGE], f"{rest:,} more"] if rest > 1 else names)
 
@@ -93,6 +95,7 @@ class Tracing:
         return Atlas(table[self.regions], places, artwork=self._artwork)
 
     def faults(self) -> list[Fault]:
+        """All that the GM should mend or look at in the picture and its points."""
         return [*map(self._astray, self._stray), *self._leaks(), *self._without_points()]
 
     def _astray(self, pin: Pin) -> Fault:

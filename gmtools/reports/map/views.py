@@ -21,6 +21,8 @@ _LONGEST_SIDE = 8000
 
 @dataclass(frozen=True)
 class View:
+    """A part of an atlas, and how much it is enlarged."""
+
     box: Box
     scale: float
 
@@ -33,7 +35,7 @@ class View:
 
 
 def view_of(atlas: Atlas, box: Box, width: int | None, names: bool) -> View:
-    """Unless a width is asked for, a GM's whole map keeps its size, pixel for pixel."""
+    """The scale at which to draw a box. With no `width`, a GM's whole map keeps its own size."""
     if width:
         scale = width / box.width
     elif atlas.artwork and box == atlas.whole:
@@ -47,12 +49,12 @@ def view_of(atlas: Atlas, box: Box, width: int | None, names: bool) -> View:
 
 
 def in_halves(scale: float) -> float:
-    """Rounded down to a scale that is quick and sharp to draw."""
+    """A scale rounded down to a half, which is quick and sharp to draw."""
     return math.floor(scale * 2) / 2 if scale >= 1 else scale
 
 
 def inset_of(atlas: Atlas, width: int) -> View | None:
-    """Europe is too crowded to read on a map of the world, so it is drawn again."""
+    """A close-up of Europe, which is too crowded to read on a map of the world."""
     boxes = [atlas.regions[name] for name in _INSET_REGIONS if name in atlas.regions]
     if not boxes:
         return None
@@ -62,6 +64,7 @@ def inset_of(atlas: Atlas, width: int) -> View | None:
 
 
 def is_worldwide(atlas: Atlas, box: Box) -> bool:
+    """Whether the box spans most of the atlas."""
     return box.width > 0.7 * atlas.whole.width
 
 
@@ -105,7 +108,7 @@ def around(atlas: Atlas, names: Collection[str], margin: float = 0.15) -> Box:
 
 
 def in_play(atlas: Atlas) -> Box:
-    """All of a GM's own map, and as much of the stock world as the game uses."""
+    """The box to draw: all of a GM's own map, or as much of the stock world as the game uses."""
     land = [place for place in atlas.places.values() if not place.is_sea]
     used = {place.name for place in land if place.name}
     if atlas.artwork or not used or len(used) > 0.8 * len(land):

@@ -47,6 +47,7 @@ def _match(rows: Sequence[dict[str, str]], territories: Iterable[Territory]) -> 
 
 
 def stock_world(territories: Iterable[Territory]) -> Atlas:
+    """The world that comes with gmtools, with its places named as these territories are."""
     rows = _rows(FOLDER / "Territories.csv")
     anchors = {r["Territory"]: (int(r["X"]), int(r["Y"])) for r in _rows(FOLDER / "anchors.csv")}
     names = _match(rows, territories)

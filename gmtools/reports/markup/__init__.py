@@ -20,6 +20,7 @@ FORMATS: dict[Format, Markup] = {
 
 
 def markup_for(name: str) -> Markup:
+    """The markup of the format with this name or alias. Raises InputError if there is none."""
     for spelling, format in (*((f.value, f) for f in Format), *FORMAT_ALIASES.items()):
         if squeeze(spelling) == squeeze(name):
             return FORMATS[format]

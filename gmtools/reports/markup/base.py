@@ -38,11 +38,12 @@ def one_line(part: object) -> str:
 
 
 def is_figure(cell: str) -> bool:
+    """Whether a table's cell holds a number, and so is set to the right."""
     return bool(_FIGURE.fullmatch(cell))
 
 
 def width(text: str) -> int:
-    """In a font of fixed width."""
+    """How many columns the text takes in a font of fixed width."""
     shown = (c for c in text if unicodedata.category(c) not in ("Mn", "Cf"))
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
 
@@ -74,6 +75,7 @@ class Markup(ABC):
     _gutter: ClassVar[str] = "  "
 
     def text(self, *parts: object) -> Safe:
+        """The parts joined, each escaped unless it is `Safe`."""
         return Safe("".join(p if isinstance(p, Safe) else self._escape(one_line(p)) for p in parts))
 
     def title(self, *parts: object) -> Safe:

@@ -109,7 +109,7 @@ def _briefing(view: View, name: str, dossier: Dossier, entries: list[Entry]) -> 
 
 
 def briefings(view: View) -> list[Briefing]:
-    """Those that the reader may see: all, its own, or none."""
+    """The briefings that the reader may see: all, its own, or none."""
     entries = defaultdict(list)
     for entry in (event for event in view.private_events if isinstance(event, Entry)):
         entries[entry.nation].append(entry)

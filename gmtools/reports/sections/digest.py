@@ -18,12 +18,12 @@ _BUILDS = "builds"
 
 
 def is_redeployment(news: News) -> bool:
-    """News of war that is no fighting."""
+    """Whether this is news of forces that move or change their orders, and not of fighting."""
     return news.topic is Topic.WAR and news.reveals == POSITIONS
 
 
 def roll_call(names: Iterable[str], minors: Collection[str] = ()) -> str:
-    """Every player's nation by name, and the rest by number if they are many."""
+    """A list of nations: the players' by name, and the rest by number if they are many."""
     everyone = alphabetical(names)
     played = [name for name in everyone if name not in minors]
     rest = len(everyone) - len(played)

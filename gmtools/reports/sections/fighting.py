@@ -36,11 +36,12 @@ class Front:
 
 
 def is_between_nations(battle: Battle) -> bool:
+    """Whether a battle belongs with the wars, and not with the taking of neutral land."""
     return bool(battle.defender.nations) or battle.theatre == NUCLEAR
 
 
 def fronts(view: View) -> list[Front]:
-    """A war that went nuclear comes first, and then those with the most battles."""
+    """The battles grouped by war. A nuclear war comes first, then those with the most battles."""
     found: list[Front] = []
     for battle in filter(is_between_nations, view.of_kind(Battle)):
         sides = set(battle.attacker.nations), set(battle.defender.nations or (battle.place,))
@@ -83,7 +84,7 @@ def _ventures(view: View) -> Iterator[tuple[str, str, str]]:
 
 
 def expansion(view: View) -> list[str]:
-    """A sentence for each nation, and then whatever else befell the neutrals."""
+    """A sentence on each nation's tries for neutral land, then the neutrals' other news."""
     ventures: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for nation, words, land in _ventures(view):
         ventures[nation][words].add(land)

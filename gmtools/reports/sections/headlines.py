@@ -16,7 +16,7 @@ MOST_OF_A_KIND = 2
 
 
 def headlines(view: View) -> list[str]:
-    """Between two of one weight, that of the greater nations goes first."""
+    """The turn's few chief events, by weight, and then by the rank of their nations."""
     view = view if view.reader == PUBLIC else view.as_seen_by(PUBLIC)
     rank = {nation.name: place for place, nation in enumerate(view.nations)}
 

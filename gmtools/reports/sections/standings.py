@@ -26,6 +26,8 @@ _DEFCON = {
 
 @dataclass(frozen=True)
 class Table:
+    """The headers and rows of a table, all as text."""
+
     headers: list[str]
     rows: list[list[str]]
 
@@ -39,11 +41,12 @@ class Table:
 
 
 def figure(number: Money) -> str:
+    """A number as the tables show it: `1,200.50`."""
     return f"{exact(number):,}"
 
 
 def stats(nation: NationView, with_class: bool) -> dict[str, Any]:
-    """Under the headings of the standings. None or "" is one that the reader may not know."""
+    """A nation's figures by heading. None or "" is one that the reader may not know."""
     return {
         "Class": nation.power if with_class else "",
         "Bloc": nation.bloc,
@@ -56,7 +59,7 @@ def stats(nation: NationView, with_class: bool) -> dict[str, Any]:
 
 
 def table(view: View, nations: Sequence[NationView]) -> Table:
-    """It has no column that is blank for some, or nothing for all."""
+    """The standings of these nations, without columns that are private or nothing for all."""
     change: Counter[str] = Counter()
     for handover in view.of_kind(Handover):
         change[handover.new_owner] += 1
@@ -113,11 +116,12 @@ def relations(view: View) -> Iterator[tuple[str, str]]:
 
 
 def defcon_mood(view: View) -> str:
+    """A sentence on what the DEFCON level means, if the game has one."""
     return english.sentence(_DEFCON[view.defcon]) if view.defcon else ""
 
 
 def progress(view: View) -> list[str]:
-    """Nothing once the game is won, nor for a race that a private stat decides."""
+    """A sentence on who leads each race to victory, unless the game is won or its stat private."""
     if any(news.audience is None for news in view.news(Topic.VICTORY)):
         return []
     hidden = {Goal.ARSENAL: view.private.income, Goal.OBLITERATION: view.private.hides(NUKES)}
