@@ -1,6 +1,6 @@
 import pytest
 
-from gmtools.reports.variables import NAMES
+from gmtools.reports.template_engine import NAMES
 from gmtools.workbook.new_book.book import make_workbook
 from tests.support import cases
 from tests.support.books import small_game

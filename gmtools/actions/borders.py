@@ -8,7 +8,7 @@ from gmtools.actions.maps import MappedBook
 from gmtools.actions.open_book import Book, PathLike
 from gmtools.names import alphabetical
 from gmtools.problems import Problem
-from gmtools.reports.map import adjacency
+from gmtools.reports.map import own_map
 from gmtools.workbook.row import is_blank
 from gmtools.workbook.sheets.world import Territories
 
@@ -45,7 +45,7 @@ def draft_borders(
         mapped.opened.target(output)
     beside = Path(output) if output else mapped.file or mapped.picture
     atlas = mapped.atlas(beside.with_name(f"{beside.stem}-spots.png"), listed=100)
-    lengths = adjacency.borders(atlas, wrap)
+    lengths = own_map.borders(atlas, wrap)
     neighbours: dict[str, list[str]] = {name: [] for name in atlas.names()}
     for one, other in lengths:
         neighbours[one].append(other)
@@ -89,7 +89,7 @@ def _warn_of_doubts(
             continue
         if one not in drafted and other not in drafted:
             message = f"{one} touches {other} in the picture, but neither's Borders says so."
-        elif length < adjacency.SHORT:
+        elif length < own_map.SHORT:
             message = (
                 f"{one} touches {other} for only {length} pixels. If that is no border, take each"
                 " out of the other's Borders."

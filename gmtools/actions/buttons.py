@@ -16,7 +16,7 @@ from gmtools.cells import Host, OnScreen, ScrollPosition, address
 from gmtools.core.orders import Stage
 from gmtools.problems import Findings, InputError, Problem, quote, unexpected
 from gmtools.reports.dice.check import check
-from gmtools.reports.posts import CUT
+from gmtools.reports.long_posts import CUT
 from gmtools.workbook import panels
 from gmtools.workbook.buttons import Verb
 from gmtools.workbook.gamebook import GameBook

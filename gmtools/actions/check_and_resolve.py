@@ -54,7 +54,7 @@ def proofread(book: GameBook, folder: Path | None) -> list[Problem]:
 def _compile(template: Path) -> None:
     """Only a GM's own template makes Check load the report engine."""
     from gmtools.reports.markup import FORMATS
-    from gmtools.reports.render import Template
+    from gmtools.reports.template_engine import Template
 
     Template(read_template(template), template.name, FORMATS[Format.TEXT])
 

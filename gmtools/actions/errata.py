@@ -9,9 +9,8 @@ from gmtools.actions import past_turns
 from gmtools.core.events import Bid, Event, Handover, News, Topic
 from gmtools.core.records import StageRecord
 from gmtools.reports.markup import markup_for
-from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections.standings import stats
-from gmtools.reports.view import PastTurn, View
+from gmtools.reports.view import PastTurn, Privacy, TurnView
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.order_sheet.past_orders import by_turn, is_marked_secret, played_openly
 from gmtools.workbook.schema import Values
@@ -81,7 +80,7 @@ def _stories(
         if event.story in hidden or (_is_the_doing_of(event, hushed) and not is_explained):
             del gone[event.story]
     come = Counter(event.story for event in after) - Counter(event.story for event in before)
-    view = View(new)
+    view = TurnView(new)
     withdrawn = ["Part of the update is withdrawn."] * (len(gone) < count)
     return [*view.told(gone.elements()), *withdrawn], view.told(come.elements())
 
@@ -101,7 +100,7 @@ def _is_the_doing_of(event: Event, nations: set[str]) -> bool:
 
 def _standings(was: StageRecord, now: StageRecord, private: Privacy) -> Iterator[str]:
     """Only as they now are, and each row whole: an old figure may hold what has become secret."""
-    old, new = (View(PastTurn(record, None, private)) for record in (was, now))
+    old, new = (TurnView(PastTurn(record, None, private)) for record in (was, now))
     if old.defcon != new.defcon and new.defcon:
         yield f"DEFCON is {new.defcon}."
     before, after = _by_nation(old), _by_nation(new)
@@ -127,7 +126,7 @@ def _standings(was: StageRecord, now: StageRecord, private: Privacy) -> Iterator
             yield f"{leader} leads {bloc}."
 
 
-def _by_nation(view: View) -> dict[str, dict[str, str]]:
+def _by_nation(view: TurnView) -> dict[str, dict[str, str]]:
     fleets: dict[str, list[str]] = {}
     for fleet in view.fleets:
         fleets.setdefault(fleet.nation, []).append(f"{fleet.ships} in {fleet.zone}")

@@ -14,10 +14,9 @@ from gmtools.actions import past_turns
 from gmtools.actions.open_book import Book, OpenBook
 from gmtools.cells import Faulty
 from gmtools.core.events import Battle, Entry, Handover, News
-from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections.standings import stats
-from gmtools.reports.series import later_names
-from gmtools.reports.view import PUBLIC, THE_GM, PastTurn, View
+from gmtools.reports.stats import later_names
+from gmtools.reports.view import PUBLIC, THE_GM, PastTurn, Privacy, TurnView
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.sheets import TABLES
 from gmtools.workbook.sheets.rules import Settings
@@ -65,7 +64,7 @@ def history(book: Book, *, public: bool = False) -> History:
     private = past_turns.privacy(settings, *worlds) if public and worlds else Privacy()
     found: dict[str, list[dict[str, Any]]] = {name: [] for name in COLUMNS}
     for record in records:
-        view = View(PastTurn(record, None, private), PUBLIC if public else THE_GM)
+        view = TurnView(PastTurn(record, None, private), PUBLIC if public else THE_GM)
         for nation in view.nations:
             known = {h: v for h, v in stats(nation, view.has_classes).items() if v is not None}
             who = {"Turn": view.turn, "Nation": nation.name, "Player": nation.player}
@@ -84,7 +83,7 @@ def history(book: Book, *, public: bool = False) -> History:
     return History({} if public else _sheets(tables), **frames)
 
 
-def _rows(view: View) -> Iterator[tuple[str, tuple[Any, ...]]]:
+def _rows(view: TurnView) -> Iterator[tuple[str, tuple[Any, ...]]]:
     yield "world", (view.defcon, len(view.nations), len(view.wars), len(view.alliances))
     yield from (("territories", pair) for pair in sorted(view.owners.items()))
     for h in view.of_kind(Handover):

@@ -15,14 +15,11 @@ from gmtools.core.records import Snapshot, StageRecord
 from gmtools.hosts import files, outputs
 from gmtools.names import NameIndex, alphabetical
 from gmtools.problems import InputError, Problem, Unreadable, quote
-from gmtools.reports.map import lettering, views
-from gmtools.reports.map.atlas import Atlas, Box
+from gmtools.reports.map import symbols, viewport
+from gmtools.reports.map.atlas import Atlas, Box, stock_world
+from gmtools.reports.map.own_map import Pin, TracedMap, mark_spots, open_picture
 from gmtools.reports.map.painter import Painter
-from gmtools.reports.map.pictures import open_picture
 from gmtools.reports.map.scene import Scene, palette, scene_of
-from gmtools.reports.map.spots import mark_spots
-from gmtools.reports.map.tracing import Pin, Tracing
-from gmtools.reports.map.world import stock_world
 from gmtools.turn.standings import snapshot
 from gmtools.workbook import archive
 from gmtools.workbook.gamebook import GameBook
@@ -111,7 +108,7 @@ class MappedBook:
                 " that is inside it, across and down, such as 120,45."
             )
             raise InputError(problems or [Problem(self.loaded.tables[Territories].title, message)])
-        tracing = Tracing(opened, pins)
+        tracing = TracedMap(opened, pins)
         faults = tracing.faults()
         problems += [fault.problem for fault in faults if fault.stops]
         empty = [fault.problem for fault in faults if not fault.stops]
@@ -171,9 +168,9 @@ def draw_map(
     moments = _history(mapped.loaded, turn) if animated else [_moment(mapped.loaded, turn)]
     scenes = _scenes(mapped.loaded, moments)
     atlas = mapped.atlas(path.with_name(f"{path.stem}-spots.png") if path else None, listed=2)
-    box = _close_up(mapped, atlas, scenes, region) if region else views.in_play(atlas)
-    if animated and not (width or names or atlas.artwork) and views.is_worldwide(atlas, box):
-        width = views.ANIMATED_WORLD_WIDTH
+    box = _close_up(mapped, atlas, scenes, region) if region else viewport.in_play(atlas)
+    if animated and not (width or names or atlas.artwork) and viewport.is_worldwide(atlas, box):
+        width = viewport.ANIMATED_WORLD_WIDTH
     painter = Painter(atlas, box, width, names)
     data = painter.gif(scenes) if animated else painter.png(scenes[0])
     _warn_of_colours(mapped)
@@ -255,7 +252,7 @@ def _close_up(mapped: MappedBook, atlas: Atlas, scenes: Sequence[Scene], text: s
         return regions[name]
     held = {land for scene in scenes for land, owner in scene.owners.items() if owner == name}
     if drawn := (held | {name}) & atlas.names():
-        return views.around(atlas, drawn)
+        return viewport.around(atlas, drawn)
     lack = "is not" if name in game.territories else "holds no land"
     raise InputError([Problem("--region", f"{name} {lack} on the map. Name another.")])
 
@@ -304,6 +301,6 @@ def _warn_of_omissions(
     garbled = [
         Problem(row.where(Nations.nation), f"no font here has all the letters of {name}.")
         for name, row in mapped.loaded.nations.rows.items()
-        if not lettering.can_write(name)
+        if not symbols.can_write(name)
     ]
     mapped.warn(garbled, "other name")

@@ -14,7 +14,7 @@ from gmtools.core.systems import System
 from gmtools.core.turn_context import Turn
 from gmtools.names import alphabetical
 from gmtools.problems import InputError, Problem, Unreadable
-from gmtools.reports.privacy import Privacy
+from gmtools.reports.view import Privacy
 from gmtools.turn import briefing_facts, standings
 from gmtools.workbook import archive, losses, migrations
 from gmtools.workbook.game_tables import GameTables

@@ -29,11 +29,11 @@ from gmtools.hosts.files import (
 )
 from gmtools.hosts.outputs import KEPT, Digests, digest, holds, list_bytes, read_list, swap, unused
 from gmtools.problems import InputError, Problem, Unreadable
+from gmtools.reports.long_posts import joined
 from gmtools.reports.markup import FORMATS, markup_for
 from gmtools.reports.markup.base import Markup
-from gmtools.reports.posts import joined
 from gmtools.reports.stats import stats_sheets
-from gmtools.reports.view import PUBLIC, THE_GM, Reader, View
+from gmtools.reports.view import PUBLIC, THE_GM, Reader, TurnView
 
 
 @dataclass(frozen=True)
@@ -270,7 +270,7 @@ def _stats(reports: TurnReports) -> bytes:
     """Made from nothing, so no hidden sheet, formula or note of the GM's can come with it."""
     from gmtools.hosts.openpyxl.values import values_workbook  # It loads numpy.
 
-    view = View(reports.past)
+    view = TurnView(reports.past)
     title = f"{view.title} turn {view.turn}".strip()
     return values_workbook(title, stats_sheets(view, reports.figures))
 

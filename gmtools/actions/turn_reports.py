@@ -13,15 +13,14 @@ from gmtools.core.publishing import Format
 from gmtools.core.records import Snapshot, StageRecord
 from gmtools.names import NameIndex, squeeze
 from gmtools.problems import InputError, Problem
-from gmtools.reports import posts
+from gmtools.reports import long_posts
 from gmtools.reports.dice.appendix import appendix
 from gmtools.reports.markup import FORMATS, markup_for
 from gmtools.reports.markup.base import Markup
-from gmtools.reports.page import Picture, page
-from gmtools.reports.render import Template, compiled
-from gmtools.reports.series import all_series, public_figures, under_last_names
-from gmtools.reports.variables import Edition
-from gmtools.reports.view import NationView, PastTurn, Reader, View
+from gmtools.reports.markup.html import PageImage, page
+from gmtools.reports.stats import all_series, public_figures, under_last_names
+from gmtools.reports.template_engine import Edition, Template, compiled
+from gmtools.reports.view import NationView, PastTurn, Reader, TurnView
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets import publishing as declared
@@ -113,14 +112,14 @@ class TurnReports:
 
     def posts(self, reader: Reader, markup: Markup) -> list[str]:
         """The update, a nation's briefing, or the GM's edition. A page is never split."""
-        view, rolls = View(self.past, reader), self.settings[declared.SHOW_ROLLS]
+        view, rolls = TurnView(self.past, reader), self.settings[declared.SHOW_ROLLS]
         is_page = markup.format is Format.HTML
         edition = Edition(view, markup.format, rolls or reader.gm, self._dice)
         kinds = ["briefing"] if reader.nation else ["update"]
         kinds += ["gm"] if reader.gm and not self._template else []
         text = "\n".join(self._compiled(kind, markup).render(edition) for kind in kinds)
         if not is_page:
-            return posts.split(text, markup, self.limit(markup))
+            return long_posts.split(text, markup, self.limit(markup))
         title = ", ".join(filter(None, (reader.nation, view.title, f"turn {self.turn}")))
         return [
             page(text, title) if reader.nation else page(text, title, self._small_map, self.charts)
@@ -157,7 +156,7 @@ class TurnReports:
         return public_figures(self._worlds, self.past.private)
 
     @cached_property
-    def map(self) -> Picture | None:
+    def map(self) -> PageImage | None:
         """A game may have no map, and the rest is published all the same."""
         from gmtools.actions.maps import draw_map  # Slow to import, and a post has no pictures.
 
@@ -168,10 +167,10 @@ class TurnReports:
             self.warnings.append(Problem(first.where, f"the map is left out: {first.message}"))
             return None
         self.warnings += [warning for warning in drawn.warnings if warning not in self.warnings]
-        return Picture("map", f"The world after turn {self.turn}", drawn.data)
+        return PageImage("map", f"The world after turn {self.turn}", drawn.data)
 
     @cached_property
-    def _small_map(self) -> Picture | None:
+    def _small_map(self) -> PageImage | None:
         from PIL import Image
 
         from gmtools.reports.charts import small_png
@@ -179,12 +178,12 @@ class TurnReports:
         return self.map and self.map._replace(png=small_png(Image.open(io.BytesIO(self.map.png))))
 
     @cached_property
-    def charts(self) -> list[Picture]:
+    def charts(self) -> list[PageImage]:
         from gmtools.reports.charts import chart_png
         from gmtools.reports.map.scene import palette
 
-        colours, minors = palette(self._worlds.values()), View(self.past).minors
+        colours, minors = palette(self._worlds.values()), TurnView(self.past).minors
         return [
-            Picture(f"chart-{series.key}", series.title, chart_png(series, colours, minors))
+            PageImage(f"chart-{series.key}", series.title, chart_png(series, colours, minors))
             for series in all_series(self.figures, self.past.world.currency)
         ]

@@ -195,7 +195,7 @@ def luck(
 ) -> None:
     """Show how each nation's public dice have fallen, against what was to be expected."""
     from gmtools.actions import dice_checks
-    from gmtools.reports.dice.luck import as_text
+    from gmtools.reports.dice.appendix import luck_as_text
 
     with reporting(book):
-        print(as_text(dice_checks.luck(book, turn=turn)))
+        print(luck_as_text(dice_checks.luck(book, turn=turn)))

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from gmtools.colours import Colour
-from gmtools.reports.map import lettering
-from gmtools.reports.map.lettering import INK, WHITE
-from gmtools.reports.series import Series
+from gmtools.reports.map import symbols
+from gmtools.reports.map.symbols import INK, WHITE
+from gmtools.reports.stats import Series
 
 NAMED = 10
 WIDTH, HEIGHT = 832, 546
@@ -35,7 +35,7 @@ class Label(NamedTuple):
     size: int = _TEXT_SIZE
 
 
-class Drawing:
+class ChartCanvas:
     """Shapes, and labels that go over them."""
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ class Drawing:
         image = self._shapes.copy()
         pen = ImageDraw.Draw(image)
         for label in self.labels:
-            text, font = lettering.typeset(label.text, label.style, label.size * _FINENESS)
+            text, font = symbols.typeset(label.text, label.style, label.size * _FINENESS)
             x, baseline = label.spot[0], round(label.spot[1] + label.size / 3)
             at = x * _FINENESS, baseline * _FINENESS
             pen.text(at, text, label.ink, font, f"{label.anchor}s")
@@ -86,7 +86,7 @@ def chart_png(series: Series, colours: Mapping[str, Colour], minors: Collection[
     return small_png(chart(series, colours, minors).image())
 
 
-def chart(series: Series, colours: Mapping[str, Colour], minors: Collection[str]) -> Drawing:
+def chart(series: Series, colours: Mapping[str, Colour], minors: Collection[str]) -> ChartCanvas:
     """Draw one stat as lines, or as bars for a single turn. Of satisfaction, name the lowest."""
     turns = sorted({turn for line in series.values.values() for turn in line})
     sign = 1 if series.key == "satisfaction" else -1
@@ -95,7 +95,7 @@ def chart(series: Series, colours: Mapping[str, Colour], minors: Collection[str]
     chosen = sorted(played, key=lambda name: (sign * last[name], name))[:NAMED]
     named = {name: last[name] for name in sorted(chosen, key=lambda name: -last[name])}
     inks = {name: _ink(colours[name]) for name in named}
-    drawing = Drawing()
+    drawing = ChartCanvas()
     drawing.labels += [
         Label(series.title, (_MARGIN, 28), style="Bold", size=30),
         Label(_scope(turns, len(named), len(played), sign), (_MARGIN, 61), ink=_MUTED),
@@ -134,18 +134,18 @@ def _figure(value: float) -> str:
 
 
 def _widest(texts: Collection[str]) -> float:
-    widths = (lettering.measure(text, _TEXT_SIZE * _FINENESS, "Regular")[0] for text in texts)
+    widths = (symbols.measure(text, _TEXT_SIZE * _FINENESS, "Regular")[0] for text in texts)
     return max(widths, default=0) / _FINENESS
 
 
 def _fitted(name: str) -> str:
     """On one line, and cut short where it is too wide."""
     whole = " ".join(name.split())
-    shorter = (lettering.shorten(whole, longest) for longest in range(60, 0, -1))
+    shorter = (symbols.shorten(whole, longest) for longest in range(60, 0, -1))
     return next(text for text in shorter if _widest([text]) <= _LONGEST_NAME)
 
 
-def _bars(drawing: Drawing, named: Mapping[str, float], inks: Mapping[str, Colour]) -> None:
+def _bars(drawing: ChartCanvas, named: Mapping[str, float], inks: Mapping[str, Colour]) -> None:
     """A bar below zero goes left, and has its figure on the other side of zero."""
     names, figures = list(map(_fitted, named)), list(map(_figure, named.values()))
     low, high = min([0, *named.values()]), max([0, *named.values()])
@@ -162,7 +162,7 @@ def _bars(drawing: Drawing, named: Mapping[str, float], inks: Mapping[str, Colou
 
 
 def _lines(
-    drawing: Drawing,
+    drawing: ChartCanvas,
     series: Series,
     turns: Sequence[int],
     named: Mapping[str, float],
@@ -189,7 +189,7 @@ def _lines(
 
 
 def _axes(
-    drawing: Drawing, turns: Sequence[int], values: Sequence[float], right: float
+    drawing: ChartCanvas, turns: Sequence[int], values: Sequence[float], right: float
 ) -> tuple[_Scale, _Scale]:
     """Draws the grid with its figures, and gives the scales across and up."""
     low, high = min(values), max(values)

@@ -1,4 +1,4 @@
-"""TN-10: a report is handed only what its reader may see, so no template can leak."""
+"""TN-10: a finished turn as one reader may know it, so that no template can leak."""
 
 import re
 from collections import defaultdict
@@ -11,12 +11,85 @@ from gmtools import english
 from gmtools.core.events import Audience, Battle, Bid, Entry, Event, Handover, News, Topic
 from gmtools.core.game import Standing
 from gmtools.core.money import Money
-from gmtools.core.publishing import Article
+from gmtools.core.publishing import (
+    FLEETS,
+    FORCES,
+    INCOME,
+    NUKES,
+    POSITIONS,
+    SATISFACTION,
+    SHIPS,
+    Article,
+    spellings,
+    stats_in,
+)
 from gmtools.core.records import Dossier, NationFigures, Snapshot, StageRecord
 from gmtools.core.systems import System
-from gmtools.names import fold
-from gmtools.reports.definite import Names
-from gmtools.reports.privacy import Privacy
+from gmtools.names import closest, fold, squeeze
+from gmtools.problems import Unreadable, quote
+from gmtools.reports.definite_article import GameNames
+
+TREASURY = "Treasury"
+_ON_THE_MAP = ("Territory", "Territories", "Class")
+
+
+@dataclass(frozen=True)
+class Privacy:
+    """The stats that the GM keeps private. `forces` are headings of the standings."""
+
+    income: bool = False
+    satisfaction: bool = False
+    fleets: bool = False
+    forces: frozenset[str] = frozenset()
+    treasury: bool = True
+
+    @classmethod
+    def of(cls, typed: Iterable[str], headings: Iterable[str], show_treasury: bool) -> "Privacy":
+        """Read the Private Stats setting. Raises Unreadable for a word that is no stat."""
+        kinds = list(headings)
+        stats = {_stat(word, kinds) for word in stats_in(typed)}
+        forces = frozenset(kinds) if FORCES in stats else frozenset(kinds) & stats
+        at_sea = FLEETS in stats or SHIPS in forces
+        treasury = TREASURY in stats or INCOME in stats or not show_treasury
+        return cls(INCOME in stats, SATISFACTION in stats, at_sea, forces, treasury)
+
+    def for_map(self, snapshot: Snapshot) -> Snapshot:
+        """The world without what the map may not show."""
+        return replace(snapshot, fleets=()) if self.fleets else snapshot
+
+    def hides(self, stat: str) -> bool:
+        on_land = bool(self.forces - {SHIPS, NUKES})
+        whole = {INCOME: self.income, SATISFACTION: self.satisfaction, POSITIONS: on_land}
+        return self.fleets if stat in (FLEETS, SHIPS) else whole.get(stat, stat in self.forces)
+
+    def restrict(self, event: Event) -> Event:
+        """The event as it may be told: with no private figure, or else to its nation alone."""
+        if not isinstance(event, News):
+            return event
+        if event.discreetly and self.hides(event.reveals):
+            return event.told_discreetly()
+        if event.audience is None and self._is_telling(event):
+            return replace(event, audience=(event.nation,) if event.nation else ())
+        return event
+
+    def _is_telling(self, news: News) -> bool:
+        """A ruling that does not say what it reveals quotes an order, which could be anything."""
+        if news.topic is Topic.RULING and news.nation and not news.reveals:
+            return self.fleets or bool(self.forces) or self.income
+        return self.hides(news.reveals) or (news.topic is Topic.FLEETS and self.fleets)
+
+
+def _stat(word: str, kinds: list[str]) -> str:
+    choices = [INCOME, SATISFACTION, FLEETS, FORCES, *kinds]
+    for stat in (*choices, TREASURY, "none"):
+        if squeeze(stat) in spellings(word):
+            return stat
+    if squeeze(word) in map(squeeze, _ON_THE_MAP):
+        raise Unreadable(f"{quote(word)} cannot be private, since the map shows it. Take it out.")
+    near = closest(word, choices)
+    advice = f"Did you mean {near}?" if near else f"Use {english.join(choices, 'or')}."
+    raise Unreadable(f"{quote(word)} is not one of this game's stats. {advice}")
+
 
 E = TypeVar("E", bound=Event)
 _RULE_IDS = re.compile(r" ?\((?:(?:TN|CW|MG|RC)-\d+(?:, | and | to )?)+\)")
@@ -138,14 +211,14 @@ class PastTurn:
                 self.confided[nation].append(event)
 
     @cached_property
-    def names(self) -> Names:
+    def names(self) -> GameNames:
         """Only those that everyone knows, or the wording would differ with a secret."""
         world, events = self.world, self.public
         fleets = [] if self.private.fleets else [f.name for f in world.fleets if f.known_ships]
         places = [e.place for e in events if isinstance(e, Battle)]
         places += [e.territory for e in events if isinstance(e, Bid | Handover)]
         places += _names_in(events)
-        return Names(
+        return GameNames(
             [
                 *self.figures,
                 *world.bloc_leaders,
@@ -187,7 +260,7 @@ def _place_in_the_telling(event: Event) -> str:
     return event.story if event.topic is Topic.COVERT or is_unexplained else ""
 
 
-class View:
+class TurnView:
     """A finished turn as one reader may know it."""
 
     def __init__(self, past: PastTurn, reader: Reader = PUBLIC) -> None:
@@ -201,7 +274,7 @@ class View:
         self.has_classes = System.DEFCON in world.systems
 
     @cached_property
-    def names(self) -> Names:
+    def names(self) -> GameNames:
         """The names that the reader knows, those of its secret fleets included."""
         own = [*(fleet.name for fleet in self.fleets), *_names_in(self.private_events)]
         return self._past.names.including(own)
@@ -210,8 +283,8 @@ class View:
         """The sentences with `the` before the names that want it."""
         return [self.names.with_the(sentence) for sentence in sentences]
 
-    def as_seen_by(self, reader: Reader) -> "View":
-        return View(self._past, reader)
+    def as_seen_by(self, reader: Reader) -> "TurnView":
+        return TurnView(self._past, reader)
 
     @cached_property
     def events(self) -> list[Event]:

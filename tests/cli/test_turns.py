@@ -130,7 +130,11 @@ def test_commands_import_only_what_they_need(game_xlsx):
     heavy = {"numpy", "PIL", "pandas", "scipy", "xlwings", "openpyxl", "xlsxwriter", "ironcalc"}
     assert not imported_by("--help") & {*heavy, "lxml"}
     assert imported_by("resolve", game_xlsx) & {*heavy, "lxml"} == {"lxml"}
-    assert not imported_by("check", game_xlsx) & {*heavy, "jinja2", "gmtools.reports.variables"}
+    assert not imported_by("check", game_xlsx) & {
+        *heavy,
+        "jinja2",
+        "gmtools.reports.template_engine",
+    }
 
 
 def test_runs_change_nothing_on_land_and_the_command_says_so():

@@ -18,7 +18,7 @@ from gmtools.cli import app
 from gmtools.core.events import EVENT_TYPES
 from gmtools.core.records import StageRecord
 from gmtools.hosts.calc import extension
-from gmtools.reports import render, variables
+from gmtools.reports import template_engine
 from gmtools.reports.markup import FORMATS
 from gmtools.workbook.buttons import BUTTONS
 from gmtools.workbook.new_book import macros
@@ -108,9 +108,9 @@ def macro_names():
 
 def templates():
     """The fields of each variable are held by the templates beside this file."""
-    yield from ((f"variable {name}", "") for name in variables.NAMES)
-    yield from ((f"filter {name}", "") for name in render.FILTERS)
-    yield from ((f"function {name}", "") for name in render.FUNCTIONS)
+    yield from ((f"variable {name}", "") for name in template_engine.NAMES)
+    yield from ((f"filter {name}", "") for name in template_engine.FILTERS)
+    yield from ((f"function {name}", "") for name in template_engine.FUNCTIONS)
 
 
 def history():

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 from gmtools.reports import charts
-from gmtools.reports.map import lettering
-from gmtools.reports.series import Series
+from gmtools.reports.map import symbols
+from gmtools.reports.stats import Series
 
 AWKWARD = [
     "Союз Советских Социалистических Республик",
@@ -65,7 +65,7 @@ def texts(drawing):
 
 
 def box_of(label):
-    text, font = lettering.typeset(label.text, label.style, label.size)
+    text, font = symbols.typeset(label.text, label.style, label.size)
     baseline = label.spot[0], label.spot[1] + label.size / 3
     pen = ImageDraw.Draw(Image.new("L", (1, 1)))
     return pen.textbbox(baseline, text, font, f"{label.anchor}s")

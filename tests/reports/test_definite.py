@@ -3,12 +3,12 @@
 import pytest
 
 import gmtools
-from gmtools.reports.definite import Names
+from gmtools.reports.definite_article import GameNames
 from gmtools.reports.dice.check import check
 from tests.support.books import small_game
 from tests.support.games import order_rows
 
-NAMES = Names(
+NAMES = GameNames(
     [
         *("Soviet Union", "Soviet Union Reborn", "The Holy League", "China", "Union", "Chile"),
         *("People's Republic of China", "Bob's Empire", "Netherlands", "Red Fleet", "<b> Union"),

@@ -17,8 +17,8 @@ import gmtools
 from gmtools.actions import dice_checks
 from gmtools.cli import app
 from gmtools.core.events import Rolls
-from gmtools.reports import posts
-from gmtools.reports.dice import lines as dice_lines
+from gmtools.reports import long_posts
+from gmtools.reports.dice import appendix_lines as dice_lines
 from gmtools.reports.dice.check import check
 from gmtools.reports.markup import FORMATS
 from tests.support.books import small_game, type_in
@@ -107,7 +107,7 @@ def test_every_format_whole_in_shuffled_posts_and_as_copied_from_the_page(played
         post
         for text in whole
         for part in re.split(r"\n-+ cut here -+\n\n", text)
-        for post in posts.split(part, FORMATS[format], 2_000)
+        for post in long_posts.split(part, FORMATS[format], 2_000)
     ]
     random.Random(0).shuffle(pieces)
     assert played.rolls > 200
@@ -119,7 +119,7 @@ def test_every_format_whole_in_shuffled_posts_and_as_copied_from_the_page(played
 
 
 def test_the_appendix_takes_about_three_characters_a_roll(played):
-    lines = dice_lines.read([dice_lines.bare(played.text)]).lines
+    lines = dice_lines.read([dice_lines.without_markup(played.text)]).lines
     at_sea = [line for line in lines if line.label.startswith("sea ")]
     assert sum(len(str(line)) for line in at_sea) < 4 * sum(len(line.dice) for line in at_sea)
 
@@ -128,7 +128,7 @@ def test_the_appendix_takes_about_three_characters_a_roll(played):
 @given(st.text(min_size=1), st.sampled_from(sorted(FORMATS)))
 def test_any_name_reads_back(name, format):
     line = dice_lines.RollLine(5, 1, f"offer {name} Peru", 1, 1, ((100, 7),))
-    assert dice_lines.read([dice_lines.bare(FORMATS[format].text(line))]).lines == [line]
+    assert dice_lines.read([dice_lines.without_markup(FORMATS[format].text(line))]).lines == [line]
 
 
 def test_each_altered_or_dropped_roll_is_named(played):

@@ -1,5 +1,7 @@
 """Reports read an event's fields, and those are as secret as its story."""
 
+import subprocess
+import sys
 from dataclasses import asdict, replace
 
 import pytest
@@ -23,11 +25,10 @@ from gmtools.mechanics.players.new_nations import ClassDrawn, NationFounded
 from gmtools.mechanics.satisfaction.changes import Desertion, RegimeFalls, SatisfactionChanged
 from gmtools.mechanics.satisfaction.unrest import UnrestBand
 from gmtools.mechanics.treasury.trade import TradeOpened
-from gmtools.reports.privacy import Privacy
-from gmtools.reports.sections.fighting import fronts
+from gmtools.reports.sections.battles import fronts
 from gmtools.reports.sections.headlines import headlines
-from gmtools.reports.variables import Edition, variables
-from gmtools.reports.view import PastTurn, View
+from gmtools.reports.template_engine import Edition, variables
+from gmtools.reports.view import PastTurn, Privacy, TurnView
 from gmtools.workbook import archive
 from tests.support.books import small_game
 
@@ -68,7 +69,7 @@ def record_of(*events):
 
 def view_of(*events, private=None):
     stored = archive.decode(archive.encode(record_of(*events)))
-    return View(PastTurn(stored, None, private or Privacy()))
+    return TurnView(PastTurn(stored, None, private or Privacy()))
 
 
 def reworded(event):
@@ -116,6 +117,28 @@ def test_a_new_type_is_stored_and_makes_its_headline_with_no_other_edit():
 def test_a_type_that_is_gone_keeps_its_story():
     text = archive.encode(record_of(MoonLanding(nation="A", crew=3))).replace("MoonL", "MarsL")
     assert archive.decode(text).events[0].story == "A lands 3 on the Moon."
+
+
+ALL_ARE_DECLARED = """
+import importlib, pkgutil, {reader}, gmtools.mechanics as mechanics
+from {module} import {declared} as declared
+known = len(declared)
+for found in pkgutil.walk_packages(mechanics.__path__, "gmtools.mechanics."):
+    importlib.import_module(found.name)
+assert known == len(declared)
+"""
+
+
+@pytest.mark.parametrize(
+    ("reader", "module", "declared"),
+    [
+        ("gmtools.workbook.archive", "gmtools.core.events", "EVENT_TYPES"),
+        ("gmtools.reports.dice.check", "gmtools.core.dice", "ROLL_WORDINGS"),
+    ],
+)
+def test_the_archive_and_verify_know_what_every_mechanic_declares(reader, module, declared):
+    script = ALL_ARE_DECLARED.format(reader=reader, module=module, declared=declared)
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_name_serves_one_type():

@@ -8,7 +8,7 @@ import pytest
 import gmtools
 from gmtools.core.orders import Command
 from gmtools.core.publishing import Format
-from gmtools.reports.variables import NAMES
+from gmtools.reports.template_engine import NAMES
 from gmtools.workbook.gamebook import GameBook
 from tests.orders.desk import problems, retype, stops
 from tests.reports.turns import published

@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 import gmtools
 from gmtools.actions.own_files import copy_template
 from gmtools.cli import app
-from gmtools.reports import render
-from gmtools.reports.variables import NAMES
+from gmtools.reports import template_engine
+from gmtools.reports.template_engine import NAMES
 from tests.reports.turns import hostile_turn, published, resolved
 from tests.support.books import type_in
 
@@ -31,7 +31,7 @@ def run(tmp_path):
 
 def test_the_manual_lists_every_variable_function_and_filter():
     listed = set(re.findall(r"(?m)^\| `(\w+)", MANUAL))
-    assert {*NAMES, *render.FUNCTIONS, *render.FILTERS} == listed
+    assert {*NAMES, *template_engine.FUNCTIONS, *template_engine.FILTERS} == listed
 
 
 def test_the_manuals_examples_run(run):
@@ -101,7 +101,7 @@ def test_a_mistake_is_reported_with_its_file_and_line(run, line, message):
 
 
 def test_a_loop_that_runs_away_is_stopped(run, monkeypatch):
-    monkeypatch.setattr(render, "SECONDS", 0.05)
+    monkeypatch.setattr(template_engine, "SECONDS", 0.05)
     with pytest.raises(gmtools.InputError, match="line 1: the template was stopped"):
         run("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
 

@@ -13,12 +13,11 @@ from gmtools.core.records import Snapshot, StageRecord, TurnScratch
 from gmtools.mechanics.diplomacy.wars import WarDeclared
 from gmtools.mechanics.industry.income_and_shipyards import ShipyardOpened
 from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
-from gmtools.reports.privacy import Privacy
 from gmtools.reports.sections import digest
-from gmtools.reports.sections.fighting import fronts
+from gmtools.reports.sections.battles import fronts
 from gmtools.reports.sections.headlines import headlines
-from gmtools.reports.variables import Edition, variables
-from gmtools.reports.view import PastTurn, View
+from gmtools.reports.template_engine import Edition, variables
+from gmtools.reports.view import PastTurn, Privacy, TurnView
 from tests.reports.turns import resolved
 from tests.support.books import small_game, table, type_in
 from tests.support.games import order_rows
@@ -47,7 +46,7 @@ def built(nation, number, noun, place=""):
 
 def view_of(events):
     world = Snapshot("", None, (), {}, (), ())
-    return View(
+    return TurnView(
         PastTurn(StageRecord(1, Stage.EXPANSION, events, TurnScratch(), world), None, Privacy())
     )
 

@@ -16,7 +16,7 @@ from gmtools.core.orders import Stage
 from gmtools.hosts import files
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.mechanics.players import conduct
-from gmtools.reports.view import PastTurn, Reader, View
+from gmtools.reports.view import PastTurn, Reader, TurnView
 from gmtools.turn.sequence import resolve_stage
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
@@ -239,7 +239,7 @@ def _received(book, readers, template):
     for reader in readers:
         who = _as_reader(reader)
         texts = (gmtools.export(book, **who, template=t, format="text") for t in (None, template))
-        events = View(turn, Reader(**who)).events
+        events = TurnView(turn, Reader(**who)).events
         received[reader] = [*"\n".join(texts).splitlines(), *map(repr, events)]
     return received
 

@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 from gmtools import english
 from gmtools.core.dice import commitment_to, keyed_roll, phrased
 from gmtools.problems import quote
-from gmtools.reports.dice import stories
-from gmtools.reports.dice.lines import KeyLine, Posted, RollLine, bare, read
+from gmtools.reports.dice import quoted_rolls
+from gmtools.reports.dice.appendix_lines import KeyLine, PostedDice, RollLine, read, without_markup
 
 _DIGEST = re.compile("[0-9a-f]{64}")
 _TITLE = re.compile(r"\bTurn ([0-9]{1,9})\b")
@@ -70,13 +70,13 @@ class Verification:
 
 def check(posts: Iterable[str]) -> Verification:
     """Verify the dice in the texts of some posts, which may be in any format and order."""
-    texts = list(map(bare, posts))
+    texts = list(map(without_markup, posts))
     posted = read(texts)
     checks = {turn: _check_turn(turn, posted) for turn in _turns_to_check(posted)}
     unchecked = {turn for text in texts for turn in _turns_told(text)}.difference(checks)
     # A story can only be held against an appendix that is here, and sound.
     if checks and not unchecked and not any(found.faults for found in checks.values()):
-        faults = dict.fromkeys(stories.faults(_public(texts), posted.lines))
+        faults = dict.fromkeys(quoted_rolls.faults(_public(texts), posted.lines))
         in_part = {line.turn for line in posted.lines}.difference(checks)
         unchecked = in_part if faults else set()
         for turn, fault in () if unchecked else faults:
@@ -110,7 +110,7 @@ def _turns_told(text: str) -> set[int]:
     return set(map(int, alike.findall(text)))
 
 
-def _turns_to_check(posted: Posted) -> list[int]:
+def _turns_to_check(posted: PostedDice) -> list[int]:
     """Those with a key, and those that should have one.
 
     The post with a commitment may hold only the tail of its own turn's appendix, which is no fault.
@@ -122,7 +122,7 @@ def _turns_to_check(posted: Posted) -> list[int]:
     return sorted(keyed | begun | {turn for turn in ended if turn + 1 not in keyed})
 
 
-def _check_turn(turn: int, posted: Posted) -> TurnCheck:
+def _check_turn(turn: int, posted: PostedDice) -> TurnCheck:
     keys = [key for key in posted.keys if key.turn == turn]
     lines = [line for line in posted.lines if line.turn == turn]
     promised = [commitment for commitment in posted.commitments if commitment.turn == turn]

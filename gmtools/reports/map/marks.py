@@ -3,18 +3,99 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from gmtools.colours import SEA, Colour
 from gmtools.reports.map import rasters, symbols
-from gmtools.reports.map.atlas import Atlas, Box, Point
-from gmtools.reports.map.ground import Ground, is_dark, land_colour, mix
-from gmtools.reports.map.lettering import INK, WHITE, in_two_lines, lettered, measure, shorten
-from gmtools.reports.map.scene import Fleet, Scene
-from gmtools.reports.map.space import Room, Space
-from gmtools.reports.map.views import View
+from gmtools.reports.map.atlas import Atlas, Box, Labels, Mask, Point
+from gmtools.reports.map.base_map import BaseMap, is_dark, land_colour, mix
+from gmtools.reports.map.scene import FleetMark, Scene
+from gmtools.reports.map.symbols import INK, WHITE, in_two_lines, measure, shorten, text_image
+from gmtools.reports.map.viewport import Viewport
+
+_CELL = 2
+"""Room is reckoned in squares of this many pixels."""
+_STRAYING = 0.45
+"""The cost of going as far as allowed, where lying wholly off the territory costs 1."""
+
+
+class FreeSpot(NamedTuple):
+    """A place for a mark. `share` is how much of the box lies on the territory."""
+
+    cost: float
+    box: Box
+    share: float
+
+
+def _sums(mask: Mask, width: int, height: int) -> NDArray[np.int32]:
+    """How many cells are set in each window of this size."""
+    total = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.int32)
+    np.cumsum(mask.cumsum(0, np.int32), 1, out=total[1:, 1:])
+    rows = total[height:] - total[:-height]
+    sums: NDArray[np.int32] = rows[:, width:] - rows[:, :-width]
+    return sums
+
+
+@cache
+def _straying(reach: int) -> NDArray[np.float64]:
+    """The cost of each step from the middle. Sideways is dearer than down, and up is between."""
+    down, right = np.ogrid[-reach : reach + 1, -reach : reach + 1]
+    cost: NDArray[np.float64] = np.hypot(1.2 * right, np.where(down < 0, 1.1, 1) * down)
+    return cost * _STRAYING / reach
+
+
+class FreeSpace:
+    """Keeps track of which parts of a picture are still free for a mark."""
+
+    def __init__(self, labels: Labels, size: tuple[int, int]) -> None:
+        """`labels` covers the picture, at any scale."""
+        self._size = size
+        columns, rows = (
+            ((np.arange(max(side // _CELL, 1)) + 0.5) * have / max(side // _CELL, 1)).astype(int)
+            for side, have in zip(size, labels.shape[::-1], strict=True)
+        )
+        self._labels = labels[rows][:, columns]
+        self._taken = np.zeros(self._labels.shape, bool)
+
+    def centred(self, at: Point, size: tuple[int, int]) -> Box:
+        """Moved inside the picture if need be."""
+        left = max(min(at[0] - size[0] // 2, self._size[0] - size[0]), 0)
+        top = max(min(at[1] - size[1] // 2, self._size[1] - size[1]), 0)
+        return Box(left, top, left + size[0], top + size[1])
+
+    def take(self, box: Box) -> None:
+        """Count a box as no longer free."""
+        rows = slice(box.top // _CELL, -(-box.bottom // _CELL))
+        self._taken[rows, box.left // _CELL : -(-box.right // _CELL)] = True
+
+    def find(
+        self, at: Point, own: Sequence[int], size: tuple[int, int], reach: int
+    ) -> FreeSpot | None:
+        """The best empty box whose middle is within `reach` of a point. `own` is labels."""
+        width, height, reach = -(-size[0] // _CELL), -(-size[1] // _CELL), max(reach // _CELL, 1)
+        start = self.centred(at, size)
+        x, y = start.left // _CELL - reach, start.top // _CELL - reach
+        left, top = max(x, 0), max(y, 0)
+        part = slice(top, y + 2 * reach + height), slice(left, x + 2 * reach + width)
+        taken = self._taken[part]
+        if taken.shape[0] < height or taken.shape[1] < width:
+            return None
+        inside = self._labels[part] == own[0] if len(own) == 1 else np.isin(self._labels[part], own)
+        shares = _sums(inside, width, height) / (width * height)
+        costs = _straying(reach)[top - y :, left - x :][: shares.shape[0], : shares.shape[1]]
+        costs = np.where(_sums(taken, width, height), np.inf, costs + 1 - shares)
+        row, column = divmod(int(costs.argmin()), costs.shape[1])
+        if np.isinf(costs[row, column]):
+            return None
+        left, top = (left + column) * _CELL, (top + row) * _CELL
+        box = Box(left, top, left + size[0], top + size[1])
+        return FreeSpot(float(costs[row, column]), box, float(shares[row, column]))
+
 
 _SEA_INK: Colour = (58, 98, 134)
 _MOST_BLOCKS = 12
@@ -31,7 +112,7 @@ class Site(NamedTuple):
     is_scattered: bool
 
 
-def sites_in(atlas: Atlas, view: View, ground: Ground) -> dict[str, Site]:
+def sites_in(atlas: Atlas, view: Viewport, ground: BaseMap) -> dict[str, Site]:
     """Where each territory's marks go: at its anchor, or on the part of it that is in view."""
     sites: dict[str, Site] = {}
     for label, extent in sorted(ground.extents.items(), key=lambda item: -item[1].area):
@@ -42,7 +123,7 @@ def sites_in(atlas: Atlas, view: View, ground: Ground) -> dict[str, Site]:
         area = extent.area * view.scale**2
         glimpsed = not (x < view.box.width and 0 <= y < view.box.height)
         if glimpsed:
-            x, y = rasters.heart(ground.labels, label, extent)
+            x, y = rasters.inner_point(ground.labels, label, extent)
         if not glimpsed or area > 2500:
             at = int((x + 0.5) * view.scale), int((y + 0.5) * view.scale)
             scattered = extent.box.width * extent.box.height > 25 * extent.area
@@ -50,13 +131,13 @@ def sites_in(atlas: Atlas, view: View, ground: Ground) -> dict[str, Site]:
     return sites
 
 
-def _blocks(fleets: Sequence[Fleet], scene: Scene, height: int) -> Image.Image:
+def _blocks(fleets: Sequence[FleetMark], scene: Scene, height: int) -> Image.Image:
     """A crowded zone gets a block a nation, and past that a count of the nations left out."""
     if len(fleets) > _MOST_BLOCKS:
         ships: Counter[str] = Counter()
         for fleet in fleets:
             ships[fleet.nation] += fleet.ships
-        fleets = [Fleet(*entry) for entry in ships.most_common()]
+        fleets = [FleetMark(*entry) for entry in ships.most_common()]
     blocks = [symbols.block(scene.colours[f.nation], str(f.ships), height) for f in fleets]
     if len(blocks) > _MOST_BLOCKS:
         rest = symbols.block(WHITE, f"+{len(blocks) - _MOST_BLOCKS + 1}", height)
@@ -68,14 +149,14 @@ def _blocks(fleets: Sequence[Fleet], scene: Scene, height: int) -> Image.Image:
     return image
 
 
-class Marker:
+class MarkPlacer:
     """Marks one picture. `unnamed` gathers the land whose names found no room."""
 
     def __init__(
-        self, image: Image.Image, ground: Ground, sites: dict[str, Site], unit: float
+        self, image: Image.Image, ground: BaseMap, sites: dict[str, Site], unit: float
     ) -> None:
         self._image, self._sites, self._unit = image, sites, unit
-        self._space = Space(ground.labels, image.size)
+        self._space = FreeSpace(ground.labels, image.size)
         self._hatched: set[int] = set()
         self.unnamed: list[str] = []
 
@@ -147,7 +228,7 @@ class Marker:
 
     def _setting(
         self, name: str, site: Site, sizes: Sequence[int], style: str, reach: int
-    ) -> tuple[float, Room, str, int] | None:
+    ) -> tuple[float, FreeSpot, str, int] | None:
         """The best room, text and size. A smaller size or a second line adds to the cost."""
         best = None
         for smaller, size in enumerate(dict.fromkeys(map(self._px, sizes))):
@@ -182,7 +263,7 @@ class Marker:
             self._point_out(site, room.box)
         on_pattern = site.labels[0] in self._hatched
         self._stamp(
-            lettered(text, size, style, *_inks(site, under, room.share), on_pattern), room.box
+            text_image(text, size, style, *_inks(site, under, room.share), on_pattern), room.box
         )
         return True
 

@@ -131,7 +131,7 @@ def grow(labels: Whole, into: Mask, steps: int) -> Whole:
     return np.ascontiguousarray(padded[1:-1, 1:-1])
 
 
-def peelings(mask: Mask) -> Iterator[Mask]:
+def erosions(mask: Mask) -> Iterator[Mask]:
     """The mask, then what is left each time that its rim is peeled off."""
     mask = np.pad(mask, 1)
     while mask.any():
@@ -142,13 +142,13 @@ def peelings(mask: Mask) -> Iterator[Mask]:
         mask = inner
 
 
-def heart(labels: Whole, label: int, extent: Extent) -> Point:
+def inner_point(labels: Whole, label: int, extent: Extent) -> Point:
     """A pixel of a label that is well inside it and near its middle."""
     box, step = extent.box, max(1, int(extent.area**0.5 / 30))
     mask = labels[window(box)][::step, ::step] == label
     if not mask.any():
         mask, step = labels[window(box)] == label, 1
-    layers = list(peelings(mask))
+    layers = list(erosions(mask))
     ys, xs = np.nonzero(layers[len(layers) * 3 // 4])
     best = np.argmin((xs - xs.mean()) ** 2 + (ys - ys.mean()) ** 2)
     return box.left + int(xs[best]) * step, box.top + int(ys[best]) * step

@@ -13,7 +13,7 @@ from gmtools.names import alphabetical
 from gmtools.problems import Unreadable
 
 
-class Fleet(NamedTuple):
+class FleetMark(NamedTuple):
     nation: str
     ships: int
 
@@ -30,7 +30,7 @@ class Scene:
     former: Mapping[str, str]
     wasteland: frozenset[str]
     battles: frozenset[str]
-    fleets: Mapping[str, list[Fleet]]
+    fleets: Mapping[str, list[FleetMark]]
 
 
 def _if_readable(text: str) -> str:
@@ -77,11 +77,11 @@ def scene_of(
 ) -> Scene:
     """What the public map of a turn shows. `current` gives today's name for a territory."""
     public = [event for event in events if event.seen_by(None)]
-    fleets: dict[str, list[Fleet]] = {}
+    fleets: dict[str, list[FleetMark]] = {}
     rank = {name: n for n, name in enumerate(alphabetical({f.nation for f in snapshot.fleets}))}
     for fleet in sorted(snapshot.fleets, key=lambda fleet: (rank[fleet.nation], fleet.name)):
         if fleet.known_ships and fleet.zone:
-            seen = Fleet(fleet.nation, _count(fleet.known_ships))
+            seen = FleetMark(fleet.nation, _count(fleet.known_ships))
             fleets.setdefault(current(fleet.zone), []).append(seen)
     former = _former_owners(public, snapshot.owners)
     return Scene(

@@ -1,13 +1,116 @@
-"""The small pictures that stand on a map and in its key."""
+"""The text and the small pictures on a map. The font comes with gmtools, so maps look alike."""
 
 import math
-from functools import lru_cache
+import unicodedata
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from gmtools.colours import Colour
-from gmtools.reports.map.ground import is_dark, mesh_colour, stripes
-from gmtools.reports.map.lettering import INK, WHITE, lettered
+from gmtools.reports.map.base_map import is_dark, mesh_colour, stripes
+
+Font = ImageFont.FreeTypeFont
+INK: Colour = (28, 30, 36)
+WHITE: Colour = (255, 255, 255)
+_SYSTEM_FONTS = (
+    *("arial.ttf", "msyh.ttc", "malgun.ttf", "Nirmala.ttf", "Arial Unicode.ttf"),
+    *("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "wqy-microhei.ttc"),
+)
+"""Tried in turn for a script that our own font lacks."""
+
+
+@cache
+def _own_font(style: str, size: int) -> Font:
+    package = find_spec("font_source_sans_pro")
+    if package and package.origin:
+        path = Path(package.origin).with_name("files") / f"SourceSansPro-{style}.ttf"
+        with path.open("rb") as file:
+            return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+    fallback = ImageFont.load_default(size)
+    assert isinstance(fallback, Font)
+    return fallback
+
+
+@cache
+def _system_font(name: str) -> Font | None:
+    try:
+        return ImageFont.truetype(name, 16)
+    except OSError:
+        return None
+
+
+@lru_cache(maxsize=1 << 14)
+def _has(font: Font, character: str) -> bool:
+    """A font draws whatever it lacks just as it draws a code that is no character."""
+    drawn, missing = font.getmask(character), font.getmask("\uffff")
+    return character.isspace() or (drawn.size, bytes(drawn)) != (missing.size, bytes(missing))
+
+
+def _nearest(character: str, font: Font) -> str:
+    """The character, or it without its accents, or `?` for a letter and nothing for a sign."""
+    if _has(font, character):
+        return character
+    plain = "".join(c for c in unicodedata.normalize("NFKD", character) if _has(font, c))
+    return plain or ("?" if character.isalnum() else "")
+
+
+def typeset(text: str, style: str, size: int) -> tuple[str, Font]:
+    """The text as it can be drawn, and a font that has its letters."""
+    own = _own_font(style, 16)
+    if text.isascii() or all(_has(own, character) for character in text):
+        return text, _own_font(style, size)
+    if any(c.isalpha() and not _has(own, c) for c in text):
+        for font in filter(None, map(_system_font, _SYSTEM_FONTS)):
+            if all(_has(font, character) for character in text):
+                return text, font.font_variant(size=size)
+    return "".join(_nearest(c, own) for c in text).strip() or "?", _own_font(style, size)
+
+
+def can_write(text: str) -> bool:
+    """Whether no letter would come out as a question mark."""
+    return typeset(text, "Semibold", 16)[0].count("?") == text.count("?")
+
+
+def shorten(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
+def in_two_lines(text: str) -> str:
+    """Broken at the space or hyphen that is nearest to its middle, if it has one."""
+    breaks = [n + 1 for n, character in enumerate(text[:-1]) if character in " -"]
+    at = min(breaks, key=lambda n: abs(2 * n - 1 - len(text)), default=0)
+    return f"{text[:at].rstrip()}\n{text[at:]}" if at else text
+
+
+def measure(text: str, size: int, style: str = "Semibold") -> tuple[int, int]:
+    """The width and height of the text, in pixels."""
+    text, font = typeset(text, style, size)
+    lines = text.split("\n")
+    return round(max(map(font.getlength, lines))) + 2, size * len(lines) + 2
+
+
+@lru_cache(maxsize=2048)
+def text_image(
+    text: str,
+    size: int,
+    style: str = "Semibold",
+    ink: Colour = INK,
+    halo: Colour | None = None,
+    on_pattern: bool = False,
+) -> Image.Image:
+    """Centred lines on a clear ground, which is 3 pixels larger all round than they measure."""
+    width, height = measure(text, size, style)
+    text, font = typeset(text, style, size)
+    sprite = Image.new("RGBA", (width + 6, height + 6), (*(halo or ink), 0))
+    draw = ImageDraw.Draw(sprite)
+    for number, line in enumerate(text.split("\n")):
+        at = sprite.width // 2, round(4 + size * (number + 0.8))
+        stroke = (1 if size < 15 else 2) + on_pattern if halo else 0
+        draw.text(at, line, ink, font, "ms", stroke_width=stroke, stroke_fill=halo)
+    return sprite
+
 
 ALARM: Colour = (200, 24, 32)
 _GRID = 96
@@ -63,7 +166,7 @@ def islet(colour: Colour, size: int, waste: bool) -> Image.Image:
 
 def block(colour: Colour, text: str, height: int) -> Image.Image:
     """The block that marks a fleet, with its number of ships."""
-    figure = lettered(text, round(height * 0.8), "Bold", WHITE if is_dark(colour) else INK)
+    figure = text_image(text, round(height * 0.8), "Bold", WHITE if is_dark(colour) else INK)
     image = Image.new("RGBA", (max(round(height * 1.35), figure.width), height), colour)
     at = (image.width - figure.width) // 2, (height - figure.height) // 2
     image.alpha_composite(figure, at)

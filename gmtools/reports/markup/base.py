@@ -1,4 +1,4 @@
-"""What every dialect of markup can do."""
+"""What every dialect of markup can do, and plain text, which has none."""
 
 import re
 import unicodedata
@@ -152,3 +152,31 @@ class Markup(ABC):
 
     @abstractmethod
     def _code(self, lines: list[str]) -> str: ...
+
+
+class PlainText(Markup):
+    format, suffix = Format.TEXT, ".txt"
+    heading_line = r"== |-- "
+    frame_line = r"-[- ]+$"
+    closing_line = r"[-=][-= ]+$"
+
+    def _escape(self, text: str) -> str:
+        return text
+
+    def _heading(self, level: int, text: str) -> str:
+        return (f"{text}\n{'=' * width(text)}\n", f"== {text} ==\n", f"-- {text} --")[level - 1]
+
+    def _bold(self, text: str) -> str:
+        return text
+
+    def _italic(self, text: str) -> str:
+        return text
+
+    def _bullets(self, items: list[str]) -> str:
+        return "\n".join(f"- {item}" for item in items)
+
+    def _details(self, title: str, lines: list[str]) -> str:
+        return "\n".join(f"    {line}" for line in (f"{title}:", *lines))
+
+    def _code(self, lines: list[str]) -> str:
+        return "\n".join(lines)

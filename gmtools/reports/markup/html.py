@@ -1,8 +1,14 @@
-"""HTML, as the body of the page."""
+"""HTML, and the one page, which needs no other file, that holds an update and its pictures."""
 
+import base64
+import re
+from collections.abc import Sequence
 from html import escape
+from itertools import count, groupby
+from typing import NamedTuple
 
 from gmtools.core.publishing import Format
+from gmtools.reports import TEMPLATES
 from gmtools.reports.markup.base import SUB_STEP, Markup, is_figure, one_line
 
 
@@ -45,3 +51,62 @@ class Html(Markup):
 
     def _code(self, lines: list[str]) -> str:
         return "\n".join(["<pre>", *map(escape, lines), "</pre>"])
+
+
+_BLOCK = re.compile(r"\s*<(?!(?:b|i|a|em|strong|span)\b)")
+
+
+class PageImage(NamedTuple):
+    name: str
+    caption: str
+    png: bytes
+
+
+def _image(picture: PageImage) -> str:
+    data = base64.b64encode(picture.png).decode("ascii")
+    return f'<img alt="{escape(picture.caption)}" src="data:image/png;base64,{data}">'
+
+
+def _paragraphs(body: str) -> str:
+    """Lines that are in no block, as a template's own words are."""
+    out, in_code = [], False
+    for is_loose, run in groupby(body.splitlines(), lambda s: bool(s) and not _BLOCK.match(s)):
+        text = "\n".join(run)
+        out.append(
+            "<p>" + text.replace("\n", "<br>\n") + "</p>" if is_loose and not in_code else text
+        )
+        in_code = (in_code or "<pre>" in text) and text.rfind("</pre>") <= text.rfind("<pre>")
+    return "\n".join(filter(None, out))
+
+
+def page(
+    body: str, title: str, world: PageImage | None = None, charts: Sequence[PageImage] = ()
+) -> str:
+    """A whole page of HTML: the map after the first section, the charts after the standings."""
+    if re.match(r"(?i)\s*<(!doctype|html)", body):
+        return body
+    sections = re.split(r"(?=<h2>)", _paragraphs(body))
+    if charts:
+        after = [n for n, text in enumerate(sections, 1) if text.startswith("<h2>Standings")]
+        grid = "\n".join(
+            ["<h2>Charts</h2>", '<div class="charts">', *map(_image, charts), "</div>\n"]
+        )
+        sections.insert(after[0] if after else len(sections), grid)
+    if world:
+        frame = f'<div class="map" tabindex="0" role="button" title="Zoom">{_image(world)}</div>'
+        place = 2 if "<h2>Headlines" in "".join(sections[1:2]) else 1
+        sections.insert(place, f"<h2>Map</h2>\n{frame}\n")
+    top, rest, numbers = sections[0], "".join(sections[1:]), count(1)
+    headings = enumerate(re.findall(r"<h2>(.*?)</h2>", rest), 1)
+    links = "".join(f'<a href="#part-{n}">{words}</a>' for n, words in headings)
+    rest = re.sub(r"<h2>(?=.*</h2>)", lambda _: f'<h2 id="part-{next(numbers)}">', rest)
+    style, script = (
+        (TEMPLATES / f"page.{kind}").read_text(encoding="utf-8") for kind in ("css", "js")
+    )
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n'
+        f"<style>\n{style}</style>\n</head>\n<body>\n<main>\n{top}<nav>{links}</nav>\n{rest}\n"
+        f"</main>\n<script>\n{script}</script>\n</body>\n</html>\n"
+    )

@@ -11,8 +11,8 @@ from gmtools.core.orders import Status
 from gmtools.core.records import Dossier, OrderReport, Station
 from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
 from gmtools.names import alphabetical
-from gmtools.reports.sections.standings import Table, figure, stats
-from gmtools.reports.view import PUBLIC, NationView, View, without_ids
+from gmtools.reports.sections.standings import ReportTable, figure, stats
+from gmtools.reports.view import PUBLIC, NationView, TurnView, without_ids
 
 _IN_ITS_ORDERS = (Topic.REFUSAL, Topic.INDUSTRY, Topic.FLEETS)
 _VERDICTS = {Status.PARTIAL: "done in part", Status.NOTE: "noted", None: "not settled"}
@@ -29,18 +29,18 @@ class OrderView:
 @dataclass(frozen=True)
 class Briefing:
     nation: NationView
-    figures: Table
+    figures: ReportTable
     land: list[str]
     orders: list[OrderView]
-    accounts: Table
+    accounts: ReportTable
     stations: tuple[Station, ...]
     assets: list[str]
     funds: str
-    budget: Table
+    budget: ReportTable
     awaited: tuple[str, ...]
 
 
-def _order(report: OrderReport, view: View) -> OrderView:
+def _order(report: OrderReport, view: TurnView) -> OrderView:
     words, status = report.wording, _VERDICTS.get(report.status, str(report.status))
     if words == "note":
         unread = report.status is Status.SKIPPED
@@ -52,7 +52,7 @@ def _order(report: OrderReport, view: View) -> OrderView:
     )
 
 
-def _accounts(entries: list[Entry], nation: str, view: View) -> Table:
+def _accounts(entries: list[Entry], nation: str, view: TurnView) -> ReportTable:
     rows = []
     for entry in entries:
         deed = entry.story.removesuffix(".").removeprefix(f"{nation} ")
@@ -62,10 +62,10 @@ def _accounts(entries: list[Entry], nation: str, view: View) -> Table:
             rows.append([words, "", figure(entry.amount)])
         else:
             rows.append([words, f"{'+' * (amount > 0)}{figure(amount)}", figure(entry.balance)])
-    return Table([nation, "Amount", "Balance"], rows).evened()
+    return ReportTable([nation, "Amount", "Balance"], rows).evened()
 
 
-def _figures(view: View, name: str) -> Table:
+def _figures(view: TurnView, name: str) -> ReportTable:
     """The nation's stats, beside what the public is told of them where that differs."""
     true, known = (stats(v.nation(name), view.has_classes) for v in (view, view.as_seen_by(PUBLIC)))
 
@@ -74,8 +74,8 @@ def _figures(view: View, name: str) -> Table:
 
     rows = [[h, shown(v), shown(known.get(h))] for h, v in true.items() if v]
     if all(own == public or public == "private" for _, own, public in rows):
-        return Table([name, "Now"], [row[:2] for row in rows])
-    return Table([name, "In truth", "As published"], rows)
+        return ReportTable([name, "Now"], [row[:2] for row in rows])
+    return ReportTable([name, "In truth", "As published"], rows)
 
 
 def _grouped(stations: Sequence[Station]) -> tuple[Station, ...]:
@@ -89,7 +89,7 @@ def _grouped(stations: Sequence[Station]) -> tuple[Station, ...]:
     )
 
 
-def _briefing(view: View, name: str, dossier: Dossier, entries: list[Entry]) -> Briefing:
+def _briefing(view: TurnView, name: str, dossier: Dossier, entries: list[Entry]) -> Briefing:
     funds = max(0, sum(amount for _, amount in dossier.budget))
     lines = dossier.budget if len(dossier.budget) > 1 else ()
     return Briefing(
@@ -101,14 +101,14 @@ def _briefing(view: View, name: str, dossier: Dossier, entries: list[Entry]) -> 
         stations=_grouped(dossier.stations),
         assets=[english.sentence(asset) for asset in dossier.assets],
         funds=str(Sum(funds, view.currency)) if dossier.budget else "",
-        budget=Table(
+        budget=ReportTable(
             ["From", "Amount"], [[what, figure(amount)] for what, amount in lines]
         ).evened(),
         awaited=tuple(view.told(dossier.awaited)),
     )
 
 
-def briefings(view: View) -> list[Briefing]:
+def briefings(view: TurnView) -> list[Briefing]:
     """The briefings that the reader may see: all, its own, or none."""
     entries = defaultdict(list)
     for entry in (event for event in view.private_events if isinstance(event, Entry)):
@@ -117,7 +117,7 @@ def briefings(view: View) -> list[Briefing]:
     return [_briefing(view, name, view.dossiers[name], entries[name]) for name in names]
 
 
-def secrets(view: View) -> list[str]:
+def secrets(view: TurnView) -> list[str]:
     """What the reader knows and the public does not, besides accounts and refused orders."""
     unknown = (e for e in view.private_events if not isinstance(e, Entry))
     return [e.story for e in unknown if not (isinstance(e, News) and e.topic is Topic.REFUSAL)]
@@ -127,7 +127,7 @@ def _is_in_its_orders(news: News) -> bool:
     return news.topic in _IN_ITS_ORDERS or isinstance(news, ForcesOrdered)
 
 
-def mentions(view: View) -> list[str]:
+def mentions(view: TurnView) -> list[str]:
     """The public news of the reader's nation, but for what its own orders already say."""
     nation = view.reader.nation
     if not nation:

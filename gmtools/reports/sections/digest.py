@@ -22,7 +22,7 @@ def is_redeployment(news: News) -> bool:
     return news.topic is Topic.WAR and news.reveals == POSITIONS
 
 
-def roll_call(names: Iterable[str], minors: Collection[str] = ()) -> str:
+def nation_list(names: Iterable[str], minors: Collection[str] = ()) -> str:
     """A list of nations: the players' by name, and the rest by number if they are many."""
     everyone = alphabetical(names)
     played = [name for name in everyone if name not in minors]
@@ -101,7 +101,7 @@ def _all_of(deeds: Sequence[_Deed]) -> str:
 def _together(deeds: Mapping[str, _Deed], minors: Collection[str]) -> str:
     """The same deed by all, or builds that differ only in number, the largest first."""
     if len(set(map(str, deeds.values()))) == 1:
-        return f"Each of {roll_call(deeds, minors)} {next(iter(deeds.values()))}"
+        return f"Each of {nation_list(deeds, minors)} {next(iter(deeds.values()))}"
     numbers = {nation: deed.build.number for nation, deed in deeds.items() if deed.build}
     ranked = sorted(numbers, key=lambda nation: -numbers[nation])
     clauses: list[str] = []
@@ -109,7 +109,7 @@ def _together(deeds: Mapping[str, _Deed], minors: Collection[str]) -> str:
         first, *others = same
         deed = f"build {deeds[first].rest}" if others else deeds[first]
         words = f"{number:,}" if clauses else deed
-        clauses.append(f"{roll_call([first, *others], minors)} {words}{' each' * bool(others)}")
+        clauses.append(f"{nation_list([first, *others], minors)} {words}{' each' * bool(others)}")
     return english.join_clauses(clauses)
 
 
@@ -125,5 +125,5 @@ def merged(events: Sequence[News], minors: Collection[str]) -> list[str]:
         if sizes[likeness] < news.merged_from:
             lines.append(news.story)
         elif news is (group := alike[likeness])[0]:
-            lines.append(news.told_together(group, roll_call({n.nation for n in group}, minors)))
+            lines.append(news.told_together(group, nation_list({n.nation for n in group}, minors)))
     return lines

@@ -7,15 +7,15 @@ from gmtools import english
 from gmtools.core.events import Battle, Handover, Headline, Means, News, Victor
 from gmtools.core.territory import CapitalMoved
 from gmtools.names import alphabetical
+from gmtools.reports.sections.battles import LAND, NUCLEAR, is_between_nations
 from gmtools.reports.sections.digest import MANY
-from gmtools.reports.sections.fighting import LAND, NUCLEAR, is_between_nations
-from gmtools.reports.view import PUBLIC, View
+from gmtools.reports.view import PUBLIC, TurnView
 
 MOST = 5
 MOST_OF_A_KIND = 2
 
 
-def headlines(view: View) -> list[str]:
+def headlines(view: TurnView) -> list[str]:
     """The turn's few chief events, by weight, and then by the rank of their nations."""
     view = view if view.reader == PUBLIC else view.as_seen_by(PUBLIC)
     rank = {nation.name: place for place, nation in enumerate(view.nations)}
@@ -34,7 +34,7 @@ def headlines(view: View) -> list[str]:
     return list(dict.fromkeys(english.sentence(headline.text) for headline in chosen))[:MOST]
 
 
-def _from_news(view: View) -> Iterator[Headline]:
+def _from_news(view: TurnView) -> Iterator[Headline]:
     shared: dict[str | Headline, list[Headline]] = defaultdict(list)
     for headline in filter(None, (news.headline() for news in view.of_kind(News))):
         shared[headline.for_several or headline].append(headline)
@@ -47,14 +47,14 @@ def _from_news(view: View) -> Iterator[Headline]:
             yield first
 
 
-def _defcon(view: View) -> Iterator[Headline]:
+def _defcon(view: TurnView) -> Iterator[Headline]:
     now, before = view.defcon, view.defcon_before
     if now and before and now != before:
         way = "The world slides to" if now < before else "Tension eases to"
         yield Headline(85, f"{way} DEFCON {now}")
 
 
-def _nukes(view: View) -> Iterator[Headline]:
+def _nukes(view: TurnView) -> Iterator[Headline]:
     targets: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for battle in view.of_kind(Battle):
         if battle.theatre == NUCLEAR and battle.victor is Victor.ATTACKER:
@@ -64,7 +64,7 @@ def _nukes(view: View) -> Iterator[Headline]:
         yield Headline(95, text, nations)
 
 
-def _battles(view: View) -> Iterator[Headline]:
+def _battles(view: TurnView) -> Iterator[Headline]:
     """The chief one in each place, where no border moved and no nuke fell."""
     battles = list(filter(is_between_nations, view.of_kind(Battle)))
     told = {change.territory for change in view.of_kind(Handover)}
@@ -97,7 +97,7 @@ def _gist(battle: Battle) -> tuple[int, str]:
     return 54, f"The forces of {attacker} win a battle in {place}"
 
 
-def _land(view: View) -> Iterator[Headline]:
+def _land(view: TurnView) -> Iterator[Headline]:
     conquests: dict[tuple[str, str], set[str]] = defaultdict(set)
     gains: Counter[str] = Counter()
     for change in view.of_kind(Handover):

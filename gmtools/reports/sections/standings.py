@@ -12,8 +12,8 @@ from gmtools.core.money import Money, exact
 from gmtools.core.publishing import NUKES
 from gmtools.core.records import Goal, Race
 from gmtools.names import alphabetical
-from gmtools.reports.sections.digest import MANY, roll_call
-from gmtools.reports.view import NationView, View
+from gmtools.reports.sections.digest import MANY, nation_list
+from gmtools.reports.view import NationView, TurnView
 
 _DEFCON = {
     5: "Tension is low",
@@ -25,19 +25,19 @@ _DEFCON = {
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """The headers and rows of a table, all as text."""
 
     headers: list[str]
     rows: list[list[str]]
 
-    def evened(self) -> "Table":
+    def evened(self) -> "ReportTable":
         """Where one sum in a column has decimals, all do."""
         columns = [list(column) for column in zip(*self.rows, strict=True)]
         for column in columns[1:]:
             if any(re.fullmatch(r"[-+]?[\d,]+\.\d\d", cell) for cell in column):
                 column[:] = (re.sub(r"^[-+]?[\d,]+$", r"\g<0>.00", cell) for cell in column)
-        return Table(self.headers, [list(row) for row in zip(*columns, strict=True)])
+        return ReportTable(self.headers, [list(row) for row in zip(*columns, strict=True)])
 
 
 def figure(number: Money) -> str:
@@ -58,7 +58,7 @@ def stats(nation: NationView, with_class: bool) -> dict[str, Any]:
     }
 
 
-def table(view: View, nations: Sequence[NationView]) -> Table:
+def table(view: TurnView, nations: Sequence[NationView]) -> ReportTable:
     """The standings of these nations, without columns that are private or nothing for all."""
     change: Counter[str] = Counter()
     for handover in view.of_kind(Handover):
@@ -77,15 +77,15 @@ def table(view: View, nations: Sequence[NationView]) -> Table:
         row.update({h: figure(n) for h, n in row.items() if not isinstance(n, str | None)})
         row["Change"] = f"{change[nation.name]:+}" if change[nation.name] else "–"
     cells = [[n.name, *(row[h] for h in headers)] for n, row in zip(nations, rows, strict=True)]
-    return Table(["Nation", *headers], cells).evened()
+    return ReportTable(["Nation", *headers], cells).evened()
 
 
-def fleets(view: View) -> Table:
+def fleets(view: TurnView) -> ReportTable:
     """The players' fleets. One that is only a nation's ships in a zone needs no name."""
     rows = [[f.nation, f.name, f.zone, f.ships] for f in view.fleets if f.nation not in view.minors]
     if all(name == f"{zone} Fleet" for _, name, zone, _ in rows):
-        return Table(["Nation", "Zone", "Ships"], [[row[0], *row[2:]] for row in rows])
-    return Table(["Nation", "Fleet", "Zone", "Ships"], rows)
+        return ReportTable(["Nation", "Zone", "Ships"], [[row[0], *row[2:]] for row in rows])
+    return ReportTable(["Nation", "Fleet", "Zone", "Ships"], rows)
 
 
 def _pairs(pairs: Sequence[tuple[str, str]], word: str) -> str:
@@ -99,12 +99,12 @@ def _pairs(pairs: Sequence[tuple[str, str]], word: str) -> str:
     return "; ".join(f"{hub} {word} {english.join(alphabetical(partners[hub]))}" for hub in hubs)
 
 
-def relations(view: View) -> Iterator[tuple[str, str]]:
+def relations(view: TurnView) -> Iterator[tuple[str, str]]:
     """A label and a sentence for each bloc and each kind of bond."""
     for bloc in alphabetical(view.bloc_leaders):
         leader = view.bloc_leaders[bloc]
         members = [n.name for n in view.nations if n.bloc == bloc and n.name != leader]
-        rest = f", with {roll_call(members, view.minors)}" if members else ""
+        rest = f", with {nation_list(members, view.minors)}" if members else ""
         yield bloc, english.sentence(f"led by {leader}{rest}")
     for label, pairs, word in (
         ("At war", view.wars, "against"),
@@ -115,12 +115,12 @@ def relations(view: View) -> Iterator[tuple[str, str]]:
             yield label, english.sentence(_pairs(shown, word))
 
 
-def defcon_mood(view: View) -> str:
+def defcon_mood(view: TurnView) -> str:
     """A sentence on what the DEFCON level means, if the game has one."""
     return english.sentence(_DEFCON[view.defcon]) if view.defcon else ""
 
 
-def progress(view: View) -> list[str]:
+def progress(view: TurnView) -> list[str]:
     """A sentence on who leads each race to victory, unless the game is won or its stat private."""
     if any(news.audience is None for news in view.news(Topic.VICTORY)):
         return []
@@ -132,7 +132,7 @@ def progress(view: View) -> list[str]:
     ]
 
 
-def _how_near(race: Race, view: View) -> str:
+def _how_near(race: Race, view: TurnView) -> str:
     names, one = race.nations, len(race.nations) == 1
     who = english.join(names) if len(names) < MANY else english.count(len(names), "nation")
     if race.goal is Goal.REVOLUTION:

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 from PIL import Image, ImageDraw
 
-from gmtools.reports.map.world import FOLDER
+from gmtools.reports.map.atlas import FOLDER
 from gmtools.workbook.new_book.content import from_preset
 
 

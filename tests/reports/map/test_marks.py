@@ -10,10 +10,10 @@ from PIL import Image
 from gmtools.core.events import GM_ONLY, Battle, Handover, Means, Side, Victor
 from gmtools.core.records import FleetFigures, Snapshot
 from gmtools.core.units import describe
-from gmtools.reports.map import lettering
+from gmtools.reports.map import symbols
 from gmtools.reports.map.atlas import Atlas, Place
 from gmtools.reports.map.painter import Painter
-from gmtools.reports.map.scene import Fleet, scene_of
+from gmtools.reports.map.scene import FleetMark, scene_of
 from gmtools.reports.map.symbols import ALARM
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -61,7 +61,7 @@ def test_secrets_never_reach_a_scene():
 def test_a_fleet_is_a_block_in_its_zone_that_counts_only_known_ships():
     known = describe(["Frigate"] * 1200 + ["Type 42 Destroyer", "Cruiser", "Cruiser"])
     shown = scene(fleets=(FleetFigures("First", "Blue", "Bay", f"9 Submarines, {known}", known),))
-    assert shown.fleets == {"Bay": [Fleet("Blue", 1203)]}
+    assert shown.fleets == {"Bay": [FleetMark("Blue", 1203)]}
     assert holding(painted(shown), BLUE) == {"Bay"}
 
 
@@ -101,8 +101,8 @@ def test_names_are_written_on_land_and_sea():
 
 
 def test_accents_and_cyrillic_are_drawn_with_no_system_font(monkeypatch):
-    monkeypatch.setattr(lettering, "_SYSTEM_FONTS", ())
-    assert all(map(lettering.can_write, ["Côte d’Ivoire", "Łódź", "Việt Nam", "СССР", "Ελλάς"]))
-    assert lettering.lettered("Pará", 20).tobytes() != lettering.lettered("Para", 20).tobytes()
-    assert not lettering.can_write("中国")
-    assert lettering.measure("Peru 🦙", 20) == lettering.measure("Peru", 20)
+    monkeypatch.setattr(symbols, "_SYSTEM_FONTS", ())
+    assert all(map(symbols.can_write, ["Côte d’Ivoire", "Łódź", "Việt Nam", "СССР", "Ελλάς"]))
+    assert symbols.text_image("Pará", 20).tobytes() != symbols.text_image("Para", 20).tobytes()
+    assert not symbols.can_write("中国")
+    assert symbols.measure("Peru 🦙", 20) == symbols.measure("Peru", 20)

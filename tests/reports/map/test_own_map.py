@@ -9,7 +9,7 @@ import gmtools
 from gmtools.actions.new_game import create
 from gmtools.cli import app
 from gmtools.problems import InputError, Unreadable
-from gmtools.reports.map.spots import NOTICE
+from gmtools.reports.map.own_map import NOTICE
 from gmtools.reports.map.symbols import ALARM
 from gmtools.workbook.state.points import POINTS
 from tests.reports.map.games import BORDERS, GULF, own_game, own_picture

@@ -42,7 +42,7 @@ _COMMITMENT = re.compile(
 )
 
 
-def spell(text: str) -> str:
+def escape_signs(text: str) -> str:
     """Words as they are, and all else as in a web address: `[A]` is `%5BA%5D`."""
     signs = {match.start() for match in _HARMLESS_SIGN.finditer(text)}
     is_tidy = tidy(text) == text
@@ -79,7 +79,7 @@ class RollLine:
             f"d{sides} {' '.join(str(result) for _, result in run)}"
             for sides, run in groupby(self.dice, itemgetter(0))
         )
-        return f"{self.tag} {spell(self.label)}: {span}{', '.join(runs)}."
+        return f"{self.tag} {escape_signs(self.label)}: {span}{', '.join(runs)}."
 
 
 @dataclass(frozen=True, order=True)
@@ -104,7 +104,7 @@ class KeyLine:
         return hashlib.sha256("\n".join([heading, *map(str, lines)]).encode()).hexdigest()[:8]
 
     def __str__(self) -> str:
-        phrase = f"phrase: {spell(self.phrase)}" if self.phrase else "no phrase"
+        phrase = f"phrase: {escape_signs(self.phrase)}" if self.phrase else "no phrase"
         span = f"lines {self.first}-{self.last} of {self.total}" if self.total else "no rolls"
         name = f"Fresh key {self.fresh}" if self.fresh else "Dice key"
         return (
@@ -126,7 +126,7 @@ class Commitment:
 
 
 @dataclass(frozen=True)
-class Posted:
+class PostedDice:
     """All the lines found in some posts, once each and in order."""
 
     commitments: list[Commitment]
@@ -134,13 +134,13 @@ class Posted:
     lines: list[RollLine]
 
 
-def bare(post: str) -> str:
+def without_markup(post: str) -> str:
     """A post as one line of words, whether it is a forum's source or was copied from its page."""
     text = html.unescape(_OTHER_TAG.sub(" ", _INLINE_TAG.sub("", post)))
     return tidy(text.translate(_TYPOGRAPHY))
 
 
-def read(texts: Iterable[str]) -> Posted:
+def read(texts: Iterable[str]) -> PostedDice:
     """Find the keys, commitments and rolls in posts without markup. A line may span two posts."""
     text = " ".join(POST_LABEL.sub(" ", " ".join(texts)).split())
     commitments = {
@@ -164,7 +164,7 @@ def read(texts: Iterable[str]) -> Posted:
         RollLine(int(n), int(number), unquote(label), int(a or 1), int(b or 1), _dice(dice))
         for n, number, label, a, b, dice in _ROLL_LINE.findall(text)
     }
-    return Posted(sorted(commitments), sorted(keys), sorted(lines))
+    return PostedDice(sorted(commitments), sorted(keys), sorted(lines))
 
 
 def _hex(text: str) -> str:

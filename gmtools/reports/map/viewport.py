@@ -20,7 +20,7 @@ _LONGEST_SIDE = 8000
 
 
 @dataclass(frozen=True)
-class View:
+class Viewport:
     """A part of an atlas, and how much it is enlarged."""
 
     box: Box
@@ -34,18 +34,18 @@ class View:
         return width, height
 
 
-def view_of(atlas: Atlas, box: Box, width: int | None, names: bool) -> View:
+def view_of(atlas: Atlas, box: Box, width: int | None, names: bool) -> Viewport:
     """The scale at which to draw a box. With no `width`, a GM's whole map keeps its own size."""
     if width:
         scale = width / box.width
     elif atlas.artwork and box == atlas.whole:
-        return View(box, 1)
+        return Viewport(box, 1)
     elif not atlas.artwork and is_worldwide(atlas, box):
         scale = (NAMED_WORLD_WIDTH if names else WORLD_WIDTH) / box.width
     else:
         scale = min(CLOSE_UP[0] / box.width, CLOSE_UP[1] / box.height, _MOST_ENLARGED)
         scale = in_halves(scale)
-    return View(box, min(scale, _LONGEST_SIDE / max(box.width, box.height)))
+    return Viewport(box, min(scale, _LONGEST_SIDE / max(box.width, box.height)))
 
 
 def in_halves(scale: float) -> float:
@@ -53,14 +53,14 @@ def in_halves(scale: float) -> float:
     return math.floor(scale * 2) / 2 if scale >= 1 else scale
 
 
-def inset_of(atlas: Atlas, width: int) -> View | None:
+def inset_of(atlas: Atlas, width: int) -> Viewport | None:
     """A close-up of Europe, which is too crowded to read on a map of the world."""
     boxes = [atlas.regions[name] for name in _INSET_REGIONS if name in atlas.regions]
     if not boxes:
         return None
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     box = Box(min(lefts), min(tops), max(rights), max(bottoms))
-    return View(box, in_halves(width / box.width))
+    return Viewport(box, in_halves(width / box.width))
 
 
 def is_worldwide(atlas: Atlas, box: Box) -> bool:

@@ -31,7 +31,7 @@ def wants_the(name: str) -> bool:
     return bool(_WANTS_THE.fullmatch(name)) and not _HAS_ITS_OWN.match(name)
 
 
-class Names:
+class GameNames:
     """Finds a game's names in a sentence. Of two that start together, the longer is meant."""
 
     def __init__(self, names: Iterable[str]) -> None:
@@ -41,10 +41,10 @@ class Names:
             lengths[re.split(r"\W", name)[0] or name[0]].add(len(name))
         self._lengths = {word: sorted(found, reverse=True) for word, found in lengths.items()}
 
-    def including(self, more: Iterable[str]) -> "Names":
+    def including(self, more: Iterable[str]) -> "GameNames":
         """These names and some more."""
         new = set(more) - self._names
-        return Names(self._names | new) if any(map(wants_the, new)) else self
+        return GameNames(self._names | new) if any(map(wants_the, new)) else self
 
     def within(self, text: str) -> Iterator[tuple[int, str]]:
         """Each name and where it starts."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from gmtools import english
 from gmtools.core.events import Battle, Bid, Handover, Means, Victor
 from gmtools.names import alphabetical
-from gmtools.reports.view import View
+from gmtools.reports.view import TurnView
 
 NUCLEAR, LAND = "Nuclear", "Land"
 _TOLD_ELSEWHERE = (Means.CLAIM, Means.DRAW, Means.CESSION, Means.SECESSION, Means.DISBANDING)
@@ -40,7 +40,7 @@ def is_between_nations(battle: Battle) -> bool:
     return bool(battle.defender.nations) or battle.theatre == NUCLEAR
 
 
-def fronts(view: View) -> list[Front]:
+def fronts(view: TurnView) -> list[Front]:
     """The battles grouped by war. A nuclear war comes first, then those with the most battles."""
     found: list[Front] = []
     for battle in filter(is_between_nations, view.of_kind(Battle)):
@@ -65,7 +65,7 @@ def _is_offer(bid: Bid) -> bool:
     return bid.means is Means.OFFER and bid.audience is None
 
 
-def _ventures(view: View) -> Iterator[tuple[str, str, str]]:
+def _ventures(view: TurnView) -> Iterator[tuple[str, str, str]]:
     """Each nation's tries for neutral land: the nation, words with a gap, and the land."""
     taken = [h for h in view.of_kind(Handover) if not h.old_owner]
     for change in (change for change in taken if change.means in _BY_FORCE):
@@ -83,7 +83,7 @@ def _ventures(view: View) -> Iterator[tuple[str, str, str]]:
     yield from ((bid.nation, "courts {} in vain", bid.territory) for bid in offers if not bid.won)
 
 
-def expansion(view: View) -> list[str]:
+def expansion(view: TurnView) -> list[str]:
     """A sentence on each nation's tries for neutral land, then the neutrals' other news."""
     ventures: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for nation, words, land in _ventures(view):
@@ -100,7 +100,7 @@ def expansion(view: View) -> list[str]:
     return lines + [h.story for h in view.of_kind(Handover) if h.means not in summed_up]
 
 
-def expansion_working(view: View, with_rolls: bool) -> list[str]:
+def expansion_working(view: TurnView, with_rolls: bool) -> list[str]:
     """What `expansion` sums up, in full."""
     lines = []
     for battle in (b for b in view.of_kind(Battle) if not is_between_nations(b)):

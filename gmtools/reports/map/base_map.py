@@ -12,7 +12,7 @@ from gmtools.colours import NEUTRAL_LAND, SEA, WASTELAND, Colour, difference
 from gmtools.reports.map import rasters
 from gmtools.reports.map.atlas import Artwork, Atlas, Labels, Mask, Place
 from gmtools.reports.map.scene import Scene
-from gmtools.reports.map.views import View
+from gmtools.reports.map.viewport import Viewport
 
 OUT_OF_PLAY: Colour = (205, 207, 206)
 FRONTIER: Colour = (38, 38, 44)
@@ -53,14 +53,14 @@ def mesh_colour(under: Colour) -> Colour:
     return WASTELAND if difference(under, WASTELAND) > 0.15 else (170, 165, 160)
 
 
-class Ground:
+class BaseMap:
     """The shapes of one view, worked out once for any number of turns.
 
     The stock world is painted larger than it is shown, which smooths its lines. `unit` is the
     size of the marks, 1 being usual.
     """
 
-    def __init__(self, atlas: Atlas, view: View, unit: float) -> None:
+    def __init__(self, atlas: Atlas, view: Viewport, unit: float) -> None:
         self._atlas, self._view = atlas, view
         self.labels: Labels = atlas.crop(view.box)
         self.extents = rasters.extents(self.labels)

@@ -14,7 +14,14 @@ from typing import NamedTuple
 import gmtools.turn.sequence  # noqa: F401 (Each mechanic declares its wordings as it is imported.)
 from gmtools.core.dice import RECORDED_ROLLS, ROLL_WORDINGS, RollWording
 from gmtools.names import squeeze
-from gmtools.reports.dice.lines import KEY_LINE, POST_LABEL, Die, RollLine, bare, spell
+from gmtools.reports.dice.appendix_lines import (
+    KEY_LINE,
+    POST_LABEL,
+    Die,
+    RollLine,
+    escape_signs,
+    without_markup,
+)
 
 Fault = tuple[int | None, str]
 """The turn, if that is known, and what is wrong in it."""
@@ -152,7 +159,7 @@ def _lone_faults(quotes: Sequence[_Quote], streams: Sequence[_Stream]) -> Iterat
 
 def _letters(names: str) -> str:
     """A story puts `the` before some names."""
-    return squeeze(re.sub(r"(?i)\bthe ", "", bare(names)))
+    return squeeze(re.sub(r"(?i)\bthe ", "", without_markup(names)))
 
 
 def _chance_faults(
@@ -166,7 +173,7 @@ def _chance_faults(
         return [s for s, name in zip(streams, names, strict=True) if letters.endswith(name)]
 
     # A forum may show a name with signs in it as something else.
-    oddly_named = [s for s in streams if spell(s.first.label) != s.first.label]
+    oddly_named = [s for s in streams if escape_signs(s.first.label) != s.first.label]
     quoted: set[str] = set()
     for quote in quotes:
         roll, needed, own = (

@@ -1,0 +1,277 @@
+"""Runs a template in a sandbox. docs/templates.md lists its variables, and none may go."""
+
+import re
+import time
+import traceback
+from collections.abc import Callable, Collection, Iterable, Sized
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import jinja2
+from jinja2 import nodes
+from jinja2.exceptions import SecurityError
+from jinja2.runtime import Context
+from jinja2.sandbox import SandboxedEnvironment
+
+from gmtools import english
+from gmtools.core.events import Battle, Bid, Entry, Event, Handover, Means, News, Topic
+from gmtools.core.publishing import Article, Format, Section
+from gmtools.mechanics.diplomacy.wars import WarDeclared
+from gmtools.names import closest
+from gmtools.problems import InputError, Problem
+from gmtools.reports.dice.appendix import Appendix
+from gmtools.reports.markup.base import Markup, Safe
+from gmtools.reports.sections import battles, briefing, digest, headlines, standings
+from gmtools.reports.view import TurnView
+
+
+@dataclass(frozen=True)
+class Edition:
+    """One text: what its reader may know, and how it is to be shown."""
+
+    view: TurnView
+    format: Format
+    show_rolls: bool
+    dice: Appendix | None
+
+
+@dataclass(frozen=True)
+class ArticleView:
+    """`note` tells the GM who else may read it."""
+
+    headline: str
+    text: str
+    private: bool
+    note: str
+
+
+def _article(article: Article, view: TurnView) -> ArticleView:
+    private, note = article.audience is not None, ""
+    if private and view.reader.gm:
+        note = f"Known only to {english.join(['you', *(article.audience or ())])}."
+    return ArticleView(article.headline, article.text, private, note)
+
+
+def _articles(view: TurnView) -> dict[str, list[ArticleView]]:
+    return {
+        section.name.lower(): [_article(a, view) for a in view.articles if a.section is section]
+        for section in Section
+    }
+
+
+def _handovers(view: TurnView, means: Means) -> list[str]:
+    return [change.story for change in view.of_kind(Handover) if change.means is means]
+
+
+def _merged(view: TurnView, *topics: Topic) -> list[str]:
+    return [line for topic in topics for line in digest.merged(view.news(topic), view.minors)]
+
+
+def _is_in_defence(news: News) -> bool:
+    """Such a declaration is told after the one that it answers."""
+    return isinstance(news, WarDeclared) and bool(news.defended)
+
+
+def _news(view: TurnView) -> dict[str, list[News]]:
+    """A template gets only the fields that all news has, so no new type of event can leak."""
+    return {t.name.lower(): [news.without_facts() for news in view.news(t)] for t in Topic}
+
+
+def _summary(view: TurnView) -> dict[str, list[str]]:
+    war = view.news(Topic.WAR)
+    moves = [*filter(digest.is_redeployment, war), *view.news(Topic.FLEETS)]
+    talks = sorted(view.news(Topic.DIPLOMACY), key=_is_in_defence)
+    sections = {
+        "war": digest.merged([n for n in war if not digest.is_redeployment(n)], view.minors),
+        "movements": digest.by_nation(moves, view.minors),
+        "expansion": battles.expansion(view),
+        "diplomacy": digest.merged(talks, view.minors) + _handovers(view, Means.CESSION),
+        "economy": digest.by_nation(view.news(Topic.INDUSTRY), view.minors),
+        "covert": _merged(view, Topic.COVERT),
+        "unrest": _merged(view, Topic.UNREST) + _handovers(view, Means.SECESSION),
+        "nations": _merged(view, Topic.NATIONS),
+        "victory": _merged(view, Topic.VICTORY, Topic.DEFCON),
+        "rulings": _merged(view, Topic.RULING, Topic.REFUSAL, Topic.ADVICE),
+    }
+    return {name: view.told(lines) for name, lines in sections.items()}
+
+
+def _fronts(view: TurnView) -> list[dict[str, Any]]:
+    with_the = view.names.with_the
+    return [
+        {
+            "name": with_the(front.name),
+            "battles": [replace(battle, story=with_the(battle.story)) for battle in front.battles],
+        }
+        for front in battles.fronts(view)
+    ]
+
+
+def _relations(view: TurnView) -> list[tuple[str, str]]:
+    pairs = standings.relations(view)
+    return [(label, view.names.with_the(words, opens=False)) for label, words in pairs]
+
+
+def _played(view: TurnView) -> standings.ReportTable:
+    return standings.table(view, [n for n in view.nations if n.name not in view.minors])
+
+
+def _own_briefing(view: TurnView) -> briefing.Briefing | None:
+    return briefing.briefings(view)[0] if view.reader.nation else None
+
+
+_OF_THE_VIEW: dict[str, Callable[[TurnView], Any]] = {
+    "game": lambda view: view.title,
+    "turn": lambda view: view.turn,
+    "reader": lambda view: "the GM" if view.reader.gm else view.reader.nation,
+    "currency": lambda view: view.currency,
+    "defcon": lambda view: view.defcon,
+    "defcon_mood": standings.defcon_mood,
+    "headlines": lambda view: view.told(headlines.headlines(view)),
+    "articles": _articles,
+    "summary": _summary,
+    "fronts": _fronts,
+    "standings": _played,
+    "full_standings": lambda view: standings.table(view, view.nations),
+    "fleet_table": standings.fleets,
+    "minors": lambda view: sorted(view.minors),
+    "relations": _relations,
+    "progress": lambda view: view.told(standings.progress(view)),
+    "nations": lambda view: view.nations,
+    "fleets": lambda view: view.fleets,
+    "owners": lambda view: dict(sorted(view.owners.items())),
+    "wars": lambda view: view.wars,
+    "alliances": lambda view: view.alliances,
+    "trade": lambda view: view.trade,
+    "bloc_leaders": lambda view: view.bloc_leaders,
+    "battles": lambda view: view.of_kind(Battle),
+    "bids": lambda view: view.of_kind(Bid),
+    "handovers": lambda view: view.of_kind(Handover),
+    "news": _news,
+    "accounts": lambda view: view.of_kind(Entry),
+    "briefing": _own_briefing,
+    "briefings": briefing.briefings,
+    "secrets": lambda view: view.told(briefing.secrets(view)),
+    "mentions": lambda view: view.told(briefing.mentions(view)),
+}
+_OF_THE_EDITION: dict[str, Callable[[Edition], Any]] = {
+    "format": lambda edition: edition.format.value,
+    "show_rolls": lambda edition: edition.show_rolls,
+    "expansion_working": lambda edition: battles.expansion_working(
+        edition.view, edition.show_rolls
+    ),
+    "dice": lambda edition: edition.dice,
+}
+NAMES = (*_OF_THE_VIEW, *_OF_THE_EDITION)
+
+
+def variables(edition: Edition, wanted: Collection[str] = NAMES) -> dict[str, Any]:
+    """The values that a template is given. Only those `wanted` are worked out, to save time."""
+    found = {name: make(edition.view) for name, make in _OF_THE_VIEW.items() if name in wanted}
+    return found | {name: make(edition) for name, make in _OF_THE_EDITION.items() if name in wanted}
+
+
+FUNCTIONS = (
+    *("text", "title", "heading", "subheading", "bold", "italic"),
+    *("prose", "bullets", "table", "details", "code"),
+)
+SECONDS = 60
+LONGEST = 50_000_000
+_LARGEST_POWER = 64
+
+
+def _stories(events: Iterable[Event]) -> list[str]:
+    return [event.story for event in events]
+
+
+FILTERS = {"stories": _stories, "listed": english.join, "counted": english.count}
+
+
+class _Sandbox(SandboxedEnvironment):
+    """It also stops a template that runs away."""
+
+    intercepted_binops = frozenset({"*", "**"})
+    deadline = 0.0
+
+    def concat(self, parts: Iterable[str]) -> Safe:
+        """What a macro or a set block gives is markup already."""
+        return Safe("".join(parts))
+
+    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        self.check_time()
+        return super().call(context, function, *args, **kwargs)
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        sizes = [len(x) if isinstance(x, Sized) else abs(x) for x in (left, right)]
+        repeats = isinstance(left, Sized) or isinstance(right, Sized)
+        too_high = operator == "**" and (sizes[1] > _LARGEST_POWER or sizes[0] > LONGEST)
+        if too_high or (repeats and sizes[0] * sizes[1] > LONGEST):
+            raise SecurityError("the result is too large")
+        return super().call_binop(context, operator, left, right)
+
+    def check_time(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise SecurityError(f"the template was stopped after {SECONDS} seconds")
+
+
+class Template:
+    """A compiled template. `name` is the file that a mistake is reported in."""
+
+    def __init__(self, source: str, name: str, markup: Markup) -> None:
+        if not source.strip():
+            raise InputError([Problem(name, "the template is empty.")])
+        self._name = name
+        source = re.sub(r"(?m)([%#]\})[ \t]+(?=\r?$)", r"\1", source)  # Or each would leave a line.
+        sandbox = self._sandbox = _Sandbox(
+            undefined=jinja2.StrictUndefined,
+            finalize=markup.text,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            optimized=False,
+        )
+        sandbox.filters.update(FILTERS)
+        sandbox.globals.update({word: getattr(markup, word) for word in FUNCTIONS})
+        try:
+            tree = sandbox.parse(source)
+            self._template = sandbox.from_string(tree)
+        except jinja2.TemplateSyntaxError as error:
+            raise self._mistake(error.lineno, str(error.message)) from None
+        except (RecursionError, SyntaxError):
+            raise self._mistake(None, "the template is nested too deeply") from None
+        for other in tree.find_all((nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends)):
+            raise self._mistake(other.lineno, "a template cannot read other files")
+        self._wanted = {node.name for node in tree.find_all(nodes.Name)}
+
+    def render(self, edition: Edition) -> str:
+        given, parts, size = variables(edition, self._wanted), [], 0
+        self._sandbox.deadline = time.monotonic() + SECONDS
+        try:
+            for part in self._template.generate(given):
+                parts.append(part)
+                self._sandbox.check_time()
+                if (size := size + len(part)) > LONGEST:
+                    raise SecurityError("the text is too long")
+        except Exception as error:  # A template can raise anything, such as ZeroDivisionError.
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == "<template>"]
+            raise self._mistake(lines[-1] if lines else None, _explained(error)) from None
+        return re.sub(r"\n{3,}", "\n\n", "".join(parts)).strip() + "\n"
+
+    def _mistake(self, line: int | None, message: str) -> InputError:
+        where = f"{self._name}, line {line}" if line else self._name
+        return InputError([Problem(where, english.sentence(message))])
+
+
+@lru_cache(maxsize=64)
+def compiled(source: str, name: str, markup: Markup) -> Template:
+    """The template of this source, kept for next time, since compiling is slow."""
+    return Template(source, name, markup)
+
+
+def _explained(error: Exception) -> str:
+    message = re.sub(r"gmtools(\.\w+)*\.(\w+) object", r"\2", str(error) or type(error).__name__)
+    unknown = re.fullmatch(r"'(\w+)' is undefined", message)
+    if unknown and (near := closest(unknown[1], (*NAMES, *FUNCTIONS))):
+        return f"{message}. Did you mean {near}?"
+    return message
