@@ -9,8 +9,7 @@ from itertools import islice
 
 import msgspec
 
-import gmtools.turn.sequence  # noqa: F401 (Each mechanic declares its events as it is imported.)
-from gmtools import limits
+from gmtools import limits, mechanics
 from gmtools.core.events import EVENT_TYPES, GM_ONLY, Event, News, Topic
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord
@@ -72,6 +71,8 @@ def decode(text: str | bytes) -> StageRecord:
     record, events = msgspec.json.decode(
         text, type=tuple[StageRecord, list[tuple[str, msgspec.Raw]]]
     )
+    if not all(kind in EVENT_TYPES for kind, _ in events):
+        mechanics.import_all()
     # A type of news that has since been dropped still has its story.
     typed = (msgspec.json.decode(raw, type=EVENT_TYPES.get(kind, News)) for kind, raw in events)
     is_format_1 = record.open_orders is None

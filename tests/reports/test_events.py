@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 import pytest
 
 import gmtools
+from gmtools import mechanics
 from gmtools.core.events import EVENT_TYPES, Battle, Handover, Means, News, Side, Topic, Victor
 from gmtools.core.game import Power
 from gmtools.core.orders import Stage
@@ -22,6 +23,7 @@ from gmtools.mechanics.diplomacy.treaties import AllianceFormed, PeaceMade
 from gmtools.mechanics.diplomacy.wars import WarDeclared
 from gmtools.mechanics.players.conduct import NationDisbanded, PlayerBanned
 from gmtools.mechanics.players.new_nations import ClassDrawn, NationFounded
+from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
 from gmtools.mechanics.satisfaction.changes import Desertion, RegimeFalls, SatisfactionChanged
 from gmtools.mechanics.satisfaction.unrest import UnrestBand
 from gmtools.mechanics.treasury.trade import TradeOpened
@@ -31,6 +33,7 @@ from gmtools.reports.template_engine import Edition, variables
 from gmtools.reports.view import PastTurn, Privacy, TurnView
 from gmtools.workbook import archive
 from tests.support.books import small_game
+from tests.support.games import order_rows
 
 BOTH, SUPER = ("A", "B"), Power.SUPERPOWER
 HEADLINES = {
@@ -83,6 +86,7 @@ def test_rewording_a_story_drops_no_headline(headline):
 
 
 def test_every_type_with_a_headline_is_tried():
+    mechanics.import_all()
     types = (t for t in EVENT_TYPES.values() if t.__module__.startswith("gmtools."))
     news = (kind for kind in types if issubclass(kind, News))
     newsworthy = {kind for kind in news if kind.weight or kind.headline is not News.headline}
@@ -119,26 +123,22 @@ def test_a_type_that_is_gone_keeps_its_story():
     assert archive.decode(text).events[0].story == "A lands 3 on the Moon."
 
 
-ALL_ARE_DECLARED = """
-import importlib, pkgutil, {reader}, gmtools.mechanics as mechanics
-from {module} import {declared} as declared
-known = len(declared)
-for found in pkgutil.walk_packages(mechanics.__path__, "gmtools.mechanics."):
-    importlib.import_module(found.name)
-assert known == len(declared)
-"""
+def run_afresh(script, text):
+    """In a Python that has played no turn, and so has loaded no mechanic for one."""
+    command = [sys.executable, "-X", "utf8", "-c", f"import sys; text = sys.stdin.read(); {script}"]
+    return subprocess.check_output(command, input=text, encoding="utf-8").strip()
 
 
-@pytest.mark.parametrize(
-    ("reader", "module", "declared"),
-    [
-        ("gmtools.workbook.archive", "gmtools.core.events", "EVENT_TYPES"),
-        ("gmtools.reports.dice.check", "gmtools.core.dice", "ROLL_WORDINGS"),
-    ],
-)
-def test_the_archive_and_verify_know_what_every_mechanic_declares(reader, module, declared):
-    script = ALL_ARE_DECLARED.format(reader=reader, module=module, declared=declared)
-    subprocess.run([sys.executable, "-c", script], check=True)
+def test_the_archive_and_verify_know_the_mechanics_that_are_not_loaded_yet():
+    stored = archive.encode(record_of(ForcesOrdered(nation="A", verb="moves", details="on")))
+    script = "from gmtools.workbook.archive import decode; print(decode(text).events[0].verb)"
+    assert run_afresh(script, stored) == "moves"
+    given = {"Nations": [{"Nation": "Andes", "Armies": 3}]}
+    book = small_game(given | {"Orders": order_rows([("Andes", "attack Peru with 3 armies")])})
+    gmtools.resolve(book := book.in_memory())
+    update = gmtools.export(book, format="text")
+    script = "from gmtools.reports.dice.check import check; print(check([text]).ok)"
+    assert "morale roll" in update and run_afresh(script, update) == "True"
 
 
 def test_a_name_serves_one_type():

@@ -11,7 +11,7 @@ from functools import cache
 from string import Formatter
 from typing import NamedTuple
 
-import gmtools.turn.sequence  # noqa: F401 (Each mechanic declares its wordings as it is imported.)
+from gmtools import mechanics
 from gmtools.core.dice import RECORDED_ROLLS, ROLL_WORDINGS, RollWording
 from gmtools.names import squeeze
 from gmtools.reports.dice.appendix_lines import (
@@ -108,6 +108,7 @@ def _quotes(post: str) -> list[_Quote]:
 
 def faults(texts: Sequence[str], lines: Sequence[RollLine]) -> Iterator[Fault]:
     """What is wrong with the rolls in posts without markup. `lines` are their whole appendixes."""
+    mechanics.import_all()
     listed: list[_Stream] = []
     for line in lines:
         listed += [_Stream(line)] if line.first == 1 or not listed else []
