@@ -18,6 +18,7 @@ from pathlib import Path
 
 import pythoncom
 import win32api
+import win32clipboard
 import win32con
 import win32event
 import win32gui
@@ -149,6 +150,15 @@ def load_macros(model, shell):
     model.excel.interpreter.host.create = create
 
 
+def pasted():
+    win32clipboard.OpenClipboard()
+    try:
+        has_text = win32clipboard.IsClipboardFormatAvailable(win32con.CF_UNICODETEXT)
+        return win32clipboard.GetClipboardData(win32con.CF_UNICODETEXT) if has_text else None
+    finally:
+        win32clipboard.CloseClipboard()
+
+
 def main(book, *steps):
     model, shell, told = Model(book := Path(book)), Shell(), []
     model.window = show_windows(model)
@@ -162,7 +172,7 @@ def main(book, *steps):
         model.vba(step)
         lists = {"commands": shell.commands, "popups": shell.popups, "faults": com.faults}
         lists |= {"printed": model.excel.console, "dialogs": model.excel.dialogs}
-        seen = {name: found[:] for name, found in lists.items()}
+        seen = {name: found[:] for name, found in lists.items()} | {"clipboard": pasted()}
         told.append(seen | {"calls": model.calls.total(), "seconds": time.perf_counter() - start})
         for found in (*lists.values(), model.calls):
             found.clear()

@@ -22,6 +22,7 @@ STEPS = {
     "resolve": "PressResolveTurn",
     "publish": "PressPublish",
     "undo": "PressUndo",
+    "copy": "Call PressResolveTurn: Call PressExportUpdate: Call PressCopyPost",
     "failure": "GMToolsRunPython \"raise SystemExit('No luck')\"",
 }
 
@@ -86,6 +87,12 @@ def test_publish_writes_the_posts_beside_the_workbook(steps, book, on_linux, tmp
     folders = (book.with_name(f"{book.stem}-published") / "turn-7", tmp_path / "out")
     ours, theirs = ({p.name: p.read_text("utf-8") for p in f.glob("*/*.txt")} for f in folders)
     assert len(ours) > 10 and ours == theirs
+
+
+def test_copy_post_puts_the_first_post_on_the_clipboard(steps, on_linux):
+    gmtools.resolve(on_linux)
+    first = gmtools.export_posts(on_linux).posts[0].strip("\n")
+    assert steps["copy"].clipboard == first.replace("\n", "\r\n")
 
 
 def test_undo_leaves_what_it_leaves_in_a_file(steps, on_linux):
