@@ -20,6 +20,7 @@ from gmtools.reports.template_engine import Edition, variables
 from gmtools.reports.view import PastTurn, Privacy, TurnView
 from tests.reports.turns import resolved
 from tests.support.books import small_game, table, type_in
+from tests.support.campaigns import delete_row
 from tests.support.games import order_rows
 
 
@@ -161,6 +162,7 @@ def test_news_goes_in_its_section_and_stays_with_its_turn():
 
 def test_a_gms_own_sheet_called_news_stops_nothing():
     book = small_game({"Orders": order_rows([("Cuba", "pass")])}).in_memory()
+    delete_row(book, "Settings", "Format Version")  # So gmtools never gave it a News sheet.
     book.sheets["News"] = own = {1: {1: "Date", 2: "Paper"}, 2: {1: "May", 2: "Pravda"}}
     gmtools.resolve(book)
     exported = export_posts(book)

@@ -283,12 +283,11 @@ def _find_rows(table: Table, changes: list[RowChange]) -> Iterator[tuple[RowChan
             lost.append(change)
     turns = {change.names.get(Orders.turn.name) for change in lost}
     # A row that still has its Status, and is for another turn, may have been moved there.
-    moved = {tuple(change.names.get(c.name, "") for c in naming[1:]) for change in lost}
     spare = [
         row
         for key, rows in by_name.items()
         for row in rows
-        if key[0] in turns or (key[1:] in moved and _is_later(key[0], turns))
+        if key[0] in turns or (row.saved(Orders.status) and _is_later(key[0], turns))
     ]
     for change in lost:
         best_fit = max(spare, key=lambda row: fit(change, row), default=None)
@@ -300,7 +299,7 @@ def _find_rows(table: Table, changes: list[RowChange]) -> Iterator[tuple[RowChan
 
 def _is_later(turn: str, turns: set[str | None]) -> bool:
     numbers = [int(text) for text in turns if text and text.isdecimal()]
-    return not turn or (turn.isdecimal() and int(turn) > max(numbers, default=0))
+    return not turn.isdecimal() or int(turn) > max(numbers, default=0)
 
 
 def _restore(row: Row, change: RowChange, but: str) -> None:
