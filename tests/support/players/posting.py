@@ -6,9 +6,10 @@ from contextlib import suppress
 from copy import copy, deepcopy
 
 from gmtools.actions.dry_run import play
-from gmtools.core.orders import Stage
+from gmtools.core.orders import Stage, in_currency
 from gmtools.core.systems import System
 from gmtools.problems import InputError
+from gmtools.turn.systems import order_kinds
 from gmtools.workbook.gamebook import GameBook
 from tests.support.books import type_in
 from tests.support.players import wordings
@@ -77,6 +78,10 @@ def _orders(player):
     for pattern in dice.choices(patterns, k=dice.choice([0, 5, 10, 16])):
         with suppress(IndexError):
             yield player.nation, player.write(pattern)
+    kinds = [kind for kind in order_kinds(game.switches) if game.switches.has(kind.system)]
+    for kind in dice.sample(kinds, 2):
+        if choices := list(kind.choices(game, game.nations[player.nation])):
+            yield player.nation, str(in_currency(dice.choice(choices), game.currency))
     treaty = player.write(dice.choice(wordings.in_play(wordings.TREATIES, game)))
     other, proposal, answer = treaty.split("|")
     yield player.nation, proposal
