@@ -43,3 +43,11 @@ def test_arrivals_that_differ_only_in_secrecy_come_in_one_order():
     books = [small_game({"Pending": given}).in_memory() for given in (rows, rows[::-1])]
     first, second = (gmtools.resolve(book, allow_empty=True).events for book in books)
     assert first == second
+
+
+def test_undo_does_not_swap_two_rows_that_the_turn_made_alike():
+    row = {"Nation": "Andes", "Unit": "Infantry", "Location": "Chile"}
+    book = small_game({"Forces": [row | {"Count": 3}, row | {"Count": 4}]}, "ratio").in_memory()
+    type_in(book, "Orders", [{"Nation": "GM", "Order": "take 1 infantry from Andes"}])
+    before = copy_of(book)
+    sameness.undo_gives_back_the_old_cells(Played(before, book, gmtools.resolve(book), None))

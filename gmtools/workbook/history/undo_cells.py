@@ -88,6 +88,7 @@ class _SheetRewind:
         self._regrouped: set[str] = set()
         self._cleared: list[Row] = []
         self._returning: list[Line] = []
+        self._lines: dict[int, Line | None] = {}
 
     def _key(self, line: Line) -> tuple[str, ...]:
         return states.key_of(self._table, line, self._old_names)
@@ -95,7 +96,11 @@ class _SheetRewind:
     def run(self) -> None:
         before, has_lost_rows = [], False
         edits = states.since(self._table, self._entry.state, self._old_names)
-        changes = [self._change_to(edit.was) if edit.was else None for edit, _ in edits]
+        self._lines = {row.number: edit.was for edit, row in edits if row}
+        changes = [
+            self._change_to(edit.was, row.number if row else 0) if edit.was else None
+            for edit, row in edits
+        ]
         if self._table.sheet in _OF_UNITS:
             pairs = zip(edits, changes, strict=True)
             self._regrouped = {_nation(e) for (e, _), c in pairs if c and states.is_an_edit(e)}
@@ -119,10 +124,15 @@ class _SheetRewind:
             before, self._entry.state[self._title][0]
         )
 
-    def _change_to(self, line: Line) -> RowChange | None:
-        """Two rows may have the same name, so the cells that were written have to agree too."""
+    def _change_to(self, line: Line, number: int = 0) -> RowChange | None:
+        """Two rows may have the same name, so the cells that were written have to agree too.
+
+        Between rows that are wholly alike, the row's `number` decides.
+        """
         changes = self._changes.get(self._key(line), [])
-        for change in changes:
+        for change in sorted(changes, key=lambda change: change.number != number):
+            if change.number != number and self._lines.get(change.number) == line:
+                continue
             written = ((line[c], new) for c, (_, new) in change.cells.items() if c in line)
             if all(states.same(text, states.kept(new)) for text, new in written):
                 changes.remove(change)
