@@ -31,7 +31,8 @@ def test_a_ruling_of_fail_holds_on_every_kind_of_order(seed, kind):
     played = next(play(new_game(seed, kind), seed, kind, turns=1, ruling="fail"))
     for row in played.rows("Orders"):
         is_idle = any(words in row["Result"] for words in ("already", "stays", " is in "))
-        assert row["Status"] not in ("done", "partial") or is_idle, str(row)
+        cancels_out = "attack each other" in row["Result"]  # Both sides cannot lose.
+        assert row["Status"] not in ("done", "partial") or is_idle or cancels_out, str(row)
 
 
 @pytest.mark.parametrize("number", range(3))

@@ -127,6 +127,9 @@ class _Raid:
     def fly(self, mission: MissionKind) -> None:
         campaign, place, attacker = self._campaign, self._place, self._attacker
         if mission is MissionKind.SWEEP and not self._defender.of(*FLYING):
+            if self._force.ruling.forced is False:
+                campaign.settle(self._force.plans, False, "The GM ruled that it fails (TN-06)")
+                return
             story = f"{attacker.name} sweeps the sky over {place.name}, and meets no aircraft"
             campaign.turn.tell(Topic.WAR, "RC-41", story, self._force.nations[0])
             campaign.settle(self._force.plans, True, story)
