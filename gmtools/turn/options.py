@@ -34,6 +34,7 @@ class Option(NamedTuple):
 class Options:
     """Judges each order as if it were the turn's only one, once income and upkeep are paid.
 
+    It cannot foresee a sea battle that is fought before the order is carried out.
     The game must be between turns, and is not changed.
     """
 

@@ -54,6 +54,8 @@ def samples(game, each):
 def check_against_the_rules(game, nation, option):
     command, price, refusal = option
     outcome, paid = play_alone(game, Order(nation, command))
+    if "lost a battle this turn" in outcome.result:
+        return  # Enemy fleets fight unasked, and no one can know beforehand who will win.
     assert (outcome.status is Status.REFUSED) == bool(refusal), (nation, option, outcome)
     assert paid == (0 if refusal else price), (nation, option, outcome)
     if refusal:
