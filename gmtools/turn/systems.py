@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from gmtools.core.columns import FieldColumn
 from gmtools.core.combat import CombatSystem
 from gmtools.core.game import Game
 from gmtools.core.order_kinds import OrderKind
@@ -15,10 +16,12 @@ from gmtools.mechanics import (
     blocs,
     covert,
     decrees,
+    dice_combat,
     diplomacy,
     expansion,
     industry,
     players,
+    ratio_combat,
     satisfaction,
     treasury,
 )
@@ -35,8 +38,10 @@ MECHANICS = (
     covert,
     industry,
     decrees,
+    dice_combat,
+    ratio_combat,
 )
-"""Each lists its kinds of order. A combat system lists its own in its `sequence.COMBAT`."""
+"""Each may list `ORDERS` and `COLUMNS`. A combat system's orders are in its `sequence.COMBAT`."""
 _COMBATS = (System.DICE, System.RATIO)
 
 
@@ -56,7 +61,9 @@ def order_kinds(switches: Switches) -> tuple[OrderKind[Any], ...]:
     The combat systems share their verbs, so the one that is off is left out. Any other system's
     orders are read even when it is off, so that they can be refused with the reason.
     """
-    kinds: list[OrderKind[Any]] = [kind for mechanic in MECHANICS for kind in mechanic.ORDERS]
+    kinds: list[OrderKind[Any]] = [
+        kind for mechanic in MECHANICS for kind in getattr(mechanic, "ORDERS", ())
+    ]
     system = System.RATIO if switches.has(System.RATIO) else System.DICE
     kinds += (replace(kind, needs=system) for kind in combat(switches).orders)
     return tuple(k for k in kinds if k.system not in _COMBATS or switches.has(k.system))
@@ -71,6 +78,11 @@ def kind_of(switches: Switches, command: Command) -> OrderKind[Any]:
 @cache
 def _kinds_by_class(switches: Switches) -> dict[type, OrderKind[Any]]:
     return {kind.command: kind for kind in order_kinds(switches)}
+
+
+def field_columns() -> list[FieldColumn]:
+    """The columns that the mechanics add to Nations and Territories."""
+    return [column for mechanic in MECHANICS for column in getattr(mechanic, "COLUMNS", ())]
 
 
 def income_rule(game: Game) -> Callable[[Turn], None]:

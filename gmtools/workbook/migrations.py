@@ -27,7 +27,18 @@ from gmtools.workbook.sheets.rules import RuleSheet, Settings
 from gmtools.workbook.sheets.world import IP, Nations, Orders, Satisfaction, Territories
 from gmtools.workbook.state.binding import Tables
 
-_COLUMNS_SINCE_FORMAT_2 = {(Orders.title, c.name) for c in (Orders.priority, Orders.source)}
+_FIELDS_OF_FORMAT_1 = {
+    *("treasury", "income", "hidden_income", "bombed", "quality", "missile_tier", "nuclear_tier"),
+    *("government", "covert_skill", "may_leave_bloc", "strikes", "strikes_applied", "absent"),
+    *("suspended_until", "wealth", "rebels", "garrison", "wasteland"),
+}
+"""Any other column that a mechanic declares is newer."""
+_COLUMNS_SINCE_FORMAT_2 = {(Orders.title, c.name) for c in (Orders.priority, Orders.source)} | {
+    (sheet.title, c.name)
+    for sheet in (Nations, Territories)
+    for c in sheet.columns
+    if c.bound and c.bound.field not in _FIELDS_OF_FORMAT_1
+}
 _SETTINGS_SINCE_FORMAT_2 = (declared.NEXT_SECRET,)
 
 

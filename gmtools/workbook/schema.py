@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, ClassVar, Generic, TypeVar
 
+from gmtools.core.columns import FieldColumn
 from gmtools.core.systems import Switches, System
 from gmtools.workbook.kinds import Kind
 
@@ -41,6 +42,8 @@ class Column(Generic[T]):
     lookup: Lookup | None = None
     suggestions: tuple[str, ...] = ()
     needs: System | None = None
+    bound: FieldColumn | None = None
+    """A mechanic's declaration of it, by which it is read and written with no code of its own."""
 
 
 Values = dict[Column[Any], Any]

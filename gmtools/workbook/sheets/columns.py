@@ -1,7 +1,19 @@
 """Columns that many sheets have."""
 
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from gmtools.core.columns import FieldColumn
+from gmtools.core.money import Money
+from gmtools.turn import systems
+from gmtools.workbook import kinds
 from gmtools.workbook.kinds import NAMES, TEXT
-from gmtools.workbook.schema import Column, Lookup, Role
+from gmtools.workbook.schema import Column, Lookup, Role, Sheet
+
+S = TypeVar("S", bound=Sheet)
 
 
 def nation_column(help: str, name: str = "Nation", role: Role = Role.KEY) -> Column[str]:
@@ -15,3 +27,39 @@ def territory_column(name: str, help: str, role: Role = Role.OPTIONAL) -> Column
 
 def aliases_column() -> Column[tuple[str, ...]]:
     return Column("Aliases", NAMES, "Other names that players may use, between commas.", 26)
+
+
+def with_field_columns(*owners: type) -> Callable[[type[S]], type[S]]:
+    """Adds to a sheet the columns that the mechanics declare for the fields of these classes."""
+    declared = [column for column in systems.field_columns() if column.owner in owners]
+
+    def followers(name: str) -> Iterator[Column[Any]]:
+        for each in (each for each in declared if each.after == name):
+            role = Role.NEEDED if each.essential else Role.OPTIONAL
+            kind = _kind_of(each)
+            yield Column(each.name, kind, each.help, each.width, role, needs=each.needs, bound=each)
+            yield from followers(each.name)
+
+    def add(sheet: type[S]) -> type[S]:
+        placed = [each for own in sheet.columns for each in (own, *followers(own.name))]
+        sheet.columns = (*placed, *followers(""))
+        lost = {each.name for each in declared} - {column.name for column in sheet.columns}
+        assert not lost, f"{lost} follow no column of {sheet.title}"
+        return sheet
+
+    return add
+
+
+def _kind_of(column: FieldColumn) -> kinds.Kind[Any]:
+    field = next(field for field in fields(column.owner) if field.name == column.field)
+    blank: Any = field.default
+    if isinstance(blank, StrEnum):
+        return kinds.Choice(blank)
+    by_type: dict[object, kinds.Kind[Any]] = {
+        str: kinds.TEXT,
+        bool: kinds.Flag(blank),
+        Fraction: kinds.Exact(blank),
+        **dict.fromkeys((int, int | None), kinds.Whole(blank, *column.bounds)),
+        **dict.fromkeys((Money, Money | None), kinds.Amount(blank)),
+    }
+    return by_type[field.type]

@@ -1,14 +1,11 @@
 """The sheets that hold the state of the game."""
 
 from enum import StrEnum
-from fractions import Fraction
 
-from gmtools.core.game import Awaited, Government, Progress, Standing
-from gmtools.core.money import Money
+from gmtools.core.game import Awaited, Conduct, Nation, Progress, Standing, Territory
 from gmtools.core.relations import Bond
 from gmtools.core.systems import System
 from gmtools.workbook.kinds import (
-    AMOUNT,
     COUNT,
     FLAG,
     NAMES,
@@ -16,14 +13,17 @@ from gmtools.workbook.kinds import (
     PROSE,
     SIGNED,
     TEXT,
-    Amount,
     Choice,
     Degrees,
-    Exact,
     Whole,
 )
 from gmtools.workbook.schema import Column, Role, Sheet, shown
-from gmtools.workbook.sheets.columns import aliases_column, nation_column, territory_column
+from gmtools.workbook.sheets.columns import (
+    aliases_column,
+    nation_column,
+    territory_column,
+    with_field_columns,
+)
 
 
 class Orders(Sheet):
@@ -55,6 +55,7 @@ class Orders(Sheet):
     source = shown("Source", TEXT, "Which post gave the row, so that none is entered twice.", 20)
 
 
+@with_field_columns(Nation, Conduct)
 class Nations(Sheet):
     title = "Nations"
     purpose = "One row a nation. Add a row to sign a player up."
@@ -74,46 +75,6 @@ class Nations(Sheet):
         22,
         Role.NEEDED,
         needs=System.BLOCS,
-    )
-    treasury = Column(
-        "Treasury",
-        Amount[Money | None](None),
-        "Shekels in hand, before this turn's income. Blank is a new country, which starts as"
-        " on Rules.",
-        12,
-        Role.NEEDED,
-        needs=System.TREASURY,
-    )
-    income = Column(
-        "Income",
-        AMOUNT,
-        "Shekels a turn, before trade and unrest.",
-        10,
-        Role.NEEDED,
-        needs=System.TREASURY,
-    )
-    quality = Column(
-        "Quality",
-        Exact(Fraction(1)),
-        "Multiplies its forces' points. 1 if blank.",
-        10,
-        needs=System.RATIO,
-    )
-    missile_tier = Column("Missile Tier", COUNT, "From 0 to 5.", 13, needs=System.RATIO)
-    nuclear_tier = Column("Nuclear Tier", COUNT, "From 0 to 5.", 13, needs=System.RATIO)
-    government = Column(
-        "Government",
-        Choice(Government.DICTATORSHIP),
-        "A democracy pays a price when its agents are caught. Blank is a dictatorship.",
-        14,
-        needs=System.RATIO,
-    )
-    covert_skill = Column(
-        "Covert Skill",
-        Whole(0, -10, 10),
-        "Levels above or below the usual.",
-        13,
-        needs=System.COVERT,
     )
     armies = Column(
         "Armies", COUNT, "Armies have no place on the map.", 10, Role.NEEDED, needs=System.DICE
@@ -159,29 +120,6 @@ class Nations(Sheet):
         40,
         needs=System.EXPANSION,
     )
-    may_leave_bloc = Column(
-        "May Leave Bloc", FLAG, "Set when its regime falls.", 16, needs=System.BLOCS
-    )
-    hidden_income = Column(
-        "Hidden Income",
-        AMOUNT,
-        "The part of Income that secret upgrades bought.",
-        15,
-        needs=System.TREASURY,
-    )
-    bombed = Column(
-        "Bombed Upgrades",
-        COUNT,
-        "Economy upgrades that it can rebuild cheaply.",
-        18,
-        needs=System.TREASURY,
-    )
-    strikes = Column("Strikes", COUNT, "Raise it by one to give a strike. The third is a ban.", 10)
-    strikes_applied = Column("Strikes Applied", COUNT, "Those that have been acted on.", 16)
-    suspended_until = Column(
-        "Suspended Until", OPTIONAL_COUNT, "The last turn of a suspension. Clear it to pardon.", 17
-    )
-    absent = Column("Absent", COUNT, "Turns in a row with no orders.", 10)
 
 
 class Terrain(StrEnum):
@@ -195,6 +133,7 @@ _TERRAINS = {
 }
 
 
+@with_field_columns(Territory)
 class Territories(Sheet):
     title = "Territories"
     purpose = "The map: land and sea zones, who holds them, and what borders what."
@@ -216,24 +155,7 @@ class Territories(Sheet):
         "Its level. Blank is the starting level for a coast, on Rules.",
         needs=System.DICE,
     )
-    garrison = Column(
-        "Garrison",
-        OPTIONAL_COUNT,
-        "Armies that defend it while neutral. Blank is as on Rules.",
-        needs=System.EXPANSION,
-    )
-    wealth = Column(
-        "Wealth",
-        Amount[Money](1),
-        "Its weight in its owner's income, which goes with the land. 1 if blank.",
-        10,
-        needs=System.TREASURY,
-    )
-    rebels = Column(
-        "Rebels", COUNT, "Each point ties down one ground unit.", 10, needs=System.COVERT
-    )
     sympathy = Column("Sympathy", NAMES, "Nations that its people favour.", 22, needs=System.COVERT)
-    wasteland = Column("Wasteland", FLAG, "Wasteland yields no IP.", 13)
     aliases = aliases_column()
     latitude = Column("Latitude", Degrees(90), "Of its centre, north positive. For ranges.")
     longitude = Column("Longitude", Degrees(180), "Of its centre, east positive. For ranges.")

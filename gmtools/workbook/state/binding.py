@@ -91,3 +91,19 @@ def rows_about(table: Table, column: Column[str], index: NameIndex) -> dict[str,
 def paired(rows: list[Row], records: list[T]) -> Iterator[tuple[Row | None, T]]:
     """Each record with the row it was read from, or with None if it is new."""
     return ((row, record) for row, record in zip_longest(rows, records) if record is not None)
+
+
+def read_fields(row: Row, owner: type) -> dict[str, Any]:
+    """The cells of a row that the mechanics have bound to the fields of a class, by field."""
+    return {field: row[column] for field, column in _bound(row, owner)}
+
+
+def write_fields(row: Row, thing: object) -> None:
+    """Bring up to date the cells that are bound to the fields of a nation or the like."""
+    for field, column in _bound(row, type(thing)):
+        row.put(column, getattr(thing, field))
+
+
+def _bound(row: Row, owner: type) -> Iterator[tuple[str, Column[Any]]]:
+    columns = row.table.sheet.columns
+    return ((c.bound.field, c) for c in columns if c.bound and c.bound.owner is owner)

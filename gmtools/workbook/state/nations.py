@@ -14,7 +14,7 @@ from gmtools.problems import Unreadable, quote
 from gmtools.workbook.row import Row
 from gmtools.workbook.schema import Column
 from gmtools.workbook.sheets.world import Nations
-from gmtools.workbook.state.binding import Tables, named_rows
+from gmtools.workbook.state.binding import Tables, named_rows, read_fields, write_fields
 
 FORCE_COLUMNS = {Arm.ARMY: Nations.armies, Arm.AIR_WING: Nations.air_wings, Arm.NUKE: Nations.nukes}
 
@@ -31,24 +31,10 @@ class NationRows:
                 colour=row[Nations.colour],
                 aliases=row[Nations.aliases],
                 standing=row[Nations.standing],
-                treasury=row[Nations.treasury],
-                income=row[Nations.income],
-                hidden_income=row[Nations.hidden_income],
-                bombed=row[Nations.bombed],
-                may_leave_bloc=row[Nations.may_leave_bloc],
-                quality=row[Nations.quality],
-                missile_tier=row[Nations.missile_tier],
-                nuclear_tier=row[Nations.nuclear_tier],
-                government=row[Nations.government],
-                covert_skill=row[Nations.covert_skill],
                 forces=forces,
                 hidden=_read_hidden(row) & forces,
-                conduct=Conduct(
-                    row[Nations.strikes],
-                    row[Nations.strikes_applied],
-                    row[Nations.suspended_until],
-                    row[Nations.absent],
-                ),
+                conduct=Conduct(**read_fields(row, Conduct)),
+                **read_fields(row, Nation),
             )
         self._settle_colours()
 
@@ -80,26 +66,18 @@ class NationRows:
 
     def write(self) -> None:
         for name, land in self._game.holdings().items():
-            self._tables[Nations].store(
-                self.rows[name], self._nation_values(self._game.nations[name], land)
-            )
+            nation, row = self._game.nations[name], self.rows[name]
+            self._tables[Nations].store(row, self._nation_values(nation, land))
+            write_fields(row, nation)
+            write_fields(row, nation.conduct)
 
     def _nation_values(self, nation: Nation, land: list[Territory]) -> dict[Column[Any], Any]:
         hidden = nation.hidden & nation.forces
         return {
             Nations.player: nation.player,
-            Nations.covert_skill: nation.covert_skill,
-            Nations.strikes: nation.conduct.strikes,
             Nations.colour: nation.colour,
             Nations.capital: nation.capital,
             Nations.bloc: nation.bloc,
-            Nations.treasury: nation.treasury,
-            Nations.income: nation.income,
-            Nations.hidden_income: nation.hidden_income,
-            Nations.bombed: nation.bombed,
-            Nations.may_leave_bloc: nation.may_leave_bloc,
-            Nations.missile_tier: nation.missile_tier,
-            Nations.nuclear_tier: nation.nuclear_tier,
             **{column: nation.forces[arm] for arm, column in FORCE_COLUMNS.items()},
             Nations.hidden: tuple(
                 f"{hidden[arm]} {arm.noun if hidden[arm] == 1 else english.plural(arm.noun)}"
@@ -108,9 +86,6 @@ class NationRows:
             ),
             Nations.upgrades: nation.upgrades,
             Nations.standing: nation.standing,
-            Nations.strikes_applied: nation.conduct.strikes_applied,
-            Nations.suspended_until: nation.conduct.suspended_until,
-            Nations.absent: nation.conduct.absent,
             Nations.power: power_of(len(land), self._game.rules.powers).value if land else "",
             Nations.territories: len(land),
         }

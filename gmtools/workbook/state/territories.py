@@ -5,7 +5,7 @@ from gmtools.core.game import NEUTRAL, Game, Territory
 from gmtools.names import fold
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.workbook.sheets.world import Terrain, Territories
-from gmtools.workbook.state.binding import Tables, named_rows
+from gmtools.workbook.state.binding import Tables, named_rows, read_fields, write_fields
 
 _NO_OWNER = {"neutral", "none", "nobody", "unclaimed", "npc", "-", "—", "–"}
 
@@ -19,12 +19,9 @@ class TerritoryRows:
             game.territories[name] = Territory(
                 name=name,
                 is_sea=row[Territories.kind] is Terrain.SEA,
-                garrison=row[Territories.garrison],
-                wasteland=row[Territories.wasteland],
-                wealth=row[Territories.wealth],
                 centre=None if latitude is None or longitude is None else (latitude, longitude),
-                rebels=row[Territories.rebels],
                 aliases=row[Territories.aliases],
+                **read_fields(row, Territory),
             )
 
     def link(self, names: Vocabulary) -> None:
@@ -58,9 +55,7 @@ class TerritoryRows:
             territory = self._game.territories[name]
             taken = territory.shipyard and territory.owner != row[Territories.owner]
             row.put(Territories.owner, territory.owner)
-            row.put(Territories.wasteland, territory.wasteland)
-            row.put(Territories.wealth, territory.wealth)
-            row.put(Territories.rebels, territory.rebels)
+            write_fields(row, territory)
             # A blank stays blank while the land keeps its owner and the level that it stands for.
             typed = row[Territories.shipyard] is not None
             if typed or taken or territory.shipyard != self._game.starting_shipyard(territory):
