@@ -10,6 +10,7 @@ from gmtools.core.turn_context import Refused, Turn, forbid
 
 
 def funds(turn: Turn, nation: str) -> Money:
+    """What a nation has left to spend this turn."""
     account = turn.memo.accounts.get(nation)
     return exact(account.balance) if account else 0
 
@@ -20,6 +21,7 @@ def balance(turn: Turn, nation: str) -> int:
 
 
 def post(turn: Turn, nation: str, flow: Flow, amount: Money, rule: str, story: str) -> None:
+    """Enter an amount in a nation's accounts, with the line that the Economy Log shows."""
     account = turn.memo.accounts.setdefault(nation, Account())
     account.flows[flow] = account.total(flow) + amount
     turn.events.append(
@@ -52,6 +54,7 @@ def cover(turn: Turn, order: Order[Command], cost: Money, rule: str) -> None:
 
 
 def pay(turn: Turn, order: Order[Command], cost: Money, rule: str, what: str) -> None:
+    """Charge an order's nation for `what`, or refuse the order if it cannot pay."""
     cover(turn, order, cost, rule)
     story = f"{order.nation} spends {turn.game.money(cost)} on {what}"
     post(

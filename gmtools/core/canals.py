@@ -8,11 +8,11 @@ from typing import NamedTuple
 from gmtools.core import accounts
 from gmtools.core.events import Flow, Topic
 from gmtools.core.game import Awaited, Game, Progress
+from gmtools.core.grammar import IP, OTHER, form
 from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Command, Order, Quoted, Status
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.units import Canal
-from gmtools.core.wordings import IP, OTHER, form
 from gmtools.names import alphabetical
 
 
@@ -49,12 +49,13 @@ WHOM = f"({OTHER}|all|everyone|all nations)"
 TOLL = f"[₪] ({{toll:number}}|0) [{IP}]"
 
 
-def keeper(game: Game, canal: Canal) -> str:
+def owner_of(game: Game, canal: Canal) -> str:
     return game.territories[canal.territory].owner
 
 
 def is_open(game: Game, canal: Canal, nation: str) -> bool:
-    owner = keeper(game, canal)
+    """Whether a nation's ships may pass. A canal closes by itself to its owner's enemies."""
+    owner = owner_of(game, canal)
     if not owner or owner == nation:
         return True
     enemy = game.rules.fleets.closed_to_enemies and game.diplomacy.at_war(owner, nation)
@@ -62,14 +63,17 @@ def is_open(game: Game, canal: Canal, nation: str) -> bool:
 
 
 def toll(game: Game, canal: Canal, nation: str) -> int:
-    return 0 if keeper(game, canal) in ("", nation) else canal.special_tolls.get(nation, canal.toll)
+    """What one fleet of a nation pays to pass."""
+    return (
+        0 if owner_of(game, canal) in ("", nation) else canal.special_tolls.get(nation, canal.toll)
+    )
 
 
 def _check_terms(turn: Turn, order: Order[CanalOrder]) -> None:
     canal, other = turn.game.canals[order.command.canal], order.command.other
-    if keeper(turn.game, canal) != order.nation:
+    if owner_of(turn.game, canal) != order.nation:
         forbid(order, "CW-42", f"{order.nation} does not hold {canal.territory}")
-    if other == keeper(turn.game, canal):
+    if other == owner_of(turn.game, canal):
         raise Refused("CW-42", f"{other} always has the free use of its own canal")
 
 
@@ -100,6 +104,7 @@ def _change(game: Game, canal: Canal, order: Order[CanalOrder]) -> str:
 
 
 def deliver_tolls(turn: Turn) -> None:
+    """Pay each canal's owner the tolls that were charged last turn."""
     for pending in turn.game.waiting(Awaited.TOLL):
         if pending.due <= turn.game.turn:
             in_play = turn.game.nations[pending.nation].in_play

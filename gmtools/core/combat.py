@@ -141,7 +141,7 @@ def buy_units(turn: Turn, order: Order[Command], plan: BuildPlan) -> None:
     turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
 
 
-def group(diplomacy: Diplomacy, largest_first: Iterable[str]) -> list[list[str]]:
+def form_sides(diplomacy: Diplomacy, largest_first: Iterable[str]) -> list[list[str]]:
     """Each joins the first side whose leader is its ally and which holds no enemy of its own."""
     sides: list[list[str]] = []
     for nation in largest_first:

@@ -1,4 +1,4 @@
-"""A small pattern language that finds every way to read an order.
+"""The wordings of orders: a small pattern language, and the phrases that many wordings share.
 
 Names can hold any word ("Trinidad and Tobago"), so nothing is split on keywords: each slot
 tries each run of words, and the caller sees whether more than one reading fits.
@@ -12,7 +12,28 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 
+from gmtools.core.orders import Command
 from gmtools.names import Token, fold
+from gmtools.problems import Unreadable
+
+IP = "(ip|ips|industry points|industry point|industrial points|₪|shekels|shekel)"
+TO = "(to|->)"
+AT = "(at|in|on)"
+THE = "[the|our|my]"
+WITH = "(with|using|w [/])"
+OTHER = "{other:nation}"
+REST = (
+    f"([spend|put|use|dump|invest] [all|any] {THE}"
+    " (rest|remainder|remaining|leftover|everything else)"
+    f" [[of] {THE} {IP}] (on|into|in|for|to|:|->)"
+    f" | [spend|put] (all {THE} {IP}|everything|it all) (on|into) | (spend|put) all on)"
+)
+BUILD = (
+    "(build|buy|raise|recruit|train|construct|produce|purchase|muster|commission|make|lay down|+)"
+    " [:]"
+)
+SPEND = "(spend|put|invest) {budget:money} (on|in|into)"
+
 
 Captures = Mapping[str, object]
 
@@ -143,3 +164,29 @@ def _match(
     else:
         for end, value in phrase.slots[step.slot](phrase, at):
             yield from _match(rest, phrase, end, {**found, step.key: value})
+
+
+@dataclass(frozen=True)
+class Form:
+    """`make` is called with the pattern's captures, and gives None if they do not go together.
+
+    A `bare` form has no verb.
+    """
+
+    pattern: Pattern
+    make: Callable[..., Command | None]
+    bare: bool = False
+
+
+def form(source: str, make: Callable[..., Command | None], bare: bool = False) -> Form:
+    """A wording: a pattern, and the function that makes a command of what it captures."""
+    return Form(Pattern(source), make, bare)
+
+
+def incomplete(source: str, advice: str) -> Form:
+    """A wording that leaves something out. `advice` may name its captures, in braces."""
+
+    def complain(**found: object) -> Command:
+        raise Unreadable(advice.format(**found))
+
+    return form(source, complain)

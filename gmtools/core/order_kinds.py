@@ -9,11 +9,11 @@ from enum import Enum, auto
 from typing import Generic
 
 from gmtools.core.game import Game, Nation
+from gmtools.core.grammar import Form
 from gmtools.core.money import Money
 from gmtools.core.orders import Order
 from gmtools.core.systems import System
 from gmtools.core.turn_context import C, Turn
-from gmtools.core.wordings import Form
 
 Choices = Callable[[Game, Nation], Iterable[C]]
 

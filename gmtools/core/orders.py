@@ -83,11 +83,12 @@ class Quoted(Command):
         return Sum(amount, self.currency)
 
 
-def in_currency(command: Command, currency: str) -> Command:
-    return replace(command, currency=currency) if isinstance(command, Quoted) else command
-
-
 C_co = TypeVar("C_co", bound=Command, covariant=True)
+
+
+def in_currency(command: Command, currency: str) -> Command:
+    """The command with its sums written in the game's currency."""
+    return replace(command, currency=currency) if isinstance(command, Quoted) else command
 
 
 class ModeratorCall(StrEnum):

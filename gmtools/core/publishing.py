@@ -9,6 +9,9 @@ from gmtools import english
 from gmtools.core.events import EVERYONE, Audience
 from gmtools.names import squeeze
 
+NO_STAT = "No stat"
+"""What a ruling `reveals` if it gives none away. One that does not say may give away any."""
+
 
 class Format(StrEnum):
     BBCODE = "bbcode"
@@ -74,8 +77,5 @@ def stats_in(typed: Iterable[str]) -> list[str]:
 
 
 def spellings(word: str) -> set[str]:
+    """The singular and the plural of a word, in the form in which names are compared."""
     return {squeeze(word), squeeze(english.plural(word))}
-
-
-NO_STAT = "No stat"
-"""What a ruling `reveals` if it gives none away. One that does not say may give away any."""

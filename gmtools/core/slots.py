@@ -42,6 +42,7 @@ class Doubt:
 
 
 def number(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
+    """The slot for a count, in digits or in words."""
     word = phrase.word(at)
     if _NUMERAL.fullmatch(word):
         digits = word.replace(",", "")
@@ -67,6 +68,7 @@ def name_slot(
     value_of: Callable[[str], object] = str,
     complain: Callable[[str], str] | None = None,
 ) -> Slot:
+    """A slot for a name from an index. In a lenient phrase, unknown words give a Doubt."""
     complaint = complain or index.complaint
 
     def doubt(text: str, words: int) -> Doubt:

@@ -77,6 +77,7 @@ def ruin(game: Game, land: Territory, amount: Money) -> Money:
 
 
 def hand_over(turn: Turn, land: Territory, owner: str, means: Means, rule: str, story: str) -> None:
+    """Give land a new owner, with its share of income. Its rebels and canal terms end."""
     turn.events.append(
         Handover(
             rule=rule,
@@ -111,7 +112,7 @@ def review_nations(turn: Turn) -> None:
         nation, land = turn.game.nations[name], holdings[name]
         if not land:
             if nation.standing is Standing.ACTIVE:
-                eliminate(turn, nation)
+                _eliminate(turn, nation)
             continue
         if nation.standing is Standing.ELIMINATED:
             turn.tell(Topic.NATIONS, "TN-12", f"{name} holds land again, and is back", name)
@@ -122,7 +123,7 @@ def review_nations(turn: Turn) -> None:
                 turn.announce(CapitalMoved(nation=name, lost=lost, capital=nation.capital))
 
 
-def eliminate(turn: Turn, nation: Nation) -> None:
+def _eliminate(turn: Turn, nation: Nation) -> None:
     nation.standing = Standing.ELIMINATED
     turn.announce(NationEliminated(nation=nation.name))
     wind_up(turn, nation)

@@ -74,6 +74,7 @@ def _new_value(stats: Stats, effect: Effect) -> Any:
 
 
 def affected(stats: Stats, effects: Iterable[Effect]) -> Stats:
+    """The stats with these effects applied in order."""
     for effect in effects:
         stats = replace(stats, **{effect.stat: _new_value(stats, effect)})
     return replace(

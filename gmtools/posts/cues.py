@@ -215,6 +215,7 @@ def verb_of(word: str) -> str:
 
 
 def is_past(word: str) -> bool:
+    """Whether a word looks like a verb in the past tense."""
     return word in _PAST or (word.endswith("ed") and len(word) > 4 and word not in FORCES)
 
 

@@ -8,6 +8,11 @@ from enum import Enum, auto
 
 from gmtools.posts.markup_lines import BRACKETED_WORD, LeftOut, PostLine, undress
 
+_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ud800-\udfff\ufffe\uffff]")
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_AROUND_WORDS = re.compile(r"^<!--|-->$|^~~|~~$|\u0336|^(?:\s|>(?!!)|&gt;)+")
+
 
 class TagRole(Enum):
     PLAIN = auto()
@@ -107,7 +112,12 @@ class Tag:
     """Whether it is so unlike a tag that only a partner or an `=` makes it one."""
 
 
-def find_tags(text: str) -> list[Tag]:
+_LEFT_OUT = (TagRole.QUOTE, TagRole.STRIKE, TagRole.UNSEEN)
+_NESTING = (TagRole.LIST, TagRole.BOX, TagRole.SUMMARY, TagRole.ASIDE)
+_ENDS_A_LINE = (TagRole.BLOCK, TagRole.HEADING, TagRole.ITEM, TagRole.RULE, *_NESTING)
+
+
+def _find_tags(text: str) -> list[Tag]:
     tags: list[Tag] = []
     waiting: defaultdict[str, list[Tag]] = defaultdict(list)
     for match in _TAG.finditer(text):
@@ -185,15 +195,6 @@ def _strange_tag(match: re.Match[str]) -> Tag:
     return Tag(TagRole.BOX, name, *match.span(), closes, title, known=False, odd=odd)
 
 
-_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b\ud800-\udfff\ufffe\uffff]")
-_ENTITY = re.compile(r"&#?\w{1,8};")
-_AROUND_WORDS = re.compile(r"^<!--|-->$|^~~|~~$|\u0336|^(?:\s|>(?!!)|&gt;)+")
-_LEFT_OUT = (TagRole.QUOTE, TagRole.STRIKE, TagRole.UNSEEN)
-_NESTING = (TagRole.LIST, TagRole.BOX, TagRole.SUMMARY, TagRole.ASIDE)
-_ENDS_A_LINE = (TagRole.BLOCK, TagRole.HEADING, TagRole.ITEM, TagRole.RULE, *_NESTING)
-
-
 def read_lines(text: str) -> list[PostLine]:
     """Every character of the post is in the `source` of one of these. Some have no text."""
     return _Scanner(_UNPRINTABLE.sub("", _LINE_END.sub("\n", text))).lines
@@ -207,7 +208,7 @@ class _Scanner:
         self._line, self._chunks, self._looks = PostLine(""), list[str](), set[str]()
         self._heading, self._in_row = "", False
         at = 0
-        for tag in find_tags(text):
+        for tag in _find_tags(text):
             self._add(text[at : tag.start])
             self._meet(tag)
             at = tag.end

@@ -35,6 +35,22 @@ _ARROWS = re.compile("[➔➜➡➝➞⟶⇒⮕]")
 BRACKETED_WORD = re.compile(r"[\[<][\w-]+[\]>]")
 _LOCKS = re.compile("[🔒🔐🔏🤫🤐🕵]+")
 _LONGEST_HEADING = 200
+_HEADERS = {
+    "order": "order orders action actions item items unit units type what purchase description"
+    " build",
+    "price": "cost costs price ip ips total spent spend spending costip ipcost totalcost ipspent",
+    "count": "qty quantity count amount number howmany",
+    "target": "target territory where destination to location place",
+    "force": "force forces with troops details",
+    "nation": "nation country player",
+    "secret": "secret hidden",
+    "remark": "note notes comment comments remarks why reason",
+    "index": "no n nr priority",
+}
+_COLUMNS = {word: kind for kind, words in _HEADERS.items() for word in words.split()}
+_COLUMNS[""] = "index"
+_NOTHING = {"", "-", "–", "—", "n/a", "no", "n"}
+_YES = {"yes", "y", "x", "secret", "true"}
 
 
 class LeftOut(NamedTuple):
@@ -132,25 +148,8 @@ def _plain(text: str) -> str:
     return tidy(_ORNAMENT.sub(" ", _ESCAPED.sub(r"\1", text)))
 
 
-_HEADERS = {
-    "order": "order orders action actions item items unit units type what purchase description"
-    " build",
-    "price": "cost costs price ip ips total spent spend spending costip ipcost totalcost ipspent",
-    "count": "qty quantity count amount number howmany",
-    "target": "target territory where destination to location place",
-    "force": "force forces with troops details",
-    "nation": "nation country player",
-    "secret": "secret hidden",
-    "remark": "note notes comment comments remarks why reason",
-    "index": "no n nr priority",
-}
-_COLUMNS = {word: kind for kind, words in _HEADERS.items() for word in words.split()}
-_COLUMNS[""] = "index"
-_NOTHING = {"", "-", "–", "—", "n/a", "no", "n"}
-_YES = {"yes", "y", "x", "secret", "true"}
-
-
 def flatten(lines: Iterable[PostLine], currency: str) -> Iterator[PostLine]:
+    """Turn each row of a table into a line of plain words, by its column headings."""
     columns: list[str] = []
     for line in lines:
         if not line.cells:

@@ -40,6 +40,12 @@ _POINTS_ON = re.compile(
 _FIGURE = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 _SUBTOTAL = re.compile(r"\D+[(\[][\d/]+ ?(ip|₪|shekels)\D*", re.IGNORECASE)
 _LONGEST = 200
+_UNFINISHED = re.compile(r"(,|\b(with|using|and|to|from|at|for|on|plus))$", re.IGNORECASE)
+_GOES_ON = re.compile(
+    r"(with|using|and|plus|from|to|at|for|supported by|escort(ed)?)\b|[&+] ?\w", re.I
+)
+_TAKES_A_LIST = re.compile(r"(?P<lead>.*?)(?: (?:with|using))?:", re.IGNORECASE)
+_MOST_LINES = 12
 
 
 def without_attributions(lines: Sequence[PostLine]) -> list[PostLine]:
@@ -53,10 +59,12 @@ def without_attributions(lines: Sequence[PostLine]) -> list[PostLine]:
 
 
 def is_furniture(line: PostLine) -> bool:
+    """Whether a line is the forum's own text, and no part of the post."""
     return bool(_FURNITURE.fullmatch(line.text))
 
 
 def heading_of(line: PostLine, reader: LineReader) -> Heading | None:
+    """The heading that a line is, or None if it is an order or a sentence."""
     text = line.text
     if line.title:
         return read_heading(text) if text else Heading()
@@ -101,15 +109,8 @@ def _is_a_purchase(text: str) -> bool:
     return prices.is_priced(text) and bool(re.search(r"army|fleet|air|economy", text, re.I))
 
 
-_UNFINISHED = re.compile(r"(,|\b(with|using|and|to|from|at|for|on|plus))$", re.IGNORECASE)
-_GOES_ON = re.compile(
-    r"(with|using|and|plus|from|to|at|for|supported by|escort(ed)?)\b|[&+] ?\w", re.I
-)
-_TAKES_A_LIST = re.compile(r"(?P<lead>.*?)(?: (?:with|using))?:", re.IGNORECASE)
-_MOST_LINES = 12
-
-
 def rejoined(lines: Sequence[PostLine], reader: LineReader) -> Iterator[PostLine]:
+    """The lines, with a list or a sentence that runs over several joined into one."""
     lines, at = _dashes_as_bullets(lines), 0
     while at < len(lines):
         following = _paragraph(lines, at)

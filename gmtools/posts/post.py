@@ -26,6 +26,11 @@ _WITH_FORCES = re.compile(r"\b(attack|invade|(air)?strike|bomb|sweep|defend|send
 _NO = re.compile(r"(no|nope|nah)(?:\W*$|(?P<more>, ))", re.IGNORECASE)
 _MAY_JOIN = "it may be meant to join the order before it, and not as a build"
 _LOOKS_BACK = 50
+_TURN_LABEL = re.compile(r"(turn \d{1,6})(?: orders)? ?(?::|[-–—]) (.+)", re.IGNORECASE)
+_ORDERS_BEGIN = re.compile(r"(turn \d+ |my |our )?(orders|spending) ?($|[:(])", re.IGNORECASE)
+_SIGNATURE = re.compile(r"--|_{3,}")
+_ALL_LEFT_OUT = "all of this post is quoted, struck out or a picture"
+_LONGEST_NOTE, _LONGEST_LEFT_OUT, _MOST_LEFT_OUT = 10_000, 200, 50
 
 
 class Afterthoughts:
@@ -104,13 +109,6 @@ def _are_rivals(order: Item, edit: Item) -> bool:
         return True
     old, new = order.entry.commands[0], edit.entry.commands[0]
     return type(old) is type(new) or (isinstance(old, Purchase) and isinstance(new, Purchase))
-
-
-_TURN_LABEL = re.compile(r"(turn \d{1,6})(?: orders)? ?(?::|[-–—]) (.+)", re.IGNORECASE)
-_ORDERS_BEGIN = re.compile(r"(turn \d+ |my |our )?(orders|spending) ?($|[:(])", re.IGNORECASE)
-_SIGNATURE = re.compile(r"--|_{3,}")
-_ALL_LEFT_OUT = "all of this post is quoted, struck out or a picture"
-_LONGEST_NOTE, _LONGEST_LEFT_OUT, _MOST_LEFT_OUT = 10_000, 200, 50
 
 
 class PostReader:

@@ -73,6 +73,7 @@ _FIGURES = re.compile(r"[\d,.]+|\ball\b| with .*|(?<=\w)(ies|y|s)\b")
 
 
 def fingerprint(text: str) -> str:
+    """A short checksum of a text that ignores its spaces and its case."""
     return f"{zlib.crc32(squashed(text).casefold().encode('utf-8', 'replace')):08x}"
 
 

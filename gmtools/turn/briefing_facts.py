@@ -34,6 +34,7 @@ _PROPOSALS = {
 
 
 def compile_all(turn: Turn) -> dict[str, Dossier]:
+    """The facts for each nation's briefing, by nation."""
     game, orders, awaited = turn.game, _orders(turn), defaultdict(list)
     tolls: dict[str, int] = defaultdict(int)
     for pending in game.waiting(*Awaited):
@@ -86,7 +87,7 @@ def _budget(
         trade = sum(income.trade_income(game, nation.name).values())
         lines = {"Income": nation.income, "Trade": trade}
     lines["Lost to unrest"] = -unrest.income_lost(game, nation, sum(lines.values()))
-    lines |= {"Canal tolls": tolls, "Upkeep": -fleets.due(game, nation.name)}
+    lines |= {"Canal tolls": tolls, "Upkeep": -fleets.upkeep_of(game, nation.name)}
     yield from ((what, exact(n)) for what, n in lines.items() if n or what == "Income")
 
 

@@ -37,11 +37,12 @@ def pay_income(turn: Turn) -> None:
     """Opens the economy stage, in the midst of the GM's orders: after land, and before money."""
     income_and_shipyards.deliver_shipyards(turn)
     systems.combat(turn.game.switches).deliver(turn)
-    limits.rank(turn)
+    limits.fix_classes(turn)
     systems.income_rule(turn.game)(turn)
 
 
 def economy(turn: Turn) -> None:
+    """The rest of the first stage, once income is paid: upkeep, diplomacy, gifts and spending."""
     combat = systems.combat(turn.game.switches)
     combat.maintain(turn)
     carry_out(turn, Step.ENDINGS)
@@ -55,24 +56,26 @@ def economy(turn: Turn) -> None:
     steps.spend(turn)
     carry_out(turn, Step.AFTER_SPENDING)
     accounts.close(turn)
-    changes.take_note(turn)
+    changes.note_battles_and_losses(turn)
 
 
 def battles(turn: Turn) -> None:
+    """The second stage: moves, and then all fighting."""
     systems.combat(turn.game.switches).follow_land(turn)
     carry_out(turn, Step.POSITIONS, Step.BATTLES)
     territory.review_nations(turn)
-    changes.take_note(turn)
+    changes.note_battles_and_losses(turn)
 
 
 def expansion(turn: Turn) -> None:
+    """The last stage: offers, covert action, satisfaction, and the reckoning of the turn."""
     combat, switches = systems.combat(turn.game.switches), turn.game.switches
     carry_out(turn, Step.OFFERS)
     if switches.has(System.COVERT):
         carry_out(turn, Step.COVERT)
         territory.review_nations(turn)
     if switches.has(System.SATISFACTION):
-        changes.take_note(turn)
+        changes.note_battles_and_losses(turn)
         carry_out(turn, Step.EVENTS)
         changes.settle(turn, combat)
     membership.rotate(turn)

@@ -32,6 +32,7 @@ def lead(game: Game, nation: str, scores: Mapping[str, int]) -> int | None:
 
 
 def announce(turn: Turn) -> None:
+    """Tell of each nation that has met a condition of victory."""
     game, rules, holdings = turn.game, turn.game.rules.victory, turn.game.holdings()
     nations = [nation for nation in game.nations_in_play() if holdings[nation.name]]
     _announce_revolution(turn, [nation.name for nation in nations])
@@ -123,6 +124,7 @@ def _leads(game: Game, scores: dict[str, int]) -> dict[str, int]:
 
 
 def snapshot(game: Game) -> Snapshot:
+    """The figures of the world as it stands, with its nations ranked."""
     figures = [_figures(game, game.nations[name], land) for name, land in game.holdings().items()]
     figures.sort(key=lambda n: (-(n.known_income or 0), -n.territories, fold(n.name)))
     unowned = (land.name for land in game.territories.values() if not land.owner)

@@ -86,6 +86,7 @@ def field_columns() -> list[FieldColumn]:
 
 
 def income_rule(game: Game) -> Callable[[Turn], None]:
+    """The function that pays this game's income, in shekels or in IP."""
     return (
         income.pay_income if game.switches.has(System.TREASURY) else income_and_shipyards.pay_income
     )

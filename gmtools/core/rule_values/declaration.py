@@ -32,6 +32,7 @@ def value(
     high: int = limits.COUNT,
     percent: bool = False,
 ) -> T:
+    """Declare a field of the rules, which the row called `name` on Rules can change."""
     declared = RuleValue(rule, name, default, source, meaning, low, high, percent)
     return field(default=default, metadata={"declared": declared})
 

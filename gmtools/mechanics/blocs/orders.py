@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 
+from gmtools.core.grammar import OTHER, THE, form, incomplete
 from gmtools.core.orders import Command, Note
 from gmtools.core.systems import System
-from gmtools.core.wordings import OTHER, THE, form, incomplete
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ _RULES = {Act.LEAVE: "MG-21", Act.TRADE: "MG-05", Act.GO_NUCLEAR: "MG-41"}
 
 
 def check_leads(game: Game, leader: str, member: str, rule: str) -> None:
+    """Refuse unless `member` is another nation in the bloc that `leader` leads."""
     if leader == member or game.leader_of(member) != leader:
         raise Refused(rule, f"{member} is not a member of a bloc that {leader} leads")
 

@@ -54,6 +54,7 @@ def _keep_watch(turn: Turn, order: Order[CounterIntelligence]) -> None:
 
 
 def chance(guarded: bool, watch: int, rules: CovertRules) -> int:
+    """The percent chance that a team is caught, given `watch` steps of counter-intelligence."""
     base = rules.guarded_detection if guarded else rules.detection
     return max(0, min(base + watch * rules.per_watch, rules.most_detection))
 
@@ -73,11 +74,12 @@ def is_caught(turn: Turn, order: Order[Command], victim: str, guarded: bool, tri
     return not order.secret or any(dice.roll(100) <= needed for _ in range(tries))
 
 
-def remark(caught: bool) -> str:
+def detection_note(caught: bool) -> str:
     return " The agents were detected (RC-51)." if caught else " It went undetected."
 
 
 def expose(turn: Turn, order: Order[Command], victim: str, deed: str) -> None:
+    """Tell everyone who sent the agents. A democracy loses satisfaction by it."""
     culprit = turn.game.nations[order.nation]
     name = culprit.name
     if order.secret:

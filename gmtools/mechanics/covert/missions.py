@@ -44,7 +44,7 @@ class _Plot:
     land: Territory
 
 
-def success_chance(aim: Aim, skill: int, modifier: int, rules: CovertRules) -> int:
+def _success_chance(aim: Aim, skill: int, modifier: int, rules: CovertRules) -> int:
     base = rules.assassination if aim is Aim.LEADER else rules.sabotage
     return max(0, min(100, base + skill * rules.per_skill + modifier))
 
@@ -93,7 +93,7 @@ def _attempt(turn: Turn, plot: _Plot) -> None:
     mission, skill = order.command, turn.game.nations[order.nation].covert_skill
     identity = detection.identity(order)
     if ruling.forced is None:
-        needed = success_chance(mission.aim, skill, ruling.modifier, turn.game.rules.covert)
+        needed = _success_chance(mission.aim, skill, ruling.modifier, turn.game.rules.covert)
         dice = turn.dice.stream("mission", *identity, secret=order.secret, rerolls=ruling.rerolls)
         rolls = [dice.rolled_by(order.nation, needs=needed).roll(100) for _ in range(mission.teams)]
         successes = sum(roll <= needed for roll in rolls)
@@ -104,7 +104,7 @@ def _attempt(turn: Turn, plot: _Plot) -> None:
     result = f"{working}: {harm or ('there was nothing to harm' if successes else 'it fails')}."
     guarded = mission.aim in (Aim.MILITARY, Aim.LEADER)
     caught = detection.is_caught(turn, order, victim, guarded, mission.teams)
-    result += detection.remark(caught)
+    result += detection.detection_note(caught)
     story = f'{order.nation} gives the order to "{mission}". {result}'
     turn.tell(Topic.COVERT, "RC-50", story, order.nation, (order.nation,))
     if caught:

@@ -5,11 +5,11 @@ from enum import StrEnum
 from functools import partial
 
 from gmtools import english
+from gmtools.core.grammar import AT, REST, THE, WITH, form, incomplete
 from gmtools.core.military import Domain, RatedUnit
 from gmtools.core.money import Sum
 from gmtools.core.orders import Command, Purchase, Stage
 from gmtools.core.systems import System
-from gmtools.core.wordings import AT, REST, THE, WITH, form, incomplete
 from gmtools.problems import Unreadable
 
 

@@ -69,7 +69,7 @@ def _invest(turn: Turn, order: Order[Invest]) -> None:
         turn.settle(order, Status.DONE, f"{paid}: {steps} off the rebels there, as this turn ends")
 
 
-def try_chance(turn: Turn, sponsor: str, land: Territory) -> int:
+def _try_chance(turn: Turn, sponsor: str, land: Territory) -> int:
     game, rules = turn.game, turn.game.rules.covert
     war = game.diplomacy.find(land.owner, sponsor, Bond.WAR)
     confronted = war is not None and land.owner in (war.declared_by or (war.nation,))
@@ -112,7 +112,7 @@ def _feed(turn: Turn, order: Order[FundRebels]) -> None:
     if land.owner in (NEUTRAL, order.nation):
         return turn.settle(order, Status.FAILED, f"It lapses, since {land.name} has changed hands")
     identity = detection.identity(order)
-    needed = max(0, min(100, try_chance(turn, order.nation, land) + ruling.modifier))
+    needed = max(0, min(100, _try_chance(turn, order.nation, land) + ruling.modifier))
     if ruling.forced is None:
         dice = turn.dice.stream("rebels", *identity, secret=True, rerolls=ruling.rerolls)
         gained = sum(dice.roll(100) <= needed for _ in range(tries))
@@ -126,7 +126,7 @@ def _feed(turn: Turn, order: Order[FundRebels]) -> None:
     result = (
         f"{english.count(tries, 'try')} at rebellion in {land.name}: rebel strength {gained:+}."
     )
-    result += detection.remark(caught)
+    result += detection.detection_note(caught)
     story = f"{order.nation} pays for {result}"
     turn.tell(Topic.COVERT, "RC-52", story, order.nation, (order.nation,))
     if caught:

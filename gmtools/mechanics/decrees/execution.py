@@ -1,7 +1,5 @@
 """TN-06, TN-10: carries out each order of the GM's, whole or not at all, and tells of it.
 
-Release 0.1 stored an outcome for each part, and a workbook may have been left in mid-turn.
-
 An order's parts fall in different steps: land first, money after income, and all else between.
 So those steps are rehearsed on a copy of the game, and an order that would break off in the
 middle is refused before any of it is done.
@@ -28,9 +26,12 @@ from gmtools.mechanics.decrees.orders import Decree, Grant
 from gmtools.names import fold
 
 _Outcomes = dict[str, list[Outcome]]
+PayIncome = Callable[[Turn], None] | None
+"""None in the stages after the economy."""
 
 
-def recognise(turn: Turn) -> None:
+def _settle_parts_done_earlier(turn: Turn) -> None:
+    """Settle the orders whose parts release 0.1 carried out one by one, earlier in this turn."""
     current = {order.key for order in turn.orders}
     unclaimed: _Outcomes = defaultdict(list)
     for key, outcome in turn.memo.outcomes.items():
@@ -70,7 +71,7 @@ class Done(NamedTuple):
     whole: bool = True
 
 
-def for_each_nation(game: Game, deed: c.Decree) -> list[c.Decree]:
+def _for_each_nation(game: Game, deed: c.Decree) -> list[c.Decree]:
     if isinstance(deed, c.Grant) and not deed.nation:
         return [replace(deed, nation=nation.name) for nation in game.nations_in_play()]
     return [deed]
@@ -186,10 +187,6 @@ def _replace_player(turn: Turn, deed: c.ReplacePlayer) -> str:
     return f"{nation.player} takes over {nation.name}" + (f" from {old}" if old else "")
 
 
-PayIncome = Callable[[Turn], None] | None
-"""None in the stages after the economy."""
-
-
 class _Step(IntEnum):
     LAND = 0
     OTHER = 1
@@ -208,7 +205,7 @@ class _Failure:
 
 def enact(turn: Turn, pay_income: PayIncome) -> None:
     """As a stage begins, so that land handed over pays its new owner that same turn."""
-    recognise(turn)
+    _settle_parts_done_earlier(turn)
     orders = [order for order in turn.open_orders(c.Decree) if not turn.fails_by_ruling(order)]
     doomed = _foresee(turn, orders, pay_income)
     for failure in doomed.values():
@@ -264,7 +261,7 @@ def _play(
 def _deeds_in(turn: Turn, decree: c.Decree, step: _Step) -> Iterator[c.Decree]:
     for deed in decree.deeds if isinstance(decree, c.Several) else (decree,):
         if _step_of(deed.parts[0]) is step:
-            yield from for_each_nation(turn.game, deed)
+            yield from _for_each_nation(turn.game, deed)
 
 
 def _step_of(part: c.Decree) -> _Step:

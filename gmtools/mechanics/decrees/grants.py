@@ -17,8 +17,10 @@ from gmtools.core.units import Arm, Fleet, Ship
 from gmtools.mechanics.blocs.permissions import may_station
 from gmtools.mechanics.decrees import orders as c
 from gmtools.mechanics.decrees.orders import Figure, Grant
-from gmtools.mechanics.dice_combat.purchases import found, keep_afloat, unused_names
+from gmtools.mechanics.dice_combat.purchases import add_fleet, cap_damage, unused_names
 from gmtools.mechanics.satisfaction.changes import HIGHEST
+
+_STATS = {Figure.INCOME: INCOME, Figure.SATISFACTION: SATISFACTION}
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ _LEVELS = {
 
 
 def money(turn: Turn, grant: c.GrantMoney, terms: Terms, story: str) -> Lot:
+    """Grant or take money. Like the others here, it returns what really changed hands."""
     lot, flow = Lot(grant.quantity), Flow.RECEIVED
     if grant.taking:
         flow, funds = Flow.GIVEN if terms.source else Flow.LOST, accounts.funds(turn, grant.nation)
@@ -87,6 +90,7 @@ def money(turn: Turn, grant: c.GrantMoney, terms: Terms, story: str) -> Lot:
 
 
 def figure(turn: Turn, grant: c.GrantFigure, lot: Lot, terms: Terms) -> Lot:
+    """Raise or lower satisfaction, income, a tier, covert skill or a shipyard's level."""
     game, nation = turn.game, turn.game.nations[grant.nation]
     if not game.switches.has(system := _SYSTEMS[grant.figure]):
         raise Refused("TN-04", f"This game is played without {system.noun}")
@@ -155,9 +159,6 @@ def _shipyard(game: Game, grant: c.GrantFigure) -> Territory:
     return land
 
 
-_STATS = {Figure.INCOME: INCOME, Figure.SATISFACTION: SATISFACTION}
-
-
 def stat_of(grant: c.Grant) -> str:
     """The stat that news of a grant gives away, should the GM keep it private."""
     match grant:
@@ -194,6 +195,7 @@ def _shore(game: Game, nation: str, place: str) -> str:
 
 
 def units(game: Game, grant: c.GrantUnits, lot: Lot, terms: Terms) -> Lot:
+    """Grant or take the armies, air wings, nukes or ships of combat by the dice."""
     nation, arm = game.nations[grant.nation], grant.unit.arm
     if arm is Arm.SHIP:
         return _take_ships(game, grant, terms) if grant.taking else _give_ships(game, grant, lot)
@@ -229,7 +231,7 @@ def _give_ships(game: Game, grant: c.GrantUnits, lot: Lot) -> Lot:
     if not (fleet and fleet.ships):
         names = unused_names(game, grant.nation, secret=lot.hidden == lot.count)
         zone = _shore(game, grant.nation, grant.zone)
-        fleet = found(game, Fleet(grant.fleet or next(names), grant.nation, zone))
+        fleet = add_fleet(game, Fleet(grant.fleet or next(names), grant.nation, zone))
     elif fleet.unseen:
         lot = lot.in_secret()
     ships = lot.ships or [
@@ -242,6 +244,7 @@ def _give_ships(game: Game, grant: c.GrantUnits, lot: Lot) -> Lot:
 
 
 def forces(game: Game, grant: c.GrantForces, lot: Lot, terms: Terms) -> Lot:
+    """Grant or take the units of combat by ratio."""
     stacks = game.military.of_unit(grant.nation, grant.unit.name, grant.place or None)
     _check_count(grant, sum(stack.count for stack in stacks))
     if grant.taking:
@@ -308,7 +311,7 @@ def upgrade(turn: Turn, grant: c.GrantUpgrade, lot: Lot, terms: Terms) -> Lot:
         raise Refused("CW-16", f"{reason}. Take that from it first")
     others = (name for name in nation.upgrades if game.upgrades[name].unit != unit)
     nation.upgrades = (*others, *[grant.upgrade] * (not grant.taking))
-    keep_afloat(turn, nation.name)
+    cap_damage(turn, nation.name)
     if grant.taking:
         lot = Lot(1, min(1, secret_advances.hidden(game, nation.name, grant.upgrade)))
     else:

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from gmtools.core.game import Game
+from gmtools.core.grammar import AT, Form, form, incomplete
 from gmtools.core.military import Domain
 from gmtools.core.order_kinds import OrderKind
 from gmtools.core.units import Arm
-from gmtools.core.wordings import AT, Form, form, incomplete
 from gmtools.mechanics.decrees import orders as c
 from gmtools.mechanics.decrees.orders import Figure
 from gmtools.problems import Unreadable

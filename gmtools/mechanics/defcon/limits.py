@@ -35,12 +35,13 @@ class ClassChanged(News):
 
 
 def power_of(territories: int, rules: PowerRules) -> Power:
+    """The class of a nation that holds so many territories."""
     if territories >= rules.superpower:
         return Power.SUPERPOWER
     return Power.MAJOR if territories >= rules.major else Power.REGIONAL
 
 
-def rank(turn: Turn) -> None:
+def fix_classes(turn: Turn) -> None:
     """Class follows the count at the start of the turn, and holds until its end."""
     rules = turn.game.rules.powers
     turn.memo.powers = {
@@ -48,16 +49,17 @@ def rank(turn: Turn) -> None:
     }
 
 
-def current(turn: Turn, nation: str) -> Power:
+def class_this_turn(turn: Turn, nation: str) -> Power:
     """A nation that the GM added between two stages has no class yet, and is a small one."""
     return turn.memo.powers.get(nation, Power.REGIONAL)
 
 
 def announce_changes(turn: Turn) -> None:
+    """Tell of each nation whose class has changed in this turn."""
     holdings, ladder = turn.game.holdings(), list(Power)
     for nation in turn.game.nations_in_play():
         size = len(holdings[nation.name])
-        before, after = current(turn, nation.name), power_of(size, turn.game.rules.powers)
+        before, after = class_this_turn(turn, nation.name), power_of(size, turn.game.rules.powers)
         if after is not before:
             grew = ladder.index(after) > ladder.index(before)
             turn.announce(
@@ -67,7 +69,7 @@ def announce_changes(turn: Turn) -> None:
 
 def _permits(turn: Turn, nation: str, levels: tuple[int, int, int]) -> bool:
     """`levels` holds the calmest DEFCON that allows an act, for each class from small to large."""
-    level = levels[list(Power).index(current(turn, nation))]
+    level = levels[list(Power).index(class_this_turn(turn, nation))]
     return not turn.game.switches.defcon or turn.game.defcon <= level
 
 
@@ -100,6 +102,7 @@ def check_nuke_building(game: Game, order: Order[Command]) -> None:
         forbid(order, "CW-85", f"No nuke may be built at DEFCON {game.defcon}")
 
 
-def object_to(turn: Turn, order: Order[Command], act: str) -> None:
-    power = current(turn, order.nation)
+def forbid_by_defcon(turn: Turn, order: Order[Command], act: str) -> None:
+    """Refuse an act that the nation's class may not do at this DEFCON, unless the GM allows it."""
+    power = class_this_turn(turn, order.nation)
     forbid(order, "CW-87", f"A {power} may not {act} at DEFCON {turn.game.defcon}")

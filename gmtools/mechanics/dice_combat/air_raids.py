@@ -15,7 +15,7 @@ from gmtools.mechanics.dice_combat import land_battle
 from gmtools.mechanics.dice_combat.committed_forces import CommittedForces
 from gmtools.mechanics.dice_combat.fleets import hp_of, sink
 from gmtools.mechanics.dice_combat.orders import Airstrike
-from gmtools.mechanics.diplomacy.hostilities import Hostility
+from gmtools.mechanics.diplomacy.wars import Hostility
 from gmtools.names import alphabetical
 
 _INTERCEPTION = land_battle.battle_step(
@@ -50,11 +50,13 @@ def _free_decks(campaign: CommittedForces, nation: str, place: Territory) -> dic
 
 
 def able_to_reach(campaign: CommittedForces, nation: str, place: Territory, wings: int) -> int:
+    """How many of these wings reach a place: all from an airbase, or those that carriers hold."""
     decks = _free_decks(campaign, nation, place) if wings else None
     return wings if decks is None else min(wings, sum(decks.values()))
 
 
 def use_decks(campaign: CommittedForces, nation: str, place: Territory, wings: int) -> None:
+    """Take up room on carriers for wings that have no airbase in reach."""
     for ship, room in (_free_decks(campaign, nation, place) or {}).items():
         campaign.decks_in_use[ship] += min(room, wings)
         wings -= min(room, wings)

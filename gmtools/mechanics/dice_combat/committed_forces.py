@@ -9,7 +9,7 @@ from gmtools.core.orders import Order, Ruling, Status
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.units import Arm, Fleet, Ship
 from gmtools.mechanics.dice_combat.orders import Attack
-from gmtools.mechanics.diplomacy.hostilities import Hostility
+from gmtools.mechanics.diplomacy.wars import Hostility
 
 
 @dataclass

@@ -48,7 +48,7 @@ def _pay_tolls(turn: Turn, order: Order[Move], route: list[Leg]) -> None:
     secret = order.secret or bool(fleet and fleet.ships and fleet.unseen)
     for name, toll in tolls.items():
         accounts.pay(turn, order, toll, "CW-42", f"the toll for {order.command.fleet} at {name}")
-        owner = canals.keeper(game, game.canals[name])
+        owner = canals.owner_of(game, game.canals[name])
         game.pending.append(
             Pending(game.turn + 1, owner, Awaited.TOLL, name, order.nation, secret, toll)
         )

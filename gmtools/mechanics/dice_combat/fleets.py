@@ -18,6 +18,7 @@ from gmtools.names import fold
 
 
 def fleet_afloat(game: Game, nation: str, name: str, rule: str) -> Fleet:
+    """The nation's fleet of that name. Refuses if there is none, or it has no ships."""
     fleet = game.fleet(nation, name)
     if fleet is None:
         raise Refused(rule, f"{nation} has no fleet called {name}", private=True)
@@ -42,6 +43,7 @@ def nukes_aboard(game: Game, nation: str) -> dict[Ship, int]:
 
 
 def sink(turn: Turn, ships: Sequence[tuple[Fleet, Ship]]) -> None:
+    """Take ships out of their fleets, with the nukes that they carry."""
     game, lost = turn.game, Counter[str]()
     for fleet, ship in ships:
         lost[fleet.nation] += nukes_aboard(game, fleet.nation).get(ship, 0)
@@ -82,7 +84,7 @@ def _transfer(turn: Turn, order: Order[Transfer]) -> None:
     source, target, ships = _check_transfer(turn, order)
     if turn.fails_by_ruling(order):
         return
-    target = purchases.found(turn.game, target)
+    target = purchases.add_fleet(turn.game, target)
     for ship in ships:
         source.ships.remove(ship)
         target.ships.append(ship)
@@ -123,7 +125,8 @@ def _chosen(source: Fleet, command: Transfer, secret: bool) -> list[Ship]:
     return ships[: command.count]
 
 
-def due(game: Game, nation: str) -> int:
+def upkeep_of(game: Game, nation: str) -> int:
+    """The upkeep that a nation's ships cost each turn."""
     return sum(game.stats(nation, s.unit).upkeep for f in game.afloat(nation) for s in f.ships)
 
 
@@ -150,7 +153,8 @@ def pay_upkeep(turn: Turn) -> None:
             turn.tell(Topic.FLEETS, "CW-14", story, nation, (nation,))
 
 
-def end_of_turn(turn: Turn) -> None:
+def return_to_service(turn: Turn) -> None:
+    """Ships that went unpaid are back in service."""
     for fleet in turn.game.fleets:
         for ship in fleet.ships:
             ship.unpaid = False

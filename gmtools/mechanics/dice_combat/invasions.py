@@ -37,7 +37,7 @@ _MORALE = tuple(
 )
 
 
-def send_home(turn: Turn, contingent: Contingent, rule: str, story: str) -> None:
+def _send_home(turn: Turn, contingent: Contingent, rule: str, story: str) -> None:
     turn.tell(Topic.WAR, rule, story, contingent.nation)
     contingent.settle(turn, Status.FAILED, f"{story} ({rule})")
 
@@ -45,10 +45,10 @@ def send_home(turn: Turn, contingent: Contingent, rule: str, story: str) -> None
 def leave_to_holder(turn: Turn, contingent: Contingent, rule: str, change: str) -> None:
     """The land has gone to a nation that is no enemy. `change` says how."""
     story = f"{change}, and the armies of {contingent.nation}, which is not at war with it, go home"
-    send_home(turn, contingent, rule, story)
+    _send_home(turn, contingent, rule, story)
 
 
-def seek_protector(campaign: CommittedForces, front: AttackedTerritory) -> None:
+def _seek_protector(campaign: CommittedForces, front: AttackedTerritory) -> None:
     turn, land, diplomacy = campaign.turn, front.land, campaign.turn.game.diplomacy
     if land.owner or any(invader.ruling.forced for invader in front.contingents.values()):
         return
@@ -187,6 +187,7 @@ def _working(attacker: Army, defender: Army, result: LandResult, rules: LandRule
 
 
 def fight(campaign: CommittedForces) -> None:
+    """Fight the land battle for each attacked territory, and hand over what is taken."""
     turn, fronts = campaign.turn, [campaign.fronts[name] for name in sorted(campaign.fronts)]
     for front in fronts:
         front.garrison = 0 if front.land.owner else campaign.garrison(front.land)
@@ -195,7 +196,7 @@ def fight(campaign: CommittedForces) -> None:
             turn.announce(
                 NeutralInvaded(rule="CW-88", story=f"{nation} invades {front.land.name}.")
             )
-        seek_protector(campaign, front)
+        _seek_protector(campaign, front)
     land_sides.deploy(turn, fronts)
     for front in fronts:
         first_owner = front.land.owner
@@ -215,7 +216,7 @@ def _set_out(campaign: CommittedForces, front: AttackedTerritory) -> None:
                 "fleet that was to land it is sunk" if stranded else "armies for it are destroyed"
             )
             story = f"The attack of {nation} on {front.land.name} is called off, since the {lost}"
-            send_home(campaign.turn, front.contingents.pop(nation), "CW-33", story)
+            _send_home(campaign.turn, front.contingents.pop(nation), "CW-33", story)
         elif contingent.by_sea:
             fleets = campaign.fleets_offshore(nation, front.land)
             for ship in fleets[0].ships if all(fleet.unseen for fleet in fleets) else ():

@@ -12,6 +12,8 @@ ROUNDS_KEPT = 200
 """A battle of thousands is told up to here, and then only summed up."""
 battle_step = partial(RollWording, streams=("battle", "air", "sweep"), in_sequence=True)
 _ROUND = battle_step("Round {number}: {roll} against {other}, {result}.")
+Modifier = tuple[str, int]
+"""Its cause, and what it adds to the roll."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +84,6 @@ def opposed_rolls(attacker: OpposedSide, defender: OpposedSide, die: int, dice: 
     return Melee(attackers, defenders, tuple(rounds), count)
 
 
-Modifier = tuple[str, int]
-"""Its cause, and what it adds to the roll."""
-
-
 @dataclass(frozen=True, slots=True)
 class Army:
     """CW-80: each of the `helicopters` gives one army `support`, and falls with it."""
@@ -113,6 +111,7 @@ class LandResult:
 
 
 def fight(attacker: Army, defender: Army, rules: LandRules, dice: Roller) -> LandResult:
+    """Roll each side's morale, and then opposed rolls until one side has no armies."""
     if not defender.armies:
         return walkover(attacker, defender, attacker_wins=True)
     faces = dice.roll(len(rules.morale)), dice.roll(len(rules.morale))

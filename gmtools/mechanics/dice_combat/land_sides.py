@@ -27,7 +27,7 @@ Allies = list[Contingent]
 
 def line_up(turn: Turn, front: AttackedTerritory) -> list[Allies]:
     """The sides that attack a territory, in drawn order. One that the GM rules to win is first."""
-    groups = combat.group(turn.game.diplomacy, _largest_first(turn, front))
+    groups = combat.form_sides(turn.game.diplomacy, _largest_first(turn, front))
     sides = {group[0]: [front.contingents[nation] for nation in group] for group in groups}
     drawn = turn.dice.drawn_order(
         sides, "attack", front.land.name, orders=lambda n: orders_of(sides[n])
@@ -99,13 +99,14 @@ def _deal(nation: Nation, armies: int, fronts: Sequence[AttackedTerritory]) -> N
         heapq.heapreplace(needs, (lead + 1, not_capital, name, index))
 
 
-def doctrine(game: Game, nation: str, attacking: bool) -> Modifier:
+def _doctrine(game: Game, nation: str, attacking: bool) -> Modifier:
     stats = game.stats(nation, Arm.ARMY)
     upgrade = game.upgrade_of(nation, game.unit_of(Arm.ARMY).name)
     return upgrade.name if upgrade else "its armies", stats.attack if attacking else stats.defence
 
 
 def bombardment(ships: Iterable[Stats], rules: LandRules) -> Modifier:
+    """What ships offshore add to their armies' rolls, up to the cap."""
     return "shore bombardment", min(sum(ship.bombardment for ship in ships), rules.most_bombardment)
 
 
@@ -132,7 +133,7 @@ def _ships_in_support(
 def attacking_force(game: Game, front: AttackedTerritory, side: Allies, ruling: Ruling) -> Army:
     names, holder = [c.nation for c in side], [front.land.owner] if front.land.owner else []
     modifiers = (
-        doctrine(game, names[0], attacking=True),
+        _doctrine(game, names[0], attacking=True),
         bombardment(_ships_in_support(game, front.land, names, holder), game.rules.land),
         ("the GM's ruling", ruling.modifier),
     )
@@ -151,7 +152,7 @@ def defending_force(campaign: CommittedForces, front: AttackedTerritory, side: A
     if not owner or not armies:
         return Army(armies)
     ships = _ships_in_support(game, front.land, [owner], [contingent.nation for contingent in side])
-    modifiers = doctrine(game, owner, attacking=False), bombardment(ships, game.rules.land)
+    modifiers = _doctrine(game, owner, attacking=False), bombardment(ships, game.rules.land)
     support = game.stats(owner, Arm.AIR_WING).army_support
     idle = min(campaign.idle(owner, Arm.AIR_WING), armies) if support else 0
     helicopters = air_raids.able_to_reach(campaign, owner, front.land, idle)

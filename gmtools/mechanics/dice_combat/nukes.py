@@ -11,7 +11,7 @@ from gmtools.mechanics.defcon import limits
 from gmtools.mechanics.dice_combat.committed_forces import CommittedForces
 from gmtools.mechanics.dice_combat.fleets import nukes_aboard
 from gmtools.mechanics.dice_combat.orders import Nuke
-from gmtools.mechanics.diplomacy.hostilities import check_at_war
+from gmtools.mechanics.diplomacy.wars import check_at_war
 
 _ARMIES_HIT = RollWording("Armies: d{sides} rolls {roll}, {bonus}.", streams=("nuke",))
 _WINGS_HIT = RollWording("Air wings: d{sides} rolls {roll}.", streams=("nuke",))

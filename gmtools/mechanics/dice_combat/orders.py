@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gmtools import english
 from gmtools.core.orders import Command, Purchase, Quoted, Stage
 from gmtools.core.units import UnitType
-from gmtools.mechanics.diplomacy.hostilities import Hostility
+from gmtools.mechanics.diplomacy.wars import Hostility
 
 
 @dataclass(frozen=True)

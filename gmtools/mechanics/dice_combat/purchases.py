@@ -118,7 +118,7 @@ def unused_names(game: Game, nation: str, secret: bool) -> Iterator[str]:
     return (name for name in names if not game.fleet(nation, name))
 
 
-def found(game: Game, fleet: Fleet) -> Fleet:
+def add_fleet(game: Game, fleet: Fleet) -> Fleet:
     """Put a new fleet in the game, in the place of an emptied one of that name if there is one."""
     if existing := game.fleet(fleet.nation, fleet.name):
         existing.zone = existing.zone if existing.ships else fleet.zone
@@ -132,7 +132,7 @@ def _launch(turn: Turn, order: Order[Build], slipway: Slipway, number: int) -> s
     joined = []
     for berth, room in slipway.berths:
         if taken := min(number, room):
-            fleet = found(turn.game, berth)
+            fleet = add_fleet(turn.game, berth)
             if not fleet.ships and not order.command.fleet:
                 turn.memo.new_fleets.append((fleet.nation, fleet.name))
             fleet.ships += [
@@ -215,6 +215,7 @@ def _adopt(turn: Turn, order: Order[Adopt]) -> None:
 
 
 def deliver(turn: Turn) -> None:
+    """Bring in the upgrades that are due. Each replaces the one that its unit had."""
     game = turn.game
     for pending in game.waiting(Awaited.UPGRADE):
         nation, new = game.nations[pending.nation], game.upgrades[pending.subject]
@@ -225,7 +226,7 @@ def deliver(turn: Turn) -> None:
             old = game.upgrade_of(nation.name, new.unit)
             kept = (name for name in nation.upgrades if not old or name != old.name)
             nation.upgrades = (*kept, new.name)
-            keep_afloat(turn, nation.name)
+            cap_damage(turn, nation.name)
             is_told = old and (
                 pending.secret or not secret_advances.hidden(game, nation.name, old.name)
             )
@@ -237,7 +238,7 @@ def deliver(turn: Turn) -> None:
             turn.tell(Topic.INDUSTRY, "CW-16", story, nation.name, audience)
 
 
-def keep_afloat(turn: Turn, nation: str) -> None:
+def cap_damage(turn: Turn, nation: str) -> None:
     """Giving up extra HP sinks no ship."""
     for fleet in turn.game.afloat(nation):
         for ship in fleet.ships:

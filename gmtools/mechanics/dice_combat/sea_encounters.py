@@ -41,6 +41,7 @@ _SINKING = _step("{winner} sinks {ship}, {roll} to {other}")
 
 
 def lines(names: tuple[str, str], hours: Sequence[Hour]) -> Iterator[str]:
+    """The working of a sea battle, hour by hour."""
     told = 0
     for number, hour in enumerate(hours, 1):
         distance = f", range {hour.distance}" if hours[0].distance > CLOSE_RANGE else ""
@@ -214,7 +215,7 @@ def _hostile_pairs(turn: Turn, zone: str) -> list[tuple[list[Navy], list[Navy]]]
         if any(diplomacy.at_war(nation, other) for other in fleets)
     }
     largest_first = sorted(navies, key=lambda nation: -len(navies[nation].ships()))
-    sides = sorted(combat.group(diplomacy, largest_first), key=lambda side: fold(side[0]))
+    sides = sorted(combat.form_sides(diplomacy, largest_first), key=lambda side: fold(side[0]))
     pairs = {
         f"{one[0]} {other[0]}": ([navies[n] for n in one], [navies[n] for n in other])
         for one, other in combinations(sides, 2)

@@ -28,9 +28,9 @@ from gmtools.mechanics.dice_combat.committed_forces import (
     Contingent,
     Raid,
 )
-from gmtools.mechanics.dice_combat.fleets import TRANSFER, end_of_turn, pay_upkeep
+from gmtools.mechanics.dice_combat.fleets import TRANSFER, pay_upkeep, return_to_service
 from gmtools.mechanics.dice_combat.orders import Airstrike, Attack, Nuke
-from gmtools.mechanics.diplomacy.hostilities import Hostility, check_land_target
+from gmtools.mechanics.diplomacy.wars import Hostility, check_land_target
 
 
 def _commit(campaign: CommittedForces, order: Order[Hostility]) -> None:
@@ -212,7 +212,7 @@ COMBAT = CombatSystem(
     follow_diplomacy=lambda turn: None,
     follow_land=lambda turn: None,
     desert=desert,
-    stand_down=end_of_turn,
+    stand_down=return_to_service,
     strength=strength,
     fleets=fleets,
 )

@@ -1,8 +1,8 @@
 """The wordings of the orders of combat by the dice."""
 
 from gmtools.core.canals import CANAL
+from gmtools.core.grammar import AT, BUILD, IP, REST, THE, TO, WITH, form, incomplete
 from gmtools.core.units import Arm, UnitType
-from gmtools.core.wordings import AT, BUILD, IP, REST, THE, TO, WITH, form, incomplete
 from gmtools.mechanics.dice_combat.orders import (
     Adopt,
     Airstrike,
@@ -21,6 +21,30 @@ UNITS = "([x] {count:number} [x] [new|more|additional|extra] {unit} | {unit} x {
 _PLACE = f"({AT} {{place:territory}} | {AT} {THE} capital)"
 _FLEET = "((for|into|to join|[,] and add (it|them) to|->) ({fleet:any_fleet} | [a] new fleet))"
 WHERE = f"[{_PLACE} [{_FLEET}] | {_FLEET} [{_PLACE}]]"
+ATTACK = (
+    "(attack|atk|invade|assault|storm|conquer|take|seize|capture|land (in|on|at)"
+    "|[launch an] [amphibious] (attack on|assault on|invasion of))"
+)
+_WAY = f"(from {{origin:territory}} | (from|via|using|aboard) {THE} {{origin:fleet}} | by sea)"
+_ATTACKED = f"{{territory}} [{_WAY}]"
+ALL = f"(all|every|[the] rest|[all] {THE} remaining) [of] {THE} [available]"
+ARMIES = f"({{armies:number}} [x|of (our|my|the)] (army|armies|armys) | {ALL} [army|armies|troops])"
+_WING = "([air] (wing|wings)|airwing|airwings|aw)"
+WINGS = f"({{wings:number}} [x] {_WING} | {{all_wings:ahead}} {ALL} {_WING})"
+FORCES = (
+    f"({ARMIES} [([,] and|,|+|plus|with|supported by) {WINGS}] | {WINGS} (and|,|+) {ARMIES}"
+    " | {all_wings:ahead} everything)"
+)
+NUKES = "({count:number} [x] | the) (nuke|nukes|nuclear weapon|nuclear weapons)"
+_STRIKE = "((airstrike|air strike|air raid) [on|against]|bomb|strike|raid)"
+FLEET = "[our|my] {fleet}"
+SHIPS = (
+    "[{count:number} [x]|all [the|our|my]|the] [{damaged:ahead} damaged]"
+    " ({written:ahead} {unit}|ships|ship)"
+)
+_VIA = f"(via|through|by way of) {THE} ({{via:territory}} | {CANAL})"
+_SOURCE = f"from {THE} {{source:fleet}}"
+_TARGET = f"({TO}|into) {{target:any_fleet}}"
 
 
 def _build(
@@ -86,22 +110,6 @@ ADOPTIONS = (
     form(f"{REST} {{upgrade}}", lambda upgrade: Adopt(upgrade, True)),
 )
 
-ATTACK = (
-    "(attack|atk|invade|assault|storm|conquer|take|seize|capture|land (in|on|at)"
-    "|[launch an] [amphibious] (attack on|assault on|invasion of))"
-)
-_WAY = f"(from {{origin:territory}} | (from|via|using|aboard) {THE} {{origin:fleet}} | by sea)"
-_ATTACKED = f"{{territory}} [{_WAY}]"
-ALL = f"(all|every|[the] rest|[all] {THE} remaining) [of] {THE} [available]"
-ARMIES = f"({{armies:number}} [x|of (our|my|the)] (army|armies|armys) | {ALL} [army|armies|troops])"
-_WING = "([air] (wing|wings)|airwing|airwings|aw)"
-WINGS = f"({{wings:number}} [x] {_WING} | {{all_wings:ahead}} {ALL} {_WING})"
-FORCES = (
-    f"({ARMIES} [([,] and|,|+|plus|with|supported by) {WINGS}] | {WINGS} (and|,|+) {ARMIES}"
-    " | {all_wings:ahead} everything)"
-)
-NUKES = "({count:number} [x] | the) (nuke|nukes|nuclear weapon|nuclear weapons)"
-
 
 def _attack(
     territory: str, armies: int | None = None, wings: int = 0, all_wings: str = "", origin: str = ""
@@ -116,9 +124,6 @@ def _strike(territory: str, wings: int | None = None, all_wings: str = "") -> Ai
 
 def _sweep(territory: str, wings: int | None = None, all_wings: str = "") -> Airstrike:
     return Airstrike(territory, wings, sweep=True)
-
-
-_STRIKE = "((airstrike|air strike|air raid) [on|against]|bomb|strike|raid)"
 
 
 ATTACKS = (
@@ -155,15 +160,6 @@ NUCLEAR_STRIKES = (
     form(f"(fire|launch|drop|use) {NUKES} (at|on|against) {{territory}}", Nuke),
     form("(fire|launch|drop) nuke (at|on|against) {territory}", Nuke),
 )
-
-FLEET = "[our|my] {fleet}"
-SHIPS = (
-    "[{count:number} [x]|all [the|our|my]|the] [{damaged:ahead} damaged]"
-    " ({written:ahead} {unit}|ships|ship)"
-)
-_VIA = f"(via|through|by way of) {THE} ({{via:territory}} | {CANAL})"
-_SOURCE = f"from {THE} {{source:fleet}}"
-_TARGET = f"({TO}|into) {{target:any_fleet}}"
 
 
 def _move(fleet: str, zone: str, origin: str = "") -> Move:

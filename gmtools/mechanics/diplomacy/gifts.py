@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from gmtools.core import accounts
 from gmtools.core.events import Flow, Topic
+from gmtools.core.grammar import OTHER, TO, form
 from gmtools.core.money import Money
 from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Order, Status
 from gmtools.core.turn_context import Refused, Turn
-from gmtools.core.wordings import OTHER, TO, form
 from gmtools.mechanics.diplomacy.orders import Give
 
 Gift = Order[Give]

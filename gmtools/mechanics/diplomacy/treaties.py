@@ -8,11 +8,11 @@ from typing import NamedTuple
 from gmtools.core import territory
 from gmtools.core.events import Means, News, Topic
 from gmtools.core.game import Awaited, Pending, Progress
+from gmtools.core.grammar import OTHER, THE, TO, WITH, form
 from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
 from gmtools.core.orders import Command, Order, Status
 from gmtools.core.relations import Bond
 from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.core.wordings import OTHER, THE, TO, WITH, form
 from gmtools.mechanics.diplomacy.orders import (
     AcceptCession,
     Ally,
@@ -114,6 +114,7 @@ class Talks:
 
 
 def check_counterpart(turn: Turn, nation: str, other: str) -> None:
+    """Refuse if the other nation is the same one, or is out of the game."""
     if nation == other:
         raise Refused("TN-07", f"{nation} names itself")
     if not turn.game.nations[other].in_play:

@@ -1,11 +1,14 @@
-"""TN-07, CW-87: declaring war."""
+"""TN-07, CW-33, CW-87: declaring war, and whom a nation may attack in either combat system."""
+
+from dataclasses import dataclass
 
 from gmtools.core.events import Headline, News, Tension, Topic
+from gmtools.core.game import Game, Territory
+from gmtools.core.grammar import OTHER, form
 from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
-from gmtools.core.orders import Order, Status
+from gmtools.core.orders import Command, Order, Stage, Status
 from gmtools.core.relations import Bond
-from gmtools.core.turn_context import Turn
-from gmtools.core.wordings import OTHER, form
+from gmtools.core.turn_context import Turn, forbid
 from gmtools.mechanics.defcon import limits
 from gmtools.mechanics.diplomacy.orders import DeclareWar
 from gmtools.mechanics.diplomacy.treaties import check_other
@@ -55,7 +58,7 @@ def _check_declaration(turn: Turn, order: Order[DeclareWar]) -> None:
 def _forbid_at_this_defcon(turn: Turn, order: Order[DeclareWar]) -> None:
     only = limits.may_defend_allies(turn, order.nation)
     act = "declare war, except in defence of an ally," if only else "declare war"
-    limits.object_to(turn, order, act)
+    limits.forbid_by_defcon(turn, order, act)
 
 
 def _declare(turn: Turn, orders: list[Order[DeclareWar]]) -> None:
@@ -141,3 +144,33 @@ DECLARE_WAR = OrderKind(
     step=Step.WARS,
     carry_out=_declare,
 )
+
+
+@dataclass(frozen=True)
+class Hostility(Command):
+    territory: str
+
+    stage = Stage.BATTLES
+    can_be_secret = False
+    rolls_dice = True
+
+
+def check_at_war(game: Game, order: Order[Command], land: Territory) -> None:
+    """Refuse an attack on a nation that there is no war with, unless the GM allows it."""
+    if not game.diplomacy.at_war(order.nation, land.owner):
+        reason = f"{land.owner} holds {land.name}, and {order.nation} is not at war with it"
+        forbid(order, "CW-33", reason)
+
+
+def check_land_target(turn: Turn, order: Order[Hostility], land: Territory) -> None:
+    """CW-20, CW-33, CW-87: a nation needs a war, and a neutral the right DEFCON.
+
+    RC-52: land that rebels have taken can be fought for even in a game with no expansion.
+    """
+    game, nation = turn.game, order.nation
+    if land.owner:
+        check_at_war(game, order, land)
+    elif not (game.switches.expansion or land.rebels):
+        forbid(order, "CW-20", "This game has no expansion into neutral land")
+    elif not limits.may_invade_neutrals(turn, nation):
+        limits.forbid_by_defcon(turn, order, "invade a neutral")

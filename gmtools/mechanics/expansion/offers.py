@@ -7,6 +7,7 @@ from gmtools.core import accounts
 from gmtools.core.dice import RollWording
 from gmtools.core.events import EVERYONE, Bid, Means
 from gmtools.core.game import Territory
+from gmtools.core.grammar import IP, REST, TO, WITH, form, incomplete
 from gmtools.core.order_kinds import OrderKind, Step, each_territory
 from gmtools.core.orders import Command, Order, Purchase, Quoted, Ruling, Status
 from gmtools.core.records import Pledge
@@ -14,7 +15,17 @@ from gmtools.core.rule_values.economy import ExpansionRules
 from gmtools.core.systems import System
 from gmtools.core.territory import hand_over
 from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.core.wordings import IP, REST, TO, WITH, form, incomplete
+
+_OFFERS = "{nation} offers {amount} to {territory}"
+_ROLLED = "Rolled {roll} on d100, needing {needed} or less{modifier}"
+_ANSWER = "{working}: {territory} {outcome}"
+_ACCEPTS, _WILLING, _DECLINES = "accepts", "is willing", "declines"
+RollWording(
+    f"{_OFFERS}. {_ANSWER.replace('{working}', _ROLLED)}",
+    streams=("offer",),
+    successes=(_ACCEPTS, _WILLING),
+    failures=(_DECLINES,),
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +49,7 @@ def offer_chance(ip: int, rules: ExpansionRules) -> int:
     return min(ip * rules.chance_per_ip, rules.max_chance)
 
 
-def most_useful_ip(rules: ExpansionRules) -> int:
+def _most_useful_ip(rules: ExpansionRules) -> int:
     return -(-rules.max_chance // rules.chance_per_ip) if rules.chance_per_ip else 0
 
 
@@ -53,7 +64,7 @@ def _check_offer(turn: Turn, order: Order[Offer]) -> int:
         forbid(order, "CW-22", "This game has no expansion into neutral land")
     if rules.offer_needs_border and order.nation not in game.neighbours(land):
         forbid(order, "CW-22", f"{land.name} does not border {order.nation}")
-    cap = most_useful_ip(rules)
+    cap = _most_useful_ip(rules)
     room = cap - sum(
         p.ip for p in turn.memo.pledges if (p.nation, p.territory) == (order.nation, land.name)
     )
@@ -65,7 +76,7 @@ def _check_offer(turn: Turn, order: Order[Offer]) -> int:
 def _pledge(turn: Turn, order: Order[Offer]) -> None:
     land, money = turn.game.territories[order.command.territory], turn.game.money
     wanted = order.command.ip or max(1, accounts.balance(turn, order.nation))
-    ip, cap = min(wanted, _check_offer(turn, order)), most_useful_ip(turn.game.rules.expansion)
+    ip, cap = min(wanted, _check_offer(turn, order)), _most_useful_ip(turn.game.rules.expansion)
     accounts.pay(turn, order, ip, "CW-22", f"an offer to {land.name}")
     cut = (
         f" The offer was cut to {money(ip)}: no more than {cap} count (CW-22)."
@@ -184,18 +195,6 @@ def _winner(turn: Turn, land: Territory, successes: list[Suit]) -> Suit | None:
         tied, "offer", land.name, secret=secret, orders=lambda n: tied[n].orders
     )
     return tied[drawn[0]]
-
-
-_OFFERS = "{nation} offers {amount} to {territory}"
-_ROLLED = "Rolled {roll} on d100, needing {needed} or less{modifier}"
-_ANSWER = "{working}: {territory} {outcome}"
-_ACCEPTS, _WILLING, _DECLINES = "accepts", "is willing", "declines"
-RollWording(
-    f"{_OFFERS}. {_ANSWER.replace('{working}', _ROLLED)}",
-    streams=("offer",),
-    successes=(_ACCEPTS, _WILLING),
-    failures=(_DECLINES,),
-)
 
 
 def _working(suit: Suit) -> str:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from gmtools import english
 from gmtools.core.events import Topic
 from gmtools.core.game import Game, Nation
+from gmtools.core.grammar import AT, THE, form
 from gmtools.core.military import RatedUnit
 from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Command, Order, Status
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.units import Arm, UnitType
-from gmtools.core.wordings import AT, THE, form
 from gmtools.mechanics.ratio_combat import cargo, purchases
 
 _DISBAND = f"(disband|scrap|scuttle|decommission) ({{count:number}} [x] | all [of]) {THE}"

@@ -8,12 +8,12 @@ from gmtools import english
 from gmtools.core import accounts
 from gmtools.core.events import EVERYONE, Flow, News, Topic
 from gmtools.core.game import Awaited, Game, Nation, Pending, Progress, Territory
+from gmtools.core.grammar import AT, REST, THE, TO, form
 from gmtools.core.order_kinds import OrderKind, each_territory
 from gmtools.core.orders import Order, Purchase, Status
 from gmtools.core.rule_values.economy import YieldRules
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.core.wordings import AT, REST, THE, TO, form
 from gmtools.mechanics.satisfaction import unrest
 from gmtools.names import alphabetical
 

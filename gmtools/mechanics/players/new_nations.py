@@ -68,6 +68,7 @@ def draw_is_due(game: Game) -> bool:
 
 
 def draw_powers(turn: Turn) -> None:
+    """CW-02: on the turn of the draw, give each nation a class by lot, and land to match it."""
     game, rules, holdings = turn.game, turn.game.rules.powers, turn.game.holdings()
     if not draw_is_due(game):
         return

@@ -15,6 +15,7 @@ _TRIED = 8
 
 
 def tally(bodies: Iterable[Body]) -> Counter[RatedUnit]:
+    """The number of each unit in these bodies."""
     counts = Counter[RatedUnit]()
     for body in bodies:
         counts[body.unit] += body.count
@@ -67,10 +68,12 @@ def overboard(afloat: Counts) -> Counter[RatedUnit]:
 
 
 def places(cargo: Counts) -> int:
+    """The places aboard that these units take up."""
     return sum(unit.places * count for unit, count in cargo.items())
 
 
 def room(bearers: Counts) -> int:
+    """The places that these carriers or transports have."""
     return sum(unit.carries * count for unit, count in bearers.items())
 
 

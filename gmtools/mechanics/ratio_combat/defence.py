@@ -71,6 +71,7 @@ def assign_cover(campaign: BattleContext) -> None:
 
 
 def aircraft(campaign: BattleContext, nations: Sequence[str], places: Sequence[str]) -> list[Body]:
+    """These nations' aircraft that are assigned to cover these places."""
     covering = {
         key for place in places for key in campaign.cover.get(place, ()) if key[0] in nations
     }
@@ -83,6 +84,7 @@ def aircraft(campaign: BattleContext, nations: Sequence[str], places: Sequence[s
 
 
 def nukes(campaign: BattleContext, nations: Sequence[str], place: str) -> list[Body]:
+    """The nukes that these nations' standing orders release for the defence of a place."""
     return [
         body
         for nation in nations

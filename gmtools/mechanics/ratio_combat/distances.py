@@ -16,6 +16,7 @@ def km(one: Territory, other: Territory) -> int | None:
 
 
 def miles(one: Territory, other: Territory) -> int | None:
+    """Between two centres. None if either has no latitude and longitude."""
     length = _great_circle(one, other)
     return None if length is None else round(length / KM_IN_A_MILE)
 
@@ -53,6 +54,7 @@ def waters(game: Game, place: str) -> list[str]:
 
 
 def open_exits(game: Game, nation: str, zone: str) -> list[str]:
+    """The sea zones next to this one that no canal closes to the nation."""
     return sorted(
         leg.zone
         for leg in canals.exits(game, zone)

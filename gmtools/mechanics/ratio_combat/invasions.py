@@ -8,7 +8,7 @@ from gmtools.core.events import NeutralInvaded
 from gmtools.core.game import Territory
 from gmtools.core.military import Domain, Trait
 from gmtools.core.orders import ModeratorCall
-from gmtools.mechanics.ratio_combat import battle_events, defence, raids, stranded_forces
+from gmtools.mechanics.ratio_combat import battle_context, defence, raids, stranded_forces
 from gmtools.mechanics.ratio_combat.battle.fight import Fight, ratio
 from gmtools.mechanics.ratio_combat.battle.forces import (
     TROOPS,
@@ -20,10 +20,17 @@ from gmtools.mechanics.ratio_combat.battle.forces import (
 )
 from gmtools.mechanics.ratio_combat.battle.land import Field, Invasion, invade
 from gmtools.mechanics.ratio_combat.battle.table import RatioBand
-from gmtools.mechanics.ratio_combat.battle_context import BattleContext, JointForce
-from gmtools.mechanics.ratio_combat.battle_events import BattleReport
+from gmtools.mechanics.ratio_combat.battle_context import BattleContext, BattleReport, JointForce
 from gmtools.mechanics.ratio_combat.operations import OperationPlan
 from gmtools.mechanics.ratio_combat.orders import Tactic
+
+_VERBS = {BattleRole.LINE: "attacks", BattleRole.BEACH: "lands in", BattleRole.DROP: "drops into"}
+_ENDS = {
+    RatioBand.STALEMATE: "is fought to a stalemate",
+    RatioBand.REPULSED: "is repulsed",
+    RatioBand.ROUTED: "is routed",
+    RatioBand.COUNTER: "is destroyed",
+}
 
 
 @dataclass
@@ -54,6 +61,7 @@ def advance(campaign: BattleContext, front: FoughtInvasion) -> None:
 
 
 def retreat(campaign: BattleContext, front: FoughtInvasion) -> None:
+    """Beaten defenders fall back to friendly land, or are lost if they have no way out."""
     game, land = campaign.turn.game, front.land
     for nation in front.defenders if front.invasion.band.won else ():
         idle = campaign.muster.standing(nation, land.name, Domain.GROUND, BattleRole.LINE)
@@ -94,7 +102,7 @@ def _press_on(
         campaign.turn.game.military.move(nation, body.unit.name, (body.place, land.name), count)
 
 
-def follow_through(campaign: BattleContext, front: FoughtInvasion) -> None:
+def _follow_through(campaign: BattleContext, front: FoughtInvasion) -> None:
     game, land, band = campaign.turn.game, front.land, front.invasion.band
     if band is RatioBand.COUNTER and land.owner and front.defender.of(BattleRole.LINE):
         for origin in (game.territories[name] for name in front.origins):
@@ -132,15 +140,6 @@ def _go_deeper(campaign: BattleContext, front: FoughtInvasion) -> None:
         fight.propose("RC-05", f'a deeper advance into {weakest.name}, if the GM rules "deeper"')
 
 
-_VERBS = {BattleRole.LINE: "attacks", BattleRole.BEACH: "lands in", BattleRole.DROP: "drops into"}
-_ENDS = {
-    RatioBand.STALEMATE: "is fought to a stalemate",
-    RatioBand.REPULSED: "is repulsed",
-    RatioBand.ROUTED: "is routed",
-    RatioBand.COUNTER: "is destroyed",
-}
-
-
 def sides(
     campaign: BattleContext, land: Territory, force: JointForce
 ) -> tuple[Party, Party, list[str]]:
@@ -155,6 +154,7 @@ def sides(
 
 
 def by_target(campaign: BattleContext) -> dict[str, list[JointForce]]:
+    """The forces that invade each territory, with allies joined."""
     plans: dict[str, list[OperationPlan]] = {}
     for plan in campaign.open_plans():
         if plan.invades:
@@ -175,7 +175,7 @@ def fight(campaign: BattleContext) -> None:
         forces = [force for force in wave if force and _may_go_on(campaign, force, owners)]
         fronts = [_battle(campaign, force) for force in forces]
         first = len(campaign.turn.events)
-        for step in (advance, retreat, follow_through):
+        for step in (advance, retreat, _follow_through):
             for front in fronts:
                 step(campaign, front)
         # A battle is told with its sequels, but logged before the events that they cause.
@@ -242,10 +242,10 @@ def _story(front: FoughtInvasion) -> str:
 def _tell(campaign: BattleContext, front: FoughtInvasion) -> None:
     band, force = front.invasion.band, front.force
     report = BattleReport(
-        "RC-03", "Land", front.land.name, _story(front), battle_events.victor_of(band)
+        "RC-03", "Land", front.land.name, _story(front), battle_context.victor_of(band)
     )
     both = {front.attacker: force.nations, front.defender: front.defenders}
-    story = battle_events.tell(campaign.turn, front.fight, report, both)
+    story = battle_context.tell(campaign.turn, front.fight, report, both)
     for plan in force.plans:
         if not {*plan.bodies}.isdisjoint(front.invasion.grounded):
             plan.shortfalls.append("the drop was refused, for want of air superiority (RC-08)")

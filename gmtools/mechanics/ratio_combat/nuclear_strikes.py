@@ -13,15 +13,17 @@ from gmtools.core.orders import Command, Order, Status
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.defcon import limits
-from gmtools.mechanics.diplomacy.hostilities import check_at_war
+from gmtools.mechanics.diplomacy.wars import check_at_war
 from gmtools.mechanics.ratio_combat.battle.forces import BattleRole, Body, named, total
 from gmtools.mechanics.ratio_combat.orders import Details, Group, StrategicStrike
 from gmtools.mechanics.ratio_combat.unit_selection import Muster, UnitSelection, Want
 
 CITY_KILLERS = frozenset({Trait.FISSION, Trait.FUSION})
+_SHOWN = 60
+"""The working shows no more warheads than this, one by one."""
 
 
-def usual(game: Game, nation: str, count: int) -> RatedUnit:
+def default_warhead(game: Game, nation: str, count: int) -> RatedUnit:
     """What a plain `nuke` is: the cheapest kind of which the nation has enough."""
     military = game.military
     kinds = [unit for unit in military.catalogue.values() if unit.traits & CITY_KILLERS]
@@ -34,12 +36,13 @@ def usual(game: Game, nation: str, count: int) -> RatedUnit:
 def take(draft: UnitSelection, warhead: RatedUnit | None, count: int | None) -> list[Body]:
     """Nukes reach any target from wherever they are kept."""
     limits.check_nuke_firing(draft.game, draft.order)
-    kind = warhead or usual(draft.game, draft.nation, count or 1)
+    kind = warhead or default_warhead(draft.game, draft.nation, count or 1)
     unit = draft.game.military.catalogue[kind.name]
     return draft.take(Want(unit, Group(unit, count)), BattleRole.NUKE)
 
 
 def arm(draft: UnitSelection) -> None:
+    """Add to an operation the nukes that its order names."""
     for group in draft.details.groups:
         unit = group.unit
         if (unit.domain if unit else group.domain) is not Domain.MUNITION:
@@ -76,10 +79,6 @@ def stockpile(muster: Muster, nation: str, place: str) -> list[Body]:
     return bodies
 
 
-_SHOWN = 60
-"""The working shows no more warheads than this, one by one."""
-
-
 @dataclass(frozen=True)
 class Salvo:
     order: Order[StrategicStrike]
@@ -93,6 +92,7 @@ def _lands(game: Game, command: StrategicStrike) -> list[Territory]:
 
 
 def plan(muster: Muster, order: Order[StrategicStrike]) -> Salvo:
+    """Check a strike on cities, and set its warheads aside."""
     game, command = muster.game, order.command
     if not (lands := _lands(game, command)):
         raise Refused("RC-46", f"{command.nation} holds no land")
@@ -134,6 +134,7 @@ def _hit(game: Game, land: Territory, percent: int) -> tuple[Money, str]:
 
 
 def land(turn: Turn, salvo: Salvo) -> None:
+    """Do a salvo's damage, and tell of it."""
     game, order, command = turn.game, salvo.order, salvo.order.command
     if turn.fails_by_ruling(order):
         return

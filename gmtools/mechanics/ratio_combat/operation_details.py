@@ -83,6 +83,17 @@ _CLAUSES = tuple((Pattern(source), meaning) for source, meaning in _WORDINGS)
 _OPENS_UNITS = re.compile(r"(: |by |of )?(\d|all )")
 """In `10 infantry escort: 4 MF`, the task is that of the units after it."""
 _TASK_WORDS = {"with", "using", "escort", "strike", "drop", "bombard", "tankers"}
+_NAMES = {
+    Phase.AIR: Pattern("(air|aircraft|planes|air battle)"),
+    Phase.STRIKE: Pattern("(strike|strikes|air strike|air strikes)"),
+    Phase.SUBMARINES: Pattern("(submarines|submarine|subs|sub)"),
+    Phase.TORPEDOES: Pattern("(torpedoes|torpedo|(submarines|subs) against ships)"),
+    Phase.SURFACE: Pattern("(surface|ships|surface ships|surface battle)"),
+}
+_FOLLOWERS = {Phase.AIR: Phase.STRIKE, Phase.SUBMARINES: Phase.TORPEDOES}
+_HEADING = Pattern("(phases|sequence|phase order|order of (battle|phases)) [:]")
+_THEN = Pattern("([,] then|,|>|->|before)")
+_FIRST, _LAST = Pattern("[fight|go|attack] first"), Pattern("[fight|go|attack] last")
 
 
 @dataclass(frozen=True)
@@ -233,19 +244,6 @@ def trick(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
         end += 1
     if end > at:
         yield end, phrase.original(at, end)
-
-
-_NAMES = {
-    Phase.AIR: Pattern("(air|aircraft|planes|air battle)"),
-    Phase.STRIKE: Pattern("(strike|strikes|air strike|air strikes)"),
-    Phase.SUBMARINES: Pattern("(submarines|submarine|subs|sub)"),
-    Phase.TORPEDOES: Pattern("(torpedoes|torpedo|(submarines|subs) against ships)"),
-    Phase.SURFACE: Pattern("(surface|ships|surface ships|surface battle)"),
-}
-_FOLLOWERS = {Phase.AIR: Phase.STRIKE, Phase.SUBMARINES: Phase.TORPEDOES}
-_HEADING = Pattern("(phases|sequence|phase order|order of (battle|phases)) [:]")
-_THEN = Pattern("([,] then|,|>|->|before)")
-_FIRST, _LAST = Pattern("[fight|go|attack] first"), Pattern("[fight|go|attack] last")
 
 
 def _lists(phrase: Phrase, at: int) -> Iterator[tuple[int, tuple[Phase, ...]]]:

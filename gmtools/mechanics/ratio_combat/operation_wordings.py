@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from gmtools.core.grammar import AT, THE, TO, WITH, Form, form
 from gmtools.core.military import NUKES, Domain, RatedUnit, Trait
 from gmtools.core.orders import Command
-from gmtools.core.wordings import AT, THE, TO, WITH, Form, form
 from gmtools.mechanics.ratio_combat.operation_details import Unclear
 from gmtools.mechanics.ratio_combat.orders import (
     Details,
@@ -44,6 +44,21 @@ _AIMS = {
 _MOVE = "(move|redeploy|deploy|transfer|march|sail|rebase|station|relocate|shift|ferry)"
 _MORE = "{more:details}"
 NOTHING = Details()
+_NUKE = "(nuke|[launch] [a] (nuclear|strategic|strategic nuclear) (strike|attack) (on|against|at))"
+_TACTICAL = "(tactical nuke|tactically nuke|[launch] [a] tactical [nuclear] strike) [on|against|at]"
+_FIRE = "(fire|launch|use|drop)"
+_ON = "(at|on|against)"
+_WARHEADS = (
+    "{count:number} [x] {written:ahead} ([tactical|strategic] {warhead:rated}"
+    " | [tactical|strategic] (nuke|nukes|warhead|warheads|nuclear (weapon|weapons)))"
+)
+_FORCES = f"{THE} [enemy] (forces|troops|army|armies|defenders|divisions|fleet|ships) {AT}"
+_CITIES = f"[{THE} (cities|industry) (in|of)]"
+_DAMAGE = (
+    "[,] [for|to do|doing|with] [the] {aim:ahead} (most|maximum|max|least|minimum|minimal) damage"
+)
+_PLACES = "{targets:places} {seas}"
+_EACH = "[{each:ahead} (each|apiece)]"
 
 
 def joined(first: Details | Unclear, more: Details | Unclear) -> Details:
@@ -171,20 +186,6 @@ SPECIAL_MISSIONS = (
     ),
 )
 
-_NUKE = "(nuke|[launch] [a] (nuclear|strategic|strategic nuclear) (strike|attack) (on|against|at))"
-_TACTICAL = "(tactical nuke|tactically nuke|[launch] [a] tactical [nuclear] strike) [on|against|at]"
-_FIRE = "(fire|launch|use|drop)"
-_ON = "(at|on|against)"
-_WARHEADS = (
-    "{count:number} [x] {written:ahead} ([tactical|strategic] {warhead:rated}"
-    " | [tactical|strategic] (nuke|nukes|warhead|warheads|nuclear (weapon|weapons)))"
-)
-_FORCES = f"{THE} [enemy] (forces|troops|army|armies|defenders|divisions|fleet|ships) {AT}"
-_CITIES = f"[{THE} (cities|industry) (in|of)]"
-_DAMAGE = (
-    "[,] [for|to do|doing|with] [the] {aim:ahead} (most|maximum|max|least|minimum|minimal) damage"
-)
-
 
 def _chosen(warhead: RatedUnit | None, written: str) -> RatedUnit | None:
     """A plain `nuke` is whichever the nation has, though the catalogue may know it as an alias."""
@@ -226,8 +227,6 @@ def _at_nation(
     return StrategicStrike(count, warhead, (), nation, aim.startswith(("least", "min")))
 
 
-_PLACES = "{targets:places} {seas}"
-_EACH = "[{each:ahead} (each|apiece)]"
 NUCLEAR_STRIKES = (
     form(f"{_NUKE} {_CITIES} {_PLACES} [{WITH} {_WARHEADS} {_EACH}]", _at_places),
     form(f"{_FIRE} {_WARHEADS} {_EACH} {_ON} {_CITIES} {_PLACES}", _at_places),

@@ -8,7 +8,7 @@ from gmtools.core.military import NUKES, Domain, RatedUnit, Rating, Trait
 from gmtools.core.orders import Order
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.blocs.permissions import may_station
-from gmtools.mechanics.diplomacy.hostilities import check_land_target
+from gmtools.mechanics.diplomacy.wars import check_land_target
 from gmtools.mechanics.ratio_combat import cargo, nuclear_strikes, transport
 from gmtools.mechanics.ratio_combat.battle.forces import AFLOAT, FLYING, TROOPS, BattleRole, Body
 from gmtools.mechanics.ratio_combat.orders import MissionKind, Operation, Tactic, Task
@@ -37,6 +37,7 @@ class OperationPlan:
 
 
 def plan(turn: Turn, muster: Muster, order: Order[Operation]) -> OperationPlan:
+    """Check an operation, and set aside the units that go on it."""
     command = order.command
     target = turn.game.territories[command.territory]
     if target.owner == order.nation:

@@ -7,7 +7,7 @@ from gmtools import english
 from gmtools.core.military import Domain, Phase, RatedUnit, Stance
 from gmtools.core.money import Sum
 from gmtools.core.orders import Command, Purchase, Stage
-from gmtools.mechanics.diplomacy.hostilities import Hostility
+from gmtools.mechanics.diplomacy.wars import Hostility
 
 ALL_OF = {Domain.GROUND: "troops", Domain.AIR: "aircraft", Domain.SEA: "ships"}
 

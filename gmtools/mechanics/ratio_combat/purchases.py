@@ -4,13 +4,13 @@ from gmtools import limits
 from gmtools.core import accounts
 from gmtools.core.combat import BuildPlan, BuildTerms, buy_units
 from gmtools.core.game import Game, Nation, Territory
+from gmtools.core.grammar import AT, BUILD, REST, THE, form
 from gmtools.core.military import Domain, RatedUnit, Stack, Trait, describe
 from gmtools.core.order_kinds import OrderKind
 from gmtools.core.orders import Order
 from gmtools.core.publishing import NUKES, SHIPS
 from gmtools.core.records import FleetFigures
 from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.core.wordings import AT, BUILD, REST, THE, form
 from gmtools.mechanics.blocs.permissions import may_station
 from gmtools.mechanics.defcon.limits import check_nuke_building
 from gmtools.mechanics.ratio_combat.orders import Recruit

@@ -9,13 +9,12 @@ from gmtools.core.events import Topic, Victor
 from gmtools.core.game import Game, Territory
 from gmtools.core.military import Domain, Feature, RatedUnit, Trait
 from gmtools.core.systems import System
-from gmtools.mechanics.ratio_combat import battle_events, defence
+from gmtools.mechanics.ratio_combat import battle_context, defence
 from gmtools.mechanics.ratio_combat.battle import air, nukes
 from gmtools.mechanics.ratio_combat.battle.air import Flak
 from gmtools.mechanics.ratio_combat.battle.fight import Fight, ratio
 from gmtools.mechanics.ratio_combat.battle.forces import FLYING, BattleRole, Body
-from gmtools.mechanics.ratio_combat.battle_context import BattleContext, JointForce
-from gmtools.mechanics.ratio_combat.battle_events import BattleReport
+from gmtools.mechanics.ratio_combat.battle_context import BattleContext, BattleReport, JointForce
 from gmtools.mechanics.ratio_combat.missiles import strikes
 from gmtools.mechanics.ratio_combat.operations import OperationPlan
 from gmtools.mechanics.ratio_combat.orders import MissionKind
@@ -54,6 +53,7 @@ def _forces(campaign: BattleContext, mission: MissionKind) -> list[tuple[Territo
 
 
 def nuke_troops(campaign: BattleContext) -> None:
+    """Carry out the operations that only fire nukes at troops."""
     for land, force in _forces(campaign, MissionKind.NUKE):
         game = campaign.turn.game
         nations = defence.on_land(game, land, force.nations)
@@ -71,7 +71,7 @@ def nuke_troops(campaign: BattleContext) -> None:
         else:
             nukes.against_troops(fight, attacker, defender, hemmed_in(game, land))
             sides = {attacker: force.nations, defender: nations}
-            story = battle_events.tell_of_nukes(
+            story = battle_context.tell_of_nukes(
                 campaign.turn, fight, land.name, sides, bool(land.owner)
             )
         campaign.book(attacker, defender)
@@ -79,6 +79,7 @@ def nuke_troops(campaign: BattleContext) -> None:
 
 
 def fly(campaign: BattleContext) -> None:
+    """Carry out the sweeps, the airstrikes on land and the bombing raids."""
     for mission in _SEQUENCE:
         for place, force in _forces(campaign, mission):
             _Raid(campaign, place, force).fly(mission)
@@ -143,7 +144,7 @@ class _Raid:
         rule, story, victor = missions[mission](fight)
         campaign.book(attacker, self._defender)
         sides = {attacker: self._force.nations, self._defender: self._nations}
-        story = battle_events.tell(
+        story = battle_context.tell(
             campaign.turn, fight, BattleReport(rule, "Air", place.name, story, victor), sides
         )
         campaign.settle(self._force.plans, victor is Victor.ATTACKER, story)
@@ -154,7 +155,7 @@ class _Raid:
         if verdict is None:
             survived = self._attacker.of(*FLYING)
             return "RC-41", story, Victor.ATTACKER if survived else Victor.DEFENDER
-        victor = battle_events.victor_of(verdict.band)
+        victor = battle_context.victor_of(verdict.band)
         odds = ratio(verdict.attack, verdict.defence)
         return "RC-41", f"{story}, and {_ENDS[victor]} at {odds}", victor
 

@@ -5,7 +5,7 @@ from gmtools.core.events import Victor
 from gmtools.core.game import Game
 from gmtools.core.military import Domain, Feature, Trait
 from gmtools.core.turn_context import Refused
-from gmtools.mechanics.ratio_combat import battle_events, cargo, defence, distances, transport
+from gmtools.mechanics.ratio_combat import battle_context, cargo, defence, distances, transport
 from gmtools.mechanics.ratio_combat.battle import air, nukes
 from gmtools.mechanics.ratio_combat.battle.fight import Fight, ratio
 from gmtools.mechanics.ratio_combat.battle.forces import (
@@ -18,8 +18,7 @@ from gmtools.mechanics.ratio_combat.battle.forces import (
     total,
 )
 from gmtools.mechanics.ratio_combat.battle.sea import SeaBattle, Waters
-from gmtools.mechanics.ratio_combat.battle_context import BattleContext, JointForce
-from gmtools.mechanics.ratio_combat.battle_events import BattleReport
+from gmtools.mechanics.ratio_combat.battle_context import BattleContext, BattleReport, JointForce
 from gmtools.mechanics.ratio_combat.operations import OperationPlan
 from gmtools.mechanics.ratio_combat.orders import MissionKind
 
@@ -109,7 +108,7 @@ class Engagement:
         if all(plan.mission is MissionKind.NUKE for plan in force.plans) and not defender.attacking:
             nukes.missiles_at_sea(fight, attacker, defender)
             campaign.book(attacker, defender)
-            story = battle_events.tell_of_nukes(campaign.turn, fight, zone, sides)
+            story = battle_context.tell_of_nukes(campaign.turn, fight, zone, sides)
             campaign.settle(force.plans, bool(defender.losses()), story)
             return []
         cornered = tuple(p for p, its in sides.items() if not _refuge(game, its[0], zone))
@@ -119,7 +118,7 @@ class Engagement:
         for party in (defender,) if force.ruling.forced else sides:
             _drown(fight, party)
         campaign.book(attacker, defender)
-        story = battle_events.tell(campaign.turn, fight, self._report(battle, loser, sides), sides)
+        story = battle_context.tell(campaign.turn, fight, self._report(battle, loser, sides), sides)
         self._settle(force.plans, attacker, loser, story, _has_lost_ships(defender))
         self._settle(self._their_plans, defender, loser, story, _has_lost_ships(attacker))
         return self._foes

@@ -5,11 +5,11 @@ from typing import Any
 
 from gmtools.core.events import GM_ONLY, Topic
 from gmtools.core.game import Game
+from gmtools.core.grammar import AT, THE, Form, form
 from gmtools.core.military import NUKES, RatedUnit, Stance, StandingOrder, Trait
 from gmtools.core.order_kinds import OrderKind, Step, only
 from gmtools.core.orders import Order, Status
 from gmtools.core.turn_context import Turn
-from gmtools.core.wordings import AT, THE, Form, form
 from gmtools.mechanics.defcon import limits
 from gmtools.mechanics.ratio_combat import operation_wordings
 from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
@@ -59,6 +59,7 @@ _RULES = {
     Stance.HOLD_FIRE: "MG-44",
     None: "RC-04",
 }
+_WEAPON = f"{_LIMIT} {THE} ({{written:ahead}} [tactical] {{warhead:rated}}|{_NUKES})"
 
 
 def _set(
@@ -83,7 +84,6 @@ def _standing(source: str, stance: Stance | None, **meaning: Any) -> Form:
     return form(f"{_HEAD} {source}", partial(_set, stance, **meaning))
 
 
-_WEAPON = f"{_LIMIT} {THE} ({{written:ahead}} [tactical] {{warhead:rated}}|{_NUKES})"
 _WORDINGS = (
     *(_standing(f"{words} {_WHERE}", stance) for stance, words in _WORDS.items()),
     _standing("fortify {place:territory}", Stance.DIG_IN),

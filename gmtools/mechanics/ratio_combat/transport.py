@@ -28,6 +28,8 @@ from gmtools.mechanics.ratio_combat.unit_selection import (
     anywhere,
 )
 
+_AIRBORNE = frozenset({Trait.PARATROOP, Trait.AIRMOBILE})
+
 
 def can_sail(draft: UnitSelection, goal: str, calls: Iterable[str] = ()) -> Check:
     """`calls` are the places where troops are to be taken aboard."""
@@ -123,6 +125,7 @@ def sail(muster: Muster, bodies: Sequence[Body], zone: str, secretly: bool = Fal
 def too_far(
     rule: str, base: Territory, target: Territory, reach: Fraction | int, what: str
 ) -> Refused | None:
+    """The refusal for a target that is more than `reach` miles away, or None."""
     if distances.within_miles(base, target, float(reach)):
         return None
     if (miles := distances.miles(base, target)) is None:
@@ -140,7 +143,7 @@ def is_combatant(unit: RatedUnit) -> bool:
     return any(unit.rating(kind, attacking=True) for kind in (Rating.AAW, Rating.ASUW, Rating.ASW))
 
 
-def has_carrier(game: Game, nation: str, zone: str) -> bool:
+def _has_carrier(game: Game, nation: str, zone: str) -> bool:
     ships = game.military.of(nation, Domain.SEA, zone)
     return any(Trait.CARRIER in game.military.catalogue[stack.unit].traits for stack in ships)
 
@@ -152,7 +155,7 @@ def _carried_there(draft: UnitSelection, base: Territory) -> bool:
     if (
         not base.is_sea
         or draft.target.is_sea
-        or not has_carrier(draft.game, draft.nation, base.name)
+        or not _has_carrier(draft.game, draft.nation, base.name)
     ):
         return False
     steps = draft.chart.steps(base.name, draft.target.name)
@@ -160,7 +163,7 @@ def _carried_there(draft: UnitSelection, base: Territory) -> bool:
     return steps is not None and (not most or steps <= most)
 
 
-def in_range(draft: UnitSelection, unit: RatedUnit, refuelled: bool = False) -> Check:
+def _in_range(draft: UnitSelection, unit: RatedUnit, refuelled: bool = False) -> Check:
     def check(base: Territory) -> Refused | None:
         if (refuelled and Trait.STRATEGIC in unit.traits) or _carried_there(draft, base):
             return None
@@ -204,9 +207,9 @@ def take_off(draft: UnitSelection, mission: MissionKind, everything: bool) -> No
     )
     far, bases = [], () if draft.of(*TROOPS, *AFLOAT) else draft.details.origins
     for want in (replace(want, origins=want.origins or bases) for want in planes):
-        check = in_range(draft, want.unit, refuelled=bool(tankers) and not want.optional)
+        check = _in_range(draft, want.unit, refuelled=bool(tankers) and not want.optional)
         for body in draft.take(want, _role(want, mission, alone), check):
-            if in_range(draft, body.unit)(draft.game.territories[body.place]):
+            if _in_range(draft, body.unit)(draft.game.territories[body.place]):
                 far.append(body)
     if (needed := -(-total(far) // draft.game.rules.ratio.flight.tanker)) > tankers:
         draft.forbid(
@@ -228,7 +231,7 @@ def airlift(
         return plain // each >= sum(left.values())
 
     def check(unit: RatedUnit) -> Check:
-        return anywhere if draft.order.ruling.allow else in_range(draft, unit)
+        return anywhere if draft.order.ruling.allow else _in_range(draft, unit)
 
     planes = [body for w in named for body in draft.take(w, BattleRole.SUPPORT, check(w.unit))]
     for unit in () if named else draft.bearers(Domain.AIR):
@@ -245,10 +248,9 @@ def airlift(
         draft.forbid("MG-33", no_room(cargo, found, f"{has} air transports"))
 
 
-_AIRBORNE = frozenset({Trait.PARATROOP, Trait.AIRMOBILE})
-
-
 def overland(draft: UnitSelection) -> Check:
+    """A check that troops in a place can march to the target."""
+
     def check(place: Territory) -> Refused | None:
         if place.is_sea or draft.target.name not in place.borders:
             return Refused("MG-35", f"{place.name} does not border {draft.target.name}")
@@ -258,6 +260,7 @@ def overland(draft: UnitSelection) -> Check:
 
 
 def by_sea(draft: UnitSelection) -> Check:
+    """A check that troops in a place can be shipped to the target."""
     game, target = draft.game, draft.target
 
     def check(place: Territory) -> Refused | None:
@@ -305,6 +308,7 @@ def _ways(draft: UnitSelection, want: Want) -> dict[BattleRole, Check]:
 
 
 def muster(draft: UnitSelection) -> None:
+    """Pick the troops that an attack names, each with its way to the target."""
     territories = draft.game.territories
     lands = tuple(name for name in draft.details.origins if not territories[name].is_sea)
     for want in draft.wants(Domain.GROUND, lambda unit: True):

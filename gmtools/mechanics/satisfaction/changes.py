@@ -116,17 +116,19 @@ def _moods(event: Event, rules: SatisfactionRules) -> Iterator[Mood]:
         yield from (Mood(n, rules.battle_lost, f"defeat in {event.place}") for n in losers.nations)
 
 
-def take_note(turn: Turn) -> None:
+def note_battles_and_losses(turn: Turn) -> None:
     """Once a stage: whichever combat system fought, its battles and lost land tell."""
     rules = turn.game.rules.satisfaction
     turn.memo.moods += [mood for event in turn.events for mood in _moods(event, rules)]
 
 
 def explain(moods: Iterable[Mood]) -> str:
+    """Changes of satisfaction with their causes, as in `+5 for propaganda`."""
     return ", ".join(f"{mood.points:+} for {mood.cause}" for mood in moods if mood.points)
 
 
 def settle(turn: Turn, combat: CombatSystem) -> None:
+    """As a turn ends: change satisfaction, and then see who deserts and which regimes fall."""
     eventful = {order.nation for order in turn.all_orders(HistoricalEvent) if _is_news(turn, order)}
     _note_demands(turn)
     by_nation: dict[str, list[Mood]] = {}

@@ -9,6 +9,7 @@ from itertools import islice
 from gmtools.core import accounts
 from gmtools.core.events import Flow, Topic
 from gmtools.core.game import Game, Nation
+from gmtools.core.grammar import OTHER, REST, SPEND, form, incomplete
 from gmtools.core.money import Sum
 from gmtools.core.order_kinds import OrderKind, Step, only
 from gmtools.core.orders import Order, Purchase, Status
@@ -16,7 +17,6 @@ from gmtools.core.records import Mood
 from gmtools.core.rule_values.economy import SatisfactionRules
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.core.wordings import OTHER, REST, SPEND, form, incomplete
 from gmtools.mechanics.diplomacy.treaties import check_counterpart
 
 
@@ -71,7 +71,7 @@ MOOD = "(satisfaction|satisfactory|morale)"
 LOWER = "(lower|reduce|decrease|cut)"
 
 
-def propaganda_effect(satisfaction: int, rules: SatisfactionRules) -> int:
+def _propaganda_effect(satisfaction: int, rules: SatisfactionRules) -> int:
     if satisfaction >= rules.propaganda_high:
         return rules.propaganda_good
     return rules.propaganda_fair if satisfaction >= rules.propaganda_low else rules.propaganda_bad
@@ -96,7 +96,7 @@ def _run_propaganda(turn: Turn, order: Order[Propaganda]) -> None:
     if turn.fails_by_ruling(order):
         return
     turn.memo.bought[order.key] = 1
-    points = propaganda_effect(nation.satisfaction, rules)
+    points = _propaganda_effect(nation.satisfaction, rules)
     if order.ruling.forced:
         points = max(points, rules.propaganda_fair)
     points += order.ruling.modifier

@@ -43,6 +43,7 @@ def income_lost(game: Game, nation: Nation, income: Money) -> Money:
 
 
 def cut_income(turn: Turn, nation: Nation, income: Money) -> None:
+    """MG-13: take from a nation's accounts the part of its income that unrest costs."""
     game = turn.game
     if lost := income_lost(game, nation, income):
         cause = band(nation.satisfaction, game.rules.satisfaction)

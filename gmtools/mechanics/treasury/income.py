@@ -8,6 +8,7 @@ from gmtools import english, limits
 from gmtools.core import accounts
 from gmtools.core.events import GM_ONLY, Flow, Topic
 from gmtools.core.game import Game, Nation
+from gmtools.core.grammar import REST, SPEND, THE, form
 from gmtools.core.money import Money, Sum, percent_of
 from gmtools.core.order_kinds import OrderKind, only
 from gmtools.core.orders import Order, Purchase, Status
@@ -15,7 +16,6 @@ from gmtools.core.publishing import INCOME
 from gmtools.core.relations import Bond
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Turn, forbid
-from gmtools.core.wordings import REST, SPEND, THE, form
 from gmtools.mechanics.satisfaction import unrest
 
 

@@ -4,12 +4,12 @@ from collections import Counter
 
 from gmtools import english
 from gmtools.core.game import Awaited, Game, Progress
+from gmtools.core.grammar import OTHER, form
 from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
 from gmtools.core.orders import Order, Status
 from gmtools.core.relations import Bond
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.core.wordings import OTHER, form
 from gmtools.mechanics.blocs import permissions
 from gmtools.mechanics.diplomacy.orders import Diplomatic
 from gmtools.mechanics.diplomacy.treaties import Proposal, Talks, TreatySigned, check_counterpart

@@ -29,6 +29,7 @@ _PRICED = (
 
 
 def is_priced(text: str) -> bool:
+    """Whether the text holds a sum in IP or shekels."""
     return bool(re.search(_PRICE, text, re.IGNORECASE))
 
 

@@ -7,12 +7,11 @@ from functools import cache
 
 from gmtools import english
 from gmtools.core.canals import CloseCanal, OpenCanal
-from gmtools.core.grammar import Captures, Pattern, Phrase, Slot
+from gmtools.core.grammar import Captures, Form, Pattern, Phrase, Slot
 from gmtools.core.money import IP
 from gmtools.core.orders import Command, Note, Purchase, in_currency
 from gmtools.core.slots import Doubt
 from gmtools.core.systems import System
-from gmtools.core.wordings import Form
 from gmtools.mechanics.dice_combat.orders import Attack, Build
 from gmtools.mechanics.diplomacy.orders import Diplomatic
 from gmtools.mechanics.ratio_combat.orders import Recruit

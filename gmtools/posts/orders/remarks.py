@@ -15,39 +15,6 @@ _CONDITION = re.compile(
 )
 _DELAY = re.compile(r"\b(next turn|on turn|later|tomorrow|after|afterwards|before)\b", re.I)
 _NEGATION = re.compile(r"(?:(?:do |does |shall )?not|don['’]?t|won['’]?t|never)\s+(\w+)", re.I)
-
-
-def is_hedged(text: str) -> bool:
-    return bool(_CONDITION.search(text) or _DELAY.search(text))
-
-
-def object_to(text: str) -> None:
-    """Raise Unreadable if `text` hangs on a condition or on a later time."""
-    if _CONDITION.search(text):
-        raise Unreadable(
-            "this order has a condition or a choice, which is yours to judge. Write the plain order"
-            " in its place, or rule skip."
-        ) from None
-    if _DELAY.search(text):
-        raise Unreadable(
-            "this order says when it is to happen. Write the plain order in its place, with its"
-            " turn in the Turn column, or rule skip."
-        ) from None
-
-
-def denied_verb(text: str) -> str:
-    """`attack` for `do not attack Peru`, and nothing for text that does not open with a denial."""
-    match = _NEGATION.match(text)
-    return match[1].casefold() if match else ""
-
-
-def stems(word: str) -> list[str]:
-    """What a verb such as "moves" or "moving" may be the present tense of."""
-    if word.endswith("ing"):
-        return [word[:-3], word[:-3] + "e", word[:-4]]
-    return [word[:-1], word[:-2], word[:-3] + "y"] if word.endswith("s") else []
-
-
 _PHRASES = re.compile(r" ?[,;:.()\[\]]+ ?| [-–—] | (?:and|but) ")
 _PLEA = re.compile(
     r"(?:top |in )?(?:secret(?:ly)?|hidden|private(?:ly)?|quietly|confidential|classified"
@@ -59,18 +26,6 @@ _PLEA = re.compile(
     r"|(?:it|this)(?: is|.s) (?:an? )?(?:top )?(?:secret|hidden|private|covert|classified)\b",
     re.IGNORECASE,
 )
-
-
-def plea_in(words: str) -> str:
-    """The phrase, such as "GM only", if there is one."""
-    return next(filter(_PLEA.match, _PHRASES.split(words)), "")
-
-
-def refuse_to_print(words: str, role: str, remedy: str = "Take it out, and tick Secret.") -> None:
-    if plea := plea_in(words):
-        raise Unreadable(f"{quote(plea)} would be printed as {role}. {remedy}")
-
-
 PASS = re.compile(
     r"((we|i) (will |have )?)?(pass|no (orders|actions)|do nothing|skip"
     r"|(save|bank|keep) (the (rest|remainder)|[\d,]+ ?(₪|shekels)|₪[\d,]+))"
@@ -113,6 +68,49 @@ _SECRET = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _MARKUP = re.compile(r"[\[<>*_~`|#&\\\u0336\u2500-\u27bf\U0001f000-\U0001faff]")
+
+
+def is_hedged(text: str) -> bool:
+    """Whether the text holds a condition, a choice or a later time."""
+    return bool(_CONDITION.search(text) or _DELAY.search(text))
+
+
+def object_to(text: str) -> None:
+    """Raise Unreadable if `text` hangs on a condition or on a later time."""
+    if _CONDITION.search(text):
+        raise Unreadable(
+            "this order has a condition or a choice, which is yours to judge. Write the plain order"
+            " in its place, or rule skip."
+        ) from None
+    if _DELAY.search(text):
+        raise Unreadable(
+            "this order says when it is to happen. Write the plain order in its place, with its"
+            " turn in the Turn column, or rule skip."
+        ) from None
+
+
+def denied_verb(text: str) -> str:
+    """`attack` for `do not attack Peru`, and nothing for text that does not open with a denial."""
+    match = _NEGATION.match(text)
+    return match[1].casefold() if match else ""
+
+
+def stems(word: str) -> list[str]:
+    """What a verb such as "moves" or "moving" may be the present tense of."""
+    if word.endswith("ing"):
+        return [word[:-3], word[:-3] + "e", word[:-4]]
+    return [word[:-1], word[:-2], word[:-3] + "y"] if word.endswith("s") else []
+
+
+def plea_in(words: str) -> str:
+    """The phrase, such as "GM only", if there is one."""
+    return next(filter(_PLEA.match, _PHRASES.split(words)), "")
+
+
+def refuse_to_print(words: str, role: str, remedy: str = "Take it out, and tick Secret.") -> None:
+    """Raise Unreadable if words that would be published ask to be kept secret."""
+    if plea := plea_in(words):
+        raise Unreadable(f"{quote(plea)} would be printed as {role}. {remedy}")
 
 
 def without_secrecy(text: str, names: Iterable[str] = ()) -> tuple[str, bool]:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gmtools.core.game import Game
-from gmtools.core.grammar import Pattern
+from gmtools.core.grammar import BUILD, REST, Pattern
 from gmtools.core.military import Domain
 from gmtools.core.orders import Command
-from gmtools.core.wordings import BUILD, REST
 from gmtools.mechanics.ratio_combat.orders import Recruit
 from gmtools.names import tokens
 
@@ -45,6 +44,8 @@ _EACH = (
 _FLEETS = re.compile(r"(?:move )?(.+) fleets (?:move |sail |go )?((?:to|->|→) .+)", re.IGNORECASE)
 _ROUTE = re.compile(r"(move .+) ((?:->|→) .+)", re.IGNORECASE)
 _LIST = re.compile(r",? and |, | & ", re.IGNORECASE)
+_ITEM = re.compile(r"[\s,]*(?:,|\band\b|&)\s*(?!then\b)(.+)", re.IGNORECASE)
+_VERBS = Pattern(f"{BUILD}|lay|{REST}").first_words()
 
 
 def listed(names: str) -> list[str]:
@@ -52,6 +53,7 @@ def listed(names: str) -> list[str]:
 
 
 def rewordings(text: str) -> Iterator[str]:
+    """Plainer ways to put an order, for the reader to try in turn."""
     for pattern, plain in _PLAINER:
         text = pattern.sub(plain, text)
     yield text
@@ -68,10 +70,6 @@ def rewordings(text: str) -> Iterator[str]:
         words = route[1].split()
         for at in range(2, min(len(words), 12)):
             yield " ".join([*words[:at], "from", *words[at:], route[2]])
-
-
-_ITEM = re.compile(r"[\s,]*(?:,|\band\b|&)\s*(?!then\b)(.+)", re.IGNORECASE)
-_VERBS = Pattern(f"{BUILD}|lay|{REST}").first_words()
 
 
 def _goes_on(wording: str) -> bool:

@@ -31,6 +31,7 @@ _ASKED = re.compile(rf"{ASK}\b:? ?(.*?)\.?", re.IGNORECASE)
 
 
 def is_replaced(ruling: str) -> bool:
+    """Whether a Ruling cell says that a later post replaced its row."""
     return ruling.casefold().startswith(REPLACED)
 
 

@@ -17,6 +17,34 @@ _ENTRY = re.compile(
     re.IGNORECASE,
 )
 _HP = re.compile(r"(?:hp ?:? ?)?(\d{1,9})(?: ?/ ?\d+)?(?: ?hp)?(?: each)?")
+NUMBERS = {
+    "to hit": ("to_hit", "Added to a ship's rolls against other ships."),
+    "HP": ("hp", "The damage that sinks a ship."),
+    "damage": ("damage", "The HP that a ship's hit takes."),
+    "support": ("support", "Added to a partner's rolls when the ship is spare."),
+    "reach": ("reach", "The range from which a ship hits."),
+    "reach against submarines": ("submarine_reach", "The same, against submerged ships."),
+    "scouting": ("scouting", "The ship counts as so many scouts."),
+    "airbase": ("airbase", "The ship is a base for so many air wings."),
+    "shore bombardment": ("bombardment", "Added to friendly armies' rolls beside its zone."),
+    "nukes carried": ("nukes_carried", "The ship carries so many nukes."),
+    "upkeep": ("upkeep", "IP that the ship costs each turn."),
+    "units per purchase": ("batch", "So many are built for the price of one."),
+    "attack": ("attack", "Added to an army's rolls when it attacks."),
+    "defence": ("defence", "Added to an army's rolls when it defends."),
+    "against air": ("against_air", "Added to any unit's rolls against air wings."),
+    "against ground": ("against_ground", "Added to an air wing's strikes on armies."),
+    "army support": ("army_support", "An air wing adds this to one army, and does not strike."),
+}
+"""By their wording: the stat, and its meaning."""
+TRAITS = {
+    "carrier": ("carrier", "Opens a battle at range, hits at any, and faces other carriers first."),
+    "paired as carrier": ("paired_as_carrier", "Is paired like a carrier, and no more."),
+    "submerged": ("submerged", "Only anti-submarine ships can damage it, and no air wing."),
+    "anti-submarine": ("anti_submarine", "Can damage submerged ships."),
+}
+_STATS = {squeeze(words): stat for words, (stat, _) in NUMBERS.items()} | {"defense": "defence"}
+_NUMBER = r"(?P<sign>[-+]?) ?(?P<amount>\d{1,4})"
 
 
 def entries(text: str, names: Iterable[str] = ()) -> list[str]:
@@ -94,36 +122,6 @@ def write_ships(ships: Iterable[Ship], full_hp: Callable[[str], int]) -> str:
         notes = ", ".join(note for note, applies in marks.items() if applies)
         written.append((f"{count} " if count > 1 else "") + unit + (f" ({notes})" if notes else ""))
     return ", ".join(written)
-
-
-NUMBERS = {
-    "to hit": ("to_hit", "Added to a ship's rolls against other ships."),
-    "HP": ("hp", "The damage that sinks a ship."),
-    "damage": ("damage", "The HP that a ship's hit takes."),
-    "support": ("support", "Added to a partner's rolls when the ship is spare."),
-    "reach": ("reach", "The range from which a ship hits."),
-    "reach against submarines": ("submarine_reach", "The same, against submerged ships."),
-    "scouting": ("scouting", "The ship counts as so many scouts."),
-    "airbase": ("airbase", "The ship is a base for so many air wings."),
-    "shore bombardment": ("bombardment", "Added to friendly armies' rolls beside its zone."),
-    "nukes carried": ("nukes_carried", "The ship carries so many nukes."),
-    "upkeep": ("upkeep", "IP that the ship costs each turn."),
-    "units per purchase": ("batch", "So many are built for the price of one."),
-    "attack": ("attack", "Added to an army's rolls when it attacks."),
-    "defence": ("defence", "Added to an army's rolls when it defends."),
-    "against air": ("against_air", "Added to any unit's rolls against air wings."),
-    "against ground": ("against_ground", "Added to an air wing's strikes on armies."),
-    "army support": ("army_support", "An air wing adds this to one army, and does not strike."),
-}
-"""By their wording: the stat, and its meaning."""
-TRAITS = {
-    "carrier": ("carrier", "Opens a battle at range, hits at any, and faces other carriers first."),
-    "paired as carrier": ("paired_as_carrier", "Is paired like a carrier, and no more."),
-    "submerged": ("submerged", "Only anti-submarine ships can damage it, and no air wing."),
-    "anti-submarine": ("anti_submarine", "Can damage submerged ships."),
-}
-_STATS = {squeeze(words): stat for words, (stat, _) in NUMBERS.items()} | {"defense": "defence"}
-_NUMBER = r"(?P<sign>[-+]?) ?(?P<amount>\d{1,4})"
 
 
 def read_effect(text: str, units: NameIndex) -> Effect:

@@ -47,7 +47,7 @@ class FigureRows:
         game = self._game
         income = income_and_shipyards.income(game, nation, land)
         income -= int(unrest.income_lost(game, nation, income))
-        due = fleets.due(game, nation.name)
+        due = fleets.upkeep_of(game, nation.name)
         values: Values = {
             IP.nation: nation.name,
             IP.income: income,

@@ -20,6 +20,7 @@ _STEP = Fraction(1, 2)
 _PART_ROLL = RollWording(
     "; d{sides} rolls {roll}, and {needed} or less loses one", ("land", "air", "sea", "nuke")
 )
+PART_DIE = 100
 
 
 def number(value: Fraction | int, places: int = 4) -> str:
@@ -44,9 +45,6 @@ def ratio(ours: Fraction, theirs: Fraction) -> str:
     if not ours or not theirs:
         return "all to nothing" if ours else "nothing to all"
     return f"{_short(ours / theirs)}:1" if ours >= theirs else f"1:{_short(theirs / ours)}"
-
-
-PART_DIE = 100
 
 
 @dataclass(frozen=True)

@@ -58,15 +58,18 @@ class Body:
 
 
 def total(bodies: Iterable[Body]) -> int:
+    """How many units there are in all."""
     return sum(body.count for body in bodies)
 
 
 def listed(counts: Iterable[tuple[RatedUnit, int]]) -> str:
+    """Units and their counts in words, as in `6 armor and 10 infantry`."""
     pairs = list(counts)
     return describe(((u.name, n) for u, n in pairs), {unit.name: unit for unit, _ in pairs})
 
 
 def named(bodies: Iterable[Body]) -> str:
+    """The units of these bodies in words."""
     return listed((body.unit, body.count) for body in bodies)
 
 
@@ -162,4 +165,5 @@ class Party:
 
 
 def is_armed(unit: RatedUnit) -> bool:
+    """Whether it is a building that fights, as a shore defence does."""
     return unit.domain is Domain.BUILDING and any(value for _, value in unit.ratings)

@@ -45,7 +45,7 @@ def _is_mostly_infantry(fight: Fight, bodies: Sequence[Body]) -> bool:
     return infantry * 100 > total(troops) * fight.rules.ground.mostly_infantry
 
 
-def attack_edges(fight: Fight, clash: Clash, body: Body) -> Iterable[Advantage]:
+def _attack_edges(fight: Fight, clash: Clash, body: Body) -> Iterable[Advantage]:
     rules, tactics = fight.rules.ground, clash.attacker.tactics
     if body.role is BattleRole.DROP:
         yield Advantage("airborne", rules.airborne)
@@ -65,12 +65,13 @@ def _defence_edges(fight: Fight, body: Body) -> Iterable[Advantage]:
 
 
 def meet(fight: Fight, clash: Clash) -> TableResult:
+    """Score the two sides' ground forces, and look their ratio up in the table."""
     attacker, defender = clash.attacker, clash.defender
     if not total(clash.defenders):
         fight.note("No troops are left to resist." if defender.forces() else "No one resists.")
         return _unopposed(fight, clash)
     attack = fight.score(
-        attacker, clash.troops, Rating.GROUND, lambda body: attack_edges(fight, clash, body)
+        attacker, clash.troops, Rating.GROUND, lambda body: _attack_edges(fight, clash, body)
     )
     if clash.beach:
         attack += fight.score(attacker, attacker.of(BattleRole.BOMBARD), Rating.BOMBARDMENT)
@@ -140,6 +141,7 @@ def may_drop(fight: Fight, sky: Sky, attacker: Party, defender: Party) -> bool:
 
 
 def invade(fight: Fight, attacker: Party, defender: Party, field: Field) -> Invasion:
+    """Fight a whole invasion: the air battle, strikes, nukes, fire on ships, and the assault."""
     sky, grounded = air.contest(fight, attacker, defender), list[Body]()
     if (airborne := attacker.of(BattleRole.DROP)) and not may_drop(fight, sky, attacker, defender):
         grounded = airborne

@@ -7,11 +7,11 @@ from functools import partial
 from gmtools.core import accounts, secret_advances
 from gmtools.core.events import Topic
 from gmtools.core.game import Awaited, Game, Nation, Pending, Progress
+from gmtools.core.grammar import REST, THE, WITH, Form, form, incomplete
 from gmtools.core.military import RatedUnit, Trait
 from gmtools.core.order_kinds import OrderKind, Step, only
 from gmtools.core.orders import Command, Order, Purchase, Stage, Status
 from gmtools.core.turn_context import Refused, Turn, forbid
-from gmtools.core.wordings import REST, THE, WITH, Form, form, incomplete
 from gmtools.mechanics.blocs import permissions
 from gmtools.problems import Unreadable
 

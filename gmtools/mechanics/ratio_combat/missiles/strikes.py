@@ -19,6 +19,8 @@ from gmtools.mechanics.ratio_combat.missiles import launches
 from gmtools.mechanics.ratio_combat.missiles.launches import Wave
 from gmtools.mechanics.ratio_combat.missiles.orders import Fire
 
+_FIGHTING = (Domain.GROUND, Domain.AIR, Domain.SEA)
+
 
 def defenders(game: Game, target: Territory, attacker: str) -> list[str]:
     """The owner, and then the attacker's other enemies that have anything there."""
@@ -86,9 +88,6 @@ def flak(turn: Turn, land: Territory, raider: str, needed: Fraction) -> tuple[in
     return points, english.join(fired)
 
 
-_FIGHTING = (Domain.GROUND, Domain.AIR, Domain.SEA)
-
-
 def destroy_units(game: Game, place: str, victims: Sequence[str], defence: int) -> Counter[str]:
     """The weakest go first. Those with no defence value count as 1, and go last."""
     catalogue, destroyed = game.military.catalogue, Counter[str]()
@@ -113,7 +112,7 @@ def destroy_units(game: Game, place: str, victims: Sequence[str], defence: int) 
     return +destroyed
 
 
-def destroy_buildings(game: Game, place: str) -> Counter[str]:
+def _destroy_buildings(game: Game, place: str) -> Counter[str]:
     destroyed = Counter[str]()
     for stack in game.military.at(place, Domain.BUILDING):
         destroyed[stack.unit] += stack.count
@@ -218,7 +217,7 @@ def _destroy(game: Game, strike: MissileStrike) -> Counter[str]:
         f"{points:,} points land, enough to destroy {defence:,} of defence value."
     )
     destroyed = destroy_units(game, place, strike.victims, defence)
-    return destroyed + destroy_buildings(game, place) if strike.is_nuclear else destroyed
+    return destroyed + _destroy_buildings(game, place) if strike.is_nuclear else destroyed
 
 
 def _outcome(strike: MissileStrike, losses: str) -> str:
