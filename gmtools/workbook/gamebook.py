@@ -130,12 +130,13 @@ class GameBook:
         self._relations = RelationRows(tables, game, names)
         self._pending = PendingRows(tables, game, names)
         self.orders = OrderRows(tables, game, names, with_orders)
-        if self.next_stage is Stage.ECONOMY:  # Later, the prices have been paid and may have moved.
-            self._question_prices()
         losses.explain_unknown_nations(tables, game, self.old_names)
         losses.check_figures(tables, names)
         losses.check(tables, game, self.nations.rows, self.territories.rows)
         self.findings.stop_on_problems()
+        if self.next_stage is Stage.ECONOMY:  # Later, the prices have been paid and may have moved.
+            self._question_prices()
+            self.findings.stop_on_problems()
 
     @property
     def undone(self) -> UndoneResolve | None:
@@ -144,7 +145,12 @@ class GameBook:
         return undone[-1] if undone and undone[-1].turn == self._turn_as_read else None
 
     def _question_prices(self) -> None:
-        """TN-05: a price written beside an order must be what its nation will be charged."""
+        """TN-05: a price written beside an order must be what its nation will be charged.
+
+        Prices are worked out from the game, so every other cell must be sound by now.
+        """
+        if not any(order.command.stated_price for order in self.orders.orders):
+            return
         prices, given = PriceCheck(self.game), self.orders.given
         rows = {orders[0].key: row for row, orders in given.items()}
         for first in sorted(self.orders.orders, key=lambda order: not order.forced_by):

@@ -82,3 +82,11 @@ def test_a_budget_under_the_cheap_price_is_refused_with_that_price():
     book = book_with(BOMBED, ["spend 14 on economy"])
     gmtools.resolve(book)
     assert table(book, "Orders")[0]["Result"] == "It takes 15₪, which is more than 14₪ (MG-03)."
+
+
+def test_a_fault_in_a_cell_that_a_price_depends_on_is_named():
+    fleet = {"Fleet": "Red Fleet", "Nation": "Andes", "Zone": "Atlantis", "Ships": "Frigate"}
+    book = book_with(("iotcw", {"Fleets": [fleet]}), ["move Red Fleet to Cape Horn (1 IP)"])
+    with pytest.raises(gmtools.InputError) as caught:
+        gmtools.resolve(book)
+    assert [problem.where for problem in caught.value.problems] == ["Fleets!C2"]
