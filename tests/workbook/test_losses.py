@@ -212,3 +212,10 @@ def test_a_lost_row_is_missed_even_when_the_journal_is_gone(book):
     del book.sheets["Journal"]
     delete_row(book, "Satisfaction", "Cuba")
     assert "the row for Cuba is gone" in refusal(book)["Satisfaction"]
+
+
+def test_old_news_is_not_dated_anew_when_its_turn_column_is_lost(book):
+    type_in(book, "News", [{"Turn": 5, "Headline": "Old news"}])
+    rename_column(book, "News", "Turn", "When")
+    gmtools.resolve(book)
+    assert "no Turn column any more" in refusal(book, gmtools.export)["News!A1"]

@@ -46,7 +46,7 @@ def _has_words(row: Row) -> bool:
 def date_news(tables: Tables, turn: int) -> None:
     """As a turn ends, what has no Turn gets that one, and so stays with it."""
     table = tables.apart(NewsSheet)
-    for row in table.rows:
+    for row in table.rows if not table.lost else ():  # Or old news would get a new Turn column.
         if row.saved(NewsSheet.turn) is None and _has_words(row):
             row.put(NewsSheet.turn, turn)
 

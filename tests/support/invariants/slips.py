@@ -125,8 +125,12 @@ def a_slip_stops_the_turn_or_changes_nothing(played, slips=None):
         problems, done = stopped_by(book)
         if not problems:
             assert_same(told(done), told(played.resolution), slip.__name__)
-            updates = (gmtools.export(each).splitlines() for each in (book, played.after))
-            assert_same(*updates, f"the update after {slip.__name__}")
+            problems, update = stopped_by(book, gmtools.export)
+        if not problems:
+            clean = gmtools.export(played.after)
+            assert_same(
+                update.splitlines(), clean.splitlines(), f"the update after {slip.__name__}"
+            )
     return True
 
 
@@ -147,7 +151,8 @@ def a_late_mark_of_secrecy_stops_the_update_or_changes_nothing(played):
     rows = (row for row in book.sheets["Orders"].values() if row.get(1) == played.resolution.turn)
     row = played.dice.choice([row for row in rows if header["Secret"] not in row])
     row[header["Secret"]] = "yes"
-    if not stopped_by(book, gmtools.export)[0]:
+    is_untold = row[header["Status"]] in ("refused", "skipped")  # Marked, it may roll other dice.
+    if not stopped_by(book, gmtools.export)[0] and not is_untold:
         clean = copy_of(book)
         gmtools.undo(clean)
         assert stopped_by(clean)[0] or gmtools.export(clean) == gmtools.export(book), row

@@ -127,7 +127,7 @@ def _answer_questions(book, rows, garbled):
         for problem in error.problems:
             if not (cell := re.fullmatch(r"Orders![A-Z]+(\d+)", problem.where)):
                 continue
-            if (at := int(cell[1]) - 2) in garbled:
+            if (at := int(cell[1]) - 2) in garbled or "a fleet on Fleets" in problem.message:
                 rows[at]["Ruling"] = "skip"
             elif "TN-10" in problem.message:
                 rows[at]["Secret"] = ""
