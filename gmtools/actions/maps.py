@@ -26,7 +26,7 @@ from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.rules import MAP_IMAGE
 from gmtools.workbook.sheets.world import Nations, Territories
-from gmtools.workbook.state.points import POINTS
+from gmtools.workbook.state.territories import POINTS
 
 
 class MappedBook:

@@ -33,19 +33,14 @@ from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.rules import RuleSheet
 from gmtools.workbook.sheets.world import Nations, Orders, Territories
 from gmtools.workbook.state.binding import Tables
-from gmtools.workbook.state.blocs import BlocRows
-from gmtools.workbook.state.canals import CanalRows
-from gmtools.workbook.state.figures import FigureRows
-from gmtools.workbook.state.fleets import FleetRows
-from gmtools.workbook.state.military import MilitaryRows
-from gmtools.workbook.state.nations import NationRows
+from gmtools.workbook.state.dice_forces import FleetRows, read_unit_types
+from gmtools.workbook.state.diplomacy import BlocRows, PendingRows, RelationRows
+from gmtools.workbook.state.nations import FigureRows, NationRows
 from gmtools.workbook.state.news import date_news
 from gmtools.workbook.state.orders import OrderRows
-from gmtools.workbook.state.pending import PendingRows
-from gmtools.workbook.state.relations import RelationRows
+from gmtools.workbook.state.ratio_forces import MilitaryRows
 from gmtools.workbook.state.sign_ups import read_sign_ups
-from gmtools.workbook.state.territories import TerritoryRows
-from gmtools.workbook.state.units import read_unit_types
+from gmtools.workbook.state.territories import CanalRows, TerritoryRows
 from gmtools.workbook.table import Table
 
 _LIMITS: dict[type[Sheet], tuple[int, str]] = {

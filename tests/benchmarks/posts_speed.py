@@ -4,7 +4,7 @@ import sys
 import time
 
 import gmtools
-from tests.orders.world import content
+from tests.posts.world import content
 
 ORDERS_A_NATION = 25
 LINES = (

@@ -6,7 +6,7 @@ import pytest
 
 import gmtools
 from gmtools.reports.dice.check import check
-from tests.orders.world import content
+from tests.posts.world import content
 from tests.support.books import small_game, type_in
 from tests.support.cases import order_rows
 

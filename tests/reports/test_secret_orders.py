@@ -10,7 +10,7 @@ from gmtools.core.orders import Command
 from gmtools.core.publishing import Format
 from gmtools.reports.template_engine import NAMES
 from gmtools.workbook.gamebook import GameBook
-from tests.orders.desk import problems, retype, stops
+from tests.posts.desk import problems, retype, stops
 from tests.reports.turns import published
 from tests.support.books import small_game, table, type_in
 from tests.support.players.sheets import copy_of

@@ -1,20 +1,26 @@
-"""Nations."""
+"""Nations, and each nation's row on IP and Satisfaction."""
 
 import re
 from collections import Counter
 from typing import Any
 
 from gmtools import colours, english, limits
+from gmtools.core import canals
+from gmtools.core.events import Flow
 from gmtools.core.game import Conduct, Game, Nation, Territory
+from gmtools.core.records import TurnScratch
 from gmtools.core.units import Arm
 from gmtools.mechanics.defcon.limits import power_of
+from gmtools.mechanics.dice_combat import fleets
+from gmtools.mechanics.industry import income_and_shipyards
+from gmtools.mechanics.satisfaction import changes, unrest
 from gmtools.names import fold
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 from gmtools.workbook.row import Row
-from gmtools.workbook.schema import Column
-from gmtools.workbook.sheets.world import Nations
-from gmtools.workbook.state.binding import Tables, named_rows, read_fields, write_fields
+from gmtools.workbook.schema import Column, Values
+from gmtools.workbook.sheets.world import IP, Nations, Satisfaction
+from gmtools.workbook.state.binding import Tables, named_rows, read_fields, rows_about, write_fields
 
 FORCE_COLUMNS = {Arm.ARMY: Nations.armies, Arm.AIR_WING: Nations.air_wings, Arm.NUKE: Nations.nukes}
 
@@ -115,3 +121,53 @@ def _read_upgrades(row: Row, game: Game, names: Vocabulary) -> tuple[str, ...]:
                 f"{held[unit]} and {name} are both for the {unit} (CW-16). Keep one.",
             )
     return row[Nations.upgrades]
+
+
+class FigureRows:
+    def __init__(self, tables: Tables, game: Game, names: Vocabulary) -> None:
+        self._tables, self._game = tables, game
+        self._ip = rows_about(tables[IP], IP.nation, names.nations)
+        for name, row in self._ip.items():
+            game.nations[name].bonus = row[IP.bonus]
+        self._satisfaction = rows_about(tables[Satisfaction], Satisfaction.nation, names.nations)
+        for name, row in self._satisfaction.items():
+            game.nations[name].satisfaction = row[Satisfaction.satisfaction]
+        self._satisfaction_before = {
+            name: nation.satisfaction for name, nation in game.nations.items()
+        }
+
+    def write(self, memo: TurnScratch, turn_is_over: bool) -> None:
+        for name, land in self._game.holdings().items():
+            nation = self._game.nations[name]
+            self._tables[IP].store(self._ip.get(name), self._ip_values(nation, land, memo))
+            band = unrest.band(nation.satisfaction, self._game.rules.satisfaction)
+            values: Values = {
+                Satisfaction.nation: name,
+                Satisfaction.satisfaction: nation.satisfaction,
+                Satisfaction.state: band.value,
+            }
+            if turn_is_over:
+                values[Satisfaction.change] = nation.satisfaction - self._satisfaction_before[name]
+                values[Satisfaction.causes] = changes.explain(
+                    m for m in memo.moods if m.nation == name
+                )
+            self._tables[Satisfaction].store(self._satisfaction.get(name), values)
+
+    def _ip_values(self, nation: Nation, land: list[Territory], memo: TurnScratch) -> Values:
+        game = self._game
+        income = income_and_shipyards.income(game, nation, land)
+        income -= int(unrest.income_lost(game, nation, income))
+        due = fleets.upkeep_of(game, nation.name)
+        values: Values = {
+            IP.nation: nation.name,
+            IP.income: income,
+            IP.upkeep: due,
+            IP.available: max(0, income + canals.tolls_due(game, nation.name) - due),
+        }
+        if nation.bonus or nation.name in self._ip:
+            values[IP.bonus] = nation.bonus
+        if memo.accounts:
+            account = memo.accounts.get(nation.name)
+            values[IP.spent] = account.total(Flow.SPENT) if account else 0
+            values[IP.lost] = account.total(Flow.LOST) if account else 0
+        return values

@@ -1,11 +1,48 @@
-"""Territories."""
+"""Territories, with their points on the map, and Canals."""
+
+import re
 
 from gmtools import limits
 from gmtools.core.game import NEUTRAL, Game, Territory
+from gmtools.core.units import Canal
 from gmtools.names import fold
 from gmtools.posts.orders.vocabulary import Vocabulary
-from gmtools.workbook.sheets.world import Terrain, Territories
+from gmtools.problems import Unreadable, quote
+from gmtools.workbook.kinds import Kind, Typed, as_text
+from gmtools.workbook.row import Row
+from gmtools.workbook.sheets.world import Canals, Terrain, Territories
 from gmtools.workbook.state.binding import Tables, named_rows, read_fields, write_fields
+
+_NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?")
+_BETWEEN = re.compile(r"px|[xy×=:,;/|&()\[\]\s，；]|and", re.IGNORECASE)
+
+
+class Points(Kind[tuple[tuple[int, int], ...]]):
+    """Pairs of numbers, however they are set apart: `120,45; 300,88` or `(120, 45) (300, 88)`."""
+
+    blank = ()
+
+    def read(self, value: Typed) -> tuple[tuple[int, int], ...]:
+        text = as_text(value)
+        if not isinstance(value, str):
+            raise Unreadable(
+                f"{text} is one number, perhaps because the spreadsheet took the comma for part of"
+                " it. Write the point in brackets, such as (120, 450)."
+            )
+        groups = [_BETWEEN.sub(" ", group).split() for group in text.split(";")]
+        words = [word for group in groups for word in group]
+        paired = all(len(group) % 2 == 0 for group in groups) or all(len(g) < 2 for g in groups)
+        if not words or len(words) % 2 or not paired or not all(map(_NUMBER.fullmatch, words)):
+            raise Unreadable(
+                f"{quote(text)} is not a list of points. Give each as pixels across and down, such"
+                " as 120,45; 300,88."
+            )
+        numbers = [int(float(word)) for word in words]
+        return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+POINTS = Points()
+
 
 _NO_OWNER = {"neutral", "none", "nobody", "unclaimed", "npc", "-", "—", "–"}
 
@@ -60,3 +97,52 @@ class TerritoryRows:
             typed = row[Territories.shipyard] is not None
             if typed or taken or territory.shipyard != self._game.starting_shipyard(territory):
                 row.put(Territories.shipyard, territory.shipyard)
+
+
+class CanalRows:
+    def __init__(self, tables: Tables, game: Game, names: Vocabulary) -> None:
+        self._game, self._rows = game, named_rows(tables[Canals], Canals.canal)
+        for name, row in self._rows.items():
+            written, seas = len(row[Canals.seas]), row.names(Canals.seas, names.territories)
+            if written != 2 or not all(game.territories[sea].is_sea for sea in seas):
+                message = "a canal joins two sea zones. Name them, with a comma between."
+                row.problem(Canals.seas, message)
+            canal = game.canals[name] = Canal(
+                name=name,
+                territory=row.name(Canals.territory, names.territories),
+                seas=seas,
+                closed_to=row.names(Canals.closed_to, names.nations),
+                open_to=row.names(Canals.open_to, names.nations),
+                toll=row[Canals.toll],
+                special_tolls=_read_tolls(row, names),
+            )
+            row.understand(Canals.special_tolls, _written_tolls(canal))
+
+    def write(self) -> None:
+        for name, row in self._rows.items():
+            canal = self._game.canals[name]
+            row.put(Canals.closed_to, canal.closed_to)
+            row.put(Canals.open_to, canal.open_to)
+            row.put(Canals.toll, canal.toll)
+            row.put(Canals.special_tolls, _written_tolls(canal))
+
+
+def _read_tolls(row: Row, names: Vocabulary) -> dict[str, int]:
+    tolls, carried = {}, ""
+    for entry in row[Canals.special_tolls]:
+        match = re.fullmatch(r"(.+?):? (\d{1,6})(?: ?IP)?", carried + entry, re.IGNORECASE)
+        carried = "" if match else f"{carried}{entry}, "  # A name may hold a comma.
+        if not match:
+            continue
+        try:
+            tolls[names.nations.find(match[1])] = int(match[2])
+        except Unreadable as error:
+            row.problem(Canals.special_tolls, str(error))
+    if carried:
+        message = f"{quote(carried[:-2])} has no amount. Write, say, Brazil 2."
+        row.problem(Canals.special_tolls, message)
+    return tolls
+
+
+def _written_tolls(canal: Canal) -> tuple[str, ...]:
+    return tuple(f"{nation} {toll}" for nation, toll in sorted(canal.special_tolls.items()))

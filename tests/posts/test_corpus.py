@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from gmtools.posts.markup import read_lines
-from tests.orders.world import read, read_thread
+from tests.posts.world import read, read_thread
 
 
 def cases(name):

@@ -9,7 +9,7 @@ from gmtools.posts.orders.decree_wordings import EverydayDecrees
 from gmtools.posts.orders.demands import read_event
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
-from tests.orders.world import game
+from tests.posts.world import game
 
 NEW_PLAYER = "replace the player of Brazil with Ana"
 WAY = "from Brazil to Plata"

@@ -9,8 +9,8 @@ import pytest
 from gmtools.posts.orders.order_cell import OrderCell
 from gmtools.posts.pasted_text import Paste, PostParser
 from gmtools.problems import InputError
-from tests.orders.test_corpus import cases
-from tests.orders.world import game
+from tests.posts.test_corpus import cases
+from tests.posts.world import game
 
 POSTS = [case.values[0] for name in ("posts.toml", "threads.toml") for case in cases(name)]
 PIECES = re.compile(r"\[[^\]]*\]|<[^>]*>|\w+|\W")

@@ -8,7 +8,7 @@ from gmtools.posts.orders.order_cell import OrderCellReader
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable
 from gmtools.workbook.gamebook import GameBook
-from tests.orders.world import content, game
+from tests.posts.world import content, game
 
 
 @cache

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from gmtools.actions.new_game import create
 from gmtools.cli import app
 from gmtools.hosts.text_files import decode_post
-from tests.orders.world import content
+from tests.posts.world import content
 from tests.support.books import table
 
 POST = "• offer 2 IP to Côte d’Ivoire\r\n• build\u00a02 armies\r\n"

@@ -4,8 +4,8 @@ import pytest
 
 import gmtools
 from gmtools.posts.pasted_text import Paste, PostParser
-from tests.orders.desk import column, post, retype, stops
-from tests.orders.world import game, read
+from tests.posts.desk import column, post, retype, stops
+from tests.posts.world import game, read
 from tests.support.books import type_in
 
 PLAINLY_SECRET = [

@@ -8,7 +8,7 @@ from gmtools.core.units import Ship
 from gmtools.posts.orders.ships_and_effects import read_ships, write_ships
 from gmtools.posts.orders.vocabulary import unit_index
 from gmtools.problems import Unreadable
-from tests.orders.world import game
+from tests.posts.world import game
 
 HP = {"Frigate": 3, "Destroyer": 5, "Cruiser": 7}
 

@@ -3,7 +3,7 @@
 import pytest
 
 import gmtools
-from tests.orders.desk import column, post, problems, retype, stops
+from tests.posts.desk import column, post, problems, retype, stops
 from tests.support.books import type_in
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.orders.world import new_book
+from tests.posts.world import new_book
 
 
 @pytest.fixture

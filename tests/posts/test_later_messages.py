@@ -5,8 +5,8 @@ import random
 import pytest
 
 import gmtools
-from tests.orders.desk import column, drop_column, post, retype, rows, stops, turn_upside_down
-from tests.orders.world import new_book
+from tests.posts.desk import column, drop_column, post, retype, rows, stops, turn_upside_down
+from tests.posts.world import new_book
 from tests.support.books import cells, table, type_in
 
 ARMIES, FRIGATE, OFFER, NUKE = (

@@ -4,7 +4,7 @@ import pytest
 
 import gmtools
 from gmtools.workbook.gamebook import GameBook
-from tests.orders.desk import column, drop_column, post, problems, retype, stops, turn_upside_down
+from tests.posts.desk import column, drop_column, post, problems, retype, stops, turn_upside_down
 from tests.support.books import table, type_in
 
 NATIONS = ("Andes", "Brazil", "Plata")

@@ -4,7 +4,7 @@ import pytest
 
 import gmtools
 from gmtools import limits
-from tests.orders.desk import column, post, stops
+from tests.posts.desk import column, post, stops
 from tests.support.books import cells, table, type_in
 
 
