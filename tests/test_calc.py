@@ -55,8 +55,7 @@ def press(calc, caption, times=1):
     """Click, and wait for the bar that tells the result."""
     if calc.run(HAS_RESULT):
         calc.run("document.CurrentController.removeInfobar('gmtools')")
-    calc.click(caption, times)
-    wait_for(lambda: calc.run(HAS_RESULT))
+    calc.click(caption, lambda: calc.run(HAS_RESULT), times)
 
 
 def on_screen(calc, folder):
@@ -68,8 +67,10 @@ def twin_of(path):
     return shutil.copy(path, path.with_name("twin.xlsx"))
 
 
-def dialog(calc):
-    return wait_for(lambda: calc.xdotool("search", "--onlyvisible", "--name", "^gmtools$")).strip()
+def dialog(calc, caption):
+    """Click, and give the window of the question or the message that comes."""
+    search = "search", "--onlyvisible", "--name", "^gmtools$"
+    return calc.click(caption, lambda: calc.xdotool(*search)).strip()
 
 
 def test_the_toolbar_has_every_button_and_doctor_finds_it(calc, game_xlsx):
@@ -185,8 +186,7 @@ def test_a_password_stops_the_turn_and_is_named(calc, game_xlsx, tmp_path):
 def test_an_empty_turn_takes_a_yes(calc, game_xlsx, tmp_path):
     gmtools.resolve(game_xlsx)
     calc.show(game_xlsx)
-    calc.click("Resolve Turn")
-    calc.xdotool("windowfocus", "--sync", dialog(calc), "key", "alt+y")
+    calc.xdotool("windowfocus", "--sync", dialog(calc, "Resolve Turn"), "key", "alt+y")
     wait_for(lambda: calc.run(HAS_RESULT))
     assert report(on_screen(calc, tmp_path)["Start"])[0][1] == "Turn 6 is resolved."
 
@@ -241,8 +241,7 @@ def test_correct_asks_and_leaves_the_cells_that_the_terminal_does(calc, game_xls
         cell(book["Orders"], "Order", 2).value = "build 2 armies"
     twin = twin_of(game_xlsx)
     calc.show(game_xlsx)
-    calc.click("Correct")
-    calc.xdotool("windowfocus", "--sync", dialog(calc), "key", "alt+y")
+    calc.xdotool("windowfocus", "--sync", dialog(calc, "Correct"), "key", "alt+y")
     wait_for(lambda: calc.run(HAS_RESULT))
     gmtools.correct(twin)
     assert on_screen(calc, tmp_path) == cells(twin)
@@ -267,8 +266,7 @@ def test_a_python_that_cannot_start_says_what_to_run(calc, game_xlsx, tmp_path):
     calc.show(game_xlsx)
     hidden = launcher.rename(tmp_path / launcher.name)
     try:
-        calc.click("Preview")
-        window = dialog(calc)
+        window = dialog(calc, "Preview")
         assert "gmtools setup" in calc.dialog_text()
         calc.xdotool("windowfocus", "--sync", window, "key", "Return")
     finally:

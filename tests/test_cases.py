@@ -46,7 +46,11 @@ def test_stage_by_stage_with_the_rows_upside_down(case):
 
 
 @each_case
-def test_real_file(case, tmp_path):
-    path = tmp_path / "game.xlsx"
-    path.write_bytes(make_workbook(content_of(case), buttons=False))
-    cases.play(case, path, cases.resolve_by_door)
+def test_through_resolve(case, tmp_path):
+    """In a real file for every third case, since that is slow, and for any that needs a backup."""
+    book, needs_a_backup = tmp_path / "game.xlsx", "hours_later" in str(case)
+    if needs_a_backup or CASES.index(case) % 3 == 0:
+        book.write_bytes(make_workbook(content_of(case), buttons=False))
+    else:
+        book = content_of(case).in_memory()
+    cases.play(case, book, cases.resolve_by_door)

@@ -135,6 +135,7 @@ def _undo_once(steps: Steps, keep_typed: bool) -> tuple[JournalEntry, list[Probl
     undone = journal.UndoneResolve(
         entry.turn, entry.stages, _used_by(tables, entry, rewound.before), [*unanswered, *set_aside]
     )
+    undone.sequence = undo_cells.numbered_orders(entry)
     _keep_what_was_told(tables, entry, undone)
     notes.undone.append(undone)
     tables.journal.pop()

@@ -208,7 +208,7 @@ def check(
 ) -> None:
     """Only one that nothing else in the game refers to, and that no turn has been played with."""
     holdings = game.holdings()
-    bare = {name for name, row in nations.items() if not holdings[name] and not row[Nations.player]}
+    bare = {name for name, row in nations.items() if not holdings[name] and _has_only_a_name(row)}
     # A game may begin as a list of names, and a nation may be named after its land.
     odd = bare - lands.keys() if 2 * len(bare) < len(nations) else set()
     for name in _never_played(tables, Nations, nations):
@@ -233,6 +233,12 @@ def _never_played(tables: GameTables, sheet: type[Sheet], rows: Mapping[str, Row
     lines = states.lines_in(tables.last_state, sheet.title) if tables.journal.has_resolves else []
     played = {fold(line[sheet.columns[0].name]) for line in lines}
     return [name for name in rows if fold(name) not in played]
+
+
+def _has_only_a_name(row: Row) -> bool:
+    """Or figures too, as a total has."""
+    others = (c for c in states.typed_columns(row.table) if c is not Nations.nation)
+    return not any(isinstance(row.current(column), str) for column in others)
 
 
 def _is_no_nation(row: Row, rows: Mapping[str, Row]) -> bool:

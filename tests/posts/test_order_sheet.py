@@ -144,7 +144,6 @@ def test_a_ruling_stays_with_its_one_of_two_identical_orders(book):
     ]
 
 
-@pytest.mark.xfail(strict=True, reason="Undo still clears the numbers that a resolve gave.")
 def test_the_numbers_survive_an_undo(book):
     type_orders(book, "build 1 frigate", ALL_ON_ARMIES)
     gmtools.resolve(book)

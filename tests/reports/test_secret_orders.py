@@ -56,6 +56,7 @@ SECRETS = {
         "offer 2 IP to Peru": "-100",
         "give 2 IP to Plata": "",
         "repair Red": "",
+        "disband 1 submarine in Ghosts": "",
         "hold Red": "+2",
         "transfer 1 frigate from Red to Ghosts": "",
         "move Ghosts to North Pacific": "",

@@ -112,9 +112,17 @@ class Office(ExitStack):
         """The middle of a toolbar button on the screen, once it is there."""
         return wait_for(lambda: self.button(caption))
 
-    def click(self, caption, times=1):
-        """The toolbar takes the same button again within two seconds for a double click."""
+    def click(self, caption, until, times=1):
+        """Click, and give what `until` finds. A window that is still settling may miss a click.
+
+        The toolbar takes the same button again within two seconds for a double click.
+        """
         if caption == self._last_clicked:
             time.sleep(2.5)
         self._last_clicked = caption
-        self.xdotool("mousemove", *self.place_of(caption), "click", "--repeat", times, 1)
+        for seconds in (20, 20, 80):
+            self.xdotool("mousemove", *self.place_of(caption), "sleep", 0.2)
+            self.xdotool("mousemove", *self.place_of(caption), "click", "--repeat", times, 1)
+            with suppress(AssertionError):
+                return wait_for(until, seconds)
+        raise AssertionError(f"nothing came of a click on {caption}")

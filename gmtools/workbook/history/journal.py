@@ -67,6 +67,8 @@ class UndoneResolve:
     """If it ended the turn, the whole turn's record, as the Archive holds one."""
     next_secret: str = ""
     """The Dice Secret that it changed to, if it did."""
+    sequence: list[int] = field(default_factory=list)
+    """A digest of each order that it gave a Priority, by that number, which Undo has cleared."""
 
 
 @dataclass(frozen=True)

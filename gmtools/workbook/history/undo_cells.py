@@ -265,6 +265,13 @@ def reverse(tables: Tables, entry: JournalEntry, old_names: OldNames) -> list[st
     ]
 
 
+def numbered_orders(entry: JournalEntry) -> list[int]:
+    """A digest of each order that the resolve gave a Priority, in the sequence of those numbers."""
+    changes = [c for c in entry.changed.get(Orders.title, []) if Orders.priority.name in c.cells]
+    changes.sort(key=lambda change: int(change.cells[Orders.priority.name][1] or 0))
+    return [digest([c.names[Orders.nation.name], c.names[Orders.order.name]]) for c in changes]
+
+
 def _sheet(title: str) -> type[Sheet]:
     return next(sheet for sheet in TABLES if sheet.title == title)
 

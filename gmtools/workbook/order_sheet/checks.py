@@ -11,6 +11,8 @@ from gmtools.names import fold
 from gmtools.posts.orders.rulings import LATER, REPLACED, is_replaced, says
 from gmtools.problems import quote
 from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.history.journal import UndoneResolve
+from gmtools.workbook.order_sheet.past_orders import order_digest
 from gmtools.workbook.order_sheet.sources import QUESTION, source_of
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.schema import Column
@@ -144,9 +146,13 @@ def _runs(rows: Sequence[Row]) -> Iterator[tuple[Row, str]]:
         yield first, f"each of the {count} from here to {last} is" if rest else "this order is"
 
 
-def numbered(now: Sequence[Row], later: Sequence[Row]) -> dict[Row, int]:
-    """Each row's priority. Those with none follow the others of their turn, as they stand."""
-    turns: dict[int | None, list[Row]] = {None: list(now)}
+def numbered(tables: GameTables, now: Sequence[Row], later: Sequence[Row]) -> dict[Row, int]:
+    """Each row's priority. Those with none follow the others of their turn, as they stand.
+
+    After an undo they count as they stood when the turn was first played, however they are sorted.
+    """
+    undone = tables.journal.notes.undone
+    turns: dict[int | None, list[Row]] = {None: _as_first_played(now, undone[-1:])}
     for row in later:
         turns.setdefault(row[Orders.turn], []).append(row)
     found: dict[Row, int] = {}
@@ -155,6 +161,18 @@ def numbered(now: Sequence[Row], later: Sequence[Row]) -> dict[Row, int]:
         blank = (row for row in rows if row not in given)
         found |= given | {r: n for n, r in enumerate(blank, max(given.values(), default=0) + 1)}
     return found
+
+
+def _as_first_played(rows: Sequence[Row], undone: Sequence[UndoneResolve]) -> list[Row]:
+    """A row that is new or mended stays just after the one above it."""
+    places: dict[int, list[int]] = {}
+    for place, order in enumerate(order for resolve in undone for order in resolve.sequence):
+        places.setdefault(order, []).append(place)
+    ranks, rank = {}, -1
+    for row in rows:
+        known = places.get(order_digest(row)) if places else None
+        ranks[row] = rank = known.pop(0) if known else rank
+    return sorted(rows, key=ranks.__getitem__)
 
 
 def in_sequence(rows: Iterable[Row], priorities: dict[Row, int]) -> list[Row]:

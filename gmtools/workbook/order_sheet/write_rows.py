@@ -103,7 +103,7 @@ class TurnRows:
     def __init__(self, book: GameBook) -> None:
         self._turn, self._begun = book.game.turn, book.next_stage is not Stage.ECONOMY
         now, later = checks.open_rows(book.tables, self._turn)
-        answers, numbers = Answers(now, self._turn), checks.numbered(now, later)
+        answers, numbers = Answers(now, self._turn), checks.numbered(book.tables, now, later)
         answers.write_replaced()
         for row, number in numbers.items():
             row.put(Orders.priority, number)

@@ -46,7 +46,7 @@ class OrderRows:
             tables.findings.problem(table.title, message)
             tables.findings.stop_on_problems()
         self._reader = OrderCellReader(names, (row[Orders.order] for row in rows))
-        self._priorities = checks.numbered(now, later)
+        self._priorities = checks.numbered(tables, now, later)
         read = {row: self._read(row) for row in checks.in_sequence(rows, self._priorities)}
         self._rows = [(row, read[row]) for row in rows]
         self.orders = [order for orders in read.values() for order in orders]
