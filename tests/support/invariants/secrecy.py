@@ -26,8 +26,13 @@ PURCHASES = {
 
 
 def _quiet_turn(played):
+    """Secret moves are skipped too: in the changed turn, one may become a question for the GM."""
+
+    def is_left_out(row):
+        return LOUD.search(row["Order"]) or (row["Secret"] and row["Order"].startswith("move"))
+
     book = copy_of(played.before)
-    change_orders(book, lambda row: {"Ruling": "skip"} if LOUD.search(row["Order"]) else {})
+    change_orders(book, lambda row: {"Ruling": "skip"} if is_left_out(row) else {})
     return book
 
 

@@ -32,6 +32,8 @@ NONSENSE = (
     "?!",
     "=A1",
 )
+QUESTIONS = ("a fleet on Fleets", "and then the demand")
+"""What is rightly asked of a grant to a fleet that does not exist, and of some demands."""
 
 
 def game_in(book):
@@ -127,7 +129,7 @@ def _answer_questions(book, rows, garbled):
         for problem in error.problems:
             if not (cell := re.fullmatch(r"Orders![A-Z]+(\d+)", problem.where)):
                 continue
-            if (at := int(cell[1]) - 2) in garbled or "a fleet on Fleets" in problem.message:
+            if (at := int(cell[1]) - 2) in garbled or any(q in problem.message for q in QUESTIONS):
                 rows[at]["Ruling"] = "skip"
             elif "TN-10" in problem.message:
                 rows[at]["Secret"] = ""
