@@ -162,8 +162,8 @@ def _try_stages(
     if problems := [*asked.problems(), *past_orders.late_secrets(tables, turn)]:
         raise InputError(problems)
     before = tables.last_state if journal.has_resolves else {}
-    noticed = hand_edits.noticed(tables, before, book.old_names)
-    removed = losses.removed_rows(tables, before, book.old_names)
+    typed = states.edits_since(tables, before, book.old_names)
+    noticed, removed = hand_edits.noticed(typed), losses.removed_rows(typed)
     orders = past_orders.by_turn(tables[Orders], turn)
     mended = _notice_of_mended_orders(tables, orders, turn)
     _stop_if_mended_too_late(book, orders.get(turn, []))

@@ -16,7 +16,7 @@ from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history import states
 from gmtools.workbook.history.cell_digest import text_of
 from gmtools.workbook.history.hand_edits import in_words
-from gmtools.workbook.history.states import UNKNOWN, Line, OldNames, State
+from gmtools.workbook.history.states import UNKNOWN, HandEdit, Line, OldNames
 from gmtools.workbook.kinds import Kind
 from gmtools.workbook.row import Row, is_blank
 from gmtools.workbook.schema import Column, Lookup, Sheet
@@ -103,13 +103,12 @@ def _is_as_blank(text: str, kind: Kind[Any]) -> bool:
         return False
 
 
-def removed_rows(tables: GameTables, before: State, old_names: OldNames) -> list[Problem]:
+def removed_rows(typed: Mapping[Table, list[HandEdit]]) -> list[Problem]:
     """A fleet, a war or the like goes with its row. That is the GM's edit, and the GM is told."""
     found = []
-    for table in states.watched(tables):
+    for table, edits in typed.items():
         if table.sheet not in (*_FIGURES, Settings, RuleSheet):
-            edits = (edit for edit, row in states.since(table, before, old_names) if not row)
-            names = [states.name_of(table, edit.was or {}) for edit in edits]
+            names = [states.name_of(table, edit.was or {}) for edit in edits if edit.now is None]
             if names:
                 few = "; ".join([*names[:5], *[f"and {len(names) - 5:,} more"] * (len(names) > 5)])
                 rows = english.count(len(names), "row")

@@ -1,6 +1,6 @@
 """TN-06: what the GM has typed since the last resolve is logged, and stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from gmtools import english
 from gmtools.cells import address
@@ -8,25 +8,24 @@ from gmtools.core.events import GM_ONLY, News, Topic
 from gmtools.problems import Problem, quote
 from gmtools.workbook.history import states
 from gmtools.workbook.history.cell_digest import text_of
-from gmtools.workbook.history.states import UNKNOWN, HandEdit, OldNames, State
+from gmtools.workbook.history.states import UNKNOWN, HandEdit
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.rules import Settings
 from gmtools.workbook.sheets.world import Nations
-from gmtools.workbook.state.binding import Tables
 from gmtools.workbook.table import Table
 
 _UNTOLD = {*declared.DICE_NAMES, declared.VERSION.name}
 _MOST_TOLD = 100
 
 
-def noticed(tables: Tables, before: State, old_names: OldNames) -> list[News]:
-    """Call this before anything is written. Only the GM is told: a cell may hold a secret."""
+def noticed(typed: Mapping[Table, Sequence[HandEdit]]) -> list[News]:
+    """The edits as news. Only the GM is told, since a cell may hold a secret."""
     found = []
-    for table in (table for table in states.watched(tables) if table.sheet.title in before):
-        edits = [edit for edit, _ in states.since(table, before, old_names) if _is_told(edit)]
+    for table, edits in typed.items():
         stories = sorted(
             (story, (edit.now or edit.was or {}).get(Nations.nation.name, ""))
             for edit in edits
+            if setting_in(edit) not in _UNTOLD
             for story in in_sentences(table, edit)
         )
         if more := stories[_MOST_TOLD:]:
@@ -48,10 +47,6 @@ def setting_in(edit: HandEdit) -> str:
     """The name of the setting, if the row is one."""
     line = edit.was or edit.now or {}
     return text_of(line[Settings.setting.name]) if edit.sheet == Settings.title else ""
-
-
-def _is_told(edit: HandEdit) -> bool:
-    return states.is_an_edit(edit) and setting_in(edit) not in _UNTOLD
 
 
 def listed(edits: Sequence[tuple[Table, HandEdit]], outcome: str) -> list[Problem]:

@@ -133,6 +133,15 @@ def since(table: Table, state: State, old_names: OldNames) -> list[tuple[HandEdi
     return found
 
 
+def edits_since(tables: Tables, state: State, old_names: OldNames) -> dict[Table, list[HandEdit]]:
+    """What the GM has changed, on each sheet that the state has."""
+    return {
+        table: [edit for edit, _ in since(table, state, old_names) if is_an_edit(edit)]
+        for table in watched(tables)
+        if table.sheet.title in state
+    }
+
+
 def is_an_edit(edit: HandEdit) -> bool:
     """Whether the row was in fact added, removed or changed."""
     return edit.was != edit.now and (edit.was is None or edit.now is None or bool(edit.columns()))

@@ -4,7 +4,7 @@ import gmtools
 from gmtools.core.military import Domain
 from gmtools.core.publishing import Format
 from gmtools.reports.dice.check import check
-from gmtools.workbook.history import hand_edits
+from gmtools.workbook.history import hand_edits, states
 from tests.support.players.sheets import rows_of
 
 SIGNED = {"Bonus", "Change", "Covert Skill", "Latitude", "Longitude"}
@@ -77,7 +77,8 @@ def forces_are_where_they_can_be(played):
 
 def our_writes_are_no_hand_edits(played):
     tables = played.reread.tables
-    assert not (edits := hand_edits.noticed(tables, tables.last_state, {})), edits
+    typed = states.edits_since(tables, tables.last_state, {})
+    assert not (edits := hand_edits.noticed(typed)), edits
 
 
 def every_export_is_written_and_verifies(played):
