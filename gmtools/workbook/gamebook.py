@@ -1,7 +1,9 @@
 """A workbook read as a game, within the limits of size, and the edits that write it back."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from itertools import islice
+from typing import Any
 
 from gmtools import limits
 from gmtools.cells import Edit, Host
@@ -20,6 +22,7 @@ from gmtools.posts.orders.prices import PriceCheck
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import InputError, Problem
 from gmtools.workbook import archive, logs, losses, panels, renames, rule_slips, system_changes
+from gmtools.workbook.copied_book import copy_of
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history.journal import UndoneResolve
 from gmtools.workbook.memory_book import after_edits
@@ -74,6 +77,10 @@ def _orders_for(table: Table, turn: int) -> Iterator[Row]:
             yield row
         if others > _SLACK:
             return
+
+
+def _rulebook_in(host: Host) -> Any:
+    return GameBook(host, with_orders=False, lenient=True).game.own.rulebook
 
 
 class GameBook:
@@ -145,6 +152,11 @@ class GameBook:
                 read_sign_ups(self.nation_rows, self.territory_rows, game, names)
         units, scratch = indexes[Lookup.UNITS], self.memo.own
         self.own_rules = OwnRules(self.tables, game, self._records, names, units, scratch)
+        game.own.rulebook.reread = lambda: partial(_rulebook_in, self._as_read)
+
+    @cached_property
+    def _as_read(self) -> Host:
+        return copy_of(self.host, {t.title: t.grid for t in self.tables if t.grid and t.rows})
 
     @property
     def undone(self) -> UndoneResolve | None:

@@ -86,8 +86,8 @@ def test_an_option_is_read_and_carried_out_as_it_says(preset):
 
 
 def pickled(turn):
-    """Without the GM's compiled rules, which are functions."""
-    game = replace(turn.game, own=replace(turn.game.own, rulebook=None, step=None, land=None))
+    """Without the rules, and the land that they have listed."""
+    game = replace(turn.game, own=replace(turn.game.own, rulebook=None, land=None))
     return pickle.dumps((game, turn.memo, turn.events))
 
 

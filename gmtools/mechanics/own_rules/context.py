@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, Protocol, Self
+from operator import getitem
+from typing import Any, Protocol, Self, SupportsIndex
 
 from gmtools import english
 from gmtools.core.dice import Keyed, Stream
@@ -31,6 +32,11 @@ class Compiled:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """Functions cannot be pickled, so it is pickled as its place in its rulebook."""
+        place = vars(self).get("_place")
+        return (getitem, place) if place else super().__reduce_ex__(protocol)
 
 
 @dataclass(frozen=True)

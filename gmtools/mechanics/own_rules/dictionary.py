@@ -1,6 +1,6 @@
 """OR-02, OR-05: the names that one game's formulas can use, and the GM's own lists."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -8,7 +8,7 @@ from typing import Protocol
 from gmtools import english
 from gmtools.core.game import Game
 from gmtools.core.orders import Command
-from gmtools.core.own_state import PAIRED, WORLD, Of, SeenBy
+from gmtools.core.own_state import PAIRED, Of, SeenBy
 from gmtools.core.records import StageRecord
 from gmtools.core.systems import System
 from gmtools.formulas import values
@@ -17,6 +17,8 @@ from gmtools.mechanics.own_rules import facts
 from gmtools.mechanics.own_rules.context import Compiled, Name, key_of
 from gmtools.names import NameIndex, closest
 from gmtools.problems import Unreadable
+
+_NATION, _LAND = Of.NATION, Of.TERRITORY
 
 
 @dataclass(eq=False)
@@ -82,12 +84,7 @@ class Dictionary(Compiled):
         self, game: Game, cells: GmCells, indexes: Mapping[Of, NameIndex], private: Iterable[str]
     ) -> None:
         """`private` are the facts that the setting Private Stats hides."""
-        self._game, self.cells, self.indexes = game, cells, indexes
-        self._proper: dict[object, Container[str]] = {
-            Of.NATION: game.nations,
-            Of.TERRITORY: game.territories,
-            Of.WORLD: (WORLD,),
-        }
+        self.game, self.cells, self.indexes = game, cells, indexes
         self.names: dict[Of, dict[str, Name]] = {of: {} for of in Of}
         """The stats, and the columns that rules have named."""
         self.facts: dict[Of, dict[str, Name]] = {of: {} for of in Of}
@@ -133,9 +130,9 @@ class Dictionary(Compiled):
         if not is_own or key in ("world", "target", "each", "nation", "territory", "turn"):
             raise Fault(f"gmtools has its own {label}. Give your stat another name")
         name = Name(label, of)
-        if of is Of.NATION and key == key_of(self._game.own.money):
-            self._game.own.money, is_a_number = label, True
-            self.use_money(name := facts.money(self._game, label))
+        if of is Of.NATION and key == key_of(self.game.own.money):
+            self.game.own.money, is_a_number = label, True
+            self.use_money(name := facts.money(self.game, label))
         name.is_stat, name.is_a_number = True, is_a_number
         return self._own(name)
 
@@ -154,14 +151,14 @@ class Dictionary(Compiled):
     def _own(self, name: Name) -> Name:
         self.names[name.of][key_of(name.label)] = name
         held, name.formula_cells = self.cells.column(name)
-        self._game.own.values[name.key] = held
+        self.game.own.values[name.key] = held
         if name.formula_cells and name.formula_cells >= held.keys():
             name.read_only = "Its cells hold your Excel formulas, which gmtools never overwrites"
         return name
 
     def held(self, name: Name) -> Iterable[Scalar]:
         """What its cells hold, if it is a stat or a column of the GM's."""
-        return self._game.own.values.get(name.key, {}).values()
+        return self.game.own.values.get(name.key, {}).values()
 
     def find(self, of: Of, label: str) -> Name | None:
         """A built-in number that can change comes first, then what is the GM's, then
@@ -188,7 +185,7 @@ class Dictionary(Compiled):
     def system_of(self, label: str) -> System | None:
         """The system that has a fact which this game lacks."""
         for system, make in facts.BY_SYSTEM.items():
-            if any(key_of(fact.label) == key_of(label) for fact in make(self._game)):
+            if any(key_of(fact.label) == key_of(label) for fact in make(self.game)):
                 return system
         return None
 
@@ -206,7 +203,11 @@ class Dictionary(Compiled):
 
     def subject(self, kind: Of | OwnList, value: Scalar) -> str:
         """The proper name of the nation, territory, pair or row that a value names."""
-        if isinstance(value, str) and value in self._proper.get(kind, ()):
+        game = self.game
+        if value in (
+            game.nations if kind is _NATION else game.territories if kind is _LAND else ()
+        ):
+            assert isinstance(value, str)
             return value
         if not (words := values.text(value)) or kind is Of.WORLD:
             return ""
@@ -223,9 +224,9 @@ class Dictionary(Compiled):
         """The name of some nation, land or row, if there is one of that kind."""
         if isinstance(kind, OwnList):
             return next(iter(kind.rows), "")
-        land = (name for name, place in self._game.territories.items() if not place.is_sea)
+        land = (name for name, place in self.game.territories.items() if not place.is_sea)
         return min(
-            self._game.nations if kind is Of.NATION else land if kind is Of.TERRITORY else (),
+            self.game.nations if kind is Of.NATION else land if kind is Of.TERRITORY else (),
             default="",
         )
 

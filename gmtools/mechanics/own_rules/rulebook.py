@@ -1,9 +1,10 @@
 """All of a game's own rules, compiled from their rows, and what other code asks of them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from operator import call
+from typing import Any, SupportsIndex
 
 from gmtools.core.columns import Column, Sheet
 from gmtools.core.game import Game
@@ -66,6 +67,9 @@ class Rulebook(Compiled):
     The records on Votes and Projects gain a `rule`.
     """
 
+    reread: Callable[[], Callable[[], "Rulebook"]]
+    """Set by the workbook. It gives what can be pickled, and compiles these rules again."""
+
     def __init__(
         self,
         game: Game,
@@ -74,7 +78,7 @@ class Rulebook(Compiled):
         records: Sequence[tuple[Cells, Motion | Project]],
         units: NameIndex,
     ) -> None:
-        self.dictionary, self._turn, self._game = dictionary, game.turn, game
+        self.dictionary, self._turn = dictionary, game.turn
         self.date: Formula | None = None
         names = {
             row: stats.declare(row, dictionary)
@@ -104,6 +108,24 @@ class Rulebook(Compiled):
                 record.rule = None if record.result else votes.read(row, dictionary)
             elif record.state in (Funding.UNDER_WAY, Funding.PAID):
                 record.rule = projects.read(row, record, dictionary)
+        self._parts: dict[object, Compiled | None] = {
+            **{(actions.Action, key): action for key, action in self.actions.items()},
+            **{(type(record), row.number): record.rule for row, record in records},
+            **{(Name, name.key): name for name in (*self.published, dictionary.money) if name},
+        }
+        for key, part in self._parts.items():
+            vars(part or Compiled())["_place"] = self, key
+
+    def __getitem__(self, key: object) -> Compiled | None:
+        """One of the parts that the game or an order may hold."""
+        return self._parts[key]
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """It is pickled as the cells that it was read from, and compiled again on loading."""
+        return call, (self.reread(),), self.dictionary.game
+
+    def __setstate__(self, game: Game) -> None:
+        self.dictionary.game = game
 
     def _declare_the_rest(
         self, rows: RuleRows, records: Sequence[tuple[Cells, Motion | Project]]
@@ -173,15 +195,13 @@ class Rulebook(Compiled):
 
     def units(self) -> dict[str, Name]:
         """What a project may be paid in, by the word that an order has for it."""
-        find = self.dictionary.find
+        find, game = self.dictionary.find, self.dictionary.game
         found = [
-            *(find(Of.NATION, p.paid_in.strip("[]")) for p in self._game.own.projects if p.paid_in),
-            *(p.rule.paid_in for p in self._game.own.projects if p.rule),
+            *(find(Of.NATION, p.paid_in.strip("[]")) for p in game.own.projects if p.paid_in),
+            *(p.rule.paid_in for p in game.own.projects if p.rule),
             self.dictionary.money,
         ]
-        return {
-            self._game.currency if name.is_money else name.label: name for name in found if name
-        }
+        return {game.currency if name.is_money else name.label: name for name in found if name}
 
     def forms(self) -> list[Form]:
         """OR-08: the wordings of the GM's actions."""

@@ -64,6 +64,9 @@ class RuleStep(Effort):
     def __deepcopy__(self, memo: object) -> None:
         """A copy of the game is in no step."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()
+
     @classmethod
     def of(cls, game: Game) -> "RuleStep":
         """The step that the game is in, or else one to look at it from, in which dice
