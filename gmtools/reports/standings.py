@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
@@ -101,7 +101,9 @@ def fleets(view: TurnView) -> ReportTable:
     return ReportTable(["Nation", "Fleet", "Zone", "Ships"], rows)
 
 
-def pairs_in_words(pairs: Sequence[tuple[str, str]], word: str) -> str:
+def pairs_in_words(
+    pairs: Sequence[tuple[str, str]], word: str, minors: Collection[str] = ()
+) -> str:
     """Each pair once, under whichever of the two has more partners."""
     degree = Counter(name for pair in pairs for name in pair)
     partners = defaultdict(list)
@@ -109,7 +111,7 @@ def pairs_in_words(pairs: Sequence[tuple[str, str]], word: str) -> str:
         first, second = sorted(pair, key=lambda name: -degree[name])
         partners[first].append(second)
     hubs = alphabetical(partners)
-    return "; ".join(f"{hub} {word} {english.join(alphabetical(partners[hub]))}" for hub in hubs)
+    return "; ".join(f"{hub} {word} {nation_list(partners[hub], minors)}" for hub in hubs)
 
 
 def relations(view: TurnView) -> Iterator[tuple[str, str]]:
@@ -130,7 +132,12 @@ def relations(view: TurnView) -> Iterator[tuple[str, str]]:
         ("Trading", view.trade, "with"),
     ):
         if shown := [pair for pair in pairs if word == "against" or not view.minors >= set(pair)]:
-            yield label, english.sentence(pairs_in_words(shown, word))
+            yield (
+                label,
+                english.sentence(
+                    pairs_in_words(shown, word, view.minors if word != "against" else ())
+                ),
+            )
     for secret in (False, True):
         yield from _accords([accord for accord in view.accords if accord.secret is secret], secret)
 

@@ -29,7 +29,7 @@ from gmtools.mechanics.diplomacy.promises import (
     PactSigned,
 )
 from gmtools.mechanics.diplomacy.treaties import AllianceFormed, PeaceMade
-from gmtools.mechanics.diplomacy.wars import WarDeclared
+from gmtools.mechanics.diplomacy.wars import DrawnIntoWar, WarDeclared
 from gmtools.mechanics.industry.deals import UnitsHandedOver
 from gmtools.mechanics.nations.puppets import IndependenceDeclared, PuppetFreed, PuppetMade
 from gmtools.mechanics.nations.secession import CivilWar, NationBorn
@@ -74,6 +74,7 @@ HEADLINES = {
     "A becomes a Superpower.": ClassChanged(nation="A", power=SUPER, territories=8, grew=True),
     "A declares war on B.": WarDeclared(nation="A", enemy="B", ended=("trade",)),
     "A declares war on B in defence of C.": WarDeclared(nation="A", enemy="B", defended=("C",)),
+    "A attacks the troops of B in Peru.": DrawnIntoWar(nation="A", enemy="B", territory="Peru"),
     "A and B make peace.": PeaceMade(parties=BOTH),
     "A and B form an alliance.": AllianceFormed(parties=BOTH),
     "A and B open trade.": TradeOpened(parties=BOTH),

@@ -6,6 +6,7 @@ import pytest
 
 import gmtools
 from gmtools.core.military import Domain
+from gmtools.core.relations import Bond
 from gmtools.mechanics.blocs.permissions import may_station
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.new_book.content import from_preset
@@ -52,6 +53,28 @@ def test_blocs_and_tiers_are_those_of_1954(loaded):
     assert all(game.leader_of(n) == leader for leader, members in leaders.items() for n in members)
     armed = {nation.name for nation in game.nations.values() if nation.nuclear_tier >= 3}
     assert armed == {"United States", "Soviet Union", "United Kingdom"}
+
+
+def test_the_defence_treaties_are_alliances_with_the_leader(loaded):
+    """MG-20. A bloc is not an alliance: these four had no treaty with their leader yet."""
+    game = loaded.game
+    members = {n for n in game.nations if game.leader_of(n) not in ("", n)}
+    unbound = {n for n in members if not game.diplomacy.allied(n, game.leader_of(n))}
+    assert unbound == {"Albania", "North Korea", "North Vietnam", "Spain"}
+    assert all(
+        game.leader_of(a) == game.leader_of(b) != "" for a, b in game.diplomacy.pairs(Bond.ALLIANCE)
+    )
+
+
+def test_the_chief_garrisons_stand_abroad(loaded):
+    """MG-20."""
+    game = loaded.game
+    troops = (s for n in game.nations for s in game.military.of(n, Domain.GROUND))
+    hosts = {(stack.nation, game.territories[stack.location].owner) for stack in troops}
+    assert hosts >= {
+        *(("United States", host) for host in ("West Germany", "Japan", "South Korea", "Panama")),
+        *(("Soviet Union", host) for host in ("East Germany", "Poland", "Hungary", "Romania")),
+    }
 
 
 def test_forces_stand_where_the_rules_would_let_them(loaded):

@@ -13,6 +13,7 @@ from gmtools.core.game import Game, Territory
 from gmtools.core.orders import Order, Ruling, Status, ruling_on
 from gmtools.core.own_state import Adjustable
 from gmtools.core.prospects import Prospects
+from gmtools.core.turn_context import of_kind
 from gmtools.core.units import Arm, Fleet, Ship, describe
 from gmtools.mechanics.dice_combat import land_battle, prospects
 from gmtools.mechanics.dice_combat.committed_forces import CommittedForces
@@ -302,7 +303,7 @@ def fly(campaign: CommittedForces) -> None:
             campaign.show_wings(contingent.nation, all_of_them=False)
             if contingent.wings and not game.stats(contingent.nation, Arm.AIR_WING).army_support:
                 rerolls = Ruling(rerolls=ruling_on(contingent.orders).rerolls)
-                join(contingent.orders[0], contingent.wings, rerolls)
+                join(of_kind(contingent.orders, Hostility)[0], contingent.wings, rerolls)
                 contingent.wings = 0
     for key in sorted(sorties):
         sorties[key].fly()

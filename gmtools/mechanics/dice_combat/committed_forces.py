@@ -6,22 +6,21 @@ from itertools import islice
 
 from gmtools import english
 from gmtools.core.game import Game, Territory
-from gmtools.core.orders import Order, Status
+from gmtools.core.orders import Command, Order, Status
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.core.units import Arm, Fleet, Ship
-from gmtools.mechanics.dice_combat.orders import Attack
 from gmtools.mechanics.diplomacy.wars import Hostility
 
 
 @dataclass
 class Contingent:
-    """What one nation sends against one territory. `by_sea` needs a fleet to land it."""
+    """What one nation sends to attack or defend a territory. `by_sea` needs a fleet to land it."""
 
     nation: str
     by_sea: bool
     armies: int = 0
     wings: int = 0
-    orders: list[Order[Attack]] = field(default_factory=list)
+    orders: list[Order[Command]] = field(default_factory=list)
 
     @property
     def helicopters(self) -> int:
@@ -39,7 +38,7 @@ class AttackedTerritory:
     land: Territory
     neighbours: set[str]
     garrison: int = 0
-    defenders: int = 0
+    defenders: dict[str, Contingent] = field(default_factory=dict)
     contingents: dict[str, Contingent] = field(default_factory=dict)
 
     @property
@@ -54,6 +53,8 @@ class CommittedForces:
     turn: Turn
     beaten: set[Fleet]
     fronts: dict[str, AttackedTerritory] = field(default_factory=dict)
+    posts: dict[str, dict[str, Contingent]] = field(default_factory=dict)
+    """CW-32: the armies that are ordered to defend, by territory and then by nation."""
     raids: list[tuple[Order[Hostility], int]] = field(default_factory=list)
     """Each airstrike, with the wings that fly it."""
     wings_out: Counter[str] = field(default_factory=Counter)
@@ -61,8 +62,10 @@ class CommittedForces:
     garrison_losses: Counter[str] = field(default_factory=Counter)
 
     def contingents(self, nation: str) -> list[Contingent]:
-        fronts = (self.fronts[name] for name in sorted(self.fronts))
-        return [front.contingents[nation] for front in fronts if nation in front.contingents]
+        """Its attacks, and then its posts."""
+        places = [self.fronts[name].contingents for name in sorted(self.fronts)]
+        places += [self.posts[name] for name in sorted(self.posts)]
+        return [there[nation] for there in places if nation in there]
 
     def idle(self, nation: str, arm: Arm) -> int:
         held = self.turn.game.nations[nation].forces[arm]
@@ -70,11 +73,13 @@ class CommittedForces:
             return held - self.wings_out[nation]
         return held - sum(contingent.armies for contingent in self.contingents(nation))
 
-    def commit(self, order: Order[Hostility], arm: Arm, wanted: int | None) -> int:
+    def commit(
+        self, order: Order[Command], arm: Arm, wanted: int | None, task: str = "attack"
+    ) -> int:
         """How many go. Not even `allow` can send what does not exist: it sends what does."""
         free = self.idle(order.nation, arm)
-        reason = f"{order.nation} has {english.some(free, arm.noun)} free to attack"
-        rule = "CW-31" if arm is Arm.ARMY else "CW-35"
+        reason = f"{order.nation} has {english.some(free, arm.noun)} free to {task}"
+        rule = "CW-35" if arm is not Arm.ARMY else "CW-31" if task == "attack" else "CW-32"
         if not free:
             raise Refused(rule, reason, private=True)
         if wanted and wanted > free:
@@ -88,6 +93,18 @@ class CommittedForces:
         """CW-33: a fleet that lost a battle this turn lands no one."""
         return any(fleet not in self.beaten for fleet in self.fleets_offshore(nation, land))
 
+    def check_reach(self, order: Order[Command], land: Territory) -> bool:
+        """CW-33: refuse unless armies can get there. Returns whether they go by sea."""
+        game, nation = self.turn.game, order.nation
+        by_sea = nation not in game.neighbours(land) and not order.ruling.allow
+        if by_sea and not self.can_land(nation, land):
+            fleet = "which has no fleet offshore"
+            if any(f.nation == nation and f.zone in land.borders for f in self.beaten):
+                fleet = "whose fleet there lost a battle this turn"
+            coast = f", {fleet}" if game.coasts(land) else ""
+            raise Refused("CW-33", f"{land.name} does not border {nation}{coast}")
+        return by_sea
+
     def garrison(self, land: Territory) -> int:
         """CW-20: what is left of a neutral's own armies. They are whole again next turn."""
         whole = self.turn.game.rules.expansion.garrison if land.garrison is None else land.garrison
@@ -98,11 +115,13 @@ class CommittedForces:
         return owner.forces[Arm.ARMY] if owner else self.garrison(land)
 
     def destroy_armies(self, land: Territory, number: int) -> int:
-        """Armies have no place, so a strike hits the idle ones, and then the largest attacks."""
+        """A strike hits the owner's armies: those posted there, the idle, and then the others."""
         number = min(number, self.armies_at_risk(land))
         if not land.owner:
             self.garrison_losses[land.name] += number
             return number
+        if posted := self.posts.get(land.name, {}).get(land.owner):
+            posted.armies -= min(number, posted.armies)
         for _ in range(number - self.idle(land.owner, Arm.ARMY)):
             max(self.contingents(land.owner), key=lambda contingent: contingent.armies).armies -= 1
         self.turn.game.nations[land.owner].forces[Arm.ARMY] -= number

@@ -1,6 +1,5 @@
 """CW-20, CW-21, CW-30 to CW-34: the land phase: who fights whom, and the land changing hands."""
 
-import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -11,21 +10,19 @@ from gmtools.core import combat, territory
 from gmtools.core.adjusted import announce_battle
 from gmtools.core.dice import RollWording
 from gmtools.core.events import EVERYONE, Battle, Bid, Means, NeutralInvaded, Side, Topic, Victor
-from gmtools.core.game import Game, Nation, Territory
-from gmtools.core.orders import Order, Ruling, Status, ruling_on
+from gmtools.core.game import Game, Territory
+from gmtools.core.orders import Command, Order, Ruling, Status, ruling_on
 from gmtools.core.prospects import Prospects
 from gmtools.core.relations import Bond
-from gmtools.core.turn_context import Turn, grouped
+from gmtools.core.turn_context import Turn
 from gmtools.core.units import Arm, Stats
-from gmtools.mechanics.dice_combat import land_battle, prospects
+from gmtools.mechanics.dice_combat import defenders, land_battle, prospects
 from gmtools.mechanics.dice_combat.committed_forces import (
     AttackedTerritory,
     CommittedForces,
     Contingent,
 )
 from gmtools.mechanics.dice_combat.land_battle import Army, Melee, modifiers, with_own_modifiers
-from gmtools.mechanics.dice_combat.orders import Attack
-from gmtools.names import fold
 
 Allies = list[Contingent]
 """One side, its largest contingent first."""
@@ -43,7 +40,7 @@ def line_up(turn: Turn, front: AttackedTerritory) -> list[Allies]:
     )
 
 
-def orders_of(side: Allies) -> list[Order[Attack]]:
+def orders_of(side: Allies) -> list[Order[Command]]:
     return [order for contingent in side for order in contingent.orders]
 
 
@@ -77,30 +74,6 @@ def share_losses(units: Mapping[str, int], losses: int) -> Counter[str]:
     return lost
 
 
-def deploy(campaign: CommittedForces, fronts: Sequence[AttackedTerritory]) -> None:
-    """Deal each nation's idle armies to its attacked land. All who march or defend are seen."""
-    attacked = grouped((f for f in fronts if f.contingents), lambda f: f.land.owner)
-    for nation in campaign.turn.game.nations_in_play():
-        idle = campaign.idle(nation.name, Arm.ARMY)
-        if nation.name in attacked:
-            _deal(nation, idle, attacked[nation.name])
-            idle = 0
-        nation.hidden[Arm.ARMY] = min(nation.hidden[Arm.ARMY], idle)
-
-
-def _deal(nation: Nation, armies: int, fronts: Sequence[AttackedTerritory]) -> None:
-    """One at a time to where they are most outnumbered; ties go to the capital, then by name."""
-    needs = [
-        (f.garrison - f.attackers, f.land.name != nation.capital, fold(f.land.name), index)
-        for index, f in enumerate(fronts)
-    ]
-    heapq.heapify(needs)
-    for _ in range(armies):
-        lead, not_capital, name, index = needs[0]
-        fronts[index].defenders += 1
-        heapq.heapreplace(needs, (lead + 1, not_capital, name, index))
-
-
 def _ships_in_support(
     game: Game, land: Territory, side: Sequence[str], foes: Sequence[str]
 ) -> list[Stats]:
@@ -130,16 +103,26 @@ def attacking_force(game: Game, front: AttackedTerritory, side: Allies, ruling: 
     return with_own_modifiers(game, army, names[0], True, front.land.owner, front.land.name)
 
 
-def defending_force(campaign: CommittedForces, front: AttackedTerritory, side: Allies) -> Army:
-    game, owner, armies = campaign.turn.game, front.land.owner, front.garrison + front.defenders
+def defending_force(
+    campaign: CommittedForces, front: AttackedTerritory, side: Allies, guards: Allies
+) -> Army:
+    """CW-32: the largest of the `guards` lends its modifiers. The helicopters are the owner's."""
+    game, owner = campaign.turn.game, front.land.owner
+    armies, names = front.garrison + sum(guard.armies for guard in guards), _names(front, guards)
     if not owner or not armies:
         return Army(armies)
-    ships = _ships_in_support(game, front.land, [owner], [contingent.nation for contingent in side])
+    ships = _ships_in_support(game, front.land, names, [contingent.nation for contingent in side])
     support = game.stats(owner, Arm.AIR_WING).army_support
     idle = min(campaign.idle(owner, Arm.AIR_WING), armies) if support else 0
     helicopters = campaign.able_to_reach(owner, front.land, idle)
-    army = Army(armies, modifiers(game, owner, False, ships), helicopters, support)
-    return with_own_modifiers(game, army, owner, False, side[0].nation, front.land.name)
+    added = modifiers(game, names[0], False, ships, joint_ruling(guards).modifier)
+    army = Army(armies, added, helicopters, support)
+    return with_own_modifiers(game, army, names[0], False, side[0].nation, front.land.name)
+
+
+def _names(front: AttackedTerritory, guards: Allies) -> list[str]:
+    """The defending nations, with the land's owner even if it has no army there."""
+    return list(dict.fromkeys((*(guard.nation for guard in guards), front.land.owner)))
 
 
 _APPEAL = RollWording(
@@ -219,6 +202,7 @@ def _chance(
 def fight(campaign: CommittedForces) -> None:
     """Fight the land battle for each attacked territory, and hand over what is taken."""
     turn, fronts = campaign.turn, [campaign.fronts[name] for name in sorted(campaign.fronts)]
+    defenders.take_up_posts(campaign)
     for front in fronts:
         front.garrison = 0 if front.land.owner else campaign.garrison(front.land)
         _set_out(campaign, front)
@@ -226,7 +210,7 @@ def fight(campaign: CommittedForces) -> None:
             story = f"{nation} invades {front.land.name}."
             turn.announce(NeutralInvaded(rule="CW-88", story=story))
         _seek_protector(campaign, front)
-    deploy(campaign, fronts)
+    defenders.deploy(campaign, fronts)
     for front in fronts:
         first_owner = front.land.owner
         for side in line_up(turn, front):
@@ -255,12 +239,16 @@ def _set_out(campaign: CommittedForces, front: AttackedTerritory) -> None:
 
 def _assault(campaign: CommittedForces, front: AttackedTerritory, side: Allies) -> None:
     turn, game, land, leader = campaign.turn, campaign.turn.game, front.land, side[0].nation
-    ruling, orders = joint_ruling(side), orders_of(side)
+    guards = defenders.line_up(campaign, front, [contingent.nation for contingent in side])
+    theirs, names = joint_ruling(guards), _names(front, guards)
+    holds = Ruling(forced=False if theirs.forced else None, rerolls=theirs.rerolls)
+    ruling = joint_ruling(side) + holds
+    orders = [order for order in orders_of(side + guards) if not order.secret]
     attacker = attacking_force(game, front, side, ruling)
-    defender = defending_force(campaign, front, side)
+    defender = defending_force(campaign, front, side, guards)
     if ruling.forced is None:
         dice = turn.dice.stream("battle", leader, land.name, rerolls=ruling.rerolls, orders=orders)
-        hands = dice.rolled_by(leader, land.owner)
+        hands = dice.rolled_by(leader, names[0])
         melee = land_battle.fight(attacker, defender, game.rules.land, hands)
         working = in_full = list(land_battle.working(attacker, defender, melee, game.rules.land))
         if attacker.own.is_secret or defender.own.is_secret:
@@ -275,11 +263,11 @@ def _assault(campaign: CommittedForces, front: AttackedTerritory, side: Allies) 
     won = melee.attackers_left > 0
     battle = Battle(
         rule="CW-34" if len(side) > 1 else "CW-31" if defender.units else "CW-32",
-        story=_story(front, side, won, lost, killed),
+        story=_story(front, side, guards, won, lost, killed),
         theatre="Land",
         place=land.name,
         attacker=_side([contingent.nation for contingent in side], attacker, lost),
-        defender=_side([land.owner], defender, killed),
+        defender=_side(names, defender, killed),
         victor=Victor.ATTACKER if won else Victor.DEFENDER,
         working=tuple(working),
         raises_tension=bool(land.owner),
@@ -295,21 +283,25 @@ def _assault(campaign: CommittedForces, front: AttackedTerritory, side: Allies) 
         game.nations[contingent.nation].forces[Arm.ARMY] -= armies[contingent.nation]
         campaign.lose_wings(contingent.nation, wings[contingent.nation], flying=True)
         contingent.settle(turn, Status.DONE if won else Status.FAILED, battle.story)
-    _bury_defenders(campaign, front, defender, killed)
+    for guard in guards:
+        guard.settle(turn, Status.FAILED if won else Status.DONE, battle.story)
+    _bury_defenders(campaign, front, guards, defender, killed)
     if won:
         territory.conquer(turn, land, leader, "CW-31")
-        front.defenders = side[0].armies - armies[leader]
+        front.defenders = {leader: Contingent(leader, False, side[0].armies - armies[leader])}
 
 
 def _bury_defenders(
-    campaign: CommittedForces, front: AttackedTerritory, force: Army, fallen: int
+    campaign: CommittedForces, front: AttackedTerritory, guards: Allies, force: Army, fallen: int
 ) -> None:
     """The garrison falls first. It is whole again next turn (CW-20)."""
     of_garrison, downed = min(fallen, front.garrison), min(fallen, force.helicopters)
     front.garrison -= of_garrison
-    front.defenders -= fallen - of_garrison
+    lost = share_losses({guard.nation: guard.armies for guard in guards}, fallen - of_garrison)
+    for guard in guards:
+        guard.armies -= lost[guard.nation]
+        campaign.turn.game.nations[guard.nation].forces[Arm.ARMY] -= lost[guard.nation]
     if owner := front.land.owner:
-        campaign.turn.game.nations[owner].forces[Arm.ARMY] -= fallen - of_garrison
         campaign.lose_wings(owner, downed, flying=False)
         campaign.wings_out[owner] += force.helicopters - downed
         campaign.show_wings(owner, all_of_them=False)
@@ -322,7 +314,9 @@ def _side(nations: list[str], force: Army, lost: int) -> Side:
     )
 
 
-def _story(front: AttackedTerritory, side: Allies, won: bool, lost: int, killed: int) -> str:
+def _story(
+    front: AttackedTerritory, side: Allies, posted: Allies, won: bool, lost: int, killed: int
+) -> str:
     land, leader = front.land, side[0].nation
     who = english.join(contingent.nation for contingent in side)
     sent = english.join(f"{contingent.armies:,}" for contingent in side)
@@ -330,8 +324,7 @@ def _story(front: AttackedTerritory, side: Allies, won: bool, lost: int, killed:
     opening = f"{who} {'attack' if len(side) > 1 else 'attacks'} {land.name} with {sent} {noun}"
     opening += ", from the sea" if all(contingent.by_sea for contingent in side) else ""
     guards = [f"a garrison of {front.garrison:,}"] if front.garrison else []
-    if front.defenders:
-        guards.append(f"{_armies(front.defenders)} of {land.owner}")
+    guards += (f"{_armies(guard.armies)} of {guard.nation}" for guard in posted)
     if not guards and won:
         held = f" by {land.owner}" if land.owner else ""
         return english.sentence(f"{opening}. Left undefended{held}, it falls to {leader}")

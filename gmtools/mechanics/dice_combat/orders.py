@@ -38,6 +38,17 @@ class Attack(Hostility):
         return f"attack {self.territory} with {_so_many(self.armies, 'army')}{wings}"
 
 
+class Defend(Command):
+    territory: str
+    armies: int | None = None
+
+    stage = Stage.BATTLES
+    rolls_dice = True
+
+    def __str__(self) -> str:
+        return f"defend {self.territory} with {_so_many(self.armies, 'army')}"
+
+
 class Airstrike(Hostility):
     """A `sweep` only seeks out the air wings that defend the place."""
 
@@ -214,6 +225,12 @@ ATTACKS = (
         "this does not say how many armies go. Write attack {territory} with 2 armies,"
         " or with all armies.",
     ),
+)
+_DEFEND = "(defend|reinforce|garrison|guard|protect|help defend)"
+DEFENCES = (
+    form(f"({_DEFEND}|hold) {{territory}} {WITH} ({ARMIES}|{{armies:number}})", Defend),
+    form(f"[send|use|post|keep] {ARMIES} [to|will] {_DEFEND} {{territory}}", Defend),
+    form(f"(post|station) {ARMIES} {AT} {{territory}}", Defend),
 )
 AIRSTRIKES = (
     form(

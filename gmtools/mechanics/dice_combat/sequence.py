@@ -12,10 +12,11 @@ from gmtools.core.order_kinds import OrderKind, Step, each_territory
 from gmtools.core.orders import Order
 from gmtools.core.records import FleetFigures
 from gmtools.core.senses import TO_ATTACK, TO_BOMB, TO_THREATEN, Sense
-from gmtools.core.turn_context import Refused, Turn, forbid, of_kind
+from gmtools.core.turn_context import Refused, Turn, of_kind
 from gmtools.core.units import STOCKS, Arm, describe
 from gmtools.mechanics.dice_combat import (
     air_raids,
+    defenders,
     fleet_moves,
     invasions,
     nukes,
@@ -31,18 +32,25 @@ from gmtools.mechanics.dice_combat.fleets import TRANSFER, pay_upkeep, return_to
 from gmtools.mechanics.dice_combat.orders import (
     AIRSTRIKES,
     ATTACKS,
+    DEFENCES,
     NUCLEAR_STRIKES,
     Airstrike,
     Attack,
+    Defend,
     Nuke,
 )
 from gmtools.mechanics.diplomacy.wars import Hostility, check_land_target
 
 
-def _commit(campaign: CommittedForces, order: Order[Hostility], in_battle: bool = True) -> None:
+def _commit(
+    campaign: CommittedForces, order: Order[Hostility | Defend], in_battle: bool = True
+) -> None:
     """Where the enemy's fleets are is known only `in_battle`, once they have moved."""
     command, game = order.command, campaign.turn.game
     place = game.territories[command.territory]
+    if isinstance(command, Defend):
+        return defenders.post(campaign, cast(Order[Defend], order))
+    order = cast(Order[Hostility], order)
     if place.owner == order.nation:
         raise Refused("CW-33", f"{order.nation} already holds {place.name}")
     if not isinstance(command, Airstrike):
@@ -54,7 +62,7 @@ def _commit(campaign: CommittedForces, order: Order[Hostility], in_battle: bool 
     return campaign.raids.append((order, campaign.take_off(order, place, command.wings)))
 
 
-def _check_alone(turn: Turn, order: Order[Hostility]) -> None:
+def _check_alone(turn: Turn, order: Order[Hostility | Defend]) -> None:
     """Whether the order would be lawful if the nation sent its forces nowhere else."""
     _commit(CommittedForces(turn, set()), order, in_battle=False)
 
@@ -63,14 +71,12 @@ def _plan_attack(campaign: CommittedForces, order: Order[Attack], land: Territor
     turn, nation, wanted = campaign.turn, order.nation, order.command.wings
     if land.is_sea:
         raise Refused("CW-33", f"{land.name} is a sea zone, which armies cannot take")
-    neighbours = turn.game.neighbours(land)
-    by_sea = nation not in neighbours and not order.ruling.allow
-    if by_sea and not campaign.can_land(nation, land):
-        fleet = "which has no fleet offshore"
-        if any(f.nation == nation and f.zone in land.borders for f in campaign.beaten):
-            fleet = "whose fleet there lost a battle this turn"
-        coast = f", {fleet}" if turn.game.coasts(land) else ""
-        forbid(order, "CW-33", f"{land.name} does not border {nation}{coast}")
+    neighbours, by_sea = turn.game.neighbours(land), campaign.check_reach(order, land)
+    if turn.game.diplomacy.allied(nation, land.owner) and not order.ruling.allow:
+        reason = f"{land.owner} holds {land.name}, and {nation} is its ally, not at war with it"
+        raise Refused(
+            "CW-33", f"{reason}. To help, order {Defend(land.name, order.command.armies)}"
+        )
     check_land_target(turn, order, land)
     armies = campaign.commit(order, Arm.ARMY, order.command.armies)
     try:
@@ -91,7 +97,7 @@ def maintain(turn: Turn) -> None:
     pay_upkeep(turn)
 
 
-def _fight(turn: Turn, orders: Sequence[Order[Hostility]]) -> None:
+def _fight(turn: Turn, orders: Sequence[Order[Hostility | Defend]]) -> None:
     """Forces are committed before any strike lands, so that no loss makes an order unlawful."""
     committed = CommittedForces(turn, beaten=sea_encounters.fight(turn))
     for order in (order for order in orders if not isinstance(order.command, Nuke)):
@@ -146,6 +152,20 @@ ATTACK = OrderKind(
     step=Step.BATTLES,
     carry_out=_fight,
 )
+DEFEND = OrderKind(
+    Defend,
+    senses=(Sense("defend {land} with {forces}", "defend|reinforce|garrison|guard|protect"),),
+    wordings=DEFENCES,
+    examples={"defend Peru with 2 armies": "Your own land or an ally's, for this turn."},
+    choices=lambda game, nation: (
+        Defend(name, 1)
+        for name, land in sorted(game.territories.items())
+        if land.owner == nation.name or game.diplomacy.allied(nation.name, land.owner)
+    ),
+    check=_check_alone,
+    step=Step.BATTLES,
+    carry_out=_fight,
+)
 AIRSTRIKE = OrderKind(
     Airstrike,
     senses=(
@@ -180,6 +200,7 @@ COMBAT = CombatSystem(
         purchases.BUILD,
         purchases.ADOPT,
         ATTACK,
+        DEFEND,
         AIRSTRIKE,
         NUKE,
         TRANSFER,

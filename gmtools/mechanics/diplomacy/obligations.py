@@ -28,7 +28,11 @@ class AccordInvoked(AccordNews):
     victim: str
     called: tuple[str, ...]
 
-    wording = "The attack of {nation} on {victim} calls on {called}, {ground}"
+    wording = "The attack of {nation} on {victim} calls on {whom}, {ground}"
+
+    @property
+    def whom(self) -> str:
+        return english.join(english.shortened(self.called, 8))
 
     @property
     def ground(self) -> str:

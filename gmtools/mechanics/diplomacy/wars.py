@@ -1,5 +1,7 @@
 """TN-07, CW-33, CW-87: declaring war, and whom a nation may attack in either combat system."""
 
+from collections.abc import Iterable, Sequence
+
 from gmtools.core.events import Headline, News, Tension, Topic
 from gmtools.core.game import Game, Territory
 from gmtools.core.grammar import OTHER, form
@@ -110,8 +112,7 @@ def _grounds(turn: Turn, orders: list[Order[DeclareWar]]) -> dict[Declaration, t
 
 
 def _begin(turn: Turn, order: Order[DeclareWar], defended: tuple[str, ...]) -> None:
-    diplomacy, now = turn.game.diplomacy, turn.game.turn
-    nation, other = order.nation, order.command.other
+    diplomacy, nation, other = turn.game.diplomacy, order.nation, order.command.other
     turn.settle(order, Status.DONE, f"At war with {other}")
     ended: tuple[str, ...] = ()
     if war := diplomacy.find(nation, other, Bond.WAR):
@@ -119,11 +120,35 @@ def _begin(turn: Turn, order: Order[DeclareWar], defended: tuple[str, ...]) -> N
             return
         war.declared_by += (nation,)
     else:
-        bonds = (Bond.ALLIANCE, Bond.TRADE)
-        ended = tuple(bond.lower() for bond in bonds if diplomacy.end(nation, other, bond, now))
-        diplomacy.end(nation, other, Bond.PEACE, now)
-        diplomacy.begin(nation, other, Bond.WAR, now, declared_by=(nation,))
+        ended = start_war(turn.game, nation, other)
     turn.announce(WarDeclared(nation=nation, enemy=other, defended=defended, ended=ended))
+
+
+def start_war(game: Game, nation: str, other: str) -> tuple[str, ...]:
+    """Put two nations at war, and name what that ends between them."""
+    diplomacy, bonds = game.diplomacy, (Bond.ALLIANCE, Bond.TRADE)
+    ended = tuple(bond.lower() for bond in bonds if diplomacy.end(nation, other, bond, game.turn))
+    diplomacy.end(nation, other, Bond.PEACE, game.turn)
+    diplomacy.begin(nation, other, Bond.WAR, game.turn, declared_by=(nation,))
+    return ended
+
+
+class DrawnIntoWar(WarDeclared):
+    territory: str
+
+    rule, title = "TN-15", "{nation} attacks the troops of {enemy} in {territory}"
+    wording = title + ", and so is at war with {enemy}{ending}"
+
+
+def draw_in(turn: Turn, attackers: Sequence[str], guests: Iterable[str], land: Territory) -> None:
+    """TN-15: an attack on land is an act of war on each nation whose troops stand there."""
+    game = turn.game
+    wars = {(a, g) for g in guests for a in attackers if not game.diplomacy.at_war(a, g)}
+    sequels = obligations.of_wars(game, wars)
+    for nation, guest in sorted(wars):
+        ended = start_war(game, nation, guest)
+        turn.announce(DrawnIntoWar(nation=nation, enemy=guest, territory=land.name, ended=ended))
+    turn.events += sequels
 
 
 DECLARE_WAR = OrderKind(

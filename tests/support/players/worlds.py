@@ -83,7 +83,8 @@ def _crop(content, kept):
         if row["Territory"] in kept
     ]
     tables["Canals"] = [row for row in tables["Canals"] if set(row["Seas"].split(", ")) <= kept]
-    tables |= {title: [] for title in ("Nations", "Blocs", "Forces", "Estimates", "Terrain")}
+    emptied = ("Nations", "Blocs", "Diplomacy", "Forces", "Estimates", "Terrain")
+    tables |= {title: [] for title in emptied}
 
 
 def _borders(row):
@@ -188,6 +189,8 @@ def listed(ships):
 def _quarrel(dice, content, names):
     for one, other in dice.sample(list(combinations(names, 2)), 8):
         relation = dice.choice(["War", "War", "War", "Alliance"])
+        rows = content.tables.setdefault("Diplomacy", [])
+        rows[:] = [row for row in rows if {row["Nation"], row["Other"]} != {one, other}]
         content.merge("Diplomacy", [{"Nation": one, "Other": other, "Relation": relation}])
 
 
