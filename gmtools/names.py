@@ -93,6 +93,12 @@ def closest(text: str, choices: Iterable[str], cutoff: int = 70, whole: bool = F
     return next((choice for choice in listed if _is_part(fold(text), fold(choice))), None)
 
 
+def suggestion(text: str, choices: Iterable[str], otherwise: str, shape: str = "{}") -> str:
+    """`Did you mean Gold?` if a choice is near, in the given `shape`; or else other advice."""
+    near = closest(text, choices, whole=True)
+    return f"Did you mean {shape.format(near)}?" if near else otherwise
+
+
 def _is_part(typed: str, key: str) -> bool:
     """As "Korea" or "Kore" is of "North Korea", or "Peru" of "northern Peru".
 

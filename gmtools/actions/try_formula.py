@@ -17,7 +17,8 @@ from gmtools.core.turn_context import Turn
 from gmtools.formulas import syntax, values
 from gmtools.formulas.values import Fault, Scalar, Value
 from gmtools.mechanics.own_rules import stats
-from gmtools.mechanics.own_rules.context import Context, Formula, explain, key_of
+from gmtools.mechanics.own_rules.compiled import Formula, explain, key_of
+from gmtools.mechanics.own_rules.context import Context
 from gmtools.mechanics.own_rules.dictionary import OwnList
 from gmtools.mechanics.own_rules.formulas import Scope, Variable
 from gmtools.mechanics.own_rules.functions import GameCompiler

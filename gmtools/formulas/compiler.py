@@ -9,7 +9,7 @@ from gmtools.formulas import values
 from gmtools.formulas.functions import FUNCTIONS, Function, total
 from gmtools.formulas.syntax import Call, Chain, Literal, Path, Range, Tree, parse
 from gmtools.formulas.values import Cells, Fault, NotFound, OverLimit, Value
-from gmtools.names import closest
+from gmtools.names import suggestion
 
 _NOT_REPEATABLE = {
     **dict.fromkeys(
@@ -106,8 +106,7 @@ class Compiler(Generic[X]):
         if advice := _NOT_REPEATABLE.get(tree.name):
             raise Fault(f"{tree.name} would give another result each time. {advice}")
         if (function := self.functions.get(tree.name)) is None:
-            near = closest(tree.name, self.functions, whole=True)
-            advice = f"Did you mean {near}?" if near else "Help lists those that there are"
+            advice = suggestion(tree.name, self.functions, "Help lists those that there are")
             raise Fault(f"no function {tree.name}. {self.instead.get(tree.name, advice)}")
         function.check_count(len(tree.arguments))
         if function.work:

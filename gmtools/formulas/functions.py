@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, ROUND_UP, Decimal
-from functools import partial
+from functools import cached_property, partial
 from statistics import median
 from typing import Any
 
@@ -43,7 +43,7 @@ class Function:
     def name(self) -> str:
         return self.signature.partition("(")[0]
 
-    @property
+    @cached_property
     def parameters(self) -> list[str]:
         return list(filter(None, self.signature.partition("(")[2][:-1].split(", ")))
 

@@ -105,6 +105,8 @@ def masked(source: str, parentheses: bool = False) -> str:
     plain = _ENCLOSED.sub(lambda match: "_" * len(match[0]), source)
     if not parentheses:
         return plain
+    if "(" not in plain:
+        return plain
     return "".join("_" if depth > 0 else c for c, depth in zip(plain, _depths(plain), strict=True))
 
 

@@ -6,9 +6,10 @@ So 0.1 + 0.2 is 0.3, and 1 / 3 * 3 is 1.
 
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 from gmtools import limits
 from gmtools.names import fold, tidy
@@ -19,6 +20,8 @@ Scalar = Decimal | str | bool | None
 ZERO, ONE = Decimal(0), Decimal(1)
 _FIFTEEN_DIGITS = Context(prec=15, rounding=ROUND_HALF_UP)
 _LARGEST_POWER = 307
+_PLAIN = 10**15
+"""A whole number below this has no digit to round away."""
 _NUMERAL = re.compile(
     r"([-+]?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+|(?=\.[0-9]))(?:\.[0-9]*)?"
     r"(?:e[-+]?[0-9]{1,2})?) ?(%?)",
@@ -79,10 +82,13 @@ def to_cell(value: Scalar) -> str | int | float | bool | None:
     """The reverse of `from_cell`."""
     if not isinstance(value, Decimal):
         return None if value == "" else value
+    if (whole := int(value)) == value and abs(whole) < _PLAIN:
+        return whole
     whole = int(value := rounded(value))
     return whole if value == whole and value.adjusted() < 15 else float(value)
 
 
+@lru_cache(maxsize=4096)
 def numeral(words: str) -> Decimal | None:
     """The number that a text spells, such as `1,200` or `5%`, if it spells one."""
     if match := _NUMERAL.fullmatch(words.strip()):
@@ -101,6 +107,10 @@ def scalar(value: Value) -> Scalar:
 
 def as_range(value: Value) -> Cells:
     return value if isinstance(value, Cells) else Cells(((value,),))
+
+
+def column(cells: Iterable[Scalar]) -> Cells:
+    return Cells(tuple((cell,) for cell in cells))
 
 
 def number(value: Value) -> Decimal:
@@ -148,6 +158,8 @@ def shown(value: Value) -> str:
     if isinstance(value, Cells):
         return "a range"
     if isinstance(value, Decimal):
+        if (whole := int(value)) == value and abs(whole) < _PLAIN:
+            return f"{whole:,}"
         short = round(value, 4) if -4 < value.adjusted() < 15 else rounded(value)
         return f"{short.normalize() + 0:,f}"
     return ("no", "yes")[value] if isinstance(value, bool) else value or ""
@@ -169,10 +181,10 @@ def limited(value: Value) -> Value:
 
     A number too small for Excel is 0, as it is there.
     """
-    if isinstance(value, Decimal) and value.adjusted() < -_LARGEST_POWER:
-        return ZERO
-    if isinstance(value, Decimal) and (not value.is_finite() or value.adjusted() > _LARGEST_POWER):
-        raise Fault("the result is too large a number")
+    if isinstance(value, Decimal):
+        if (power := value.adjusted()) > _LARGEST_POWER or not value.is_finite():
+            raise Fault("the result is too large a number")
+        return ZERO if power < -_LARGEST_POWER else value
     if isinstance(value, str) and len(value) > limits.FORMULA_TEXT:
         raise OverLimit(f"the result is over the limit of {limits.FORMULA_TEXT:,} characters")
     return value
@@ -189,6 +201,8 @@ def sort_key(value: Scalar, other: Scalar = None) -> tuple[int, Decimal | str]:
 
 def _comparison(holds: Callable[..., bool]) -> Callable[[Value, Value], Value]:
     def compare(left: Value, right: Value) -> bool:
+        if type(left) is Decimal and type(right) is Decimal:
+            return holds(rounded(left), rounded(right))
         one, other = scalar(left), scalar(right)
         if isinstance(one, bool) != isinstance(other, bool):  # A log shows TRUE as yes.
             one, other = (

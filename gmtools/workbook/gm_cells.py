@@ -15,7 +15,7 @@ from gmtools.core.own_state import WORLD, Of, OwnScratch
 from gmtools.core.records import StageRecord
 from gmtools.formulas import values
 from gmtools.formulas.values import Cells, Fault, OverLimit, Scalar
-from gmtools.mechanics.own_rules.context import Name, key_of
+from gmtools.mechanics.own_rules.compiled import Name, key_of
 from gmtools.mechanics.own_rules.dictionary import OwnList
 from gmtools.names import closest, tidy
 from gmtools.posts.orders.reader import OrderReader
@@ -90,16 +90,17 @@ class WorkbookCells:
         if not place or not table.grid:
             self._check_was_never_there(name)
             return {}, frozenset()
-        read = {
-            subject: self._value(
-                table.grid, table.title, row.number, place, f"{name.key}|{subject}", name
-            )
-            for subject, row in rows.items()
-        }
-        formulas = frozenset(
-            s for s, row in rows.items() if table.grid.is_formula(row.number, place)
-        )
-        return {subject: value for subject, value in read.items() if value is not None}, formulas
+        grid, read, formulas = table.grid, dict[str, Scalar](), set[str]()
+        for subject, row in rows.items():
+            if grid.is_formula(row.number, place):
+                formulas.add(subject)
+            elif type(cell := grid.value(row.number, place)) is int:
+                read[subject] = Decimal(cell)
+                continue
+            value = self._value(grid, table.title, row.number, place, f"{name.key}|{subject}", name)
+            if value is not None:
+                read[subject] = value
+        return read, frozenset(formulas)
 
     def _check_was_never_there(self, name: Name) -> None:
         """Taken for blanks, a lost column would start the stat afresh."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, cast
 
 from gmtools import english
 from gmtools.cells import Edit, Host
@@ -57,17 +58,23 @@ def working_in_cells(working: Sequence[str]) -> list[str]:
 def append_logs(tables: Tables, record: StageRecord) -> None:
     for event in record.events:
         log, rows = _rows(event)
-        for values in rows:
+        if rows:
             told = _cells(log, event, turn=record.turn, seen_by=audience_in_words(event))
-            tables.open(log, whole=False).append(told | values)
+            for values in rows:
+                tables.open(log, whole=False).append(told | values)
+
+
+@cache
+def _columns(sheet: Any) -> list[tuple[str, Column[Any]]]:
+    return [(name, column) for name, column in vars(sheet).items() if isinstance(column, Column)]
 
 
 def _cells(sheet: type[Sheet], record: object, **others: object) -> Values:
     """The record's fields, each in the column that is declared under its name."""
-    columns = ((name, c) for name, c in vars(sheet).items() if isinstance(c, Column))
-    cells = ((column, others.get(name, getattr(record, name, None))) for name, column in columns)
     return {
-        c: cell.value if isinstance(cell, Enum) else cell for c, cell in cells if cell is not None
+        column: cell.value if isinstance(cell, Enum) else cell
+        for name, column in _columns(cast(Any, sheet))
+        if (cell := others[name] if name in others else getattr(record, name, None)) is not None
     }
 
 

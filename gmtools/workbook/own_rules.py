@@ -16,7 +16,7 @@ from gmtools.formulas.values import Fault, Scalar
 from gmtools.mechanics.own_rules import projects, sheets
 from gmtools.mechanics.own_rules.cells import RowCompiler
 from gmtools.mechanics.own_rules.changes import Op
-from gmtools.mechanics.own_rules.context import Name, key_of
+from gmtools.mechanics.own_rules.compiled import Name, key_of
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.formulas import Scope
 from gmtools.mechanics.own_rules.rulebook import Rulebook
@@ -28,7 +28,7 @@ from gmtools.mechanics.own_rules.sheets import (
     SecretChanges,
     Votes,
 )
-from gmtools.names import NameIndex, closest
+from gmtools.names import NameIndex, suggestion
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import Unreadable, quote
 from gmtools.turn import systems
@@ -42,6 +42,10 @@ from gmtools.workbook.table import Row
 
 _THE_WORLD = "World"
 Key = tuple[str, str]
+
+
+def _differ(old: Scalar, new: Scalar) -> bool:
+    return old is not new and (old != new or type(old) is not type(new))
 
 
 class OwnRules:
@@ -107,10 +111,8 @@ class OwnRules:
     def _read_settings(self) -> None:
         settings, game, problem = self._tables.settings, self._game, self._tables.findings.problem
         if game.own.money and not self.dictionary.money:
-            near = closest(
-                game.own.money, (name.label for name in game.own.rulebook.published), whole=True
-            )
-            advice = f"Did you mean {near}?" if near else "Add it on Stats, as a stat of nations."
+            labels = (name.label for name in game.own.rulebook.published)
+            advice = suggestion(game.own.money, labels, "Add it on Stats, as a stat of nations.")
             problem(settings.where(declared.MONEY), f"no stat {quote(game.own.money)}. {advice}")
         try:
             game.own.orders_off = systems.commands_named(
@@ -232,8 +234,8 @@ class OwnRules:
         names = {n.key: n for n in (*published, *others) if n.key in own.values and not n.read_only}
         for name in (name for name in names.values() if name.of is not Of.PAIR):
             write = self._write_setting if name.of is Of.WORLD else self._write_column
-            held = own.values[name.key].items()
-            write(name, {s: x for s, x in held if self._has_changed((name.key, s))})
+            held, old = own.values[name.key].items(), self._as_read.get(name.key, {})
+            write(name, {s: x for s, x in held if _differ(old.get(s), x)})
         for key in dict.fromkeys([*filter(self._has_changed, self._pairs), *own.stored]):
             if key not in self._pairs or self._has_changed(key):
                 self._write_pair(names[key[0]], key[1])
@@ -265,10 +267,9 @@ class OwnRules:
             )
 
     def _has_changed(self, key: Key) -> bool:
-        old, new = (
-            held.get(key[0], {}).get(key[1]) for held in (self._as_read, self._game.own.values)
+        return _differ(
+            *(x.get(key[0], {}).get(key[1]) for x in (self._as_read, self._game.own.values))
         )
-        return old != new or type(old) is not type(new)
 
     def _store(self, sheet: type[Sheet], row: Row | None, naming: Values, state: Values) -> None:
         self._tables[sheet].store(row, state if row else naming | state)

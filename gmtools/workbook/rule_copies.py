@@ -11,7 +11,7 @@ from gmtools.core.columns import Column, Sheet
 from gmtools.core.own_state import WORLD, Of
 from gmtools.core.systems import System
 from gmtools.mechanics.own_rules import sheets
-from gmtools.mechanics.own_rules.context import key_of
+from gmtools.mechanics.own_rules.compiled import key_of
 from gmtools.mechanics.own_rules.sheets import Actions, Events, Stats
 from gmtools.problems import Findings, Problem
 from gmtools.workbook.added_sheet import new_sheet

@@ -10,7 +10,7 @@ from gmtools.cells import Faulty, Host, Plain, address
 from gmtools.core.columns import Column, Sheet
 from gmtools.core.own_state import WORLD, Of
 from gmtools.formulas import values
-from gmtools.mechanics.own_rules.context import Name
+from gmtools.mechanics.own_rules.compiled import Name
 from gmtools.mechanics.own_rules.sheets import Actions, Events, Modifiers, Stats, Votes
 from gmtools.names import squeeze
 from gmtools.problems import InputError, Problem

@@ -7,7 +7,7 @@ from gmtools.cells import Faulty, address
 from gmtools.core.columns import Sheet
 from gmtools.core.own_state import Of
 from gmtools.formulas import values
-from gmtools.mechanics.own_rules.context import Name, key_of
+from gmtools.mechanics.own_rules.compiled import Name, key_of
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.sheets import FORMULA, RULE_SHEETS, Stats
 from gmtools.problems import InputError, Problem, quote

@@ -293,14 +293,16 @@ class Table(SheetHeader):
 
     def set_cell(self, row: int, column: Column[Any], value: Any) -> None:
         """Nothing is written for a system that is off."""
-        if column in self.positions or column in self.columns:
-            self.position(column)
+        if column in self.positions or (column in self.columns and self.position(column)):
             self.changes.setdefault(row, {})[column] = value
 
     def write(self, row: int, column: Column[T], value: T) -> None:
         """A cell that shows a percentage holds a hundredth of it. New rows look like the last."""
-        cell, position = column.kind.write(value), self.positions.get(column)
-        if column.kind.percent and isinstance(cell, int | float) and self.grid and position:
+        cell, position = (
+            column.kind.write(value),
+            column.kind.percent and self.positions.get(column),
+        )
+        if position and isinstance(cell, int | float) and self.grid:
             like = min(row, self.first_free_row - 1)
             cell = cell / 100 if self.grid.is_percent(like, position) else cell
         if cell is not None or row < self.first_free_row:

@@ -5,10 +5,21 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from gmtools.cells import LAST_ROW, AddSheet, Area, Edit, Grid, GrowTable, OfferChoices, SetCell
+from gmtools.cells import (
+    LAST_ROW,
+    AddSheet,
+    Area,
+    Edit,
+    Grid,
+    GrowTable,
+    OfferChoices,
+    Plain,
+    SetCell,
+)
 from gmtools.hosts.xlsx import macros, row_window
 from gmtools.hosts.xlsx.copy_sheets import Transplant
 from gmtools.hosts.xlsx.dropdowns import offer_choices
+from gmtools.hosts.xlsx.new_rows import append_rows
 from gmtools.hosts.xlsx.package import Package, reading
 from gmtools.hosts.xlsx.read_cells import FileGrid, Shared
 from gmtools.hosts.xlsx.structure import Structure
@@ -186,11 +197,18 @@ class XlsxBook:
         patch = SheetPatch(self._parts.pop(sheet, b"") or structure.sheet_bytes(sheet), first_row)
         in_cells = patch.obstacles(cells)
         in_tables = [p for growth in growths for p in grow(structure, patch, growth)]
+        last, below = patch.last_row, dict[int, dict[int, Plain]]()
         for _, row, column, value in cells:
-            patch.set_value(row, column, value)
+            if row > last:
+                below.setdefault(row, {})[column] = value
+            else:
+                patch.set_value(row, column, value)
         for offer in (edit for edit in edits if isinstance(edit, OfferChoices)):
             offer_choices(structure, patch, offer)
         set_links(patch.window.root, edits)
-        fit_rows(patch, cells, self._shared if is_old else Shared(structure))
+        shared = self._shared if is_old else Shared(structure)
+        fit_rows(patch, [cell for cell in cells if cell.row <= last], shared)
+        if below:
+            append_rows(patch, below, shared)
         structure.package.write(structure.sheets[sheet], patch.to_bytes())
         return in_tables or in_cells  # Where a table cannot grow, the cells are only the symptom.

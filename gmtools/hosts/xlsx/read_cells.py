@@ -123,7 +123,7 @@ class SheetCells:
 
     def _saved(self, row: int, column: int, cell: xml.Element) -> Value:
         kind, text, absent = cell.get("t", "n"), None, None
-        for child in cell:
+        for child in cell[:]:  # A list is quicker to make than an iterator.
             tag = child.tag
             if tag == VALUE:
                 text = child.text or ("" if kind == "str" else None)
@@ -136,7 +136,7 @@ class SheetCells:
                 self.formulas.setdefault(row, {})[column] = None
                 if child.get("t") in ("array", "dataTable"):
                     self.arrays.append(Area.parse(child.get("ref") or reference(row, column)))
-        if is_dated := cell.get("s", "0") in self._date_styles:
+        if is_dated := self._date_styles and cell.get("s", "0") in self._date_styles:
             self.dated.add((row, column))
         if text is None:
             return absent
@@ -263,7 +263,7 @@ class FileGrid:
         return found
 
     def value(self, row: int, column: int) -> Value:
-        for area in self._merged_down.get(column, ()):
+        for area in self._merged_down.get(column, ()) if self._merged else ():
             if area.top < row <= area.bottom:
                 row = area.top
         value = self.filled.get(row, {}).get(column)

@@ -128,9 +128,12 @@ class Window:
         refs = (_REF.search(formula) for formula in _ARRAY.findall(data))
         return [Area.parse(ref[1].decode("ascii")) for ref in refs if ref]
 
-    def to_bytes(self) -> bytes:
-        """The whole worksheet again. Only for a window that runs to the last row."""
-        head, _, tail = xml.serialise(self.root).partition(_FOLD)
+    def to_bytes(self, mark: bytes = b"", rows: bytes = b"") -> bytes:
+        """The whole worksheet again, with these rows in place of a mark, if it has that.
+
+        Only for a window that runs to the last row.
+        """
+        head, _, tail = xml.serialise(self.root).replace(mark, rows, 1).partition(_FOLD)
         return b"".join((head, self._folded, tail))
 
 

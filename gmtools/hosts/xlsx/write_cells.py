@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 
 from lxml import etree
 
@@ -13,6 +12,7 @@ from gmtools.cells import (
     Area,
     Edit,
     GrowTable,
+    Place,
     Plain,
     SetCell,
     SetLink,
@@ -31,6 +31,8 @@ from gmtools.problems import Problem
 
 _ORDER = ("sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols")
 _KEEP_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_EXTENSION = "new-rows"
+_USUAL_WIDTH = 9.0
 
 
 class SheetPatch:
@@ -50,6 +52,31 @@ class SheetPatch:
         self._formatted = {n for n, r in self._rows.items() if r.get("customFormat") in xml.TRUE}
         for number, row in self._rows.items():
             row.set("r", str(number))
+        self._widths: dict[int, float] = {}
+        self._extension, self._corners = b"", list[Place]()
+
+    @property
+    def last_row(self) -> int:
+        return self._numbers[-1] if self._numbers else 0
+
+    def extend(self, rows: bytes, *corners: Place) -> None:
+        """Have these rows, as XML, follow the last. No cell may be set afterwards."""
+        self.window.body.append(etree.PI(_EXTENSION))
+        self._extension, self._corners = rows, list(corners)
+
+    def width(self, column: int) -> float:
+        if column not in self._widths:
+            columns = self.window.root.iterfind(f"{xml.tag('cols')}/*")
+            spans = (c for c in columns if int(c.get("min", 0)) <= column <= int(c.get("max", 0)))
+            widths = (float(span.get("width", _USUAL_WIDTH)) for span in spans)
+            self._widths[column] = next(widths, _USUAL_WIDTH)
+        return self._widths[column]
+
+    def column_style(self, column: int) -> str | None:
+        for first, last, style in self._column_styles:
+            if first <= column <= last:
+                return style
+        return None
 
     def cells_in(self, row: int) -> dict[int, xml.Element]:
         if row not in self._cells:
@@ -106,9 +133,8 @@ class SheetPatch:
         """As Excel would format a new cell: by its row, its column, or in a new row the last."""
         if row in self._formatted:
             return self._rows[row].get("s")
-        for first, last, style in self._column_styles:
-            if first <= column <= last:
-                return style
+        if style := self.column_style(column):
+            return style
         above = self.cells_in(row - 1).get(column)
         is_new_row = row not in self._had_cells and row - 1 != self.header_row
         return above.get("s") if above is not None and is_new_row else None
@@ -156,14 +182,13 @@ class SheetPatch:
     def to_bytes(self) -> bytes:
         dimension = self.window.root.find(xml.tag("dimension"))
         touched = [(row, column) for row, cells in self._cells.items() for column in cells]
+        touched += self._corners
         if dimension is not None and touched:
             with suppress(ValueError):  # Some programs write a dimension such as 1:20.
                 old = Area.parse(dimension.get("ref", "A1"))
                 dimension.set("ref", str(Area.around(*touched, old[:2], old[2:])))
-        return self.window.to_bytes()
-
-
-_USUAL_WIDTH = 9.0
+        mark = etree.tostring(etree.PI(_EXTENSION))
+        return self.window.to_bytes(mark, self._extension)
 
 
 def fit_rows(patch: SheetPatch, edits: Sequence[SetCell], shared: Shared) -> None:
@@ -171,13 +196,7 @@ def fit_rows(patch: SheetPatch, edits: Sequence[SetCell], shared: Shared) -> Non
 
     Calc does not work heights out on opening a file, and Excel only for a row that states none.
     """
-    window, cells_in = patch.window, patch.cells_in
-    columns = list(window.root.iterfind(f"{xml.tag('cols')}/*"))
-
-    @cache
-    def width(column: int) -> float:
-        spans = (c for c in columns if int(c.get("min", 0)) <= column <= int(c.get("max", 0)))
-        return next((float(span.get("width", _USUAL_WIDTH)) for span in spans), _USUAL_WIDTH)
+    window, cells_in, width = patch.window, patch.cells_in, patch.width
 
     def text(cell: xml.Element) -> str:
         if cell.get("t") == "s" and (index := cell.findtext(VALUE)):

@@ -62,7 +62,16 @@ def number(element: Element, attribute: str) -> int:
 
 def escape(text: str) -> str:
     """Text with the characters that XML cannot hold written as Excel does, such as _x0007_."""
+    if text.isprintable() and "_x" not in text:
+        return text
     return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match.group()):04X}_", text)
+
+
+def in_text(text: str) -> str:
+    """As it stands between tags or in double quotes, in XML that is written without lxml."""
+    return (
+        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&#34;")
+    )
 
 
 def unescape(text: str) -> str:

@@ -24,7 +24,8 @@ from gmtools.formulas import values
 from gmtools.mechanics.diplomacy.treaties import AllianceFormed, PeaceMade
 from gmtools.mechanics.diplomacy.wars import WarDeclared
 from gmtools.mechanics.own_rules.actions import Act
-from gmtools.mechanics.own_rules.context import Context, Formula, Name
+from gmtools.mechanics.own_rules.compiled import Formula, Name
+from gmtools.mechanics.own_rules.context import Context
 from gmtools.mechanics.own_rules.step import RuleStep
 from gmtools.names import fold
 

@@ -1,24 +1,16 @@
 """TN-16: the ways in which players word a condition. Each is the words that follow `if`."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import partial
 from itertools import product
 from typing import Any
 
-from gmtools import english
-from gmtools.core.game import Game
-from gmtools.core.grammar import Pattern, Phrase, Slot
-from gmtools.core.orders import Command, Note
+from gmtools.core.grammar import Pattern, Slot
 from gmtools.core.records import Doing
 from gmtools.core.relations import Bond
-from gmtools.core.slots import name_slot, number
-from gmtools.formulas import values
 from gmtools.mechanics.conditions.conditions import (
     ANYONE,
-    DEFCON,
     ORDER_NOUNS,
     US,
     Comparison,
@@ -29,17 +21,13 @@ from gmtools.mechanics.conditions.conditions import (
     Related,
     Result,
     Several,
-    own_stats,
 )
-from gmtools.names import NameIndex, fold, tokens
-from gmtools.problems import Unreadable
 
 Parties = tuple[str, ...]
 _NO_ONE = "<no one>"
-_MOST_WORDS = 60
 
 
-def _meaning(meanings: dict[object, str]) -> Slot:
+def meaning_of(meanings: dict[object, str]) -> Slot:
     """A slot for any of these patterns, whose value is what that one means."""
     patterns = [(Pattern(source), meaning) for meaning, source in meanings.items()]
     return lambda phrase, at: (
@@ -47,7 +35,7 @@ def _meaning(meanings: dict[object, str]) -> Slot:
     )
 
 
-_PRONOUN = _meaning(
+PRONOUN = meaning_of(
     {
         US: "we|us|i|me|ourselves"
         "|[any of|one of] (our|my) (nation|country|land|lands|territory|territories)",
@@ -56,7 +44,7 @@ _PRONOUN = _meaning(
         _NO_ONE: "(no one|noone|nobody) [else]|no [other] (nation|country|player)",
     }
 )
-_COMPARISON = _meaning(
+_COMPARISON = meaning_of(
     {
         Comparison.AT_LEAST: "at least|(no|not) (less|fewer|lower) than|> =|≥|at or above",
         Comparison.AT_MOST: "at most|(no|not) (more|higher) than|< =|≤|at or below|up to",
@@ -66,13 +54,13 @@ _COMPARISON = _meaning(
         Comparison.OTHER: "other than",
     }
 )
-_OR_MORE = _meaning(
+_OR_MORE = meaning_of(
     {
         Comparison.AT_LEAST: "or (more|higher|above|greater|over|better)|+",
         Comparison.AT_MOST: "or (less|fewer|lower|below|under|worse)",
     }
 )
-_MOVING = _meaning(
+_MOVING = meaning_of(
     {
         Comparison.AT_MOST: "(drops|drop|falls|fall|sinks|goes down|go down|is down|has dropped"
         "|has fallen) to",
@@ -83,8 +71,8 @@ _DOES_NOT = (
     "[does|do|did|will|has|have] not|doesnt|dont|didnt|wont|hasnt|havent|never|no longer"
     "|(fails|fail|refuses|refuse) to"
 )
-_NOT = _meaning({False: f"{_DOES_NOT}|(is|are|am) not|isnt|arent"})
-_VERDICT = _meaning(
+_NOT = meaning_of({False: f"{_DOES_NOT}|(is|are|am) not|isnt|arent"})
+_VERDICT = meaning_of(
     {
         True: "succeeds|succeed|succeeded|works|work|wins|win|(goes|go) (through|well|ahead)"
         "|[is|be|was] (successful|a success|accepted|won)",
@@ -93,7 +81,16 @@ _VERDICT = _meaning(
         "|defeated|beaten [back]|lost|turned down)",
     }
 )
-_NOUNS = {noun: [noun] for noun in ORDER_NOUNS} | {
+SLOTS = {
+    "comparison": _COMPARISON,
+    "or_more": _OR_MORE,
+    "moving": _MOVING,
+    "not": _NOT,
+    "does_not": meaning_of({False: _DOES_NOT}),
+    "verdict": _VERDICT,
+}
+"""Those that are the same in every game."""
+NOUNS = {noun: [noun] for noun in ORDER_NOUNS} | {
     "attack": ["invasion", "assault", "offensive", "landing", "battle"],
     "airstrike": ["air strike", "air raid", "raid", "strike", "bombing", "sweep"],
     "nuclear strike": ["nuke"],
@@ -187,7 +184,7 @@ def _level(
     return Level(stat, comparison if is_so else comparison.opposite, amount)
 
 
-def _result(verdict: bool, is_so: bool = True, **which: Any) -> Condition:
+def result(verdict: bool, is_so: bool = True, **which: Any) -> Condition:
     return Result(verdict is is_so, **which)
 
 
@@ -243,167 +240,23 @@ _WORDINGS: tuple[tuple[str, Callable[..., Condition | None]], ...] = (
     (f"{_OUR} {{stat}} (reaches|reach|hits|hit) {{amount}}", _at_least),
     ("{stat:defcon} (reaches|reach|hits|hit|goes to) {amount} [{comparison:or_more}]", _exactly),
     (f"{_STAT} (exceeds|exceed) {{amount}}", partial(_level, Comparison.MORE)),
-    (f"[that|this|it|{_OUR} (previous|last|above) order|(that|this) order] {_ENDS}", _result),
-    ("(we|i) win", partial(_result, True, noun="attack")),
-    ("(we|i) lose", partial(_result, False, noun="attack")),
-    (f"({_OUR}|that|this) {{noun}} [[on|of|to|for|in|at|against|into] {{name}}] {_ENDS}", _result),
-    (f"{_OUR} {{name}} {{noun}} {_ENDS}", _result),
+    (f"[that|this|it|{_OUR} (previous|last|above) order|(that|this) order] {_ENDS}", result),
+    ("(we|i) win", partial(result, True, noun="attack")),
+    ("(we|i) lose", partial(result, False, noun="attack")),
+    (f"({_OUR}|that|this) {{noun}} [[on|of|to|for|in|at|against|into] {{name}}] {_ENDS}", result),
+    (f"{_OUR} {{name}} {{noun}} {_ENDS}", result),
     (
         "(we|i) [{is_so:not}] {verdict} (in|at|the battle (for|of|in)) {name}",
-        partial(_result, noun="attack"),
+        partial(result, noun="attack"),
     ),
     (
         "{name:land} [{is_so:not}] (accepts|accept) [(our|my|the) offer]",
-        partial(_result, True, noun="offer"),
+        partial(result, True, noun="offer"),
     ),
     (
         "{name:land} (refuses|declines|rejects|says no) [(our|my|the) offer]",
-        partial(_result, False, noun="offer"),
+        partial(result, False, noun="offer"),
     ),
 )
-_FORMS = [(Pattern(f"({source}) [this turn]"), make) for source, make in _WORDINGS]
-_OF_AN_ORDER = Pattern(f"{_OUR} [order [to]|attempt to] {{order}} {_ENDS}")
-
-
-def _amount(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
-    word = "0" if phrase.word(at) == "zero" else phrase.word(at).replace("−", "-")
-    if (amount := values.numeral(word)) is None or len(word) > 15:
-        yield from ((end, Decimal(str(count))) for end, count in number(phrase, at))
-    elif phrase.word(at + 1) == "%":
-        yield at + 2, amount / 100
-    else:
-        yield at + 1, amount
-
-
-def _spellings(label: str, is_money: bool) -> list[str]:
-    singular = label[:-3] + "y" if label.endswith("ies") else label.removesuffix("s")
-    money = ["money", "funds", "treasury", "cash"] if is_money else []
-    return [singular, english.plural(label), *money, *["shekels", "₪"] * (label == "Money")]
-
-
-class ConditionReader:
-    def __init__(
-        self,
-        game: Game,
-        nations: NameIndex,
-        territories: NameIndex,
-        read_order: Callable[[str], Sequence[Command]],
-    ) -> None:
-        self._game, self._nations, self._territories = game, nations, territories
-        self._read_order = read_order
-
-    @cached_property
-    def _slots(self) -> dict[str, Slot]:
-        game, book = self._game, self._game.own.rulebook
-        stats = ((label, _spellings(label, n.is_money)) for label, n in own_stats(game).items())
-        actions = ((action.name, ()) for action in (book.actions.values() if book else ()))
-        nation, territory = name_slot(self._nations), name_slot(self._territories)
-
-        def land(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
-            """Not a nation's namesake, whose player could be accepting anything."""
-            return (each for each in territory(phrase, at) if each[1] not in game.nations)
-
-        return {
-            "parties": self._parties,
-            "territory": territory,
-            "land": land,
-            "name": lambda phrase, at: (*territory(phrase, at), *nation(phrase, at)),
-            "stat": name_slot(NameIndex("stat", stats, "")),
-            "defcon": _meaning({DEFCON: "[the] defcon"} if game.switches.defcon else {}),
-            "noun": name_slot(NameIndex("order", (*_NOUNS.items(), *actions), "")),
-            "order": self._order,
-            "amount": _amount,
-            "comparison": _COMPARISON,
-            "or_more": _OR_MORE,
-            "moving": _MOVING,
-            "not": _NOT,
-            "does_not": _meaning({False: _DOES_NOT}),
-            "verdict": _VERDICT,
-        }
-
-    def _parties(self, phrase: Phrase, at: int) -> Iterator[tuple[int, Parties]]:
-        """One, or several with `or` between. In capitals, `US` is a nation if one has that name."""
-        at += phrase.word(at) == "either"
-        named, pronouns = list(name_slot(self._nations)(phrase, at)), list(_PRONOUN(phrase, at))
-        if named and pronouns:
-            is_a_name = phrase.original(at, at + 1).isupper() and not phrase.text.isupper()
-            named, pronouns = (named, []) if is_a_name else ([], pronouns)
-        for end, name in (*named, *pronouns):
-            yield end, (str(name),)
-            if phrase.word(end) == "or":
-                yield from ((to, (str(name), *more)) for to, more in self._parties(phrase, end + 1))
-
-    def _order(self, phrase: Phrase, at: int) -> Iterator[tuple[int, Command]]:
-        for end in range(at + 1, len(phrase.tokens)):
-            if any(_VERDICT(phrase, end)) or any(_NOT(phrase, end)):
-                with suppress(Unreadable):
-                    first, *more = self._read_order(phrase.original(at, end))
-                    if not more and not isinstance(first, Note):
-                        yield end, first
-
-    def read(self, words: str) -> Condition | None:
-        """None if the words are no condition that gmtools can judge, or could be two."""
-        found = tokens(words)
-        if not 0 < len(found) <= _MOST_WORDS:
-            return None
-        known = self._whole(words)
-        if not known and (mended := self._with_names_mended(words)) != words:
-            known = self._whole(mended)
-        # A standing order is kept in its standard words, which must be read again.
-        return known if known and len(tokens(str(known))) <= _MOST_WORDS else None
-
-    def _whole(self, words: str) -> Condition | None:
-        return self._one(words) or self._several(words, "or") or self._several(words, "and")
-
-    def _with_names_mended(self, words: str) -> str:
-        """As in any order, a long name may have one slip in it."""
-        indexes = self._nations, self._territories
-        for token in (token for token in reversed(tokens(words)) if words[token.start].isupper()):
-            word = words[token.start : token.end]
-            if word.isalpha() and not any(index.has_word(token.word) for index in indexes):
-                names = {name for index in indexes if (name := index.corrected(word))}
-                if len(names) == 1:
-                    words = words[: token.start] + names.pop() + words[token.end :]
-        return words
-
-    def _one(self, words: str) -> Condition | None:
-        phrase = Phrase(words, tokens(words), self._slots)
-        present = {token.word for token in phrase.tokens}
-        for pattern, make in _FORMS:
-            readings = pattern.readings(phrase) if pattern.may_fit(present) else ()
-            made = {make(**{k: x for k, x in each.items() if k != "_"}) for each in readings}
-            if made - {None}:
-                return made.pop() if len(made) == 1 else None
-        results: Iterator[Any] = _OF_AN_ORDER.readings(phrase)
-        return next((_result(**each) for each in results), None)
-
-    def _several(self, words: str, joint: str) -> Condition | None:
-        """The second may leave out its subject: `Brazil declares war on us or attacks us`."""
-        for token in (token for token in tokens(words) if token.word == joint):
-            left, right = words[: token.start].rstrip(", "), words[token.end :].strip()
-            if not (first := self._one(left)):
-                continue
-            right = right[3:] if fold(right).startswith("if ") else right
-            subject = {US: "we", ANYONE: "anyone"}.get(who := getattr(first, "who", ""), who)
-            second = self._one(right) or self._one(f"{subject} {right}")
-            if second := second or self._several(right, joint):
-                return _together(first, second, any_will_do=joint == "or")
-        return None
-
-
-def _together(*conditions: Condition, any_will_do: bool) -> Condition | None:
-    """None if `and` is mixed with `or`, which could be meant in two ways."""
-    parts: list[Condition] = []
-    for each in conditions:
-        if isinstance(each, Several) and each.any_will_do is not any_will_do:
-            return None
-        parts += each.parts if isinstance(each, Several) else [each]
-    return Several(tuple(parts), any_will_do)
-
-
-def about(condition: Condition, order: Command | None) -> Condition:
-    """In `attack Peru; if that fails, ...`, the word `that` is this order."""
-    is_open = isinstance(condition, Result) and not (condition.order or condition.noun)
-    return (
-        replace(condition, order=order) if isinstance(condition, Result) and is_open else condition
-    )
+FORMS = [(Pattern(f"({source}) [this turn]"), make) for source, make in _WORDINGS]
+OF_AN_ORDER = Pattern(f"{_OUR} [order [to]|attempt to] {{order}} {_ENDS}")

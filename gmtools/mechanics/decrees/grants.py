@@ -20,7 +20,7 @@ from gmtools.mechanics.decrees import orders as c
 from gmtools.mechanics.decrees.orders import Figure, Grant
 from gmtools.mechanics.dice_combat.purchases import add_fleet, cap_damage, unused_names
 from gmtools.mechanics.own_rules import gm_orders
-from gmtools.mechanics.own_rules.context import Cause
+from gmtools.mechanics.own_rules.compiled import Cause
 from gmtools.mechanics.satisfaction.unrest import HIGHEST
 
 _STATS = {Figure.INCOME: INCOME, Figure.SATISFACTION: SATISFACTION}

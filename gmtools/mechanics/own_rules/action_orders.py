@@ -4,7 +4,6 @@ clashes.
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import product
 
 from gmtools import english
@@ -17,13 +16,14 @@ from gmtools.core.orders import Order, Status
 from gmtools.core.own_state import Of
 from gmtools.core.turn_context import Refused, Turn
 from gmtools.formulas.values import ONE
-from gmtools.mechanics.own_rules import projects, telling, under_way
-from gmtools.mechanics.own_rules.action_step import ActionStep, Cost, Foresight, money_cost, to_do
+from gmtools.mechanics.own_rules import costs, projects, telling, under_way
+from gmtools.mechanics.own_rules.action_step import ActionStep, Foresight, money_cost, to_do
 from gmtools.mechanics.own_rules.actions import Act
 from gmtools.mechanics.own_rules.changes import whose
-from gmtools.mechanics.own_rules.context import TARGET, Formula
+from gmtools.mechanics.own_rules.compiled import Cause, Formula
+from gmtools.mechanics.own_rules.context import TARGET
+from gmtools.mechanics.own_rules.costs import Cost
 from gmtools.mechanics.own_rules.dictionary import OwnList
-from gmtools.mechanics.own_rules.news import RuleNews
 from gmtools.mechanics.own_rules.step import RuleStep
 from gmtools.mechanics.own_rules.wordings import AMOUNT
 from gmtools.problems import InputError
@@ -91,9 +91,9 @@ def _arrive(step: ActionStep, arriving: under_way.UnderWay) -> None:
     (row, order, paid), game = arriving, step.turn.game
     row.progress = Progress.DONE if game.nations[row.nation].in_play else Progress.LAPSED
     if row.progress is Progress.DONE:
-        find, none = game.own.rulebook.dictionary.find, Formula("Pending", "", lambda context: None)
-        costs = [Cost(name, n, none) for x, n in paid.items() if (name := find(Of.NATION, x))]
-        step.turn.settle(order, *step.finish(order, step.context(order), order.key, costs))
+        find, none = game.own.rulebook.dictionary.find, Formula("Pending")
+        sums = [Cost(name, n, none) for x, n in paid.items() if (name := find(Of.NATION, x))]
+        step.turn.settle(order, *step.finish(order, step.context(order), order.key, sums))
         _tell_of_result(step.turn, order)
 
 
@@ -145,9 +145,8 @@ def _propose(step: ActionStep, order: Order[Act]) -> None:
     under_way.record(turn.game, Awaited.PROPOSAL, order, due, {})
     audience = order.audience and (*order.audience, other)
     story = english.sentence(f"{order.nation} proposes to {to_do(order.command)}")
-    rule = order.command.action.name
-    news = RuleNews(topic=Topic.ACTION, rule=rule, story=story, nation=order.nation)
-    telling.announce(turn, replace(news, audience=audience))
+    cause = Cause(order.command.action.name, audience)
+    telling.announce(turn, telling.news(Topic.ACTION, cause, story, order.nation))
     wait = f"{other} has until turn {due} to agree (TN-07)."
     turn.settle(order, Status.PARTIAL, f"Proposed. {wait}", briefly=("proposed", wait))
 
@@ -244,7 +243,7 @@ def _check(turn: Turn, order: Order[Act]) -> None:
         context = step.context(order)
         step.check_needs(order, context)
         step.check_limit(order, context)
-        step.check_costs(order, context, step.costs(order, context), "OR-09")
+        costs.check(order, context, costs.of(order, context), "OR-09")
 
 
 def _price(game: Game, nation: Nation, act: Act) -> Money | None:

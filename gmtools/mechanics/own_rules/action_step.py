@@ -2,26 +2,27 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import NamedTuple
 
 from gmtools import english, limits
 from gmtools.core.dice import Stream
-from gmtools.core.events import Flow, Topic
+from gmtools.core.events import Topic
 from gmtools.core.game import Awaited
 from gmtools.core.money import Money, exact
 from gmtools.core.orders import Command, Order, Status
-from gmtools.core.own_state import Of, SeenBy
+from gmtools.core.own_state import Of
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.formulas import values
 from gmtools.formulas.values import ZERO, Value
-from gmtools.mechanics.own_rules import chances, plain_words, telling, under_way
+from gmtools.mechanics.own_rules import chances, costs, plain_words, telling, under_way
 from gmtools.mechanics.own_rules.actions import Act
 from gmtools.mechanics.own_rules.cells import turns_in
-from gmtools.mechanics.own_rules.changes import Change, Op, to_places, whose
-from gmtools.mechanics.own_rules.context import Cause, Cell, Context, Formula, Name
+from gmtools.mechanics.own_rules.changes import whose
+from gmtools.mechanics.own_rules.compiled import Cause
+from gmtools.mechanics.own_rules.context import Cell, Context
+from gmtools.mechanics.own_rules.costs import Cost
 from gmtools.mechanics.own_rules.functions import answer_key
 from gmtools.mechanics.own_rules.news import RuleNews
 from gmtools.mechanics.own_rules.step import RuleStep
@@ -29,23 +30,6 @@ from gmtools.mechanics.own_rules.trials import Trial
 from gmtools.mechanics.own_rules.wordings import AMOUNT, CHOSEN, NUMBER, TEXT
 
 _FIRST = "Another nation's order for the same thing came first, by the die, so the cost comes back"
-
-
-class Cost(NamedTuple):
-    """`is_told` says that the nation may know the amount."""
-
-    name: Name
-    amount: Decimal
-    formula: Formula
-    working: str = ""
-    is_told: bool = True
-
-    def in_words(self, turn: Turn) -> str:
-        if not self.is_told:
-            return f"some {self.name.label}" if self.name.seen_by is not SeenBy.GM else "its cost"
-        if self.name.is_money:
-            return str(turn.game.money(exact(self.amount)))
-        return f"{values.shown(self.amount)} {self.name.label}"
 
 
 @dataclass
@@ -94,46 +78,11 @@ class ActionStep(RuleStep):
             context.streams = self._shared[frozenset((order.key, partner.key))]
         return context
 
-    def costs(self, order: Order[Act], context: Context) -> list[Cost]:
-        """What it comes to in each stat. No cost is below 0, and part of an IP is a whole one."""
-        found: dict[Name, Cost] = {}
-        for name, formula in order.command.action.costs:
-            amount = -to_places(-max(values.rounded(context.number(formula)), ZERO), name)
-            is_told = name.seen_by is not SeenBy.GM and (
-                context.seen_by is None or order.nation in context.seen_by
-            )
-            amount += found[name].amount if name in found else 0
-            found[name] = Cost(name, amount, formula, context.in_words(formula), is_told)
-        return [cost for cost in found.values() if cost.amount]
-
-    def spare(self, context: Context, cost: Cost) -> Decimal:
-        """What the nation has of a stat, above its Min or else above 0."""
-        name, nation = cost.name, context.subject
-        with context.blaming(cost.formula):
-            least = context.limits(name, nation)[0] if name.low else ZERO
-            return values.number(context.read(name, nation)) - (least or ZERO)
-
-    def check_costs(
-        self, order: Order[Command], context: Context, costs: Sequence[Cost], rule: str
-    ) -> None:
-        for cost in costs:
-            if values.rounded(spare := self.spare(context, cost)) < cost.amount:
-                left = cost._replace(amount=max(spare, ZERO)).in_words(self.turn)
-                reason = (
-                    f"It takes {cost.in_words(self.turn)}, and {order.nation} has {left} to spend"
-                )
-                forbid(
-                    order,
-                    rule,
-                    reason if cost.is_told else f"{order.nation} cannot pay for it",
-                    private=True,
-                )
-
     def check_limit(self, order: Order[Act], context: Context) -> None:
         action, amount = order.command.action, context.variables[AMOUNT]
         used = self._used[order.nation, action.name] + values.number(amount or values.ONE)
         if action.limit and used > (limit := values.rounded(context.number(action.limit))):
-            is_told = context.seen_by is None or order.nation in context.seen_by
+            is_told = context.is_known_to(order.nation)
             most = f" of {values.shown(max(limit, ZERO))}" * is_told
             forbid(
                 order, "OR-09", f"{action.name} is past its limit{most} for a turn", private=True
@@ -142,22 +91,18 @@ class ActionStep(RuleStep):
     def check_needs(self, order: Order[Act], context: Context) -> None:
         act, game = order.command, self.turn.game
         for key, name in act.given:
-            if act.action.slots[key].kind is Of.NATION and not game.nations[name].in_play:
+            kind = act.action.slots[key].kind
+            if kind is Of.NATION and not game.nations[name].in_play:
                 raise Refused("TN-12", f"{name} is out of the game")
-            is_itself = act.action.slots[key].kind is Of.NATION and name == order.nation
-            if is_itself and not act.action.may_name_itself(key):
+            if kind is Of.NATION and name == order.nation and not act.action.may_name_itself(key):
                 forbid(order, "OR-09", f"{name} names itself")
-            is_sea = act.action.slots[key].kind is Of.TERRITORY and game.territories[name].is_sea
+            is_sea = kind is Of.TERRITORY and game.territories[name].is_sea
             if is_sea and not act.action.reaches_the_sea:
                 forbid(order, "OR-09", f"{name} is a sea zone")
         if (needs := act.action.needs) and not context.holds(needs):
-            is_told = context.seen_by is None or order.nation in context.seen_by
-            working = context.in_words(needs) if is_told else ""
-            reason = (
-                f"{act.action.name} needs {working}"
-                if is_told
-                else f"{act.action.name} is not open to {order.nation} now"
-            )
+            reason = f"{act.action.name} is not open to {order.nation} now"
+            if context.is_known_to(order.nation):
+                reason = f"{act.action.name} needs {context.in_words(needs)}"
             if act.action.refusal:
                 reason = act.action.refusal.fill(context).removesuffix(".")
             forbid(order, "OR-09", reason, private=True)
@@ -176,7 +121,7 @@ class ActionStep(RuleStep):
         if not is_there:
             return ""
         is_own = context.nation_of(name, subject) == order.nation
-        may_know = plain_words.includes(context.seen_by, order.nation)
+        may_know = context.is_known_to(order.nation)
         is_told = may_know and (is_own or not context.met_a_secret)
         return f"{row} is already in {whose(name, subject)}" * is_told
 
@@ -188,7 +133,7 @@ class ActionStep(RuleStep):
             if with_needs:
                 self.check_needs(order, context)
             self.check_limit(order, context)
-            self.check_costs(order, context, self.costs(order, context), "OR-09")
+            costs.check(order, context, costs.of(order, context), "OR-09")
         except Refused as refusal:
             return refusal
         return None
@@ -225,44 +170,20 @@ class ActionStep(RuleStep):
             wanted = fits * unit
         raise self._objection(order, unit) if act.last else objection  # type: ignore[misc]
 
-    def pay(self, order: Order[Command], context: Context, cost: Cost) -> Cost:
-        """With the ruling `allow`, a nation that has too little pays what it has."""
-        cost = cost._replace(amount=max(ZERO, min(cost.amount, self.spare(context, cost))))
-        change = Change(cost.name, order.nation, Op.ADD, -cost.amount, context.cause, cost.formula)
-        change.working, change.flow = cost.working, Flow.SPENT
-        with context.blaming(cost.formula):
-            self.make(context, change)
-        return cost
-
-    def give_back(self, context: Context, cost: Cost) -> None:
-        change = Change(
-            cost.name, context.subject, Op.ADD, cost.amount, context.cause, cost.formula
-        )
-        change.working, change.flow = "its cost comes back", Flow.SPENT
-        self.make(context, change, at_the_end=True)
-
     def _attempt(self, order: Order[Act], key: str) -> tuple[Status, str]:
         """Pay for one time of an action, and carry it out or set it going. Raises Refused."""
         amount, objection = self._possible(order)
-        act, context, turn = (
-            replace(order.command, amount=amount, times=1, last=False),
-            self.context(order, amount),
-            self.turn,
-        )
-        paid = [self.pay(order, context, cost) for cost in self.costs(order, context)]
+        act = replace(order.command, amount=amount, times=1, last=False)
+        context, turn = self.context(order, amount), self.turn
+        paid = [costs.pay(self, context, cost) for cost in costs.of(order, context)]
         self._used[order.nation, act.action.name] += amount or 1
         said = [f"Paid {english.join(cost.in_words(turn) for cost in paid)}"] if paid else []
         self.orders[key] = order
         if wait := turns_in(context, act.action.takes):
             due = turn.game.turn + wait
-            secret = context.cause.audience is not None
-            under_way.record(
-                turn.game,
-                Awaited.ACTION,
-                replace(order, command=act, marked_secret=secret),
-                due,
-                paid_of(paid),
-            )
+            waiting = replace(order, command=act, marked_secret=context.cause.audience is not None)
+            sums = {cost.name.label: cost.amount for cost in paid}
+            under_way.record(turn.game, Awaited.ACTION, waiting, due, sums)
             self.note(context)
             words = f"{order.nation} sets out to {to_do(act)}, which is due on turn {due}."
             telling.announce(turn, _news(context, words))
@@ -287,7 +208,7 @@ class ActionStep(RuleStep):
         action, self.orders[key] = act.action, order
         if key in self.foresight.lost:
             for cost in paid:
-                self.give_back(context, cost)
+                costs.give_back(self, context, cost)
             words = f"{order.nation} tries to {to_do(act)}, but another comes first."
             telling.announce(self.turn, _news(context, words))
             return Status.FAILED, f"{_FIRST} (OR-14)"
@@ -317,15 +238,8 @@ class ActionStep(RuleStep):
         """TN-14: the order, and the nation's later ones that only add to its amount."""
 
         def likeness(each: Order[Act]) -> object:
-            act = each.command
-            return (
-                act.action,
-                act.given,
-                each.secret,
-                each.forced_by,
-                each.ruling.answers,
-                bool(act.amount),
-            )
+            act, answers = each.command, each.ruling.answers
+            return act.action, act.given, each.secret, each.forced_by, answers, bool(act.amount)
 
         if not order.command.amount or order.command.action.is_agreed or order.by_rule:
             return [order]
@@ -384,24 +298,13 @@ def to_do(act: Act) -> str:
 
 
 def _news(context: Context, words: str) -> RuleNews:
-    cause = context.cause
-    return RuleNews(
-        topic=Topic.ACTION,
-        rule=cause.rule,
-        story=words,
-        nation=context.subject,
-        audience=cause.audience,
-    )
-
-
-def paid_of(costs: Sequence[Cost]) -> Mapping[str, Decimal]:
-    return {cost.name.label: cost.amount for cost in costs}
+    return telling.news(Topic.ACTION, context.cause, words, context.subject)
 
 
 def money_cost(step: ActionStep, order: Order[Act]) -> Money:
     """What an order takes of the game's money, as things stand."""
-    costs = step.costs(order, step.context(order))
+    found = costs.of(order, step.context(order))
     return (
-        exact(sum((cost.amount for cost in costs if cost.name.is_money), ZERO))
+        exact(sum((cost.amount for cost in found if cost.name.is_money), ZERO))
         * order.command.times
     )

@@ -18,14 +18,15 @@ from gmtools.formulas.values import Fault
 from gmtools.mechanics.own_rules import effects, slips, stories, wordings
 from gmtools.mechanics.own_rules.cells import RowCompiler, pieces, trimmed
 from gmtools.mechanics.own_rules.changes import Op
-from gmtools.mechanics.own_rules.context import TARGET, Compiled, Formula, Name
+from gmtools.mechanics.own_rules.compiled import Compiled, Formula, Name
+from gmtools.mechanics.own_rules.context import TARGET
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.formulas import Reference, Scope, Variable
 from gmtools.mechanics.own_rules.sheets import Actions, Secrecy
 from gmtools.mechanics.own_rules.stories import Template
 from gmtools.mechanics.own_rules.trials import Block, Effects
 from gmtools.mechanics.own_rules.wordings import AMOUNT, CHOSEN, Wording
-from gmtools.names import closest
+from gmtools.names import suggestion
 from gmtools.problems import Unreadable
 
 
@@ -59,6 +60,11 @@ class Action(Compiled):
         """The first that has just these slots."""
         fitting = (w for w in self.wordings if {blank.key for blank in w.blanks} == given.keys())
         return next(fitting, self.wordings[0])
+
+    @cached_property
+    def usual_wording(self) -> str:
+        """The first, with its slots in braces."""
+        return self.wordings[0].say({})
 
     @property
     def reaches_the_sea(self) -> bool:
@@ -155,6 +161,10 @@ class Act(Command):
         return wording.say(given | {end.key: ""})
 
     def __str__(self) -> str:
+        return self._words
+
+    @cached_property
+    def _words(self) -> str:
         amount = {AMOUNT: values.shown(self.amount)} if AMOUNT in self.action.slots else {}
         amount = amount if self.amount or self.last else {}
         words = " ".join(self.action.say(dict(self.given) | amount).split())
@@ -193,8 +203,8 @@ def paid_in(row: Cells, column: Column[str], label: str, dictionary: Dictionary)
     elif not label:
         problem = "this game has no money. Name a stat here, or under Money on Settings."
     else:
-        near = closest(label, dictionary.labels(Of.NATION), whole=True)
-        problem = f"no stat {label}. " + (f"Did you mean {near}?" if near else "Add it on Stats.")
+        advice = suggestion(label, dictionary.labels(Of.NATION), "Add it on Stats.")
+        problem = f"no stat {label}. {advice}"
     row.problem(column, problem)
     return None
 
@@ -246,18 +256,8 @@ def read(row: Cells, dictionary: Dictionary) -> list[Action]:
         row.problem(Actions.answer, "an Answer needs the same slots as the Wording.")
         return [action]
     nothing = Effects(Block(action.success.scope), action.success.scope)
-    answer = Action(
-        f"Answer to {action.name}",
-        tuple(ways),
-        slots,
-        True,
-        action.stage,
-        action.secrecy,
-        nothing,
-        nothing,
-        counterpart=action.name,
-        is_an_answer=True,
-    )
+    name, given = f"Answer to {action.name}", (True, action.stage, action.secrecy, nothing, nothing)
+    answer = Action(name, tuple(ways), slots, *given, counterpart=action.name, is_an_answer=True)
     return [replace(action, counterpart=answer.name), answer]
 
 

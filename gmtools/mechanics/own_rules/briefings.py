@@ -14,12 +14,12 @@ from gmtools.core.own_state import Adjustable
 from gmtools.core.records import Dossier, OpenAction
 from gmtools.core.turn_context import Turn
 from gmtools.formulas.values import ONE, ZERO
-from gmtools.mechanics.own_rules import projects, under_way, votes
+from gmtools.mechanics.own_rules import costs, projects, under_way, votes
 from gmtools.mechanics.own_rules.action_step import ActionStep
 from gmtools.mechanics.own_rules.actions import Act, Action
-from gmtools.mechanics.own_rules.context import TARGET, Context, Formula, key_of
+from gmtools.mechanics.own_rules.compiled import Formula, key_of
+from gmtools.mechanics.own_rules.context import TARGET, Context
 from gmtools.mechanics.own_rules.dictionary import OwnList
-from gmtools.mechanics.own_rules.plain_words import includes
 from gmtools.mechanics.own_rules.rulebook import Rulebook
 from gmtools.mechanics.own_rules.wordings import AMOUNT, CHOSEN
 from gmtools.mechanics.players import conduct
@@ -81,13 +81,15 @@ def _awaited(turn: Turn) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
 
 def _open_rows(step: ActionStep, nation: str, action: Action) -> list[OpenAction]:
     """The action with each row of its list that is open, if it has a list and they are few."""
+    if CHOSEN not in action.slots:
+        return []
     kinds = (blank.variable.kind for blank in action.wordings[0].blanks if blank.key == CHOSEN)
     if not isinstance(table := next(kinds, None), OwnList) or len(table.rows) > _MOST_ROWS_TRIED:
         return []
     found = [_open_action(step, nation, action, {CHOSEN: row}) for row in table.rows]
     if listed := [each for each in found if each.is_open]:
         return listed if len(listed) <= _MOST_ROWS_LISTED else []
-    return [OpenAction(action.name, action.wordings[0].say({}), "", is_open=False)]
+    return [OpenAction(action.name, action.usual_wording, "", is_open=False)]
 
 
 def _open_action(
@@ -97,26 +99,30 @@ def _open_action(
     the nation may know them.
     """
     given, amount = given or {}, ONE if AMOUNT in action.slots else None
+    prices, is_open = [formula for _, formula in action.costs], True
+    needs = action.needs and not action.questions and _slots(action.needs) <= given.keys()
+    if not (given or prices or needs):
+        return OpenAction(action.name, action.usual_wording, "", True)
     order, cost = Order(nation, Act(action, tuple(given.items()), amount)), ""
-    costs, is_open = [formula for _, formula in action.costs], True
     with suppress(InputError):
-        if action.needs and not action.questions and _slots(action.needs) <= given.keys():
+        if needs:
             context = step.context(order)
-            is_open = context.holds(action.needs) or not includes(context.seen_by, nation)
+            is_open = context.holds(action.needs) or not context.is_known_to(nation)
         if given and is_open:
             is_open = not step.has_already(order, step.context(order))
     if given and not is_open:
         return OpenAction(action.name, "", "", is_open)
     with suppress(InputError):
-        slots = {slot for formula in costs for slot in _slots(formula)} - given.keys()
-        cost = "varies" * bool(costs)
-        if costs and slots <= {AMOUNT}:
-            found = step.costs(order, step.context(order))
+        slots = {slot for formula in prices for slot in _slots(formula)} - given.keys()
+        cost = "varies" * bool(prices)
+        if prices and slots <= {AMOUNT}:
+            found = costs.of(order, step.context(order))
             told = [each.in_words(step.turn) for each in found if each.is_told]
             cost = english.join(told) + " for 1" * bool(slots and told)
-            if any(formula.hidden for formula in costs) and not _may_know(step, order):
+            if any(formula.hidden for formula in prices) and not _may_know(step, order):
                 cost = "not known"
-    return OpenAction(action.name, action.wordings[0].say(given), cost, is_open)
+    wording = action.wordings[0].say(given) if given else action.usual_wording
+    return OpenAction(action.name, wording, cost, is_open)
 
 
 def _slots(formula: Formula) -> frozenset[str]:
@@ -128,7 +134,7 @@ def _may_know(step: ActionStep, order: Order[Act]) -> bool:
     context = step.context(order)
     for _, formula in order.command.action.costs:
         context.number(formula)
-        if not includes(context.seen_by, order.nation):
+        if not context.is_known_to(order.nation):
             return False
     return True
 
@@ -147,7 +153,7 @@ def _budget(step: ActionStep, book: Rulebook, nation: str) -> Iterator[tuple[str
     with suppress(InputError):
         if stat.each_turn and not stat.each_turn.rolls and stat.op == "add":
             base = context.number(stat.each_turn)
-            if context.seen_by is not None and nation not in context.seen_by:
+            if not context.is_known_to(nation):
                 return
             yield "Income", exact(base)
         yield from adjust(game, Adjustable.INCOME, nation, base).foretold_to(nation)

@@ -13,7 +13,8 @@ from gmtools.core.record_sheets import Cells
 from gmtools.formulas import syntax, values
 from gmtools.formulas.compiler import Code
 from gmtools.formulas.values import Fault, OverLimit
-from gmtools.mechanics.own_rules.context import Context, Formula, explain
+from gmtools.mechanics.own_rules.compiled import Formula, explain
+from gmtools.mechanics.own_rules.context import Context
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.formulas import Scope
 from gmtools.mechanics.own_rules.functions import GameCompiler
@@ -105,22 +106,18 @@ class RowCompiler:
         return [formula for cell in self.cells for formula in cell.formulas]
 
     def formula(self, column: Column[str], scope: Scope, dice: bool = False) -> Formula | None:
-        cell = self.cell(column)
-        with cell.reporting():
-            if cell.text:
-                return cell.formula(
-                    (cell.text, 0), replace(scope, no_dice="" if dice else column.name)
-                )
+        if self.row[column]:
+            with (cell := self.cell(column)).reporting():
+                scope = replace(scope, no_dice="" if dice else column.name)
+                return cell.formula((cell.text, 0), scope)
         return None
 
     def turns(self, column: Column[str], scope: Scope) -> Formula | None:
         """A number of turns, which may be followed by that word."""
-        cell = self.cell(column)
-        with cell.reporting():
-            if cell.text:
-                return cell.formula(
-                    (re.sub(r"(?i)(?<=\s)turns?$", "", cell.text).strip(), 0), scope
-                )
+        if self.row[column]:
+            with (cell := self.cell(column)).reporting():
+                count = re.sub(r"(?i)(?<=\s)turns?$", "", cell.text).strip()
+                return cell.formula((count, 0), scope)
         return None
 
     def value(

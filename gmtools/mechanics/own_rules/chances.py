@@ -9,7 +9,8 @@ from gmtools.core.dice import Stream
 from gmtools.core.orders import Ruling
 from gmtools.formulas import values
 from gmtools.mechanics.own_rules import news
-from gmtools.mechanics.own_rules.context import Formula, both
+from gmtools.mechanics.own_rules.compiled import Formula
+from gmtools.mechanics.own_rules.context import both
 from gmtools.mechanics.own_rules.plain_words import includes
 from gmtools.mechanics.own_rules.trials import Trial
 

@@ -10,9 +10,13 @@ from gmtools.core.own_state import PAIRED, Of, Secret
 from gmtools.formulas import values
 from gmtools.formulas.functions import total
 from gmtools.formulas.values import ONE, ZERO, Fault, Scalar
-from gmtools.mechanics.own_rules.context import Cause, Cell, Formula, Name
+from gmtools.mechanics.own_rules.compiled import Cause, Formula, Name
+from gmtools.mechanics.own_rules.context import Cell
 from gmtools.names import fold
 from gmtools.problems import quote
+
+Bounds = tuple[Decimal | None, Decimal | None]
+"""A Min and a Max."""
 
 
 class Op(StrEnum):
@@ -24,7 +28,7 @@ class Op(StrEnum):
     WIN = "win"
 
 
-@dataclass
+@dataclass(slots=True)
 class Change:
     """A number is taken by adding its negative, so only an entry of a list has `Op.TAKE`."""
 
@@ -127,19 +131,34 @@ def to_places(number: Decimal, name: Name) -> Decimal:
     return values.rounded(number).scaleb(name.places).to_integral_value(mode).scaleb(-name.places)
 
 
-def trim(changes: Sequence[Change], excess: Decimal, note: str) -> Decimal:
-    """Cut back the additions that take a value so far past a limit. Gives what is still over.
+def within(value: Scalar, bounds: Bounds) -> Scalar:
+    low, high = bounds
+    if isinstance(value, (str, bool)) or bounds == (None, None):
+        return value
+    number = values.number(value) if high is None else min(values.number(value), high)
+    return number if low is None else max(number, low)
+
+
+def hold(cell: Cell, made: list[Change], final: Decimal, bounds: Bounds) -> None:
+    """Cut back the changes, or add one, so that they leave the value within its limits.
 
     Those that are to be taken back are cut first, so that they take back no more than they gave.
     """
-    latest_first = changes[::-1]
+    low, high = bounds
+    word, limit = ("Min", low) if low is not None and final < low else ("Max", high)
+    if limit is None or (word == "Max" and final <= limit):
+        return
+    note, excess = f"held at its {word} of {values.shown(limit)}", final - limit
+    latest_first = made[::-1]
     for change in sorted(latest_first, key=lambda change: not change.lasts):
         if change.amount * excess > 0:
             cut = min(change.amount, excess, key=abs)
             change.seeming = change.seeming or (change.value,)
             change.value, change.working = change.amount - cut, f"{change.working}; {note}"
             excess -= cut
-    return excess
+    if excess:
+        cause = Cause(cell[0].label)
+        made.append(Change(*cell, Op.ADD, -excess, cause, Formula(""), note, seeming=(ZERO,)))
 
 
 def shares(moves: Sequence[Change], available: Decimal) -> Iterator[tuple[Change, Decimal]]:
@@ -155,7 +174,9 @@ def shares(moves: Sequence[Change], available: Decimal) -> Iterator[tuple[Change
 
 def secret_between(true: Scalar, public: Scalar) -> Secret | None:
     """What `published` needs to give the one from the other."""
-    if not isinstance(true, str | bool) and not isinstance(public, str | bool):
+    if true is public:
+        return None
+    if not isinstance(true, (str, bool)) and not isinstance(public, (str, bool)):
         return values.add(true, -values.number(public)) or None
     return None if (true or None) == (public or None) else (public,)
 

@@ -1,13 +1,10 @@
-"""What a name and a formula are, and what a formula sees while it is worked out."""
+"""What a formula sees while it is worked out."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
-from operator import getitem
-from typing import Any, Protocol, Self, SupportsIndex
+from typing import Any, Protocol, TypeVar
 
-from gmtools import english
 from gmtools.core.dice import Keyed, Stream
 from gmtools.core.events import EVERYONE, GM_ONLY, Audience
 from gmtools.core.game import Game
@@ -15,144 +12,13 @@ from gmtools.core.own_state import PAIRED, Of, Secret, SeenBy
 from gmtools.core.turn_context import Turn
 from gmtools.formulas import values
 from gmtools.formulas.values import Fault, OverLimit, Scalar, Value
-from gmtools.names import fold
-from gmtools.problems import InputError, Problem, quote
+from gmtools.mechanics.own_rules.compiled import Cause, Formula, Name, explain
+from gmtools.problems import InputError, Problem
 
+T = TypeVar("T")
 TARGET, PLACE, NATION = "target", "place", "nation"
 """The keys of the variables that many kinds of rule have."""
-
-
-def key_of(label: str) -> str:
-    """The key under which two spellings of a name in brackets are the same."""
-    return fold(label).replace(" ", "")
-
-
-class Compiled:
-    """Never changed once the rules are read, so a copy of the game shares it."""
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        """Functions cannot be pickled, so it is pickled as its place in its rulebook."""
-        place = vars(self).get("_place")
-        return (getitem, place) if place else super().__reduce_ex__(protocol)
-
-
-@dataclass(frozen=True)
-class Cause:
-    """The rule that brings something about. `audience` may know that it did.
-
-    `author` is the nation that gave the order, if the rule is an action.
-    """
-
-    rule: str
-    audience: Audience = EVERYONE
-    author: str = ""
-
-    def as_told_to(self, nation: str) -> str:
-        return self.rule if self.audience is None or nation in self.audience else "causes unknown"
-
-
-@dataclass(eq=False)
-class Name(Compiled):
-    """Something that can stand in brackets: a stat, a column of the GM's, or a fact of the game."""
-
-    label: str
-    of: Of
-    meaning: str = ""
-    kind: Any = None
-    """What its value names, such as `Of.NATION` for an Owner."""
-    seen_by: SeenBy = SeenBy.EVERYONE
-    get: Callable[["Context", str], Any] | None = None
-    """Only a fact has this. Other values are in the game's `own.values`."""
-    get_published: Callable[["Context", str], Any] | None = None
-    put: Callable[[Turn, str, Any, Cause], None] | None = None
-    """Changes a fact: a number by so much, and anything else to that value."""
-    bounds: tuple[int | None, int | None] = (None, None)
-    places: int | None = None
-    """The decimals to which it is stored, if it is a built-in number or money."""
-    choices: tuple[str, ...] = ()
-    """The only words that it can hold, if it is a built-in one."""
-    is_money: bool = False
-    is_stat: bool = False
-    is_a_number: bool = False
-    """Whether it is a stat that cannot hold text."""
-    is_relation: bool = False
-    is_pooled: bool = False
-    """TN-21: whether it is summed when nations unite, and shared when one splits."""
-    read_only: str = ""
-    """Why no rule may change it, if none may."""
-    formula_cells: frozenset[str] = frozenset()
-    """The subjects whose cell holds an Excel formula."""
-    start: "Formula | None" = None
-    low: "Formula | None" = None
-    high: "Formula | None" = None
-    equals: "Formula | None" = None
-
-    @cached_property
-    def key(self) -> str:
-        return f"{self.of}.{self.label}"
-
-    @cached_property
-    def steady_limits(self) -> tuple[Decimal | None, Decimal | None] | None:
-        """Its Min and Max, if they are plain numbers or blank, as they mostly are."""
-        low, high = (values.numeral(f.text) if f else None for f in (self.low, self.high))
-        is_plain = (low is None, high is None) == (not self.low, not self.high)
-        return (low, high) if is_plain and self.bounds == (None, None) else None
-
-    @property
-    def is_a_percentage(self) -> bool:
-        """Whether its Start, Min or Max is written as one."""
-        return any(f.percentage for f in (self.start, self.low, self.high) if f)
-
-    def shown(self, value: Scalar) -> str:
-        if isinstance(value, Decimal) and self.is_a_percentage:
-            return f"{values.shown(value * 100)}%"
-        return values.shown(value)
-
-    def why_read_only(self) -> str:
-        """Empty if a rule may change it."""
-        if self.equals:
-            return "It has an Equals on Stats"
-        is_fixed = self.get and not (self.put or self.is_money)
-        return self.read_only or ("It follows from the state of the game" if is_fixed else "")
-
-    @property
-    def is_counted(self) -> bool:
-        """Whether it is a number that built-in rules may change in the middle of a step."""
-        return self.places is not None
-
-
-@dataclass(frozen=True, eq=False)
-class Formula(Compiled):
-    """`offset` is where its `text` starts in its cell. `hidden` is a hidden name that it reads."""
-
-    where: str
-    text: str
-    run: Callable[["Context"], Value]
-    kind: Any = None
-    size: int = 1
-    offset: int = 0
-    names: frozenset[Name] = frozenset()
-    variables: frozenset[str] = frozenset()
-    hidden: str = ""
-    rolls: bool = False
-
-    @cached_property
-    def percentage(self) -> str:
-        """Its text, if that is a percentage and nothing else."""
-        text = self.text.removeprefix("=").strip()
-        return text if text.endswith("%") and values.numeral(text) is not None else ""
-
-
-def explain(fault: Fault, text: str, offset: int = 0) -> str:
-    """OR-16: a fault's message, with its place in the cell."""
-    message, rest = english.sentence(fault.message), text[fault.at or 0 :].strip()
-    if fault.at is None:
-        return message
-    place = f"character {offset + fault.at + 1:,}, {quote(rest, 30)}" if rest else "the end"
-    return f"{message} (See {place}.)"
+_PUBLIC = SeenBy.EVERYONE
 
 
 def both(one: Audience, other: Audience) -> Audience:
@@ -173,7 +39,7 @@ Cell = tuple[Name, str]
 """A name and its subject."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Draft:
     """OR-14: one nation's or one event's changes in a step, which no other sees until it ends.
 
@@ -236,27 +102,32 @@ class Context:
     def spend(self, steps: int) -> None:
         self.view.spend(steps)
 
-    def value(self, formula: Formula) -> Scalar:
+    def _run(self, formula: Formula, convert: Callable[[Value], T]) -> T:
         """Raises InputError, with the cell and the subject, for a fault that shows only in play."""
         self.seen_by, self.met_a_secret, self.working = self.may_know, False, {}
         self.rolls, self._worked = self.rolls * self.as_published, {}
-        with self.blaming(formula):
+        try:
             self.view.spend(formula.size)
-            return values.scalar(formula.run(self))
+            return convert(formula.run(self))
+        except (Fault, RecursionError) as error:
+            raise _blamed(error, formula, self.subject) from None
+
+    def value(self, formula: Formula) -> Scalar:
+        return self._run(formula, values.scalar)
 
     def number(self, formula: Formula) -> Decimal:
-        value = self.value(formula)
-        with self.blaming(formula):
-            return values.number(value)
+        return self._run(formula, values.number)
 
     def holds(self, formula: Formula | None) -> bool:
         """A blank cell holds."""
         if formula is None:
             self.seen_by, self.met_a_secret = self.may_know, False
             return True
-        value = self.value(formula)
-        with self.blaming(formula):
-            return values.truth(value)
+        return self._run(formula, values.truth)
+
+    def is_known_to(self, nation: str) -> bool:
+        """Whether it may know the value of the last formula."""
+        return self.seen_by is None or nation in self.seen_by
 
     def seeming(self, formula: Formula, value: Scalar) -> Scalar:
         """What the formula that just gave `value` would give on published figures and
@@ -306,17 +177,18 @@ class Context:
         """The subject of a neutral's Owner is empty, and has only blanks."""
         if not subject and name.of is not Of.WORLD:
             return None
-        cell = name, subject
-        draft = self.draft.public if self.as_published else self.draft.true
+        cell, draft = (name, subject), self.draft
         if name.equals:
             value = self._derived(name, name.equals, subject)
-        elif name.places is not None:
-            value = values.add(self._stored(name, subject), draft.get(cell))
+        elif cell not in draft.public:
+            value = self._stored(name, subject)
+            value = value if name.places is None else values.number(value)
         else:
-            value = draft[cell] if cell in draft else self._stored(name, subject)
-        if cell in self.draft.true and self.draft.true[cell] != self.draft.public.get(cell):
-            self.met_a_secret = True
-        if name.seen_by is not SeenBy.EVERYONE:
+            value = (draft.public if self.as_published else draft.true).get(cell)
+            if name.places is not None:
+                value = values.add(self._stored(name, subject), value)
+            self.met_a_secret |= draft.true.get(cell) != draft.public[cell]
+        if name.seen_by is not _PUBLIC:
             self.seen_by = both(self.seen_by, self.audience_of(name, subject))
         return value
 
@@ -325,17 +197,20 @@ class Context:
         return self.owner(subject) if name.of is Of.TERRITORY else subject.partition(PAIRED)[0]
 
     def _stored(self, name: Name, subject: str) -> Scalar:
-        is_own = self.but_for and self.but_for == self.nation_of(name, subject)
-        as_published = self.as_published and not is_own
+        as_published = self.as_published and not (
+            self.but_for and self.but_for == self.nation_of(name, subject)
+        )
         if name.get is None:
             own = self.view.turn.game.own
             value = own.values[name.key].get(subject)
             if value is None and name.start:
                 value = self._derived(name, name.start, subject)
-            value = None if value == values.EMPTY_LIST else value
-            secret = own.secrets[name.key].get(subject) if name.key in own.secrets else None
-            self.met_a_secret |= secret is not None
-            return published(value, secret) if as_published else value
+            if isinstance(value, str) and value == values.EMPTY_LIST:
+                value = None
+            if name.key not in own.secrets or subject not in own.secrets[name.key]:
+                return value
+            self.met_a_secret = True
+            return published(value, own.secrets[name.key][subject]) if as_published else value
         value = as_value(name.get(self, subject))
         known = as_value(name.get_published(self, subject)) if name.get_published else value
         self.met_a_secret |= known != value
@@ -418,12 +293,14 @@ class _Blame:
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if kind and isinstance(error, Fault | RecursionError):
-            formula, subject = self.formula, self.context.subject
-            fault = error if isinstance(error, Fault) else Fault("stats are nested too deeply")
-            where, message = getattr(fault, "inner", None) or (formula.where, "")
-            message = message or explain(fault, formula.text, formula.offset)
-            whose = f"for {subject}, " if subject else ""
-            raise InputError([Problem(where, whose + message)]) from None
+            raise _blamed(error, self.formula, self.context.subject) from None
+
+
+def _blamed(error: Exception, formula: Formula, subject: str) -> InputError:
+    fault = error if isinstance(error, Fault) else Fault("stats are nested too deeply")
+    where, message = getattr(fault, "inner", None) or (formula.where, "")
+    message = message or explain(fault, formula.text, formula.offset)
+    return InputError([Problem(where, f"for {subject}, " * bool(subject) + message)])
 
 
 def seat(of: Of, subject: str) -> tuple[str, dict[str, Value]]:
@@ -436,7 +313,7 @@ def seat(of: Of, subject: str) -> tuple[str, dict[str, Value]]:
 
 def as_value(fact: Any) -> Scalar:
     """A fact of the game, as a formula sees it."""
-    if fact is None or isinstance(fact, Decimal | bool):
+    if fact is None or isinstance(fact, (Decimal, bool)):
         return fact
     if isinstance(fact, int):
         return Decimal(fact)

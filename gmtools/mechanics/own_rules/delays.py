@@ -9,7 +9,7 @@ from gmtools.core.own_state import Of, Stored
 from gmtools.formulas import values
 from gmtools.formulas.values import Scalar
 from gmtools.mechanics.own_rules.changes import Change, Op
-from gmtools.mechanics.own_rules.context import Cause
+from gmtools.mechanics.own_rules.compiled import Cause
 from gmtools.names import fold
 
 

@@ -14,8 +14,8 @@ from gmtools.core.systems import System
 from gmtools.formulas import values
 from gmtools.formulas.values import Cells, Fault, Scalar
 from gmtools.mechanics.own_rules import facts
-from gmtools.mechanics.own_rules.context import Compiled, Name, key_of
-from gmtools.names import NameIndex, closest
+from gmtools.mechanics.own_rules.compiled import Compiled, Name, key_of
+from gmtools.names import NameIndex, closest, suggestion
 from gmtools.problems import Unreadable
 
 _NATION, _LAND = Of.NATION, Of.TERRITORY
@@ -203,11 +203,8 @@ class Dictionary(Compiled):
 
     def subject(self, kind: Of | OwnList, value: Scalar) -> str:
         """The proper name of the nation, territory, pair or row that a value names."""
-        game = self.game
-        if value in (
-            game.nations if kind is _NATION else game.territories if kind is _LAND else ()
-        ):
-            assert isinstance(value, str)
+        proper = self.game.nations if kind is _NATION else self.game.territories
+        if isinstance(value, str) and value in proper and (kind is _NATION or kind is _LAND):
             return value
         if not (words := values.text(value)) or kind is Of.WORLD:
             return ""
@@ -236,8 +233,5 @@ class Dictionary(Compiled):
         of = next((of for of in Of if key_of(of) == key_of(kind)), None)
         if of is None or (name := self.find(of, label)) is None:
             known = [f"{each}.{label}" for each in Of for label in self.labels(each)]
-            near = closest(key, known, whole=True)
-            raise Fault(
-                f"no name {key}. " + (f"Did you mean {near}?" if near else "Clear this row")
-            )
+            raise Fault(f"no name {key}. {suggestion(key, known, 'Clear this row')}")
         return name

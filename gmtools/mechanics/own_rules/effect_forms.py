@@ -9,8 +9,8 @@ from gmtools import limits
 from gmtools.formulas import syntax
 from gmtools.formulas.values import OverLimit
 from gmtools.mechanics.own_rules.cells import Piece, pieces, trimmed
-from gmtools.mechanics.own_rules.context import key_of
-from gmtools.names import closest
+from gmtools.mechanics.own_rules.compiled import key_of
+from gmtools.names import suggestion
 from gmtools.problems import quote
 
 FORMS = {
@@ -93,10 +93,12 @@ def _tidied(line: list[Piece]) -> Iterator[Piece]:
 def parts_of(pattern: str, piece: Piece) -> dict[str, Piece] | None:
     """Words in quotes, brackets or parentheses are never taken for those of the pattern."""
     text, start = piece
-    plain = syntax.masked(text, parentheses=True)
     if len(text) > limits.FORMULA_LENGTH:
         most = f"{limits.FORMULA_LENGTH:,} characters"
         raise OverLimit(f"this is over the limit of {most} for one effect", start)
+    if pattern[:2].isalpha() and text[:2].lower() != pattern[:2]:
+        return None  # So that most patterns are never compiled.
+    plain = syntax.masked(text, parentheses=True)
     pattern = pattern.replace(" ?", r"(?:(?<!\s)\s++)?+").replace(" ", _SPACE)
     match = re.fullmatch(pattern, plain, re.IGNORECASE | re.DOTALL)
     if not match:
@@ -139,7 +141,5 @@ def advice_on(verb: str, text: str) -> str:
         return (
             'end a condition with a colon, as in if [Gold] > 5: win, or for each of "allies": win'
         )
-    near = closest(verb, FORMS, whole=True)
-    advice = f"Did you mean {near}?" if near else f"Begin with one of {', '.join(FORMS)}"
-    advice += f", as in {EXAMPLES[0]}" * (not near)
+    advice = suggestion(verb, FORMS, f"Begin with one of {', '.join(FORMS)}, as in {EXAMPLES[0]}")
     return f"{quote(text)} is no effect. {advice}"

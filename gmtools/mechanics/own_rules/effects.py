@@ -16,7 +16,8 @@ from gmtools.formulas.values import Fault, OverLimit, Scalar
 from gmtools.mechanics.own_rules import delays, slips, stories, telling
 from gmtools.mechanics.own_rules.cells import CellCompiler, Piece, RowCompiler, turns_in
 from gmtools.mechanics.own_rules.changes import Change, Op
-from gmtools.mechanics.own_rules.context import Cause, Context, Formula, Name, both, key_of
+from gmtools.mechanics.own_rules.compiled import Cause, Formula, Name, key_of
+from gmtools.mechanics.own_rules.context import Context, both
 from gmtools.mechanics.own_rules.dictionary import Dictionary, OwnList
 from gmtools.mechanics.own_rules.effect_forms import (
     FOR_EACH,
@@ -32,18 +33,13 @@ from gmtools.mechanics.own_rules.effect_forms import (
 )
 from gmtools.mechanics.own_rules.formulas import Reference, Scope, Variable, pair_of
 from gmtools.mechanics.own_rules.news import TOLD, RuleNews
-from gmtools.mechanics.own_rules.step import RuleStep
 from gmtools.mechanics.own_rules.trials import Block, Effect, Effects, Trial, Written
-from gmtools.names import closest
+from gmtools.names import suggestion
 from gmtools.problems import quote
 
 _TIMINGS = {"let": (), "tell": (), "order": ("in",), "win": ("in",), "propose": ("in",)}
-_COUNTS = {"a": 1} | {
-    word: n
-    for n, word in enumerate(
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
-    )
-}
+_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_COUNTS = {"a": 1} | {word: number for number, word in enumerate(_WORDS, 1)}
 _READERS: dict[str, Audience] = {"everyone": EVERYONE, "gm": GM_ONLY, "thegm": GM_ONLY}
 
 
@@ -82,7 +78,7 @@ class _Reader:
             with self.cell.compiler(found["group"], scope) as compiler:
                 members, kind = compiler.group(syntax.parse(found["group"][0]))
                 scope = scope.within(kind)
-                code = Code[Context](lambda c: values.Cells(tuple((m,) for m in members(c))))
+                code = Code[Context](lambda c: values.column(members(c)))
             test = self.cell.formula(found["test"], scope) if "test" in found else None
             block.effects.append(
                 inner := Block(scope, test, self.cell.made(compiler, code, found["group"][1]))
@@ -198,14 +194,10 @@ class _Reader:
                 context.may_know = both(may_know, context.audience_of(name, subject))
                 value, context.may_know = context.value(formula), may_know
                 change = Change(
-                    name, subject, op, value, context.cause, formula, context.in_words(formula)
+                    name, subject, op, value, context.cause, formula, lasts=lasts, to=to
                 )
-                change.seen_by, change.lasts, change.to, change.trial = (
-                    context.seen_by,
-                    lasts,
-                    to,
-                    trial.key,
-                )
+                change.working, change.seen_by = context.in_words(formula), context.seen_by
+                change.trial = trial.key
                 put_in_form(change, self.dictionary)
                 if timing.lasts and not lasts:
                     return
@@ -307,7 +299,7 @@ class _Reader:
                     context.game, wait, step.comes_due, context.cause, Op.WIN, None, winner
                 )
             elif winner:
-                win(step, winner, context.cause)
+                telling.win(step.turn, winner, context.cause)
 
         return effect
 
@@ -316,8 +308,7 @@ class _Reader:
     ) -> Effect:
         label, motions = found["motion"][0].strip('"'), self.dictionary.motions
         if (motion := motions.get(key_of(label))) is None:
-            near = closest(label, motions.values(), whole=True)
-            advice = f"Did you mean {near}?" if near else "Give it a row on Votes, with no Turn"
+            advice = suggestion(label, motions.values(), "Give it a row on Votes, with no Turn")
             raise Fault(f"no motion {quote(label)}. {advice}", found["motion"][1])
         target = self._nation(found["on"], scope, 0) if "on" in found else lambda context: ""
         proposer = (lambda context: "") if scope.of is Of.WORLD else self._nation(None, scope, 0)
@@ -388,22 +379,3 @@ def _is_there(context: Context, of: Of, subject: str) -> bool:
     if of is Of.TERRITORY:
         return bool(subject) and not context.game.territories[subject].is_sea
     return of is Of.WORLD or bool(subject)
-
-
-def win(step: RuleStep, nation: str, cause: Cause) -> None:
-    """TN-10: a victory that comes of a secret is told to the GM alone."""
-    is_public = cause.audience is None
-    story = f"{nation} wins by {cause.rule}" + ". That is secret, so only you are told" * (
-        not is_public
-    )
-    audience = None if is_public else ()
-    telling.announce(
-        step.turn,
-        RuleNews(
-            topic=Topic.VICTORY,
-            rule=cause.rule,
-            story=f"{story}.",
-            nation=nation,
-            audience=audience,
-        ),
-    )

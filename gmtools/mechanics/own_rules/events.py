@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import accumulate
 
@@ -15,21 +15,11 @@ from gmtools.formulas import values
 from gmtools.formulas.values import ONE, ZERO, OverLimit, Value
 from gmtools.mechanics.own_rules import chances, effects, stories, telling
 from gmtools.mechanics.own_rules.cells import RowCompiler
-from gmtools.mechanics.own_rules.context import (
-    NATION,
-    PLACE,
-    TARGET,
-    Cause,
-    Compiled,
-    Context,
-    Formula,
-    both,
-    key_of,
-)
+from gmtools.mechanics.own_rules.compiled import Cause, Compiled, Formula, key_of
+from gmtools.mechanics.own_rules.context import NATION, PLACE, TARGET, Context, both
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.formulas import Scope, Variable
 from gmtools.mechanics.own_rules.happenings import Happening, Occasion
-from gmtools.mechanics.own_rules.news import RuleNews
 from gmtools.mechanics.own_rules.sheets import Events
 from gmtools.mechanics.own_rules.step import RuleStep
 from gmtools.mechanics.own_rules.stories import Template
@@ -63,11 +53,8 @@ _WITHOUT_A_PLACE = (
 
 
 def _read(row: Cells, dictionary: Dictionary) -> OwnEvent:
-    cells, when, scope = (
-        RowCompiler(row, dictionary),
-        row[Events.when],
-        Scope(row[Events.subjects].of),
-    )
+    cells, when = RowCompiler(row, dictionary), row[Events.when]
+    scope = Scope(row[Events.subjects].of)
     if when is not Happening.EACH_TURN:
         scope = scope.having(Variable("Target", Of.NATION), Variable("Place", Of.TERRITORY))
         scope = scope if scope.of is Of.NATION else scope.having(Variable("Nation", Of.NATION))
@@ -204,15 +191,9 @@ def _happens(event: OwnEvent, trial: Trial, has_passed_its_if: bool) -> bool:
     if event.story and event.story.is_silent:
         return True
     where = f" in {context.subject}" if context.subject else ""
-    news = RuleNews(
-        topic=Topic.EVENT,
-        rule=event.name,
-        story=event.name + where,
-        nation=values.text(context.variables[NATION]),
-        audience=context.cause.audience,
-        roll=luck.told,
-        place=context.subject if event.of is Of.TERRITORY else "",
-    )
+    nation = values.text(context.variables[NATION])
+    news = telling.news(Topic.EVENT, context.cause, event.name + where, nation)
+    news = replace(news, roll=luck.told, place=context.subject * (event.of is Of.TERRITORY))
     shows = [event.chance] if luck.told else []
     telling.tell(trial, news, event.story, shows, event.is_a_headline)
     return True

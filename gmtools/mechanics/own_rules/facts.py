@@ -22,7 +22,8 @@ from gmtools.core.units import STOCKS, Arm
 from gmtools.mechanics.defcon.limits import power_of
 from gmtools.mechanics.industry import income_and_shipyards
 from gmtools.mechanics.own_rules import groups, happenings
-from gmtools.mechanics.own_rules.context import Cause, Context, Name
+from gmtools.mechanics.own_rules.compiled import Cause, Name
+from gmtools.mechanics.own_rules.context import Context
 from gmtools.mechanics.own_rules.happenings import Happening
 from gmtools.mechanics.players import conduct
 from gmtools.problems import quote
@@ -354,14 +355,9 @@ def _by_expansion(game: Game) -> Iterator[Name]:
 
 def _by_covert(game: Game) -> Iterator[Name]:
     meaning = "Levels above the usual."
-    yield _nation(
-        "Covert Skill",
-        field="covert_skill",
-        meaning=meaning,
-        places=0,
-        bounds=(-10, 10),
-        seen_by=SeenBy.OWNER,
-    )
+    skill = _nation("Covert Skill", field="covert_skill", meaning=meaning, places=0)
+    skill.bounds, skill.seen_by = (-10, 10), SeenBy.OWNER
+    yield skill
     yield _land("Rebels", field="rebels", meaning="Each ties down a ground unit.", **_COUNTED)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from gmtools import english, limits
@@ -14,15 +15,17 @@ from gmtools.formulas.compiler import Code, Compiler
 from gmtools.formulas.syntax import Chain, Literal, Path, Range, Tree
 from gmtools.formulas.values import Cells, Fault, OverLimit, Value
 from gmtools.mechanics.own_rules import groups
-from gmtools.mechanics.own_rules.context import NATION, TARGET, Context, Name, both, key_of
+from gmtools.mechanics.own_rules.compiled import Name, key_of
+from gmtools.mechanics.own_rules.context import NATION, TARGET, Context, both
 from gmtools.mechanics.own_rules.dictionary import Dictionary, OwnList
 from gmtools.mechanics.own_rules.groups import Group
-from gmtools.names import closest, fold
+from gmtools.names import closest, fold, suggestion
 from gmtools.problems import quote
 
 Run = Callable[[Context], Value]
 Members = Callable[[Context], Sequence[str]]
 EACH, OUTER = "each", "outer"
+_SUBJECT = attrgetter("subject")
 _THEIR = re.compile(r"their (.+)", re.IGNORECASE)
 
 
@@ -136,7 +139,7 @@ class NameCompiler(Compiler[Context]):
         return holder
 
     def own_subject(self) -> Reached:
-        return Reached(lambda context: context.subject, self.scope.of)
+        return Reached(_SUBJECT, self.scope.of)
 
     def own_nation(self) -> Reached:
         """The nation on whose behalf the rule works."""
@@ -288,8 +291,6 @@ class NameCompiler(Compiler[Context]):
             raise Fault(f"{word} is a group, and no list. Write, say, {example}")
         if tree.column:
             raise Fault(f"no list {word}. Give it a sheet of its own, with headers in row 1")
-        if key in ("yes", "no"):
-            return Code(lambda context: key == "yes")
         labels = (*self.dictionary.labels(self.scope.of), *self.dictionary.labels(Of.WORLD))
         if key in self.scope.variables or key in map(key_of, labels):
             raise Fault(f"write the name in brackets: [{word}]")
@@ -343,10 +344,7 @@ class NameCompiler(Compiler[Context]):
             )
         if table := self.dictionary.own_list(words):
             return lambda context: list(table.rows), table
-        near = closest(words, known, whole=True)
-        advice = (
-            f'Did you mean "{near}"?' if near else f"Use {english.join(map(quote, known), 'or')}"
-        )
+        advice = suggestion(words, known, f"Use {english.join(map(quote, known), 'or')}", '"{}"')
         raise Fault(f"no group {quote(words)} for a {of.lower()}. {advice}", tree.at)
 
     def _note_relation(self, group: str) -> None:

@@ -14,9 +14,10 @@ from gmtools.formulas.functions import FUNCTIONS, Function, total
 from gmtools.formulas.syntax import Call, Literal, Path, Tree
 from gmtools.formulas.values import ZERO, Fault, OverLimit, Scalar, Value
 from gmtools.mechanics.own_rules import facts, groups
-from gmtools.mechanics.own_rules.context import Context, Name, both, key_of
+from gmtools.mechanics.own_rules.compiled import Name, key_of
+from gmtools.mechanics.own_rules.context import Context, both
 from gmtools.mechanics.own_rules.formulas import NEVER, NameCompiler, constant, each_of, pair_of
-from gmtools.names import closest, fold
+from gmtools.names import fold, suggestion
 from gmtools.problems import quote
 
 _MEANINGS = {
@@ -180,7 +181,7 @@ class GameCompiler(NameCompiler):
 
     def _pick(self, group: Tree, condition: Tree | None = None) -> Code[Context]:
         def column(pairs: _Pairs) -> Value:
-            return values.Cells(tuple((member,) for member, _ in pairs))
+            return values.column(member for member, _ in pairs)
 
         (members, kind), die = self._over(group, Literal(ZERO), condition, column), self._die(True)
 
@@ -301,11 +302,8 @@ def answer_key(number: int) -> str:
 
 
 def _lacking(noun: str, label: str, choices: list[str], otherwise: str) -> str:
-    near = closest(label, choices, whole=True)
-    others = (
-        f"{otherwise}, or use {english.join(map(quote, choices), 'or')}" if choices else otherwise
-    )
-    return f"no {noun} {quote(label)}. " + (f'Did you mean "{near}"?' if near else others)
+    otherwise += f", or use {english.join(map(quote, choices), 'or')}" * bool(choices)
+    return f"no {noun} {quote(label)}. " + suggestion(label, choices, otherwise, '"{}"')
 
 
 def _past_value(context: Context, name: Name, subject: str, back: int) -> Value:

@@ -6,7 +6,7 @@ from gmtools import english
 from gmtools.core.own_state import Of
 from gmtools.formulas.functions import BY_TOPIC
 from gmtools.mechanics.own_rules import groups, votes
-from gmtools.mechanics.own_rules.context import Name, key_of
+from gmtools.mechanics.own_rules.compiled import Name, key_of
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.effect_forms import FORMS
 from gmtools.mechanics.own_rules.functions import OWN_FUNCTIONS

@@ -13,8 +13,8 @@ from gmtools.core.turn_context import Refused, Turn
 from gmtools.formulas import values
 from gmtools.mechanics.own_rules import telling
 from gmtools.mechanics.own_rules.changes import Change, Op
-from gmtools.mechanics.own_rules.context import Cause, Context, Formula, Name, both, key_of
-from gmtools.mechanics.own_rules.news import RuleNews
+from gmtools.mechanics.own_rules.compiled import Cause, Formula, Name, key_of
+from gmtools.mechanics.own_rules.context import Context, both
 from gmtools.mechanics.own_rules.step import RuleStep
 
 _SIGNED = r"[-+−–] ?[0-9]{1,9}(?:\.[0-9]{1,4})?"
@@ -52,7 +52,7 @@ def room(turn: Turn, stat: str, nation: str, wanted: Decimal) -> Decimal:
 
 def change(turn: Turn, stat: str, nation: str, amount: Decimal, cause: Cause) -> None:
     """At once."""
-    step, formula = RuleStep(turn), Formula("Orders", "", lambda context: None)
+    step, formula = RuleStep(turn), Formula("Orders")
     made = Change(_named(turn.game, stat), nation, Op.ADD, amount, cause, formula)
     step.make(Context(step, nation, cause), made, at_the_end=True)
     step.settle()
@@ -92,30 +92,18 @@ def _befall(turn: Turn, order: Order[StatEvent]) -> None:
     event, nation = order.command, order.nation
     amount = event.amount and room(turn, event.stat, nation, event.amount)
     if not turn.fails_by_ruling(order):
-        change(
-            turn,
-            event.stat,
-            nation,
-            amount,
-            Cause(event.title, order.audience, nation * order.secret),
-        )
+        cause = Cause(event.title, order.audience, nation * order.secret)
+        change(turn, event.stat, nation, amount, cause)
         effect = f"{event.stat} {'+' * (event.amount > 0)}{values.shown(event.amount)}"
-        story, knowers = (
-            f"{event.title} in {nation}",
-            both(order.audience, audience(turn, event.stat, nation)),
-        )
+        story = f"{event.title} in {nation}"
+        knowers = both(order.audience, audience(turn, event.stat, nation))
         told = {order.audience: story, knowers: f"{story}: {effect}"}
         for readers, words in told.items():
-            news = RuleNews(
-                topic=Topic.EVENT,
-                rule="OR-17",
-                story=english.sentence(words),
-                nation=nation,
-                audience=readers,
-                discreetly=english.sentence(story),
-                tells=(_named(turn.game, event.stat).key,) * (readers == knowers != GM_ONLY),
+            news = telling.news(
+                Topic.EVENT, Cause("OR-17", readers), english.sentence(words), nation
             )
-            telling.announce(turn, news)
+            tells = (_named(turn.game, event.stat).key,) * (readers == knowers != GM_ONLY)
+            telling.announce(turn, news, discreetly=english.sentence(story), tells=tells)
         turn.settle(order, Status.DONE, effect)
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from gmtools.core.own_state import PAIRED, Of
+from gmtools.core.own_state import PAIRED, Of, SeenBy
 from gmtools.core.relations import TREATY, Accord, Bond
 from gmtools.formulas import values
-from gmtools.mechanics.own_rules.context import Context, Name
+from gmtools.mechanics.own_rules.compiled import Name
+from gmtools.mechanics.own_rules.context import Context
 from gmtools.mechanics.players import conduct
 from gmtools.names import alphabetical, fold
 
@@ -105,12 +106,15 @@ def related(name: Name, outward: bool) -> Group:
     """Those on whom the subject has a relation, or else those who have it on the subject."""
 
     def members(context: Context, nation: str) -> list[str]:
-        def pair(other: str) -> str:
-            return PAIRED.join((nation, other) if outward else (other, nation))
-
-        others = [other for other in nations(context) if other != nation]
+        others = nations(context)
         context.spend(len(others))
-        return [other for other in others if _is_set(context.read(name, pair(other)))]
+        first, last = (nation + PAIRED, "") if outward else ("", PAIRED + nation)
+        if not (
+            name.start or name.equals or context.draft.true or name.seen_by is not SeenBy.EVERYONE
+        ):
+            held = context.game.own.values[name.key]  # Then any other pair has a blank.
+            others = [other for other in others if first + other + last in held]
+        return [o for o in others if o != nation and _is_set(context.read(name, first + o + last))]
 
     return Group(Of.NATION, "", members)
 

@@ -10,7 +10,8 @@ from gmtools.formulas import values
 from gmtools.formulas.values import ZERO
 from gmtools.mechanics.own_rules import delays, stats
 from gmtools.mechanics.own_rules.changes import Op
-from gmtools.mechanics.own_rules.context import Name, published
+from gmtools.mechanics.own_rules.compiled import Name
+from gmtools.mechanics.own_rules.context import published
 from gmtools.mechanics.own_rules.sheets import Funding
 from gmtools.mechanics.own_rules.step import RuleStep
 

@@ -9,24 +9,15 @@ from gmtools import english
 from gmtools.core.events import EVERYONE, GM_ONLY, Audience
 from gmtools.core.game import Game
 from gmtools.core.military import Domain
-from gmtools.core.own_state import PAIRED, Adjustable, Adjustment, Of
+from gmtools.core.own_state import Adjustable, Adjustment, Of
 from gmtools.core.record_sheets import Cells
 from gmtools.core.units import Arm
 from gmtools.formulas import values
 from gmtools.formulas.values import Scalar, Value
 from gmtools.mechanics.own_rules import slips
 from gmtools.mechanics.own_rules.cells import RowCompiler
-from gmtools.mechanics.own_rules.context import (
-    PLACE,
-    TARGET,
-    Cause,
-    Compiled,
-    Context,
-    Formula,
-    Name,
-    both,
-    key_of,
-)
+from gmtools.mechanics.own_rules.compiled import Cause, Compiled, Formula, Name, key_of
+from gmtools.mechanics.own_rules.context import PLACE, TARGET, Context, both
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.formulas import Scope, Variable
 from gmtools.mechanics.own_rules.sheets import Modifiers
@@ -103,7 +94,7 @@ class _Reading(Context):
         earlier, self.met_a_secret = self.met_a_secret, False
         value = super().read(name, subject)
         if self.met_a_secret and not name.equals:
-            owner = self.owner(subject) if name.of is Of.TERRITORY else subject.partition(PAIRED)[0]
+            owner = self.nation_of(name, subject)
             self.keepers = both(self.keepers, (owner,) if owner else GM_ONLY)
         self.met_a_secret |= earlier
         return value

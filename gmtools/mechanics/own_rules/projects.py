@@ -4,7 +4,7 @@ are paid for.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from gmtools import english
@@ -20,15 +20,17 @@ from gmtools.core.senses import TO_PAY, Sense
 from gmtools.core.turn_context import Refused, Turn
 from gmtools.formulas import values
 from gmtools.formulas.values import ZERO
-from gmtools.mechanics.own_rules import effects, stories, telling
-from gmtools.mechanics.own_rules.action_step import ActionStep, Cost
+from gmtools.mechanics.own_rules import costs, effects, stories, telling
+from gmtools.mechanics.own_rules.action_step import ActionStep
 from gmtools.mechanics.own_rules.actions import paid_in
 from gmtools.mechanics.own_rules.cells import RowCompiler
 from gmtools.mechanics.own_rules.changes import to_places
-from gmtools.mechanics.own_rules.context import Cause, Compiled, Context, Formula, Name
+from gmtools.mechanics.own_rules.compiled import Cause, Compiled, Formula, Name
+from gmtools.mechanics.own_rules.context import Context
+from gmtools.mechanics.own_rules.costs import Cost
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.formulas import Scope
-from gmtools.mechanics.own_rules.news import INVESTMENT, RuleNews
+from gmtools.mechanics.own_rules.news import INVESTMENT
 from gmtools.mechanics.own_rules.sheets import Funding, Project, Projects
 from gmtools.mechanics.own_rules.step import RuleStep
 from gmtools.mechanics.own_rules.stories import Template
@@ -103,9 +105,7 @@ def _cost(step: RuleStep, project: Project) -> Decimal | None:
     rule: ProjectRule = project.rule
     if not (rule.cost and rule.paid_in):
         return None
-    return -to_places(
-        -max(values.rounded(_context(step, project).number(rule.cost)), ZERO), rule.paid_in
-    )
+    return costs.rounded_up(_context(step, project).number(rule.cost), rule.paid_in)
 
 
 def _named(game: Game, name: str) -> Project:
@@ -113,12 +113,8 @@ def _named(game: Game, name: str) -> Project:
     return found
 
 
-def _sum(turn: Turn, project: Project, amount: Decimal) -> Cost:
-    return Cost(
-        project.rule.paid_in,
-        amount,
-        project.rule.cost or Formula(Projects.title, "", lambda c: None),
-    )
+def _sum(project: Project, amount: Decimal) -> Cost:
+    return Cost(project.rule.paid_in, amount, project.rule.cost or Formula(Projects.title))
 
 
 def _check(turn: Turn, order: Order[Invest]) -> None:
@@ -137,14 +133,11 @@ def _check(turn: Turn, order: Order[Invest]) -> None:
 
 def _invest(turn: Turn, order: Order[Invest]) -> None:
     """It sees what was paid before this turn, and by its own nation since."""
-    step, project, wanted = (
-        turn.game.own.step,
-        _named(turn.game, order.command.project),
-        order.command.amount,
-    )
+    step, wanted = turn.game.own.step, order.command.amount
+    project = _named(turn.game, order.command.project)
     cause = Cause(project.name, order.audience or _audience(project, order.nation), order.nation)
     context = Context(step, order.nation, cause, draft=step.drafts[order.nation])
-    spare, cost = step.spare(context, _sum(turn, project, ZERO)), _cost(step, project)
+    spare, cost = costs.spare(context, _sum(project, ZERO)), _cost(step, project)
     amount = wanted if wanted and order.ruling.allow else min(wanted or spare, spare)
     if cost is not None:
         own = sum(n for other, n in step.invested[project.name] if other.nation == order.nation)
@@ -152,9 +145,9 @@ def _invest(turn: Turn, order: Order[Invest]) -> None:
             raise Refused("OR-13", f"{project.name} is paid for already")
         amount = min(amount, left)
     if (amount := to_places(amount, project.rule.paid_in)) <= 0:
-        step.check_costs(order, context, [_sum(turn, project, wanted or values.ONE)], "OR-13")
+        costs.check(order, context, [_sum(project, wanted or values.ONE)], "OR-13")
         raise Refused("OR-13", f"{project.rule.paid_in.label} is paid only in whole numbers")
-    step.pay(order, context, _sum(turn, project, amount))
+    costs.pay(step, context, _sum(project, amount))
     if not turn.fails_by_ruling(order):
         step.invested[project.name].append((order, amount))
         turn.settle(order, None, "Paid")
@@ -182,7 +175,7 @@ def share_out(step: ActionStep) -> None:
             audience = order.audience or _audience(project, order.nation)
             if taken < amount:
                 context = Context(step, order.nation, Cause(name, audience, order.nation))
-                step.give_back(context, _sum(turn, project, amount - taken))
+                costs.give_back(step, context, _sum(project, amount - taken))
             _settle(turn, order, project, taken, audience)
 
 
@@ -190,20 +183,11 @@ def _settle(
     turn: Turn, order: Order[Command], project: Project, taken: Decimal, audience: Audience
 ) -> None:
     assert isinstance(order.command, Invest)
-    words, wanted = _sum(turn, project, taken).in_words(turn), order.command.amount or taken
+    words, wanted = _sum(project, taken).in_words(turn), order.command.amount or taken
     if taken:
         story = f"{order.nation} invests {words} in {project.name}."
-        telling.announce(
-            turn,
-            RuleNews(
-                target=project.name,
-                topic=Topic.PROJECT,
-                rule=INVESTMENT,
-                story=story,
-                nation=order.nation,
-                audience=audience,
-            ),
-        )
+        news = telling.news(Topic.PROJECT, Cause(INVESTMENT, audience), story, order.nation)
+        telling.announce(turn, news, target=project.name)
     if taken and order.secret and not project.secret:
         key = PAID_IN_SECRET
         hidden = turn.game.own.secrets.get(key, {}).get(project.name)
@@ -244,15 +228,8 @@ def complete(step: RuleStep) -> None:
                 else f"{project.name} is complete"
             )
             words = words if is_new else f"{project.name} takes effect"
-            news = RuleNews(
-                topic=Topic.PROJECT,
-                rule=project.name,
-                story=words,
-                nation=project.nation,
-                audience=_audience(project),
-                headline_text=words * is_new,
-            )
-            telling.tell(trial, news, rule.story)
+            news = telling.news(Topic.PROJECT, trial.context.cause, words, project.nation)
+            telling.tell(trial, replace(news, headline_text=words * is_new), rule.story)
 
 
 def progress(step: RuleStep, nation: str) -> Iterator[str]:
@@ -269,13 +246,11 @@ def progress(step: RuleStep, nation: str) -> Iterator[str]:
             paid = _paid(project) - (hidden if isinstance(hidden, Decimal) and not is_own else 0)
             cost = None if project.rule.cost and project.rule.cost.hidden else _cost(step, project)
             goal = (
-                f" of {_sum(turn, project, cost).in_words(turn)}"
+                f" of {_sum(project, cost).in_words(turn)}"
                 if cost is not None
                 else ", and no cost is set yet"
             )
-            sofar = (
-                values.shown(paid) if cost is not None else _sum(turn, project, paid).in_words(turn)
-            )
+            sofar = values.shown(paid) if cost is not None else _sum(project, paid).in_words(turn)
             whose = "" if is_own or not project.nation else f" of {project.nation}"
             yield english.sentence(f"{project.name}{whose} has {sofar}{goal}")
 

@@ -23,7 +23,8 @@ from gmtools.mechanics.own_rules import (
     stats,
     votes,
 )
-from gmtools.mechanics.own_rules.context import Compiled, Context, Formula, Name, as_value, key_of
+from gmtools.mechanics.own_rules.compiled import Compiled, Formula, Name, key_of
+from gmtools.mechanics.own_rules.context import Context, as_value
 from gmtools.mechanics.own_rules.dictionary import Dictionary, OwnList
 from gmtools.mechanics.own_rules.sheets import (
     Actions,
@@ -228,15 +229,10 @@ class Rulebook(Compiled):
         self, game: Game, number: modifiers.Number, nation: str, base: Any, target: str, place: str
     ) -> tuple[Adjustment, ...]:
         found = self.modifiers.get(number, ()) if nation else ()
-        return (
-            tuple(
-                modifiers.work_out(
-                    game, found, nation, values.number(as_value(base)), target, place
-                )
-            )
-            if found
-            else ()
-        )
+        if not found:
+            return ()
+        exact = values.number(as_value(base))
+        return tuple(modifiers.work_out(game, found, nation, exact, target, place))
 
     def propose(self, context: Context, motion: str, proposer: str, target: str, wait: int) -> None:
         votes.propose(context, motion, proposer, target, wait)
@@ -252,13 +248,9 @@ class Rulebook(Compiled):
     ) -> Iterator[Mapping[str, Mapping[str, Stored]]]:
         """The values by key as a turn left them: as the next began, or else as it was published."""
         past = self.dictionary.cells.past
-        following = None if turn + 1 == self._turn else past(turn + 1)
-        yield (
-            following.memo.own.opening
-            if following
-            else now.opening
-            if turn + 1 == self._turn
-            else {}
-        )
+        if turn + 1 == self._turn:
+            yield now.opening
+        elif following := past(turn + 1):
+            yield following.memo.own.opening
         if (record := past(turn)) and record.snapshot:
             yield {f"{stat.of}.{stat.name}": stat.values for stat in record.snapshot.stats}

@@ -18,10 +18,12 @@ from gmtools.mechanics.own_rules import (
     happenings,
     projects,
     stats,
+    telling,
     votes,
 )
 from gmtools.mechanics.own_rules.changes import Change, Op
-from gmtools.mechanics.own_rules.context import Context, Formula
+from gmtools.mechanics.own_rules.compiled import Formula
+from gmtools.mechanics.own_rules.context import Context
 from gmtools.mechanics.own_rules.happenings import Happening, Occasion
 from gmtools.mechanics.own_rules.rulebook import Rulebook
 from gmtools.mechanics.own_rules.step import RuleStep
@@ -61,7 +63,7 @@ def bring_due(turn: Turn) -> None:
                 continue
             row.progress = Progress.LAPSED if _is_void(game, book, row) else Progress.DONE
             if row.progress is Progress.DONE and row.op is Op.WIN:
-                effects.win(step, row.subject, row.cause)
+                telling.win(turn, row.subject, row.cause)
             elif row.progress is Progress.DONE:
                 _make(step, book, row, f"{row.rule} {number}")
 
@@ -77,10 +79,7 @@ def _is_void(game: Game, book: Rulebook, row: delays.Due) -> bool:
 
 
 def _make(step: RuleStep, book: Rulebook, row: delays.Due, trial: str) -> None:
-    context, blamed = (
-        Context(step, row.subject, row.cause),
-        Formula(row.where or "Effects Due", "", lambda c: None),
-    )
+    context, blamed = Context(step, row.subject, row.cause), Formula(row.where or "Effects Due")
     context.draft = step.drafts[row.author] if row.author else context.draft
     with context.blaming(blamed):
         name, value = book.dictionary.by_key(row.name), values.from_cell(row.value)

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from gmtools.formulas import values
 from gmtools.formulas.values import Fault
-from gmtools.mechanics.own_rules.context import Formula, Name
+from gmtools.mechanics.own_rules.compiled import Formula, Name
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 
 

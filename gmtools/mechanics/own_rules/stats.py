@@ -19,7 +19,8 @@ from gmtools.formulas.values import Scalar
 from gmtools.mechanics.own_rules import slips
 from gmtools.mechanics.own_rules.cells import RowCompiler
 from gmtools.mechanics.own_rules.changes import Change, Op, to_places, whose
-from gmtools.mechanics.own_rules.context import Cause, Compiled, Context, Formula, Name, seat
+from gmtools.mechanics.own_rules.compiled import Cause, Compiled, Formula, Name
+from gmtools.mechanics.own_rules.context import Context, seat
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.formulas import Scope, Variable
 from gmtools.mechanics.own_rules.sheets import Stats
@@ -191,7 +192,7 @@ def _change(step: RuleStep, stat: Stat, subject: str) -> None:
         earned, seeming = change.amount, change.public_value
     if name.is_money and name.is_stat:
         income = adjust(step.turn.game, Adjustable.INCOME, subject, earned)
-        blamed = formula or Formula("", "", lambda context: None)
+        blamed = formula or Formula("")
         # TN-10: a secret part of [Base] stays out of the published money, with what comes of it.
         known = adjust(
             step.turn.game, Adjustable.INCOME, subject, values.number(seeming), forecast=True
@@ -222,19 +223,21 @@ def show_equals(step: RuleStep, stats: Sequence[Stat]) -> None:
 
 
 def true_values(
-    step: RuleStep, name: Name, as_published: bool = False
+    step: RuleStep, name: Name, context: Context | None = None
 ) -> Iterator[tuple[str, Scalar]]:
-    """Each subject's. Of a stat of pairs, only those that have a row."""
+    """Each subject's, as the context sees it. Of a stat of pairs, only those that have a row."""
     own, subjects = step.turn.game.own, step.subjects(Of.NATION if name.of is Of.PAIR else name.of)
     if name.of is Of.PAIR:
         playing = set(subjects)
         subjects = sorted(p for p in own.values[name.key] if playing.issuperset(p.split(PAIRED)))
-    held = own.values.get(name.key, {})
-    if not (name.get or name.equals or as_published) and all(map(held.__contains__, subjects)):
-        yield from ((s, None if held[s] == values.EMPTY_LIST else held[s]) for s in subjects)
+    held, context = own.values.get(name.key, {}), context or Context(step, "")
+    is_plain = not (name.get or name.equals or context.as_published)
+    if is_plain and all(map(held.__contains__, subjects)):
+        for subject in subjects:
+            value = held[subject]
+            yield subject, None if isinstance(value, str) and value == values.EMPTY_LIST else value
         return
-    context = Context(step, "", as_published=as_published)
-    with context.blaming(Formula(Stats.title, "", lambda context: None)):
+    with context.blaming(Formula(Stats.title)):
         for context.subject in step.paced(subjects):
             yield context.subject, context.read(name, context.subject)
 
@@ -247,9 +250,9 @@ def figures(step: RuleStep, names: Sequence[Name]) -> Iterator[StatFigures]:
     """For the reports, in the order of the GM's rows."""
     secrets = step.turn.game.own.secrets
     for name in names:
-        true = stored(true_values(step, name))
-        may_differ = name.equals or secrets.get(name.key)
-        public = stored(true_values(step, name, as_published=True)) if may_differ else true
+        true = public = stored(true_values(step, name, context := Context(step, "")))
+        if (name.equals and context.met_a_secret) or secrets.get(name.key):
+            public = stored(true_values(step, name, Context(step, "", as_published=True)))
         blank, start = 0 if name.is_a_number else None, name.start
         usual = Context(step, "").value(start) if start and _has_a_plain_start(name) else None
         hangs_on_secrets = name.equals and (public != true or any(secrets.values()))
@@ -261,7 +264,7 @@ def figures(step: RuleStep, names: Sequence[Name]) -> Iterator[StatFigures]:
             {s: blank if x is None else x for s, x in true.items()},
             {
                 s: blank if x is None else x
-                for s, x in public.items()
+                for s, x in (() if public is true else public.items())
                 if (x or None) != (true[s] or None)
             },
             name.is_relation,
@@ -276,5 +279,5 @@ def _for_its_owner(step: RuleStep, name: Name, subject: str) -> Stored:
     """TN-10: an Equals that reads other nations must not give their secrets away."""
     context = Context(step, subject, as_published=True)
     context.but_for = context.nation_of(name, subject)
-    with context.blaming(Formula(Stats.title, "", lambda context: None)):
+    with context.blaming(Formula(Stats.title)):
         return values.to_cell(context.read(name, subject))

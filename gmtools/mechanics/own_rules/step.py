@@ -22,13 +22,12 @@ from gmtools.formulas import values
 from gmtools.formulas.functions import total
 from gmtools.formulas.values import ZERO, Fault, Scalar
 from gmtools.mechanics.own_rules import changes, delays
-from gmtools.mechanics.own_rules.changes import Change, Op, applied, whose
-from gmtools.mechanics.own_rules.context import Cause, Cell, Context, Draft, Formula, Name
+from gmtools.mechanics.own_rules.changes import Bounds, Change, Op, applied, whose
+from gmtools.mechanics.own_rules.compiled import Cause, Name
+from gmtools.mechanics.own_rules.context import Cell, Context, Draft
 from gmtools.mechanics.own_rules.effort import Effort
 from gmtools.mechanics.own_rules.news import RuleWorking
 from gmtools.names import alphabetical
-
-Bounds = tuple[Decimal | None, Decimal | None]
 
 
 class RuleStep(Effort):
@@ -79,11 +78,7 @@ class RuleStep(Effort):
 
     @cached_property
     def _subjects(self) -> dict[Of, list[str]]:
-        game = self.turn.game
-        return {
-            Of.NATION: [nation.name for nation in game.nations_in_play()],
-            Of.WORLD: [WORLD],
-        }
+        return {Of.NATION: [n.name for n in self.turn.game.nations_in_play()], Of.WORLD: [WORLD]}
 
     def subjects(self, of: Of) -> Sequence[str]:
         """The nations in play, the land, the pairs of those nations, or the world, by name."""
@@ -239,6 +234,8 @@ class RuleStep(Effort):
         def maker(change: Change) -> str:
             return change.cause.author or change.trial
 
+        if len(made) < 2:
+            return made
         sets = {maker(change): change for change in made if change.sets}
         if len({c.value if c.goal is None else c.goal for c in sets.values()}) > 1:
             secret = any(change.cause.audience is not EVERYONE for change in sets.values())
@@ -250,20 +247,6 @@ class RuleStep(Effort):
         others = [change for change in made if maker(change) != first and not change.sets]
         return [change for change in made if maker(change) == first] + others
 
-    def _held(self, cell: Cell, made: list[Change], final: Decimal, bounds: Bounds) -> None:
-        """Cut back the changes, or add one, so that they leave the value within its limits."""
-        low, high = bounds
-        word, limit = ("Min", low) if low is not None and final < low else ("Max", high)
-        if limit is not None and (word == "Min" or final > limit):
-            note = f"held at its {word} of {values.shown(limit)}"
-            if over := changes.trim(made, final - limit, note):
-                formula = Formula("", "", lambda context: None)
-                made.append(
-                    Change(
-                        *cell, Op.ADD, -over, Cause(cell[0].label), formula, note, seeming=(ZERO,)
-                    )
-                )
-
     def _settle_number(
         self, context: Context, cell: Cell, made: list[Change], bounds: Bounds | None = None
     ) -> None:
@@ -274,7 +257,7 @@ class RuleStep(Effort):
         name, subject = cell
         old: Decimal
         exactly = old = values.number(context.read(*cell))
-        self._held(
+        changes.hold(
             cell, made, old + total([c.amount for c in made]), bounds or context.limits(*cell)
         )
         for change in sorted(made, key=lambda change: change.amount < 0):
@@ -303,26 +286,21 @@ class RuleStep(Effort):
             story = f"{nation} {'earns' if amount > 0 else 'loses'} {size}"
         public = 0 if change.is_secret else exact(values.number(change.public_value))
         accounts.reopen(self.turn, nation)
-        accounts.post(
-            self.turn,
-            nation,
-            flow,
-            amount * flow.sign,
-            "OR-06",
-            story,
-            (amount - public) * flow.sign,
-        )
+        hidden = (amount - public) * flow.sign
+        accounts.post(self.turn, nation, flow, amount * flow.sign, "OR-06", story, hidden)
 
     def _settle_value(
         self, context: Context, cell: Cell, made: list[Change], bounds: Bounds
     ) -> None:
         (name, subject), own = cell, self.turn.game.own
         first = final = context.read(*cell)
+        if not made and isinstance(first, Decimal) and changes.within(first, bounds) == first:
+            return
         public = replace(context, as_published=True).read(*cell) if context.met_a_secret else first
         for change in made:
             final = applied(change.op, final, change.value, name)
         if not isinstance(final, str | bool):
-            self._held(cell, made, values.number(final), bounds)
+            changes.hold(cell, made, values.number(final), bounds)
         old = first
         for change in made:
             new = applied(change.op, old, change.value, name)
@@ -341,7 +319,9 @@ class RuleStep(Effort):
             own.values[name.key][subject] = values.EMPTY_LIST if is_emptied else old
             if name.of is Of.PAIR and (old or not name.is_relation):
                 own.stored[name.key, subject] = None
-            own.keep_secret(name.key, subject, changes.secret_between(old, _within(public, bounds)))
+            own.keep_secret(
+                name.key, subject, changes.secret_between(old, changes.within(public, bounds))
+            )
 
     def _record(self, context: Context, change: Change, old: Scalar, new: Scalar) -> None:
         """Log a change, tell its nation of it, and see to its being taken back."""
@@ -382,25 +362,17 @@ def _owner(context: Context, change: Change) -> str:
     return change.subject.partition(PAIRED)[0]
 
 
-def _within(value: Scalar, bounds: Bounds) -> Scalar:
-    low, high = bounds
-    if isinstance(value, str | bool) or bounds == (None, None):
-        return value
-    number = values.number(value) if high is None else min(values.number(value), high)
-    return number if low is None else max(number, low)
-
-
 def _draft(context: Context, change: Change) -> None:
     """Let the context see a change that has not been made yet."""
     cell, name, draft = change.cell, change.name, context.draft
-    for seen, as_published in ((draft.public, True), (draft.true, False)):
-        context.as_published = as_published
-        old = seen.get(cell) if name.is_counted else context.read(*cell)
-        if as_published and change.is_secret:
-            seen[cell] = old
-        else:
-            seen[cell] = applied(
-                change.op, old, change.public_value if as_published else change.value, name
-            )
+    if name.is_counted:
+        public, true = draft.public.get(cell), draft.true.get(cell)
+    else:
+        context.as_published = True
+        public, context.as_published = context.read(*cell), False
+        true = context.read(*cell)
+    if not change.is_secret:
+        public = applied(change.op, public, change.public_value, name)
+    draft.public[cell], draft.true[cell] = public, applied(change.op, true, change.value, name)
     if name.kind is Of.NATION:
         draft.owners[change.subject] = values.text(change.value)

@@ -13,7 +13,8 @@ from gmtools.formulas.compiler import Code
 from gmtools.formulas.values import Fault
 from gmtools.mechanics.own_rules.cells import CellCompiler, Piece, RowCompiler
 from gmtools.mechanics.own_rules.changes import to_places
-from gmtools.mechanics.own_rules.context import Context, Formula
+from gmtools.mechanics.own_rules.compiled import Formula
+from gmtools.mechanics.own_rules.context import Context
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.formulas import Reference, Scope
 from gmtools.mechanics.own_rules.wordings import TEXT

@@ -2,21 +2,38 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from gmtools import english
+from gmtools.core.events import GM_ONLY, Topic
 from gmtools.core.own_state import Of, SeenBy
 from gmtools.core.turn_context import Turn
 from gmtools.mechanics.own_rules import plain_words
-from gmtools.mechanics.own_rules.context import Formula
+from gmtools.mechanics.own_rules.compiled import Cause, Formula
 from gmtools.mechanics.own_rules.news import RuleNews
 from gmtools.mechanics.own_rules.stories import Slot, Template
 from gmtools.mechanics.own_rules.trials import Trial
 
 
-def announce(turn: Turn, news: RuleNews) -> None:
-    """Record it, with the nations and places that its story names."""
+def news(topic: Topic, cause: Cause, story: str, nation: str) -> RuleNews:
+    """For those who may know of the rule."""
+    return RuleNews(
+        topic=topic, rule=cause.rule, story=story, nation=nation, audience=cause.audience
+    )
+
+
+def win(turn: Turn, nation: str, cause: Cause) -> None:
+    """TN-10: a victory that comes of a secret is told to the GM alone."""
+    story = f"{nation} wins by {cause.rule}."
+    if cause.audience is not None:
+        story, cause = f"{story} That is secret, so only you are told.", Cause(cause.rule, GM_ONLY)
+    announce(turn, news(Topic.VICTORY, cause, story, nation))
+
+
+def announce(turn: Turn, news: RuleNews, **changes: Any) -> None:
+    """Record it, with these changes, and with the nations and places that its story names."""
     game = turn.game
-    story, places = news.story, dict[str, int]()
+    story, places = changes.get("story", news.story), dict[str, int]()
     found = [name for name in (*game.nations, *game.territories) if name in story]
     for name in sorted(found, key=len, reverse=True):
         at = -1
@@ -26,7 +43,7 @@ def announce(turn: Turn, news: RuleNews) -> None:
                 places.setdefault(name, at)
                 story = story[:at] + " " * len(name) + story[end:]  # No shorter name is in it.
     named = sorted(places.keys() - {news.nation}, key=places.__getitem__)
-    turn.announce(replace(news, names=tuple(named)))
+    turn.announce(replace(news, names=tuple(named), **changes))
 
 
 def tell(
@@ -48,7 +65,8 @@ def tell(
         changed = plain_words.changes_in_words(trial, reader)
         story = english.sentence(f"{words}: {changed}" if changed else words)
     lands = (change.subject for change in trial.made if change.name.kind is Of.NATION)
-    told = replace(
+    announce(
+        trial.step.turn,
         news,
         story=story,
         discreetly=english.sentence(words),
@@ -57,7 +75,6 @@ def tell(
         lands=tuple(dict.fromkeys(lands)),
         tells=stats_told(trial, template, reader, shows),
     )
-    announce(trial.step.turn, told)
 
 
 def stats_told(

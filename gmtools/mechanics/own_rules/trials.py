@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from gmtools.formulas import values
 from gmtools.mechanics.own_rules.changes import Change, Op
-from gmtools.mechanics.own_rules.context import Context, Formula
+from gmtools.mechanics.own_rules.compiled import Formula
+from gmtools.mechanics.own_rules.context import Context
 from gmtools.mechanics.own_rules.formulas import Reference, Scope, each_of
 from gmtools.mechanics.own_rules.step import RuleStep
 

@@ -11,7 +11,7 @@ from gmtools.core.own_state import Of
 from gmtools.formulas import values
 from gmtools.formulas.values import Fault
 from gmtools.mechanics.own_rules.actions import Act, Action
-from gmtools.mechanics.own_rules.context import key_of
+from gmtools.mechanics.own_rules.compiled import key_of
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.wordings import AMOUNT
 from gmtools.problems import InputError, Problem

@@ -21,7 +21,8 @@ from gmtools.formulas import values
 from gmtools.formulas.values import ONE, ZERO, Fault, Value
 from gmtools.mechanics.own_rules import effects, plain_words, stories, telling
 from gmtools.mechanics.own_rules.cells import RowCompiler
-from gmtools.mechanics.own_rules.context import TARGET, Cause, Compiled, Context, Formula
+from gmtools.mechanics.own_rules.compiled import Cause, Compiled, Formula
+from gmtools.mechanics.own_rules.context import TARGET, Context
 from gmtools.mechanics.own_rules.dictionary import Dictionary
 from gmtools.mechanics.own_rules.formulas import Scope, Variable
 from gmtools.mechanics.own_rules.groups import Group
@@ -186,7 +187,7 @@ def _count(step: RuleStep, motion: Motion) -> None:
         n for n in sides[Ballot.NO] if rule.veto and _context(step, motion, n).holds(rule.veto)
     ]
     trial = Trial(step, _context(step, motion, WORLD), motion.name)
-    trial.context.variables |= {b: values.Cells(tuple((n,) for n in sides[b])) for b in Ballot}
+    trial.context.variables |= {b: values.column(sides[b]) for b in Ballot}
     passes = _is_carried(trial.context, rule, sums[Ballot.YES], sums[Ballot.NO]) and not vetoes
     verdict = "passes" if passes else f"is vetoed by {english.join(vetoes)}" if vetoes else "fails"
     motion.turn, motion.result = (

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,10 +15,10 @@ from gmtools.core.own_state import Of
 from gmtools.core.senses import TO_END, TO_RAISE, Sense
 from gmtools.core.slots import number
 from gmtools.formulas.values import Fault, OverLimit
-from gmtools.mechanics.own_rules.context import key_of
+from gmtools.mechanics.own_rules.compiled import key_of
 from gmtools.mechanics.own_rules.dictionary import Dictionary, OwnList
 from gmtools.mechanics.own_rules.formulas import Variable
-from gmtools.names import closest, fold, tokens
+from gmtools.names import fold, suggestion, tokens
 
 AMOUNT, CHOSEN, NUMBER, TEXT = "amount", "chosen", "number", "text"
 _ANY_NATION = "anynation"
@@ -67,7 +68,7 @@ class Wording:
 
     pieces: tuple[str | Blank, ...]
 
-    @property
+    @cached_property
     def blanks(self) -> list[Blank]:
         return [piece for piece in self.pieces if isinstance(piece, Blank)]
 
@@ -184,26 +185,21 @@ def _blank(typed: str, seen: Counter[str], dictionary: Dictionary) -> Blank:
     if key_of(word) in _BUILT_IN:
         label, kind, slot = _BUILT_IN[key_of(word)]
     elif kind := dictionary.own_list(word):
-        label, slot = "Chosen", slot_name(dictionary.cells.lists().index(kind))
+        label, slot = "Chosen", f"list{dictionary.cells.lists().index(kind)}"
     elif key_of(word) in _SYNONYMS:
         label, kind, slot = _BUILT_IN[_SYNONYMS[key_of(word)]]
     else:
         built_in = (key.replace(_ANY_NATION, "any nation") for key in _BUILT_IN)
         choices = [*built_in, *(each.name for each in dictionary.cells.lists())]
-        near = closest(word, choices, whole=True)
         advice = (
             "Use {amount}, {number}, {nation}, {territory}, {text}, or the first header of a"
             " list of yours"
         )
-        raise Fault(f"no slot {typed}. " + (f"Did you mean {{{near}}}?" if near else advice))
+        raise Fault(f"no slot {typed}. " + suggestion(word, choices, advice, "{{{}}}"))
     seen[label] += 1
     if seen[label] > len(_ORDINALS) or (label == "Text" and seen[label] > 1):
         raise Fault(f"a wording has too many slots like {typed}")
     return Blank(Variable(_ORDINALS[seen[label] - 1] + label, kind), slot, typed)
-
-
-def slot_name(list_number: int) -> str:
-    return f"list{list_number}"
 
 
 def read(line: str, start: int, dictionary: Dictionary) -> Wording:

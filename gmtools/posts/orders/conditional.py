@@ -20,7 +20,7 @@ from gmtools.mechanics.conditions.orders import (
     SameAsLastTurn,
     left_to_the_gm,
 )
-from gmtools.mechanics.conditions.wordings import ConditionReader, about
+from gmtools.mechanics.conditions.reader import ConditionReader, about
 from gmtools.mechanics.ratio_combat.standing_orders import SetStance
 from gmtools.names import fold, tidy, tokens
 from gmtools.posts.orders import condition_markers as markers

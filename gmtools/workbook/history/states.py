@@ -26,7 +26,7 @@ def stored(value: Plain) -> Plain:
 
 def digest(values: Iterable[Plain]) -> int:
     """Of the text without its spacing."""
-    text = "".join(v if isinstance(v, str) else text_of(v) for v in values)
+    text = "".join(map(kept, values))
     return zlib.crc32("".join(text.split()).encode("utf-8", "replace"))
 
 
@@ -99,7 +99,9 @@ def name_of(table: Table, line: Line) -> str:
 
 def kept(value: Plain) -> str:
     """A cell as the text that a state keeps of it."""
-    return value if isinstance(value, str) else text_of(value)
+    if isinstance(value, str):
+        return value
+    return "" if value is None else str(value) if type(value) is int else text_of(value)
 
 
 def as_cell(text: str) -> Plain:

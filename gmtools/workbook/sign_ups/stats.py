@@ -6,7 +6,7 @@ from functools import cached_property
 from gmtools.core.cell_kinds import read_number
 from gmtools.core.own_state import Of, SeenBy
 from gmtools.mechanics.own_rules import sheets
-from gmtools.mechanics.own_rules.context import Name, key_of
+from gmtools.mechanics.own_rules.compiled import Name, key_of
 from gmtools.problems import Unreadable, quote
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.world import Nations
