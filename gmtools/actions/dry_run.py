@@ -212,6 +212,7 @@ def _try_stages(
         state=states.state_as_written(tables),
         orders=orders_as_played,
         later_orders=tuple(sorted(map(past_orders.order_digest, orders.get(turn + 1, [])))),
+        lists=book.own_rules.lists_as_read(),
     )
     record_changes(entry, tables)
     journal.push(entry)

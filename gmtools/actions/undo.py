@@ -15,7 +15,7 @@ from gmtools.problems import InputError, Problem
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.history import journal, states, undo_cells
+from gmtools.workbook.history import journal, lists, states, undo_cells
 from gmtools.workbook.history.hand_edits import listed
 from gmtools.workbook.history.journal import JournalEntry
 from gmtools.workbook.history.set_aside import SetAside
@@ -130,6 +130,7 @@ def _undo_once(steps: Steps, keep_typed: bool) -> tuple[JournalEntry, list[Probl
     )
     undone.sequence = undo_cells.numbered_orders(entry)
     _keep_what_was_told(tables, entry, undone)
+    of_lists = _keep_lists(tables, entry, undone, keep_typed)
     notes.undone.append(undone)
     tables.journal.pop()
     edits = [
@@ -140,11 +141,30 @@ def _undo_once(steps: Steps, keep_typed: bool) -> tuple[JournalEntry, list[Probl
     moved = [(table, edit) for (table, _), edit in pairs if not edit.is_formula]
     told = [
         *lacking,
+        *of_lists,
         *listed(moved, f"is set aside, and comes back when turn {entry.turn} is resolved again"),
         *listed(rewound.staying, f"{_STAYS} {entry.turn}"),
     ]
     asked = _ask_about_formulas(steps, old_names) if formulas else []
     return entry, [*asked, *told, *tables.findings.warnings]
+
+
+def _keep_lists(
+    tables: GameTables, entry: JournalEntry, undone: journal.UndoneResolve, keep_typed: bool
+) -> list[Problem]:
+    """A change to a list counts in this turn only if no later one was played with it."""
+    later, told = tables.journal.notes.undone[-1:], []
+    for title, was in entry.lists.items():
+        undone.list_marks[title], now = was.mark, lists.mark_of(tables.host, title)
+        if now == was.mark:
+            continue
+        is_used = any(title in u.old_lists or u.list_marks.get(title) != was.mark for u in later)
+        outcome = f"{_STAYS} {entry.turn}"
+        if is_used or not keep_typed:
+            undone.old_lists[title] = replace(was, mark=now)
+            outcome = f"is left there, but turn {entry.turn} will read the sheet as it was then"
+        told.append(Problem(title, f"your change to this sheet {outcome}."))
+    return told
 
 
 def _lacking(tables: GameTables, entry: JournalEntry, orders: list[str]) -> list[Problem]:

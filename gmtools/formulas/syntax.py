@@ -89,6 +89,7 @@ _QUOTES = str.maketrans(dict.fromkeys("“”„", '"'))
 _SIGNS = str.maketrans("×÷−–\u200b\ufeff", "*/--  ")
 _THIS_ROW = re.compile(r"\[@\[([^][]*)\]\]")
 _ENCLOSED = re.compile(r""""[^"]*"|\[[^][]*\]|'(?:[^'\n]|'')++'(?=[!\[])|\{[^{}]*\}""")
+_MILLIONS = re.compile(r"-?[0-9]{1,3}(?:,[0-9]{3}){2,}(?:\.[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 
 
@@ -212,6 +213,8 @@ def parse(source: str) -> Tree:
 
     if len(source) > limits.FORMULA_LENGTH:
         raise Fault(f"this is over the limit of {limits.FORMULA_LENGTH:,} characters for a formula")
+    if _MILLIONS.fullmatch(source):
+        source = source.replace(",", "")
     source = with_plain_quotes(source)
     if (deepest := max(depths := _depths(masked(source)), default=0)) > limits.FORMULA_DEPTH:
         message = f"parentheses are nested deeper than the limit of {limits.FORMULA_DEPTH}"

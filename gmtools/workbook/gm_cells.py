@@ -1,7 +1,7 @@
 """OR-02, OR-05, OR-07: the cells of the GM's own that rules read: columns, settings and lists."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache, cached_property, partial
 from itertools import count, takewhile
@@ -24,12 +24,13 @@ from gmtools.problems import Unreadable, quote
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.headers import texts_in
-from gmtools.workbook.history import states
+from gmtools.workbook.history import lists, states
+from gmtools.workbook.history.lists import ListSheet
 from gmtools.workbook.sheet_names import among
 from gmtools.workbook.sheets import ALL_SHEETS
 from gmtools.workbook.sheets.logs import Archive
 from gmtools.workbook.sheets.panels import HelpSheet, MappingSheet
-from gmtools.workbook.sheets.rules import SETTINGS, Settings
+from gmtools.workbook.sheets.rules import SETTINGS, TURN, Settings
 from gmtools.workbook.sheets.world import Nations, Territories
 from gmtools.workbook.table import Row, Table
 
@@ -152,15 +153,27 @@ class WorkbookCells:
                     return None
         return value
 
+    @cached_property
+    def _old_lists(self) -> dict[str, ListSheet]:
+        """TN-20: those that an undone turn reads as they were, unless they are changed again."""
+        tables, undone = self._tables, self._tables.journal.notes.undone
+        kept = undone[-1].old_lists if undone and undone[-1].turn == tables.settings[TURN] else {}
+        return {t: old for t, old in kept.items() if old.mark == lists.mark_of(tables.host, t)}
+
     def _read_sheet(self, title: str) -> Grid:
-        return self._tables.host.read(title, 1, limits.ROWS_IN_A_LIST)
+        old = self._old_lists.get(title)
+        return old.grid() if old else lists.read(self._tables.host, title)
+
+    def as_read(self, titles: Iterable[str]) -> dict[str, ListSheet]:
+        """For the Journal. Each title is as a rule spells it."""
+        found = filter(None, (among(self._own_titles, [title]) for title in titles))
+        return {title: ListSheet.of(self._grid(title)) for title in found}
 
     @cached_property
     def _own_titles(self) -> list[str]:
-        ours = {self._tables.naming.find(sheet) for sheet in (*ALL_SHEETS, MappingSheet)} | {
-            HelpSheet.title
-        }
-        return [title for title in self._tables.host.sheet_names() if title not in ours]
+        ours = {self._tables.naming.find(sheet) for sheet in (*ALL_SHEETS, MappingSheet)}
+        titles = dict.fromkeys((*self._tables.host.sheet_names(), *self._old_lists))
+        return [title for title in titles if title not in ours and title != HelpSheet.title]
 
     def lists(self) -> Sequence[OwnList]:
         return self._lists

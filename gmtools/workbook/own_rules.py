@@ -35,6 +35,7 @@ from gmtools.turn import systems
 from gmtools.workbook import rule_slips
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gm_cells import SHEETS, WorkbookCells
+from gmtools.workbook.history.lists import ListSheet
 from gmtools.workbook.records import Records
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.rules import Settings
@@ -225,12 +226,14 @@ class OwnRules:
                     self._subject(row, EffectsDue.to_subject, name.of),
                 )
 
+    def lists_as_read(self) -> dict[str, ListSheet]:
+        return self._cells.as_read(self.dictionary.sheets_read)
+
     def write(self) -> None:
         """A stat that has no column, or no row on Settings, is given one."""
         own, published = self._game.own, self._game.own.rulebook.published
-        others = sorted(
-            (n for n in self.dictionary.written if n not in published), key=lambda n: n.key
-        )
+        used = self.dictionary.written | self.dictionary.read  # So that Undo reaches them all.
+        others = sorted(used.difference(published), key=lambda name: name.key)
         names = {n.key: n for n in (*published, *others) if n.key in own.values and not n.read_only}
         for name in (name for name in names.values() if name.of is not Of.PAIR):
             write = self._write_setting if name.of is Of.WORLD else self._write_column

@@ -26,7 +26,7 @@ from gmtools.mechanics.own_rules.sheets import Actions, Secrecy
 from gmtools.mechanics.own_rules.stories import Template
 from gmtools.mechanics.own_rules.trials import Block, Effects
 from gmtools.mechanics.own_rules.wordings import AMOUNT, CHOSEN, Wording
-from gmtools.names import suggestion
+from gmtools.names import fold, suggestion
 from gmtools.problems import Unreadable
 
 
@@ -324,12 +324,11 @@ def _command(action: Action, last: bool, times: int = 1, **found: Any) -> Act | 
     )
 
 
-def forms(action: Action) -> Iterator[Form]:
+def forms(action: Action, money: str) -> Iterator[Form]:
     """Its wordings, for the reader."""
     unit = "|".join(filter(None, [IP, *(wordings.as_words(n.label) for n, _ in action.costs)]))
-    ways = [
-        way for wording in action.wordings for way in wording.patterns(unit, bool(action.costs))
-    ]
+    paid_in = {fold(name.label) for name, _ in action.costs}
+    ways = [way for each in action.wordings for way in each.patterns(unit, paid_in, fold(money))]
     if action.costs and action.slots.keys() <= {AMOUNT}:
         ways.append((f"{REST} {wordings.as_words(action.name)}", True))
     for source, last in dict.fromkeys(ways):

@@ -277,6 +277,7 @@ class _Reader:
             with context.blaming(blamed):
                 context.spend(limits.STEPS_OF_AN_EFFECT * 5)
             audience = (nation(context),) if nation else _READERS[whom]
+            trial.has_told_all |= audience is EVERYONE
             if audience != ("",):
                 story = words.story(
                     replace(context, cause=Cause("", audience, context.cause.author))

@@ -188,7 +188,8 @@ def _happens(event: OwnEvent, trial: Trial, has_passed_its_if: bool) -> bool:
     context.may_know = EVERYONE  # From here on, its audience knows that it has happened.
     step.note(context)
     event.effects.run(trial)
-    if event.story and event.story.is_silent:
+    is_told = trial.has_told_all and not (trial.made or luck.told or event.is_a_headline)
+    if event.story.is_silent if event.story else is_told:
         return True
     where = f" in {context.subject}" if context.subject else ""
     nation = values.text(context.variables[NATION])

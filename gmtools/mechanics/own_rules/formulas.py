@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -248,16 +247,10 @@ class NameCompiler(Compiler[Context]):
         if chosen and key_of(chosen.kind.name) == key_of(label):
             named = ".".join(("Chosen", *pieces[1:]))
             return f"{start} The row that the player names is [{named}]"
-        if others := [
-            of
-            for of in Of
-            if of is not kind and key_of(label) in map(key_of, dictionary.labels(of))
-        ]:
-            way = "Owner." if kind is Of.TERRITORY else "Capital." if kind is Of.NATION else "Each."
-            example = f'SUMOF("{others[0].lower().replace("y", "ie")}s", [Each.{label}])'
-            example = (
-                f"[Target.{label}]" if others[0] is Of.PAIR else f"[{way}{label}] or {example}"
-            )
+        others = [of for of in Of if of is not kind]
+        if others := [of for of in others if key_of(label) in map(key_of, dictionary.labels(of))]:
+            each = None if holder else self.scope.variables.get(EACH)
+            example = _way_to(label, others[0], kind, each and each.kind)
             return f"{start} {label} is of a {others[0].lower()}. Write, say, {example}"
         if system := dictionary.system_of(label):
             return f"{start} This game is played without {system.noun}"
@@ -374,6 +367,14 @@ _GIVEN_BY = {
 }
 
 
+def _way_to(label: str, of: Of, subject: Any, member: Any) -> str:
+    """How to name another's value, from a subject of one kind and in a group of another."""
+    if of is member or of is Of.PAIR:
+        return f"[{'Each' if member else 'Target'}.{label}]"
+    way = {Of.TERRITORY: "Owner", Of.NATION: "Capital"}.get(subject, "Each")
+    return f'[{way}.{label}] or SUMOF("{english.plural(of.lower())}", [Each.{label}])'
+
+
 def pair_of(
     one: Callable[[Context], str], other: Callable[[Context], str]
 ) -> Callable[[Context], str]:
@@ -384,14 +385,3 @@ def pair_of(
         return PAIRED.join(ends) if all(ends) and ends[0] != ends[1] else ""
 
     return subject
-
-
-def constant(tree: Tree, what: str) -> str:
-    """The text of an argument that has to be written out."""
-    if not (isinstance(tree, Literal) and isinstance(tree.value, str) and tree.value.strip()):
-        raise Fault(f"write {what} here, in quotation marks", tree.at)
-    return " ".join(tree.value.split())
-
-
-NEVER = Decimal(1_000_000)
-"""What SINCE gives for what has never happened, and DISTANCE where there is no way."""

@@ -16,10 +16,12 @@ from gmtools.formulas.values import ZERO, Fault, OverLimit, Scalar, Value
 from gmtools.mechanics.own_rules import facts, groups
 from gmtools.mechanics.own_rules.compiled import Name, key_of
 from gmtools.mechanics.own_rules.context import Context, both
-from gmtools.mechanics.own_rules.formulas import NEVER, NameCompiler, constant, each_of, pair_of
+from gmtools.mechanics.own_rules.formulas import NameCompiler, each_of, pair_of
 from gmtools.names import fold, suggestion
 from gmtools.problems import quote
 
+NEVER = Decimal(1_000_000)
+"""What SINCE gives for what has never happened, and DISTANCE where there is no way."""
 _MEANINGS = {
     "ROLL(dice)": 'The total of dice such as "2d6" or "1d20+2", on the game\'s own dice.',
     "COUNTOF(group, [condition])": 'How many members: COUNTOF("territories", [Each.Coastal]).',
@@ -235,7 +237,7 @@ class GameCompiler(NameCompiler):
         return Code(run)
 
     def _related(self, relation: Tree, one: Tree, other: Tree) -> Code[Context]:
-        label, known = constant(relation, "the relation"), self.dictionary.names[Of.PAIR]
+        label, known = _constant(relation, "the relation"), self.dictionary.names[Of.PAIR]
         first, second = (self.subject_in(self.compile(end), Of.NATION) for end in (one, other))
         if name := known.get(key_of(label)):
             read = self._read(name, pair_of(first, second)).run
@@ -263,7 +265,7 @@ class GameCompiler(NameCompiler):
         return Code(run)
 
     def _since(self, rule: Tree, subject: Tree | None = None) -> Code[Context]:
-        label, rules = constant(rule, "an action's or an event's name"), self.dictionary.rules
+        label, rules = _constant(rule, "an action's or an event's name"), self.dictionary.rules
         if key_of(label) not in rules:
             choices = [name for name, _ in rules.values()]
             raise Fault(_lacking("action or event", label, choices, "Add it first"), rule.at)
@@ -286,7 +288,7 @@ class GameCompiler(NameCompiler):
         return Code(run)
 
     def _ask(self, question: Tree) -> Code[Context]:
-        words, asked = constant(question, "the question"), self.scope.questions
+        words, asked = _constant(question, "the question"), self.scope.questions
         if asked is None:
             raise Fault("ASK stands only in an action, since you answer it on the order's row")
         if words not in asked:
@@ -294,6 +296,13 @@ class GameCompiler(NameCompiler):
         key = answer_key(asked.index(words))
         self.variables.add(key)
         return Code(lambda context: context.variables.get(key))
+
+
+def _constant(tree: Tree, what: str) -> str:
+    """The text of an argument that has to be written out."""
+    if not (isinstance(tree, Literal) and isinstance(tree.value, str) and tree.value.strip()):
+        raise Fault(f"write {what} here, in quotation marks", tree.at)
+    return " ".join(tree.value.split())
 
 
 def answer_key(number: int) -> str:

@@ -1,9 +1,11 @@
 """OR-10: the happenings that a GM's event can hang on, as the turn's events give them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from gmtools.core.cell_kinds import Choice, Typed
 from gmtools.core.events import Audience, Battle, Event, Handover, Means, Victor
 from gmtools.core.orders import Stage
 from gmtools.core.own_state import OwnScratch
@@ -11,6 +13,7 @@ from gmtools.mechanics.diplomacy.treaties import PeaceMade
 from gmtools.mechanics.diplomacy.wars import WarDeclared
 from gmtools.mechanics.own_rules.context import Context
 from gmtools.mechanics.satisfaction.unrest import RegimeFalls
+from gmtools.problems import Unreadable, quote
 
 
 class Happening(StrEnum):
@@ -24,6 +27,16 @@ class Happening(StrEnum):
     TERRITORY_LOST = "territory lost"
     NUKED = "nuked"
     REGIME_FALLEN = "regime fallen"
+
+
+class When(Choice[Happening]):
+    def read(self, value: Typed) -> Happening:
+        if re.match(r"(?i)\s*(?:every|each) +(?!turn\b)\w+ +(?:turn|year)", str(value)):
+            advice = (
+                "For every fourth turn, leave this blank, and write MOD([Turn], 4) = 0 under If."
+            )
+            raise Unreadable(f"{quote(str(value))} is no happening. {advice}")
+        return super().read(value)
 
 
 class Occasion(NamedTuple):

@@ -18,20 +18,20 @@ THE_GM = "\0"
 _MOST_TOLD = 6
 _VERBS = """
     abolish accept accuse adopt aid annex announce appease appoint arm arrest assassinate attack
-    back ban bid blockade bomb borrow boycott break bribe build buy call cancel cede celebrate
-    change claim close colonise colonize condemn conscript construct convert court create crush cut
-    declare defend demand demobilise demobilize denounce deploy destabilise destabilize develop
-    disarm disband discover dismantle draft embargo enact end establish expand expel explore export
-    finance forge form fortify found fund give grant guarantee hire hold host impose import improve
-    incite increase industrialise industrialize infiltrate insult integrate invade invest invite
-    irrigate issue join launch leave legalise legalize lend levy liberalise liberalize lift lower
-    make mobilise mobilize modernise modernize move nationalise nationalize negotiate occupy offer
-    open organise organize pacify pass pay pillage plant praise print privatise privatize proclaim
-    promote propose protect purchase purge put raid raise rebuild recall recognise recognize recruit
-    reduce reform release renounce repair repay repeal repress research restore revoke run sabotage
-    sanction seek seize sell send set settle sign spend sponsor spread spy stabilise stabilize stage
-    start steal stop study subsidise subsidize support suppress survey switch take tax test threaten
-    trade train unlock upgrade vassalise vassalize vote withdraw
+    back ban bid blockade bomb borrow boycott break bribe build buy call campaign cancel cede
+    celebrate change claim close colonise colonize condemn conscript construct convert court create
+    crush cut declare defend demand demobilise demobilize denounce deploy destabilise destabilize
+    develop disarm disband discover dismantle draft embargo enact end establish expand expel explore
+    export finance forge form fortify found fund give grant guarantee hire hold host impose import
+    improve incite increase industrialise industrialize infiltrate insult integrate invade invest
+    invite irrigate issue join launch leave legalise legalize lend levy liberalise liberalize lift
+    lower make mobilise mobilize modernise modernize move nationalise nationalize negotiate occupy
+    offer open organise organize pacify pass pay pillage plant praise print privatise privatize
+    proclaim promote propose protect purchase purge put raid raise rebuild recall recognise
+    recognize recruit reduce reform release renounce repair repay repeal repress research restore
+    revoke run sabotage sanction seek seize sell send set settle sign spend sponsor spread spy
+    stabilise stabilize stage start steal stop study subsidise subsidize support suppress survey
+    switch take tax test threaten trade train unlock upgrade vassalise vassalize vote withdraw
 """
 _A_VERB = re.compile(rf"(?i)(?:{'|'.join(_VERBS.split())})(?= |$)")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|me|us|[Mm]y|[Oo]urs?|ourselves)\b")

@@ -206,7 +206,8 @@ class Rulebook(Compiled):
 
     def forms(self) -> list[Form]:
         """OR-08: the wordings of the GM's actions."""
-        return [form for action in self.actions.values() for form in actions.forms(action)]
+        money = self.dictionary.game.own.money
+        return [form for action in self.actions.values() for form in actions.forms(action, money)]
 
     def slots(self) -> dict[str, Slot]:
         """For the reader: the rows of the lists that wordings name."""

@@ -23,7 +23,7 @@ from gmtools.core.own_state import Adjustable, Of, SeenBy, Stored
 from gmtools.core.record_sheets import Cells, RecordSheet
 from gmtools.mechanics.own_rules.changes import Op
 from gmtools.mechanics.own_rules.delays import Due
-from gmtools.mechanics.own_rules.happenings import Happening
+from gmtools.mechanics.own_rules.happenings import Happening, When
 
 
 class FormulaText(Prose):
@@ -182,7 +182,7 @@ class Events(OwnSheet):
     event = Column("Event", TEXT, "Its name.", 20, Role.KEY)
     when = Column(
         "When",
-        Choice(
+        When(
             Happening.EACH_TURN, {"close": Happening.EACH_TURN, "every turn": Happening.EACH_TURN}
         ),
         "Blank is at the close of each turn. After a happening, [Target] is the other party.",

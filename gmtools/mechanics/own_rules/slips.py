@@ -24,6 +24,16 @@ def of_what(formula: Formula, whole: str) -> Fault:
     )
 
 
+def _figures(name: Name, dictionary: Dictionary) -> list[Decimal]:
+    given = (values.numeral(f.text) for f in (name.start, name.low, name.high) if f)
+    return [x for x in (*given, *dictionary.held(name)) if isinstance(x, Decimal)]
+
+
+def has_a_scale(name: Name, dictionary: Dictionary) -> bool:
+    """Whether anything shows how large its values are."""
+    return name.is_a_percentage or any(_figures(name, dictionary))
+
+
 def check_scale(formula: Formula, name: Name, whole: str, dictionary: Dictionary) -> None:
     """Raises Fault for a percentage that goes to a stat of plain numbers, or the reverse.
 
@@ -36,8 +46,7 @@ def check_scale(formula: Formula, name: Name, whole: str, dictionary: Dictionary
                 f" Write {formula.text} / 100",
                 formula.offset,
             )
-    elif formula.percentage:
-        given = name.start, name.low, name.high
-        figures = [*(values.numeral(f.text) for f in given if f), *dictionary.held(name)]
-        if name.places in (0, 2) or any(isinstance(x, Decimal) and abs(x) >= 2 for x in figures):
-            raise of_what(formula, whole)
+    elif formula.percentage and (
+        name.places in (0, 2) or any(abs(x) >= 2 for x in _figures(name, dictionary))
+    ):
+        raise of_what(formula, whole)

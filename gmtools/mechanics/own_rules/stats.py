@@ -87,6 +87,9 @@ def read(row: Cells, name: Name, dictionary: Dictionary) -> Stat:
     if each_turn := cells.formula(Stats.each_turn, scope, dice=True):
         with cells.cell(Stats.each_turn).reporting():
             slips.check_scale(each_turn, name, f"[{name.label}]", dictionary)
+            if each_turn.percentage and not slips.has_a_scale(name, dictionary):
+                doubt = slips.of_what(each_turn, f"[{name.label}]").message
+                row.warn(Stats.each_turn, f"{doubt}. For a rate, give it a Start such as 0%.")
     return Stat(name, each_turn, Op.ADD)
 
 

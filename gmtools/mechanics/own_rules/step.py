@@ -312,8 +312,8 @@ class RuleStep(Effort):
             if old != first:
                 name.put(self.turn, subject, old, made[0].cause)
             return
-        never_began = name.is_relation and first is None and not (old or public)
-        if made and not never_began:
+        has_no_row = name.of is Of.PAIR and subject not in own.values[name.key]
+        if made and not (has_no_row and (first or None) == (old or None) == (public or None)):
             old = values.rounded(old) if isinstance(old, Decimal) else old
             is_emptied = old in ("", None) and name.start
             own.values[name.key][subject] = values.EMPTY_LIST if is_emptied else old

@@ -20,6 +20,8 @@ class Trial:
     context: Context
     key: str
     made: list[Change] = field(default_factory=list)
+    has_told_all: bool = False
+    """Whether an effect has told everyone something."""
 
 
 Effect = Callable[[Trial], None]

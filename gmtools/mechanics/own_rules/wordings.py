@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -40,6 +40,20 @@ _PREPOSITIONS = {"in", "into", "on", "to", "for", "of"}
 _IN_A_SENSE = {"territory": "land", "figure": "number"}
 _TIMES = "[[x] {times:number} (times|x) | x {times:number}]"
 _MOST_PIECES = 40
+_TO_DO = f"{TO_RAISE}|hold|launch|start|begin|conduct|stage|declare|proclaim|organise|organize"
+_PARTING = {
+    "sell",
+    "export",
+    "lend",
+    "repay",
+    "give",
+    "donate",
+    "cut",
+    "lower",
+    "reduce",
+    "destroy",
+}
+"""Verbs for which no usual one will do: to buy grain is not to sell it."""
 
 
 class Blank(NamedTuple):
@@ -93,7 +107,7 @@ class Wording:
                 words.append(given.get(piece.key, piece.typed))
             else:
                 words.append(_singular(piece) if is_one else piece)
-        return re.sub(r" (?=[,:;!?])", "", " ".join(words))
+        return re.sub(r" (?=[,:;!?%])", "", " ".join(words))
 
     def sense(self) -> Sense | None:
         """Its first word is its verb. If other words name its matter, any usual verb will do."""
@@ -118,24 +132,35 @@ class Wording:
                 " ".join(words), f"{verbs}|place|put|impose|lay|stake|declare|launch", verbs
             )
         ends = fold(plain[0]) in TO_END.split("|")
-        usual = (
-            TO_END
-            if ends
-            else (
-                f"{TO_RAISE}|hold|launch|start|begin|conduct|stage|declare|proclaim|organise|organize"
-            )
-        )
+        usual = TO_END if ends else verbs if fold(plain[0]) in _PARTING else _TO_DO
         return Sense(" ".join(words), f"{verbs}|{usual}", " & ".join(matter), bare=not ends)
 
-    def patterns(self, unit: str, has_a_cost: bool) -> Iterator[tuple[str, bool]]:
-        """Each with whether it spends the rest. `unit` is what may follow an amount."""
-        keys = {blank.key for blank in self.blanks}
+    def patterns(self, unit: str, paid_in: Set[str], money: str) -> Iterator[tuple[str, bool]]:
+        """Each with whether it spends the rest. `unit` is what may follow an amount.
+
+        `paid_in` are the stats of its costs, and `money` the game's own, all folded.
+        """
+        keys, plain = {blank.key for blank in self.blanks}, self.plain()
         times = "" if keys & {AMOUNT, NUMBER, TEXT} else _TIMES
         yield f"{_pattern(list(self.pieces), unit)} {times}", False
+        sold = ""
+        match plain:
+            case [str(verb), Blank(slot="amount") as amount, str(thing), *rest]:
+                sold = thing if fold(thing) in paid_in - {money} and not rest else ""
+                if sold:
+                    yield f"{_pattern([verb], '')} all [of] [{THE}] {_pattern([thing], '')}", True
+                sums: list[str | Blank] = [
+                    amount,
+                    *(["[", thing, "]"] if fold(thing) == money else [thing]),
+                ]
+                match rest:  # Or "lend Chile 5" might be taken for a built-in gift.
+                    case ["to", Blank(slot="nation") as nation]:
+                        yield _pattern([verb, nation, *sums], unit), False
+                        yield _pattern([verb, *sums, *rest], unit), False
         if times and sum(blank.is_a_row for blank in self.blanks) == 1:
             yield _pattern(list(self.pieces), unit, counted=True), False
-        plain = [p for p in self.plain() if isinstance(p, str) or p.key != AMOUNT]
-        for start in (0, 1, 2) if has_a_cost else ():
+        plain = [p for p in plain if isinstance(p, str) or p.key != AMOUNT]
+        for start in (0, 1, 2)[: 1 if sold else 3] if paid_in else ():
             skipped, rest = plain[:start], plain[start:]
             is_a_link = start < 2 or str(skipped[-1]).lower() in _PREPOSITIONS
             if (

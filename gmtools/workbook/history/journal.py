@@ -18,6 +18,7 @@ from gmtools.core.orders import Stage
 from gmtools.core.records import GmResult
 from gmtools.workbook import archive
 from gmtools.workbook.headers import Remembered
+from gmtools.workbook.history.lists import ListSheet
 from gmtools.workbook.history.states import HandEdit, Line, State, digest, naming_columns, stored
 from gmtools.workbook.sheets.logs import JournalSheet as Sheet
 from gmtools.workbook.table import Row, Table, Tables
@@ -50,6 +51,8 @@ class JournalEntry:
     """The turn's rows on Orders, each as its nation and a digest of the rest."""
     later_orders: tuple[int, ...] = ()
     """A digest of each row that was already on Orders for a later turn."""
+    lists: dict[str, ListSheet] = field(default_factory=dict)
+    """The GM's own sheets that rules read, by title."""
 
 
 @dataclass
@@ -68,6 +71,10 @@ class UndoneResolve:
     """The Dice Secret that it changed to, if it did."""
     sequence: list[int] = field(default_factory=list)
     """A digest of each order that it gave a Priority, by that number, which Undo has cleared."""
+    list_marks: dict[str, int] = field(default_factory=dict)
+    """The mark of each of the GM's own sheets, as it was read."""
+    old_lists: dict[str, ListSheet] = field(default_factory=dict)
+    """Those that it is to read again as they were, each with the mark that it had at the undo."""
 
 
 @dataclass(frozen=True)
