@@ -174,20 +174,29 @@ class BuildPlan:
             raise Refused(self.terms.rule, f"No nation can have more than {most}")
 
 
+def _paid_for_already(turn: Turn, order: Order[Command], terms: BuildTerms) -> int:
+    """TN-14: what is left of a batch that the nation's earlier orders have begun."""
+    orders = turn.orders_of(order.nation, Build) if terms.least < terms.batch else ()
+    alike = (o for o in orders if o.command.unit == terms.unit and o.secret == order.secret)
+    return -sum(turn.memo.bought.get(each.key, 0) for each in alike) % terms.batch
+
+
 def buy_units(turn: Turn, order: Order[Command], plan: BuildPlan) -> None:
     """TN-04: a build that is partly affordable, or partly has room, is done in part."""
     game, nation, terms, unit = turn.game, order.nation, plan.terms, plan.terms.unit
-    affordable = plan.wanted
+    affordable, spare = plan.wanted, _paid_for_already(turn, order, terms)
     if terms.cost and not order.ruling.allow:
-        affordable = int(accounts.funds(turn, nation) // terms.cost) * terms.batch
+        affordable = int(accounts.funds(turn, nation) // terms.cost) * terms.batch + spare
     number = max(1, min(plan.wanted, affordable, plan.room) // terms.least) * terms.least
-    cost, built = terms.price(number), unit.counted(number) + plan.where
+    cost, built = terms.price(max(0, number - spare)), unit.counted(number) + plan.where
     causes = terms.quote.as_told_to(nation).after(" (the price has ", ")")
     accounts.pay(turn, order, cost, terms.rule, built + causes)
     log_in_full(turn, nation, terms.quote, Topic.INDUSTRY)
     if turn.fails_by_ruling(order):
         return
     fleets = plan.deliver(number)
+    if terms.least < terms.batch:
+        turn.memo.bought[order.key] = number
     turn.announce(
         UnitsBuilt(
             rule=terms.rule,

@@ -1,11 +1,11 @@
 """An order: its command, the stage that acts on it, the GM's ruling, and its outcome."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, Generic, NamedTuple, TypeVar, dataclass_transform
+from typing import ClassVar, Generic, NamedTuple, Self, TypeVar, dataclass_transform
 
 from gmtools.core.events import EVERYONE, Audience
 from gmtools.core.money import IP, Money, Sum
@@ -43,6 +43,8 @@ class Command:
     from_the_gm: ClassVar[bool] = False
     any_stage: ClassVar[bool] = False
     """Whether it is acted on in whichever stage comes next."""
+    amounts: ClassVar[tuple[str, ...]] = ()
+    """TN-14: the fields that add up among commands that are otherwise alike."""
 
     def __init_subclass__(cls) -> None:
         """A subclass is a frozen dataclass too."""
@@ -51,6 +53,18 @@ class Command:
 
     def __str__(self) -> str:
         return self.reads_as.format_map(vars(self))
+
+    @property
+    def likeness(self) -> Hashable:
+        """TN-14: what it shares with the commands that it adds up with. None if it has no amounts.
+
+        An amount that is more than a number may have a `likeness` of its own.
+        """
+        blanks = {name: getattr(getattr(self, name), "likeness", None) for name in self.amounts}
+        return replace(self, **blanks) if blanks else None
+
+    def __add__(self, other: Self) -> Self:
+        return replace(self, **{n: getattr(self, n) + getattr(other, n) for n in self.amounts})
 
     @property
     def stage(self) -> Stage:
@@ -221,6 +235,22 @@ class Order(Generic[C_co]):
     via: Via | None = None
     within: str = ""
     """The key of the order that holds this one, if another does."""
+    parts: tuple["Order[Command]", ...] = ()
+    """TN-14: the like orders that this one is the sum of. What settles it settles them."""
+
+    @property
+    def likeness(self) -> Hashable:
+        """TN-14: the same for orders that can be carried out as one."""
+        alike = self.command.likeness or self.key
+        return self.nation, self.forced_by, self.secret, self.ruling, alike
+
+    def __add__(self, other: Self) -> Self:
+        return replace(self, command=self.command + other.command, parts=(*self.given, other))
+
+    @property
+    def given(self) -> tuple["Order[Command]", ...]:
+        """Its parts, or else itself."""
+        return self.parts or (self,)
 
     @property
     def author(self) -> str:
@@ -233,6 +263,8 @@ class Order(Generic[C_co]):
 
     @cached_property
     def key(self) -> str:
+        if self.parts:
+            return self.parts[0].key
         if not self.via:
             return self.dice_key
         return f"{self.author}|{BY_RULE}{self.within or self.via}: {self.wording}|{self.repeat}"

@@ -120,15 +120,21 @@ class Turn:
         briefly: tuple[str, str] | None = None,
     ) -> None:
         """`known_ships` says that it has moved ships that the public knows of."""
-        self.memo.outcomes[order.key] = Outcome(
-            status,
-            result and english.sentence(result),
-            briefly=briefly,
-            moves_known_ships=known_ships and order.secret,
-        )
+        result = result and english.sentence(result)
+        if order.parts:
+            result += f" These {len(order.parts):,} like orders were carried out as one (TN-14)."
+        moves = known_ships and order.secret
+        for part in order.given:
+            self.memo.outcomes[part.key] = Outcome(
+                status, result, briefly=briefly, moves_known_ships=moves
+            )
 
     def refuse(self, order: Order[Command], refusal: Refused) -> None:
         """TN-06: only the nation that gave the order is told, since it may be a plan."""
+        if order.parts:
+            for part in order.parts:
+                self.refuse(part, refusal)
+            return
         result = english.sentence(f"{refusal.reason} ({refusal.rule})")
         is_told = bool(order.author) and not (order.forced_by and refusal.private)
         self.memo.outcomes[order.key] = Outcome(

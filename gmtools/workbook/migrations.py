@@ -52,6 +52,15 @@ _COLUMNS_SINCE_FORMAT_2 |= {
     if c.name not in _MECHANICS_COLUMNS_OF_FORMAT_1
 }
 _RULES_SINCE_FORMAT_2 = ("TN-22",)
+_VALUES_SINCE_FORMAT_2 = {
+    *(
+        "Strength of a counter-advance",
+        "Strike aircraft lost for a point",
+        "Further territory nuked",
+    ),
+    *("Nuclear tier for a nuke", "Nuclear tier for a fusion nuke"),
+}
+"""The new rows on Rules, of rules that format 1 had."""
 _SETTINGS_SINCE_FORMAT_2 = (declared.NEXT_SECRET, *(s for s in declared.SETTINGS if s.is_late))
 
 
@@ -119,7 +128,9 @@ def start_of_format_1(tables: Tables, settings: SettingValues) -> State:
     old_settings = (s for s in declared.SETTINGS if s not in _SETTINGS_SINCE_FORMAT_2)
     _add_unknown_rows(state, Settings, [setting.name for setting in old_settings])
     old_values = (v for v in values_in_play(switches) if v.rule not in _RULES_SINCE_FORMAT_2)
-    _add_unknown_rows(state, RuleSheet, [v.name for v in old_values])
+    _add_unknown_rows(
+        state, RuleSheet, [v.name for v in old_values if v.name not in _VALUES_SINCE_FORMAT_2]
+    )
     return state
 
 

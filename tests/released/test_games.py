@@ -122,7 +122,14 @@ def test_undo_takes_back_a_resolve_of_today(name, played, tmp_path):
     assert_same_game(book, BOOKS[name])
 
 
-@pytest.mark.parametrize("name", [name for name in BOOKS if name != "unplayed"])
+def test_a_landing_of_the_release_is_played_again_by_todays_rules_with_an_erratum(tmp_path):
+    book = copy_of("ratio", tmp_path)
+    undone = gmtools.undo(book)
+    again = gmtools.resolve(book)
+    assert again.turn == undone.turn and "Albania" in again.errata
+
+
+@pytest.mark.parametrize("name", [name for name in BOOKS if name not in ("unplayed", "ratio")])
 def test_a_resolve_of_the_release_is_undone_and_comes_out_the_same(name, tmp_path):
     book = copy_of(name, tmp_path)
     undone = gmtools.undo(book)

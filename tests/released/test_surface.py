@@ -10,6 +10,8 @@ from tests.released import surface
 HERE = Path(__file__).parent
 FROZEN = json.loads((HERE / "surface.json").read_text(encoding="utf-8"))
 TURNS = json.loads((HERE / "streams.json").read_text(encoding="utf-8"))
+TURNS = [turn for turn in TURNS if turn["shows"] != "draw head-on"]
+"""Two attacks across one border are now one battle, so no draw says which comes first."""
 
 
 @pytest.mark.parametrize("part", FROZEN)

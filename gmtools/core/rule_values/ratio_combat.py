@@ -34,6 +34,9 @@ class TableRules:
     counter: Fraction = _ratio(
         "RC-03", "Ratio to counter-advance", "5", RULEBOOK, "The defender advances above this ratio"
     )
+    counter_force: Fraction = _ratio(
+        "RC-03", "Strength of a counter-advance", "4", HOUSE, "No more go than this ratio takes"
+    )
     stalemate: int = _loss("Losses in a stalemate", 35, "Each side's")
     winner_narrow: int = _loss("Winner's losses, narrow", 25, "At the foot of advance or repulsed")
     winner_wide: int = _loss("Winner's losses, wide", 10, "At the top of advance or repulsed")
@@ -118,6 +121,13 @@ class FlightRules:
     total: Fraction = _ratio(
         "RC-42", "Total air superiority", "3", RULEBOOK, "It is won above this ratio"
     )
+    downed: Fraction = fraction(
+        "RC-42",
+        "Strike aircraft lost for a point",
+        "1",
+        HOUSE,
+        "The most that each point of the AAW which beat their escort shoots down",
+    )
     ships_total: int = chance("RC-43", "Strike on ships, total", 100, RULEBOOK, "ASuW that counts")
     ships_partial: int = chance(
         "RC-43", "Strike on ships, partial", 50, RULEBOOK, "ASuW that counts"
@@ -133,12 +143,16 @@ class FlightRules:
         "RC-43", "Strike points for a kill", "2", HOUSE, "At most one unit is lost for each", low=1
     )
     per_cash_point: int = value(
-        "RC-44", "Bombing points for a cash point", 200, RULEBOOK, "Of ASuW that gets through", 1
+        "RC-44", "Bombing points for a cash point", 200, RULEBOOK, "Of ASuW that counts", 1
     )
 
 
 @dataclass(frozen=True)
 class NuclearRules:
+    tier: int = value("RC-10", "Nuclear tier for a nuke", 3, HOUSE, "The lowest that builds one")
+    fusion_tier: int = value(
+        "RC-10", "Nuclear tier for a fusion nuke", 4, HOUSE, "The lowest that builds one"
+    )
     divisions: Fraction = fraction(
         "RC-10", "Divisions for a warhead", "1", RULEBOOK, "That a tactical warhead destroys"
     )

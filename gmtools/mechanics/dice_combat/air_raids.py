@@ -269,6 +269,8 @@ class Sortie:
         harm = english.join(deeds) or "does no damage"
         cost = f"for the loss of {_wings(self.lost)}" if self.lost else "without loss"
         losses = english.join(filter(None, (_wings(self.shot_down), destroyed)))
+        front = self.campaign.fronts.get(place)
+        is_part_of_an_attack = front and self.nation in front.contingents and not self.sweep
         return Battle(
             rule="CW-36",
             story=f"{english.sentence(opening)} It {harm}, {cost}.",
@@ -278,7 +280,7 @@ class Sortie:
             defender=Side.of(enemies, _wings(self.interceptors), losses),
             victor=Victor.ATTACKER if won else Victor.DEFENDER,
             working=tuple(self.working),
-            raises_tension=bool(enemies and self.orders),
+            raises_tension=bool(enemies and self.orders) and not is_part_of_an_attack,
         )
 
 

@@ -13,7 +13,7 @@ from gmtools.core.events import Battle, Side, Victor
 from gmtools.core.military import Phase, Stance
 from gmtools.core.orders import Command, Order, Ruling, Status, ruling_on
 from gmtools.core.turn_context import Turn, grouped
-from gmtools.mechanics.ratio_combat import missile_strikes, modifiers
+from gmtools.mechanics.ratio_combat import guests, missile_strikes, modifiers
 from gmtools.mechanics.ratio_combat.battle.fight import Fight
 from gmtools.mechanics.ratio_combat.battle.forces import Body, Party, total
 from gmtools.mechanics.ratio_combat.operations import OperationPlan
@@ -48,12 +48,12 @@ class JointForce:
 
 @dataclass
 class BattleContext:
-    """`cover` holds, for each threatened place, the aircraft over it by nation, unit and base."""
+    """`cover` holds, for each threatened place, the aircraft that are over it."""
 
     turn: Turn
     muster: Muster
     plans: list[OperationPlan] = field(default_factory=list)
-    cover: dict[str, list[tuple[str, str, str]]] = field(default_factory=dict)
+    cover: dict[str, list[Body]] = field(default_factory=dict)
     fallen: Counter[str] = field(default_factory=Counter)
     garrisons: dict[str, int] = field(default_factory=dict)
     """What is left of each neutral's own troops. They are whole again next turn."""
@@ -91,12 +91,33 @@ class BattleContext:
         name = name or f"{place}'s garrison"
         return Party(name, bodies, bool(plans), frozenset(tactics), phases, nations)
 
+    def forecast(self, attacker: Party, defender: Party, place: str) -> Fight:
+        """A battle between copies of two sides, with no dice."""
+        game = self.turn.game
+        fight = Fight(game.rules.ratio, attacker.copy(), defender.copy(), place=place)
+        modifiers.apply(game, fight)
+        fight.terrain = set(filter(None, [game.military.terrain.get(place)]))
+        return fight
+
     def begin(
-        self, force: JointForce, kind: str, place: str, attacker: Party, defender: Party
+        self,
+        force: JointForce,
+        kind: str,
+        place: str,
+        attacker: Party,
+        defender: Party,
+        against: JointForce | None = None,
     ) -> Fight:
-        """A battle, on dice that are named for its `kind`."""
-        ruling, game, leader = force.ruling, self.turn.game, force.nations[0]
-        rerolls, orders = ruling.rerolls, force.orders
+        """A battle, on dice that are named for its `kind`. It may be `against` an attack.
+
+        TN-15: it starts a war with any third nation that it hits.
+        """
+        ruling, game, leader = force.ruling, self.turn.game, attacker.nations[0]
+        for land in {plan.target.name: plan.target for plan in force.plans}.values():
+            arrived = land.name == place and not against
+            guests.draw_in(self.turn, force.nations, land, defender.nations, arrived)
+        rerolls = ruling.rerolls + (against.ruling.rerolls if against else 0)
+        orders = force.orders + (against.orders if against else [])
         dice = self.turn.dice.stream(kind, leader, place, rerolls=rerolls, orders=orders)
         fight = Fight(game.rules.ratio, attacker, defender, ruling, place, dice=dice.rolled_by)
         fight.stream = dice.label
@@ -123,7 +144,8 @@ class BattleContext:
             success = Status.PARTIAL if plan.shortfalls else Status.DONE
             status = success if won else Status.FAILED
             remarks = [english.sentence(text[0].upper() + text[1:]) for text in plan.shortfalls]
-            self.turn.settle(plan.order, status, " ".join((english.sentence(result), *remarks)))
+            stories = dict.fromkeys((*plan.stories, english.sentence(result), *remarks))
+            self.turn.settle(plan.order, status, " ".join(stories))
 
     def tell_of_nukes(self, fight: Fight, tense: bool = False) -> str:
         """Log each side's nukes, which count as one battle if `tense`. Gives their stories."""

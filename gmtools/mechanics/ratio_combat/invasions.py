@@ -1,10 +1,11 @@
 """RC-03 to RC-09: invasions, and the advances and retreats that follow them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from gmtools.core import territory
-from gmtools.core.events import NeutralInvaded
+from gmtools.core.events import NeutralInvaded, Victor
 from gmtools.core.game import Territory
 from gmtools.core.military import Domain, Trait
 from gmtools.core.orders import ModeratorCall
@@ -21,6 +22,7 @@ from gmtools.mechanics.ratio_combat.battle.forces import (
 )
 from gmtools.mechanics.ratio_combat.battle.land import Invasion, invade
 from gmtools.mechanics.ratio_combat.battle_context import BattleContext, JointForce
+from gmtools.mechanics.ratio_combat.operations import OperationPlan
 from gmtools.mechanics.ratio_combat.orders import Tactic
 
 _VERBS = {BattleRole.LINE: "attacks", BattleRole.BEACH: "lands in", BattleRole.DROP: "drops into"}
@@ -34,11 +36,14 @@ _ENDS = {
 
 @dataclass
 class FoughtInvasion:
-    """One invasion, from its battle to its telling. `sequel` is what followed the battle."""
+    """One invasion, from its battle to its telling. `sequel` is what followed the battle.
+
+    A counter-advance has no `plans`.
+    """
 
     land: Territory
     owner: str
-    force: JointForce
+    plans: list[OperationPlan]
     fight: Fight
     invasion: Invasion
     origins: list[str]
@@ -47,9 +52,9 @@ class FoughtInvasion:
 
 def advance(campaign: BattleContext, front: FoughtInvasion) -> None:
     """The land goes to the nation that has the most troops left."""
-    troops = front.fight.attacker.of(*TROOPS)
-    if front.invasion.band.won:
-        taker = max(front.force.nations, key=lambda n: total(b for b in troops if b.nation == n))
+    if troops := front.invasion.holders:
+        nations = front.fight.attacker.nations
+        taker = max(nations, key=lambda n: total(b for b in troops if b.nation == n))
         territory.conquer(campaign.turn, front.land, taker, "RC-05")
         for body in troops:
             campaign.muster.relocate(body, front.land.name)
@@ -59,7 +64,7 @@ def advance(campaign: BattleContext, front: FoughtInvasion) -> None:
 def retreat(campaign: BattleContext, front: FoughtInvasion) -> None:
     """Beaten defenders fall back to friendly land, or are lost if they have no way out."""
     game, land, cut_off = campaign.turn.game, front.land, front.invasion.clash.cut_off
-    for nation in front.fight.defender.nations if front.invasion.band.won else ():
+    for nation in front.fight.defender.nations if front.invasion.holders else ():
         idle = campaign.muster.standing(nation, land.name, Domain.GROUND, BattleRole.LINE)
         if not (survivors := named(idle)):
             continue
@@ -78,33 +83,21 @@ def retreat(campaign: BattleContext, front: FoughtInvasion) -> None:
         front.fight.defender.write_off(idle)
 
 
-def _press_on(
-    campaign: BattleContext, party: Party, nation: str, land: Territory, rule: str
-) -> None:
-    """Half of the victors, rounded down, go on with no further battle."""
-    territory.conquer(campaign.turn, land, nation, rule)
-    troops = [body for body in party.of(*TROOPS) if body.nation == nation]
-    going = shares(total(troops) // 2, [body.count for body in troops])
+def _press_on(campaign: BattleContext, front: FoughtInvasion, land: Territory) -> None:
+    """Half of the victors go on with no further battle: rounded down, but one at least."""
+    nation = front.land.owner
+    territory.conquer(campaign.turn, land, nation, "RC-05")
+    troops = [body for body in front.invasion.holders if body.nation == nation]
+    going = shares(max(1, total(troops) // 2), [body.count for body in troops])
     for body, count in zip(troops, going, strict=True):
         campaign.turn.game.military.move(nation, body.unit.name, (body.place, land.name), count)
-
-
-def _follow_through(campaign: BattleContext, front: FoughtInvasion) -> None:
-    game, land, band = campaign.turn.game, front.land, front.invasion.band
-    if band is RatioBand.COUNTER and land.owner and front.fight.defender.of(BattleRole.LINE):
-        for origin in (game.territories[name] for name in front.origins):
-            is_empty = not game.military.at(origin.name, Domain.GROUND)
-            if is_empty and origin.owner in front.force.nations and land.name in origin.borders:
-                front.sequel.append(f"{land.owner} counter-advances into {origin.name}")
-                _press_on(campaign, front.fight.defender, land.owner, origin, "RC-03")
-                return
-    if band.won and front.owner:
-        _go_deeper(campaign, front)
 
 
 def _go_deeper(campaign: BattleContext, front: FoughtInvasion) -> None:
     """RC-05, RC-12."""
     game, land, fight = campaign.turn.game, front.land, front.fight
+    if not (front.invasion.holders and front.owner and front.plans):
+        return
     granted = ModeratorCall.DEEPER in fight.ruling.calls
     crushing = front.invasion.band is not RatioBand.ADVANCE and front.fight.defender.forces()
     if not (granted or crushing or Tactic.BLITZKRIEG in front.fight.attacker.tactics):
@@ -117,20 +110,23 @@ def _go_deeper(campaign: BattleContext, front: FoughtInvasion) -> None:
     weakest = min((t for t in beyond if t.owner == front.owner), key=known_troops, default=None)
     if weakest and granted:
         front.sequel.append(f"By the GM's ruling the advance goes on into {weakest.name}")
-        _press_on(campaign, front.fight.attacker, land.owner, weakest, "RC-05")
+        _press_on(campaign, front, weakest)
     elif weakest:
         fight.propose("RC-05", f'a deeper advance into {weakest.name}, if the GM rules "deeper"')
 
 
 def sides(campaign: BattleContext, land: Territory, force: JointForce) -> tuple[Party, Party]:
     """The attacker and the defender."""
-    nations = defence.on_land(campaign.turn.game, land, force.nations)
-    bodies = defence.of_territory(campaign, land, nations)
-    nations = defence.taking_part(land, nations, bodies)
-    bodies += defence.nukes(campaign, nations, land.name)
     ours = [body for body in force.bodies if body.role is not BattleRole.FLEET]
     attacker = campaign.party(force.nations, ours, land.name, force.plans)
-    return attacker, campaign.party(nations, bodies, land.name)
+    return attacker, defenders(campaign, land, force.nations)
+
+
+def defenders(campaign: BattleContext, land: Territory, attackers: Sequence[str]) -> Party:
+    nations = defence.on_land(campaign.turn.game, land, attackers)
+    bodies = defence.of_territory(campaign, land, nations)
+    nations = defence.taking_part(land, nations, bodies)
+    return campaign.party(nations, bodies + defence.nukes(campaign, nations, land.name), land.name)
 
 
 def by_target(campaign: BattleContext) -> dict[str, list[JointForce]]:
@@ -139,9 +135,9 @@ def by_target(campaign: BattleContext) -> dict[str, list[JointForce]]:
     return {name: campaign.forces(plans[name]) for name in sorted(plans)}
 
 
-def fight(campaign: BattleContext) -> None:
+def fight(campaign: BattleContext) -> list[FoughtInvasion]:
     """Rivals for one territory go in one after another, in a drawn order (CW-34)."""
-    queues = []
+    queues, fought = [], []
     for name, forces in by_target(campaign).items():
         by_leader = {force.nations[0]: force for force in forces}
         orders = {leader: force.orders for leader, force in by_leader.items()}
@@ -151,18 +147,25 @@ def fight(campaign: BattleContext) -> None:
     for wave in zip_longest(*queues):
         forces = [force for force in wave if force and _may_go_on(campaign, force, owners)]
         fronts = [_battle(campaign, force) for force in forces]
-        first = len(campaign.turn.events)
-        for step in (advance, retreat, _follow_through):
-            for front in fronts:
-                step(campaign, front)
-        # A battle is told with its sequels, but logged before the events that they cause.
-        later = campaign.turn.events[first:]
-        del campaign.turn.events[first:]
+        conclude(campaign, fronts)
+        fought += fronts
+    return fought
+
+
+def conclude(campaign: BattleContext, fronts: Sequence[FoughtInvasion]) -> None:
+    """Make the advances and retreats of battles that were fought at once, and tell of them."""
+    first = len(campaign.turn.events)
+    for step in (advance, retreat, _go_deeper):
         for front in fronts:
-            _tell(campaign, front)
-        campaign.turn.events += later
-        stranded_forces.change_hands(campaign.turn)
-        campaign.muster.recount()
+            step(campaign, front)
+    # A battle is told with its sequels, but logged before the events that they cause.
+    later = campaign.turn.events[first:]
+    del campaign.turn.events[first:]
+    for front in fronts:
+        _tell(campaign, front)
+    campaign.turn.events += later
+    stranded_forces.change_hands(campaign.turn)
+    campaign.muster.recount()
 
 
 def _may_go_on(campaign: BattleContext, force: JointForce, owners: dict[str, str]) -> bool:
@@ -179,39 +182,53 @@ def _may_go_on(campaign: BattleContext, force: JointForce, owners: dict[str, str
 
 
 def _battle(campaign: BattleContext, force: JointForce) -> FoughtInvasion:
-    game, land = campaign.turn.game, force.plans[0].target
+    land = force.plans[0].target
     fight = campaign.begin(force, "land", land.name, *sides(campaign, land, force))
-    way_out = bool(land.owner and stranded_forces.way_out(game, land.owner, land))
-    origins = sorted({body.place for body in fight.attacker.of(BattleRole.LINE)})
-    invasion = invade(fight, bool(game.military.with_trait(Trait.MARINE)), way_out)
-    campaign.book(fight)
     if not land.owner:
         story = f"{fight.attacker.name} invades {land.name}."
         campaign.turn.announce(NeutralInvaded(rule="CW-88", story=story))
-    return FoughtInvasion(land, land.owner, force, fight, invasion, origins)
+    return play(campaign, fight, force.plans)
+
+
+def play(campaign: BattleContext, fight: Fight, plans: list[OperationPlan]) -> FoughtInvasion:
+    """Fight an invasion's battle, and take its losses."""
+    game = campaign.turn.game
+    origins = sorted({body.place for body in fight.attacker.of(BattleRole.LINE)})
+    invasion = invade(fight, bool(game.military.with_trait(Trait.MARINE)))
+    campaign.book(fight)
+    land = game.territories[fight.place]
+    return FoughtInvasion(land, land.owner, plans, fight, invasion, origins)
 
 
 def _story(front: FoughtInvasion) -> str:
-    verdict, band = front.invasion.verdict, front.invasion.band
-    roles = {body.role for body in front.fight.attacker.bodies}
+    invasion, attacker = front.invasion, front.fight.attacker
+    verdict, roles = invasion.verdict, {body.role for body in attacker.bodies}
     verb = next((verb for role, verb in _VERBS.items() if role in roles), "attacks")
     if verdict is None:
-        end = "loses every division before the assault"
-    elif band.won and not front.fight.defender.forces():
+        end = "has no troops left that can make the assault"
+    elif invasion.holders and not front.fight.defender.forces():
         end = "takes it unopposed"
     else:
-        end = _ENDS.get(band, "takes it")
+        end = "takes it" if invasion.holders else _ENDS.get(invasion.band, "wins")
         if verdict.attack and verdict.defence:
             end += front.fight.at(verdict.attack, verdict.defence)
+        if invasion.band.won and not invasion.holders:
+            end += ", but has no one left to hold it"
+        elif invasion.ashore and not invasion.holders:
+            end = f"wins the beach, but inland {end}"
     whose = f", held by {front.owner}," if front.owner not in ("", front.land.name) else ""
-    opening = f"{front.fight.attacker.name} {verb} {front.land.name}{whose} and {end}"
-    return ". ".join(dict.fromkeys((opening, *front.sequel)))
+    verb = verb if front.plans else "counter-advances into"
+    sentences = [f"{attacker.name} {verb} {front.land.name}{whose} and {end}", *front.sequel]
+    if aboard := named(b for b in attacker.of(BattleRole.BEACH) if b not in invasion.holders):
+        sentences.append(f"{attacker.name} has {aboard} back aboard")
+    return ". ".join(dict.fromkeys(sentences))
 
 
 def _tell(campaign: BattleContext, front: FoughtInvasion) -> None:
-    band, force = front.invasion.band, front.force
-    story = campaign.tell(front.fight, "RC-03", "Land", _story(front), band.victor)
-    for plan in force.plans:
+    band, taken = front.invasion.band, bool(front.invasion.holders)
+    victor = Victor.DRAW if band.won and not taken else band.victor
+    story = campaign.tell(front.fight, "RC-03", "Land", _story(front), victor)
+    for plan in front.plans:
         if not {*plan.bodies}.isdisjoint(front.invasion.grounded):
             plan.shortfalls.append("the drop was refused, for want of air superiority (RC-08)")
-    campaign.settle(force.plans, band.won, story)
+    campaign.settle(front.plans, taken, story)

@@ -1,10 +1,8 @@
 """MG-44: missile strikes and their damage, and the SAMs that fire at missiles and aircraft."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from gmtools import english
 from gmtools.core import territory
@@ -15,6 +13,7 @@ from gmtools.core.money import percent_of
 from gmtools.core.orders import Order, Status
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Turn
+from gmtools.mechanics.ratio_combat import guests
 from gmtools.mechanics.ratio_combat.missiles import Fire, Wave, launch, launchers, reaches, spend
 
 _FIGHTING = (Domain.GROUND, Domain.AIR, Domain.SEA)
@@ -54,7 +53,7 @@ def intercept(turn: Turn, wave: Wave) -> tuple[Counter[str], str]:
         wave.flying = wave.fired if ruling.forced else 0
         return fired, f"{wave}: by the GM's ruling, {'all' if ruling.forced else 'none'} land."
     for nation, sam in _in_range(game, target, order.nation):
-        fired[sam.name] += _fire(game, nation, sam, wave.fired - fired.total())
+        fired[sam.name] += _fire(game, nation, sam, wave.flying - fired.total())
     if not fired.total():
         return fired, f"{wave}: no SAM is fired at them."
     chance = max(0, min(100, game.rules.missiles.interception - ruling.modifier))
@@ -68,9 +67,9 @@ def intercept(turn: Turn, wave: Wave) -> tuple[Counter[str], str]:
     return fired, f"{wave}: {stopped:,} stopped by {sams}, each on {chance} or less on d100."
 
 
-def flak(game: Game, land: Territory, raider: str, raid: Fraction) -> tuple[int, str]:
-    """Fire as many SAMs as it takes to destroy a raid. Gives their points, and the working."""
-    needed, points, fired = math.floor(raid * game.rules.ratio.table.counter) + 1, 0, []
+def flak(game: Game, land: Territory, raider: str, needed: int) -> tuple[int, str]:
+    """Fire SAMs at a raid, up to the points `needed`. Gives their points, and the working."""
+    points, fired = 0, []
     for nation, sam in _in_range(game, land, raider):
         wanted = -((points - needed) // sam.attack) if sam.attack else 0
         if number := _fire(game, nation, sam, max(0, wanted)):
@@ -123,8 +122,10 @@ class MissileStrike:
 
     nation: str
     target: Territory
-    victims: list[str]
+    victims: list[str] = field(default_factory=list)
     waves: list[Wave] = field(default_factory=list)
+    shot_down: int = 0
+    """By AEGIS ships."""
     sams: Counter[str] = field(default_factory=Counter)
     working: list[str] = field(default_factory=list)
 
@@ -133,23 +134,45 @@ class MissileStrike:
         return any(wave.warhead and wave.flying for wave in self.waves)
 
 
-def fire(turn: Turn, orders: list[Order[Fire]]) -> None:
-    """All missiles are launched, and then all met by SAMs, before any lands."""
+def fire(turn: Turn, orders: list[Order[Fire]], fallen: Counter[str]) -> None:
+    """All missiles are launched, and then all met by SAMs, before any lands.
+
+    RC-06: the ground units that they destroy are added to each nation's `fallen`.
+    """
     game, launched = turn.game, dict[tuple[str, str], MissileStrike]()
     for order in orders:
         nation, target = order.nation, game.territories[order.command.target]
         with turn.judging(order):
             new = launch(turn, order)
-            fresh = MissileStrike(nation, target, defenders(game, target, nation))
-            launched.setdefault((target.name, nation), fresh).waves += new
+            launched.setdefault((target.name, nation), MissileStrike(nation, target)).waves += new
     strikes = [launched[key] for key in sorted(launched)]
+    for strike in strikes:
+        guests.draw_in(turn, [strike.nation], strike.target)
+        strike.victims = defenders(game, strike.target, strike.nation)
     waves = [(strike, wave) for strike in strikes for wave in strike.waves]
     for strike, wave in sorted(waves, key=lambda pair: -pair[1].points_each):
+        strike.working += _shoot_down(game, strike, wave)
         fired, working = intercept(turn, wave)
         strike.sams += fired
         strike.working.append(working)
     for strike in strikes:
+        troops = [(s, s.count) for s in game.military.at(strike.target.name, Domain.GROUND)]
         _land(turn, strike)
+        for stack, before in troops:
+            fallen[stack.nation] += before - stack.count
+
+
+def _shoot_down(game: Game, strike: MissileStrike, wave: Wave) -> list[str]:
+    """RC-30: AEGIS ships stop nuclear missiles of this kind too. Gives the working."""
+    military, each = game.military, game.rules.ratio.nuclear.aegis
+    ships = (s for s in military.at(strike.target.name, Domain.SEA) if s.nation in strike.victims)
+    shields = sum(s.count for s in ships if Trait.AEGIS in military.catalogue[s.unit].traits)
+    stopped = min(wave.flying, shields * each - strike.shot_down) if wave.warhead else 0
+    if not stopped or wave.order.ruling.forced is not None:
+        return []
+    wave.flying -= stopped
+    strike.shot_down += stopped
+    return [f"{wave}: AEGIS ships shoot down {stopped:,} (RC-30)."]
 
 
 def _land(turn: Turn, strike: MissileStrike) -> None:

@@ -13,7 +13,7 @@ _NUMBERS = {Domain.SEA: Adjustable.SEA, Domain.AIR: Adjustable.AIR}
 def apply(game: Game, fight: Fight) -> None:
     """Each nation's units have its own. `[Target]` is the nation that leads the other side."""
     for party, enemy in fight.foes.items() if game.own.rulebook else ():
-        on_land = Adjustable.ATTACK if party is fight.attacker else Adjustable.DEFENCE
+        on_land = Adjustable.ATTACK if party.attacking else Adjustable.DEFENCE
         target = next(iter(enemy.nations), "")
         for nation, arm in dict.fromkeys((b.nation, arm_of(b.unit)) for b in party.bodies):
             number = _NUMBERS.get(arm, on_land)

@@ -197,6 +197,7 @@ def _check_room(draft: UnitSelection) -> None:
         having = f"in {draft.target.name} {draft.nation} has {trait}s"
         draft.forbid("MG-33", no_room(cargo, ships, having))
     expected.update(coming)
+    draft.arriving = coming
 
 
 def carry_out(turn: Turn, draft: UnitSelection) -> None:
@@ -204,7 +205,7 @@ def carry_out(turn: Turn, draft: UnitSelection) -> None:
     muster, order, goal = draft.muster, draft.order, draft.target
     moving, ships = draft.of(BattleRole.LINE), draft.of(BattleRole.FLEET)
     if any(muster.known(body) < body.count for body in draft.bodies):
-        turn.unseen.add(order.key)
+        turn.unseen.update(part.key for part in order.given)
     if turn.fails_by_ruling(order):
         muster.release(draft.bodies)
         return

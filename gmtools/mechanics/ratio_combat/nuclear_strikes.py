@@ -1,9 +1,9 @@
 """RC-46: who may fire a nuke and which, and strikes on cities."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from gmtools import english
 from gmtools.core import territory
 from gmtools.core.events import Battle, Side, Victor
 from gmtools.core.game import Game, Territory
@@ -14,7 +14,8 @@ from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.defcon import limits
 from gmtools.mechanics.diplomacy.wars import check_at_war
-from gmtools.mechanics.ratio_combat.battle.forces import BattleRole, Body, named, total
+from gmtools.mechanics.ratio_combat import guests
+from gmtools.mechanics.ratio_combat.battle.forces import BattleRole, Body, listed, shares, total
 from gmtools.mechanics.ratio_combat.orders import Details, Group, StrategicStrike
 from gmtools.mechanics.ratio_combat.unit_selection import Muster, UnitSelection, Want
 
@@ -76,10 +77,11 @@ def stockpile(muster: Muster, nation: str, place: str) -> list[Body]:
     return bodies
 
 
-@dataclass(frozen=True)
-class Salvo:
+@dataclass(eq=False)
+class Salvo(UnitSelection):
+    """Its bodies are the warheads, all of one kind."""
+
     order: Order[StrategicStrike]
-    warheads: list[Body]
 
 
 def _lands(game: Game, command: StrategicStrike) -> list[Territory]:
@@ -102,9 +104,9 @@ def plan(muster: Muster, order: Order[StrategicStrike]) -> Salvo:
             forbid(order, "RC-46", f"{land.name} is neutral, and has no income to lose")
         else:
             check_at_war(game, order, land)
-    draft = UnitSelection(muster, order, lands[0], Details())
-    count = command.count * (len(command.targets) or 1)
-    return Salvo(order, take(draft, command.warhead, count))
+    salvo = Salvo(muster, order, lands[0], Details())
+    take(salvo, command.warhead, command.count * (len(command.targets) or 1))
+    return salvo
 
 
 def _worth(game: Game, land: Territory) -> Money:
@@ -124,42 +126,76 @@ def _hit(game: Game, land: Territory, percent: int) -> tuple[Money, str]:
     return lost, f"{land.name}: {percent}% of {game.money(before)} is {game.money(lost)}."
 
 
-def land(turn: Turn, salvo: Salvo) -> None:
-    """Do a salvo's damage, and tell of it."""
-    game, order, command = turn.game, salvo.order, salvo.order.command
-    if turn.fails_by_ruling(order):
+@dataclass
+class _Blow:
+    """TN-14: all that one nation's strategic strikes do to one territory."""
+
+    warheads: Counter[RatedUnit] = field(default_factory=Counter)
+    lost: Money = 0
+    working: list[str] = field(default_factory=list)
+    orders: list[Order[StrategicStrike]] = field(default_factory=list)
+
+
+def _aims(game: Game, salvo: Salvo) -> Iterator[tuple[Territory, int]]:
+    """Where a salvo's warheads fall, and how many. Each is chosen once the last has landed."""
+    command, fired = salvo.order.command, total(salvo.bodies)
+    lands = _lands(game, command)
+    if not command.nation:
+        yield from zip(lands, shares(fired, [fired] * len(lands)), strict=True)
         return
-    percent = max(0, min(100, game.rules.ratio.nuclear.ruin + order.ruling.modifier))
-    lands, fired = _lands(game, command), total(salvo.warheads)
-    hits, lost, working = Counter[str](), dict[str, Money](), []
-    for shot in range(min(fired, _SHOWN * len(lands))):
-        target = lands[shot % len(lands)]
-        if command.nation:
-            target = (min if command.least else max)(lands, key=lambda land: _worth(game, land))
-        amount, line = _hit(game, target, percent)
-        hits[target.name] += 1
-        lost[target.owner] = exact(lost.get(target.owner, 0) + amount)
-        if shot < _SHOWN:
-            working.append(line)
-    proposals, victims = _proposals(game, order), sorted(set(lost) - {""})
-    warheads, places = named(salvo.warheads), english.join(sorted(hits))
-    story = f"{order.nation} fires {warheads} at the cities of {places}."
-    for nation in victims if game.switches.has(System.TREASURY) else ():
-        story += f" {nation} loses {game.money(lost[nation])} of income for good."
+    shots = min(fired, _SHOWN * len(lands))
+    for left in range(shots, 0, -1):
+        target = (min if command.least else max)(lands, key=lambda land: _worth(game, land))
+        yield target, 1 if left > 1 else fired - shots + 1
+
+
+def land(turn: Turn, salvos: Sequence[Salvo]) -> None:
+    """Do the salvos' damage, and tell of it territory by territory."""
+    game, blows = turn.game, dict[tuple[str, str], _Blow]()
+    salvos = [salvo for salvo in salvos if not turn.fails_by_ruling(salvo.order)]
+    for salvo in salvos:
+        percent = max(0, min(100, game.rules.ratio.nuclear.ruin + salvo.order.ruling.modifier))
+        for target, count in (aim for aim in _aims(game, salvo) if aim[1]):
+            blow = blows.setdefault((salvo.order.nation, target.name), _Blow())
+            blow.warheads[salvo.bodies[0].unit] += count
+            blow.orders.append(salvo.order)
+            for amount, line in (_hit(game, target, percent) for _ in range(min(count, _SHOWN))):
+                blow.lost = exact(blow.lost + amount)
+                blow.working.append(line)
+    stories: dict[str, list[str]] = {}
+    for (nation, name), blow in sorted(blows.items()):
+        story = _tell(turn, nation, game.territories[name], blow)
+        for key in {order.key for order in blow.orders}:
+            stories.setdefault(key, []).append(story)
+    for salvo in salvos:
+        order, command = salvo.order, salvo.order.command
+        short = total(salvo.bodies) < command.count * (len(command.targets) or 1)
+        result = " ".join((*stories[order.key][:_SHOWN], _proposals(game, order))).rstrip()
+        turn.settle(order, Status.PARTIAL if short else Status.DONE, result)
+
+
+def _tell(turn: Turn, nation: str, target: Territory, blow: _Blow) -> str:
+    """Log a blow, and give its story."""
+    game, warheads = turn.game, listed(blow.warheads.items())
+    guests.draw_in(turn, [nation], target)
+    proposals = max(_proposals(game, order) for order in blow.orders)
+    story = f"{nation} fires {warheads} at the cities of {target.name}."
+    if target.owner and game.switches.has(System.TREASURY):
+        story += f" {target.owner} loses {game.money(blow.lost)} of income for good."
     battle = Battle(
         rule="RC-46",
         story=f"{story} {proposals}".rstrip(),
         theatre="Nuclear",
-        place=places,
-        attacker=Side.of([order.nation], warheads),
-        defender=Side.of(victims),
+        place=target.name,
+        attacker=Side.of([nation], warheads),
+        defender=Side.of([target.owner]),
         victor=Victor.ATTACKER,
-        working=tuple(working),
+        working=tuple(blow.working[:_SHOWN]),
         proposals=proposals,
         raises_tension=True,
     )
-    short = fired < command.count * (len(command.targets) or 1)
-    turn.settle(order, Status.PARTIAL if short else Status.DONE, turn.announce(battle))
+    turn.announce(battle)
+    return story
 
 
 def _proposals(game: Game, order: Order[Command]) -> str:

@@ -1,6 +1,6 @@
 """Whether an operation can be carried out, and the units that go on it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from gmtools.core.military import NUKES, Domain, RatedUnit, Rating, Trait
 from gmtools.core.orders import Order
@@ -22,6 +22,8 @@ class OperationPlan(UnitSelection):
     zone: str = ""
     home: str = ""
     """Where its ships sailed from."""
+    stories: list[str] = field(default_factory=list)
+    """Of the battles that it fought on its way."""
 
     @property
     def invades(self) -> bool:
@@ -49,7 +51,7 @@ def plan(turn: Turn, muster: Muster, order: Order[Operation]) -> OperationPlan:
         transport.take_off(draft, command.mission)
         _carrier_planes(draft)
         nuclear_strikes.arm(draft)
-        draft.mission = _mission(draft, command.mission)
+        _check_sent(draft)
         _check_tactics(draft)
     return draft
 
@@ -123,20 +125,10 @@ def _carrier_planes(draft: UnitSelection) -> None:
                 draft.take(Want(unit, Group(unit, count - staying[unit]), (zone,)), role)
 
 
-def _mission(draft: UnitSelection, ordered: MissionKind) -> MissionKind:
-    """An attack that has no troops is a strike, a sweep or a nuclear strike, by what it has."""
+def _check_sent(draft: UnitSelection) -> None:
     if not draft.of(*TROOPS, *AFLOAT, *FLYING, BattleRole.NUKE):
         reason = f"{draft.nation} has nothing free that can reach {draft.target.name}"
         raise Refused("MG-35", reason, private=True)
-    if ordered in (MissionKind.STRIKE, MissionKind.BOMBING) and not draft.of(BattleRole.STRIKE):
-        if draft.of(*FLYING):
-            raise Refused("RC-42", "It has no aircraft that can strike the surface: order a sweep")
-        return MissionKind.NUKE
-    if ordered is not MissionKind.ATTACK or draft.of(*TROOPS, *AFLOAT):
-        return ordered
-    if draft.of(BattleRole.STRIKE):
-        return MissionKind.STRIKE
-    return MissionKind.SWEEP if draft.of(BattleRole.ESCORT) else MissionKind.NUKE
 
 
 def _check_tactics(draft: OperationPlan) -> None:

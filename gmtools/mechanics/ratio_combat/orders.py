@@ -1,5 +1,6 @@
 """The orders of combat by ratio, and the wordings of operations, moves and nuclear strikes."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
@@ -88,6 +89,18 @@ class Details:
     via: str = ""
     tricks: tuple[str, ...] = ()
 
+    @property
+    def likeness(self) -> Hashable:
+        """TN-14: how and whence the units go, and their domains, which decide how they are read."""
+        return replace(self, groups=()), frozenset((g.kind, not g.unit) for g in self.groups)
+
+    def __add__(self, other: "Details") -> "Details":
+        counts: dict[Group, int | None] = {}
+        for group in (*self.groups, *other.groups):
+            before = counts.get(kind := replace(group, count=None), 0)
+            counts[kind] = None if before is None or group.count is None else before + group.count
+        return replace(self, groups=tuple(replace(g, count=n) for g, n in counts.items()))
+
     def manner(self) -> list[str]:
         parts: list[str] = sorted(self.tactics)
         parts += [f"via {self.via}"] if self.via else []
@@ -106,6 +119,8 @@ class Operation(Hostility):
     mission: MissionKind
     details: Details
     aim: RatedUnit | Domain | None = None
+
+    amounts = ("details",)
 
     def __str__(self) -> str:
         if isinstance(self.aim, RatedUnit):
@@ -126,6 +141,7 @@ class StrategicStrike(Command):
 
     stage = Stage.BATTLES
     can_be_secret = False
+    amounts = ("count",)
 
     def __str__(self) -> str:
         warheads = Group(self.warhead, self.count)
@@ -141,6 +157,7 @@ class Redeploy(Command):
     details: Details
 
     stage = Stage.BATTLES
+    amounts = ("details",)
 
     def __str__(self) -> str:
         units = ", ".join(map(str, self.details.groups))

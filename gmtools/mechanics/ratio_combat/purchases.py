@@ -8,6 +8,7 @@ from gmtools.core import accounts
 from gmtools.core.combat import Build, BuildPlan, BuildTerms, buy_units, quote_for
 from gmtools.core.game import Game, Nation, Territory
 from gmtools.core.grammar import AT, BUILD, REST, THE, form
+from gmtools.core.military import NUKES as NUKES_BY_RATIO
 from gmtools.core.military import Domain, RatedUnit, Stack, Trait, describe
 from gmtools.core.money import Sum
 from gmtools.core.order_kinds import OrderKind
@@ -95,6 +96,8 @@ def fleets(game: Game) -> Iterator[FleetFigures]:
 
 
 def _rule(unit: RatedUnit) -> str:
+    if unit.traits & NUKES_BY_RATIO:
+        return "RC-10"
     if unit.domain is Domain.MUNITION:
         return "MG-42" if Trait.MISSILE in unit.traits or Trait.SAM in unit.traits else "MG-43"
     return _RULES.get(unit.domain, "MG-30")
@@ -120,11 +123,18 @@ def _plan_build(turn: Turn, order: Order[Build[RatedUnit]]) -> BuildPlan:
     return BuildPlan(terms, wanted, room, deliver, f" in {place}", caveat)
 
 
+def nuclear_tier(game: Game, unit: RatedUnit) -> int:
+    """RC-10: the tier that it takes to build a unit, by Rules or by its own row if that is more."""
+    rules = game.rules.ratio.nuclear
+    least = rules.fusion_tier if Trait.FUSION in unit.traits else rules.tier
+    return max(unit.nuclear_tier, least if unit.traits & NUKES_BY_RATIO else 0)
+
+
 def _check_technology(game: Game, order: Order[Build[RatedUnit]]) -> None:
     unit, nation = order.command.unit, game.nations[order.nation]
     tiers = {
         "missile": (unit.missile_tier, nation.missile_tier),
-        "nuclear": (unit.nuclear_tier, nation.nuclear_tier),
+        "nuclear": (nuclear_tier(game, unit), nation.nuclear_tier),
     }
     for track, (needed, held) in tiers.items():
         if held < needed:

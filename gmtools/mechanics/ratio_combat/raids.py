@@ -1,6 +1,7 @@
 """RC-10, RC-41, RC-44, RC-47: strikes, sweeps and bombing, with no invasion behind them."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from gmtools import english
@@ -15,6 +16,7 @@ from gmtools.mechanics.ratio_combat.battle import air, nukes
 from gmtools.mechanics.ratio_combat.battle.fight import Fight
 from gmtools.mechanics.ratio_combat.battle.forces import FLYING, BattleRole, Body, Party
 from gmtools.mechanics.ratio_combat.battle_context import BattleContext, JointForce
+from gmtools.mechanics.ratio_combat.cargo import tally
 from gmtools.mechanics.ratio_combat.operations import OperationPlan
 from gmtools.mechanics.ratio_combat.orders import MissionKind
 
@@ -82,13 +84,14 @@ def _defender(campaign: BattleContext, force: JointForce, plan: OperationPlan) -
     else:
         nations = defence.on_land(game, place, force.nations)
         bodies = defence.of_territory(campaign, place, nations)
-        known = {(body.nation, body.unit, body.place) for body in bodies}
+        aloft = [body for body in bodies if body.place == place.name]
         bodies += [  # RC-41: what does not fight can still be hit where it stands.
-            body
+            replace(body, count=count)
             for nation in nations
             for domain in (Domain.AIR, Domain.SEA, Domain.MUNITION)
             for body in campaign.muster.standing(nation, place.name, domain, BattleRole.FORT)
-            if _is_aimed_at(plan, body) and (nation, body.unit, body.place) not in known
+            if _is_aimed_at(plan, body)
+            if (count := body.count - tally(b for b in aloft if b.nation == nation)[body.unit])
         ]
     if plan.mission is MissionKind.SWEEP:
         bodies = [body for body in bodies if body.role is BattleRole.COVER]

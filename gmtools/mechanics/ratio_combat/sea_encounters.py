@@ -6,7 +6,7 @@ from gmtools import english
 from gmtools.core.events import Victor
 from gmtools.core.game import Game
 from gmtools.core.military import Domain, Trait
-from gmtools.core.turn_context import Refused
+from gmtools.core.turn_context import Refused, grouped
 from gmtools.mechanics.ratio_combat import cargo, defence, distances, transport
 from gmtools.mechanics.ratio_combat.battle import air, nukes
 from gmtools.mechanics.ratio_combat.battle.fight import Fight
@@ -149,7 +149,7 @@ class Engagement:
         if not any(body.count and body.role in AFLOAT for body in there):
             return ""
         homes = (p.home for p in (*self._force.plans, *self._their_plans) if p.nation in nations)
-        refuge = _refuge(self._game, nations[0], self._zone, next(homes, ""))
+        refuge = _refuge(self._game, nations[0], self._zone, next(filter(None, homes), ""))
         if battle.is_trapped(loser) or not refuge:
             return f", and the fleet of {loser.name} is trapped"
         self._campaign.troubled |= {(n, place) for n in nations for place in (self._zone, refuge)}
@@ -165,10 +165,10 @@ class Engagement:
                 struck = not plan.of(*AFLOAT) and loser is None and hurt
                 self._campaign.settle([plan], struck or loser not in (None, party), story)
             elif loser is party:
-                self._call_off(plan, story)
+                self._call_off(plan, plans, story)
 
-    def _call_off(self, plan: OperationPlan, story: str) -> None:
-        if not plan.of(BattleRole.LINE, BattleRole.DROP):
+    def _call_off(self, plan: OperationPlan, side: list[OperationPlan], story: str) -> None:
+        if not any(p.of(BattleRole.LINE, BattleRole.DROP) for p in side if p.target is plan.target):
             self._campaign.settle([plan], False, f"{story} No one lands (RC-27)")
             return
         for body in plan.of(BattleRole.BEACH, BattleRole.BOMBARD):
@@ -191,19 +191,28 @@ def _drown(fight: Fight, party: Party) -> None:
 
 
 def put_to_sea(campaign: BattleContext) -> None:
-    """Two fleets that make for each other's zone meet in that of the smaller."""
+    """Two fleets that make for each other's zone meet in that of the smaller.
+
+    Troops go aboard, unless the GM's `allow` has waived the room that they need.
+    """
     game = campaign.turn.game
     plans = [plan for plan in campaign.open_plans() if plan.zone and plan.of(*AFLOAT)]
-    starts = {plan: {body.place for body in plan.of(*AFLOAT)} for plan in plans}
-    attacks = sorted((p for p in plans if p.target.is_sea), key=lambda p: -total(p.of(*AFLOAT)))
-    for larger, smaller in combinations(attacks, 2):
-        cross = smaller.zone in starts[larger] and larger.zone in starts[smaller]
-        if cross and game.diplomacy.at_war(larger.nation, smaller.nation):
-            smaller.zone = larger.zone
+    at_sea = (plan for plan in campaign.open_plans() if plan.target.is_sea)
+    fleets = map(JointForce, grouped(at_sea, lambda plan: (plan.nation, plan.zone)).values())
+    ships = {fleet: [body for body in fleet.bodies if body.role in AFLOAT] for fleet in fleets}
+    for larger, smaller in combinations(sorted(ships, key=lambda f: -total(ships[f])), 2):
+        ours, theirs = larger.plans[0], smaller.plans[0]
+        cross = any(ship.place == theirs.zone for ship in ships[larger])
+        cross &= any(ship.place == ours.zone for ship in ships[smaller])
+        if cross and game.diplomacy.at_war(ours.nation, theirs.nation):
+            for plan in smaller.plans:
+                plan.zone = ours.zone
     for plan in plans:
         campaign.troubled |= {(body.nation, body.place) for body in plan.of(*AFLOAT)}
         plan.home = plan.of(*AFLOAT)[0].place
         transport.sail(campaign.muster, plan.bodies, plan.zone)
+        for body in () if plan.order.ruling.allow else plan.of(BattleRole.BEACH):
+            campaign.muster.relocate(body, plan.zone)
 
 
 def fight(campaign: BattleContext) -> None:

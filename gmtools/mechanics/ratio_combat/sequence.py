@@ -1,26 +1,28 @@
 """TN-01: the sequence of combat by ratio, and what can be judged only once every order is known."""
 
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
-from fractions import Fraction
+from functools import partial
 from itertools import chain
 from typing import cast
 
 from gmtools.core import canals
 from gmtools.core.combat import CombatSystem
-from gmtools.core.events import Battle, Topic
+from gmtools.core.events import Battle
 from gmtools.core.game import Game, Nation
-from gmtools.core.military import Rating, Trait
+from gmtools.core.military import Trait
 from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
 from gmtools.core.orders import Command, Order
 from gmtools.core.senses import TO_ATTACK, TO_BOMB, TO_MOVE, TO_THREATEN, Sense
 from gmtools.core.turn_context import Refused, Turn, of_kind
+from gmtools.mechanics.diplomacy.wars import DrawnIntoWar
 from gmtools.mechanics.ratio_combat import (
+    counter_advances,
     defence,
+    head_on,
     invasions,
+    like_orders,
     missile_strikes,
     missiles,
-    modifiers,
     nuclear_strikes,
     operations,
     purchases,
@@ -30,8 +32,7 @@ from gmtools.mechanics.ratio_combat import (
     stranded_forces,
 )
 from gmtools.mechanics.ratio_combat.battle import air, land
-from gmtools.mechanics.ratio_combat.battle.fight import Fight
-from gmtools.mechanics.ratio_combat.battle.forces import AFLOAT, BattleRole, Body
+from gmtools.mechanics.ratio_combat.battle.forces import AFLOAT, BattleRole
 from gmtools.mechanics.ratio_combat.battle_context import BattleContext, JointForce
 from gmtools.mechanics.ratio_combat.missiles import FIRING, UPGRADE_TIER, Fire
 from gmtools.mechanics.ratio_combat.moves import carry_out, plan_move
@@ -52,11 +53,12 @@ from gmtools.mechanics.ratio_combat.unit_selection import Muster, UnitSelection
 
 def _vet(campaign: BattleContext) -> None:
     """Units whose order is refused are free to defend."""
-    for plan, refusal in chain(_with_no_enemy_fleet(campaign), _impossible_invasions(campaign)):
+    like_orders.join(campaign)
+    for plan, refusal in chain(_with_no_enemy_fleet(campaign), _impossible_operations(campaign)):
         campaign.turn.refuse(plan.order, refusal)
         campaign.withdraw(plan)
-    _meet_head_on(campaign)
     defence.assign_cover(campaign)
+    like_orders.task_fighters(campaign)
 
 
 def _with_no_enemy_fleet(campaign: BattleContext) -> Iterator[tuple[OperationPlan, Refused]]:
@@ -73,32 +75,35 @@ def _check_operation(turn: Turn, order: Order[Operation]) -> None:
     """Whether it would be lawful if no other were ordered, and it found an enemy fleet."""
     campaign = BattleContext(turn, Muster(turn.game))
     campaign.plans.append(operations.plan(turn, campaign.muster, order))
-    for _, refusal in _impossible_invasions(campaign):
+    like_orders.join(campaign)
+    for _, refusal in _impossible_operations(campaign):
         raise refusal
 
 
-def _impossible_invasions(campaign: BattleContext) -> Iterator[tuple[OperationPlan, Refused]]:
+def _impossible_operations(campaign: BattleContext) -> Iterator[tuple[OperationPlan, Refused]]:
     """All are judged before any is refused, which would free its units to defend."""
-    defence.assign_cover(campaign)
+    yield from like_orders.harmless_raids(campaign)
+    if any(plan.of(BattleRole.DROP) for plan in campaign.open_plans()):
+        defence.assign_cover(campaign)
     forces = chain.from_iterable(invasions.by_target(campaign).values())
     yield from [each for force in forces for each in _impossible(campaign, force)]
 
 
 def _impossible(campaign: BattleContext, force: JointForce) -> list[tuple[OperationPlan, Refused]]:
-    """RC-08, RC-27. A drop that is part of a wider attack, and has an escort, may try its luck."""
+    """RC-08, RC-27. A drop that is part of a wider attack may try its luck."""
     game, name = campaign.turn.game, force.plans[0].target.name
-    attacker, defender = invasions.sides(campaign, game.territories[name], force)
-    if force.ruling.allow or force.ruling.forced:
+    marches = any(body.role is BattleRole.LINE for body in force.bodies)
+    if marches or force.ruling.allow or force.ruling.forced:
         return []
-    escorted, wider = attacker.of(BattleRole.ESCORT), attacker.of(BattleRole.LINE, BattleRole.BEACH)
-    if attacker.of(BattleRole.DROP) and not (escorted and wider):
-        fight = Fight(game.rules.ratio, *deepcopy((attacker, defender)), place=name)
-        modifiers.apply(game, fight)
+    attacker, defender = invasions.sides(campaign, game.territories[name], force)
+    if attacker.of(BattleRole.DROP) and not attacker.of(BattleRole.BEACH):
+        escorted = attacker.of(BattleRole.ESCORT)
+        fight = campaign.forecast(attacker, defender, name)
         if not land.may_drop(fight, air.contest(fight)):
             escort = "its escort would not win it" if escorted else "it has no escort"
             reason = f"A drop needs at least partial air superiority over {name}, and {escort}"
             refusal = Refused("RC-08", reason, private=True)
-            return [(plan, refusal) for plan in force.plans if plan.of(BattleRole.DROP)]
+            return [(plan, refusal) for plan in force.plans]
     guns = any(body.has(Trait.SHORE_DEFENCE) for body in defender.bodies)
     defended = guns or defender.of(BattleRole.LINE)
     if defended and game.military.with_trait(Trait.MARINE) and not land.able_to_assault(attacker):
@@ -108,49 +113,13 @@ def _impossible(campaign: BattleContext, force: JointForce) -> list[tuple[Operat
     return []
 
 
-def _points(sent: list[tuple[OperationPlan, Body]]) -> Fraction:
-    points = (b.count * b.unit.rating(Rating.GROUND, attacking=True) * b.quality for _, b in sent)
-    return sum(points, Fraction(0))
-
-
-def _meet_head_on(campaign: BattleContext) -> None:
-    """MG-35: of two attacks across one border, the weaker is caught at home, and defends."""
-    crossing: dict[tuple[str, str], list[tuple[OperationPlan, Body]]] = {}
-    for plan in campaign.open_plans():
-        for body in plan.of(BattleRole.LINE):
-            crossing.setdefault((body.place, plan.target.name), []).append((plan, body))
-    for home, away in sorted(crossing):
-        if home > away or (away, home) not in crossing:
-            continue
-        sides = {home: crossing[home, away], away: crossing[away, home]}
-        points = {place: _points(sent) for place, sent in sides.items()}
-        slower = min(points, key=points.__getitem__)
-        if points[home] == points[away]:
-            orders = {place: [plan.order for plan, _ in sent] for place, sent in sides.items()}
-            slower = campaign.turn.dice.drawn_order(orders, "head-on", orders=orders.__getitem__)[1]
-        for plan, body in sides[slower]:
-            _catch(campaign, plan, body)
-
-
-def _catch(campaign: BattleContext, plan: OperationPlan, body: Body) -> None:
-    if body not in plan.bodies:
-        return
-    plan.bodies.remove(body)
-    campaign.muster.release([body])
-    nation, place = plan.nation, body.place
-    why = f"the attack from {plan.target.name} came first, so the troops in {place} defend (MG-35)"
-    if why not in plan.shortfalls:
-        plan.shortfalls.append(why)
-        story = f"{nation} is caught in {place} as it sets out for {plan.target.name}, and defends"
-        campaign.turn.tell(Topic.WAR, "MG-35", story, nation)
-    if not plan.of(BattleRole.LINE, BattleRole.BEACH):
-        campaign.settle([plan], False, "It was forestalled")
-        campaign.withdraw(plan)
-
-
 def _fight(turn: Turn, orders: Sequence[Order[Command]]) -> None:
     campaign = BattleContext(turn, Muster(turn.game))
-    moves, salvos = _commit(campaign, orders)
+    claiming = (order for order in orders if not isinstance(order.command, Fire))
+    plans = like_orders.commit(turn, claiming, partial(_plan, campaign))
+    campaign.plans = [plan for plan in plans if isinstance(plan, OperationPlan)]
+    salvos = [plan for plan in plans if isinstance(plan, nuclear_strikes.Salvo)]
+    moves = [plan for plan in plans if isinstance(plan.order.command, Redeploy)]
     for move in moves:
         carry_out(turn, move)
     for move in moves:
@@ -160,38 +129,35 @@ def _fight(turn: Turn, orders: Sequence[Order[Command]]) -> None:
     sea_encounters.fight(campaign)
     _nuclear_strikes(campaign, salvos, of_kind(orders, Fire))
     raids.fly(campaign)
-    invasions.fight(campaign)
+    head_on.fight(campaign)
+    counter_advances.fight(campaign, invasions.fight(campaign))
     stranded_forces.keep_afloat(turn, campaign.troubled)
     campaign.call_up_reserves()
+    if any(isinstance(event, DrawnIntoWar) for event in turn.events):
+        stranded_forces.leave_enemy_land(turn)
 
 
-def _commit(
-    campaign: BattleContext, orders: Sequence[Order[Command]]
-) -> tuple[list[UnitSelection], list[nuclear_strikes.Salvo]]:
-    """TN-02: in each nation's own sequence, and from where its units stood as the stage began."""
-    turn, muster, moves, salvos = campaign.turn, campaign.muster, [], []
-    for order in orders:
-        with turn.judging(order):
-            if isinstance(order.command, Operation):
-                campaign.plans.append(operations.plan(turn, muster, cast(Order[Operation], order)))
-            elif isinstance(order.command, Redeploy):
-                moves.append(plan_move(muster, cast(Order[Redeploy], order)))
-            elif isinstance(order.command, StrategicStrike):
-                salvos.append(nuclear_strikes.plan(muster, cast(Order[StrategicStrike], order)))
-    return moves, salvos
+def _plan(campaign: BattleContext, order: Order[Command]) -> UnitSelection:
+    """Set an order's units aside, from where they stood as the stage began."""
+    if isinstance(order.command, Operation):
+        plan = operations.plan(campaign.turn, campaign.muster, cast(Order[Operation], order))
+        like_orders.check_raid(campaign.turn, plan)
+        return plan
+    if isinstance(order.command, Redeploy):
+        return plan_move(campaign.muster, cast(Order[Redeploy], order))
+    return nuclear_strikes.plan(campaign.muster, cast(Order[StrategicStrike], order))
 
 
 def _nuclear_strikes(
     campaign: BattleContext, salvos: list[nuclear_strikes.Salvo], missiles: list[Order[Fire]]
 ) -> None:
     """All of a turn's warheads are in the air before any lands."""
-    for body in (body for salvo in salvos for body in salvo.warheads):
+    for body in (body for salvo in salvos for body in salvo.bodies):
         campaign.turn.game.military.take(body.nation, body.unit.name, body.place, body.count)
         campaign.muster.release([body])
-    for salvo in salvos:
-        nuclear_strikes.land(campaign.turn, salvo)
+    nuclear_strikes.land(campaign.turn, salvos)
     raids.nuke_troops(campaign)
-    missile_strikes.fire(campaign.turn, missiles)
+    missile_strikes.fire(campaign.turn, missiles, campaign.fallen)
     campaign.muster.recount()
     battles = (event for event in campaign.turn.events if isinstance(event, Battle))
     hit = (battle for battle in battles if battle.place in campaign.turn.game.territories)

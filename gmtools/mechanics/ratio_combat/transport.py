@@ -146,7 +146,7 @@ def _in_range(
     return too_far("RC-40", base, draft.target, reach, what)
 
 
-def _role(want: Want, mission: MissionKind, fighters_alone: bool) -> BattleRole:
+def _role(want: Want, mission: MissionKind) -> BattleRole:
     """RC-42: with no split ordered, fighters escort and the rest strike."""
     unit, task = want.unit, want.group.task
     strikes = bool(unit.rating(Rating.ASUW, attacking=True) or Trait.SUB_HUNTER in unit.traits)
@@ -154,7 +154,7 @@ def _role(want: Want, mission: MissionKind, fighters_alone: bool) -> BattleRole:
         raise Refused("MG-32", f"The {unit.noun} has no ASuW, and fights only in the air")
     if mission is MissionKind.SWEEP or task is Task.ESCORT or not strikes:
         return BattleRole.ESCORT
-    escorts = Trait.FIGHTER in unit.traits and task is not Task.STRIKE and not fighters_alone
+    escorts = Trait.FIGHTER in unit.traits and task is not Task.STRIKE
     return BattleRole.ESCORT if escorts else BattleRole.STRIKE
 
 
@@ -167,13 +167,10 @@ def take_off(draft: UnitSelection, mission: MissionKind) -> None:
     lift = [w for w in transports if paratroops and w.group.task is not Task.REFUEL]
     airlift(draft, paratroops, lift, dropped=True)
     tankers = sum(total(draft.take(w, BattleRole.SUPPORT)) for w in transports if w not in lift)
-    alone = mission in (MissionKind.STRIKE, MissionKind.BOMBING) and all(
-        Trait.FIGHTER in want.unit.traits and not want.group.task for want in planes
-    )
     far, bases = [], () if draft.of(*TROOPS, *AFLOAT) else draft.details.origins
     for want in (replace(want, origins=want.origins or bases) for want in planes):
         check = partial(_in_range, draft, want.unit, refuelled=bool(tankers) and not want.optional)
-        for body in draft.take(want, _role(want, mission, alone), check):
+        for body in draft.take(want, _role(want, mission), check):
             if _in_range(draft, body.unit, draft.game.territories[body.place]):
                 far.append(body)
     if (needed := -(-total(far) // draft.game.rules.ratio.flight.tanker)) > tankers:

@@ -95,6 +95,8 @@ def _decide(fight: Fight, is_trapped: bool, game: Game) -> TableResult | None:
         if battle.play() is attacker or not troops or only_ships:
             return battle.verdict or battle.last
         attacker.surprise = defender.surprise = False
+    if defender.attacking and attacker.of(BattleRole.LINE) and defender.of(BattleRole.LINE):
+        return land.meet_head_on(fight)
     if troops and not only_ships:
         wiped_out = judge(Fraction(0), Fraction(1), fight.rules.table)
         return land.invade(fight, bool(game.military.with_trait(Trait.MARINE))).verdict or wiped_out

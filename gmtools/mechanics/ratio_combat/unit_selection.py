@@ -133,6 +133,8 @@ class UnitSelection:
         self.chart = Chart(self.game, self.nation)
         self.seas = tuple(n for n in self.details.origins if self.game.territories[n].is_sea)
         """The sea zones among the order's origins."""
+        self.arriving = Counter[RatedUnit]()
+        """What it has added to the muster's `arrivals`."""
 
     @contextmanager
     def tentatively(self) -> Iterator[None]:
@@ -143,6 +145,19 @@ class UnitSelection:
         except Refused:
             self.muster.release(self.bodies[before[0] :])
             del self.bodies[before[0] :], self.shortfalls[before[1] :]
+            raise
+
+    @contextmanager
+    def given_up(self) -> Iterator[None]:
+        """Free its units for this block, and for good unless the block ends in a refusal."""
+        claims, arrivals = self.muster.claims, self.muster.arrivals
+        before = list(claims[self.nation]), arrivals[self.nation, self.target.name]
+        self.muster.release(self.bodies)
+        arrivals[self.nation, self.target.name] = before[1] - self.arriving
+        try:
+            yield
+        except Refused:
+            claims[self.nation], arrivals[self.nation, self.target.name] = before
             raise
 
     def forbid(self, rule: str, reason: str) -> None:

@@ -161,22 +161,32 @@ def _moods(event: Event, rules: SatisfactionRules) -> Iterator[Mood]:
         yield Mood(event.old_owner, rules.territory_lost, f"the loss of {event.territory}")
     if not isinstance(event, Battle) or event.victor is Victor.DRAW or event.theatre == "Missile":
         return
-    if event.one_off:
+    if event.one_off or event.theatre == "Nuclear":
         return
-    if event.theatre == "Nuclear":
-        victims = event.defender.nations if event.victor is Victor.ATTACKER else ()
-        yield from (Mood(n, rules.nuked, f"the nuclear strike on {event.place}") for n in victims)
-    elif event.defender.forces != "none":  # Walking into empty land is no battle.
+    if event.defender.forces != "none":  # Walking into empty land is no battle.
         sides = event.attacker, event.defender
         winners, losers = sides if event.victor is Victor.ATTACKER else sides[::-1]
         yield from (Mood(n, rules.battle_won, f"victory in {event.place}") for n in winners.nations)
         yield from (Mood(n, rules.battle_lost, f"defeat in {event.place}") for n in losers.nations)
 
 
+def _nuked(events: Iterable[Event], rules: SatisfactionRules) -> Iterator[Mood]:
+    """TN-14: what counts is the places that were struck, and not the orders or the warheads."""
+    blasts = (e for e in events if isinstance(e, Battle) and e.theatre == "Nuclear")
+    hits = {(n, b.place) for b in blasts if b.victor is Victor.ATTACKER for n in b.defender.nations}
+    for nation, struck in grouped(sorted(hits), lambda hit: hit[0]).items():
+        places = english.join(english.shortened([place for _, place in struck], 5))
+        points = rules.nuked + rules.nuked_further * (len(struck) - 1)
+        yield Mood(
+            nation, points, f"the nuclear {'strikes' if struck[1:] else 'strike'} on {places}"
+        )
+
+
 def note_battles_and_losses(turn: Turn) -> None:
     """Once a stage: whichever combat system fought, its battles and lost land tell."""
     rules = turn.game.rules.satisfaction
     turn.memo.moods += [mood for event in turn.events for mood in _moods(event, rules)]
+    turn.memo.moods += _nuked(turn.events, rules)
 
 
 def explain(moods: Iterable[Mood]) -> str:

@@ -1,5 +1,6 @@
 """RC-41 to RC-44: the battle for the air, the strikes that follow it, and a raid by itself."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,10 +11,8 @@ from gmtools.mechanics.ratio_combat.battle.fight import (
     Edges,
     Fight,
     TableResult,
-    judge,
     number,
     percent,
-    verdict_in_words,
 )
 from gmtools.mechanics.ratio_combat.battle.forces import FLYING, BattleRole, Body, Party, total
 
@@ -64,7 +63,18 @@ def contest(fight: Fight, decisive: bool = False) -> Sky:
         if more > less and more >= less * rules.partial:
             sky = Sky(party, more > less * rules.total, verdict)
     fight.note(f"In the air, {sky} (RC-42).")
+    if sky.master is defender:
+        _drive_off(fight, attacker, verdict.attacker_share, defence)
+    elif sky.master is attacker:
+        _drive_off(fight, defender, verdict.defender_share, attack)
     return sky
+
+
+def _drive_off(fight: Fight, party: Party, share: Fraction, enemy: Fraction) -> None:
+    """RC-42: a strike whose escort loses the air takes that side's losses too."""
+    if planes := party.of(BattleRole.STRIKE):
+        fight.note(f"The strike of {party.name} shares the losses of its escort (RC-42).")
+        fight.suffer(party, planes, share, int(enemy * fight.rules.flight.downed))
 
 
 def by_ruling(fight: Fight, sky: Sky) -> Sky:
@@ -106,32 +116,40 @@ def strike(
 ) -> TableResult:
     """Aircraft, submarines or shore guns, against `guards` that fire back and `victims`.
 
-    Their own losses follow the ratio before RC-43's `effect`, and the enemy's the ratio after.
+    RC-43: only the `effect` of their points counts, for the ratio and so for both sides' losses.
     """
     enemy, rules = fight.foes[party], fight.rules
     points = fight.score(party, bodies, Rating.ASUW, edges, attacking=True)
+    counted = _what_counts(fight, points, effect)
     defence = fight.score(enemy, guards, guarding, attacking=False)
-    if fight.flak and party is fight.attacker and (fired := fight.flak(points))[0]:
+    needed = max(math.floor(counted * rules.table.counter) + 1, math.ceil(points))
+    if fight.flak and party is fight.attacker and (fired := fight.flak(needed))[0]:
         defence += fired[0]
         fight.note(fired[1], "SAMs are fired at the raid (MG-44).")
-    before = fight.compare(points, defence)
-    if guarding is not Rating.BOMBARDMENT:  # Ships that answer shore guns destroy none (RC-28).
-        fight.suffer(party, bodies, before.attacker_share)
-    after = judge(points * effect, defence, rules.table)
-    if not total(victims) or not points:
-        return after
+    verdict = fight.compare(counted, defence)
+    share = verdict.attacker_share
+    if guarding is Rating.AAW:
+        if share * points > defence:
+            limit = f"The strike loses no more than the {number(defence)} points that fired at it"
+            fight.note(f"{limit} (RC-43).", "")
+            share = defence / points
+        fight.suffer(party, bodies, share, defence, in_points=True)
+    elif guarding is not Rating.BOMBARDMENT:  # Ships that answer shore guns destroy none (RC-28).
+        fight.suffer(party, bodies, share)
+    if total(victims) and counted:
+        most = int(counted / rules.flight.per_kill)
+        if most < total(victims) and verdict.defender_share:
+            each = number(rules.flight.per_kill)
+            fight.note(f"At {each} points a unit, it can destroy {most:,} at most.", "")
+        fight.suffer(enemy, victims, verdict.defender_share, most)
+    return verdict
+
+
+def _what_counts(fight: Fight, points: Fraction, effect: Fraction) -> Fraction:
     if effect != 1:
-        counts = f"{percent(effect)} of {number(points)} counts"
-        fight.note(
-            f"{counts} (RC-43): {verdict_in_words(after)}.",
-            f"{percent(effect)} of the points count (RC-43): {after.band}.",
-        )
-    most = int(after.attack / rules.flight.per_kill)
-    if most < total(victims) and after.defender_share:
-        each = number(rules.flight.per_kill)
-        fight.note(f"At {each} points a unit, it can destroy {most:,} at most.", "")
-    fight.suffer(enemy, victims, after.defender_share, most)
-    return after
+        line = f"{percent(effect)} of {number(points)} counts: {number(points * effect)} (RC-43)."
+        fight.note(line, f"{percent(effect)} of the points count (RC-43).")
+    return points * effect
 
 
 def _break_through(fight: Fight) -> tuple[Sky, list[Body]]:
@@ -167,9 +185,12 @@ def bomb(fight: Fight, in_a_city: bool) -> tuple[Sky, int]:
     standing = defender.of(BattleRole.LINE, BattleRole.FORT)
     troops = defender.of(BattleRole.LINE) if in_a_city else []
     guards = [body for body in standing if body.has(Trait.AIR_DEFENCE) or body in troops]
-    strike(fight, attacker, planes, guards, ())
+    effect = strike_effect(fight, sky, at_sea=False)
+    strike(fight, attacker, planes, guards, (), effect)
     fight.note("Those that get through")
-    points = fight.score(attacker, strikers(attacker), Rating.ASUW)
+    points = _what_counts(fight, fight.score(attacker, strikers(attacker), Rating.ASUW), effect)
     each = fight.rules.flight.per_cash_point
-    fight.note(f"{number(points)} / {each:,} = {number(Fraction(points, each), 2)} (RC-44).", "")
-    return sky, max(int(points / each), bool(fight.ruling.forced))
+    destroyed, how, die = fight.rounded(points / each, next(iter(defender.nations), ""))
+    sum_ = f"{number(points)} / {each:,} = {number(points / each, 2)}"
+    fight.note(f"Cash points (RC-44): {sum_}{how}.", die and f"Cash points (RC-44){die}.")
+    return sky, max(destroyed, bool(fight.ruling.forced))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 
@@ -43,13 +43,14 @@ class RatioBand(StrEnum):
 
 @dataclass(frozen=True)
 class TableResult:
-    """The shares are of each type of unit, from 0 to 1."""
+    """The shares are of each type of unit, from 0 to 1. In a `mutual` attack both sides attack."""
 
     attack: Fraction
     defence: Fraction
     band: RatioBand
     attacker_share: Fraction = Fraction(0)
     defender_share: Fraction = Fraction(0)
+    mutual: bool = False
 
 
 def _band(attack: Fraction, defence: Fraction, rules: TableRules) -> RatioBand:
@@ -93,7 +94,17 @@ def judge(attack: Fraction, defence: Fraction, rules: TableRules) -> TableResult
             RatioBand.ROUTED: (rules.routed, rules.winner_crushing),
             RatioBand.COUNTER: (100, 0),
         }[band]
-    return TableResult(attack, defence, band, *(Fraction(each, 100) for each in percents))
+    ours, theirs = (Fraction(each, 100) for each in percents)
+    return TableResult(attack, defence, band, ours, theirs)
+
+
+def judge_mutual(ours: Fraction, theirs: Fraction, rules: TableRules) -> TableResult:
+    """Where both sides attack, the table takes the stronger for the attacker."""
+    if ours >= theirs:
+        return replace(judge(ours, theirs, rules), mutual=True)
+    seen = judge(theirs, ours, rules)
+    band = dict(zip(RatioBand, reversed(RatioBand), strict=True))[seen.band]
+    return TableResult(ours, theirs, band, seen.defender_share, seen.attacker_share, True)
 
 
 def overruled(verdict: TableResult, forced: bool | None, rules: TableRules) -> TableResult:
@@ -108,10 +119,12 @@ def overruled(verdict: TableResult, forced: bool | None, rules: TableRules) -> T
 
 def next_band(verdict: TableResult, rules: TableRules) -> tuple[RatioBand, Fraction, bool] | None:
     """The band above, the attacker's points at its foot, and whether it takes more than those."""
+    if verdict.mutual:
+        rules = replace(rules, counter=rules.walkover, rout=rules.overrun, repulse=rules.advance)
     steps = {
         RatioBand.COUNTER: (RatioBand.ROUTED, 1 / rules.counter, False),
         RatioBand.ROUTED: (RatioBand.REPULSED, 1 / rules.rout, False),
-        RatioBand.REPULSED: (RatioBand.STALEMATE, 1 / rules.repulse, False),
+        RatioBand.REPULSED: (RatioBand.STALEMATE, 1 / rules.repulse, verdict.mutual),
         RatioBand.STALEMATE: (RatioBand.ADVANCE, rules.advance, False),
         RatioBand.ADVANCE: (RatioBand.OVERRUN, rules.overrun, True),
         RatioBand.OVERRUN: (RatioBand.WALKOVER, rules.walkover, True),
@@ -178,8 +191,8 @@ class Advantage:
 
 
 Edges = Callable[[Body], Iterable[Advantage]]
-Flak = Callable[[Fraction], tuple[int, str]]
-"""MG-44: given a raid's points, the points of the SAMs fired at it, and their working."""
+Flak = Callable[[int], tuple[int, str]]
+"""MG-44: given the points that would destroy a raid, those of the SAMs fired, and their working."""
 
 
 @dataclass
@@ -207,6 +220,8 @@ class Fight:
     """OR-11: the modifiers that have counted so far."""
     stream: str = ""
     """The name of its dice."""
+    worth: dict[Body, Fraction] = field(default_factory=dict)
+    """The points of one unit of each body, as it was last scored."""
     _verdicts: list[int] = field(default_factory=list)
     _edges: list[str] = field(default_factory=list)
     _veiled: dict[int, str] = field(default_factory=dict)
@@ -260,17 +275,18 @@ class Fight:
         attacking: bool | None = None,
     ) -> Fraction:
         """RC-01: units x rating x quality x each multiplier, a line for each kind of unit."""
-        alike: Counter[tuple[str, RatedUnit, Fraction, Fraction, tuple[Advantage, ...]]] = Counter()
+        alike: dict[tuple[str, RatedUnit, Fraction, Fraction, tuple[Advantage, ...]], list[Body]]
+        alike = {}
         if attacking is None:
             attacking = party.attacking
         for body in bodies:
             if rating := body.unit.rating(kind, attacking):
                 quality = Fraction(1) if kind is Rating.BOMBARDMENT else body.quality
                 every = (*edges(body), *self._common_edges(party, body))
-                alike[body.nation, body.unit, rating, quality, every] += body.count
+                alike.setdefault((body.nation, body.unit, rating, quality, every), []).append(body)
         points = Fraction(0)
-        for (nation, unit, rating, quality, every), count in alike.items():
-            each, terms = _terms(kind, rating, quality, every)
+        for (nation, unit, rating, quality, every), group in alike.items():
+            count, (each, terms) = total(group), _terms(kind, rating, quality, every)
             line, veiled = f"{nation or party.name}: {unit.counted(count)} × {terms}", None
             if terms != _terms(kind, rating, Fraction(1), ())[1]:
                 self._edges.append(f"{nation or party.name}, {unit.name}: {terms}.")
@@ -282,6 +298,7 @@ class Fight:
                 times = Fraction(own.value) / 100
                 each, line = each * times, f"{line} × {number(times)} ({own})"
             points += count * each
+            self.worth |= dict.fromkeys(group, each)
             self.note(f"{line} = {number(count * each)}", veiled)
         return points
 
@@ -292,9 +309,11 @@ class Fight:
                 yield Advantage("ambush", times=self.rules.naval.ambush)
         yield Advantage("ruling", body.bonus, body.scale)
 
-    def compare(self, attack: Fraction, defence: Fraction, decisive: bool = False) -> TableResult:
+    def compare(
+        self, attack: Fraction, defence: Fraction, decisive: bool = False, mutual: bool = False
+    ) -> TableResult:
         """A ruling of `succeed` or `fail` falls on the `decisive` phase."""
-        verdict = judge(attack, defence, self.rules.table)
+        verdict = (judge_mutual if mutual else judge)(attack, defence, self.rules.table)
         veiled = f"By the ratio of the points: {verdict.band} (RC-03)."
         self._verdicts.append(len(self.working))
         if attack or defence:
@@ -311,26 +330,37 @@ class Fight:
     ) -> TableResult:
         """Score some of the attacker's units against some of the defender's, by one rating."""
         attack = self.score(self.attacker, ours, kind)
-        return self.compare(attack, self.score(self.defender, theirs, kind), decisive)
+        defence = self.score(self.defender, theirs, kind)
+        return self.compare(attack, defence, decisive, self.defender.attacking)
 
     def suffer(
-        self, party: Party, bodies: Sequence[Body], share: Fraction, most: int | None = None
+        self,
+        party: Party,
+        bodies: Sequence[Body],
+        share: Fraction,
+        most: Fraction | int | None = None,
+        in_points: bool = False,
     ) -> None:
-        """RC-03, RC-06: lose a share of each type of unit, but no more than `most` in all."""
+        """RC-03, RC-06: lose a share of each type of unit, but no more than `most` in all.
+
+        That is a number of units, or if `in_points` of the points that they last scored.
+        """
         share = min(share, Fraction(1))
         if not share or not total(bodies):
             return
-        if most is not None and share * total(bodies) >= most:
-            lost = self.destroy(bodies, most) or "nothing"
+        if most is not None and not in_points and share * total(bodies) >= most:
+            lost = self.destroy(bodies, int(most)) or "nothing"
             line = f"{party.name} would lose {percent(share)}, and is held to {lost}."
             self.note(line, f"{party.name} loses {lost}.")
             return
         for (nation, unit), alike in grouped(bodies, lambda b: (b.nation, b.unit)).items():
             due = share * total(alike)
             gone, how, die = self.rounded(due, nation, unit.domain is Domain.GROUND)
-            if most is not None:
-                how += "; the limit is reached" if gone > most else ""
-                gone, most = min(gone, most), max(0, most - gone)
+            each = max(self.worth.get(body, 0) for body in alike) if in_points else 1
+            if most is not None and each:
+                how += "; the limit is reached" if gone * each > most else ""
+                gone = min(gone, most // each)
+                most -= gone * each
             sum_ = f"{percent(share)} of {unit.counted(total(alike))} is {number(due, 2)}"
             lost = f"{gone:,}" if gone else "none"
             opening = f"{nation or party.name} loses {lost}"

@@ -121,6 +121,10 @@ class Party:
     def of(self, *roles: BattleRole) -> list[Body]:
         return [body for body in self.bodies if body.count and body.role in roles]
 
+    def copy(self) -> "Party":
+        """For a forecast, which leaves this side as it is."""
+        return replace(self, bodies=[replace(body) for body in self.bodies], modifiers={})
+
     def split(self, body: Body, number: int) -> Body:
         """Set some of a body apart, as a body of their own."""
         if number == body.count:

@@ -50,8 +50,8 @@ def _is_mostly_infantry(fight: Fight, bodies: Sequence[Body]) -> bool:
     return infantry * 100 > total(troops) * fight.rules.ground.mostly_infantry
 
 
-def _attack_edges(fight: Fight, clash: Clash, body: Body) -> Iterable[Advantage]:
-    rules, tactics = fight.rules.ground, fight.attacker.tactics
+def _attack_edges(fight: Fight, party: Party, clash: Clash, body: Body) -> Iterable[Advantage]:
+    rules, tactics = fight.rules.ground, party.tactics
     if body.role is BattleRole.DROP:
         yield Advantage("airborne", rules.airborne)
     if body.role is BattleRole.BEACH and body.has(Trait.MARINE) and clash.beach and not clash.mined:
@@ -75,7 +75,7 @@ def meet(fight: Fight, clash: Clash) -> TableResult:
     if not total(clash.defenders):
         fight.note("No troops are left to resist." if defender.forces() else "No one resists.")
         return _unopposed(fight, clash)
-    edges = partial(_attack_edges, fight, clash)
+    edges = partial(_attack_edges, fight, attacker, clash)
     attack = fight.score(attacker, clash.troops, Rating.GROUND, edges)
     if clash.beach:
         attack += fight.score(attacker, attacker.of(BattleRole.BOMBARD), Rating.BOMBARDMENT)
@@ -83,7 +83,8 @@ def meet(fight: Fight, clash: Clash) -> TableResult:
     if Tactic.BLITZKRIEG in attacker.tactics and not _is_mostly_infantry(fight, clash.defenders):
         fight.note("Blitzkrieg adds nothing: the defence is not mostly infantry (RC-12).")
     verdict = fight.compare(attack, defence, decisive=True)
-    fight.suffer(attacker, clash.troops, verdict.attacker_share)
+    spared = total(clash.troops) - 1 if fight.ruling.forced else None  # To hold what is granted.
+    fight.suffer(attacker, clash.troops, verdict.attacker_share, spared)
     _defenders_suffer(fight, clash, verdict)
     return verdict
 
@@ -95,11 +96,18 @@ def _unopposed(fight: Fight, clash: Clash) -> TableResult:
     return judge(Fraction(total(clash.troops)), Fraction(0), fight.rules.table)
 
 
+def _flanked(fight: Fight, party: Party, share: Fraction) -> Fraction:
+    """RC-12: a side's share of losses, with what its enemy's flanking adds."""
+    if Tactic.FLANKING not in fight.foes[party].tactics or not 0 < share < 1:
+        return share
+    times = fight.rules.ground.flanking
+    fight.note(f"Flanking: the losses of {party.name} × {number(times)} (RC-12).")
+    return share * times
+
+
 def _defenders_suffer(fight: Fight, clash: Clash, verdict: TableResult) -> None:
-    rules, share, won = fight.rules, verdict.defender_share, verdict.band.won
-    if Tactic.FLANKING in fight.attacker.tactics and 0 < share < 1:
-        fight.note(f"Flanking: the defender's losses × {number(rules.ground.flanking)} (RC-12).")
-        share *= rules.ground.flanking
+    rules, won = fight.rules, verdict.band.won
+    share = _flanked(fight, fight.defender, verdict.defender_share)
     if won and clash.cut_off and share < 1:
         fight.note(f"Cut off: the defender's losses × {number(rules.ground.cut_off)} (RC-09).")
         share *= rules.ground.cut_off
@@ -113,13 +121,17 @@ def _defenders_suffer(fight: Fight, clash: Clash, verdict: TableResult) -> None:
 
 @dataclass(frozen=True)
 class Invasion:
-    """How one ended. With no `verdict`, no troops were left to go in."""
+    """How one ended, by its last `clash`. With no `verdict`, no troops were left to go in."""
 
     sky: Sky
     verdict: TableResult | None
     clash: Clash
     grounded: tuple[Body, ...] = ()
     """The airborne troops whose drop was called off."""
+    ashore: bool = False
+    """RC-27: whether a beach was won, so that all who came by sea have landed."""
+    holders: tuple[Body, ...] = ()
+    """RC-03: the survivors that take the land. With none it is not taken."""
 
     @property
     def band(self) -> RatioBand:
@@ -132,10 +144,10 @@ def may_drop(fight: Fight, sky: Sky) -> bool:
     return sky.master is fight.attacker or empty or fight.ruling.allow or bool(fight.ruling.forced)
 
 
-def invade(fight: Fight, has_marines: bool, way_out: bool = True) -> Invasion:
+def invade(fight: Fight, has_marines: bool) -> Invasion:
     """Fight a whole invasion: the air battle, strikes, nukes, fire on ships, and the assault.
 
-    `has_marines` is whether the catalogue has any, and `way_out` whether the defender can retreat.
+    `has_marines` is whether the catalogue has any.
     """
     attacker, sky, grounded = fight.attacker, air.contest(fight), list[Body]()
     if (airborne := attacker.of(BattleRole.DROP)) and not may_drop(fight, sky):
@@ -143,6 +155,48 @@ def invade(fight: Fight, has_marines: bool, way_out: bool = True) -> Invasion:
         fight.note(f"Without air superiority the drop of {named(airborne)} is called off (RC-08).")
         for body in airborne:
             body.role = BattleRole.SUPPORT
+    _strike_troops(fight, sky)
+    _fire_on_ships(fight, sky)
+    verdict, clash = _storm_the_beach(fight, has_marines)
+    ashore = bool(verdict and verdict.band.won)
+    roles = TROOPS if ashore else (BattleRole.LINE, BattleRole.DROP)
+    troops, defenders = attacker.of(*roles), fight.defender.of(BattleRole.LINE)
+    if troops and (defenders or not ashore):
+        heading = "Ground battle: all land, against the rest of the garrison (RC-27)"
+        fight.note(heading if ashore else "Ground battle (RC-01)")
+        verdict = meet(fight, clash := Clash(troops, defenders))
+    elif verdict is None:
+        fight.note("No troops are left to make the assault.")
+    won = verdict is not None and verdict.band.won
+    if not won and (airborne := attacker.of(BattleRole.DROP)):
+        fight.note(f"Cut off behind the lines, {named(airborne)}: all lost (RC-09).")
+        fight.destroy(airborne, total(airborne))
+    holders = tuple(attacker.of(*roles) if won else ())
+    if won and not holders:
+        fight.note("No ground unit survives to hold the land (RC-03).")
+    return Invasion(sky, verdict, clash, tuple(grounded), ashore, holders)
+
+
+def meet_head_on(fight: Fight) -> TableResult:
+    """RC-03: two forces that attack each other fight one battle, with no doubling."""
+    _strike_troops(fight, air.contest(fight))
+    fight.note("Ground battle: both sides attack, so neither is doubled (RC-03)")
+    points = []
+    for party, enemy in fight.foes.items():
+        clash = Clash(party.of(BattleRole.LINE), enemy.of(BattleRole.LINE))
+        edges = partial(_attack_edges, fight, party, clash)
+        points.append(fight.score(party, clash.troops, Rating.GROUND, edges))
+    verdict = fight.compare(points[0], points[1], decisive=True, mutual=True)
+    shares = verdict.attacker_share, verdict.defender_share
+    for party, share in zip(fight.foes, shares, strict=True):
+        troops = party.of(BattleRole.LINE)
+        spared = total(troops) - 1 if fight.ruling.forced and party is fight.attacker else None
+        fight.suffer(party, troops, _flanked(fight, party, share), spared)
+    return verdict
+
+
+def _strike_troops(fight: Fight, sky: Sky) -> None:
+    """RC-07, RC-10: what comes between the air battle and the ground battle."""
     for party, enemy in fight.foes.items():
         planes, troops = air.strikers(party), enemy.of(BattleRole.LINE, BattleRole.BEACH)
         if planes and troops and air.may_strike(fight, sky, party):
@@ -150,12 +204,6 @@ def invade(fight: Fight, has_marines: bool, way_out: bool = True) -> Invasion:
             effect = air.strike_effect(fight, sky, at_sea=False)
             air.strike(fight, party, planes, [*troops, *enemy.of(BattleRole.FORT)], troops, effect)
     nukes.against_troops(fight)
-    _fire_on_ships(fight, sky)
-    verdict, clash = _assault(fight, has_marines, way_out)
-    if not (verdict and verdict.band.won) and (airborne := attacker.of(BattleRole.DROP)):
-        fight.note(f"Cut off behind the lines, {named(airborne)}: all lost (RC-09).")
-        fight.destroy(airborne, total(airborne))
-    return Invasion(sky, verdict, clash, tuple(grounded))
 
 
 def _coastal(defender: Party, *traits: Trait) -> list[Body]:
@@ -177,31 +225,22 @@ def _fire_on_ships(fight: Fight, sky: Sky) -> None:
         air.strike(fight, defender, guns, ships, ships, guarding=Rating.BOMBARDMENT)
 
 
-def _assault(fight: Fight, has_marines: bool, way_out: bool) -> tuple[TableResult | None, Clash]:
+def _storm_the_beach(fight: Fight, has_marines: bool) -> tuple[TableResult | None, Clash]:
+    """RC-27. There is no result if no one lands, or if no one can assault a defended coast."""
     attacker, defender = fight.foes
-    troops, defenders = attacker.of(*TROOPS), defender.of(BattleRole.LINE)
-    landing = bool(attacker.of(BattleRole.BEACH))
-    mined = landing and bool(_coastal(defender, Trait.MINES))
-    guns = [b for b in defender.of(BattleRole.FORT) if landing and b.has(Trait.SHORE_DEFENCE)]
-    if landing and (defenders or guns):
-        troops = able_to_assault(attacker) if has_marines else troops
-        if all(body.role is BattleRole.BEACH for body in troops):
-            defenders = _on_the_beach(defender, total(troops) * fight.rules.ground.beach)
-    clash = Clash(troops, [*defenders, *guns], landing, mined)
+    guns = [body for body in defender.of(BattleRole.FORT) if body.has(Trait.SHORE_DEFENCE)]
+    troops = attacker.of(BattleRole.BEACH)
+    if has_marines and (guns or defender.of(BattleRole.LINE)):
+        troops = [body for body in troops if body.has(Trait.MARINE)]
+    defenders = _on_the_beach(defender, total(troops) * fight.rules.ground.beach)
+    clash = Clash(troops, [*defenders, *guns], True, bool(_coastal(defender, Trait.MINES)))
     if not troops:
-        fight.note("No troops are left to make the assault.")
         return None, clash
-    fight.note("Landing (RC-27)" if landing else "Ground battle (RC-01)")
-    if mined:
+    fight.note("Landing (RC-27)")
+    if clash.mined:
         fight.note("The coast is mined, so marines have no bonus (RC-27).")
-    inland = [body for body in defender.of(BattleRole.LINE) if body not in defenders]
-    if inland:
+    if inland := [body for body in defender.of(BattleRole.LINE) if body not in defenders]:
         fight.note(f"There is no room on the beach for {named(inland)} (RC-27).")
-    verdict = meet(fight, clash)
-    if not (verdict.band.won and inland and not way_out and attacker.of(*TROOPS)):
-        return verdict, clash
-    fight.note("Ground battle: the rest land, against defenders with nowhere to go (RC-27)")
-    clash = Clash(attacker.of(*TROOPS), defender.of(BattleRole.LINE))
     return meet(fight, clash), clash
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from fractions import Fraction
+from itertools import chain
 
 from gmtools.core.military import Feature, Phase, Rating, Trait
 from gmtools.core.orders import ModeratorCall
@@ -37,7 +38,9 @@ class SeaBattle:
         fight, ordered = self.fight, self.attacker.phases or self.defender.phases
         self._grant_surprise()
         nukes.missiles_at_sea(fight)
-        phases = list(dict.fromkeys((*ordered, *Phase)))
+        # RC-42: no order lets a strike slip past the fighters.
+        paired = ((Phase.AIR, p) if p is Phase.STRIKE else (p,) for p in (*ordered, *Phase))
+        phases = list(dict.fromkeys(chain.from_iterable(paired)))
         if phases != list(Phase):
             whose = self.attacker if self.attacker.phases else self.defender
             fight.note(f"By order of {whose.name} the phases are: {', '.join(phases)} (RC-25).")
