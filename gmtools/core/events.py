@@ -32,6 +32,7 @@ class Tension:
     battles: int = 0
     invasions: int = 0
     nukes: int = 0
+    rivalries: int = 0
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)

@@ -119,6 +119,8 @@ class Bloc:
     rotation: int = 0
     since: int | None = None
     aliases: tuple[str, ...] = ()
+    founded: int | None = 0
+    """The turn on which it was founded in play, or 0."""
 
 
 class Awaited(StrEnum):
@@ -147,6 +149,7 @@ class Awaited(StrEnum):
     PACT = "Pact proposal"
     SALE = "Offer to sell"
     PURCHASE = "Offer to buy"
+    STANDSTILL = "DEFCON standstill"
 
 
 class Progress(StrEnum):
@@ -264,6 +267,19 @@ class Game:
         bloc = self.blocs.get(self.nations[nation].bloc)
         return bloc.leader if bloc else ""
 
+    def ruler_of(self, nation: str) -> str:
+        """MG-23: the same, if it has a leader's powers. In a small new bloc no one has."""
+        bloc = self.blocs.get(self.nations[nation].bloc)
+        if bloc and bloc.founded and len(self.members(bloc)) < self.rules.blocs.quorum:
+            return ""
+        return bloc.leader if bloc else ""
+
+    def members(self, bloc: Bloc) -> list[str]:
+        """By name, its leader among them."""
+        return alphabetical(
+            n.name for n in self.nations.values() if n.bloc == bloc.name and n.in_play
+        )
+
     def puppets_of(self, overlord: str) -> list[str]:
         held = (n for n in self.nations.values() if n.overlord == overlord != "" and n.in_play)
         return alphabetical(nation.name for nation in held)
@@ -277,7 +293,7 @@ class Game:
         hits = (
             p for p in self.waiting(Awaited.SABOTAGED) if (p.nation, p.due) == (nation, self.turn)
         )
-        left = max(0, 100 - sum(hit.amount for hit in hits))
+        left = 100 - min(self.rules.covert.most_quality_cut, sum(hit.amount for hit in hits))
         return self.nations[nation].quality * Fraction(left, 100)
 
     def nations_in_play(self) -> list[Nation]:

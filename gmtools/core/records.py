@@ -126,7 +126,7 @@ class TurnScratch:
     tension: Tension = field(default_factory=Tension)
     moods: list[Mood] = field(default_factory=list)
     leaders: dict[str, str] = field(default_factory=dict)
-    """Who led each member of a bloc as the turn began."""
+    """As the turn began: who had power over each member of a bloc. A leader has itself."""
     bought: dict[str, int] = field(default_factory=dict)
     """How many of something, that is rationed or acted on later, each order has paid for."""
     own: OwnScratch = field(default_factory=OwnScratch)

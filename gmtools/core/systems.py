@@ -15,6 +15,8 @@ class System(StrEnum):
     SATISFACTION = "Satisfaction"
     BLOCS = "Blocs"
     COVERT = "Covert"
+    REBELS = "Rebels"
+    """It has no switch of its own, and comes with either satisfaction or covert action."""
 
     @property
     def noun(self) -> str:

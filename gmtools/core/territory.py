@@ -108,7 +108,16 @@ def hand_over(turn: Turn, land: Territory, owner: str, means: Means, rule: str, 
             canal.reset()
 
 
+def _worth(game: Game, land: Territory) -> Money:
+    """MG-02: what land that has seceded earns again: as much for its Wealth as the world does."""
+    wealth = sum(Fraction(other.wealth) for other in game.territories.values() if other.owner)
+    known = sum(n.income - n.hidden_income for n in game.nations.values() if n.in_play)
+    return exact(Fraction(known) * Fraction(land.wealth) / wealth) if wealth else 0
+
+
 def conquer(turn: Turn, land: Territory, nation: str, rule: str) -> None:
+    if land.rebels and not land.owner:
+        turn.game.nations[nation].income += _worth(turn.game, land)
     story = f"{nation} takes {land.name}" + (f" from {land.owner}" if land.owner else "")
     hand_over(turn, land, nation, Means.CONQUEST if land.owner else Means.INVASION, rule, story)
 

@@ -14,6 +14,7 @@ from gmtools.core.records import StageRecord, TurnScratch
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Turn
 from gmtools.mechanics.blocs import membership
+from gmtools.mechanics.covert import rebellion
 from gmtools.mechanics.decrees import execution, gm_dice
 from gmtools.mechanics.defcon import limits, tension
 from gmtools.mechanics.diplomacy import obligations, wars
@@ -102,6 +103,7 @@ def diplomacy(turn: Turn) -> None:
     carry_out(turn, Step.TREATIES, Step.BLOCS, Step.TRADE, Step.CESSIONS)
     carry_out(turn, Step.NATIONS, Step.WARS)
     territory.review_nations(turn)
+    membership.part_enemies(turn)
     puppets.review(turn)
     systems.combat(turn.game.switches).follow_diplomacy(turn)
     carry_out(turn, Step.BEFORE_SPENDING, Step.GIFTS)
@@ -118,6 +120,7 @@ def battles(turn: Turn) -> None:
     carry_out(turn, Step.POSITIONS, Step.BATTLES)
     obligations.follow_battles(turn)
     territory.review_nations(turn)
+    membership.part_enemies(turn)
     own_rules.react(turn)
     unrest.note_battles_and_losses(turn)
 
@@ -127,7 +130,7 @@ def expansion(turn: Turn) -> None:
     combat, switches = systems.combat(turn.game.switches), turn.game.switches
     carry_out(turn, Step.OFFERS)
     judge(turn, Step.COVERT)
-    if switches.has(System.COVERT):
+    if switches.has(System.REBELS):
         steps.carry_out(turn, Step.COVERT)
         territory.review_nations(turn)
     if switches.has(System.SATISFACTION):
@@ -135,6 +138,8 @@ def expansion(turn: Turn) -> None:
     carry_out(turn, Step.EVENTS)
     if switches.has(System.SATISFACTION):
         unrest.settle(turn, combat)
+        rebellion.stir_up(turn)
+        unrest.topple_regimes(turn, combat)
     own_rules.bring_due(turn)
     judge(turn, Step.LATE_ACTIONS)
     own_rules.act(turn)
@@ -146,6 +151,7 @@ def expansion(turn: Turn) -> None:
     own_rules.react(turn, closing=True)
     puppets.review(turn)
     membership.rotate(turn)
+    membership.part_enemies(turn)
     new_nations.draw_powers(turn)
     if switches.has(System.DEFCON):
         limits.announce_changes(turn)

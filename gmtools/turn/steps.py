@@ -8,8 +8,10 @@ from gmtools.core.events import GM_ONLY, Topic
 from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Command, Note, Order, Stage, Status
 from gmtools.core.turn_context import Refused, Turn
+from gmtools.mechanics.blocs import permissions
 from gmtools.mechanics.diplomacy.gifts import Give
 from gmtools.mechanics.diplomacy.treaties import Cede
+from gmtools.mechanics.diplomacy.wars import DeclareWar
 from gmtools.mechanics.industry.deals import AcceptDeal, UnitTerms
 from gmtools.mechanics.nations import puppets
 from gmtools.mechanics.players import conduct
@@ -58,8 +60,19 @@ def bar(turn: Turn, order: Order[Command]) -> Refused | None:
 
 def _objection_to_demand(turn: Turn, order: Order[Command]) -> Refused | None:
     """MG-22."""
-    if order.forced_by == order.nation or turn.memo.leaders.get(order.nation) != order.forced_by:
-        return Refused("MG-22", f"{order.nation} is not in a bloc that {order.forced_by} leads")
+    game, member, leader = turn.game, order.nation, order.forced_by
+    if game.diplomacy.at_war(member, leader):
+        return Refused("MG-22", permissions.no_force_in_war(order))
+    if leader == member:
+        return Refused("MG-22", f"{leader} names itself")
+    if turn.memo.leaders.get(member) != leader:
+        if game.leader_of(member) != leader:
+            return Refused("MG-22", f"{member} is not in a bloc that {leader} leads")
+        if not game.ruler_of(member):
+            return Refused("MG-23", permissions.too_small(game, member))
+        return Refused("MG-22", f"{leader} had no power over {member} as this turn began")
+    if isinstance(order.command, DeclareWar) and order.command.other == leader:
+        return Refused("MG-22", f"{leader} cannot force a war on itself")
     if isinstance(order.command, Give | Cede | UnitTerms | AcceptDeal):
         return Refused(
             "MG-22", "A gift, a sale or a cession cannot be forced without the GM's allow"

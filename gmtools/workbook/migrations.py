@@ -12,7 +12,8 @@ from gmtools.core.events import GM_ONLY, DiceKey, Event, News, Topic
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord, TurnScratch
 from gmtools.core.rule_values import values_in_play
-from gmtools.core.systems import Switches
+from gmtools.core.systems import Switches, System
+from gmtools.mechanics.blocs import Blocs
 from gmtools.mechanics.diplomacy import DiplomacySheet
 from gmtools.mechanics.industry import IP
 from gmtools.mechanics.satisfaction import Satisfaction
@@ -51,6 +52,7 @@ _COLUMNS_SINCE_FORMAT_2 |= {
     for c in group.columns
     if c.name not in _MECHANICS_COLUMNS_OF_FORMAT_1
 }
+_COLUMNS_SINCE_FORMAT_2 |= {(Blocs.title, Blocs.founded.name)}
 _RULES_SINCE_FORMAT_2 = ("TN-22",)
 _VALUES_SINCE_FORMAT_2 = {
     *(
@@ -59,6 +61,9 @@ _VALUES_SINCE_FORMAT_2 = {
         "Further territory nuked",
     ),
     *("Nuclear tier for a nuke", "Nuclear tier for a fusion nuke"),
+    *("Satisfaction regained", "Regained up to", "Treasury lost in a fall", "Rebels in chaos"),
+    *("Ground units lost in a fall", "Rebels in mass protests", "Most sabotaged quality"),
+    *("Members for a leader's powers", "Tension of rival offers", "Turns of standstill"),
 }
 """The new rows on Rules, of rules that format 1 had."""
 _SETTINGS_SINCE_FORMAT_2 = (declared.NEXT_SECRET, *(s for s in declared.SETTINGS if s.is_late))
@@ -87,6 +92,8 @@ def _taken_by_the_gm(tables: Tables, sheet: type[Sheet]) -> dict[str, str]:
     new = [
         column for column in sheet.columns if (sheet.title, column.name) in _COLUMNS_SINCE_FORMAT_2
     ]
+    if System.COVERT not in tables.layout.laid_out:  # Format 1 had rebels only with that.
+        new += (c for c in tables.layout.columns(sheet) if c.needs is System.REBELS)
     table = tables.glance(sheet) if new else None
     return {c.name: apart(c.name) for c in new if table and table.exists and c in table.positions}
 

@@ -110,10 +110,11 @@ def _switches(value_of: Callable[[Setting[Any]], Any]) -> Switches:
         System.COVERT: declared.USE_COVERT,
     }
     chosen = [System(value_of(setting).value) for setting in (declared.ECONOMY, declared.COMBAT)]
+    chosen += [system for system, switch in optional.items() if value_of(switch)]
+    if System.SATISFACTION in chosen or System.COVERT in chosen:
+        chosen.append(System.REBELS)
     return Switches(
-        systems=frozenset(
-            chosen + [system for system, switch in optional.items() if value_of(switch)]
-        ),
+        systems=frozenset(chosen),
         automatic_defcon=value_of(declared.AUTOMATIC_DEFCON),
         power_draw=value_of(declared.POWER_DRAW),
     )

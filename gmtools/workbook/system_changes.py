@@ -16,6 +16,7 @@ from gmtools.workbook.new_book.content import Record, read_csv
 from gmtools.workbook.settings import RuleValues, SettingValues
 from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS
 from gmtools.workbook.sheets import rules as declared
+from gmtools.workbook.sheets.rules import RuleSheet
 from gmtools.workbook.table import Row, Table, Tables
 
 _STOCK = {System.DICE: "units-1960", System.RATIO: "units-ratio"}
@@ -55,14 +56,18 @@ def prepare(tables: Tables, settings: SettingValues) -> None:
 
 
 def lay_out(tables: Tables, settings: SettingValues, rules: RuleValues) -> None:
-    """Give a system that was just switched on its sheets, columns and rows on Rules."""
+    """Give a system that was just switched on its sheets, columns and rows on Rules.
+
+    A workbook also gets the rows for numbers that are newer than it is.
+    """
     layout = tables.layout
     if any(map(layout.is_new, System)):
         for sheet in (*GAME_SHEETS, *RULE_SHEETS):
             tables[sheet].lay_out()
-        rules.add_missing_rows()
         systems = layout.laid_out | layout.switches.systems
         settings.put(declared.LAID_OUT, tuple(s.value for s in System if s in systems))
+    if tables[RuleSheet].exists or any(map(layout.is_new, System)):
+        rules.add_missing_rows()
 
 
 def _kinds(table: Table) -> set[str]:

@@ -16,6 +16,7 @@ from gmtools.core.rule_values.economy import (
     BlocRules,
     ExpansionRules,
     IndustryRules,
+    RebelRules,
     SatisfactionRules,
     TreasuryRules,
     YieldRules,
@@ -57,6 +58,7 @@ class Rules:
     victory: VictoryRules = _for(System.IP, VictoryRules())
     treasury: TreasuryRules = _for(System.TREASURY, TreasuryRules())
     satisfaction: SatisfactionRules = _for(System.SATISFACTION, SatisfactionRules())
+    rebels: RebelRules = _for(System.REBELS, RebelRules())
     blocs: BlocRules = _for(System.BLOCS, BlocRules())
     ratio: RatioRules = _for(System.RATIO, RatioRules())
     missiles: MissileRules = _for(System.RATIO, MissileRules())

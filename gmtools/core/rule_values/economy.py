@@ -95,6 +95,8 @@ class SatisfactionRules:
     nuked: int = _points("Nuclear strike suffered", -20, "for a turn that has any")
     nuked_further: int = _points("Further territory nuked", -5, "for each after a turn's first")
     forced: int = _points("Forced demand", -5, "for each order that a bloc leader forces")
+    regained: int = _points("Satisfaction regained", 2, "in a turn of peace with no other change")
+    regained_up_to: int = _level("MG-11", "Regained up to", 85, "Satisfaction", HOUSE)
     propaganda_cost: int = value("MG-12", "Propaganda cost", 50, RULEBOOK, "In shekels")
     propaganda_ip: int = value("MG-12", "Propaganda cost in IP", 2, HOUSE, "Under the IP economy")
     propaganda_high: int = _level(
@@ -133,6 +135,16 @@ class SatisfactionRules:
     after_fall: int = _level(
         "MG-13", "Satisfaction after a fall", 60, "Under the new regime", HOUSE
     )
+    treasury_lost: int = chance("MG-13", "Treasury lost in a fall", 50, HOUSE, "With the regime")
+    troops_lost: int = chance(
+        "MG-13", "Ground units lost in a fall", 50, HOUSE, "With the regime, rounded down"
+    )
+    turmoil_rebels: int = value(
+        "MG-13", "Rebels in mass protests", 1, HOUSE, "Strength each turn, in a drawn territory"
+    )
+    chaos_rebels: int = value(
+        "MG-13", "Rebels in chaos", 2, HOUSE, "Strength each turn, in a drawn territory"
+    )
     influence_cost: int = value("MG-14", "Influence cost", 80, RULEBOOK, "Shekels for each step")
     influence_ip: int = value(
         "MG-14", "Influence cost in IP", 3, HOUSE, "For each step, under the IP economy"
@@ -146,7 +158,33 @@ class SatisfactionRules:
 
 
 @dataclass(frozen=True)
+class RebelRules:
+    secession: int = value(
+        "RC-52", "Secession margin", 5, HOUSE, "Rebels over the garrison, at which land secedes", 1
+    )
+    propaganda_cut: int = value(
+        "RC-53", "Rebels lost to propaganda", 1, HOUSE, "In each of the nation's territories"
+    )
+    investment_price: int = value(
+        "RC-53", "Local investment", 30, HOUSE, "What it costs to win over one point of rebels", 1
+    )
+    garrison_times: int = value(
+        "RC-53", "Garrison against rebels", 2, HOUSE, "So many times the rebels remove a point", 1
+    )
+    investment_ip: int = value(
+        "RC-53", "Local investment in IP", 1, HOUSE, "The same, under the IP economy", 1
+    )
+
+
+@dataclass(frozen=True)
 class BlocRules:
+    quorum: int = value(
+        "MG-23",
+        "Members for a leader's powers",
+        3,
+        HOUSE,
+        "In a bloc that was founded in play, its leader included",
+    )
     permission: int = value(
         "MG-21",
         "Permission lasts",

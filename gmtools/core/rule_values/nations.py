@@ -83,6 +83,16 @@ class TensionRules:
         "CW-88", "Tension of an invasion", 1, HOUSE, "For each invasion of a neutral"
     )
     nuke: int = value("CW-88", "Tension of a nuke", 2, HOUSE, "For each nuke built in the open")
+    rivalry: int = value(
+        "CW-88", "Tension of rival offers", 1, HOUSE, "For each neutral that several nations court"
+    )
+    standstill: int = value(
+        "CW-88",
+        "Turns of standstill",
+        2,
+        HOUSE,
+        "After so many in which no nation may invade or declare war, DEFCON steps (0: never)",
+    )
     toward_war: int = value(
         "CW-88", "Tension toward war", 6, HOUSE, "From this much, DEFCON steps toward war"
     )

@@ -233,6 +233,9 @@ class CovertRules:
         "RC-50", "Sabotaged income", 5, HOUSE, "Shekels a turn, lost until they are rebuilt"
     )
     quality_cut: int = chance("RC-50", "Sabotaged quality", 10, HOUSE, "Lost for the next turn")
+    most_quality_cut: int = chance(
+        "RC-50", "Most sabotaged quality", 30, HOUSE, "Lost to all of a turn's sabotage together"
+    )
     leader_killed: int = _points("RC-50", "Leader assassinated", -25, "Points of satisfaction")
     detection: int = chance("RC-51", "Detection", 25, HOUSE, "Of each try at sabotage or aid")
     guarded_detection: int = chance(
@@ -249,9 +252,6 @@ class CovertRules:
         "RC-52", "Rebellion chance", 110, HOUSE, "A try's percent chance is this less satisfaction"
     )
     sympathy: int = _points("RC-52", "Sympathy", 20, "Points on a try where the sponsor is liked")
-    secession: int = value(
-        "RC-52", "Secession margin", 5, HOUSE, "Rebels over the garrison, at which land secedes", 1
-    )
     watch_cut: int = _points(
         "RC-53", "Rebellion per step", -5, "Points on a try, for each step of counter-intelligence"
     )
@@ -260,13 +260,4 @@ class CovertRules:
         "Sponsor confronted",
         -20,
         "Points on a try, once the victim has declared war on it",
-    )
-    propaganda_cut: int = value(
-        "RC-53", "Rebels lost to propaganda", 1, HOUSE, "In each of the nation's territories"
-    )
-    investment_price: int = value(
-        "RC-53", "Local investment", 30, HOUSE, "What it costs to win over one point of rebels", 1
-    )
-    garrison_times: int = value(
-        "RC-53", "Garrison against rebels", 2, HOUSE, "So many times the rebels remove a point", 1
     )

@@ -39,11 +39,16 @@ class Blocs(RecordSheet[Bloc]):
     )
     since = Column("Since", OPTIONAL_COUNT, "The first turn of the present leader's term.", 9)
     aliases = aliases_column()
+    founded = Column(
+        "Founded", OPTIONAL_COUNT, "The turn on which it was founded in play. 0 if it was not.", 10
+    )
 
     @classmethod
     def complete(cls, rows: Rows[Bloc], game: Game, names: Indexes) -> None:
         """A leader whose Bloc cell is blank is in the bloc that it leads."""
         for row, bloc in rows:
+            if bloc.founded is None:  # Before this column, only Since told of a founding.
+                bloc.founded = bloc.since or 0
             if bloc.leader:
                 leader = game.nations[bloc.leader]
                 leader.bloc = leader.bloc or bloc.name

@@ -9,7 +9,8 @@ from gmtools.core.events import GM_ONLY, News, Topic
 from gmtools.core.game import Awaited, Bloc, Game, Progress
 from gmtools.core.grammar import OTHER, form, incomplete
 from gmtools.core.order_kinds import OrderKind, Step, each_other_nation, only
-from gmtools.core.orders import Order, Status
+from gmtools.core.orders import Command, Order, Status
+from gmtools.core.relations import Bond
 from gmtools.core.senses import TO_END, TO_GIVE, Sense
 from gmtools.core.turn_context import Refused, Turn, forbid, of_kind
 from gmtools.mechanics.blocs import permissions
@@ -105,10 +106,6 @@ class BlocLeft(News):
     wording = "{nation} leaves {bloc}"
 
 
-def members(game: Game, bloc: Bloc) -> list[str]:
-    return [nation.name for nation in game.nations_in_play() if nation.bloc == bloc.name]
-
-
 def review(turn: Turn) -> None:
     """A bloc whose leader is out of the game passes to its first member by name."""
     game = turn.game
@@ -116,9 +113,35 @@ def review(turn: Turn) -> None:
         bloc = game.blocs[name]
         if bloc.leader and not game.nations[bloc.leader].in_play:
             game.nations[bloc.leader].bloc = ""
-            _hand_lead(turn, bloc, next(iter(members(game, bloc)), ""))
+            _hand_lead(turn, bloc, next(iter(game.members(bloc)), ""))
+    part_enemies(turn)
     if not turn.memo.accounts:  # The turn has yet to begin.
-        turn.memo.leaders = {n: leader for n in game.nations if (leader := game.leader_of(n))}
+        turn.memo.leaders = {n: ruler for n in game.nations if (ruler := game.ruler_of(n))}
+        turn.memo.leaders |= {b.leader: b.leader for b in game.blocs.values() if b.leader}
+
+
+def part_enemies(turn: Turn) -> None:
+    """MG-22: war between a member and its leader ends the membership, and with it all force."""
+    game = turn.game
+    for pair in game.diplomacy.pairs(Bond.WAR):
+        for name, enemy in (pair, pair[::-1]):
+            if game.leader_of(name) == enemy:
+                nation = game.nations[name]
+                story = f"At war with {enemy}, {name} is out of {nation.bloc}."
+                turn.announce(
+                    BlocLeft(
+                        nation=name, bloc=nation.bloc, rule="MG-22", story=story, names=(enemy,)
+                    )
+                )
+                nation.bloc, nation.may_leave_bloc = "", False
+    for order in turn.open_orders(Command):
+        if (
+            order.forced_by
+            and not order.ruling.skip
+            and game.diplomacy.at_war(order.nation, order.forced_by)
+        ):
+            with turn.judging(order):
+                forbid(order, "MG-22", permissions.no_force_in_war(order))
 
 
 def _led_by(game: Game, nation: str) -> Bloc:
@@ -148,8 +171,10 @@ def _expel(turn: Turn, order: Order[Expel]) -> None:
 
 
 def _check_passing(turn: Turn, order: Order[PassLeadership]) -> None:
+    bloc = _led_by(turn.game, order.nation)
     if turn.memo.leaders.get(order.nation) != order.nation:
-        raise Refused("MG-23", f"{order.nation} leads no bloc")
+        reason = f"{order.nation} has only just taken the lead of {bloc.name}"
+        raise Refused("MG-23", f"{reason}, and can pass it on next turn")
     permissions.check_leads(turn.game, order.nation, order.command.other, "MG-23")
     check_counterpart(turn, order.nation, order.command.other)
 
@@ -166,7 +191,9 @@ def _check_leaving(turn: Turn, order: Order[LeaveBloc]) -> None:
         raise Refused("MG-21", f"{nation.name} is in no bloc")
     bloc, consent = game.blocs[nation.bloc], permissions.held(game, nation.name, Awaited.MAY_LEAVE)
     leads = nation.name in (bloc.leader, turn.memo.leaders.get(nation.name))
-    if bloc.leader and not (leads or consent or order.forced_by or nation.may_leave_bloc):
+    if game.ruler_of(nation.name) and not (
+        leads or consent or order.forced_by or nation.may_leave_bloc
+    ):
         reason = f"{nation.name} needs the consent of {bloc.leader} to leave {bloc.name}"
         forbid(order, "MG-21", reason)
 
@@ -181,7 +208,7 @@ def _leave(turn: Turn, order: Order[LeaveBloc]) -> None:
     nation.bloc, nation.may_leave_bloc = "", False
     turn.settle(order, Status.DONE, turn.announce(BlocLeft(nation=nation.name, bloc=bloc.name)))
     if bloc.leader == nation.name:
-        _hand_lead(turn, bloc, next(iter(members(game, bloc)), ""))
+        _hand_lead(turn, bloc, next(iter(game.members(bloc)), ""))
     elif bloc.leader:
         _note_bases(turn, bloc.leader, nation.name)
 
@@ -218,7 +245,10 @@ def _found(turn: Turn, order: Order[FoundBloc]) -> None:
     if not turn.fails_by_ruling(order):
         game.blocs[bloc.name] = bloc
         bloc.leader, bloc.since, bloc.rotation, nation.bloc = nation.name, game.turn, 0, bloc.name
+        bloc.founded = game.turn
         story = turn.announce(BlocFounded(nation=nation.name, bloc=bloc.name))
+        if game.ruler_of(nation.name) != nation.name:
+            story += f" A leader's powers come with {game.rules.blocs.quorum} members (MG-23)."
         turn.settle(order, Status.DONE, story)
 
 
@@ -233,10 +263,13 @@ def _set_rotation(turn: Turn, order: Order[RotateLeadership]) -> None:
 def _check_joining(turn: Turn, order: Order[JoinBloc]) -> Proposal:
     game = turn.game
     bloc = game.blocs.get(order.command.bloc or game.nations[order.command.other].bloc)
-    if not bloc or not bloc.leader:
-        raise Refused("MG-23", "There is no such bloc")
+    if not bloc:
+        raise Refused("MG-23", f"{order.command.other or order.command.bloc} is in no bloc")
+    if not bloc.leader:
+        raise Refused("MG-23", f"{bloc.name} is no more")
     _check_non_aligned(game, order.nation)
     check_counterpart(turn, order.nation, bloc.leader)
+    _check_at_peace(game, order.nation, bloc.leader)
     return Proposal(Awaited.APPLICATION, order.nation, bloc.leader, bloc.name)
 
 
@@ -245,6 +278,7 @@ def _check_admission(turn: Turn, order: Order[Admit]) -> Proposal:
     if turn.game.nations[other].bloc == bloc.name:
         raise Refused("MG-23", f"{other} is already in {bloc.name}")
     check_counterpart(turn, order.nation, other)
+    _check_at_peace(turn.game, order.nation, other)
     return Proposal(Awaited.INVITATION, order.nation, other, bloc.name)
 
 
@@ -261,6 +295,11 @@ def _join(turn: Turn, word: Proposal) -> str:
     return turn.announce(BlocJoined(member=newcomer.name, bloc=word.subject))
 
 
+def _check_at_peace(game: Game, nation: str, other: str) -> None:
+    if game.diplomacy.at_war(nation, other):
+        raise Refused("MG-22", f"{nation} is at war with {other}. Make peace first")
+
+
 def _check_non_aligned(game: Game, nation: str) -> None:
     if bloc := game.nations[nation].bloc:
         raise Refused("MG-21", f"{nation} is already in {bloc}")
@@ -273,7 +312,7 @@ def rotate(turn: Turn) -> None:
         bloc = game.blocs[name]
         if bloc.rotation and bloc.since is None:
             bloc.since = game.turn
-        circle = members(game, bloc) if bloc.rotation else []
+        circle = game.members(bloc) if bloc.rotation else []
         turns_led = game.turn - (bloc.since or 0) + 1
         if len(circle) > 1 and bloc.leader in circle and turns_led >= bloc.rotation:
             _hand_lead(turn, bloc, circle[(circle.index(bloc.leader) + 1) % len(circle)])

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from functools import partial
 
+from gmtools import english
 from gmtools.core.events import EVERYONE, Topic
 from gmtools.core.game import Awaited, Game, Pending, Progress, Territory
 from gmtools.core.grammar import OTHER, THE, form, incomplete
@@ -64,12 +65,27 @@ _RULES = {Act.LEAVE: "MG-21", Act.TRADE: "MG-05", Act.GO_NUCLEAR: "MG-41"}
 
 def check_leads(game: Game, leader: str, member: str, rule: str) -> None:
     """Refuse unless `member` is another nation in the bloc that `leader` leads."""
-    if leader == member or game.leader_of(member) != leader:
+    if leader == member:
+        raise Refused(rule, f"{leader} names itself")
+    if game.leader_of(member) != leader:
         raise Refused(rule, f"{member} is not a member of a bloc that {leader} leads")
+
+
+def too_small(game: Game, nation: str) -> str:
+    """MG-23: why the leader of this nation's bloc has none of a leader's powers."""
+    bloc = game.blocs[game.nations[nation].bloc]
+    size, least = english.count(len(game.members(bloc)), "member"), game.rules.blocs.quorum
+    return f"{bloc.name} has {size}, and a new bloc gives its leader no powers until it has {least}"
+
+
+def no_force_in_war(order: Order[Command]) -> str:
+    return f"{order.forced_by} is at war with {order.nation}, and can force nothing on it"
 
 
 def _check_permit(turn: Turn, order: Order[Permit]) -> None:
     check_leads(turn.game, order.nation, order.command.other, _RULES[order.command.act])
+    if not turn.game.ruler_of(order.nation):
+        raise Refused("MG-23", too_small(turn.game, order.nation))
 
 
 def _grant(turn: Turn, orders: list[Order[Permit]]) -> None:
@@ -98,7 +114,7 @@ def _permit(turn: Turn, order: Order[Permit]) -> None:
 
 def held(game: Game, member: str, kind: Awaited, partner: str = "") -> Pending | None:
     """A permission from the member's present leader. Whoever uses it marks it done."""
-    wanted = (game.leader_of(member), member, partner)
+    wanted = (game.ruler_of(member), member, partner)
     given = (p for p in game.waiting(kind) if (p.nation, p.other, p.subject) == wanted)
     return next((permission for permission in given if permission.due >= game.turn), None)
 
@@ -108,7 +124,7 @@ def may_station(game: Game, nation: str, land: Territory) -> bool:
     host = land.owner
     if not host or game.diplomacy.at_war(nation, host):
         return False
-    return nation in (host, game.leader_of(host)) or game.diplomacy.allied(nation, host)
+    return nation == host or game.diplomacy.allied(nation, host) or nation == game.ruler_of(host)
 
 
 _TO_ALLOW = "permit|permission|allow|let|authorise|authorize|leave to|free to|may|cleared|blessing"

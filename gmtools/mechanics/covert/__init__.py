@@ -32,7 +32,14 @@ class CovertOnNations(ColumnGroup[Nation]):
 class CovertOnTerritories(ColumnGroup[Territory]):
     record, needs = Territory, System.COVERT
 
-    rebels = Column("Rebels", COUNT, "Each point ties down one ground unit.", 10, after="Wealth")
+    rebels = Column(
+        "Rebels",
+        COUNT,
+        "Each point ties down one ground unit.",
+        10,
+        after="Wealth",
+        needs=System.REBELS,
+    )
     sympathy = nations_column("Sympathy", "Nations that its people favour.", 22)
 
 

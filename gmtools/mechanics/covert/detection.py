@@ -93,15 +93,20 @@ def identity(order: Order[Command]) -> tuple[str, ...]:
     return (*names, str(order.repeat + 1)) if order.repeat else names
 
 
-def is_caught(turn: Turn, order: Order[Command], victim: str, guarded: bool, tries: int) -> bool:
-    """No one is told the chance, which would betray what the victim spends."""
+def terms(order: Order[Command]) -> tuple[object, ...]:
+    """TN-14: orders for one deed are pooled if they are alike in this."""
+    return order.nation, order.secret, order.ruling, order.forced_by
+
+
+def caught(turn: Turn, order: Order[Command], victim: str, guarded: bool, tries: int) -> int:
+    """How many are detected. No one is told the chance, which betrays the victim's spending."""
     dice = turn.dice.stream(
         "detection", *identity(order), secret=True, rerolls=order.ruling.rerolls
     )
     rules, watch = turn.game.rules.covert, turn.bought(victim, CounterIntelligence)
     base = rules.guarded_detection if guarded else rules.detection
     needed = min(base + watch * rules.per_watch, rules.most_detection)
-    return not order.secret or any(dice.roll(100) <= needed for _ in range(tries))
+    return sum(dice.roll(100) <= needed for _ in range(tries)) if order.secret else tries
 
 
 def detection_note(caught: bool) -> str:
@@ -109,7 +114,7 @@ def detection_note(caught: bool) -> str:
 
 
 def expose(turn: Turn, order: Order[Command], victim: str, deed: str) -> None:
-    """Tell everyone who sent the agents. A democracy loses satisfaction by it."""
+    """Tell everyone who sent the agents. A democracy pays for it, once a turn for each victim."""
     culprit = turn.game.nations[order.nation]
     name = culprit.name
     if order.secret:
@@ -119,7 +124,8 @@ def expose(turn: Turn, order: Order[Command], victim: str, deed: str) -> None:
         turn.tell(Topic.COVERT, "RC-51", story, name, names=(name, victim))
     if culprit.government is Government.DEMOCRACY:
         cause = f"the scandal of its agents in {victim}"
-        turn.memo.moods.append(Mood(name, turn.game.rules.covert.caught, cause, about=victim))
+        mood = Mood(name, turn.game.rules.covert.caught, cause, about=victim)
+        turn.memo.moods += [mood] * (mood not in turn.memo.moods)
 
 
 _COUNTER_WORDS = (

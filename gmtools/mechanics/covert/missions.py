@@ -1,6 +1,7 @@
 """RC-50: sabotage and assassination."""
 
 from collections import Counter
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 
@@ -17,7 +18,7 @@ from gmtools.core.records import Mood
 from gmtools.core.senses import Sense
 from gmtools.core.systems import System
 from gmtools.core.territory import ruin
-from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.core.turn_context import Refused, Turn, forbid, grouped
 from gmtools.mechanics.covert import detection
 from gmtools.problems import Unreadable
 
@@ -120,8 +121,17 @@ def _run(turn: Turn, orders: list[Order[CovertMission]]) -> None:
             plots.append((_check_mission(turn, order, sent[order.nation]), order))
             sent[order.nation] += order.command.teams
     # By target, so that not even the sequence of the news tells who is behind what (TN-10).
-    for land, order in sorted(plots, key=lambda plot: (plot[0].name, plot[1].command.deed)):
-        _attempt(turn, order, land)
+    plots.sort(key=lambda plot: (plot[0].name, plot[1].command.deed))
+    for pool in grouped(plots, lambda plot: _deed(*plot)).values():
+        (land, first), teams = pool[0], sum(order.command.teams for _, order in pool)
+        outcome = _attempt(turn, replace(first, command=replace(first.command, teams=teams)), land)
+        for _, order in pool:
+            turn.settle(order, *outcome)
+
+
+def _deed(land: Territory, order: Order[CovertMission]) -> object:
+    """TN-14: orders that are alike in this are one order, with all their teams."""
+    return land.name, order.command.aim, order.command.facility, detection.terms(order)
 
 
 def _target(game: Game, order: Order[CovertMission]) -> Territory:
@@ -129,7 +139,10 @@ def _target(game: Game, order: Order[CovertMission]) -> Territory:
     is_land = mission.aim is not Aim.LEADER and mission.target in game.territories
     place = mission.target if is_land else game.nations[mission.target].capital
     if not place:
-        raise Refused("TN-12", f"{mission.target} is out of the game")
+        state = (
+            "holds no land yet" if game.nations[mission.target].in_play else "is out of the game"
+        )
+        raise Refused("TN-12", f"{mission.target} {state}")
     land = game.territories[place]
     if land.owner in ("", order.nation):
         raise Refused("RC-50", f"{land.name} is not held by another nation")
@@ -149,7 +162,7 @@ def _check_mission(turn: Turn, order: Order[CovertMission], sent: int = 0) -> Te
     return land
 
 
-def _attempt(turn: Turn, order: Order[CovertMission], land: Territory) -> None:
+def _attempt(turn: Turn, order: Order[CovertMission], land: Territory) -> tuple[Status, str]:
     mission, victim, ruling = order.command, land.owner, order.ruling
     if ruling.forced is None:
         successes, working = _roll(turn, order, land)
@@ -158,13 +171,24 @@ def _attempt(turn: Turn, order: Order[CovertMission], land: Territory) -> None:
     harm = _HARMS[mission.aim](turn, mission, land, successes) if successes else ""
     result = f"{working}: {harm or ('there was nothing to harm' if successes else 'it fails')}."
     guarded = mission.aim in (Aim.MILITARY, Aim.LEADER)
-    caught = detection.is_caught(turn, order, victim, guarded, mission.teams)
-    result += detection.detection_note(caught)
+    caught = detection.caught(turn, order, victim, guarded, mission.teams)
+    result += detection.detection_note(caught > 0)
+    if lost := _lose_teams(turn.game, order.nation, caught):
+        result += f" {english.count(lost, 'team')} {'is' if lost == 1 else 'are'} lost."
     story = f'{order.nation} gives the order to "{mission}". {result}'
     turn.tell(Topic.COVERT, "RC-50", story, order.nation, (order.nation,))
     if caught:
         detection.expose(turn, order, victim, mission.deed)
-    turn.settle(order, Status.DONE if harm else Status.FAILED, result)
+    return Status.DONE if harm else Status.FAILED, result
+
+
+def _lose_teams(game: Game, nation: str, caught: int) -> int:
+    """Returns how many, since the GM's `allow` may have sent more than there are."""
+    left = caught
+    for stack in game.military.of(nation, Domain.COVERT):
+        stack.shrink(gone := min(left, stack.count))
+        left -= gone
+    return caught - left
 
 
 def _cut_income(turn: Turn, mission: CovertMission, land: Territory, successes: int) -> str:
@@ -196,9 +220,11 @@ def _destroy_facility(turn: Turn, mission: CovertMission, land: Territory, succe
 
 def _hit_military(turn: Turn, mission: CovertMission, land: Territory, successes: int) -> str:
     game, victim = turn.game, land.owner
-    cut = min(100, successes * game.rules.covert.quality_cut)
+    most = game.rules.covert.most_quality_cut
+    cut = min(most, successes * game.rules.covert.quality_cut)
     game.pending.append(Pending(game.turn + 1, victim, Awaited.SABOTAGED, secret=True, amount=cut))
     harm = f"the forces of {victim} lose {cut}% of their quality next turn"
+    harm += f" (all sabotage together takes {most}% at most)"
     story = f"Military sites in {land.name} are damaged, and {harm}"
     turn.tell(Topic.COVERT, "RC-50", story, victim, (victim,))
     return harm

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from gmtools import english
@@ -73,21 +74,39 @@ class CommittedForces:
             return held - self.wings_out[nation]
         return held - sum(contingent.armies for contingent in self.contingents(nation))
 
+    def tied_down(self, nation: str) -> int:
+        """RC-52: each point of rebels in its land keeps one army from attacking or defending."""
+        return self._rebels[nation]
+
+    @cached_property
+    def _rebels(self) -> Counter[str]:
+        rebels = Counter[str]()
+        for land in self.turn.game.territories.values():
+            if land.rebels:
+                rebels[land.owner] += land.rebels
+        return rebels
+
     def commit(
         self, order: Order[Command], arm: Arm, wanted: int | None, task: str = "attack"
     ) -> int:
         """How many go. Not even `allow` can send what does not exist: it sends what does."""
-        free = self.idle(order.nation, arm)
+        idle, held = self.idle(order.nation, arm), self.turn.game.nations[order.nation].forces[arm]
+        tied = min(idle, self.tied_down(order.nation)) if arm is Arm.ARMY else 0
+        free, causes = idle - tied, [f"earlier orders take {held - idle:,}"] * (held > idle)
+        causes += [f"rebels tie down {tied:,}"] * bool(tied)
+        because = f": {english.join(causes)}" if causes else ""
         reason = f"{order.nation} has {english.some(free, arm.noun)} free to {task}"
         rule = "CW-35" if arm is not Arm.ARMY else "CW-31" if task == "attack" else "CW-32"
         if not free:
-            raise Refused(rule, reason, private=True)
+            raise Refused(rule, reason + because, private=True)
         if wanted and wanted > free:
-            forbid(order, rule, f"{reason}, not {wanted:,}", private=True)
+            forbid(order, rule, f"{reason}, not {wanted:,}{because}", private=True)
         return min(wanted or free, free)
 
     def fleets_offshore(self, nation: str, land: Territory) -> list[Fleet]:
-        return [fleet for fleet in self.turn.game.afloat(nation) if fleet.zone in land.borders]
+        """CW-14: one that is all unpaid cannot be brought to battle, and so does nothing here."""
+        there = (fleet for fleet in self.turn.game.afloat(nation) if fleet.zone in land.borders)
+        return [fleet for fleet in there if fleet.active_ships()]
 
     def can_land(self, nation: str, land: Territory) -> bool:
         """CW-33: a fleet that lost a battle this turn lands no one."""
@@ -99,6 +118,8 @@ class CommittedForces:
         by_sea = nation not in game.neighbours(land) and not order.ruling.allow
         if by_sea and not self.can_land(nation, land):
             fleet = "which has no fleet offshore"
+            if any(f.zone in land.borders for f in game.afloat(nation)):
+                fleet = "whose ships there are unpaid"
             if any(f.nation == nation and f.zone in land.borders for f in self.beaten):
                 fleet = "whose fleet there lost a battle this turn"
             coast = f", {fleet}" if game.coasts(land) else ""
@@ -106,9 +127,9 @@ class CommittedForces:
         return by_sea
 
     def garrison(self, land: Territory) -> int:
-        """CW-20: what is left of a neutral's own armies. They are whole again next turn."""
+        """CW-20, RC-52: what is left of a neutral's armies or rebels. They are whole next turn."""
         whole = self.turn.game.rules.expansion.garrison if land.garrison is None else land.garrison
-        return whole - self.garrison_losses[land.name]
+        return (land.rebels or whole) - self.garrison_losses[land.name]
 
     def armies_at_risk(self, land: Territory) -> int:
         owner = self.turn.game.nations.get(land.owner)

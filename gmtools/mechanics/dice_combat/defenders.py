@@ -69,8 +69,9 @@ def deploy(campaign: CommittedForces, fronts: Sequence[AttackedTerritory]) -> No
         unseen = sum(there[nation.name].armies for there in quiet if nation.name in there)
         idle = campaign.idle(nation.name, Arm.ARMY)
         if nation.name in by_owner:
-            _deal(campaign, nation, idle, by_owner[nation.name])
-            idle = 0
+            free = max(0, idle - campaign.tied_down(nation.name))
+            _deal(campaign, nation, free, by_owner[nation.name])
+            idle -= free
         nation.hidden[Arm.ARMY] = min(nation.hidden[Arm.ARMY], idle + unseen)
 
 

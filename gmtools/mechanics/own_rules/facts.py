@@ -358,6 +358,9 @@ def _by_covert(game: Game) -> Iterator[Name]:
     skill = _nation("Covert Skill", field="covert_skill", meaning=meaning, places=0)
     skill.bounds, skill.seen_by = (-10, 10), SeenBy.OWNER
     yield skill
+
+
+def _by_rebels(game: Game) -> Iterator[Name]:
     yield _land("Rebels", field="rebels", meaning="Each ties down a ground unit.", **_COUNTED)
 
 
@@ -371,6 +374,7 @@ BY_SYSTEM: dict[System, Callable[[Game], Iterable[Name]]] = {
     System.BLOCS: _by_blocs,
     System.EXPANSION: _by_expansion,
     System.COVERT: _by_covert,
+    System.REBELS: _by_rebels,
 }
 RELATIONS = {"war": Bond.WAR, "alliance": Bond.ALLIANCE, "trade": Bond.TRADE, "peace": Bond.PEACE}
 """The built-in ones, which RELATED knows too."""

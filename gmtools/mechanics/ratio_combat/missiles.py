@@ -205,11 +205,14 @@ def _check_tier(game: Game, order: Order[UpgradeTier], tier: int) -> None:
 
 def _permission(game: Game, order: Order[UpgradeTier]) -> Pending | None:
     """MG-41: the permission that this uses up, if any. A leader that forces it also permits it."""
-    nation, leader = order.nation, game.leader_of(order.nation)
+    nation, leader = order.nation, game.ruler_of(order.nation)
     if leader == nation or order.forced_by or not game.rules.missiles.needs_permission:
         return None
     permission = permissions.held(game, nation, Awaited.MAY_GO_NUCLEAR)
-    if not permission:
+    if not leader and game.leader_of(nation):
+        reason = f"{nation} needs the GM's allow for a nuclear tier"
+        forbid(order, "MG-41", f"{permissions.too_small(game, nation)}. So {reason}")
+    elif not permission:
         whose = f"the permission of {leader}" if leader else "the GM's allow, being non-aligned,"
         forbid(order, "MG-41", f"{nation} needs {whose} for a nuclear tier")
     return permission

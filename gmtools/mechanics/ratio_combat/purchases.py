@@ -197,7 +197,7 @@ def _sites(game: Game, order: Order[Build[RatedUnit]]) -> list[Territory]:
 
 def _is_a_base(game: Game, nation: str, land: Territory) -> bool:
     """MG-24: a leader places its forces in any member of its bloc."""
-    return may_station(game, nation, land) and game.leader_of(land.owner) == nation
+    return may_station(game, nation, land) and game.ruler_of(land.owner) == nation
 
 
 def _caveat(game: Game, unit: RatedUnit, place: str) -> str:

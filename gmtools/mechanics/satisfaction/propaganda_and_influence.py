@@ -17,6 +17,7 @@ from gmtools.core.rule_values.economy import SatisfactionRules
 from gmtools.core.senses import TO_GET, TO_PAY, Sense
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
+from gmtools.mechanics.blocs.permissions import too_small
 from gmtools.mechanics.diplomacy.treaties import check_counterpart
 
 
@@ -89,7 +90,8 @@ def _run_propaganda(turn: Turn, order: Order[Propaganda]) -> None:
     if turn.fails_by_ruling(order):
         return
     turn.memo.bought[order.key] = 1
-    points = _propaganda_effect(nation.satisfaction, rules)
+    at_the_start = turn.memo.own.satisfaction.get(nation.name, nation.satisfaction)
+    points = _propaganda_effect(at_the_start, rules)
     if order.ruling.forced:
         points = max(points, rules.propaganda_fair)
     points += order.ruling.modifier
@@ -129,6 +131,8 @@ def _check_influence(turn: Turn, order: Order[Influence]) -> int:
     if game.leader_of(order.nation) != order.nation:
         reason = f"Only a bloc's leader can use influence, and {order.nation} leads none"
         forbid(order, "MG-14", reason)
+    elif game.ruler_of(order.nation) != order.nation:
+        forbid(order, "MG-23", too_small(game, order.nation))
     elif game.leader_of(target) == order.nation:
         forbid(order, "MG-14", f"{target} is in the bloc that {order.nation} leads")
     price, points = _step_price(game), _wanted(game, order)

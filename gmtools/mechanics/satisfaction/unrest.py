@@ -19,6 +19,7 @@ from gmtools.core.events import (
     News,
     Topic,
     Victor,
+    texts_in,
 )
 from gmtools.core.game import Game, Nation
 from gmtools.core.money import Money, percent_of
@@ -27,6 +28,7 @@ from gmtools.core.orders import Command, Order, Stage, Status
 from gmtools.core.own_state import Adjustable
 from gmtools.core.publishing import POSITIONS, SATISFACTION
 from gmtools.core.records import Mood
+from gmtools.core.relations import Bond
 from gmtools.core.rule_values.economy import SatisfactionRules
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Turn, grouped
@@ -140,9 +142,10 @@ class SatisfactionChanged(News):
 
 class Desertion(News):
     losses: str
+    cause: str = "desertion"
 
     topic, rule, reveals, weight = Topic.UNREST, "MG-13", POSITIONS, 36
-    wording = "{nation} loses {losses} to desertion"
+    wording = "{nation} loses {losses} to {cause}"
 
 
 class RegimeFalls(News):
@@ -195,29 +198,31 @@ def explain(moods: Iterable[Mood]) -> str:
 
 
 def settle(turn: Turn, combat: CombatSystem) -> None:
-    """As a turn ends: change satisfaction, and then see who deserts and which regimes fall."""
+    """As a turn ends: change satisfaction, and then see who deserts."""
     eventful = {order.nation for order in turn.all_orders(HistoricalEvent) if _is_news(turn, order)}
     _note_demands(turn)
     _note_modifiers(turn)
+    _note_quiet_turns(turn)
     by_nation = grouped((m for m in turn.memo.moods if not m.is_applied), lambda mood: mood.nation)
     for nation in turn.game.nations_in_play():
         _change(turn, nation, by_nation.get(nation.name, []), nation.name in eventful)
-        _desert(turn, nation, combat)
-        _topple(turn, nation)
+        _desert(turn, nation, combat, desertion(nation.satisfaction, turn.game.rules.satisfaction))
 
 
 def _is_news(turn: Turn, event: Order[HistoricalEvent]) -> bool:
     return not event.secret and turn.memo.outcomes[event.key].status is Status.DONE
 
 
-def _desert(turn: Turn, nation: Nation, combat: CombatSystem) -> None:
+def _desert(
+    turn: Turn, nation: Nation, combat: CombatSystem, percent: int, cause: str = "desertion"
+) -> None:
     """MG-13. The public is told only of those that it knew about (TN-10)."""
-    percent, name = desertion(nation.satisfaction, turn.game.rules.satisfaction), nation.name
+    name = nation.name
     known, hidden = combat.desert(turn.game, nation, percent) if percent else ("", "")
     if known:
-        turn.announce(Desertion(nation=name, losses=known))
+        turn.announce(Desertion(nation=name, losses=known, cause=cause))
     if hidden:
-        story = f"{name} loses {hidden} of its secret forces to desertion"
+        story = f"{name} loses {hidden} of its secret forces to {cause}"
         turn.tell(Topic.UNREST, "MG-13", story, name, (name,))
 
 
@@ -229,14 +234,37 @@ def _note_event(turn: Turn, order: Order[HistoricalEvent]) -> None:
 
 
 def _note_demands(turn: Turn) -> None:
-    """MG-22: only a demand that was carried out is resented."""
+    """MG-22: only a demand that was carried out is resented.
+
+    TN-14: orders that differ only in their numbers are one demand. An open one stands for all.
+    """
+    demands: dict[object, Order[Command]] = {}
     for order in (order for order in turn.orders if order.forced_by):
         outcome = turn.memo.outcomes.get(order.key)
         if outcome and outcome.status in (Status.DONE, Status.PARTIAL, Status.FAILED):
-            cause = f"a demand forced on it by {order.forced_by}"
-            points = turn.game.rules.satisfaction.forced
-            mood = Mood(order.nation, points, cause, order.audience, order.forced_by)
-            turn.memo.moods.append(mood)
+            what = order.nation, order.forced_by, type(order.command), *texts_in(order.command)
+            if demands.setdefault(what, order).secret:
+                demands[what] = order
+    for order in demands.values():
+        cause, points = (
+            f"a demand forced on it by {order.forced_by}",
+            turn.game.rules.satisfaction.forced,
+        )
+        turn.memo.moods.append(Mood(order.nation, points, cause, order.audience, order.forced_by))
+
+
+def _note_quiet_turns(turn: Turn) -> None:
+    """MG-11: a nation at peace whose satisfaction nothing else has moved regains a little."""
+    game, rules = turn.game, turn.game.rules.satisfaction
+    moved = {mood.nation for mood in turn.memo.moods if mood.points}
+    for nation in game.nations_in_play():
+        points = min(rules.regained, rules.regained_up_to - nation.satisfaction)
+        if (
+            points > 0
+            and nation.name not in moved
+            and not game.diplomacy.partners(nation.name, Bond.WAR)
+        ):
+            turn.memo.moods.append(Mood(nation.name, points, "a quiet turn"))
 
 
 def _note_modifiers(turn: Turn) -> None:
@@ -271,10 +299,21 @@ def _moved(satisfaction: int, moods: Iterable[Mood]) -> int:
     return max(0, min(HIGHEST, satisfaction + sum(mood.points for mood in moods)))
 
 
-def _topple(turn: Turn, nation: Nation) -> None:
+def rebels_added(satisfaction: int, rules: SatisfactionRules) -> int:
+    """MG-13: the strength that armed turmoil adds in a turn."""
+    rates = {UnrestBand.TURMOIL: rules.turmoil_rebels, UnrestBand.CHAOS: rules.chaos_rebels}
+    return rates.get(band(satisfaction, rules), 0)
+
+
+def topple_regimes(turn: Turn, combat: CombatSystem) -> None:
+    """MG-13. It comes after the rest of a turn's unrest, so that a fall spares a nation none."""
+    for nation in turn.game.nations_in_play():
+        if band(nation.satisfaction, turn.game.rules.satisfaction) is UnrestBand.CHAOS:
+            _topple(turn, nation, combat)
+
+
+def _topple(turn: Turn, nation: Nation, combat: CombatSystem) -> None:
     rules = turn.game.rules.satisfaction
-    if band(nation.satisfaction, rules) is not UnrestBand.CHAOS:
-        return
     percent = (rules.turmoil - nation.satisfaction) * rules.fall_per_point
     needed = min(_FALL_DIE, int(percent * _FALL_DIE / 100))
     roll = turn.dice.stream("regime", nation.name).roll(_FALL_DIE)
@@ -289,9 +328,26 @@ def _topple(turn: Turn, nation: Nation) -> None:
     turn.memo.moods.append(Mood(nation.name, recovery, "a new regime"))
     nation.satisfaction, nation.may_leave_bloc = rules.after_fall, bool(nation.bloc)
     effects = [f"satisfaction starts again at {rules.after_fall}"]
+    effects += [f"{rules.treasury_lost}% of the treasury is lost"] * _lose_treasury(turn, nation)
     effects += [f"the country is free to leave {nation.bloc}"] if nation.bloc else []
     fall = RegimeFalls(nation=nation.name, roll=roll, needed=needed, effects=tuple(effects))
     turn.announce(replace(fall, discreetly=english.sentence(fall.fill(fall.title))))
+    _desert(turn, nation, combat, rules.troops_lost, "the fall of its regime")
+
+
+def _lose_treasury(turn: Turn, nation: Nation) -> bool:
+    """Says whether the game has money that is kept, of which a part is lost."""
+    game, percent = turn.game, turn.game.rules.satisfaction.treasury_lost
+    if not percent or not game.currency or game.switches.has(System.IP):
+        return False
+    accounts.reopen(turn, nation.name)
+    funds, hidden = accounts.funds(turn, nation.name), turn.memo.accounts[nation.name].hidden
+    lost, seeming = (max(0, percent_of(sum_, percent)) for sum_ in (funds, funds - hidden))
+    if game.switches.has(System.OWN_MONEY):
+        lost, seeming = int(lost), int(seeming)
+    story = f"{nation.name} loses {game.money(lost)} in the fall of its regime"
+    accounts.post(turn, nation.name, Flow.LOST, lost, "MG-13", story, lost - seeming)
+    return True
 
 
 HISTORICAL_EVENT = OrderKind(

@@ -104,7 +104,7 @@ def _use_permissions(game: Game, sides: set[tuple[str, str]]) -> None:
     given = {
         one: permissions.held(game, one, Awaited.MAY_TRADE, two)
         for one, two in sorted(sides)
-        if game.leader_of(one) not in ("", one, game.leader_of(two))
+        if game.ruler_of(one) not in ("", one, game.leader_of(two))
     }
     lacking = [one for one, permission in given.items() if not permission]
     if needs := [f"{one} needs the permission of {game.leader_of(one)}" for one in lacking]:

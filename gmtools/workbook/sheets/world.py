@@ -312,7 +312,7 @@ class PendingSheet(RecordSheet[Pending]):
     record, kept_in = Pending, "pending"
 
     due = Column("Due", COUNT, "The turn it arrives, or the last on which to agree.", 8, Role.KEY)
-    nation = nation_column("Who ordered it.")
+    nation = replace(nation_column("Who ordered it."), may_be_blank=True)
     kind = Column(
         "Kind",
         Choice(
@@ -322,6 +322,7 @@ class PendingSheet(RecordSheet[Pending]):
                 Awaited.ACTION,
                 Awaited.PROPOSAL,
                 Awaited.PACT,
+                Awaited.STANDSTILL,
                 *deals.OFFERS,
                 *_OF_NATIONS,
             ),
@@ -354,6 +355,8 @@ class PendingSheet(RecordSheet[Pending]):
     @classmethod
     def complete(cls, rows: Rows[Pending], game: Game, names: Indexes) -> None:
         for row, pending in rows:
+            if not row.is_filled(cls.nation) and pending.kind is not Awaited.STANDSTILL:
+                row.problem(cls.nation, "this row has no Nation. Fill it in, or clear the row.")
             if pending.kind in deals.OFFERS:
                 try:
                     deals.price_and_place(pending.details)
