@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import gmtools
+from gmtools.core.rule_values import rules_from
+from gmtools.workbook import settings
 from tests.support.books import cells
 
 HERE = Path(__file__).parent
@@ -42,6 +44,17 @@ def outcome(update):
     dice, standings = DICE.findall(update), STANDINGS.search(update)
     assert len(dice) >= 2 and standings
     return dice, standings[1]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def without_newer_rules():
+    """A mended rule applies to these games too. At 0 it is idle, so that all else is compared."""
+    newer = ("Satisfaction regained", "Rebels in mass protests", "Rebels in chaos")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            settings, "rules_from", lambda typed: rules_from(typed | dict.fromkeys(newer, 0))
+        )
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -99,7 +99,7 @@ def test_a_misspelt_header_stops_a_workbook_that_gmtools_has_never_seen():
 @pytest.fixture
 def book():
     book = begun(
-        {"Satisfaction": [{"Nation": "Cuba", "Satisfaction": 56}], "Rules": {"Home area": 5}}
+        {"Satisfaction": [{"Nation": "Cuba", "Satisfaction": 86}], "Rules": {"Home area": 5}}
     )
     play(book)
     type_in(book, "Orders", [{"Nation": "Andes", "Order": "build 1 army"}])
@@ -125,7 +125,7 @@ def test_a_column_of_the_gms_own_is_not_taken_for_one_that_is_gone(book):
 @pytest.mark.parametrize(
     ("title", "name", "held"),
     [
-        ("Satisfaction", "Cuba", "Satisfaction 56"),
+        ("Satisfaction", "Cuba", "Satisfaction 86"),
         ("IP", "Cuba", "Bonus 6"),
         ("Settings", "DEFCON", "Value 2"),
         ("Rules", "Home area", "Value 5"),
@@ -214,7 +214,7 @@ def test_nothing_is_exported_while_private_stats_is_lost(turn):
 
 def test_a_cleared_satisfaction_is_not_read_as_100(book):
     retype(book, "Satisfaction", "Cuba", Satisfaction=None)
-    assert list(refusal(book).values()) == ["this cell is blank. Type its figure. It was 56."]
+    assert list(refusal(book).values()) == ["this cell is blank. Type its figure. It was 86."]
 
 
 def test_a_lost_row_is_missed_even_when_the_journal_is_gone(book):
