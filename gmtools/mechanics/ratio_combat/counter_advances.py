@@ -18,9 +18,9 @@ from gmtools.mechanics.ratio_combat.transport import is_combatant
 
 
 def fight(campaign: BattleContext, fronts: Sequence[FoughtInvasion]) -> None:
-    """They come after every ordered attack, when those who attacked in vain are home again."""
+    """They come after every ordered attack, when troops that attacked in vain are home again."""
     for plan in campaign.plans:
-        campaign.muster.release(plan.bodies)
+        campaign.muster.release(b for b in plan.bodies if b.unit.domain is Domain.GROUND)
     for front in fronts:
         if front.invasion.band is RatioBand.COUNTER and front.land.owner == front.owner != "":
             origins = (campaign.turn.game.territories[name] for name in front.origins)
