@@ -11,12 +11,13 @@ from gmtools.core.dice import commitment_to, keyed_source, turn_key
 from gmtools.core.events import DiceKey, Event, News, Rolls, Topic, playings_in
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord
+from gmtools.mechanics.diplomacy import DiplomacySheet
 from gmtools.problems import InputError, Problem
 from gmtools.turn.sequence import resolve_stage
 from gmtools.workbook import archive, game_over, losses
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.history import hand_edits, nation_news, states
+from gmtools.workbook.history import hand_edits, nation_news, states, typed_wars
 from gmtools.workbook.history.journal import (
     JournalEntry,
     RolledAhead,
@@ -197,6 +198,7 @@ def _try_stages(
     announced = Announcements(tables, typed)
     orders = past_orders.by_turn(tables[Orders], turn)
     noticed += nation_news.typed_in(typed.get(tables[Nations], ()), book.taken_up, book.game)
+    noticed += typed_wars.typed_in(typed.get(tables[DiplomacySheet], ()), book.game)
     mended = _notice_of_mended_orders(tables, orders, turn)
     _stop_if_mended_too_late(book, orders.get(turn, []))
     first, *rest = play(book, until, file)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gmtools import english
 from gmtools.actions import chronicle
-from gmtools.actions.open_book import Book, PathLike
+from gmtools.actions.open_book import Book, OpenBook, PathLike
 from gmtools.actions.own_files import protect_inputs
 from gmtools.actions.turn_reports import TurnReports
 from gmtools.core.game import Standing
@@ -35,6 +35,7 @@ from gmtools.reports.long_posts import by_file_name, joined
 from gmtools.reports.markup import Markup
 from gmtools.reports.standings import stats_sheets
 from gmtools.reports.view import PUBLIC, THE_GM, Reader, TurnView
+from gmtools.workbook.game_tables import GameTables
 
 
 @dataclass(frozen=True)
@@ -234,7 +235,7 @@ def publish(
         contents[f"{'gm' if stat.private else 'public'}/{layer.name}.png"] = layer.png
     contents["public/stats.xlsx"] = _stats(reports)
     contents |= chronicle.files(reports, markups)
-    warnings = (*reports.warnings, *fill(folder, contents))
+    warnings = (*reports.warnings, *fill(folder, contents), *_note_changes_as_told(book, reports))
     posts = sum(name.startswith("public/update") for name in contents)
     summary = (
         f"Turn {reports.turn} is published in {folder}: {english.some(posts, 'post')},"
@@ -247,6 +248,27 @@ def publish(
         summary += f" Send a catch-up too to {english.join(english.shortened(new, 5))}."
     paths = tuple(folder / name for name in sorted(contents))
     return Published(reports.turn, folder, paths, summary, warnings)
+
+
+def _note_changes_as_told(book: Book, reports: TurnReports) -> list[Problem]:
+    """So that the next update does not announce them again. Only this writes to the workbook."""
+    if not reports.coming_changes:
+        return []
+    try:
+        opened = OpenBook(book, to_change=True)
+        tables, turn = GameTables(opened.host), str(reports.turn + 1)
+        told = tables.journal.notes.changes_told.setdefault(turn, [])
+        if new := [story for story in reports.coming_changes if story not in told]:
+            told += new
+            opened.commit(
+                tables.edits(for_the_notes=True),
+                f"publishing turn {reports.turn}",
+                with_files=False,
+            )
+    except InputError as error:  # The workbook is open elsewhere, say. All is published by now.
+        message = "The next update will announce these changes to the rules again:"
+        return [Problem("", f"{message} {error.problems[0].message}")]
+    return []
 
 
 def _beside(reports: TurnReports) -> Path:

@@ -12,8 +12,9 @@ from gmtools.actions.open_book import Book, OpenBook, PathLike, as_it_stands
 from gmtools.actions.own_files import built_in, source_of, template_at
 from gmtools.actions.past_turns import Openings, as_it_opens, defcon_at_start
 from gmtools.actions.stored_files import OwnFiles
+from gmtools.core.events import Event
 from gmtools.core.game import Standing
-from gmtools.core.publishing import Format
+from gmtools.core.publishing import Format, RuleChanged
 from gmtools.core.records import Snapshot, StageRecord
 from gmtools.hosts.file_names import file_names
 from gmtools.mechanics.nations.secession import NationBorn
@@ -97,7 +98,10 @@ class TurnReports:
         self._template, self._limit = template, limit
         self._templates: dict[tuple[str, Format], Template] = {}
         ended, openings = past_turns.finished_turn(tables, turn), Openings(tables, self.settings)
-        self._openings = openings
+        self._openings, self._turns = openings, past_turns.finished_turns(tables)
+        self._told = tables.journal.notes.changes_told
+        self.coming_changes: list[str] = []
+        """The stories of the next turn's changes to the rules, which this update tells of."""
         record, self._is_edited, notes = openings.settle(ended), False, []
         if openings.is_next(ended.turn + 1):
             try:
@@ -108,6 +112,7 @@ class TurnReports:
                     coming = Announcements.since_the_resolve(loaded.tables, loaded.old_names)
                     record = replace(record, events=(*record.events, *coming.news))
                     notes = coming.notes
+                    self.coming_changes = [news.story for news in coming.news if news.seen_by(None)]
             except InputError as error:
                 left = f"the figures that turn {ended.turn} left"
                 if turn is None:  # They would leave out all that the GM has changed since.
@@ -116,7 +121,7 @@ class TurnReports:
                 outcome = f"Until that is mended, the briefings too give {left}."
                 notes = _not_followed(error.problems[:1], outcome)
         assert record.snapshot and ended.snapshot
-        self.turn, self._turns = record.turn, past_turns.finished_turns(tables)
+        self.turn = record.turn
         self.names = nations_of(tables, record.snapshot)
         is_latest = self.turn == next(iter(self._turns))
         articles = read_news(tables, self.turn, is_latest, self.names)
@@ -132,7 +137,8 @@ class TurnReports:
         before = self._world(self.turn - 1)
         private = past_turns.privacy(tables, ended.snapshot, record.snapshot)
         first_defcon = defcon_at_start(ended, before.defcon if before else None)
-        self.past = PastTurn(record, before, private, articles, first_defcon, quotes, messages)
+        told = self._as_published(record)
+        self.past = PastTurn(told, before, private, articles, first_defcon, quotes, messages)
         self._dice, self._as_it_ended = appendix(record), ended.snapshot
         self.reveals_secrets = self.settings[declared.REVEAL_SECRETS]
         last = self.settings[declared.END_AFTER]
@@ -148,6 +154,18 @@ class TurnReports:
         if not private.treasury and any(order.secret for order in orders):
             message = "players can work out this turn's secret spending from the treasuries."
             self.warnings.append(Problem(self.settings.where(declared.SHOW_TREASURY), message))
+
+    def _as_published(self, record: StageRecord) -> StageRecord:
+        """A change to the rules that was published ahead is told in that update alone."""
+
+        def is_told_ahead(event: Event, turn: int) -> bool:
+            return isinstance(event, RuleChanged) and event.story in self._told.get(str(turn), ())
+
+        turn = record.turn
+        later = self._record(turn + 1) if str(turn + 1) in self._told else None
+        events = [event for event in record.events if not is_told_ahead(event, turn)]
+        events += (e for e in (later.events if later else ()) if is_told_ahead(e, turn + 1))
+        return replace(record, events=tuple(events))
 
     def _end(self) -> None:
         """TN-23: name the winners, and commit to no further dice."""
@@ -228,7 +246,8 @@ class TurnReports:
         for record in records:
             before = turns[-1].world if turns else None
             first_defcon = defcon_at_start(record, before.defcon if before else None)
-            record, articles = self._openings.settle(record), news.get(record.turn, ())
+            record = self._as_published(self._openings.settle(record))
+            articles = news.get(record.turn, ())
             past = PastTurn(record, before, self.past.private, articles, first_defcon)
             if with_news:
                 rows = self._orders.get(record.turn, ())

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from gmtools import english
 from gmtools.core import accounts
 from gmtools.core.events import Flow, Topic
 from gmtools.core.game import Awaited, Game, Progress
@@ -148,6 +149,14 @@ def shortest(
                 if toll is not None and leg.zone not in reached:
                     heapq.heappush(queue, (length + 1, cost + toll, (*legs, leg)))
     return None
+
+
+def in_the_way(game: Game, nation: str, start: str, goal: str) -> str:
+    """TN-04: says which canals on the shortest way are closed to the nation, if any are."""
+    passed = (leg.canal for leg in shortest(game, start, goal, lambda canal: 0) or () if leg.canal)
+    closed = [name for name in passed if not is_open(game, game.canals[name], nation)]
+    verb = "are" if closed[1:] else "is"
+    return f"{english.join(closed)} {verb} closed to {nation}" if closed else ""
 
 
 _TO_CHARGE = "charge|toll|fee|pay|levy"

@@ -160,4 +160,9 @@ def wind_up(turn: Turn, nation: Nation) -> None:
     game.military.disband(nation.name)
     for fleet in game.afloat(nation.name):
         fleet.ships.clear()
+    for accord in (accord for accord in game.diplomacy.accords(nation.name) if accord.secret):
+        story = f"{nation.name} is out of the game, and so drops out of {accord}"
+        turn.tell(
+            Topic.DIPLOMACY, "TN-18", story, nation.name, accord.audience, names=accord.parties
+        )
     game.diplomacy.end_all(nation.name, game.turn)

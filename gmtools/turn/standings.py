@@ -5,7 +5,7 @@ from functools import partial
 
 from gmtools import english
 from gmtools.core.adjusted import next_turn
-from gmtools.core.events import EVERYONE, GM_ONLY, Topic
+from gmtools.core.events import EVERYONE, GM_ONLY, News, Topic
 from gmtools.core.game import Game, Nation, Territory
 from gmtools.core.money import Money, exact
 from gmtools.core.publishing import INCOME
@@ -62,6 +62,19 @@ def announce(turn: Turn) -> None:
                     f"{win}. This rests on hidden modifiers or secret actions, so only you are told"
                 )
                 turn.tell(Topic.VICTORY, "CW-92", story, name, GM_ONLY)
+    _note_enemies(turn)
+
+
+def _note_enemies(turn: Turn) -> None:
+    """CW-93: enemies are not each other's rivals, so both can be ahead of all theirs."""
+    won = (e for e in turn.events if isinstance(e, News) and e.rule in ("CW-91", "CW-92"))
+    winners = {news.nation for news in won}
+    for one, other in (p for p in turn.game.diplomacy.pairs(Bond.WAR) if winners >= set(p)):
+        story = (
+            f"{one} and {other} both meet a victory, since enemies do not count as rivals. Play on"
+            f" until their war is settled, or name one: {one} wins the game"
+        )
+        turn.tell(Topic.ADVICE, "CW-93", story, audience=GM_ONLY)
 
 
 def _announce_revolution(turn: Turn, nations: list[str]) -> None:

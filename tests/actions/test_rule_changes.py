@@ -99,6 +99,18 @@ def test_one_cell_hides_a_change_before_the_resolve_or_after_it(word):
     assert "Use DEFCON" not in update(book)
 
 
+def test_a_change_that_is_published_ahead_is_in_that_update_alone(tmp_path):
+    book = under_way()
+    retype(book, "Unit Types", "Frigate", Cost=9)
+    gmtools.publish(book, tmp_path)
+    assert "to 9." in (tmp_path / "public" / "index.html").read_text(encoding="utf-8")
+    retype(book, "Unit Types", "Cruiser", Cost=7)
+    play(book)
+    told = [("to 9." in text, "to 7." in text) for text in (update(book, turn=5), update(book))]
+    assert told == [(True, False), (False, True)]
+    assert gmtools.correct(book, turn=6).errata == ""
+
+
 def test_undo_and_correct_tell_a_change_once_and_in_its_own_turn():
     book = under_way()
     retype(book, "Unit Types", "Frigate", Cost=9)

@@ -54,34 +54,32 @@ def _pay_tolls(turn: Turn, order: Order[Move], route: list[Leg]) -> None:
         )
 
 
-def _course(turn: Turn, order: Order[Move], fleet: Fleet) -> list[Leg]:
-    """As much of the way as the fleet sails this turn."""
+def _course(turn: Turn, order: Order[Move], fleet: Fleet) -> tuple[list[Leg], str]:
+    """As much of the way as the fleet sails this turn, and why it goes round, if it does."""
     game, goal = turn.game, order.command.zone
     any_way = canals.shortest(game, fleet.zone, goal, lambda canal: 0)
     if order.ruling.allow:
-        return any_way or [Leg(goal)]
+        return any_way or [Leg(goal)], ""
     if any_way is None:
         raise Refused("CW-41", f"There is no way by sea from {fleet.zone} to {goal}")
     route = _open_route(game, order.nation, fleet.zone, goal)
     paid = turn.memo.tolls.get(order.key, [])
+    closed = canals.in_the_way(game, order.nation, fleet.zone, goal)
     if route is None:
-        passed = (game.canals[leg.canal] for leg in any_way if leg.canal)
-        closed = [canal.name for canal in passed if not canals.is_open(game, canal, order.nation)]
-        reason = f"{english.join(closed)} is closed to {order.nation}, and there is no way round"
-        raise Refused("CW-42", reason)
+        raise Refused("CW-42", f"{closed}, and there is no way round")
     unpaid = {n: toll for n, toll in _tolled(game, order.nation, route).items() if n not in paid}
     # A toll that it can still afford is as good as paid. Once spending is over, it can afford none.
     if sum(unpaid.values()) <= accounts.balance(turn, order.nation):
-        return route[: game.rules.fleets.speed]
+        return route[: game.rules.fleets.speed], closed
 
     def free(canal: Canal) -> int | None:
         costs = canals.toll(game, canal, order.nation) and canal.name not in paid
         return None if costs or not canals.is_open(game, canal, order.nation) else 0
 
+    toll = f"toll at {english.join(unpaid)} was not paid (it is {game.money(sum(unpaid.values()))})"
     if detour := canals.shortest(game, fleet.zone, goal, free):
-        return detour[: game.rules.fleets.speed]
-    reason = f"The toll at {english.join(unpaid)} was not paid, and there is no way round"
-    raise Refused("CW-42", reason, private=True)
+        return detour[: game.rules.fleets.speed], f"the {toll}"
+    raise Refused("CW-42", f"The {toll}, and there is no way round", private=True)
 
 
 def _starting_zone(turn: Turn, order: Order[Move]) -> str | None:
@@ -118,6 +116,7 @@ class Voyage:
     order: Order[Move]
     fleet: Fleet
     legs: list[Leg]
+    goes_round: str = ""
     turned_away_from: str = ""
 
     @property
@@ -131,7 +130,8 @@ def _check_move(turn: Turn, order: Order[Move], sailing: Container[Fleet] = ()) 
         raise Refused("CW-41", f"{goal} is land, and a fleet needs a sea zone")
     if fleet in sailing:
         raise Refused("CW-41", f"{fleet.name} already has an order to move")
-    return Voyage(order, fleet, [] if fleet.zone == goal else _course(turn, order, fleet))
+    legs, goes_round = ([], "") if fleet.zone == goal else _course(turn, order, fleet)
+    return Voyage(order, fleet, legs, goes_round)
 
 
 def _fleet(turn: Turn, order: Order[Move | Hold]) -> Fleet:
@@ -187,6 +187,8 @@ def _arrive(turn: Turn, voyage: Voyage) -> None:
     why = "" if voyage.end == goal else f", as far as it can get toward {goal} in a turn (CW-41)"
     if voyage.turned_away_from:
         why = f", since {voyage.turned_away_from} is full (CW-40)"
+    if voyage.goes_round:
+        why += f". It goes round, since {voyage.goes_round} (CW-42)"
     audience = (order.nation,) if fleet.unseen else order.audience
     story = f"{fleet.title} {what}"
     turn.tell(Topic.FLEETS, "CW-41", story, order.nation, audience, names=(fleet.name,))

@@ -58,7 +58,7 @@ def _commit(
     if not place.is_sea:
         check_land_target(campaign.turn, order, place)
     elif in_battle and not air_raids.enemies_in(game, order, place):
-        raise Refused("CW-35", f"No enemy of {order.nation} has a fleet in {place.name}")
+        raise Refused("CW-35", f"The wings of {order.nation} find no enemy fleet in {place.name}")
     return campaign.raids.append((order, campaign.take_off(order, place, command.wings)))
 
 

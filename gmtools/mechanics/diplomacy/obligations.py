@@ -45,9 +45,13 @@ class AccordInvoked(AccordNews):
         return Headline(58, f"{self.victim} looks to {called} for help", self.called)
 
 
-def of_wars(game: Game, wars: Collection[War]) -> list[AccordNews]:
-    """The news of wars that are about to begin, all at once. Ask before they end any promise."""
-    return [news for war in sorted(wars) for news in _of_war(game, *war, wars)]
+def of_wars(game: Game, wars: Collection[War], calls: bool = True) -> list[AccordNews]:
+    """The news of wars that are about to begin, all at once. Ask before they end any promise.
+
+    A war that is only inherited `calls` on no one, since it has done so already.
+    """
+    found = (news for war in sorted(wars) for news in _of_war(game, *war, wars))
+    return [news for news in found if calls or isinstance(news, AccordBroken)]
 
 
 def _of_war(game: Game, attacker: str, victim: str, wars: Collection[War]) -> Iterator[AccordNews]:

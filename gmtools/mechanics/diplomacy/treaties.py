@@ -216,7 +216,7 @@ def _make_peace(turn: Turn, word: Proposal) -> str:
 def _check_alliance(turn: Turn, order: Order[Ally]) -> Proposal | str:
     diplomacy, nation, other = turn.game.diplomacy, order.nation, order.command.other
     if diplomacy.at_war(nation, other) and not diplomacy.allied(nation, other):
-        forbid(order, "TN-07", f"{nation} is at war with {other}")
+        forbid(order, "TN-07", f"{nation} is at war with {other}. Make peace first")
     check_other(turn, order)
     if diplomacy.allied(nation, other):
         return f"{nation} and {other} are already allies"
@@ -234,7 +234,8 @@ def _check_cession(turn: Turn, order: Order[Cede | AcceptCession]) -> Proposal:
     other = order.command.other or land.owner
     giver = order.nation if giving else other
     if not land.owner or land.owner != giver:
-        raise Refused("TN-07", f"{land.name} is not held by {giver or 'any nation'}")
+        holder = f", but by {land.owner}" if land.owner else ""
+        raise Refused("TN-07", f"{land.name} is not held by {giver or 'any nation'}{holder}")
     check_counterpart(turn, order.nation, other)
     kind = Awaited.CESSION if giving else Awaited.ACCEPTANCE
     return Proposal(kind, order.nation, other, land.name)

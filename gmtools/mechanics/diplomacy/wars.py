@@ -124,12 +124,14 @@ def _begin(turn: Turn, order: Order[DeclareWar], defended: tuple[str, ...]) -> N
     turn.announce(WarDeclared(nation=nation, enemy=other, defended=defended, ended=ended))
 
 
-def start_war(game: Game, nation: str, other: str) -> tuple[str, ...]:
+def start_war(
+    game: Game, nation: str, other: str, declared_by: tuple[str, ...] = ()
+) -> tuple[str, ...]:
     """Put two nations at war, and name what that ends between them."""
     diplomacy, bonds = game.diplomacy, (Bond.ALLIANCE, Bond.TRADE)
     ended = tuple(bond.lower() for bond in bonds if diplomacy.end(nation, other, bond, game.turn))
     diplomacy.end(nation, other, Bond.PEACE, game.turn)
-    diplomacy.begin(nation, other, Bond.WAR, game.turn, declared_by=(nation,))
+    diplomacy.begin(nation, other, Bond.WAR, game.turn, declared_by or (nation,))
     return ended
 
 

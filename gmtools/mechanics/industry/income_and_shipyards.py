@@ -110,6 +110,7 @@ def _check_shipyard(turn: Turn, order: Order[UpgradeShipyard]) -> tuple[Territor
         forbid(order, "CW-12", reason, private=True)
     if level > rules.top_shipyard:
         reason = f"The shipyard at {yard.name} cannot go above level {rules.top_shipyard}"
+        reason += ", which the work under way will reach" * bool(under_way)
         forbid(order, "CW-12", reason, private=True)
     return yard, level
 

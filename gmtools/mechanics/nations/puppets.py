@@ -21,7 +21,7 @@ from gmtools.mechanics.diplomacy.treaties import (
     conclude,
     hear,
 )
-from gmtools.mechanics.diplomacy.wars import DeclareWar, WarDeclared
+from gmtools.mechanics.diplomacy.wars import DeclareWar, WarDeclared, start_war
 
 PUPPET = "(puppet|satellite|vassal|client|protectorate) [state]"
 
@@ -85,12 +85,6 @@ def check_own_will(order: Order[Command]) -> None:
         forbid(order, "MG-22", "That cannot be forced without the GM's allow")
 
 
-def begin_war(game: Game, nation: str, other: str, declared_by: tuple[str, ...]) -> None:
-    for bond in (Bond.ALLIANCE, Bond.TRADE, Bond.PEACE):
-        game.diplomacy.end(nation, other, bond, game.turn)
-    game.diplomacy.begin(nation, other, Bond.WAR, game.turn, declared_by)
-
-
 def check_bond(game: Game, puppet: str, overlord: str) -> None:
     """No puppet has puppets, so there are no chains or rings."""
     if master := game.nations[puppet].overlord:
@@ -104,7 +98,8 @@ def check_bond(game: Game, puppet: str, overlord: str) -> None:
 def bind(game: Game, puppet: Nation, overlord: str) -> None:
     puppet.overlord = overlord
     if not game.diplomacy.allied(puppet.name, overlord):
-        game.diplomacy.end(puppet.name, overlord, Bond.WAR, game.turn)
+        if game.diplomacy.end(puppet.name, overlord, Bond.WAR, game.turn):  # MG-06 counts from it.
+            game.diplomacy.begin(overlord, puppet.name, Bond.PEACE, game.turn)
         game.diplomacy.begin(overlord, puppet.name, Bond.ALLIANCE, game.turn)
 
 
@@ -225,7 +220,7 @@ def _rise(turn: Turn, order: Order[DeclareIndependence]) -> None:
         nation = turn.game.nations[order.nation]
         overlord, nation.overlord = nation.overlord, ""
         sequels = obligations.of_wars(turn.game, [(nation.name, overlord)])
-        begin_war(turn.game, nation.name, overlord, (nation.name,))
+        start_war(turn.game, nation.name, overlord)
         story = turn.announce(IndependenceDeclared(nation=nation.name, enemy=overlord))
         turn.events += sequels
         turn.settle(order, Status.DONE, story)

@@ -13,7 +13,7 @@ from gmtools.core.senses import Sense
 from gmtools.core.systems import System
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.defcon.limits import power_of
-from gmtools.mechanics.diplomacy.wars import WarDeclared
+from gmtools.mechanics.diplomacy.wars import WarDeclared, start_war
 from gmtools.mechanics.nations import estate, names, puppets
 from gmtools.mechanics.own_rules import inheritance
 from gmtools.problems import Unreadable
@@ -156,7 +156,7 @@ def found(turn: Turn, parent: str, charter: Charter, reason: str = "") -> str:
     news: News = NationBorn(nation=name, parent=parent, land=land, as_puppet=charter.as_puppet)
     opening = news.fill(news.title)
     if charter.at_war:
-        puppets.begin_war(game, name, parent, (name,))
+        start_war(game, name, parent)
         news = CivilWar(nation=name, enemy=parent, land=land)
         opening = f"{name} breaks away from {parent}, and the two are at war"
     elif charter.as_puppet:

@@ -14,7 +14,9 @@ from gmtools.core.relations import Bond
 from gmtools.core.senses import Sense
 from gmtools.core.turn_context import Refused, Turn, forbid
 from gmtools.mechanics.blocs import membership
+from gmtools.mechanics.diplomacy import obligations
 from gmtools.mechanics.diplomacy.treaties import Diplomatic, check_counterpart
+from gmtools.mechanics.diplomacy.wars import start_war
 from gmtools.mechanics.nations import estate, names, puppets
 from gmtools.mechanics.own_rules import inheritance
 from gmtools.names import fold
@@ -77,6 +79,7 @@ def absorb(turn: Turn, news: NationsUnited, reason: str = "") -> str:
     promised = [accord for accord in game.diplomacy.accords(gone.name) if not accord.secret]
     partners = [p for bond in Bond for p in game.diplomacy.partners(gone.name, bond)]
     partners += (name for accord in promised for name in (accord.name, *accord.parties))
+    sequels = obligations.of_wars(game, _inherited(game, gone, heir, freely).values(), calls=False)
     estate.move(turn, gone, heir, lands, Means.UNION)
     inheritance.pass_on_work(turn, gone.name, heir.name)
     listed = english.join(english.shortened([land.name for land in lands], 6))
@@ -93,29 +96,37 @@ def absorb(turn: Turn, news: NationsUnited, reason: str = "") -> str:
     named = {*partners, *subjects, *(land.name for land in lands), gone.bloc}
     named = {name for name in named if name and name in story}
     turn.announce(replace(news, story=story, names=tuple(sorted(named))))
+    turn.events += sequels
     _close(turn, gone, heir)
     return story
+
+
+def _inherited(game: Game, gone: Nation, heir: Nation, freely: bool) -> dict[str, obligations.War]:
+    """The wars that are new to the heir, by enemy. By uniting, it is the heir that makes them."""
+    return {
+        enemy: (heir.name, enemy)
+        for enemy in game.diplomacy.partners(gone.name, Bond.WAR)
+        if freely and enemy != heir.name and not game.diplomacy.at_war(heir.name, enemy)
+        if enemy != heir.overlord and game.nations[enemy].overlord != heir.name
+    }
 
 
 def _settle_ties(game: Game, gone: Nation, heir: Nation, freely: bool) -> Iterator[str]:
     """Its wars go to the heir in a union. Says what ends, which `wind_up` then ends."""
     diplomacy, inherited, over = game.diplomacy, [], []
+    new = _inherited(game, gone, heir, freely)
     for enemy in diplomacy.partners(gone.name, Bond.WAR):
         war = diplomacy.find(gone.name, enemy, Bond.WAR)
-        is_bound = enemy == heir.overlord or game.nations[enemy].overlord == heir.name
         if not war or enemy == heir.name or diplomacy.at_war(heir.name, enemy):
             continue
-        if is_bound or not freely:
+        if enemy not in new:
             over.append(enemy)
             continue
-        broken = [
-            b.lower() for b in (Bond.ALLIANCE, Bond.TRADE) if diplomacy.find(heir.name, enemy, b)
-        ]
         pact = diplomacy.find(heir.name, enemy, Bond.PACT)
-        broken += ["non-aggression pact"] if pact and not pact.secret else []
-        inherited.append(enemy + f" (which ends their {english.join(broken)})" * bool(broken))
+        pacts = ["non-aggression pact"] if pact and not pact.secret else []
         declarers = (heir.name if n == gone.name else n for n in war.declared_by or (war.nation,))
-        puppets.begin_war(game, heir.name, enemy, tuple(declarers))
+        broken = [*start_war(game, heir.name, enemy, tuple(declarers)), *pacts]
+        inherited.append(enemy + f" (which ends their {english.join(broken)})" * bool(broken))
     if inherited:
         yield f"{heir.name} inherits the war with {english.join(inherited)}"
     ties = {"war": over}

@@ -1,6 +1,7 @@
 """MG-35, MG-44, CW-42: how far apart two places are, and how far a nation's ships have to sail."""
 
 import math
+from itertools import product
 
 from gmtools.core import canals
 from gmtools.core.game import Game, Territory
@@ -63,6 +64,18 @@ class Chart:
                         queue.append(sea)
             self._from[start] = steps
         return self._from[start]
+
+    def closures(self, start: str, goal: str) -> str:
+        """TN-04: says which closed canals make the way longer, if any do."""
+        game = self._game
+        if all(canals.is_open(game, canal, self._nation) for canal in game.canals.values()):
+            return ""
+        steps = self.steps(start, goal)
+        for ends in product(waters(game, start), waters(game, goal)):
+            way = canals.shortest(game, *ends, lambda canal: 0)
+            if way is not None and (steps is None or len(way) < steps):
+                return canals.in_the_way(game, self._nation, *ends)
+        return ""
 
     def steps(self, start: str, goal: str, calling_at: str = "") -> int | None:
         """Any of the three may be a coast, which stands for the nearest of its zones."""

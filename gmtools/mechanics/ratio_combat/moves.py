@@ -64,6 +64,8 @@ def plan_move(muster: Muster, order: Order[Redeploy]) -> UnitSelection:
             raise Refused("MG-35", reason, private=True)
         if goal.is_sea:
             _check_room(draft)
+        else:
+            muster.arrivals[order.nation, goal.name].update(tally(draft.of(BattleRole.LINE)))
     return draft
 
 
@@ -214,6 +216,7 @@ def carry_out(turn: Turn, draft: UnitSelection) -> None:
     origins = english.join(sorted({body.place for body in shown}))
     seen = sorted({body.place for body in shown if order.secret or muster.known(body)})
     before = _known_ships(draft)
+    closed = {draft.chart.closures(ship.place, draft.details.via or goal.name) for ship in ships}
     for body in moving:
         muster.relocate(body, goal.name, order.secret)
     transport.sail(muster, ships, draft.details.via or goal.name, order.secret)
@@ -225,6 +228,8 @@ def carry_out(turn: Turn, draft: UnitSelection) -> None:
     result = f"Moved {everything} from {origins} to {goal.name}"
     if lift:
         result += f", with {lift}"
+    if (detours := sorted(closed - {""})) and not order.ruling.allow:
+        result += f"; the ships went round, since {english.join(detours)} (CW-42)"
     status = Status.PARTIAL if draft.shortfalls else Status.DONE
     result = "; ".join((result, *draft.shortfalls))
     turn.settle(order, status, result, known_ships=_known_ships(draft) != before)

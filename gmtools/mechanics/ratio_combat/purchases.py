@@ -223,8 +223,13 @@ def _no(game: Game, order: Order[Build[RatedUnit]], need: RatedUnit, place: str)
     unit, nation = order.command.unit, order.nation
     is_building = need.domain is Domain.BUILDING
     state = f"{place if place and is_building else nation} has none"
-    if is_building and game.military.count(nation, need.name, place or None):
+    held = game.military.of_unit(nation, need.name, place or None) if is_building else []
+    if any(stack.new for stack in held):
         state = "the one built this turn works only from the next"
+    elif held:
+        state = (
+            f"{nation} has none {'on a coast' if unit.domain is Domain.SEA else 'in its own land'}"
+        )
     article = "an" if need.noun[0] in "aeiou" else "a"
     return f"It takes {article} {need.noun} to build {unit.noun_plural}, and {state}"
 

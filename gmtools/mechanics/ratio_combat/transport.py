@@ -39,11 +39,16 @@ def can_sail(draft: UnitSelection, goal: str, calls: Iterable[str] = ()) -> Chec
         for stop in stops:
             steps = draft.chart.steps(place.name, goal, stop)
             by = f" by way of {stop}" if stop and stop != place.name else ""
+            if steps is not None and steps <= speed:
+                continue
+            legs = ((place.name, stop), (stop, goal)) if by else ((place.name, goal),)
+            closed = next(filter(None, (draft.chart.closures(*leg) for leg in legs)), "")
+            since = f", since {closed}" if closed else ""
             if steps is None:
-                return Refused("CW-42", f"there is no open way from {place.name} to {goal}{by}")
-            if steps > speed:
-                far = f"{goal} is {steps} zones from {place.name}{by}"
-                return Refused("MG-35", f"{far}, and ships sail {speed} a turn")
+                way = f"there is no open way from {place.name} to {goal}{by}"
+                return Refused("CW-42", way + since)
+            far = f"{goal} is {steps} zones from {place.name}{by}{since}"
+            return Refused("MG-35", f"{far}, and ships sail {speed} a turn")
         return None
 
     return check

@@ -30,7 +30,7 @@ class Muster:
         self.claims = defaultdict[str, list[Body]](list)
         """By nation, the units that orders have taken."""
         self.arrivals = defaultdict[tuple[str, str], Counter[RatedUnit]](Counter)
-        """By nation and sea zone, what earlier orders are moving there."""
+        """By nation and place, what earlier orders are moving there."""
 
     def release(self, bodies: Iterable[Body]) -> None:
         for body in bodies:
@@ -252,6 +252,14 @@ class UnitSelection:
         self.bodies += taken
         return taken
 
+    def _halfway(self, unit: RatedUnit, check: Check) -> list[Territory]:
+        """Where earlier orders are moving such units, which could have gone on from there."""
+        arrivals = self.muster.arrivals.items()
+        names = sorted(
+            p for (nation, p), units in arrivals if nation == self.nation and units[unit]
+        )
+        return [place for name in names if not check(place := self.game.territories[name])]
+
     def _why_not(self, want: Want, named: list[Territory], check: Check) -> Refused:
         unit, nation = want.unit, self.nation
         for name in want.origins:
@@ -269,10 +277,17 @@ class UnitSelection:
             if self.free(unit, name) < self.muster.idle(nation, name).get(unit, 0):
                 rule, tied = "RC-52", self.muster.tied_down(nation, name)
                 causes.append(f"rebels tie down {english.count(tied, 'ground unit')} in {name}")
+        for name in want.origins or [p.name for p in self._halfway(unit, check)]:
+            if coming := self.muster.arrivals[nation, name][unit]:
+                arrive = f"{coming:,} more {'arrives' if coming == 1 else 'arrive'} in {name}"
+                causes.append(f"{arrive} this turn, and a unit moves or attacks once a turn")
+                busy += coming
         if objection := next(filter(None, map(check, named)), None):
             rule = objection.rule
             causes.append(objection.reason)
-        elif others := [p.name for p in self.places(unit) if p not in named][:5]:
+        elif others := [
+            p.name for p in self.places(unit) if p not in named and self.free(unit, p.name)
+        ][:5]:
             causes.append(f"there are more in {english.join(others)}")
         occupied = " free" if busy or rule == "RC-52" else ""
         able = " that can go" if objection else occupied

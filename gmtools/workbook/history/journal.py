@@ -113,6 +113,8 @@ class Notes:
     """By turn, a digest of the orders that were marked secret when it was played."""
     rolled_ahead: dict[str, dict[str, RolledAhead]] = field(default_factory=dict)
     """By turn, and then as in the turn's memo. Undo leaves these, since the GM has seen them."""
+    changes_told: dict[str, list[str]] = field(default_factory=dict)
+    """By turn, its changes to the rules that were published with the turn before. These too."""
     messages_sent: dict[str, list[int]] = field(default_factory=dict)
     """By turn, a digest of each row of Messages that its briefings took. Undo leaves these too."""
 
