@@ -99,13 +99,14 @@ def _deal(
 def willing(
     campaign: CommittedForces, front: AttackedTerritory, attackers: Sequence[str]
 ) -> list[Contingent]:
-    """The armies there that fight these attackers. A guest does not fight an ally of its own."""
-    allied = campaign.turn.game.diplomacy.allied
+    """The armies there that fight these attackers."""
+    game, land = campaign.turn.game, front.land
     return [
         post
         for nation, post in sorted(front.defenders.items())
         if post.armies
-        if nation == front.land.owner or not any(allied(nation, other) for other in attackers)
+        if nation == land.owner
+        or not (nation in attackers or wars.stands_aside(game, nation, attackers, land))
     ]
 
 

@@ -142,6 +142,15 @@ class DrawnIntoWar(WarDeclared):
     wording = title + ", and so is at war with {enemy}{ending}"
 
 
+def stands_aside(game: Game, guest: str, attackers: Iterable[str], land: Territory) -> bool:
+    """TN-15: a guest does not fight its own ally, unless its host is its ally too.
+
+    Otherwise a leader's garrisons would guard no member of its bloc from another.
+    """
+    allied = game.diplomacy.allied
+    return not allied(guest, land.owner) and any(allied(guest, other) for other in attackers)
+
+
 def draw_in(turn: Turn, attackers: Sequence[str], guests: Iterable[str], land: Territory) -> None:
     """TN-15: an attack on land is an act of war on each nation whose troops stand there."""
     game = turn.game

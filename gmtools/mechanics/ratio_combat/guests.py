@@ -9,10 +9,10 @@ from gmtools.mechanics.diplomacy import wars
 
 
 def of(game: Game, land: Territory, attackers: Sequence[str]) -> set[str]:
-    """Those with troops or aircraft there. An attacker's ally stands aside."""
+    """Those with troops or aircraft there, but for any that stand aside."""
     stacks = (s for d in (Domain.GROUND, Domain.AIR) for s in game.military.at(land.name, d))
     others = set() if land.is_sea else {stack.nation for stack in stacks} - {land.owner, *attackers}
-    return {n for n in others if not any(game.diplomacy.allied(n, a) for a in attackers)}
+    return {n for n in others if not wars.stands_aside(game, n, attackers, land)}
 
 
 def draw_in(

@@ -264,7 +264,7 @@ def _note_quiet_turns(turn: Turn) -> None:
             and nation.name not in moved
             and not game.diplomacy.partners(nation.name, Bond.WAR)
         ):
-            turn.memo.moods.append(Mood(nation.name, points, "a quiet turn"))
+            turn.memo.moods.append(Mood(nation.name, points, "a turn of peace"))
 
 
 def _note_modifiers(turn: Turn) -> None:
