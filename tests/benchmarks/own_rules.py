@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.own_rules [--runs N] [RULES...]
 
-Each figure is the least CPU time of a whole `gmtools resolve`, in the game's second turn.
+Each figure is the least CPU time of a whole `gmtools resolve`, in the game's second turn. The games
+take turns, so that a busy spell on the machine falls on all alike.
 """
 
 import argparse
@@ -85,15 +86,15 @@ def main():
     options = parser.parse_args()
     compileall.compile_dir(Path(gmtools.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        without = None
-        for rules in (0, *options.rules):
-            book = make_game(Path(scratch) / f"{rules}.xlsx", rules)
-            seconds, megabytes = measure(JOBS["gmtools resolve"], book, options.runs)
-            without = without or seconds
-            print(
-                f"{rules:4} rules {seconds:6.2f} s {seconds - without:+6.2f} s {megabytes:5.0f} MB",
-                flush=True,
-            )
+        books = {n: make_game(Path(scratch) / f"{n}.xlsx", n) for n in (0, *options.rules)}
+        rounds = [
+            {rules: measure(JOBS["gmtools resolve"], book, 1) for rules, book in books.items()}
+            for _ in range(options.runs)
+        ]
+    without = min(each[0] for each in rounds)[0]
+    for rules in books:
+        seconds, megabytes = min(each[rules] for each in rounds)
+        print(f"{rules:4} rules {seconds:6.2f} s {seconds - without:+6.2f} s {megabytes:5.0f} MB")
 
 
 if __name__ == "__main__":
