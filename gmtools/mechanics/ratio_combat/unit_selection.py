@@ -286,7 +286,9 @@ class UnitSelection:
             rule = objection.rule
             causes.append(objection.reason)
         elif others := [
-            p.name for p in self.places(unit) if p not in named and self.free(unit, p.name)
+            p.name
+            for p in self.places(unit)
+            if p not in (*named, self.target) and self.free(unit, p.name)
         ][:5]:
             causes.append(f"there are more in {english.join(others)}")
         occupied = " free" if busy or rule == "RC-52" else ""
