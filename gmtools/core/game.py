@@ -144,6 +144,7 @@ class Awaited(StrEnum):
     NUCLEAR_WAIT = "Nuclear tier wait"
     SABOTAGED = "Sabotaged quality"
     KEPT_SECRET = "Kept secret"
+    SECRET_MOVE = "Secret move"
     ACTION = "Action"
     PROPOSAL = "Action proposal"
     PACT = "Pact proposal"
@@ -206,6 +207,8 @@ class Game:
     """TN-23: whether the GM has agreed that the chronicle tells them."""
     defcon: int = 5
     switches: Switches = field(default_factory=Switches)
+    private_stats: tuple[str, ...] = ()
+    """TN-10: the setting, as it is typed."""
     rules: Rules = field(default_factory=Rules)
     unit_types: dict[str, UnitType] = field(default_factory=dict)
     upgrades: dict[str, Upgrade] = field(default_factory=dict)

@@ -122,8 +122,13 @@ def stats_in(typed: Iterable[str]) -> list[str]:
 
 def seen_by(stat: str, on_its_row: SeenBy, typed: Collection[str]) -> SeenBy:
     """Who sees a stat of the GM's, given the Private Stats. Its name may have an `and` in it."""
-    is_named = any(squeeze(stat) in spellings(word) for word in (*typed, *stats_in(typed)))
-    return SeenBy.OWNER if is_named and on_its_row is SeenBy.EVERYONE else on_its_row
+    is_hidden = on_its_row is SeenBy.EVERYONE and is_private(stat, typed)
+    return SeenBy.OWNER if is_hidden else on_its_row
+
+
+def is_private(stat: str, typed: Collection[str]) -> bool:
+    """Whether these Private Stats name a stat."""
+    return any(squeeze(stat) in spellings(word) for word in (*typed, *stats_in(typed)))
 
 
 def spellings(word: str) -> set[str]:

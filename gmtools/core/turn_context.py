@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from gmtools import english
 from gmtools.core.dice import Dice
 from gmtools.core.events import EVERYONE, GM_ONLY, Audience, Event, News, Topic
-from gmtools.core.game import Game
+from gmtools.core.game import Game, Nation
 from gmtools.core.orders import Command, Order, Outcome, Stage, Status
 from gmtools.core.records import TurnScratch
 from gmtools.names import fold
@@ -76,12 +76,20 @@ class Turn:
     """OR-10: how many of the `events` the GM's own events have been tried on."""
     upkeep: dict[str, "Adjusted"] = field(default_factory=dict)
     """OR-11: each nation's as the turn began, in a game that has modifiers of it."""
+    only_for: tuple[str, ...] = ()
+    """In a forecast, the nations whose income and upkeep are worked out. By default all are."""
 
     def __post_init__(self) -> None:
         self.orders = sorted(
             (o for o in self.orders if not o.for_all or self.game.nations[o.nation].in_play),
             key=_sequence,
         )
+
+    def earners(self) -> list[Nation]:
+        """The nations that are paid their income, by name."""
+        if self.only_for:
+            return [self.game.nations[name] for name in self.only_for]
+        return self.game.nations_in_play()
 
     def add_orders(self, orders: Iterable[Order[Command]]) -> None:
         """Each comes after its nation's others."""

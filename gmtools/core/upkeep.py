@@ -17,7 +17,7 @@ def upkeep_of(game: Game, nation: str, forecast: bool = False) -> Adjusted:
 
 def assess(turn: Turn) -> None:
     """Before income is paid and stats change, so that it is what the briefings foretold."""
-    for nation in turn.game.nations_in_play() if turn.game.modifies(Adjustable.UPKEEP) else ():
+    for nation in turn.earners() if turn.game.modifies(Adjustable.UPKEEP) else ():
         turn.upkeep[nation.name] = upkeep_of(turn.game, nation.name)
 
 

@@ -1,6 +1,6 @@
 """Which orders are open to a nation as a turn begins, and what each would cost."""
 
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from gmtools.core.records import TurnScratch
 from gmtools.core.turn_context import Refused, Turn
 from gmtools.mechanics.own_rules.step import average
 from gmtools.turn import sequence, steps, systems
+from gmtools.turn.knowledge import Knowledge
 
 
 class Refusal(NamedTuple):
@@ -35,56 +36,66 @@ class Option(NamedTuple):
     refusal: Refusal | None
 
 
+def _begun(game: Game) -> Turn:
+    """A copy of a game that is between turns, with all that is due before income."""
+    turn = Turn(deepcopy(game), (), Dice(average), TurnScratch())
+    sequence.catch_up(turn)
+    sequence.deliver(turn)
+    systems.combat(game.switches).follow_diplomacy(turn)
+    return turn
+
+
+def _paid(turn: Turn) -> Turn:
+    sequence.earn(turn)
+    systems.combat(turn.game.switches).maintain(turn)
+    return turn
+
+
 def ready_to_spend(game: Game) -> Turn:
     """A copy of a game that is between turns, played with no orders up to its spending."""
-    turn = Turn(deepcopy(game), (), Dice(average), TurnScratch())
-    combat = systems.combat(game.switches)
-    sequence.catch_up(turn)
-    sequence.pay_income(turn)
-    combat.maintain(turn)
-    combat.follow_diplomacy(turn)
-    return turn
+    return _paid(_begun(game))
 
 
 class Options:
     """Judges each order as if it were the turn's only one, once income and upkeep are paid.
 
-    It knows nothing of other nations' forces, so that no refusal can give them away (TN-10). An
-    order that is open may thus still meet a defended coast, a full zone or a sea with no enemy.
+    It goes by the game as the nation knows it, so that no refusal can give a secret away (TN-10).
+    An order that is open may thus still meet a defended coast, a full zone or a sea with no enemy.
     The game must be between turns, and is not changed.
     """
 
     def __init__(self, game: Game) -> None:
-        turn = self._turn = ready_to_spend(game)
-        self._seen_by = cache(lambda nation: replace(turn, game=_as_known_to(turn.game, nation)))
+        self._begun = _begun(game)
+        self._knowledge = Knowledge(self._begun.game)
+        self._seen_by = cache(self.forecast)
+
+    @property
+    def game(self) -> Game:
+        """As the turn begins, secrets included."""
+        return self._begun.game
+
+    def forecast(self, nation: str) -> Turn:
+        """A new turn of the game as the nation knows it, with its own income and upkeep paid."""
+        game, memo = self._knowledge.of(nation), self._begun.memo
+        puppets = game.puppets_of(nation)
+        game.nations |= {name: copy(game.nations[name]) for name in puppets}
+        scratch = TurnScratch(powers=memo.powers, leaders=memo.leaders)
+        turn = Turn(game, (), Dice(average), scratch, only_for=(nation, *puppets))
+        return _paid(turn) if game.nations[nation].in_play else turn
 
     def funds(self, nation: str) -> Money:
-        """What the nation will have to spend."""
-        return accounts.funds(self._turn, nation)
+        """What the nation expects to have to spend."""
+        return accounts.funds(self._seen_by(nation), nation)
 
     def judge(self, nation: str, command: Command) -> Option:
         """The price of any order in full, and why it could not be carried out in full."""
-        game = self._seen_by(nation).game
-        kind = systems.kind_of(game.switches, command)
-        price = kind.price(game, game.nations[nation], command) if kind.price else 0
-        if command.stage is not Stage.ECONOMY and (price or 0) > self.funds(nation):
-            price = 0  # It pays nothing, and its check says whether it can do without.
-        if not (no := self._objection(Order(nation, command), price or 0)):
+        turn = self._seen_by(nation)
+        price = price_of(turn, nation, command)
+        if not (no := objection(turn, Order(nation, command), price or 0)):
             return Option(command, price, None)
-        still = self._objection(Order(nation, command, ruling=Ruling(allow=True)), price or 0)
+        still = objection(turn, Order(nation, command, ruling=Ruling(allow=True)), price or 0)
         waivable = not still or still.reason != no.reason
         return Option(command, price, Refusal(no.rule, no.reason, no.private, waivable))
-
-    def _objection(self, order: Order[Command], price: Money) -> Refused | None:
-        turn = self._seen_by(order.nation)
-        if barred := steps.bar(turn, order):
-            return barred
-        try:
-            steps.check(turn, order)
-            accounts.check_funds(turn, order, price, "TN-04")
-        except Refused as refused:
-            return refused
-        return None
 
     def of(self, nation: str) -> list[Option]:
         """The simplest orders of each kind that this game has, whether open or not."""
@@ -100,21 +111,23 @@ class Options:
         return [option for option in self.of(nation) if not option.refusal]
 
 
-def _as_known_to(game: Game, nation: str) -> Game:
-    """The game without other nations' secrets. It shares the rest, and must not be changed.
+def price_of(turn: Turn, nation: str, command: Command) -> Money | None:
+    """What an order would cost in full. None if it spends whatever is left."""
+    game = turn.game
+    kind = systems.kind_of(game.switches, command)
+    price = kind.price(game, game.nations[nation], command) if kind.price else 0
+    if command.stage is not Stage.ECONOMY and (price or 0) > accounts.funds(turn, nation):
+        return 0  # It pays nothing, and its check says whether it can do without.
+    return price
 
-    Of their forces only the known buildings are left: all else can be moved in secret.
-    """
-    military, stacks = game.military, Stacks()
-    for stack in military.stacks.rows:
-        if stack.nation == nation:
-            stacks.append(stack)
-        elif military.catalogue[stack.unit].domain is Domain.BUILDING:
-            stacks.append(replace(stack, count=stack.count - stack.hidden, hidden=0))
-    standing = [order for order in military.standing if order.nation == nation]
-    return replace(
-        game,
-        military=replace(military, stacks=stacks, standing=standing),
-        fleets=[fleet for fleet in game.fleets if fleet.nation == nation],
-        pending=[p for p in game.pending if not p.secret or nation in (p.nation, p.other)],
-    )
+
+def objection(turn: Turn, order: Order[Command], price: Money) -> Refused | None:
+    """Why an order of this price would be refused, if it would."""
+    if barred := steps.bar(turn, order):
+        return barred
+    try:
+        steps.check(turn, order)
+        accounts.check_funds(turn, order, price, "TN-04")
+    except Refused as refused:
+        return refused
+    return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from gmtools.core import accounts, territory, upkeep
+from gmtools.core import accounts, secret_moves, territory, upkeep
 from gmtools.core.dice import Dice, DiceSource
 from gmtools.core.events import OF_NATIONS, Handover, Rolls
 from gmtools.core.game import Game
@@ -58,9 +58,17 @@ def catch_up(turn: Turn) -> None:
 
 def pay_income(turn: Turn) -> None:
     """Opens the economy stage, in the midst of the GM's orders: after land, and before money."""
+    deliver(turn)
+    earn(turn)
+
+
+def deliver(turn: Turn) -> None:
     income_and_shipyards.deliver_shipyards(turn)
     systems.combat(turn.game.switches).deliver(turn)
     limits.fix_classes(turn)
+
+
+def earn(turn: Turn) -> None:
     upkeep.assess(turn)
     systems.income_rule(turn.game)(turn)
     own_rules.change_stats(turn)
@@ -119,6 +127,7 @@ def battles(turn: Turn) -> None:
     systems.combat(turn.game.switches).follow_land(turn)
     carry_out(turn, Step.POSITIONS, Step.BATTLES)
     obligations.follow_battles(turn)
+    secret_moves.review(turn)
     territory.review_nations(turn)
     membership.part_enemies(turn)
     own_rules.react(turn)

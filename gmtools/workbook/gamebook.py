@@ -104,6 +104,7 @@ class GameBook:
             reveals_secrets=settings[declared.REVEAL_SECRETS],
             defcon=settings[declared.DEFCON],
             switches=tables.layout.switches,
+            private_stats=settings[declared.PRIVATE_STATS],
             rules=self._rules.rules,
         )
         self._turn_as_read = game.turn

@@ -94,10 +94,12 @@ def pickled(turn):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_check_changes_nothing(preset):
     options = Options(game_under_way(preset))
-    turn = options._turn
-    before = pickled(turn)
-    assert all(options.of(n.name) for n in turn.game.nations_in_play() if n.player)
-    assert pickled(turn) == before
+    played = [n.name for n in options.game.nations_in_play() if n.player]
+    before = pickled(options._begun)
+    turns = [options._seen_by(name) for name in played]
+    forecasts = list(map(pickled, turns))
+    assert all(map(options.of, played))
+    assert (pickled(options._begun), list(map(pickled, turns))) == (before, forecasts)
 
 
 @pytest.mark.parametrize("preset", PRESETS)

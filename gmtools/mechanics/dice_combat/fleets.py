@@ -123,7 +123,7 @@ def pay_upkeep(turn: Turn) -> None:
     """Fleets are paid by name, and the soundest ships first. The rest sit the turn out."""
     game = turn.game
     pay_additions(turn)
-    for nation in sorted({fleet.nation for fleet in game.afloat()}):
+    for nation in turn.only_for or sorted({fleet.nation for fleet in game.afloat()}):
         upkeep, funds = turn.upkeep.get(nation, Adjusted()), max(0, accounts.funds(turn, nation))
         relief = max(0, -upkeep.added)
         left, paid, unpaid = funds + relief, [], []

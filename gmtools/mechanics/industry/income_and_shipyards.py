@@ -77,7 +77,7 @@ def published_income(game: Game, nation: Nation, land: Sequence[Territory]) -> i
 
 def pay_income(turn: Turn) -> None:
     """TN-02: all are worked out before any is paid."""
-    game, holdings, nations = turn.game, turn.game.holdings(), turn.game.nations_in_play()
+    game, holdings, nations = turn.game, turn.game.holdings(), turn.earners()
     incomes = [modified_income(game, n, holdings[n.name], forecast=False) for n in nations]
     for nation, earned in zip(nations, incomes, strict=True):
         land, amount = holdings[nation.name], earned.value

@@ -169,11 +169,23 @@ def change_all(step: RuleStep, stats: Sequence[Stat]) -> None:
         name = stat.name
         if not name.equals and (stat.each_turn or name.is_money or name.low or name.high):
             for subject in step.paced(
-                step.subjects(name.of) if stat.each_turn or name.of is not Of.PAIR else ()
+                _changing(step, name.of) if stat.each_turn or name.of is not Of.PAIR else ()
             ):
                 if subject not in name.formula_cells:
                     step.touch(name, subject)
                     _change(step, stat, subject)
+
+
+def _changing(step: RuleStep, of: Of) -> Sequence[str]:
+    """In a forecast for some nations, only their own stats change, and the world's."""
+    nations = step.turn.only_for
+    if not nations or of is Of.WORLD:
+        return step.subjects(of)
+    if of is Of.TERRITORY:
+        return [land for nation in nations for land in step.land_of(nation)]
+    if of is Of.PAIR:
+        return [f"{a}{PAIRED}{b}" for a in nations for b in step.subjects(Of.NATION) if a != b]
+    return nations
 
 
 def _change(step: RuleStep, stat: Stat, subject: str) -> None:
@@ -211,7 +223,7 @@ def _change(step: RuleStep, stat: Stat, subject: str) -> None:
 def open_books(turn: Turn) -> None:
     """OR-18, TN-13: where a stat is the money, each nation's accounts open with it."""
     game = turn.game
-    for nation in game.nations_in_play() if game.own.money else ():
+    for nation in turn.earners() if game.own.money else ():
         amount, hidden = game.own.savings(nation.name)
         story = f"{nation.name} has {game.money(exact(amount))} in hand"
         accounts.post(turn, nation.name, Flow.OPENING, amount, "OR-18", story, hidden)

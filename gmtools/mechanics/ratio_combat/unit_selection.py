@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from gmtools import english
+from gmtools.core import secret_moves
 from gmtools.core.game import Game, Territory
 from gmtools.core.military import Domain, RatedUnit, Trait
 from gmtools.core.orders import Command, Order
@@ -84,6 +85,8 @@ class Muster:
     def relocate(self, body: Body, place: str, secretly: bool = False) -> None:
         way, body.place = (body.place, place), place
         if way[0] != place and body.count:
+            if secretly:
+                secret_moves.record(self.game, body.nation, body.unit.name, way, body.count)
             self.game.military.move(body.nation, body.unit.name, way, body.count, secretly)
 
     def recount(self) -> None:

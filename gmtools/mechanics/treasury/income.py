@@ -74,7 +74,7 @@ def _seen_share(game: Game, partner: str) -> Money:
 
 def pay_income(turn: Turn) -> None:
     """Deals are made after this, so each first pays on the next turn."""
-    nations = turn.game.nations_in_play()
+    nations = turn.earners()
     incomes = [modified_income(turn.game, n, forecast=n.treasury is None) for n in nations]
     for nation, earned in zip(nations, incomes, strict=True):
         _open_books(turn, nation, earned)

@@ -319,6 +319,7 @@ class PendingSheet(RecordSheet[Pending]):
             Awaited.SHIPYARD,
             unlisted=(
                 Awaited.KEPT_SECRET,
+                Awaited.SECRET_MOVE,
                 Awaited.ACTION,
                 Awaited.PROPOSAL,
                 Awaited.PACT,
