@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from gmtools.actions.add_sign_ups import add_sign_ups
     from gmtools.actions.adopt import adopt, import_csv, new_from_csv
     from gmtools.actions.answer import answer, questions
+    from gmtools.actions.autopilot import plan_autopilot
     from gmtools.actions.borders import draft_borders
     from gmtools.actions.check_and_resolve import check, preview, resolve
     from gmtools.actions.dice_checks import commitment, luck, verify
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from gmtools.actions.odds import odds_land, odds_ratio, odds_sea
     from gmtools.actions.own_files import copy_files, copy_template
     from gmtools.actions.publish import export, export_posts, publish
+    from gmtools.actions.simulate import simulate
     from gmtools.actions.try_formula import try_formula
     from gmtools.actions.undo import correct, undo
 
@@ -58,12 +60,14 @@ __all__ = [
     "odds_land",
     "odds_ratio",
     "odds_sea",
+    "plan_autopilot",
     "preview",
     "publish",
     "questions",
     "read_inbox",
     "resolve",
     "roll",
+    "simulate",
     "try_formula",
     "undo",
     "verify",
@@ -75,6 +79,7 @@ _ACTIONS = {
     "add_sign_ups": ("add_sign_ups",),
     "adopt": ("adopt", "import_csv", "new_from_csv"),
     "answer": ("answer", "questions"),
+    "autopilot": ("plan_autopilot",),
     "borders": ("draft_borders",),
     "check_and_resolve": ("check", "preview", "resolve"),
     "dice_checks": ("commitment", "luck", "verify"),
@@ -86,6 +91,7 @@ _ACTIONS = {
     "odds": ("odds_land", "odds_ratio", "odds_sea"),
     "own_files": ("copy_files", "copy_template"),
     "publish": ("export", "export_posts", "publish"),
+    "simulate": ("simulate",),
     "try_formula": ("try_formula",),
     "undo": ("correct", "undo"),
 }

@@ -182,6 +182,9 @@ class OnScreen(Protocol):
     def show(self, views: Sequence[ScrollPosition]) -> None:
         """The last stays in view. A hidden sheet is passed over."""
 
+    def tell(self, doing: str) -> None:
+        """Show on the status bar what is being done."""
+
     def copy_text(self, text: str) -> None:
         """Put it on the clipboard as plain text, and as nothing else."""
 

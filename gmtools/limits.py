@@ -36,3 +36,6 @@ STEPS_OF_AN_EFFECT = 100
 """What one change counts for among those below, since it is logged too."""
 RULE_STEPS = 5_000_000
 """The names, operators and functions that a GM's rules may work out in one step of a turn."""
+SIMULATED_TURNS, SIMULATED_RUNS = 100, 200
+SIMULATED_SIZE = 500_000
+"""Of one simulation: its turns, times its runs, times its nations."""

@@ -12,6 +12,7 @@ from gmtools import english
 from gmtools.actions import (
     add_orders,
     add_rules,
+    autopilot,
     check_and_resolve,
     dice_checks,
     gm_dice,
@@ -334,6 +335,25 @@ def _publish(host: Host) -> PressReport:
     return PressReport(done.summary, [*links, *done.warnings, *_note_as_sent(host, done.turn)])
 
 
+def _autopilot(host: Host) -> PressReport:
+    done = autopilot.plan_autopilot(host)
+    result = orders_of_this_turn(host) if done.orders else None
+    return PressReport(done.summary, done.warnings, result=result)
+
+
+def _simulate(host: Host) -> PressReport:
+    from gmtools.actions.simulate import simulate
+
+    def progress(done: int, total: int) -> None:
+        if isinstance(host, OnScreen):
+            host.tell(f"simulating, {done:,} of {total:,} turns")
+
+    done = simulate(host, progress=progress)
+    link = _link_to(host.saved_file(), done.page, "playtest")
+    findings = (Problem("", finding) for finding in done.findings)
+    return PressReport(done.summary, [link, *findings, *done.warnings])
+
+
 def _note_as_sent(host: Host, turn: int) -> list[Problem]:
     """A button writes to the workbook anyway, so it spares the next briefings a repeat."""
     tables = GameTables(host)
@@ -374,4 +394,6 @@ _WORK: dict[Verb, Callable[[Host], PressReport]] = {
     Verb.COPY_POST: _copy_post,
     Verb.PUBLISH: _publish,
     Verb.MAP: _map,
+    Verb.AUTOPILOT: _autopilot,
+    Verb.SIMULATE: _simulate,
 }

@@ -208,12 +208,16 @@ def _summary(book: GameBook, turn: int, last: Stage) -> str:
     """The same whether the turn was resolved at once or by stages (TN-01)."""
     if last is not Stage.EXPANSION:
         return f"Turn {turn} is resolved as far as its {last} stage."
+    piloted = {order.key for order in book.orders.orders if order.reason}
     statuses = [
-        outcome.status for key, outcome in book.memo.outcomes.items() if f"|{BY_RULE}" not in key
+        outcome.status
+        for key, outcome in book.memo.outcomes.items()
+        if f"|{BY_RULE}" not in key and key not in piloted
     ]
     counts = ((statuses.count(status), status) for status in Status if status in statuses)
     tally = [english.count(n, s) if s is Status.NOTE else f"{n:,} {s}" for n, s in counts]
     orders = f" Orders: {english.join(tally)}." if tally else ""
+    orders += f" The autopilot gave {english.count(len(piloted), 'order')}." * bool(piloted)
     ending = " The game is over. Publish writes its chronicle." if book.game.is_over else ""
     return f"Turn {turn} is resolved.{orders}{ending}"
 
@@ -236,7 +240,7 @@ def preview(book: Book, *, until: str | None = None, sheet: bool | None = None) 
     """
     opened = OpenBook(book, to_change=bool(sheet))
     loaded = GameBook(opened.host)
-    starts = fair_starts(loaded)
+    starts, given = fair_starts(loaded), len(loaded.orders.orders)
     turn, trial = loaded.game.turn, try_turn(loaded, last_stage(loaded, until), opened.origin)
     opened.stop_on_obstacles(trial.edits)
     lines = (
@@ -244,7 +248,7 @@ def preview(book: Book, *, until: str | None = None, sheet: bool | None = None) 
         *event_lines(trial.events),
         *(line for entry in trial.entries for line in change_lines(entry)),
     )
-    summary = f"A preview of turn {turn}, with {english.some(len(loaded.orders.orders), 'order')}."
+    summary = f"A preview of turn {turn}, with {english.some(given, 'order')}."
     warnings = (*opened.warnings(), *trial.questions, *trial.notes, *starts)
     if sheet or (sheet is None and opened.is_live):
         opened.commit(show(opened.host, turn, lines), "a preview")

@@ -196,7 +196,13 @@ def _try_stages(
     typed = states.edits_since(tables, before, book.old_names)
     noticed, removed = hand_edits.noticed(typed), losses.removed_rows(typed)
     announced = Announcements(tables, typed)
-    orders = past_orders.by_turn(tables[Orders], turn)
+    game_over.stop_if_over(book.settings)
+    piloted, orders = (
+        book.with_autopilot().orders.autopilot,
+        past_orders.by_turn(tables[Orders], turn),
+    )
+    if piloted and piloted.new:
+        orders[turn] = sorted([*orders.get(turn, []), *piloted.new], key=lambda row: row.number)
     noticed += nation_news.typed_in(typed.get(tables[Nations], ()), book.taken_up, book.game)
     noticed += typed_wars.typed_in(typed.get(tables[DiplomacySheet], ()), book.game)
     mended = _notice_of_mended_orders(tables, orders, turn)

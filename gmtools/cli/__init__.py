@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from gmtools.cli import answer, common, dice, publish, rules, sign_ups, start, turn
+from gmtools.cli import answer, autopilot, common, dice, publish, rules, sign_ups, start, turn
 from gmtools.cli.common import flag
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ for command in (
     *rules.COMMANDS,
     *sign_ups.COMMANDS,
     *turn.COMMANDS,
+    *autopilot.COMMANDS,
     *answer.COMMANDS,
     *dice.COMMANDS,
     *publish.COMMANDS,

@@ -41,6 +41,16 @@ class Standing(StrEnum):
     BANNED = "Banned"
 
 
+class Stance(StrEnum):
+    """AP-04: how the autopilot plays a nation."""
+
+    BLANK = ""
+    PASSIVE = "passive"
+    DEFENSIVE = "defensive"
+    EXPANSIONIST = "expansionist"
+    AGGRESSIVE = "aggressive"
+
+
 @dataclass(slots=True)
 class Conduct:
     """A player's record. `strikes_applied` lags behind `strikes` until the next turn begins."""
@@ -85,6 +95,7 @@ class Nation:
     government: Government = Government.DICTATORSHIP
     covert_skill: int = 0
     overlord: str = ""
+    stance: Stance = Stance.BLANK
 
     @property
     def in_play(self) -> bool:
@@ -145,6 +156,8 @@ class Awaited(StrEnum):
     SABOTAGED = "Sabotaged quality"
     KEPT_SECRET = "Kept secret"
     SECRET_MOVE = "Secret move"
+    LOST_LAND = "Lost land"
+    FALLEN_ALLY = "Fallen ally"
     ACTION = "Action"
     PROPOSAL = "Action proposal"
     PACT = "Pact proposal"

@@ -235,6 +235,8 @@ class Order(Generic[C_co]):
     via: Via | None = None
     within: str = ""
     """The key of the order that holds this one, if another does."""
+    reason: str = field(default="", compare=False)
+    """AP-03: why the autopilot gives it. No one else's order has one."""
     parts: tuple["Order[Command]", ...] = ()
     """TN-14: the like orders that this one is the sum of. What settles it settles them."""
 

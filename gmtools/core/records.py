@@ -141,6 +141,8 @@ class TurnScratch:
     """By the key of the order that holds the others."""
     cancelled: list[tuple[str, str, bool]] = field(default_factory=list)
     """The nation and the wording of each ongoing order that is ended, and whether it is carried."""
+    on_autopilot: list[str] = field(default_factory=list)
+    """AP-03: the nations with no player that the autopilot gave orders for."""
     heirs: dict[str, str] = field(default_factory=dict)
     """TN-21: the nation that each has merged into, or nothing for one that has surrendered."""
 

@@ -17,6 +17,7 @@ class System(StrEnum):
     COVERT = "Covert"
     REBELS = "Rebels"
     """It has no switch of its own, and comes with either satisfaction or covert action."""
+    AUTOPILOT = "Autopilot"
 
     @property
     def noun(self) -> str:

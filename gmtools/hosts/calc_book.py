@@ -79,6 +79,9 @@ class CalcBook(XlsxBook):
             edges = (edge - 1 for edge in (view.top, *view.selected))
             self.lines.append(fields("view", view.sheet, *edges))
 
+    def tell(self, doing: str) -> None:
+        """Calc waits for the button's end, and can be told nothing before that."""
+
     def copy_text(self, text: str) -> None:
         self.lines.append(fields("copy", text))
 

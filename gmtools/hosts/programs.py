@@ -11,7 +11,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 FIRST_NOTICE, NEXT_NOTICE = 3.0, 15.0
 """In seconds."""
@@ -33,22 +33,28 @@ def run(command: Sequence[str], name: str, patience: int, cwd: Path | None = Non
     The output goes to a file, since a pipe stays open for as long as any child of the program runs.
     """
     with tempfile.TemporaryFile() as output:
-        with subprocess.Popen(
-            command,
-            cwd=cwd,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-            creationflags=_NO_CONSOLE,
-        ) as process:
+        with start(command, output, cwd) as process:
             try:
                 status = _wait(process, name, patience)
             finally:
                 if process.poll() is None:
-                    _stop(process)
+                    stop(process)
         output.seek(0)
         return Finished(status, output.read())
+
+
+def start(
+    command: Sequence[str], output: IO[bytes], cwd: Path | None = None
+) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        command,
+        cwd=cwd,
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output,
+        start_new_session=True,
+        creationflags=_NO_CONSOLE,
+    )
 
 
 def _wait(process: subprocess.Popen[bytes], name: str, patience: int) -> int:
@@ -63,7 +69,7 @@ def _wait(process: subprocess.Popen[bytes], name: str, patience: int) -> int:
         pause = NEXT_NOTICE
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
+def stop(process: subprocess.Popen[bytes]) -> None:
     """With its children, since soffice, unopkg and Windows' python.exe are only launchers."""
     with suppress(OSError, subprocess.TimeoutExpired):
         if sys.platform == "win32":

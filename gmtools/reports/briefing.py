@@ -10,7 +10,9 @@ from gmtools.core.money import Money, Sum
 from gmtools.core.orders import Status
 from gmtools.core.own_state import Of, StatChange
 from gmtools.core.records import Dossier, OpenAction, OrderReport, Station
+from gmtools.core.relations import Bond
 from gmtools.formulas import values
+from gmtools.mechanics.diplomacy.obligations import AccordInvoked
 from gmtools.mechanics.own_rules.news import INVESTMENT, RuleNews
 from gmtools.mechanics.ratio_combat.moves import ForcesOrdered
 from gmtools.names import alphabetical
@@ -169,6 +171,19 @@ def briefings(view: TurnView) -> list[Briefing]:
         entries[entry.nation].append(entry)
     names = alphabetical(view.dossiers)
     return [_briefing(view, name, view.dossiers[name], entries[name]) for name in names]
+
+
+def calls_to_arms(view: TurnView) -> list[str]:
+    """AP-06: a sentence for each ally of the reader's on which war was made in this turn."""
+    attackers = defaultdict(list)
+    for call in () if view.ending else view.of_kind(AccordInvoked):
+        if call.accord.kind == Bond.ALLIANCE and view.reader.nation in call.called:
+            attackers[call.victim].append(call.nation)
+    return [
+        f"Your ally {victim} is attacked by {english.join(english.shortened(names, 5))}, and looks"
+        " to you for help."
+        for victim, names in sorted(attackers.items())
+    ]
 
 
 def secrets(view: TurnView) -> list[str]:

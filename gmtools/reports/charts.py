@@ -81,8 +81,13 @@ class _Scale(NamedTuple):
         return self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start)
 
 
-def chart(series: Series, colours: Mapping[str, Colour], minors: Collection[str]) -> ChartCanvas:
-    """Draw one stat as lines, or as bars for a single turn. Of satisfaction, name the lowest."""
+def chart(
+    series: Series, colours: Mapping[str, Colour], minors: Collection[str], scope: str = ""
+) -> ChartCanvas:
+    """Draw one stat as lines, or as bars for a single turn. Of satisfaction, name the lowest.
+
+    `scope` takes the place of the line under the title.
+    """
     turns = sorted({turn for line in series.values.values() for turn in line})
     sign = 1 if series.key == "satisfaction" else -1
     places = _places(series)
@@ -99,7 +104,7 @@ def chart(series: Series, colours: Mapping[str, Colour], minors: Collection[str]
             style="Bold",
             size=30,
         ),
-        Label(_scope(turns, len(named), len(played), sign), (_MARGIN, 61), ink=_MUTED),
+        Label(scope or _scope(turns, len(named), len(played), sign), (_MARGIN, 61), ink=_MUTED),
     ]
     if len(turns) == 1:
         _bars(drawing, named, inks, places)

@@ -10,16 +10,52 @@ from gmtools import english
 from gmtools.core.combat import UnitsBuilt
 from gmtools.core.events import News, Topic
 from gmtools.core.publishing import POSITIONS
+from gmtools.mechanics.own_rules.news import RuleNews
 from gmtools.names import alphabetical
+from gmtools.reports.view import TurnView
 
 MANY, SEVERAL = 5, 4
 """More than `MANY` names are counted, not listed. `SEVERAL` nations with one deed share a line."""
 _BUILDS = "builds"
+_IN_THE_SINGULAR = {
+    "build forces": "builds forces",
+    "move forces": "moves forces",
+    "invest at home": "invests at home",
+    "see to their own affairs": "sees to its own affairs",
+}
 
 
 def is_redeployment(news: News) -> bool:
     """Whether this is news of forces that move or change their orders, and not of fighting."""
     return news.topic is Topic.WAR and news.reveals == POSITIONS
+
+
+def routine(news: News, view: TurnView) -> str:
+    """AP-03: the verb that sums up a deed of the autopilot's, if that is no news by itself."""
+    if news.nation not in view.on_autopilot or news.headline():
+        return ""
+    if isinstance(news, UnitsBuilt):
+        return "build forces"
+    if is_redeployment(news) or news.topic is Topic.FLEETS:
+        return "move forces"
+    if isinstance(news, RuleNews):
+        others = {view.owners.get(name, name) for name in news.names} - {news.nation}
+        is_its_own = news.topic is Topic.ACTION and not (news.lands or others)
+        return "see to their own affairs" * is_its_own
+    return "invest at home" * (news.topic is Topic.INDUSTRY)
+
+
+def routine_line(events: Iterable[News], view: TurnView) -> list[str]:
+    """One sentence for all those deeds, if there are any."""
+    doers: dict[str, set[str]] = defaultdict(set)
+    for news in events:
+        doers[routine(news, view)].add(news.nation)
+    counts = [
+        f"{len(nations):,} {verb}" if len(nations) > 1 else f"1 {_IN_THE_SINGULAR[verb]}"
+        for verb, nations in sorted(doers.items())
+        if verb
+    ]
+    return [f"Of the countries with no player, {english.join(counts)}."] if counts else []
 
 
 def nation_list(names: Iterable[str], minors: Collection[str] = ()) -> str:

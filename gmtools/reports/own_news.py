@@ -9,7 +9,7 @@ from gmtools import english
 from gmtools.core.events import Handover, Means, News, Topic
 from gmtools.mechanics.own_rules.news import INVESTMENT, RuleNews
 from gmtools.names import alphabetical, fold
-from gmtools.reports.digest import MANY, nation_list
+from gmtools.reports.digest import MANY, nation_list, routine
 from gmtools.reports.view import TurnView
 
 _TITLES = {
@@ -38,7 +38,7 @@ def sections(view: TurnView) -> list[OwnSection]:
     found = []
     elsewhere = {news.story for news in view.of_kind(News) if news.topic not in _TITLES}
     for topic, title in _TITLES.items():
-        events = view.news(topic)
+        events = [news for news in view.news(topic) if not routine(news, view)]
         told = [n for n in events if n.story not in elsewhere and not _moves_land(n)]
         lines, rest = [], []
         for of_one_rule in _by_rule(told):

@@ -27,14 +27,14 @@ class PageImage(NamedTuple):
         return self.png.startswith(b"GIF")
 
 
-def _image(picture: PageImage) -> str:
+def image(picture: PageImage) -> str:
     data = base64.b64encode(picture.png).decode("ascii")
     kind = "gif" if picture.moves else "png"
     return f'<img alt="{escape(picture.caption)}" src="data:image/{kind};base64,{data}">'
 
 
 def _map(picture: PageImage) -> str:
-    return f'<div class="map" tabindex="0" role="button" title="Zoom">{_image(picture)}</div>'
+    return f'<div class="map" tabindex="0" role="button" title="Zoom">{image(picture)}</div>'
 
 
 def _paragraphs(body: str) -> str:
@@ -66,7 +66,7 @@ def page(
     if charts:
         after = [n for n, text in enumerate(sections, 1) if _STANDINGS.match(text)]
         grid = "\n".join(
-            ["<h2>Charts</h2>", '<div class="charts">', *map(_image, charts), "</div>\n"]
+            ["<h2>Charts</h2>", '<div class="charts">', *map(image, charts), "</div>\n"]
         )
         sections.insert(after[0] if after else len(sections), grid)
     if world:

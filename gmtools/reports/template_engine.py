@@ -64,6 +64,8 @@ def _articles(view: TurnView) -> dict[str, list[ArticleView]]:
         note = known_only_to(article.audience) if view.reader.gm else ""
         shown = ArticleView(article.headline, article.text, private, note)
         found[article.section.name.lower()].append(shown)
+    if calls := view.told(briefing.calls_to_arms(view)):
+        found["headlines"].insert(0, ArticleView("An ally is attacked", "\n".join(calls), True, ""))
     return found
 
 
@@ -102,6 +104,11 @@ def _news(view: TurnView) -> dict[str, list[News]]:
 def _summary(view: TurnView) -> dict[str, list[str]]:
     war = view.news(Topic.WAR)
     moves = [*filter(digest.is_redeployment, war), *view.news(Topic.FLEETS)]
+    moves, builds = (
+        [news for news in deeds if not digest.routine(news, view)]
+        for deeds in (moves, view.news(Topic.INDUSTRY))
+    )
+    routine = digest.routine_line(view.of_kind(News), view)
     talks = sorted(view.news(Topic.DIPLOMACY), key=_is_in_defence)
     rulings = [news for news in view.news(Topic.RULING) if not isinstance(news, RuleChanged)]
     sections = {
@@ -109,7 +116,7 @@ def _summary(view: TurnView) -> dict[str, list[str]]:
         "movements": digest.by_nation(moves, view.minors),
         "expansion": battles.expansion(view),
         "diplomacy": digest.merged(talks, view.minors) + _handovers(view, Means.CESSION),
-        "economy": digest.by_nation(view.news(Topic.INDUSTRY), view.minors),
+        "economy": digest.by_nation(builds, view.minors) + routine,
         "covert": _merged(view, Topic.COVERT),
         "unrest": _merged(view, Topic.UNREST) + _handovers(view, Means.SECESSION),
         "nations": _merged(view, Topic.NATIONS),
@@ -117,6 +124,11 @@ def _summary(view: TurnView) -> dict[str, list[str]]:
         "rulings": digest.merged(rulings, view.minors) + _merged(view, Topic.REFUSAL, Topic.ADVICE),
     }
     return {name: view.told(lines) for name, lines in sections.items()}
+
+
+def _routine(view: TurnView) -> list[str]:
+    deeds = [news for news in view.of_kind(News) if digest.routine(news, view)]
+    return view.told(digest.by_nation(deeds, ()))
 
 
 def _fronts(view: TurnView) -> list[dict[str, Any]]:
@@ -156,6 +168,7 @@ _OF_THE_VIEW: dict[str, Callable[[TurnView], Any]] = {
     "quotes": players_words.quotes,
     "messages": players_words.messages,
     "summary": _summary,
+    "routine": _routine,
     "rule_changes": lambda view: _stories(view.of_kind(RuleChanged)),
     "fronts": _fronts,
     "standings": lambda view: stat_tables.whole(view, _played(view)),

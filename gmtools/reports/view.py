@@ -286,6 +286,7 @@ class TurnView:
         self.public_events, self.date = past.public, inert(world.date)
         self.ending, self.quotes = past.ending, past.quotes
         self.messages = [each for each in past.messages if reader.knows_all_of(each.nation)]
+        self.on_autopilot = frozenset(past.record.memo.on_autopilot)
         self.has_classes = System.DEFCON in world.systems
 
     @cached_property

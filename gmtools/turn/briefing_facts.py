@@ -99,6 +99,7 @@ def _orders(turn: Turn) -> dict[str, list[OrderReport]]:
     for order in (order for order in turn.orders if order.author):
         outcome = turn.memo.outcomes.get(order.key, Outcome(None, ""))
         wording = order.wording + f" (by {order.by_rule})" * bool(order.by_rule)
+        wording += " (by the autopilot)" * bool(order.reason)
         wording, again = wording + f" ({order.via})" * bool(order.via), _again(order)
         if order.forced_by:
             result = outcome.result if outcome.for_the_leader else ""
@@ -120,7 +121,8 @@ def _again(order: Order[Command]) -> str | None:
     """TN-17: only what the player gave for this turn can be given again."""
     if order.via is Via.LAST_TURN:
         return order.wording
-    return "" if order.via or order.by_rule or isinstance(order.command, SameAsLastTurn) else None
+    is_its_own = not (order.via or order.by_rule or order.reason)
+    return None if is_its_own and not isinstance(order.command, SameAsLastTurn) else ""
 
 
 def _budget(

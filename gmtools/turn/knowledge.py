@@ -15,6 +15,7 @@ from gmtools.core.publishing import FLEETS, FORCES, INCOME, SATISFACTION, SHIPS,
 from gmtools.core.relations import Bond, Diplomacy
 from gmtools.core.turn_context import grouped
 from gmtools.core.units import Fleet, Ship
+from gmtools.formulas.values import Scalar
 from gmtools.mechanics.own_rules.context import published
 from gmtools.mechanics.own_rules.projects import PAID_IN_SECRET
 from gmtools.mechanics.ratio_combat.purchases import heading
@@ -47,13 +48,16 @@ class Knowledge:
             key=lambda row: (row.nation, row.other, row.bond, row.territory),
         )
         book = game.own.rulebook
-        self._names = {key: book.dictionary.by_key(key) for key in game.own.values}
-        self._values = {key: self._published(key) for key in game.own.values}
+        names = {key: book.dictionary.by_key(key) for key in game.own.values}
+        self._names = {key: name for key, name in names.items() if not name.equals}
+        """An Equals is worked out afresh whenever it is read, from what is known."""
+        self._values = {key: self._published(key) for key in self._names}
 
     def of(self, nation: str) -> Game:
         """What is the nation's own may be changed, and so may the lists. The rest is shared."""
         game, own = self._game, copy(self._game.nations[nation])
         own.forces, own.hidden = own.forces.copy(), own.hidden.copy()
+        own.conduct = replace(own.conduct, absent=0)
         diplomacy = Diplomacy(
             copy(row) if nation in (row.nation, row.other) else row
             for row in self._relations
@@ -97,6 +101,7 @@ class Knowledge:
             missile_tier=nation.missile_tier - secret_advances.hidden(game, name, "missile tier"),
             nuclear_tier=nation.nuclear_tier - secret_advances.hidden(game, name, "nuclear tier"),
             covert_skill=0,
+            stance=stock.stance,
             conduct=Conduct(suspended_until=nation.conduct.suspended_until),
         )
 
@@ -152,7 +157,7 @@ class Knowledge:
             elif not row.secret and row.kind is not Awaited.TOLL:
                 yield row
 
-    def _published(self, key: str) -> dict[str, object]:
+    def _published(self, key: str) -> dict[str, Scalar]:
         own = self._game.own
         if self._names[key].seen_by is not SeenBy.EVERYONE:
             return {}

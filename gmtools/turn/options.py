@@ -1,14 +1,12 @@
 """Which orders are open to a nation as a turn begins, and what each would cost."""
 
 from copy import copy, deepcopy
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from gmtools.core import accounts
 from gmtools.core.dice import Dice
 from gmtools.core.game import Game
-from gmtools.core.military import Domain, Stacks
 from gmtools.core.money import Money
 from gmtools.core.orders import Command, Order, Ruling, Stage, in_currency
 from gmtools.core.records import TurnScratch

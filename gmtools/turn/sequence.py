@@ -23,7 +23,7 @@ from gmtools.mechanics.industry import income_and_shipyards
 from gmtools.mechanics.nations import puppets
 from gmtools.mechanics.own_rules import briefings
 from gmtools.mechanics.own_rules import sequence as own_rules
-from gmtools.mechanics.players import new_nations
+from gmtools.mechanics.players import grievances, new_nations
 from gmtools.mechanics.players.conduct import enforce, note_absences
 from gmtools.mechanics.satisfaction import unrest
 from gmtools.turn import (
@@ -128,6 +128,8 @@ def battles(turn: Turn) -> None:
     carry_out(turn, Step.POSITIONS, Step.BATTLES)
     obligations.follow_battles(turn)
     secret_moves.review(turn)
+    if turn.game.switches.has(System.AUTOPILOT):
+        grievances.note(turn)
     territory.review_nations(turn)
     membership.part_enemies(turn)
     own_rules.react(turn)

@@ -41,7 +41,7 @@ def announce(turn: Turn) -> None:
     nukes = {n.name: n.forces[Arm.NUKE] for n in nations}
     known = {n.name: (n.forces - n.hidden)[Arm.NUKE] for n in nations}
     with next_turn(game):
-        incomes = {n.name: int(modified_income(game, n, holdings[n.name]).value) for n in nations}
+        earned = {n.name: int(modified_income(game, n, holdings[n.name]).value) for n in nations}
         published = {n.name: published_income(game, n, holdings[n.name]) for n in nations}
     for name in nukes:
         if nukes[name] >= rules.nukes and (lead(game, name, nukes) or 0) >= rules.nukes:
@@ -52,7 +52,7 @@ def announce(turn: Turn) -> None:
             )
             story += "" if public else ". This rests on secret builds, so only you are told"
             turn.tell(Topic.VICTORY, "CW-91", story, name, EVERYONE if public else GM_ONLY)
-        if incomes[name] >= rules.income and (lead(game, name, incomes) or 0) >= rules.income:
+        if earned[name] >= rules.income and (lead(game, name, earned) or 0) >= rules.income:
             win = f"{name} wins as the Arsenal of Ideology"
             if (ahead := lead(game, name, published) or 0) >= rules.income:
                 story = f"{win}, {ahead} IP a turn ahead of any rival"
@@ -90,7 +90,7 @@ def _announce_revolution(turn: Turn, nations: list[str]) -> None:
         turn.tell(Topic.VICTORY, "CW-90", story, winners[0], names=tuple(winners))
 
 
-def _incomes(game: Game, nation: Nation, land: list[Territory]) -> tuple[Money, Money]:
+def incomes(game: Game, nation: Nation, land: list[Territory]) -> tuple[Money, Money]:
     """As the nation itself may know it, and as everyone may."""
     if game.switches.has(System.IP):
         income = modified_income(game, nation, land)
@@ -103,7 +103,7 @@ def _incomes(game: Game, nation: Nation, land: list[Territory]) -> tuple[Money, 
 
 def _figures(game: Game, nation: Nation, land: list[Territory]) -> NationFigures:
     has, strength = game.switches.has, systems.combat(game.switches).strength(game, nation)
-    income, known_income = _incomes(game, nation, land)
+    income, known_income = incomes(game, nation, land)
     return NationFigures(
         name=nation.name,
         player=nation.player,
@@ -131,11 +131,11 @@ def _races(game: Game, nations: list[NationFigures]) -> Iterator[Race]:
     shares = {name: size + sum(held.get(a, 0) for a in allies(name)) for name, size in held.items()}
     land = sum(not territory.is_sea for territory in game.territories.values())
     nukes = {n: (game.nations[n].forces - game.nations[n].hidden)[Arm.NUKE] for n in held}
-    incomes = {n.name: int(n.known_income or 0) for n in nations if n.name in held}
+    earned = {n.name: int(n.known_income or 0) for n in nations if n.name in held}
     for goal, scores, needed in (
         (Goal.REVOLUTION, shares, land),
         (Goal.OBLITERATION, _leads(game, nukes), rules.nukes),
-        (Goal.ARSENAL, _leads(game, incomes), rules.income),
+        (Goal.ARSENAL, _leads(game, earned), rules.income),
     ):
         if (best := max(scores.values(), default=0)) > 0:
             leaders = alphabetical(name for name, score in scores.items() if score == best)

@@ -98,7 +98,7 @@ def order_name(kind: OrderKind[Any]) -> str:
     """OR-18: what Orders Off calls a kind of order. It is the first words of its first example."""
     words = next(iter(kind.examples), "").split()
     name = " ".join(takewhile(lambda word: word.isalpha() and word.islower(), words))
-    return re.sub(r"( (on|with|to|at|in|from|the|an?|yes))+$", "", name)
+    return re.sub(r"( (on|with|to|at|in|from|the|an?|yes|\w+ proposal of))+$", "", name)
 
 
 def commands_named(switches: Switches, names: Iterable[str]) -> frozenset[type]:

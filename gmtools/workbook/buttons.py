@@ -27,6 +27,8 @@ class Verb(StrEnum):
     LUCK = "luck"
     VERIFY = "verify"
     DISPUTE = "dispute"
+    AUTOPILOT = "autopilot"
+    SIMULATE = "simulate"
 
     @property
     def macro(self) -> str:
@@ -78,6 +80,18 @@ ADD_RULES = Button(
     "Adds the sheets for your own rules, and the packs with a yes on Rule Packs.",
     "add-rules",
 )
+_AUTOPILOT = Button(
+    Verb.AUTOPILOT,
+    "Autopilot",
+    "Puts the orders of the countries with no player on Orders now, for you to rule on.",
+    "autopilot",
+)
+_SIMULATE = Button(
+    Verb.SIMULATE,
+    "Simulate",
+    "Plays copies of the game on autopilot, and writes a page on its balance.",
+    "simulate",
+)
 _RESOLVE = Button(
     Verb.RESOLVE_TURN, "Resolve Turn", "Resolves the turn, or the rest of it.", "resolve"
 )
@@ -116,14 +130,18 @@ _VERIFY = Button(
 )
 
 STEPS = (
-    Step("Take orders", ("Paste the posts on Inbox,", "or type on Orders."), ((_READ_INBOX,),)),
+    Step(
+        "Take orders",
+        ("Paste the posts on Inbox,", "or type on Orders."),
+        ((_READ_INBOX,), (_AUTOPILOT,)),
+    ),
     Step(
         "Review",
         (
             "Mend what the report lists, and give your rulings on Orders.",
             "A preview shows the real dice.",
         ),
-        ((_CHECK, _PREVIEW, ROLL), (ODDS, TRY, ADD_RULES)),
+        ((_CHECK, _PREVIEW, ROLL), (ODDS, TRY, ADD_RULES, _SIMULATE)),
     ),
     Step(
         "Resolve",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 
 from gmtools import limits
 from gmtools.cells import Edit, Host
@@ -137,6 +137,14 @@ class GameBook:
         self.question_prices()
         self.findings.stop_on_problems()
 
+    def with_autopilot(self) -> Self:
+        """AP-01: add its orders to the turn's, before that is played. Raises InputError."""
+        if not self.orders.autopilot:
+            secret = self.settings[declared.DICE_SECRET]
+            self.orders.add_autopilot(secret, self.next_stage is Stage.ECONOMY)
+            self.findings.stop_on_problems()
+        return self
+
     def _link(self) -> None:
         game, names = self.game, self.names
         by_ratio = game.switches.has(System.RATIO)
@@ -209,7 +217,7 @@ class GameBook:
         self.settings.put(declared.TURN, self.game.turn)
         self.settings.put(declared.DEFCON, self.game.defcon)
         self._write_ending(records)
-        system_changes.lay_out(self.tables, self.settings, self._rules)
+        self.lay_out()
         turn_is_over = bool(records) and records[-1].stage is Stage.EXPANSION
         now = Snapshot(self.game, self.game.holdings(), self.memo, turn_is_over)
         for sheet in self._records.values():
@@ -228,6 +236,10 @@ class GameBook:
             renames.rename_in_cells(self.tables, self.names.nations, spellings, (Orders,))
         if turn_is_over:
             self._close_turn(records[-1].turn)
+
+    def lay_out(self) -> None:
+        """Give a system that was just switched on its sheets, columns and rows on Rules."""
+        system_changes.lay_out(self.tables, self.settings, self._rules)
 
     def _write_ending(self, records: Sequence[StageRecord]) -> None:
         """An older workbook gains these rows when the game ends, or when a victory asks

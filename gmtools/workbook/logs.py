@@ -20,7 +20,7 @@ from gmtools.core.events import (
     News,
     Rolls,
 )
-from gmtools.core.orders import Note, Outcome, Status
+from gmtools.core.orders import Command, Note, Order, Outcome, Status
 from gmtools.core.records import StageRecord
 from gmtools.mechanics.own_rules.news import RuleWorking
 from gmtools.workbook.game_tables import GameTables
@@ -120,7 +120,7 @@ def _battle_rows(battle: Battle) -> Iterator[Values]:
         yield blanks | {BattleLog.story: CONTINUED, BattleLog.working: working}
 
 
-ORDER, ACCOUNTS, CHANGE = "Order", "Accounts", "Cell"
+ORDER, AUTOPILOT, ACCOUNTS, CHANGE = "Order", "Autopilot", "Accounts", "Cell"
 
 
 class PreviewLine(NamedTuple):
@@ -136,9 +136,15 @@ def order_lines(orders: OrderRows, outcomes: Mapping[str, Outcome]) -> Iterator[
     """Those that did not go as ordered come first, since they are what a GM looks for."""
     given = (order for order in orders.orders if not isinstance(order.command, Note))
     settled = [(order, outcomes[order.key]) for order in given if order.key in outcomes]
-    for order, outcome in sorted(settled, key=lambda pair: pair[1].status is Status.DONE):
+    for order, outcome in sorted(settled, key=_how_routine):
         story = f"{order.wording}: {outcome.status or 'under way'}"
-        yield PreviewLine(ORDER, order.forced_by or order.nation, story, (outcome.result,))
+        working = (outcome.result, *filter(None, [order.reason]))
+        topic = AUTOPILOT if order.reason else ORDER
+        yield PreviewLine(topic, order.forced_by or order.nation, story, working)
+
+
+def _how_routine(pair: tuple[Order[Command], Outcome]) -> tuple[bool, bool]:
+    return bool(pair[0].reason), pair[1].status is Status.DONE
 
 
 def event_lines(events: Iterable[Event]) -> Iterator[PreviewLine]:

@@ -31,6 +31,7 @@ from gmtools.turn.standings import snapshot
 from gmtools.workbook import headers, messages
 from gmtools.workbook.added_sheet import new_sheet
 from gmtools.workbook.memory_book import after_edits
+from gmtools.workbook.order_sheet.autopilot_rows import is_the_autopilots
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheet_names import Naming
 from gmtools.workbook.sheets.answers import ProblemsSheet
@@ -59,6 +60,7 @@ def senders(orders: Table, game: Game, blank_turn: int) -> dict[str, Sent]:
         for row in orders.rows
         if (blank_turn if row[Orders.turn] is None else row[Orders.turn]) == game.turn
         and row.is_filled(Orders.order)
+        and not is_the_autopilots(row)
     }
     present = set(map(Vocabulary(game).nations.sole, written)) if written else set()
     played = conduct.played(game)

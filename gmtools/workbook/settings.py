@@ -108,6 +108,7 @@ def _switches(value_of: Callable[[Setting[Any]], Any]) -> Switches:
         System.SATISFACTION: declared.USE_SATISFACTION,
         System.BLOCS: declared.USE_BLOCS,
         System.COVERT: declared.USE_COVERT,
+        System.AUTOPILOT: declared.AUTOPILOT,
     }
     chosen = [System(value_of(setting).value) for setting in (declared.ECONOMY, declared.COMBAT)]
     chosen += [system for system, switch in optional.items() if value_of(switch)]

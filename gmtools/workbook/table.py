@@ -319,9 +319,13 @@ class Table(SheetHeader):
 
     def free_row(self, wanted: int) -> int:
         """The number of that row if it is an empty one among the others, or else of a new row."""
-        cells = self.grid.filled.get(wanted, {}) if self.grid else {}
-        is_empty = wanted not in self.changes and set(self.positions.values()).isdisjoint(cells)
-        return wanted if is_empty and self.header_row < wanted < self._last_row else self.append({})
+        is_inside = self.header_row < wanted < self._last_row
+        return wanted if is_inside and self.is_empty(wanted) else self.append({})
+
+    def is_empty(self, row: int) -> bool:
+        """Whether none of our cells of that row is filled, or is about to be."""
+        cells = self.grid.filled.get(row, {}) if self.grid else {}
+        return row not in self.changes and set(self.positions.values()).isdisjoint(cells)
 
     def append(self, values: Mapping[Column[Any], Any]) -> int:
         """Add a row below the last, and give its number."""

@@ -259,7 +259,7 @@ def test_regimes_techs_and_resources_count_in_battle(preset):
 
 def test_all_together_leave_countries_with_no_player_out_of_the_news():
     content = from_preset("mapgame", blank=False)
-    content.settings["Dice Secret"] = "packs"
+    content.settings |= {"Dice Secret": "packs", "Autopilot": "no"}
     content.merge("Nations", [{"Nation": "Egypt", "Player": "nile"}])
     game = PlayedGame(content)
     assert not gmtools.add_rules(game.book, *NAMES).clashes

@@ -36,6 +36,7 @@ GIVEN = {
             {"Nation": "Andes", "Armies": 3, "Nukes": 1, "Hidden": "1 nuke", "Capital": "Chile"}
         ],
         "IP": [{"Nation": "Andes", "Bonus": 60}],
+        "Pending": [{"Due": 5, "Nation": "Plata", "Kind": "Alliance proposal", "Other": "Andes"}],
         "Fleets": [
             RED | {"Ships": "Frigate (1 HP), Frigate, Frigate (secret)"},
             RED | {"Fleet": "Ghosts", "Ships": "2 Submarine (secret)"},
@@ -73,6 +74,7 @@ SECRETS = {
         "pact with Plata; end pact with Plata": "",
         "withdraw guarantee of Plata; guarantee Peru": "",
         "found treaty Owl; invite Plata to treaty Owl; join treaty Owl; leave treaty Owl": "",
+        "decline the alliance proposal of Plata": "",
         "propaganda": "",
         "permit Plata to leave": "",
         "note: we plan to invade Brazil": "",

@@ -2,7 +2,8 @@
 
 import tomllib
 from collections import Counter
-from dataclasses import fields
+from collections.abc import Set
+from dataclasses import fields, is_dataclass
 from datetime import timedelta
 from decimal import Decimal
 from difflib import unified_diff
@@ -15,11 +16,14 @@ import gmtools
 from gmtools.actions import past_turns
 from gmtools.actions.turn_reports import TurnReports
 from gmtools.core.events import EVENT_TYPES, Event, Topic
+from gmtools.core.military import Stacks
 from gmtools.core.orders import Stage
+from gmtools.core.relations import Diplomacy
 from gmtools.hosts import files
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.mechanics.players import conduct
 from gmtools.reports.view import PastTurn, Reader, TurnView
+from gmtools.turn.knowledge import as_known_to
 from gmtools.turn.sequence import resolve_stage
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
@@ -83,7 +87,7 @@ def resolve_by_rules(book, dice, until, hours_later=None, allow_empty=True):
     """The rules alone, on a game that never was in a file. Gives the warnings."""
     if not allow_empty:  # TN-11 is asked at the door, before the rules are reached.
         return resolve_by_door(book, dice, until, allow_empty=False)
-    loaded = GameBook(book)
+    loaded = GameBook(book).with_autopilot()
     stages = list(Stage)[loaded.next_stage.number : Stage(until or "expansion").number + 1]
     played = [
         resolve_stage(loaded.game, loaded.orders.orders, s, loaded.memo, dice) for s in stages
@@ -248,7 +252,35 @@ def compare_with_twin(case, template):
             for reader in readers:
                 difference = "\n".join(unified_diff(one[reader], other[reader], n=0))
                 assert not difference, f"The secret shows to {reader}:\n{difference}"
+            if step.get("until") in (None, "expansion"):
+                _compare_what_is_known(books, readers)
     assert differs_for_the_gm, "the twin compares nothing, or is the same game"
+
+
+def _compare_what_is_known(books, readers):
+    """AP-02: nor does it show in the game that a nation's autopilot and options go by."""
+    games = [GameBook(book, with_orders=False).game for book in books]
+    for reader in (reader for reader in readers if reader in games[0].nations):
+        one, other = (list(_facts(as_known_to(game, reader))) for game in games)
+        difference = "\n".join(unified_diff(one, other, n=0))
+        assert not difference, f"The secret is known to {reader}:\n{difference}"
+
+
+def _facts(thing, path=""):
+    """A line for each value that a game holds, however deep, but for its rules."""
+    if isinstance(thing, Diplomacy):
+        thing = [*thing, *thing.treaties]
+    if is_dataclass(thing):
+        names = (each.name for each in fields(thing) if not each.name.startswith("rule"))
+        thing = {name: getattr(thing, name) for name in names}
+    if isinstance(thing, dict):
+        for key in sorted(thing, key=str):
+            yield from _facts(thing[key], f"{path}.{key}")
+    elif isinstance(thing, list | Stacks):
+        for each in thing:
+            yield from _facts(each, path)
+    elif thing:
+        yield f"{path} = {sorted(thing, key=str) if isinstance(thing, Set) else thing}"
 
 
 def _received(book, readers, template):

@@ -10,7 +10,7 @@ from gmtools.core.relations import Bond
 from gmtools.mechanics.blocs.permissions import may_station
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.new_book.content import from_preset
-from tests.support.books import cells, table
+from tests.support.books import cells, table, type_in
 from tests.world.shipped import OWNERS
 
 
@@ -104,6 +104,7 @@ def test_the_workbook_says_that_its_figures_are_estimates():
 
 def test_countries_with_no_player_keep_their_books_and_are_never_absent():
     book = new_book()
+    type_in(book, "Settings", {"Autopilot": "no"})
     for _ in range(5):
         gmtools.resolve(book, allow_empty=True)
     for row in table(book, "Nations"):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
+from gmtools.core.rule_values.autopilot import AutopilotRules
 from gmtools.core.rule_values.declaration import RuleValue
 from gmtools.core.rule_values.dice_combat import (
     AirRules,
@@ -63,6 +64,7 @@ class Rules:
     ratio: RatioRules = _for(System.RATIO, RatioRules())
     missiles: MissileRules = _for(System.RATIO, MissileRules())
     covert: CovertRules = _for(System.COVERT, CovertRules())
+    autopilot: AutopilotRules = _for(System.AUTOPILOT, AutopilotRules())
 
 
 def _declared_in(group: Any, needs: System | None) -> Iterator[tuple[RuleValue, System | None]]:
@@ -77,7 +79,7 @@ def _declared_in(group: Any, needs: System | None) -> Iterator[tuple[RuleValue, 
 
 
 _NEEDS = dict(_declared_in(Rules(), None))
-RULE_VALUES = tuple(sorted(_NEEDS, key=lambda declared: declared.rule))
+RULE_VALUES = tuple(sorted(_NEEDS, key=lambda each: (_NEEDS[each] is System.AUTOPILOT, each.rule)))
 
 
 def values_in_play(switches: Switches) -> list[RuleValue]:

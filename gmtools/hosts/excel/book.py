@@ -110,7 +110,7 @@ class ExcelBook:
     """What has been read is kept until the next write. `tell` hears what is being done."""
 
     def __init__(self, book: xw.Book, tell: Callable[[str], None] = lambda doing: None) -> None:
-        self.bridge, self._tell, self._sheets = Bridge(book), tell, book.sheets
+        self.bridge, self.tell, self._sheets = Bridge(book), tell, book.sheets
         self._names = [sheet.name for sheet in self._sheets]
         self._named = cache(self._sheets.__call__)
         self._sheet, self._used = cache(self._new_sheet), cache(self._used_areas)
@@ -141,7 +141,7 @@ class ExcelBook:
         return self._file
 
     def snapshot(self) -> tuple[str, bytes]:
-        self._tell("making a backup")
+        self.tell("making a backup")
         name = Path(self.bridge.name)
         if data := whole_copy(self.bridge):
             return f"{name.stem}{name.suffix or '.xlsx'}", data
@@ -241,7 +241,7 @@ class ExcelBook:
                 self._add_sheet(edit, undo)
         growths = [edit for edit in edits if isinstance(edit, GrowTable)]
         for number, (name, change) in enumerate(changes.items(), 1):
-            self._tell(f"writing {name} ({number} of {len(changes)})")
+            self.tell(f"writing {name} ({number} of {len(changes)})")
             undo.callback(write_cells.restore, self._sheet(name), change.held)
             for growth in (growth for growth in growths if growth.sheet == name):
                 _grow(self._sheet(name), growth, undo)

@@ -7,7 +7,7 @@ from gmtools.core.columns import Column, Role, nation_column, nations_column, te
 from gmtools.core.game import Game
 from gmtools.core.record_sheets import Cells, Indexes, RecordSheet, Rows
 from gmtools.core.relations import PROMISES, Bond, Relation, Treaty
-from gmtools.mechanics.diplomacy import gifts, named_treaties, promises, treaties, wars
+from gmtools.mechanics.diplomacy import declining, gifts, named_treaties, promises, treaties, wars
 
 ORDERS = (
     gifts.GIVE,
@@ -18,6 +18,7 @@ ORDERS = (
     treaties.END_TRADE,
     treaties.CEDE,
     treaties.ACCEPT_CESSION,
+    declining.DECLINE,
     *promises.ORDERS,
     *named_treaties.ORDERS,
 )

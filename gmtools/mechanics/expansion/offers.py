@@ -55,7 +55,7 @@ def offer_chance(game: Game, suit: "Suit", land: Territory) -> Adjusted:
     return adjust(game, Adjustable.OFFER_CHANCE, suit.nation, bought, place=land.name)
 
 
-def _most_useful_ip(rules: ExpansionRules) -> int:
+def most_useful_ip(rules: ExpansionRules) -> int:
     return -(-rules.max_chance // rules.chance_per_ip) if rules.chance_per_ip else 0
 
 
@@ -70,7 +70,7 @@ def _check_offer(turn: Turn, order: Order[Offer]) -> int:
         forbid(order, "CW-22", "This game has no expansion into neutral land")
     if rules.offer_needs_border and order.nation not in game.neighbours(land):
         forbid(order, "CW-22", f"{land.name} does not border {order.nation}")
-    cap = _most_useful_ip(rules)
+    cap = most_useful_ip(rules)
     made = (p for p in turn.memo.pledges if (p.nation, p.territory) == (order.nation, land.name))
     if (room := cap - sum(pledge.ip for pledge in made)) <= 0:
         raise Refused("CW-22", f"No more than {money(cap)} can go to {land.name}", private=True)
@@ -80,7 +80,7 @@ def _check_offer(turn: Turn, order: Order[Offer]) -> int:
 def _pledge(turn: Turn, order: Order[Offer]) -> None:
     land, money = turn.game.territories[order.command.territory], turn.game.money
     wanted = order.command.ip or max(1, accounts.balance(turn, order.nation))
-    ip, cap = min(wanted, _check_offer(turn, order)), _most_useful_ip(turn.game.rules.expansion)
+    ip, cap = min(wanted, _check_offer(turn, order)), most_useful_ip(turn.game.rules.expansion)
     accounts.pay(turn, order, ip, "CW-22", f"an offer to {land.name}")
     cut = f" The offer was cut to {money(ip)}: no more than {cap} count (CW-22)." * (ip < wanted)
     pledge = Pledge(order.key, order.nation, land.name, ip, order.secret, str(order.ruling), cut)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from operator import call
 from typing import Any, SupportsIndex
@@ -11,6 +12,7 @@ from gmtools.core.game import Game
 from gmtools.core.grammar import Form, Slot
 from gmtools.core.own_state import Adjustable, Adjustment, Of, OwnScratch, Stored
 from gmtools.core.record_sheets import Cells
+from gmtools.core.records import StageRecord
 from gmtools.core.slots import name_slot
 from gmtools.formulas import values
 from gmtools.mechanics.own_rules import (
@@ -81,6 +83,9 @@ class Rulebook(Compiled):
     ) -> None:
         self.dictionary, self._turn = dictionary, game.turn
         self.date: Formula | None = None
+        self._played: dict[int, StageRecord] = {}
+        self.in_effect: set[str] = set()
+        """The modifiers that have ever added anything."""
         names = {
             row: stats.declare(row, dictionary)
             for row in _unique((r, Stats.stat, r[Stats.of]) for r in rows[Stats])
@@ -233,22 +238,34 @@ class Rulebook(Compiled):
         if not found:
             return ()
         exact = values.number(as_value(base))
-        return tuple(modifiers.work_out(game, found, nation, exact, target, place))
+        parts = tuple(modifiers.work_out(game, found, nation, exact, target, place))
+        self.in_effect.update(part.name for part in parts if part.amount)
+        return parts
 
     def propose(self, context: Context, motion: str, proposer: str, target: str, wait: int) -> None:
         votes.propose(context, motion, proposer, target, wait)
 
+    def go_on_from(self, record: StageRecord) -> None:
+        """Take in a whole turn that was played in memory, and so is in no Archive."""
+        self._played[record.turn], self._turn = replace(record, dossiers={}), record.turn + 1
+        if older := self._played.get(record.turn - 1):
+            self._played[older.turn] = replace(older, events=())
+        vars(self).pop("last_turn", None)
+
+    def _past(self, turn: int) -> StageRecord | None:
+        return self._played.get(turn) or self.dictionary.cells.past(turn)
+
     @cached_property
     def last_turn(self) -> OwnScratch:
         """With the happenings of the turn before this one."""
-        record = self.dictionary.cells.past(self._turn - 1)
+        record = self._past(self._turn - 1)
         return happenings.tally(OwnScratch(), happenings.among(record.events if record else ()))
 
     def records_after(
         self, turn: int, now: OwnScratch
     ) -> Iterator[Mapping[str, Mapping[str, Stored]]]:
         """The values by key as a turn left them: as the next began, or else as it was published."""
-        past = self.dictionary.cells.past
+        past = self._past
         if turn + 1 == self._turn:
             yield now.opening
         elif following := past(turn + 1):

@@ -1,9 +1,10 @@
 """CW-01 to CW-06: joining the game, and leaving it."""
 
-from gmtools.core.cell_kinds import COUNT, OPTIONAL_COUNT
+from gmtools.core.cell_kinds import COUNT, OPTIONAL_COUNT, Choice
 from gmtools.core.columns import Column
-from gmtools.core.game import Nation
+from gmtools.core.game import Nation, Stance
 from gmtools.core.record_sheets import ColumnGroup
+from gmtools.core.systems import System
 from gmtools.mechanics.players import conduct
 
 ORDERS = (conduct.NOTE,)
@@ -26,4 +27,17 @@ class PlayersOnNations(ColumnGroup[Nation]):
     absent = Column("Absent", COUNT, "Turns in a row with no orders.", 10)
 
 
-COLUMNS = (PlayersOnNations,)
+class AutopilotOnNations(ColumnGroup[Nation]):
+    record, needs = Nation, System.AUTOPILOT
+
+    stance = Column(
+        "Stance",
+        Choice(Stance.BLANK, unlisted=(Stance.BLANK,)),
+        "How the autopilot plays it. Blank is defensive. Beside a Player, it defends the nation in"
+        " turns with no orders.",
+        14,
+        after="Player",
+    )
+
+
+COLUMNS = (PlayersOnNations, AutopilotOnNations)

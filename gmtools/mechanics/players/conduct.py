@@ -64,15 +64,20 @@ def _apply_strikes(turn: Turn, nation: Nation) -> None:
 
 
 def played(game: Game) -> set[str]:
-    """The nations with a player. A game of IP that names no player has one for every nation."""
+    """The nations with a player. A game of IP that names no player has one for every nation,
+    unless the autopilot is on.
+    """
     named = {nation.name for nation in game.nations.values() if nation.player}
-    return named if named or game.switches.has(System.TREASURY) else set(game.nations)
+    has = game.switches.has
+    return named if named or has(System.TREASURY) or has(System.AUTOPILOT) else set(game.nations)
 
 
 def note_absences(turn: Turn) -> None:
     """A suspended player is not absent, nor is a country that has no player."""
     game = turn.game
-    present = {order.author for order in turn.orders if not (order.by_rule or order.via)}
+    present = {o.author for o in turn.orders if not (o.by_rule or o.via or o.reason)}
+    piloted = {order.nation for order in turn.orders if order.reason}
+    turn.memo.on_autopilot = sorted(piloted - played(game))
     expected = played(game).difference(turn.memo.founded)
     for nation in game.nations_in_play():
         if nation.name in present or nation.name not in expected:

@@ -1,7 +1,7 @@
 """MG-04 to MG-06: making trade deals."""
 
 from gmtools import english
-from gmtools.core.game import Awaited, Game, Progress
+from gmtools.core.game import Awaited, Game, Pending, Progress
 from gmtools.core.grammar import OTHER, form
 from gmtools.core.order_kinds import OrderKind, Step, each_other_nation
 from gmtools.core.orders import Order
@@ -73,7 +73,8 @@ def _make_deals(turn: Turn, orders: list[Order[Trade]]) -> None:
         if not _is_allowed(turn, word.nation, word.other):
             _check_room(game, word.nation, word.other)
             sides = {(word.nation, word.other), (word.other, word.nation)}
-            _use_permissions(game, sides - forced)
+            for permission in _permissions(game, sides - forced):
+                permission.progress = Progress.DONE
         game.diplomacy.begin(word.nation, word.other, Bond.TRADE, game.turn)
         return turn.announce(TradeOpened(parties=(word.nation, word.other)))
 
@@ -99,7 +100,13 @@ def _check_room(game: Game, *nations: str) -> None:
             raise Refused("MG-04", f"{nation} already has {english.count(most, 'trade partner')}")
 
 
-def _use_permissions(game: Game, sides: set[tuple[str, str]]) -> None:
+def check_signing(game: Game, nation: str, other: str) -> None:
+    """Raise Refused if the two could not sign now, though both gave their word."""
+    _check_room(game, nation, other)
+    _permissions(game, {(nation, other), (other, nation)})
+
+
+def _permissions(game: Game, sides: set[tuple[str, str]]) -> list[Pending]:
     """MG-05: across blocs, each side that has a leader other than itself needs its word."""
     given = {
         one: permissions.held(game, one, Awaited.MAY_TRADE, two)
@@ -109,8 +116,7 @@ def _use_permissions(game: Game, sides: set[tuple[str, str]]) -> None:
     lacking = [one for one, permission in given.items() if not permission]
     if needs := [f"{one} needs the permission of {game.leader_of(one)}" for one in lacking]:
         raise Refused("MG-05", f"To trade across blocs, {english.join(needs)}")
-    for permission in filter(None, given.values()):
-        permission.progress = Progress.DONE
+    return list(filter(None, given.values()))
 
 
 TRADE = OrderKind(

@@ -30,6 +30,7 @@ from gmtools.workbook.history.states import (
     kept,
     naming_columns,
 )
+from gmtools.workbook.order_sheet import autopilot_rows
 from gmtools.workbook.order_sheet.past_orders import UNTOLD
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets import sheet_titled
@@ -252,6 +253,8 @@ def reverse(tables: Tables, entry: JournalEntry, old_names: OldNames) -> list[st
         if title == Orders.title:
             still_there = {change.number for change, _ in found}
             gone = [change for change in entry.changed[title] if change.number not in still_there]
+            gone = [change for change in gone if not change.added]
+            found = _take_back_autopilot(tables[Orders], found)
         # Once the rows are sorted, only Priority can tell what their sequence was (TN-02).
         is_sorted_since = any(a.number > b.number for (a, _), (b, _) in pairwise(found))
         for change, row in found:
@@ -265,9 +268,26 @@ def reverse(tables: Tables, entry: JournalEntry, old_names: OldNames) -> list[st
     ]
 
 
+def _take_back_autopilot(
+    table: Table, found: list[tuple[RowChange, Row]]
+) -> list[tuple[RowChange, Row]]:
+    """AP-03: its rows go, but for those that the GM has typed in. Gives what is left to restore."""
+    cleared = set(autopilot_rows.untouched(row for change, row in found if change.added))
+    table.clear(cleared)
+    staying = {column.name for column in autopilot_rows.COLUMNS}
+    return [
+        (replace(c, cells={k: v for k, v in c.cells.items() if k not in staying}), row)
+        if c.added
+        else (c, row)
+        for c, row in found
+        if row not in cleared
+    ]
+
+
 def numbered_orders(entry: JournalEntry) -> list[int]:
     """A digest of each order that the resolve gave a Priority, in the sequence of those numbers."""
     changes = [c for c in entry.changed.get(Orders.title, []) if Orders.priority.name in c.cells]
+    changes = [change for change in changes if not change.added]
     changes.sort(key=lambda change: int(change.cells[Orders.priority.name][1] or 0))
     return [digest([c.names[Orders.nation.name], c.names[Orders.order.name]]) for c in changes]
 

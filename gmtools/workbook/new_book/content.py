@@ -69,6 +69,7 @@ class Content:
         for name in description.get("data", []) + ([] if blank else description.get("world", [])):
             self.add_folder(resources.TEMPLATES / name)
         self.settings.update(description.get("settings", {}))
+        self.settings.update({} if blank else description.get("world_settings", {}))
         self.rules.update(description.get("rules", {}))
 
     def layout(self) -> Layout:

@@ -13,6 +13,7 @@ from gmtools.posts.orders.rulings import LATER, REPLACED, is_replaced, says
 from gmtools.problems import quote
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history.journal import UndoneResolve
+from gmtools.workbook.order_sheet.autopilot_rows import is_the_autopilots
 from gmtools.workbook.order_sheet.past_orders import order_digest
 from gmtools.workbook.order_sheet.quotes import is_only_quoted
 from gmtools.workbook.order_sheet.sources import QUESTION, source_of
@@ -24,11 +25,15 @@ _FAR_AHEAD = 10
 
 
 def open_rows(tables: Tables, turn: int) -> tuple[list[Row], list[Row]]:
-    """The rows with an order for this turn, and those with one for a later turn."""
+    """The rows with an order for this turn, and those for a later turn, but the autopilot's."""
     now, later = list[Row](), list[Row]()
     for row in tables[Orders].rows:
         its_turn = row[Orders.turn]
-        if (its_turn is None or its_turn >= turn) and row[Orders.order]:
+        if (
+            (its_turn is None or its_turn >= turn)
+            and row[Orders.order]
+            and not is_the_autopilots(row)
+        ):
             (now if its_turn in (None, turn) else later).append(row)
     return now, later
 
@@ -36,6 +41,7 @@ def open_rows(tables: Tables, turn: int) -> tuple[list[Row], list[Row]]:
 def report_slips(tables: GameTables, turn: int) -> None:
     """Report each order that a dragged, copied or mistyped Turn would set aside."""
     rows = [row for row in tables[Orders].rows if row.is_filled(Orders.order)]
+    rows = [row for row in rows if not is_the_autopilots(row)]
     past = [row for row in rows if _turn(row, turn) < turn]
     for first, which in _runs(_never_carried_out(past)):
         first.problem(

@@ -22,6 +22,7 @@ from gmtools.core.orders import (
     status_of_all,
 )
 from gmtools.core.remarks import PASS
+from gmtools.core.systems import System
 from gmtools.mechanics.decrees.orders import Decree
 from gmtools.mechanics.own_rules import reading
 from gmtools.mechanics.own_rules.sheets import Project
@@ -35,6 +36,7 @@ from gmtools.problems import Problem, Unreadable, quote
 from gmtools.workbook import archive
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.order_sheet import checks, own_words, quotes
+from gmtools.workbook.order_sheet.autopilot_rows import AutopilotRows
 from gmtools.workbook.order_sheet.held_orders import LastTurn, check_ruling
 from gmtools.workbook.order_sheet.past_orders import UNTOLD
 from gmtools.workbook.order_sheet.picks import Picks
@@ -81,11 +83,41 @@ class OrderRows:
         self._rows = [(row, read[row]) for row in rows]
         self.orders = [order for orders in read.values() for order in orders]
         self.waiting = sum(not checks.is_no_order(row) for row in later)
+        self.autopilot: AutopilotRows | None = None
         if wanted:
             self._answers.ask()
             checks.report_ties(rows, self._author)
             checks.report_slips(tables, game.turn)
             quotes.read_quotes(now, names.nations)
+
+    def add_autopilot(self, secret: str, is_a_new_turn: bool) -> None:
+        """AP-01. Its orders are read from their words, as a player's are."""
+        game = self._names.game
+        rows = self.autopilot = AutopilotRows(self._tables[Orders], self._turn)
+        if is_a_new_turn:
+            rows.follow(self._plan(secret) if game.switches.has(System.AUTOPILOT) else [])
+        for number, row in enumerate(rows.live, max(self._priorities.values(), default=0) + 1):
+            self._priorities[row] = row[Orders.priority] or number
+        for row in checks.in_sequence(rows.live, self._priorities):
+            reason = row[Orders.reason] or "No reason is on record"
+            orders = [replace(order, words="", reason=reason) for order in self._read(row)]
+            self._rows.append((row, orders))
+            self.orders += orders
+
+    def _plan(self, secret: str) -> list[Order[Command]]:
+        """Without any order whose words mean something else in this game, as OR-08 allows."""
+        from gmtools.autopilot import plans  # Most games have no use for it.
+
+        def reads_back(order: Order[Command]) -> bool:
+            with suppress(Unreadable):
+                (read, *more) = self.reader.read(order.wording).commands
+                return not more and (type(read), str(read)) == (type(order.command), order.wording)
+            return False
+
+        game, authors = self._names.game, {o.author for each in self.given.values() for o in each}
+        return list(
+            filter(reads_back, plans.orders_for(game, secret, plans.stances(game, authors)))
+        )
 
     def _author(self, row: Row) -> str:
         return self._names.nations.sole(row[Orders.nation]) or fold(row[Orders.nation])
@@ -194,12 +226,12 @@ class OrderRows:
 
     @property
     def given(self) -> dict[Row, list[Order[Command]]]:
-        """This turn's rows, but for those that hold only notes. To pass is to give an order."""
+        """This turn's rows, but for notes and the autopilot's. To pass is to give an order."""
         return {
             row: orders
             for row, orders in self._rows
             if PASS.match(tidy(row[Orders.order]))
-            or any(not isinstance(order.command, Note) for order in orders)
+            or any(not (isinstance(order.command, Note) or order.reason) for order in orders)
         }
 
     def question_secret_moves(self, outcomes: Mapping[str, Outcome]) -> None:
@@ -244,11 +276,14 @@ class OrderRows:
             for row, orders in self._rows
             for order in orders
             if (outcome := outcomes.get(order.key)) and outcome.status is Status.REFUSED
+            if not order.reason
         ]
 
     def write(self, outcomes: Mapping[str, Outcome]) -> None:
         self.question_secret_moves(outcomes)
         self._picks.write()
+        if self.autopilot:
+            self.autopilot.write()
         self._answers.write_replaced()
         self._answers.close_questions()
         quotes.offer_column(self._tables[Orders])

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
+from gmtools import limits
 from gmtools.core.cell_kinds import NAMES, PROSE, TEXT, Choice, Flag, Whole
 from gmtools.core.columns import Column, Role, Setting, Sheet, shown
 from gmtools.core.publishing import FORMAT_ALIASES, Format
@@ -55,6 +56,12 @@ USE_BLOCS = _switch(
     "Use Blocs", False, "Whether nations form blocs, whose leaders permit and force."
 )
 USE_COVERT = _switch("Use Covert", False, "Whether there is sabotage, assassination and rebellion.")
+AUTOPILOT = Setting(
+    "Autopilot",
+    Flag(False, spelt_out=True),
+    "Whether a nation with no Player gives its own orders, by its Stance on Nations.",
+    is_late=True,
+)
 ECONOMY = Setting(
     "Economy",
     Choice(Economy.IP),
@@ -149,6 +156,18 @@ REVEAL_SECRETS = Setting(
     is_late=True,
 )
 
+SIMULATE_TURNS = Setting(
+    "Simulate Turns",
+    Whole(20, 1, limits.SIMULATED_TURNS),
+    "How many turns Simulate plays in each copy of the game.",
+    is_late=True,
+)
+SIMULATE_RUNS = Setting(
+    "Simulate Runs",
+    Whole(10, 1, limits.SIMULATED_RUNS),
+    "How many copies of the game Simulate plays.",
+    is_late=True,
+)
 UPDATE_FORMAT = Setting(
     "Update Format", Choice(Format.BBCODE, FORMAT_ALIASES), "The markup that your forum takes."
 )
@@ -208,6 +227,7 @@ OF_RULES: tuple[Setting[Any], ...] = (
     USE_SATISFACTION,
     USE_BLOCS,
     USE_COVERT,
+    AUTOPILOT,
     AUTOMATIC_DEFCON,
     POWER_DRAW,
 )
@@ -226,6 +246,8 @@ SETTINGS: tuple[Setting[Any], ...] = (
     *DICE_SETTINGS,
     END_AFTER,
     REVEAL_SECRETS,
+    SIMULATE_TURNS,
+    SIMULATE_RUNS,
     LAID_OUT,
     VERSION,
 )

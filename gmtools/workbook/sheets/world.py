@@ -72,6 +72,10 @@ class Orders(Sheet):
     read_as = shown("Read As", PROSE, "How gmtools understood the order.", 36)
     status = shown("Status", TEXT, "done, partial, failed, refused, skipped or note.", 10)
     result = shown("Result", PROSE, "What came of it, and why.", 70)
+    reason = replace(
+        shown("Autopilot", PROSE, "Why the autopilot gave this order. Blank for any other.", 30),
+        needs=System.AUTOPILOT,
+    )
     own_words = shown("Own Words", PROSE, "The player's sentence, for their briefing alone.", 40)
     posted = shown("As Posted", PROSE, "The words of the post that the row was made from.", 50)
     source = shown("Source", TEXT, "Which post gave the row, so that none is entered twice.", 20)
@@ -297,6 +301,7 @@ def _written_tolls(canal: Canal) -> tuple[str, ...]:
 _OF_NATIONS = (Awaited.UNION, Awaited.OVERLORDSHIP, Awaited.SUBMISSION)
 _SUBJECTS = {
     **dict.fromkeys((Awaited.SHIPYARD, Awaited.CESSION, Awaited.ACCEPTANCE), Lookup.TERRITORIES),
+    Awaited.LOST_LAND: Lookup.TERRITORIES,
     Awaited.UPGRADE: Lookup.UPGRADES,
     Awaited.MAY_TRADE: Lookup.NATIONS,
 }
@@ -320,6 +325,8 @@ class PendingSheet(RecordSheet[Pending]):
             unlisted=(
                 Awaited.KEPT_SECRET,
                 Awaited.SECRET_MOVE,
+                Awaited.LOST_LAND,
+                Awaited.FALLEN_ALLY,
                 Awaited.ACTION,
                 Awaited.PROPOSAL,
                 Awaited.PACT,
