@@ -13,7 +13,7 @@ from gmtools.actions.own_files import built_in, source_of, template_at
 from gmtools.actions.past_turns import Openings, as_it_opens, defcon_at_start
 from gmtools.actions.stored_files import OwnFiles
 from gmtools.core.events import Event
-from gmtools.core.game import Standing
+from gmtools.core.game import Game, Standing
 from gmtools.core.publishing import Format, RuleChanged
 from gmtools.core.records import Snapshot, StageRecord
 from gmtools.hosts.file_names import file_names
@@ -31,6 +31,8 @@ from gmtools.reports.page import PageImage, page
 from gmtools.reports.standings import Series, all_series, later_names, public_figures, world_row
 from gmtools.reports.template_engine import Edition, Template, compiled
 from gmtools.reports.view import PUBLIC, THE_GM, NationView, PastTurn, Reader, TurnView, stats_seen
+from gmtools.turn.options import NationOptions, Options
+from gmtools.turn.standings import snapshot
 from gmtools.workbook import game_over
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
@@ -103,11 +105,13 @@ class TurnReports:
         self.coming_changes: list[str] = []
         """The stories of the next turn's changes to the rules, which this update tells of."""
         record, self._is_edited, notes = openings.settle(ended), False, []
+        self._next_game: Game | None = None
         if openings.is_next(ended.turn + 1):
             try:
                 loaded = GameBook(self.opened.host, False)
                 today = as_it_opens(record, loaded, turn is None)
                 record, self._is_edited = today, _on_the_map(today) != _on_the_map(record)
+                self._next_game = None if loaded.game.is_over else loaded.game
                 if turn is None:  # Players are to know before they write the next turn's orders.
                     coming = Announcements.since_the_resolve(loaded.tables, loaded.old_names)
                     record = replace(record, events=(*record.events, *coming.news))
@@ -209,6 +213,42 @@ class TurnReports:
         charts = [*self.charts, *(self.hidden_charts if reader.gm else ())]
         layers = [layer.image for layer in self.layers if reader.gm or not layer.stat.private]
         return [page(text, title, self._small_map, charts, layers)]
+
+    @cached_property
+    def _options(self) -> Options | None:
+        try:
+            return Options(self._next_game) if self._next_game else None
+        except InputError as error:
+            self._warn_of_no_options(error)
+            return None
+
+    @cached_property
+    def _names_today(self) -> dict[str, str]:
+        assert self._next_game
+        former = past_turns.former_names(self.past.world, snapshot(self._next_game))
+        return {old: new for new, old in former.items()}
+
+    def options_of(self, nation: str) -> NationOptions | None:
+        """What a nation can do in the next turn, worked out once however often it is asked for.
+
+        None if it is out of play, the game is over, or that turn has been resolved, even in part:
+        the workbook then holds a later game, which an earlier turn's papers must not tell of.
+        A nation that the GM has renamed since this turn has its new name there.
+        """
+        if not (options := self._options):
+            return None
+        today = options.game.nations.get(self._names_today.get(nation, nation))
+        try:
+            return options.for_nation(today.name) if today and today.in_play else None
+        except InputError as error:
+            self._warn_of_no_options(error)
+            return None
+
+    def _warn_of_no_options(self, error: InputError) -> None:
+        outcome = "Until that is mended, players are not told what they can do next turn."
+        self.warnings += (
+            p for p in _not_followed(error.problems[:1], outcome) if p not in self.warnings
+        )
 
     def newcomers(self) -> set[str]:
         """The nations that have a new player, or are new in a game that was under way."""

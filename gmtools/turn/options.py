@@ -1,7 +1,7 @@
 """Which orders are open to a nation as a turn begins, and what each would cost."""
 
 from copy import copy, deepcopy
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from gmtools.core import accounts
@@ -66,6 +66,7 @@ class Options:
         self._begun = _begun(game)
         self._knowledge = Knowledge(self._begun.game)
         self._seen_by = cache(self.forecast)
+        self._nations: dict[str, NationOptions] = {}
 
     @property
     def game(self) -> Game:
@@ -107,6 +108,33 @@ class Options:
 
     def open_to(self, nation: str) -> list[Option]:
         return [option for option in self.of(nation) if not option.refusal]
+
+    def for_nation(self, nation: str) -> "NationOptions":
+        """The same object each time, so that all who ask share the work."""
+        if nation not in self._nations:
+            self._nations[nation] = NationOptions(self, self._seen_by(nation), nation)
+        return self._nations[nation]
+
+
+class NationOptions:
+    """All that a player's papers may say of the coming turn. It holds no other nation's secret.
+
+    `turn` is the forecast: the game as the nation knows it, with its income and upkeep paid.
+    It is shared, and must not be changed.
+    """
+
+    def __init__(self, options: Options, turn: Turn, nation: str) -> None:
+        self._options, self.turn, self.game = options, turn, turn.game
+        self.nation = turn.game.nations[nation]
+        self.funds = options.funds(nation)
+
+    def judge(self, command: Command) -> Option:
+        return self._options.judge(self.nation.name, command)
+
+    @cached_property
+    def all(self) -> tuple[Option, ...]:
+        """The simplest orders of each kind, whether open or not."""
+        return tuple(self._options.of(self.nation.name))
 
 
 def price_of(turn: Turn, nation: str, command: Command) -> Money | None:
