@@ -145,6 +145,8 @@ class NameIndex:
                 for spelling in (key, key.removeprefix("the ")):
                     self._aliases.setdefault(spelling, set()).add(name)
         self.most_words = max((key.count(" ") + 2 for key in self._aliases), default=1)
+        self.first_words = {"the", *(key.partition(" ")[0] for key in self._aliases)}
+        """The folded words that its names and aliases can start with."""
 
     def add_alias(self, alias: str, name: str) -> None:
         """For one of its own names. Words that already name something keep their meaning."""
@@ -152,6 +154,7 @@ class NameIndex:
             key = fold(alias)
             for spelling in (key, key.removeprefix("the ")):
                 self._aliases[spelling] = {name}
+                self.first_words.add(spelling.partition(" ")[0])
             self.most_words = max(self.most_words, key.count(" ") + 2)
 
     def matches(self, key: str) -> list[str]:
@@ -173,10 +176,6 @@ class NameIndex:
     def has_word(self, word: str) -> bool:
         """Whether any of the names holds this folded word."""
         return any(word in key.split() for key in self._aliases)
-
-    def first_words(self) -> set[str]:
-        """The folded words that its names and aliases start with."""
-        return {key.partition(" ")[0] for key in self._aliases}
 
     def sole(self, text: str) -> str:
         """The one name that `text` means. Empty if it means none, or could mean several."""

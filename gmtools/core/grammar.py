@@ -40,7 +40,7 @@ SPEND = "(spend|put|invest) {budget:money} (on|in|into)"
 Captures = Mapping[str, object]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Phrase:
     """The order being read. When `lenient`, a name's slot also takes words it does not know."""
 
@@ -49,14 +49,24 @@ class Phrase:
     slots: Mapping[str, "Slot"]
     lenient: bool = False
 
+    def __post_init__(self) -> None:
+        self.words = [token.word for token in self.tokens]
+        self._values: dict[tuple[str, int], list[tuple[int, object]]] = {}
+
     def word(self, at: int) -> str:
-        return self.tokens[at].word if at < len(self.tokens) else ""
+        return self.words[at] if at < len(self.words) else ""
 
     def key(self, start: int, end: int) -> str:
-        return " ".join(token.word for token in self.tokens[start:end])
+        return " ".join(self.words[start:end])
 
     def original(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def values(self, slot: str, at: int) -> list[tuple[int, object]]:
+        """What a slot can take from there. Many wordings ask the same."""
+        if (slot, at) not in self._values:
+            self._values[slot, at] = list(self.slots[slot](self, at))
+        return self._values[slot, at]
 
 
 Slot = Callable[[Phrase, int], Iterable[tuple[int, object]]]
@@ -77,6 +87,34 @@ class _Either:
 _Sequence = tuple[str | _Capture | _Either, ...]
 
 
+class _Rest:
+    """What is left of a pattern, at some point in it."""
+
+    def __init__(self, steps: _Sequence) -> None:
+        self._steps = steps
+
+    @cached_property
+    def ways(self) -> dict[str, list[tuple[str | _Capture | None, "_Rest"]]]:
+        """The steps that can take each word, with what is left after them. None ends the pattern.
+
+        Any other word has the ways that are under the empty one.
+        """
+        ways = [(step, _Rest(rest)) for step, rest in _openings(self._steps)]
+        words = {step for step, _ in ways if isinstance(step, str)} | {""}
+        return {w: [x for x in ways if x[0] == w or not isinstance(x[0], str)] for w in words}
+
+    def match(self, phrase: Phrase, at: int, found: Captures) -> Iterator[tuple[int, Captures]]:
+        ways = self.ways
+        for step, rest in ways.get(phrase.word(at)) or ways[""]:
+            if step is None:
+                yield at, found
+            elif isinstance(step, str):
+                yield from rest.match(phrase, at + 1, found)
+            else:
+                for end, value in phrase.values(step.slot, at):
+                    yield from rest.match(phrase, end, {**found, step.key: value})
+
+
 class Pattern:
     """Compiled on first use, since a game uses only those of its own systems."""
 
@@ -87,6 +125,10 @@ class Pattern:
     def _steps(self) -> _Sequence:
         pieces = re.findall(r"\{[\w:]+\}|[()\[\]|]|[^\s()\[\]|{]+", self._source)
         return (_compile(iter(pieces), None),)
+
+    @cached_property
+    def _whole(self) -> _Rest:
+        return _Rest(self._steps)
 
     @cached_property
     def _needs(self) -> list[frozenset[str]]:
@@ -102,10 +144,10 @@ class Pattern:
     @cached_property
     def first_words(self) -> set[str]:
         """An empty one stands for a slot."""
-        return set(_first_words(self._steps))
+        return {step if isinstance(step, str) else "" for step, _ in _openings(self._steps)}
 
     def prefixes(self, phrase: Phrase, start: int) -> Iterator[tuple[int, Captures]]:
-        return _match(self._steps, phrase, start, {})
+        return self._whole.match(phrase, start, {})
 
     def readings(self, phrase: Phrase) -> Iterator[Captures]:
         return (found for end, found in self.prefixes(phrase, 0) if end == len(phrase.tokens))
@@ -145,34 +187,15 @@ def _needs(steps: _Sequence) -> list[frozenset[str]]:
     return needs
 
 
-def _first_words(steps: _Sequence) -> Iterator[str]:
-    if steps and isinstance(steps[0], str):
-        yield steps[0]
-    elif steps and isinstance(steps[0], _Either):
-        for branch in steps[0].branches:
-            yield from _first_words(branch + steps[1:])
-    else:
-        yield ""
-
-
-def _match(
-    steps: _Sequence, phrase: Phrase, at: int, found: Captures
-) -> Iterator[tuple[int, Captures]]:
+def _openings(steps: _Sequence) -> Iterator[tuple[str | _Capture | None, _Sequence]]:
+    """Each step that can come first, with those after it."""
     if not steps:
-        yield at, found
-        return
-    step, rest = steps[0], steps[1:]
-    word = phrase.word(at)
-    if isinstance(step, str):
-        if word == step:
-            yield from _match(rest, phrase, at + 1, found)
-    elif isinstance(step, _Either):
-        for branch in step.branches:
-            if not branch or not isinstance(branch[0], str) or branch[0] == word:
-                yield from _match(branch + rest, phrase, at, found)
+        yield None, ()
+    elif isinstance(steps[0], _Either):
+        for branch in steps[0].branches:
+            yield from _openings(branch + steps[1:])
     else:
-        for end, value in phrase.slots[step.slot](phrase, at):
-            yield from _match(rest, phrase, end, {**found, step.key: value})
+        yield steps[0], steps[1:]
 
 
 @dataclass(frozen=True, eq=False)

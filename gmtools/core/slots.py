@@ -26,6 +26,7 @@ NUMBER_WORDS = {
     **{"a couple of": 2, "half a dozen": 6, "a hundred": 100},
     **{f"{ones} hundred": n * 100 for n, ones in enumerate(_ONES.split(), 1)},
 }
+_NUMBER_STARTS = {words.split()[0] for words in NUMBER_WORDS}
 _NUMERAL = re.compile(r"[-−]?\d[\d,.]*")
 _NEVER_IN_A_MISSPELLING = {",", ";", ":"}
 _JOINING_WORDS = "at in on for from to with and then ip if unless not ->"
@@ -51,7 +52,7 @@ def number(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
         elif phrase.lenient:
             advice = f"Use a whole number from 1 to {limits.COUNT:,}."
             yield at + 1, Doubt(0, lambda: f"{quote(word)} cannot be a count. {advice}")
-    for end in range(at + 1, min(at + 3, len(phrase.tokens)) + 1):
+    for end in range(at + 1, min(at + 3, len(phrase.words)) + 1) if word in _NUMBER_STARTS else ():
         if (key := phrase.key(at, end)) in NUMBER_WORDS:
             yield end, NUMBER_WORDS[key]
             if phrase.key(end, end + 3) == f"( {NUMBER_WORDS[key]} )":
@@ -80,6 +81,8 @@ def name_slot(
 
     def slot(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
         doubtful = phrase.lenient
+        if not (doubtful or phrase.word(at) in index.first_words):
+            return
         for end in range(at + 1, min(at + index.most_words + 1, len(phrase.tokens)) + 1):
             doubtful = doubtful and phrase.word(end - 1) not in _NEVER_IN_A_MISSPELLING
             if names := index.matches(phrase.key(at, end)):

@@ -286,7 +286,7 @@ class OrderReader:
     def _readings(
         self, phrase: Phrase, bare: bool, forms: Iterable[Form] = ()
     ) -> Iterator[tuple[Form, Captures]]:
-        words = {token.word for token in phrase.tokens}
+        words = set(phrase.words)
         opening = (self._by_first_word.get(word, ()) for word in (phrase.word(0), ""))
         for form in forms or dict.fromkeys(chain(*opening)):
             if (bare or not form.bare) and form.pattern.may_fit(words):
@@ -357,9 +357,8 @@ def _modest(slot: Slot) -> Slot:
 
     def values(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
         for end, value in slot(phrase, at):
-            words = (token.word for token in phrase.tokens[at:end])
             name = value if isinstance(value, Doubt) and value.words else None
-            if not name or _NO_PART_OF_A_NAME.isdisjoint(words) or name.mend():
+            if not name or _NO_PART_OF_A_NAME.isdisjoint(phrase.words[at:end]) or name.mend():
                 yield end, value
 
     return values

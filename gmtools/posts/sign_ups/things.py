@@ -54,7 +54,7 @@ class Things:
         self.has_free_land = not lands or any(not (t.is_sea or t.owner) for t in lands)
         """If not, as in 1954, a player can only take over a country."""
         indexes = names.territories, names.nations, names.upgrades
-        self._first_words = {word for index in indexes for word in index.first_words()}
+        self._first_words = {word for index in indexes for word in index.first_words}
 
     def names_land(self, text: str) -> bool:
         return any(piece.land for piece in self.pieces(text[:LONGEST_SEARCHED]))
