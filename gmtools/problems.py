@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +35,17 @@ class InputError(Exception):
 class Unreadable(Exception):
     """One cell or one order cannot be read. Whoever catches this knows where it stands.
 
-    `choices` are the orders that it may mean, in standard words, the likeliest first.
+    `choices` are the orders that it may mean, in standard words, the likeliest first. They are
+    worked out from what is `offered` only if they are wanted.
     """
 
     def __init__(self, message: str = "", choices: Iterable[str] = ()) -> None:
         super().__init__(message)
-        self.choices = tuple(choices)
+        self.offered = choices
+
+    @cached_property
+    def choices(self) -> tuple[str, ...]:
+        return tuple(self.offered)
 
 
 class Findings:

@@ -2,7 +2,7 @@
 
 "Our yards lay down two frigates in Cuba" names two frigates and a territory. These fill the
 blanks of `build {units} [at {site}]`, and "lay down" is among that sense's verbs.
-posts/prose/blanks.py lists the blanks. A verb is given in its plain form, and is known in all
+posts/prose/frames.py lists the blanks. A verb is given in its plain form, and is known in all
 its other forms.
 """
 
@@ -12,7 +12,8 @@ TO_AGREE = (
     "accept|agree|sign|form|propose|offer|make|conclude|enter|join|ratify|approve|open|start"
     "|begin|establish|confirm|take|yes|extend|seal|forge|set up|create|do|request|welcome"
     "|countersign|id like|would like|ask|consent|commence|initiate|strike|send|negotiate|resume"
-    "|renew|deal|ok|okay|formalise|formalize"
+    "|renew|deal|ok|okay|formalise|formalize|seek|close|pursue|ink|reach|arrange|get|secure"
+    "|stand as"
 )
 TO_END = (
     "end|leave|break|cancel|quit|dissolve|stop|terminate|withdraw|renounce|revoke|tear up|cut"
@@ -23,6 +24,7 @@ TO_END = (
 TO_PAY = (
     "spend|put|invest|use|dump|go|allocate|fund|pour|sink|throw|devote|commit|assign|pay|earmark"
     "|allot|chuck|stick|direct|appropriate|bung|drop|set aside|plough|plow|apply|place|finance"
+    "|vote|budget|channel|funnel|splash|blow|toss|award|dedicate"
 )
 TO_GET = (
     "buy|purchase|get|give me|get me|order|take|do|make|add|acquire|grab|id like|would like"
@@ -36,23 +38,25 @@ TO_BUILD = (
     "|buidl|fund|finance|pay for|gimme|fabricate|receives|employ|contract|will have|arm"
     "|please have|could i have|can i have|forge|establish|activate|start on|formation|acquisition"
     "|creation|authorise|authorize|approve|sign up|churn out|put together|invest in|spending|+"
+    "|deliver|furnish|spawn|recrute|generate|outfit|fit out|set up|requisition|go with"
     f"|{TO_GET}"
 )
 TO_RAISE = (
     "upgrade|improve|raise|advance|increase|research|study|develop|expand|boost|grow|enlarge"
     "|build|level|modernise|modernize|up|bump|next|push|strengthen|stimulate|extend|expansion|+"
+    "|rise|investigate|learn|work on|pursue|unlock|bolster|enhance|beef up|improvement"
     f"|{TO_GET}|{TO_PAY}"
 )
 TO_GIVE = (
     "give|gift|send|donate|pay|transfer|hand|grant|wire|aid|donation|lend|loan|gets|receives|slip"
     "|provide|bestow|confer|award|remit|ship|present|deliver|go|toss|chuck|offer|repay|forward"
-    "|extend|tribute|pass"
+    "|extend|tribute|pass|sling|bung|spot|subsidise|subsidize|contribute"
 )
 TO_MOVE = (
     "move|send|sail|redeploy|deploy|transfer|shift|go|head|proceed|relocate|station|march|steam"
     "|park|take|bring|pull|return|withdraw|rebase|fly|reposition|order|put|movement|ship|dispatch"
     "|make|get|recall|sortie|enter|reinforce|position|patrol|set sail|base|post|travel|rush|back"
-    "|advance"
+    "|advance|pop|cruise|direct|slip|bound|swing|set course|depart|leave for"
 )
 TO_ATTACK = (
     "attack|invade|invasion|assault|storm|conquer|take|seize|capture|hit|atk|inv|att|strike|yeet"

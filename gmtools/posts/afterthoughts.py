@@ -8,8 +8,8 @@ from gmtools.mechanics.diplomacy.treaties import Diplomatic
 from gmtools.posts.items import Item
 from gmtools.posts.markup_lines import PostLine
 from gmtools.posts.outline import opens_with_quote
+from gmtools.posts.prose.sentence import Sentence
 from gmtools.posts.prose.talk import SentenceKind, amends, changes, opens_with_a_verb
-from gmtools.posts.prose.things import Sentence
 from gmtools.posts.prose.words import Role, is_past, opens_with_verb
 from gmtools.posts.sentences import LineReader
 
@@ -18,6 +18,8 @@ _WITH_FORCES = re.compile(r"(attack|invade|(air)?strike|bomb|sweep|defend|send|m
 _MAY_JOIN = "it may be meant to join the order before it, and not as a build"
 _TAKEN_BACK = "what follows it in the post may change it or take it back"
 _ADVICE = {"advice", "terms", "demands", "tips"}
+_POINTS_BACK = {"it", "them", "they", "half", "those", "both", "too"}
+_OF_ALL = {"all", "everything", "both", "these", "those", "orders", "first", "second", "third"}
 _OPPOSED = {
     "declare war on": ("ally with", "make peace with", "non-aggression pact with", "trade with"),
     "leave alliance with": ("ally with",),
@@ -48,21 +50,26 @@ class Afterthoughts:
     def weigh(self, item: Item, line: PostLine) -> Item:
         """The item itself, or a question in place of a note that may change an order."""
         earlier, sentence = self.orders[-_LOOKS_BACK:], self._reader.scan(item.words or item.text)
-        said, last = sentence.said, self._last
+        said, last = sentence, self._last
         is_a_new_paragraph = line.gap and not (last and last[1] is line)
         if is_a_new_paragraph or (said.all_roles & Role.NOW and "so" not in said.words):
             self._doubt = ""
         looks_back = changes(sentence) or "above" in said.words or not (last and last[0].is_note)
         is_an_answer = (opens_with_quote(line) or line.text[:1] == "@") and not changes(sentence)
+        adds_to_it = last and last[0].is_order and last[1] is line and _goes_on(sentence, item)
         if item.entry and item.is_order:
             self._weigh_order(item, sentence, line, earlier)
-        elif item.verdict is SentenceKind.DENIAL and not (earlier and changes(sentence)):
+        elif item.verdict is SentenceKind.DENIAL and not (
+            earlier and (changes(sentence) or said.all_roles & Role.AMENDS)
+        ):
             for order in (order for order in earlier if self._denies(item, order)):
                 order.hold("a later line of the post may take it back")
         elif (
             earlier
-            and looks_back
-            and (amends(sentence) or (item.edited and sentence.things))
+            and (
+                (looks_back and (amends(sentence) or (item.edited and sentence.things)))
+                or adds_to_it
+            )
             and not (item.asks_the_gm or item.pleads or is_an_answer)
         ):
             item = self._as_amendment(item, earlier)
@@ -86,8 +93,8 @@ class Afterthoughts:
         return next((o for o in reversed(orders) if named & names(o.reading)), orders[-1])
 
     def _as_amendment(self, item: Item, earlier: list[Item]) -> Item:
-        words = self._reader.scan(item.text).said.words
-        of_all = not {"all", "everything", "both", "these", "those", "orders"}.isdisjoint(words)
+        words = self._reader.scan(item.text).words
+        of_all = not _OF_ALL.isdisjoint(words)
         meant = self._likeliest(earlier, item)
         choices = self._reader.amended(item, meant) + item.choices
         for order in earlier if of_all else [meant]:
@@ -99,7 +106,7 @@ class Afterthoughts:
     def _denies(self, denial: Item, order: Item) -> bool:
         """Whether it has the order's verb, and names nothing or something of the order's."""
         said, ordered = (
-            self._reader.scan(t).whole for t in (denial.text, f"{order.reading}. {order.text}")
+            self._reader.scan(t)[:] for t in (denial.text, f"{order.reading}. {order.text}")
         )
         denied, named = ({thing.name for thing in span.things} for span in (said, ordered))
         verbs = said.plain | {choice.split()[0] for choice in denial.choices[:1]}
@@ -108,7 +115,7 @@ class Afterthoughts:
     def _weigh_order(
         self, item: Item, sentence: Sentence, line: PostLine, earlier: list[Item]
     ) -> None:
-        said = sentence.said
+        said = sentence
         is_settled = self.struck or opens_with_quote(line)
         takes_back = changes(sentence) or (said.has(0, Role.NEGATION) and said.word(1) == ",")
         may_replace = (takes_back or item.edited) and not is_settled
@@ -127,7 +134,7 @@ class Afterthoughts:
     def _doubt_of_sequel(self, item: Item, line: PostLine, last: Item, above: PostLine) -> str:
         before, own = self._reader.scan(last.text), self._reader.scan(item.words or item.text)
         is_a_story = last.is_note and (
-            before.said.all_roles & Role.PAST or any(map(is_past, before.said.words))
+            before.all_roles & Role.PAST or any(map(is_past, before.words))
         )
         if is_a_story and above is line and len(item.text.split()) < _SHORT and not item.words:
             return "it may be part of the roleplay around it"
@@ -135,7 +142,7 @@ class Afterthoughts:
             any(thing.listed for thing in before.things)
             and not (last.is_order or line.gap)
             and ":" in line.text
-            and (own.said.word(1) == ":" or not opens_with_a_verb(own.whole))
+            and (own.word(1) == ":" or not opens_with_a_verb(own[:]))
         ):
             return "it may be part of a list of what the nation has"
         are_siblings = line.bullet and above.bullet and line.indent <= above.indent
@@ -152,6 +159,15 @@ class Afterthoughts:
             if is_a_build and is_new and adjoins and (takes_forces or last.held == _MAY_JOIN)
             else ""
         )
+
+
+def _goes_on(said: Sentence, item: Item) -> bool:
+    """As "Put half of them in Peru" and "Do it twice" go on from the order before them."""
+    points_back = not _POINTS_BACK.isdisjoint(said.words) and not said.all_roles & (
+        Role.PAST | Role.NEGATION | Role.REASON
+    )
+    unknown = sum(bool(role & Role.UNKNOWN) for role in said.roles)
+    return points_back and bool(said.things) and unknown <= _SHORT and not item.words
 
 
 def _command(item: Item) -> Command | None:

@@ -5,8 +5,7 @@ import re
 from gmtools.mechanics.diplomacy.treaty_names import quoted_texts
 from gmtools.posts.headings import Heading, HeadingTopic, read_heading
 from gmtools.posts.prose.clauses import Judge
-from gmtools.posts.prose.frames import Scene
-from gmtools.posts.prose.things import Sentence
+from gmtools.posts.prose.sentence import Sentence
 from gmtools.posts.prose.words import Role
 from gmtools.problems import quote
 
@@ -21,6 +20,7 @@ _LABELS = (
     re.compile(r"(\w+ \([^()]{1,20}\))( )(?:[-–—] )?(.*\w.*)"),
     re.compile(r"[(\[]{0,2}([^:\d]{1,50}?)(\]|\)| [-–—](?!\d)) ?(.*\w.*)"),
 )
+_MAY_END_A_LABEL = re.compile(r"[:)\]]| [-–—]")
 _MOST_LABELS, _MOST_STRANGE_WORDS = 3, 3
 
 
@@ -32,17 +32,18 @@ def sentences(text: str) -> list[str]:
     return [part.replace("\0", " ") for part in _SENTENCE_END.split(text)]
 
 
-def is_strange(heading: Heading, sentence: Sentence) -> bool:
+def is_strange(heading: Heading, said: Sentence) -> bool:
     """Whether it is a few words, as "Geheim" is, of which none means anything here."""
-    is_mute = not (sentence.things or sentence.cues or sentence.said.all_roles & ~Role.JOINT)
-    is_short = len(heading.text.split()) <= _MOST_STRANGE_WORDS
-    return is_short and is_mute and heading.topic is HeadingTopic.UNKNOWN
+    is_mute = not (said.cues or said.all_roles & ~(Role.JOINT | Role.UNKNOWN | Role.PAST_FORM))
+    return (
+        is_mute and len(said.words) <= _MOST_STRANGE_WORDS and heading.topic is HeadingTopic.UNKNOWN
+    )
 
 
 def unlabelled(text: str, judge: Judge, nation: str) -> tuple[str, list[Heading]]:
     """A sentence without its labels, and these as headings."""
     headings: list[Heading] = []
-    while len(headings) < _MOST_LABELS:
+    while len(headings) < _MOST_LABELS and _MAY_END_A_LABEL.search(text, 0, 75):
         matches = filter(None, (pattern.fullmatch(text) for pattern in _LABELS))
         found = ((match, h) for match in matches if (h := _as_heading(match, judge, nation)))
         match, heading = next(found, (None, None))
@@ -55,34 +56,25 @@ def unlabelled(text: str, judge: Judge, nation: str) -> tuple[str, list[Heading]
 
 def _as_heading(match: re.Match[str], judge: Judge, nation: str) -> Heading | None:
     """None if the words before the colon are part of the order, as in "Peru: 3 IP"."""
-    label, rest = judge.scan(match[1]), judge.scan(match[3])
-    heading = read_heading(match[1], label, nation)
-    if any(thing.count for thing in label.things):
+    label, rest = judge.scan(match[1]), judge.scan(match[3])[:]
+    heading = read_heading(label, nation)
+    named = [t for t in label.things if t.meanings[0].sure and not t.is_of(nation)]
+    if any(thing.count for thing in named):
         return None
-    is_foreign = any(t.names("land", "nation") and not t.is_of(nation) for t in label.things)
-    if is_foreign and label.whole.plain & judge.frames.strong and not heading.addressee:
-        return None
-    if heading.addressee or (heading.secret is not None and (heading.plain or match[2] == ":")):
+    is_a_mark = heading.secret is not None and (heading.plain or match[2] == ":")
+    if heading.addressee or (is_a_mark and not (named and label[:].plain & judge.frames.strong)):
         return heading
-    named = (
-        t
-        for t in label.things
-        if t.meanings[0].sure and not t.is_of(nation) and (t.kind != "sum" or "(" not in match[1])
-    )
     is_a_branch = heading.plain and any(thing.count for thing in rest.things)  # "Army: 3 armies"
     needs_it = (
-        not rest.whole.has("unit", "land", "nation") and heading.topic is not HeadingTopic.EDIT
+        not rest.has("unit", "land", "nation", "fleet") and heading.topic is not HeadingTopic.EDIT
     )
-    needs_it &= bool(rest.things or label.whole.plain & judge.frames.matters)
-    is_part = label.said.all_roles & Role.CONDITION or judge.standard([match[0]])
-    if (any(named) and not is_a_branch) or needs_it or is_part:
+    needs_it &= bool(rest.things or label[:].plain & judge.frames.matters)
+    is_part = label.all_roles & Role.CONDITION or judge.standard([match[0]])
+    if (named and not is_a_branch) or needs_it or is_part:
         return None
-    if is_strange(heading, label):
-        is_an_order = any(
-            c.orders for c in judge.clauses(match[3], Scene(nation, minds_secrets=True))
-        )
-        return (
-            Heading(secret=True, veil=f"it is labelled {quote(match[1])}") if is_an_order else None
-        )
+    if is_strange(heading, label) and rest.things:
+        return Heading(secret=True, veil=f"it is labelled {quote(match[1])}")
     is_known = heading.topic is not HeadingTopic.UNKNOWN
-    return heading if heading.plain or (match[2] == ":" and (is_known or rest.things)) else None
+    return (
+        heading if heading.plain or (match[2] == ":" and (is_known or bool(rest.things))) else None
+    )

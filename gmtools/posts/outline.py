@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
 from gmtools.core.remarks import PASS
+from gmtools.names import fold
 from gmtools.posts.headings import Heading, HeadingTopic
 from gmtools.posts.labels import sentences
 from gmtools.posts.markup_lines import PostLine
+from gmtools.posts.prose.sentence import Sentence
 from gmtools.posts.prose.talk import changes
-from gmtools.posts.prose.things import Sentence
-from gmtools.posts.prose.words import DOUBTS, Role, opens_with_verb, word_set
+from gmtools.posts.prose.words import DOUBTS, ROLES, Role, opens_with_verb, word_set
 from gmtools.posts.sentences import LineReader
 
 _FURNITURE = re.compile(
@@ -34,6 +35,7 @@ _STAMP = re.compile(r"\(edited\)$|^\[[\d:/ ,]{4,20}(?:[ap]m)?\]", re.IGNORECASE)
 _COPIED_SPOILER = re.compile(r"spoiler(?: ?:| for)(?: \D[^.]{0,60})?", re.IGNORECASE)
 """What a copy of the page has in place of the box."""
 _OF_A_LIST = word_set("list these orders plan plans terms advice ideas options demands suggestions")
+_LEADS_ON = re.compile(r"(:|\b(follows?|below)\.)$")
 _GOES_ON = ("and", "plus", "escort", "escorted", "supported")
 _LONGEST, _MOST_LINES, _MOST_WORDS, _WRAPPED = 300, 12, 6, 60
 
@@ -62,99 +64,79 @@ def heading_of(line: PostLine, after: PostLine | None, reader: LineReader) -> He
     text = line.text
     if line.title or _COPIED_SPOILER.fullmatch(text):
         return reader.heading(text)
-    if len(text) > _LONGEST or PASS.match(text) or text[0] in "^↑" or text.casefold() == "or":
+    if len(text) > _LONGEST or text[0] in "^↑" or text.casefold() == "or" or PASS.match(text):
         return None
     if _ATTRIBUTION.fullmatch(text) or _MAIL.fullmatch(text):
         return Heading(text=text, doubt="it may be quoted from someone else")
-    sentence = reader.scan(text)
-    counts = any(thing.count or thing.kind == "times" for thing in sentence.things)
-    if text[-1] != ":" and (counts or (not line.style and reader.reads(text))):
+    heads_a_list = bool(after and after.bullet and (after.indent > line.indent or not line.bullet))
+    if text.count(" ") > 3 * _MOST_WORDS and not (line.style or heads_a_list or text[-1] == ":"):
+        return None
+    said = reader.scan(text)
+    counts = any(thing.count or thing.kind == "times" for thing in said.things)
+    if text[-1] == ":":
+        return None if counts and reader.reads(text) else reader.heading(text)
+    if counts or (changes(said) and not said.all_roles & Role.POINTS_ON):
+        return None
+    if said.all_roles & Role.CONDITION and reader.order(text):
         return None
     heading = reader.heading(text)
-    if text.endswith(":"):
-        return None if counts and reader.reads(text) else heading
-    is_a_change = changes(sentence) and not sentence.said.all_roles & Role.POINTS_ON
-    if sentence.said.all_roles & Role.CONDITION and reader.order(text):
-        return None
-    if is_a_change or (not heading.plain and reader.reads(text)):
-        return None
-    is_last_word = after and after.gap and text[-1] in ".!?"
-    heads_a_list = bool(
-        after and after.bullet and (after.indent > line.indent or not (line.bullet or is_last_word))
+    is_a_heading = _leads_in(said, heading, heads_a_list) or (
+        not _is_a_sum(line, said, heading)
+        and (line.style or _is_a_title(line, said, heading, heads_a_list, is_last=not after))
     )
-    if _leads_in(sentence, heading, heads_a_list):
-        return heading
-    is_a_sum = any(t.is_amount and (t.kind != "number" or not line.style) for t in sentence.things)
-    is_a_subtotal = (
-        heading.plain
-        and after
-        and (heads_a_list or not line.bullet)
-        and "upgrade" not in sentence.said.words
-    ) and ("(" in text or (line.style and heading.topic is HeadingTopic.ORDERS))
-    if is_a_sum and not (
-        is_a_subtotal and (line.style or not sentence.said.all_roles & Role.LEDGER)
-    ):
-        return None
     return (
-        heading if line.style or _is_a_title(line, sentence, heading, heads_a_list, after) else None
+        heading
+        if is_a_heading and ((line.style and heading.plain) or not reader.reads(text))
+        else None
     )
 
 
-def _leads_in(sentence: Sentence, heading: Heading, heads_a_list: bool) -> bool:
+def _leads_in(said: Sentence, heading: Heading, heads_a_list: bool) -> bool:
     """As "If they attack", "Ignore the following" and "Dear Cuba," do."""
-    said = sentence.said
     hangs = said.has(0, Role.CONDITION) and not re.search(r", ?\w|[.!?]$", said.text)
     is_short = len(said.words) < 2 * _MOST_WORDS
-    points_on = (
-        said.all_roles & Role.POINTS_ON and not sentence.things and (is_short or heading.secret)
+    points_on = said.all_roles & Role.POINTS_ON and not said.things and (is_short or heading.secret)
+    is_chat = said.text[-1] in ".!" and not said.all_roles & (Role.POINTS_ON | Role.YOU)
+    is_chat &= not said.has(0, DOUBTS if "," not in said.words else Role.CONDITION)
+    warns = heading.doubt and heading.topic is not HeadingTopic.UNKNOWN
+    warns = warns and heads_a_list and not (is_chat and _OF_A_LIST.isdisjoint(said.words))
+    greets = (
+        said.text[-1] == "," or "letter" in said.words or not (said.cues or said.text[-1] == ".")
     )
-    warns = heads_a_list and heading.doubt and heading.topic is not HeadingTopic.UNKNOWN
-    is_a_title = said.has(0, DOUBTS if "," not in said.words else Role.CONDITION)
-    if said.text[-1] in ".!" and not (is_a_title or _OF_A_LIST & {*said.words}):
-        warns = warns and bool(said.all_roles & (Role.POINTS_ON | Role.YOU))  # Or it is only chat.
-    is_a_greeting = (
-        said.text[-1] == ","
-        or "letter" in said.words
-        or not (sentence.cues or said.text[-1] == ".")
-    )
-    return bool(
-        hangs
-        or points_on
-        or warns
-        or (heading.addressee and is_a_greeting and len(said.words) < 3 * _MOST_WORDS)
+    return bool(hangs or points_on or warns or (heading.addressee and greets))
+
+
+def _is_a_sum(line: PostLine, said: Sentence, heading: Heading) -> bool:
+    """As "Economy: 3 IP" is. The sum of "Spending (6 IP)" is only a heading's."""
+    is_a_total = "(" in said.words or (line.style and heading.topic is HeadingTopic.ORDERS)
+    is_a_total = is_a_total and heading.plain and not line.bullet and "upgrade" not in said.words
+    return (
+        any(t.is_amount and (t.kind != "number" or not line.style) for t in said.things)
+        and not is_a_total
     )
 
 
 def _is_a_title(
-    line: PostLine, sentence: Sentence, heading: Heading, heads_a_list: bool, after: PostLine | None
+    line: PostLine, said: Sentence, heading: Heading, heads_a_list: bool, is_last: bool
 ) -> bool:
     """For a line with no markup: a few words with no full stop, of a sort that head things."""
-    text, said = line.text, sentence.said
-    is_a_banner = said.original(0, min(3, len(said.words))).isupper() if said.words else False
-    if (
-        len(said.words) > _MOST_WORDS * (1 + is_a_banner)
-        or text[-1] in "!?"
-        or re.search(r",.*\.$", text)
-    ):
+    text, is_a_banner = line.text, " ".join(line.text.split()[:3]).isupper()
+    if len(said.words) > _MOST_WORDS * (1 + is_a_banner) or re.search(r"[!?]$|,.*\.$", text):
         return False
     if heads_a_list and (heading.plain or text[-1] != "."):
         return True
     if heading.secret:  # "This stays between us" looks back.
-        is_a_plea = text[-1] in ".)" or said.all_roles & (Role.POINTS_BACK | Role.WE)
-        return bool(after) and not (is_a_plea or line.bullet)
+        return not (
+            is_last
+            or line.bullet
+            or text[-1] in ".)"
+            or said.all_roles & (Role.POINTS_BACK | Role.WE)
+        )
     is_a_command = opens_with_verb(text) and " " in text and "orders" not in said.words
     if line.bullet or is_a_command or text[-1] == "." or re.search(r": .*\w", text):
         return False
-    is_known = heading.plain or said.word(0) in ("op", "operation") or heading.turn is not None
-    warns = said.all_roles & DOUBTS and not sentence.things and text[0].isupper()
-    return bool(
-        is_known
-        or warns
-        or (
-            text.isupper()
-            and not (sentence.things and (sentence.cues or (after and after.text.isupper())))
-        )
-    )
+    warns = said.all_roles & DOUBTS and not said.things and text[0].isupper()
+    return bool(heading.plain or heading.turn or warns or (text.isupper() and not said.things))
 
 
 def rejoined(lines: Sequence[PostLine], reader: LineReader) -> Iterator[PostLine]:
@@ -164,8 +146,9 @@ def rejoined(lines: Sequence[PostLine], reader: LineReader) -> Iterator[PostLine
         line, following = lines[at], _paragraph(lines, at)
         text, taken = _listed(line, following, reader) or _wrapped(line, following, reader)
         sources = "".join(each.source for each in lines[at : at + taken + 1])
-        line = replace(line, text=_STAMP.sub("", text).strip(), source=sources)
-        *others, last = sentences(line.text) if line.text.endswith(":") else [line.text]
+        if (text := _STAMP.sub("", text).strip()) != line.text:
+            line = replace(line, text=text, source=sources)
+        *others, last = sentences(line.text) if _LEADS_ON.search(line.text[-12:]) else [line.text]
         if others and not line.style and not line.title:  # Its last sentence is a lead-in.
             yield replace(line, text=" ".join(others))
             line = PostLine(last, depth=line.depth, indent=line.indent, aside=line.aside)
@@ -211,8 +194,6 @@ def _listed(
         following and (nested or line.text.endswith(":")) and reader.names_something(line.text)
     ):
         return None
-    if line.style and not reader.scan(line.text).cues:
-        return None
     texts = (part.text for part in nested or following)
 
     def is_a_force(text: str) -> bool:
@@ -229,12 +210,15 @@ def _wrapped(line: PostLine, following: list[PostLine], reader: LineReader) -> t
     """A sentence that breaks off, or an order that the next line adds to, as "and 1 air wing"."""
     text, taken = line.text, 0
     for last, part in zip([line, *following], following, strict=False):
-        joined, start = f"{text}{' ' * (text[-1] != '-')}{part.text}", reader.scan(part.text).said
-        adds = last.text[-1] == "," or start.has(0, Role.LINK) or start.word(0) in _GOES_ON
+        if part.bullet and part.indent <= line.indent:
+            break
+        joined, first = (
+            f"{text}{' ' * (text[-1] != '-')}{part.text}",
+            fold(part.text[:30]).partition(" ")[0],
+        )
+        adds = last.text[-1] == "," or first in _GOES_ON or _plays(first, Role.LINK)
         adds = adds and reader.names_something(text) and reader.reads(joined) == 1
-        if (part.bullet and part.indent <= line.indent) or not (
-            adds or _breaks_off(last.text, part.text, reader)
-        ):
+        if not (adds or _breaks_off(last.text, part.text, reader)):
             break
         text, taken = joined, taken + 1
     return text, taken
@@ -242,19 +226,17 @@ def _wrapped(line: PostLine, following: list[PostLine], reader: LineReader) -> t
 
 def _breaks_off(text: str, following: str, reader: LineReader) -> bool:
     """Whether it ends in a word such as "to", or is a long line of prose that was wrapped."""
-    sentence = reader.scan(text)
-    said, last = sentence.said, len(sentence.said.words) - 1
-    dangles = said.has(last, Role.LINK | Role.DETERMINER) or said.word(last) in (
-        "not",
-        "never",
-        "and",
+    before, _, last = text.casefold().rpartition(" ")
+    dangles = last.isalpha() and (
+        last in ("not", "and") or _plays(last, Role.LINK | Role.DETERMINER)
     )
-    if last > 0 and ((dangles and text[-1].isalpha()) or re.search(r"\w-$", text)):
+    if before and (dangles or re.search(r"\w-$", last)):
         return not reader.reads(text)
-    is_wrapped = (
-        len(text) > _WRAPPED
-        and text[-1].isalnum()
-        and following[0].islower()
-        and ":" not in following[:20]
-    )
-    return is_wrapped and not (last in sentence.known and reader.reads(following))
+    if not (len(text) > _WRAPPED and text[-1].isalnum() and following[0].islower()):
+        return False
+    is_whole = reader.scan(text).roles[-1] & Role.NAMED and reader.reads(following)
+    return ":" not in following[:20] and not is_whole
+
+
+def _plays(word: str, role: int) -> bool:
+    return bool(sum(ROLES.known.get(word, ())) & role)

@@ -72,9 +72,9 @@ class PostParser:
         if problems:
             raise InputError(problems)
         read = self._read(posts)
-        founding = [item.text for post in read for item in post.items if _founds(item)]
+        founding = [item for post in read for item in post.items if _founds(item)]
         if founding:  # Other orders may name these fleets and blocs.
-            reader = OrderCellReader(self.names, [*self._standing, *founding])
+            reader = OrderCellReader(self.names, [*self._standing, *(i.text for i in founding)])
             self.lines = LineReader(self.names, reader)
             read = self._read(posts)
         return read

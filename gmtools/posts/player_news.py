@@ -20,6 +20,10 @@ _LEAVES = re.compile(
     r"|\b(?:tak(?:es?|ing) over (?:from|for) me|replace me|remove me from)\b",
     re.IGNORECASE,
 )
+_CLUE = re.compile(
+    "name|known|called|now|hence|quit|resign|out|game|last turn|can|over|replace|remove"
+)
+"""Most sentences have none of these words, and are spared the slower search."""
 _SUCCESSOR = re.compile(
     r"(?:@|u/)([\w-]+)|\b(?!some)(\w+) (?:will|can|is going to|is)"
     r" (?:tak(?:e|ing) over|replace me)",
@@ -29,6 +33,8 @@ _SUCCESSOR = re.compile(
 
 def as_news(text: str, nation: str, is_a_fleet: bool = False) -> Item | None:
     """A question for the GM, if these words of a `nation`'s player announce either."""
+    if not _CLUE.search(text.lower()):
+        return None
     if (found := _NEW_NAME.search(text)) and not is_a_fleet:
         name = (found[1] or found[2]).strip()
         order = f"GM: rename {nation} to {name.title() if name.islower() else name}"

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from gmtools.names import tidy
 from gmtools.posts import outline
 from gmtools.posts.afterthoughts import Afterthoughts
-from gmtools.posts.headings import Context, Heading, HeadingTopic, Sections
+from gmtools.posts.headings import Heading, HeadingTopic
 from gmtools.posts.items import Item, note
 from gmtools.posts.markup_lines import PostLine
 from gmtools.posts.orders.order_cell import without_secrecy
@@ -16,6 +16,7 @@ from gmtools.posts.prose.talk import SentenceKind
 from gmtools.posts.prose.words import Role
 from gmtools.posts.reposts import Intent
 from gmtools.posts.secrecy import Veils
+from gmtools.posts.sections import Context, Sections
 from gmtools.posts.sentences import LineReader
 from gmtools.posts.threads import Authors, Post
 from gmtools.problems import quote
@@ -98,18 +99,23 @@ class PostReader:
             self._keep([note(said)] if said else [], line)
 
     def _read_sentences(self, line: PostLine, is_last: bool) -> None:
-        text, said = self._without_own_name(line), self._reader.scan(line.text).said
+        text = self._without_own_name(line)
         if label := _TURN_LABEL.fullmatch(text):
             self._open(self._reader.heading(label[1]), line)
             text = label[2]
-        if (line.gap or line.bullet) and self._reader.reads(text):
-            self._sections.end(HeadingTopic.STORY, *[HeadingTopic.STOCK] * line.gap)
-        elif len(said.words) > _PROSE and not line.bullet and text.endswith((".", "!", '"', "”")):
+        ended = (HeadingTopic.STORY, *[HeadingTopic.STOCK] * line.gap)
+        if (
+            (line.gap or line.bullet)
+            and self._sections.may_end(*ended)
+            and self._reader.reads(text)
+        ):
+            self._sections.end()
+        elif text.count(" ") >= _PROSE and not line.bullet and text.endswith((".", "!", '"', "”")):
             self._sections.hear_prose()
         context = self._context(line)
         items = self._reader.items(text, context)
         to_the_gm = any(label.topic is HeadingTopic.ORDERS for label in self._reader.labels)
-        if to_the_gm or (said.all_roles & Role.FAREWELL and text.endswith(",")):
+        if to_the_gm or (text.endswith(",") and self._reader.scan(text).all_roles & Role.FAREWELL):
             self._sections.end_letter()
         self._folded += items if context.folded else []
         self._close_lead_in(items[0])
@@ -148,9 +154,8 @@ class PostReader:
             context = context.under(Heading(secret=True, veil=self._veils.reason))
         story = self._signed or (line.italic and not self._reader.reads(line.text))
         if line.style and not line.bullet and " " not in line.text:
-            context = replace(context, doubt="it may be only a heading")
-        return replace(
-            context,
+            context = context._replace(doubt="it may be only a heading")
+        return context._replace(
             preamble=self._preamble,
             topic=HeadingTopic.STORY if story else context.topic,
             doubt=self._doubt or self._other_nation or line.doubt or context.doubt,
@@ -212,6 +217,7 @@ class PostReader:
         for item in items:
             item.hold("it may be only a heading" if item.is_order and item.entry else "")
         is_an_order = self._reader.names_something(line.text) or bool(self._reader.reads(line.text))
+        is_an_order |= len(self._reader.scan(line.text).cues) > 1 and not line.style
         is_an_order |= bool(as_news(line.text, self._post.nation))
         is_an_order &= not heading.addressee
         is_an_order &= (

@@ -64,7 +64,7 @@ class Veils:
         if heading.secret is not None or heading.addressee or not line.text:
             return heading
         is_label = line.title or line.text.endswith(":") or " " not in line.text
-        is_odd = not heading.plain or self._reader.scan(line.text).said.all_roles & Role.GM
+        is_odd = not heading.plain or self._reader.scan(line.text).all_roles & Role.GM
         is_a_box = "spoiler" in line.text.casefold() or (line.title and is_odd)
         if is_a_box or (is_label and is_strange(heading, self._reader.scan(line.text))):
             return replace(known, secret=True, veil=f"it stands under {quote(line.text)}")
@@ -73,7 +73,7 @@ class Veils:
     def mind_words(self, found: Sequence[Item], items: Sequence[Item], is_last: bool) -> None:
         """A plea such as "keep this quiet". `found` is of one line, and `items` came before it."""
         for hint in (item for item in found if item.pleads and not item.is_order):
-            said, reason = self._reader.scan(hint.text).said, f"its post says {quote(hint.text)}"
+            said, reason = self._reader.scan(hint.text), f"its post says {quote(hint.text)}"
             of_the_post = not _OF_THE_POST.isdisjoint(said.words)
             looks_back = said.all_roles & Role.POINTS_BACK or said.all_roles & Role.NEGATION
             is_a_plea = len(said.words) <= _MOST_WORDS_IN_A_MARK or looks_back

@@ -11,23 +11,25 @@ from gmtools.core.orders import Note
 from gmtools.core.remarks import PASS
 from gmtools.mechanics.diplomacy.treaty_names import quoted_texts, with_texts_quoted
 from gmtools.posts import labels
-from gmtools.posts.headings import Context, Heading, HeadingTopic, addressee_of, read_heading
+from gmtools.posts.headings import Heading, HeadingTopic, addressee_of, read_heading
 from gmtools.posts.items import VEILED, Item, note, standard_words
 from gmtools.posts.orders.order_cell import OrderCell, OrderCellReader, without_secret_marks
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.posts.player_news import as_news
 from gmtools.posts.prose import talk
-from gmtools.posts.prose.clauses import Clause, remembering
+from gmtools.posts.prose.clauses import Clause
 from gmtools.posts.prose.frames import Scene
+from gmtools.posts.prose.sentence import Sentence
 from gmtools.posts.prose.stance import Doubt
 from gmtools.posts.prose.talk import SentenceKind
-from gmtools.posts.prose.things import Sentence
 from gmtools.posts.prose.words import Role
+from gmtools.posts.sections import Context
 from gmtools.problems import Unreadable
 
 _NOTE = re.compile(r"note ?:\s*(.+)", re.IGNORECASE)
 _THE_GMS = re.compile(r"(gm|event) ?:", re.IGNORECASE)
 _OPENS_A_FORM = ("order", "demand", "same", "repeat")
+_CURT = 6
 _ALONE = Scene(minds_secrets=True)
 
 
@@ -37,13 +39,13 @@ class LineReader:
     def __init__(self, names: Vocabulary, reader: OrderCellReader) -> None:
         self._reader, self._names, self._judge = reader, names, reader.orders.judge
         self.attempt, self.scan, self._scene = cache(self._attempt), self._judge.scan, _ALONE
-        self._heading = cache(lambda text, nation: read_heading(text, self.scan(text), nation))
+        self._heading = cache(lambda text, nation: read_heading(self.scan(text), nation))
         self.labels: list[Heading] = []
         """Those of the last line."""
 
     def of(self, nation: str) -> "LineReader":
         reader = copy(self)
-        reader._scene = replace(_ALONE, nation=nation)
+        reader._scene = _ALONE._replace(nation=nation)
         return reader
 
     def _attempt(self, text: str) -> OrderCell | str:
@@ -74,7 +76,7 @@ class LineReader:
 
     def items(self, text: str, context: Context) -> list[Item]:
         if marked := _NOTE.fullmatch(text):
-            context = replace(context, topic=HeadingTopic.STORY, doubt="it is marked as a note")
+            context = context._replace(topic=HeadingTopic.STORY, doubt="it is marked as a note")
             items = self.items(marked[1], context)
             is_an_order = any(item.is_order or self.reads(item.text) for item in items)
             return items if is_an_order else [note(marked[1], secret=context.secret)]
@@ -86,20 +88,26 @@ class LineReader:
             part, context = self._unlabelled(part, context)
             is_quoted = quotes % 2 or part[0] in '"“«'
             quotes += len(re.findall('["“”«»]', part))
-            quoted = replace(
-                context, topic=HeadingTopic.STORY, doubt="it stands in quotation marks"
+            quoted = context._replace(
+                topic=HeadingTopic.STORY, doubt="it stands in quotation marks"
             )
             items += self._sentence_items(part, quoted if is_quoted else context)
+            is_talk = (
+                not (items[-1].is_order and items[-1].entry) and len(self.scan(part).words) > _CURT
+            )
+            context = context._replace(
+                amid_talk=is_talk or (context.amid_talk and not items[-1].is_order)
+            )
         is_a_demand = any(item.doubt is Doubt.DEMAND for item in items)
         for item in (item for item in items if is_a_demand and item.is_order and item.entry):
-            if talk.opens_with_a_verb(self.scan(item.words or item.text).whole):
+            if talk.opens_with_a_verb(self.scan(item.words or item.text)[:]):
                 item.hold(Doubt.DEMAND)
         return items
 
     def _unlabelled(self, text: str, context: Context) -> tuple[str, Context]:
         """A label such as "Military:", "SECRET:" or "@Cuba" holds for the rest of its line."""
         if text.startswith(("@", "u/")):
-            context = replace(context, addressee=addressee_of(self.scan(text), self._scene.nation))
+            context = context._replace(addressee=addressee_of(self.scan(text), self._scene.nation))
         if not ((_THE_GMS.match(text) or quoted_texts(text)) and self.order(text)):
             text, headings = labels.unlabelled(text, self._judge, self._scene.nation)
             self.labels += headings
@@ -113,11 +121,11 @@ class LineReader:
             self._names.remembered(text),
             self.scan(context.heading),
         )
-        scene = replace(
-            self._scene,
+        scene = self._scene._replace(
             addressee=context.addressee,
-            lent=lent.whole if lent.cues or lent.things else None,
+            lent=lent[:] if lent.cues or lent.things else None,
             story=context.topic is HeadingTopic.STORY,
+            amid_talk=context.amid_talk,
         )
         if meaning == "note" or (not meaning and talk.is_a_question(sentence)):
             items = [
@@ -128,12 +136,12 @@ class LineReader:
         is_a_treaty = bool(items[0].entry and quoted_texts(items[0].reading))
         for item in items:
             item.words = text if item.text != text else ""
-            item.pleads = sentence.said.hints_at_secrecy and not is_a_treaty
+            item.pleads = sentence.hints_at_secrecy and not is_a_treaty
             item.edited = context.topic is HeadingTopic.EDIT or talk.changes(sentence)
         if items[0].pleads:
             _mark_secrets(items, sentence)
-        readings = (item.reading for item in items if item.entry)
-        self._scene = remembering(self._scene, sentence.whole, readings)
+        readings = (item.reading for item in items if item.entry and item.is_order)
+        self._scene = self._scene.after(sentence[:], readings)
         return (self._placed(item, sentence, context) for item in items)
 
     def _read(self, text: str, scene: Scene) -> list[Item]:
@@ -153,7 +161,7 @@ class LineReader:
 
     def _as_one_cell(self, text: str, clauses: list[Clause]) -> OrderCell | None:
         """For what only a whole cell can be: an order with a condition, or one of the GM's."""
-        said = self.scan(text).said
+        said = self.scan(text)
         is_whole = _THE_GMS.match(text) or quoted_texts(with_texts_quoted(text))
         is_odd = said.all_roles & (Role.CONDITION | Role.AMENDS) or said.word(0) in _OPENS_A_FORM
         is_odd = is_odd or any(not c.orders and c.kind is not SentenceKind.TALK for c in clauses)
@@ -172,14 +180,14 @@ class LineReader:
         ):
             yield news
         elif clause.kind in (SentenceKind.TALK, SentenceKind.DENIAL):
-            yield replace(note(text, clause.kind), choices=clause.choices)
+            yield replace(note(text, clause.kind), choices=clause.choices())
         elif not clause.orders:
-            yield self.question(text, clause.kind, clause.doubt, clause.choices)
+            yield self.question(text, clause.kind, clause.doubt, clause.choices())
 
     def _is_worded_so(self, text: str, order: str) -> bool:
         """Whether the player's own words are exactly that order, and so can stand on its row."""
         exactly = self._reader.orders.exactly
-        return exactly(text) == exactly(order) and not self.scan(text).said.hints_at_secrecy
+        return exactly(text) == exactly(order) and not self.scan(text).hints_at_secrecy
 
     def _rows(self, text: str) -> list[str]:
         """A row for each order, unless one price is for several."""
@@ -208,13 +216,13 @@ class LineReader:
         for new in self.scan(item.text).things:
             like = (t for t in old.things if (t.is_amount if new.is_amount else t.names(new.kind)))
             if was := next(like, None):
-                written = old.said.original(was.start, was.start + 1 if new.is_amount else was.end)
+                written = old.original(was.start, was.start + 1 if new.is_amount else was.end)
                 words = words.replace(written, new.count or new.name, 1)
         return tuple(self._judge.standard([words])) if words != order.reading else ()
 
     def _placed(self, item: Item, sentence: Sentence, context: Context) -> Item:
         """An order that reads well may have to wait for the GM, or be no order where it stands."""
-        said, item.secret = sentence.said, item.secret or context.secret
+        said, item.secret = sentence, item.secret or context.secret
         if item.is_note or item.reading == "note":
             return item
         item.choices = item.choices or ((standard_words(item.entry),) if item.entry else ())
@@ -233,7 +241,7 @@ class LineReader:
             "" if says_whose else context.doubt,
             context.veil and VEILED.format(context.veil),
         )
-        is_conditional = doubt and self.scan(context.heading).said.all_roles & Role.CONDITION
+        is_conditional = doubt and self.scan(context.heading).all_roles & Role.CONDITION
         if is_conditional and (entry := self.order(f"{context.heading.rstrip(':')}, {item.text}")):
             item.choices = (standard_words(entry), *item.choices)
         if doubt or veil:
@@ -251,7 +259,7 @@ def _mark_secrets(items: list[Item], sentence: Sentence) -> None:
 
     The earlier orders of its sentence are kept secret too, and asked about.
     """
-    said = sentence.said
+    said = sentence
     mark = next((at for at, role in enumerate(said.roles) if role & Role.SECRECY), 0)
     before = sum(t.start < mark and (t.is_amount or not t.link) for t in sentence.things)
     is_apart = said.word(mark - 1) == "(" and "and" not in said.words

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 
 from gmtools.core.game import Game
 from gmtools.names import NameIndex, tokens
 from gmtools.posts.headings import HeadingTopic, read_heading
 from gmtools.posts.markup_lines import PostLine
+from gmtools.posts.prose.sentence import Sentence
 from gmtools.posts.prose.words import opens_with_verb, word_set
 
 AROUND_A_NAME = word_set(
@@ -25,7 +27,7 @@ _SPEAKER = re.compile(
     r"(?:\[[\d:/ ,.APMapm-]{4,25}\] ?)?"
     r"(?:<([^<>]{1,60})>|([^:|]{1,60}?) ?(?:[:|]| [-–—])) (.+)"
 )
-_LEADS_TO_NAMES = re.compile(r" (on|with|to|against):$")
+_LEADS_TO_NAMES = re.compile(r" (on|with|to|against)( the following)?:$")
 _INLINE = "inline"
 _WEAK = ("", ":")
 _LONGEST = 150
@@ -51,13 +53,14 @@ class Authors:
         self._indexes = (nations, NameIndex("player", players, ""))
         self._most_words = max(index.most_words for index in self._indexes)
         self._territories = territories
+        self.named_in = cache(self._named_in)
 
     def find(self, text: str) -> str:
         """The nation of that name, alias or player. Raises Unreadable if there is none."""
         found = self._indexes[0].named(text) or self._indexes[1].named(text)
         return found[0] if len(found) == 1 else self._indexes[0].find(text)
 
-    def named_in(self, text: str, mend: bool = False) -> str:
+    def _named_in(self, text: str, mend: bool = False) -> str:
         """The one nation in "Turn 3 orders, Brazil (dom_pedro)", if nothing else is there."""
         if len(text) > _LONGEST:
             return ""
@@ -68,6 +71,8 @@ class Authors:
             found.update(names)
             if not names and words[at].isalpha() and words[at] not in AROUND_A_NAME:
                 others.append(words[at])
+                if not mend:
+                    return ""
             at += length
         if mend and others and not found:
             return self._indexes[0].corrected(" ".join(others)) or ""
@@ -153,7 +158,11 @@ def split_thread(lines: Sequence[PostLine], authors: Authors) -> list[Post]:
         if current is not before:
             line = _leave_quote(line, before)
             current.lines += _still_open(boxes, lines[max(at - 1, 0) : at])
-        elif current is posts[0] and (found := read_heading(line.text)).secret and found.plain:
+        elif (
+            current is posts[0]
+            and (found := read_heading(Sentence(line.text))).secret
+            and found.plain
+        ):
             boxes.append(PostLine(line.text, depth=line.depth, title=True))
         if line.title and line.closed and not nation:
             boxes.append(line)
@@ -206,7 +215,7 @@ def _names_a_stranger(line: PostLine, following: Sequence[PostLine]) -> bool:
         return False
     if text.casefold() in ("all", "gm", "the gm", "game master"):
         return True
-    heading = read_heading(text)
+    heading = read_heading(Sentence(text))
     is_known = (
         heading.plain
         or heading.secret

@@ -367,7 +367,7 @@ FOUND = OrderKind(
     senses=(
         Sense(
             "found bloc {title}",
-            "found|form|create|establish|start|proclaim|set up|launch",
+            "found|form|create|establish|start|proclaim|set up|launch|make|formation|creation",
             "bloc",
             keeps="name|call",
         ),

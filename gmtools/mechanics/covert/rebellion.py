@@ -274,10 +274,11 @@ FUND_REBELS = OrderKind(
 )
 INVEST = OrderKind(
     Invest,
-    senses=(Sense("invest {sum} in {land}", "invest|investment"),),
+    senses=(Sense("invest {sum} in {home}", "invest|investment"),),
     wordings=(
-        form(f"(invest {SUM} in | ({SPEND}|{REST}) [local] investment in) {{territory}}", Invest),
-        form(f"invest in {THE} {{territory}} [{WITH}|:|,] {SUM}", Invest),
+        form(f"invest {SUM} in {{territory:held}}", Invest),
+        form(f"({SPEND}|{REST}) [local] investment in {{territory}}", Invest),
+        form(f"invest in {THE} {{territory:held}} [{WITH}|:|,] {SUM}", Invest),
     ),
     examples={"invest 30 in Bavaria": "Each 30, or each IP, takes a point off the rebels there."},
     choices=lambda game, nation: (

@@ -18,7 +18,7 @@ from gmtools.mechanics.diplomacy.treaties import END, PROPOSE, Diplomatic, Propo
 SECRET = "[{covert:secret}]"
 REVEAL = f"(reveal|disclose|publish|make public) {THE} [secret]"
 _PACT = "((non aggression|nonaggression) [pact|treaty|agreement]|nap|pact [of non aggression])"
-_SUBJECT = f"({OTHER}|{{other:territory}})"
+_SUBJECT = "{other:nation_or_land}"
 _GUARANTEE = f"guarantee (of|to|for|on) [the independence of] {_SUBJECT}"
 
 

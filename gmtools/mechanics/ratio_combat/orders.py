@@ -264,6 +264,9 @@ def _units_first(mission: MissionKind, first: Details | Unclear, **others: Any) 
     """`land 3 marines at Cuba`. With no units before the target it is another form's."""
     if isinstance(first, Unclear) or not first.groups:
         return None
+    domains = {group.unit.domain for group in first.groups if group.unit}
+    if mission is MissionKind.STRIKE and domains == {Domain.GROUND}:  # "10 armor strike Hungary"
+        mission = MissionKind.ATTACK
     return _operation(mission, first=first, **others)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain
+from typing import Any
 
 from gmtools import english
 from gmtools.core import remarks
@@ -19,6 +20,7 @@ from gmtools.core.orders import Command, Note, Purchase, in_currency
 from gmtools.core.remarks import NOTE, is_hedged, trimmed
 from gmtools.core.slots import Doubt
 from gmtools.core.systems import System
+from gmtools.core.units import Arm
 from gmtools.mechanics.dice_combat.orders import Attack
 from gmtools.mechanics.diplomacy.treaties import Diplomatic
 from gmtools.mechanics.own_rules import reading
@@ -49,17 +51,24 @@ def with_shared_places(
 
     Each wording starts with the comma or the word that joins it to the one before.
     """
-    shared, place = list(commands), ""
+    shared, last = list(commands), None
     for at, command in reversed(list(enumerate(commands))):
-        by_ratio = game.switches.has(System.RATIO) and "capital" not in wordings[at].casefold()
-        if not (by_ratio and isinstance(command, Build)):
-            place = ""
+        if not isinstance(command, Build) or "capital" in wordings[at].casefold():
+            last = None
             continue
-        place = command.place or place
-        if place and (command.unit.domain is Domain.SEA or not game.territories[place].is_sea):
-            shared[at] = replace(command, place=place)
-        place = place if _goes_on(wordings[at]) else ""
+        if command.place or command.fleet:
+            last = command
+        elif last and _can_share(command, last, game):
+            shared[at] = replace(command, place=last.place, fleet=last.fleet)
+        last = last if _goes_on(wordings[at]) else None
     return tuple(shared)
+
+
+def _can_share(build: Build[Any], other: Build[Any], game: Game) -> bool:
+    """With dice combat only ships have a place. Otherwise only they can be built at sea."""
+    if not game.switches.has(System.RATIO):
+        return build.unit.arm is other.unit.arm is Arm.SHIP
+    return build.unit.domain is Domain.SEA or not game.territories[other.place].is_sea
 
 
 _JOINT = re.compile(r"\s*(?:[;,](?!\d{3})|\.\s|\s(?:and|&|then)\s)(?:\s*(?:and|then)\s)*\s*", re.I)
@@ -106,7 +115,7 @@ class OrderReader:
         """Reads what is not in an order's exact words."""
         frames = Frames(self._game)
         names = Lexicon(self._vocabulary, self._slots, self._new_fleets, frames)
-        return Judge(self._game, frames, names, self.exactly)
+        return Judge(self._game, frames, names, self.exactly, {*self._verbs})
 
     def read(self, text: str) -> Commands:
         """The commands in an Order cell: usually one, but players do run them together."""
@@ -126,7 +135,7 @@ class OrderReader:
             if parts == 1 and remarks.denied_verb(whole) in self._verbs and not is_hedged(whole):
                 return (Note(),)
             if not self._is_strict:
-                error.choices = tuple(c for each in self.clauses(whole) for c in each.choices)
+                error.offered = (c for each in self.clauses(whole) for c in each.choices())
             raise
 
     def clauses(self, text: str) -> list[Clause]:

@@ -1,12 +1,12 @@
 """The names of one game, as orders and cells refer to them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from gmtools import english
 from gmtools.core.game import Game
-from gmtools.core.grammar import Slot
+from gmtools.core.grammar import Phrase, Slot
 from gmtools.core.slots import ahead, fleet_name, money, name_slot, number, rest
 from gmtools.core.units import UnitType
 from gmtools.mechanics.diplomacy import treaty_names
@@ -121,6 +121,8 @@ class Vocabulary:
             "ahead": ahead,
             "nation": nation,
             "territory": name_slot(self.territories, complain=self._no_territory),
+            "held": self._held,
+            "nation_or_land": _nation_or_land,
             "unit": name_slot(self.units, game.unit_types.__getitem__, self._no_unit),
             "upgrade": self._slot(self.upgrades),
             "fleet": self._slot(fleets),
@@ -134,6 +136,11 @@ class Vocabulary:
             **reading.slots(game),
             **order_details.slots(game),
         }
+
+    def _held(self, phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
+        """The slot for a territory that is not neutral."""
+        found, lands = phrase.values("territory", at), self.game.territories
+        return ((end, it) for end, it in found if not isinstance(it, str) or lands[it].owner)
 
     def _slot(self, index: NameIndex) -> Slot:
         return name_slot(index, complain=partial(self._unknown, index))
@@ -164,3 +171,13 @@ class Vocabulary:
     def _no_unit(self, text: str) -> str:
         known = english.join(u.noun_plural for u in self.game.unit_types.values())
         return f"no unit {quote(text)}. This game has {known or 'no Unit Types'}."
+
+
+def _nation_or_land(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
+    """The slot for either. What names a nation is not also taken for an alias of land."""
+    nations = phrase.values("nation", at)
+    ends = {end for end, name in nations if isinstance(name, str)}
+    yield from nations
+    for end, land in phrase.values("territory", at):
+        if end not in ends or phrase.key(at, end).endswith(fold(str(land))):
+            yield end, land

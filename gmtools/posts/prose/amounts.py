@@ -5,32 +5,20 @@ from collections.abc import Iterable
 
 from gmtools.core.grammar import Phrase
 from gmtools.core.slots import NUMBER_WORDS, number
-from gmtools.posts.prose.things import SUMS, Meaning, Sentence, Thing
-from gmtools.posts.prose.words import DOUBTS, Role, word_set
+from gmtools.posts.prose.sentence import SUMS, Meaning, Sentence, Thing
+from gmtools.posts.prose.words import DOUBTS, Role, listed, word_set
 
-AMOUNT_WORDS = {
-    "money": "ip|ips|₪|$|shekel|shekels|point|points|pts|industry points|money|cash|funds",
-    "rest": "rest|remainder|remaining|remains|leftover|leftovers|left over|whats left|is left|spare"
-    "|whatevers left|whatever is left|whatever i have left|what i have left|anything left|all left"
-    "|money left|ip left|everything left|everything else|anything else|all else|residual|balance"
-    "|surplus|unspent|what remains|whatever remains|other points|other ip|whole budget"
-    "|entire budget|whole income|entire income|rest of the budget|balance of the budget",
-    "all": "all|everything|every|it all|all in|all of it|entire|whole|max|everything i got"
-    "|everything i have|everything we have",
-    "times": "once|twice|thrice",
-    "figure": "all but|everything but|half|a bunch|a lot|a few|several|as much as|as many|a bit",
-}
-"""A `figure` is an amount that no order can use, so that its sentence is never a sure one."""
-_AFTER_A_UNIT = word_set("division divisions unit units planes squadrons brigades")
+AMOUNT_WORDS = listed("amounts")
+TALLY = "tally"
+"""The kind of a figure that says nothing of an order, as in "turn 3" and "4 IP left"."""
+_AFTER_A_UNIT = word_set("division divisions unit units planes squadrons brigades nos")
 _NUMBERED = word_set("turn t no # article decree day phase step week page edit q fy rule year")
-_LEFT = word_set("left remaining unspent available banked saved")
+_LEFT = word_set("left remaining unspent available banked saved pm")
 _BEFORE_A_COUNT = ("", "(", "x", "+", ":", ": +", ": x", "=", "-", ",", "|", "( x", ", x")
 _MASS_NOUN = re.compile(r"(s|ry|mou?r|ed)$")
 _FIGURE, _YEAR = re.compile(r"[-−]?\d"), re.compile(r"(19|20)\d\d")
 _A_PRICE = 20
 """Before a noun in the singular, as in "100 airport", a figure this high is no count."""
-_TALLY = "tally"
-"""The kind of a figure that says nothing of an order, as in "turn 3" and "4 IP left"."""
 
 
 def _thing(start: int, end: int, kind: str, name: str = "") -> Thing:
@@ -40,22 +28,18 @@ def _thing(start: int, end: int, kind: str, name: str = "") -> Thing:
 class Amounts:
     """`things` are the `names` of a sentence, with its amounts among them."""
 
-    def __init__(self, sentence: Sentence, names: Iterable[Thing]) -> None:
-        self._sentence, self._said = sentence, sentence.said
-        self._starts = {thing.start: thing for thing in names}
-        self._phrase = Phrase(self._said.text, self._said.tokens, {})
+    def __init__(self, said: Sentence, names: Iterable[Thing]) -> None:
+        self._said, self._starts, end = said, {thing.start: thing for thing in names}, 0
         self.things: list[Thing] = []
-        at = 0
-        while at < len(self._said.words):
-            thing = self._thing_at(at)
-            if thing and thing.kind == _TALLY:
-                sentence.known.update(range(thing.start, thing.end))
-            elif thing and not (self.things and self._joins(self.things[-1], thing)):
-                self.things.append(thing)
-            at = thing.end if thing else at + 1
+        for at, word in enumerate(said.words):
+            may_start = at in self._starts or word in NUMBER_WORDS or word[-1].isdigit()
+            if at >= end and (may_start or word in ("both", "couple")) and (thing := self._at(at)):
+                end = thing.end
+                if not (self.things and self._joins(self.things[-1], thing)):
+                    self.things.append(thing)
 
-    def _thing_at(self, at: int) -> Thing | None:
-        said, thing = self._said, self._starts.get(at)
+    def _at(self, at: int) -> Thing | None:
+        said, thing, word = self._said, self._starts.get(at), self._said.words[at]
         if thing and thing.kind in AMOUNT_WORDS:
             return self._quantity(thing)
         if thing:
@@ -63,15 +47,13 @@ class Amounts:
             thing.singular = said.words[thing.end - 1][-1] != "s" and not is_a_code
             thing.end += bool(thing.names("unit")) and said.word(thing.end) in _AFTER_A_UNIT
             return thing
-        if said.words[at] == "both" and said.word(at + 1) in ("points", "ip"):
-            return _thing(at, at + 2, "sum", "2")
-        if said.words[at] == "couple" and said.word(at + 1) == "of":
-            return self._figure(at, at + 1, "2")
-        if _FIGURE.match(said.words[at]):
-            return self._figure(at, at + 1, said.words[at].replace(",", ""))
-        spelt = list(number(self._phrase, at)) if said.words[at] in NUMBER_WORDS else []
-        end, value = max(spelt, key=lambda found: found[0], default=(0, None))
-        return self._figure(at, end, str(value)) if end else None
+        if word == "both":
+            return _thing(at, at + 2, "sum", "2") if said.word(at + 1) in ("points", "ip") else None
+        if word == "couple" or _FIGURE.match(word):
+            return self._figure(at, at + 1, "2" if word == "couple" else word.replace(",", ""))
+        spelt = number(Phrase(said.text, said.tokens[at : at + 6], {}), 0)
+        length, value = max(spelt, key=lambda found: found[0], default=(0, None))
+        return self._figure(at, at + length, str(value)) if length else None
 
     def _head(self, start: int) -> Thing | None:
         """The unit or the money after a figure, past such words as "brand new" and "of our"."""
@@ -82,79 +64,70 @@ class Amounts:
             ends = self._said.has(at, Role.JOINT | Role.LINK | Role.BE | DOUBTS) and word != "of"
             is_another = word in NUMBER_WORDS or (thing and not thing.names("nation", "rest"))
             if ends or is_another or not word.isalpha():
-                return None
+                break
         return None
 
     def _quantity(self, thing: Thing) -> Thing | None:
         """For "all our armies", "the remaining IP", "₪30" and "twice"."""
-        said, word, (start, end) = self._said, thing.name, (thing.start, thing.end)
+        said, word, start, end = self._said, thing.name, thing.start, thing.end
         if thing.kind == "times":
             is_last = word != "once" or not said.word(end) or said.has(end, Role.JOINT)
-            times = str(AMOUNT_WORDS["times"].split("|").index(word) + 1)
+            times = str(AMOUNT_WORDS["times"].index(word) + 1)
             return _thing(start, end, "times", times) if is_last else None
         if thing.kind == "money":
             is_a_sign = not word.isalpha() and said.word(end)[:1].isdigit()
             return _thing(start, end + 1, "sum", said.word(end)) if is_a_sign else None
-        head = self._head(end)
         if thing.kind == "figure":
             return thing
-        if head and head.names("unit"):
+        if (head := self._head(end)) and head.names("unit"):
             is_a_sum = thing.kind == "rest" and word != "remaining" and said.word(end) != "of"
             return thing if is_a_sum else Thing(start, head.end, head.names("unit"), "all")
         if head or thing.kind == "rest":
             return _thing(start, (head or thing).end, "rest", "rest")
-        stands_alone = word not in ("all", "every", "entire", "whole") or said.word(end) in (
-            "on",
-            "into",
-            "to",
-            "at",
-            "->",
-            "against",
-        )
+        is_aimed = said.has(end, Role.LINK) and said.word(end) != "of"
+        stands_alone = word not in ("all", "every", "entire", "whole") or is_aimed
         stands_alone &= not (word == "all in" and end in self._starts)
         both = [Meaning("all", "all"), Meaning("rest", "rest")]
         return Thing(start, end, both) if stands_alone or said.word(start - 1) == "with" else None
 
     def _figure(self, start: int, end: int, figure: str) -> Thing | None:
         said, head = self._said, self._head(end)
-        before, after = said.word(start - 1), said.word(end)
+        before, after, units = said.word(start - 1), said.word(end), head and head.names("unit")
         if before in ("level", "lvl", "lv", "tier"):
             return _thing(start - 1, end, "level", figure)
-        if tally := self._tally_end(start, (head.end if head and head.kind == "money" else end)):
-            return _thing(start, tally, _TALLY)
-        is_an_outlay = not (head and head.names("unit")) and said.has(start - 1, Role.JOINT)
-        if figure[0] in "-−" and start and not is_an_outlay:  # A ledger has "Peru: -4 IP".
-            return _thing(start, end, "figure", figure)
-        if head and head.names("unit") and not self._is_a_price(figure, head):
-            stop = head.end + (said.word(head.end) in _AFTER_A_UNIT)
-            return Thing(start, stop, head.names("unit"), figure)
+        if tally := self._tally_end(start, head.end if head and not units else end):
+            return _thing(start, tally, TALLY)
+        if figure[0] in "-−" and start and (units or not said.has(start - 1, Role.JOINT)):
+            return _thing(start, end, "figure", figure)  # But a ledger has "Peru: -4 IP".
         is_an_article = said.words[start] in ("a", "an", "another") and end == start + 1
-        if head and head.kind == "money" and (head.start == end or not is_an_article):
+        if head and units and is_an_article and "of" in said.words[end : head.start]:
+            return _thing(start, end, "figure")  # As "a handful of armies" is.
+        if head and units and not self._is_a_price(figure, head):
+            return Thing(start, head.end + (said.word(head.end) in _AFTER_A_UNIT), units, figure)
+        if head and not units and (head.start == end or not is_an_article):
             return _thing(start, head.end, "sum", figure)
         if is_an_article or _YEAR.fullmatch(figure):
             return None
-        if after in ("times", "time", "levels") or (
-            after == "x" and not said.word(end + 1).isdigit()
-        ):
+        is_by = after == "x" and not said.word(end + 1).isdigit()
+        if is_by or after in ("times", "time", "levels"):
             return _thing(start, end + 1, "times", figure)
-        is_of_upgrades = (
-            after.startswith(("upgrade", "eco", "x")) or said.word(start - 2) == "upgrades"
-        )
-        if before in ("x", "+") or (is_of_upgrades and len(figure) == 1):
+        of_upgrades = after.startswith(("upgrade", "eco")) or said.word(start - 2) == "upgrades"
+        if before in ("x", "+") or (of_upgrades and len(figure) == 1):
             return Thing(start, end, [Meaning("times", figure), Meaning("number", figure)])
         return self._loose_figure(start, end, figure)
 
     def _loose_figure(self, start: int, end: int, figure: str) -> Thing | None:
         """One in words counts only beside a preposition. In "2 forts" it counts what is unknown."""
-        said, word, after = self._said, self._said.words[start], self._said.word(end)
+        said, word = self._said, self._said.words[start]
         is_linked = said.has(end, Role.LINK) or said.word(start - 1) == "with"
         if word.isalpha() and (word == "one" or not is_linked):
             return None
-        is_known = said.has(end, ~Role.OFFICE) or end in self._starts or after in NUMBER_WORDS
-        is_known |= any(cue.start == end for cue in self._sentence.cues)
-        return _thing(
-            start, end, "figure" if after.isalpha() and not is_known else "number", figure
-        )
+        if said.word(end) in _AFTER_A_UNIT:
+            return _thing(start, end + 1, "number", figure)
+        is_known = end in self._starts or said.word(end) in NUMBER_WORDS
+        is_known |= any(cue.start == end for cue in said.cues)
+        counts_the_unknown = said.has(end, Role.UNKNOWN | Role.OFFICE) and not is_known
+        return _thing(start, end, "figure" if counts_the_unknown else "number", figure)
 
     def _tally_end(self, start: int, end: int) -> int:
         """Where a tally ends, such as "3/5", "turn 3", "2nd" or the 15 of "2 x 15 = 30". Or 0."""
@@ -163,23 +136,19 @@ class Amounts:
         touches = bool(after) and said.tokens[end].start == said.tokens[end - 1].end
         if after in ("/", ":") and said.text[said.tokens[end].end :][:1].isdigit():
             return end + 2
-        if after in (*_LEFT, "pm") or (touches and after in ("st", "nd", "rd", "th", "am")):
+        if after in _LEFT or (touches and after in ("st", "nd", "rd", "th", "am")):
             return end + 1
-        opens_a_list = (
-            start < 2 or said.has(start - 2, Role.DECISION) or said.word(start - 2) in ";:"
-        )
-        if (before, after) == ("(", ")") and opens_a_list and said.word(end + 1).isalpha():
-            return end
+        # A list may number its items "(1)", and a footnote is "[1]" right after a word.
+        opens = start < 2 or said.has(start - 2, Role.DECISION) or said.word(start - 2) in ";:"
+        is_a_label = (before, after) == ("(", ")") and opens and said.word(end + 1).isalpha()
+        is_a_label |= before == "[" and said.text[: said.tokens[start - 1].start][-1:].strip() != ""
         is_a_rate = before == "x" and after == "=" and said.word(start - 2).isdigit()
-        return end if is_a_rate or before in _NUMBERED or before == "leaving" else 0
+        return end * (is_a_label or is_a_rate or before in _NUMBERED or before == "leaving")
 
     def _is_a_price(self, figure: str, unit: Thing) -> bool:
         written = self._said.original(unit.end - 1, unit.end)
-        is_many = (
-            _MASS_NOUN.search(written)
-            or written.isupper()
-            or self._said.word(unit.start - 1) == "x"
-        )
+        is_many = _MASS_NOUN.search(written) or written.isupper()
+        is_many = is_many or self._said.word(unit.start - 1) == "x"
         return figure.isdecimal() and len(figure) < 9 and int(figure) >= _A_PRICE and not is_many
 
     def _joins(self, last: Thing, thing: Thing) -> bool:
@@ -189,7 +158,9 @@ class Amounts:
         if last.kind == "rest" and thing.kind in SUMS and between in ("", "(", "that", "what"):
             last.meanings = last.meanings if between else thing.meanings
         elif last.names("unit") and not last.count and thing.kind in ("times", "number"):
-            is_signed = thing.kind == "times" or between.endswith("+")
+            is_signed = (
+                thing.kind == "times" or between.endswith("+") or thing.end > thing.start + 1
+            )
             is_priced = any(map(_FIGURE.match, words[thing.end :][:3]))
             is_many = _MASS_NOUN.search(words[last.end - 1]) and (between != "(" or is_priced)
             if between not in _BEFORE_A_COUNT or not (is_signed or is_many or not between):

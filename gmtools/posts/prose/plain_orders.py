@@ -1,106 +1,92 @@
-"""Whether a fit accounts for enough of its words to be sure, though no word puts it in doubt."""
+"""Whether a fit is sure: no word puts it in doubt, and it accounts for enough of them."""
 
-from gmtools.posts.prose.frames import Fit, Frames
+import re
+
+from gmtools.posts.prose.frames import TOWARDS, Fit, Frames
+from gmtools.posts.prose.sentence import SUMS, Span
 from gmtools.posts.prose.stance import Stance
-from gmtools.posts.prose.things import SUMS, Span
-from gmtools.posts.prose.words import SMALL, Role, word_set
+from gmtools.posts.prose.words import SMALL, Role
 
+_IS_LIGHT = re.compile(r"\w+ly|mak(es?|ing)|do(es)?|go(es)?|like|gives?|want|wanna|gotta|honou?r")
 _IN_A_JOTTING = SMALL | Role.JOINT | Role.EACH | Role.NOW | Role.SECRECY
-_LIGHT_VERBS = word_set("make makes making do does go goes like give gives gotta")
-_TOWARDS = word_set("to into -> for on upon toward towards")
-_OPENS_A_SCRAP = word_set("with w only of from by")
 
 
 def is_plain_order(stance: Stance, fit: Fit, frames: Frames) -> bool:
     """The more of an order is spelt out, the more words around it may go unexplained."""
-    span, said = stance.span, stance.said
-    others = [c for c in span.cues if c.start not in stance.own and not said.has(c.start, SMALL)]
-    others = [c for c in others if not (c.start < stance.pivot and said.has(c.start, Role.OFFICE))]
-    hints = fit.frame.hints & frames.strong_verbs
-    if any(cue.plain & frames.strong for cue in others) or span.plain & hints:
+    span, said, pivot = stance.span, stance.said, stance.pivot
+    others = [c for c in span.cues if stance.roles(c.start, c.end) and not said.has(c.start, SMALL)]
+    others = [cue for cue in others if not (cue.start < pivot and said.has(cue.start, Role.OFFICE))]
+    is_mixed = any(cue.plain & frames.strong for cue in others)
+    is_mixed |= bool(span.plain & fit.frame.hints & frames.strong_verbs)
+    if is_mixed or stance.doubt or not all(_belongs(p, stance, fit, frames) for p in span.parts):
         return False
-    object_at = min((thing.start for thing in fit.used if thing.start > stance.pivot), default=0)
-    nouns = (cue for cue in others if stance.pivot < cue.start < object_at and not fit.is_plain)
-    if fit.verbs and any(cue.plain & frames.verbs - fit.frame.verbs for cue in nouns):
-        return False  # As in "makes a present of a frigate".
-    if not all(_belongs(part, stance, fit, frames) for part in span.parts):
-        return False
-    is_a_subject = said.word(stance.pivot + 1) in ("is", "are") and not fit.verbs[1:]
-    if is_a_subject and fit.verbs and not stance.roles(stance.pivot, span.end) & Role.DECISION:
-        return False  # As in "Reform is in the air".
-    is_joined = any(said.words[cue.start - 2 : cue.start] == ["into", "the"] for cue in fit.cues)
-    if is_joined and "nation" in fit.frame.blanks and not stance.has_a_verb:
-        return False  # "Let Chile into the Pact" is no new pact.
     if not stance.has_a_verb:
         return _is_a_jotting(stance, fit)
-    limit = 6 if any(thing.is_amount for thing in fit.used) else 3 if fit.is_plain else 2
-    runs = ((stance.first, stance.last), (stance.last, span.end))
-    is_close = all(len(stance.strange(*run)) <= limit for run in runs)
-    return (
-        is_close
-        and _has_a_plain_subject(stance)
-        and (stance.is_passive or _follows_its_doer(stance, fit))
-    )
+    last = max((thing.start for thing in fit.used), default=0)
+    nouns = (cue for cue in others if pivot < cue.start < last and not fit.is_plain)
+    if any(cue.plain & frames.verbs - fit.frame.verbs for cue in nouns):
+        return False  # As in "makes a present of a frigate".
+    is_counted = any(thing.is_amount for thing in fit.used)
+    is_its_object = stance.unknown(pivot + 1, pivot + 2) and said.has(pivot + 2, Role.LINK)
+    is_a_remark = said.word(pivot + 1) == "that" and "is" in span.words
+    if is_a_remark or (is_its_object and not (is_counted or said.word(pivot + 1) == "itself")):
+        return False  # As in "I get that it is a frigate" and "trade insults with Cuba".
+    inside, after = (6, 6) if is_counted else (2, 3) if fit.is_plain else (1, 2)
+    inside, after = (inside // 3, after // 2) if stance.scene.amid_talk else (inside, after)
+    is_close = len(stance.unknown(stance.first, stance.last)) <= inside
+    is_close &= len(stance.unknown(stance.last, span.end)) <= after
+    return is_close and _has_a_plain_subject(stance) and (stance.is_passive or _acts(stance, fit))
 
 
 def _belongs(part: Span, stance: Stance, fit: Fit, frames: Frames) -> bool:
     """Whether it is the part with the verb, or a scrap such as "from Chile" or "3 IP"."""
-    said = stance.said
-    if part.start <= stance.pivot < part.end or stance.taken.issuperset(
-        range(part.start, part.end)
-    ):
+    said, roles = stance.said, stance.roles(part.start, part.end)
+    if part.start <= stance.pivot < part.end or not roles:
         return True
-    verbs = [
-        cue
+    is_a_clause = part.things and any(
+        cue.plain & frames.verbs - fit.frame.keeps
+        and not said.has(cue.start, SMALL | Role.PAST_FORM)
+        and not (cue in fit.verbs and said.has(cue.end, Role.POINTS_BACK))
         for cue in part.cues
-        if cue.plain & frames.verbs
-        and (said.word(cue.start) in cue.plain or cue.start > part.start)
-        and not (
-            said.has(cue.start, SMALL) or (cue in fit.verbs and said.has(cue.end, Role.POINTS_BACK))
-        )
-    ]
-    is_a_clause = verbs and part.things and not part.plain & fit.frame.keeps
-    is_clause_end = (
-        said.word(part.end) == "," and part.end <= stance.first and part.words[-1][-1] == "s"
     )
-    if is_clause_end and part.cues:
-        return False  # As the "agrees" of "if the Pope agrees, attack" is.
-    has_a_subject = stance.roles(part.start, part.end) & (Role.WE | Role.ANOTHER | Role.PAST)
-    return not (is_a_clause or has_a_subject or len(stance.strange(part.start, part.end)) > 1)
+    if part.end < stance.first and part.cues and part.words[-1][-1] == "s":
+        return False  # As the "agrees" of "if the Pope, or his legate, agrees, attack" is.
+    has_a_subject = roles & (Role.WE | Role.ANOTHER | Role.PAST)
+    return not (is_a_clause or has_a_subject or len(stance.unknown(part.start, part.end)) > 1)
 
 
 def _has_a_plain_subject(stance: Stance) -> bool:
     """Whether nothing stands before its verb that could turn it, as in "I pretend to attack"."""
     said, start, pivot = stance.said, stance.subject.start, stance.pivot
-    strange = [
-        at
-        for at in stance.strange(start, pivot)
-        if said.words[at] not in _LIGHT_VERBS and not said.words[at].endswith("ly")
-    ]
-    plain = [at for at in strange if not said.original(at, at + 1)[0].isupper()]
-    doers = [at for at in range(start, pivot) if stance.speaks_for_us(at, at + 1)]
-    if stance.first < pivot:
-        return len(plain) <= 3
-    if doers:
-        return len(strange) <= 5 and all(at < doers[-1] for at in plain)
+    unknown = [at for at in stance.unknown(start, pivot) if not _IS_LIGHT.fullmatch(said.words[at])]
+    small = [at for at in unknown if not said.is_capital(at)]
+    stays = stance.subject.roles & Role.STAYS and not stance.subject.has("unit", "fleet")
+    stays = stays or (said.word(pivot - 1) == "for" and said.words[pivot].endswith("ing"))
+    if stays or (said.word(start) == "it" and (stance.scene.amid_talk or "costs" in said.words)):
+        return False
+    if stance.first < pivot or not unknown:
+        return len(small) <= 3
+    if doers := [at for at in range(start, pivot) if stance.speaks_for_us(at, at + 1)]:
+        return all(at < doers[-1] for at in small)
     if said.word(start) in ("our", "my"):
-        return all(at <= start + 2 for at in strange)
+        return unknown[-1] <= start + 2
     is_finite = said.words[pivot].endswith("s") or stance.subject.roles & (Role.BE | Role.FILLER)
-    return not strange or bool(is_finite and not plain)  # As in "Oslo buys".
+    return bool(is_finite and not small)  # As in "Oslo buys".
 
 
-def _follows_its_doer(stance: Stance, fit: Fit) -> bool:
+def _acts(stance: Stance, fit: Fit) -> bool:
     """Forces and sums can be what acts. Not so in "the economy grows" or "3 armies, attack"."""
     said, subject, pivot = stance.said, stance.subject, stance.pivot
     before = [thing for thing in stance.doers(stance.first, pivot) if thing in fit.used]
-    if stance.roles(stance.first, pivot) & Role.WE or said.has(pivot + 1, Role.POINTS_BACK):
+    if stance.roles(stance.first, pivot) & Role.WE:
         return True
     if not subject.words and said.word(pivot - 1) not in (":", "-"):
-        return not any(thing.count for thing in before)
-    if pivot + 1 == stance.span.end or stance.span.sentence.is_joint(pivot + 1):
+        goes_on = said.word(pivot + 1) in TOWARDS or said.word(pivot - 1) == "then"
+        goes_on &= "forces" in fit.frame.blanks
+        return goes_on or not any(thing.count for thing in before)
+    if pivot + 1 == stance.span.end or said.has(pivot + 1, Role.JOINT):
         return not subject.roles & Role.BE  # It is a noun, as in "Peru offer".
-    is_finite = said.words[pivot].endswith("s") or stance.roles(stance.first, pivot) & Role.BE
-    if is_finite and any(cue in fit.cues for cue in subject.cues):
+    if said.words[pivot].endswith("s") and any(cue in fit.cues for cue in subject.cues):
         return False
     acts = fit.frame.blanks & {"forces", "aircraft", "fleet"} and "units" not in fit.frame.blanks
     doers = (*SUMS, "all", "times", *("unit", "fleet") * bool(acts))
@@ -113,24 +99,24 @@ def _follows_its_doer(stance: Stance, fit: Fit) -> bool:
 def _is_a_jotting(stance: Stance, fit: Fit) -> bool:
     """Whether words with no verb are an order, as "2 armies" is and "I have 2 armies" is not."""
     span, said, used = stance.span, stance.said, fit.used
-    is_earmarked = used[1:] and span.things[0].kind in SUMS and span.things[-1].link == "for"
-    tells = Role.LEDGER | Role.BE * (not is_earmarked) | Role.STAYS * (not fit.is_priced)
+    tells = Role.LEDGER | Role.BE * (not span.things[1:] or span.things[-1].link != "for")
+    tells |= Role.STAYS * (not fit.is_priced)
     is_hinted = not fit.is_priced and (span.plain - fit.frame.keeps) & fit.frame.hints
-    if stance.roles(span.start, span.end) & tells or is_hinted or span.words[0] in _OPENS_A_SCRAP:
+    is_a_scrap = span.words[0] in ("with", "from") or (said.has(span.start, Role.LINK) and not used)
+    is_a_scrap |= "into the pact" in said.key  # "Let Chile into the Pact" is no new pact.
+    if stance.roles(span.start, span.end) & tells or is_hinted or is_a_scrap:
         return False
     is_thin = len(used) == 1 and not (used[0].count or fit.cues or used[0].kind == "upgrade")
-    is_thin |= "forces" in fit.frame.blanks and any(
-        t.name == "all" and len(Span(span.sentence, t.start, t.end).words) < 3 for t in used
-    )
-    is_listed = any(thing.listed for thing in used) and not fit.price
+    places = (t for t in used if t.names("land") and not t.link and said.word(t.end) == ":")
+    is_thin |= not fit.price and (any(t.listed for t in used) or (fit.is_bare and any(places)))
     aims = (t for t in used if t.link and not t.is_amount)  # "Cuba" may be land, or its nation.
     is_aimed = any(len({m.name for m in t.meanings if m.kind != "capital"}) == 1 for t in aims)
-    is_aimless = fit.frame.blanks & {"receiver", "target", "goal"} and not is_aimed
-    if (is_thin or is_listed or is_aimless) and not fit.has_lent_verb:
+    is_aimed &= not any(thing.name == "all" and thing.end - thing.start < 3 for thing in used)
+    is_thin |= not is_aimed and bool(fit.frame.blanks & {"receiver", "target", "goal"})
+    if is_thin and not fit.has_lent_verb:
         return False
-    others = (at for at in range(span.start, span.end) if at not in stance.taken)
-    words = sum(said.words[at].isalpha() and not said.has(at, _IN_A_JOTTING) for at in others)
+    left = (stance.roles(at, at + 1) for at in range(span.start, span.end))
     is_spent = any(t.kind in ("sum", "rest") for t in used) and (
-        fit.cues or any(t.count or t.link in _TOWARDS for t in used)
+        fit.cues or any(t.count or t.link in {*TOWARDS, "for", "on"} for t in used)
     )
-    return words <= (3 if is_spent else 0)
+    return sum(bool(role) and not role & _IN_A_JOTTING for role in left) <= (3 if is_spent else 0)

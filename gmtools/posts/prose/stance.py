@@ -1,18 +1,20 @@
 """Whether words that fit an order do order it: whose deed they tell of, when, and how surely."""
 
+import re
+from collections.abc import Sequence
 from enum import StrEnum
-from functools import cached_property
+from functools import reduce
+from operator import or_
 
 from gmtools.posts.prose.frames import SOMEONE, Fit, Scene
-from gmtools.posts.prose.things import SUMS, Cue, Span, Thing
-from gmtools.posts.prose.words import DOUBTS, SMALL, Role, is_past, word_set
+from gmtools.posts.prose.sentence import SUMS, Cue, Span, Thing
+from gmtools.posts.prose.words import DOUBTS, SMALL, Role, word_set
 
 _SHORT = 4
-_LOOSE_CONDITIONS = word_set("or after once else either when")
-"""These have other uses, and count only beside an order or a name."""
+_LOOSE_CONDITIONS = word_set("or after once else when")
+"""These have other uses, and count only right after an order."""
 _LIKE_A_PASSIVE = word_set("gets receives may permission free cleared is are")
 _BEFORE_A_PASSIVE = word_set("is are be being gets get hereby stands")
-_ASSENT = word_set("agreed accepted accept yes deal")
 
 
 class Doubt(StrEnum):
@@ -46,187 +48,162 @@ def _doubt_in(roles: int) -> Doubt:
 
 
 class Stance:
-    """Of one run of words in its sentence, as one `fit` reads it. There may be none.
+    """Of one run of words in its sentence. An order has `used` some, and is read by its `verbs`.
 
-    The `pivot` is its verb, or else its `first` thing. Its `subject` runs to the pivot from the
-    comma or the like before that.
+    The `pivot` is its verb, or else the `first` word that it uses. Its `subject` runs to the pivot
+    from the comma or the like before that.
     """
 
-    def __init__(self, span: Span, scene: Scene, fit: Fit | None) -> None:
-        self.span, self.scene, self.fit, self.said = span, scene, fit, span.sentence.said
-        used: list[Cue | Thing] = [*fit.cues, *fit.used] if fit else []
-        self.own = {at for each in used for at in range(each.start, each.end)}
-        self.taken, self.has_a_verb = self.own | span.sentence.known, bool(fit and fit.verbs)
-        self.first = min((each.start for each in used or span.cues), default=span.start)
+    def __init__(
+        self, span: Span, scene: Scene, verbs: list[Cue], used: Sequence[Cue | Thing] = ()
+    ) -> None:
+        self.span, self.scene, self.said, self.has_a_verb = span, scene, span.said, bool(verbs)
+        used = used or (verbs or span.cues)[:1]
+        self._left = [0 if role & Role.NAMED else role for role in self.said.roles]
+        for each in used:
+            self._left[each.start : each.end] = [0] * (each.end - each.start)
+        self.first = min((each.start for each in used), default=span.start)
         self.last = max((each.end for each in used), default=span.end)
-        self.pivot = opening = fit.verbs[0].start if fit and fit.verbs else self.first
-        while opening and not span.sentence.is_joint(opening - 1):
+        self.pivot = opening = verbs[0].start if verbs else self.first
+        while opening and not self.said.has(opening - 1, Role.JOINT):
             opening -= 1
-        self.subject = Span(span.sentence, opening, self.pivot)
+        self.subject = self.said[opening : self.pivot]
+        self._doubt: Doubt | None = None
+        self.is_passive = self.has_a_verb and self._is_passive()
+
+    @staticmethod
+    def of(fit: Fit, span: Span, scene: Scene) -> "Stance":
+        return Stance(span, scene, fit.verbs, [*fit.cues, *fit.used])
 
     def roles(self, start: int, end: int) -> int:
-        """Of the words that are no part of the fit."""
-        found = 0
-        for at in range(max(start, 0), min(end, len(self.said.roles))):
-            found |= 0 if at in self.taken else self.said.roles[at]
-        return found
+        """Of the words that are no part of the order."""
+        return reduce(or_, self._left[start:end], 0)
 
-    def strange(self, start: int, end: int) -> list[int]:
+    def unknown(self, start: int, end: int) -> list[int]:
         """The places of the words that mean nothing here."""
-        words, roles = self.said.words, self.said.roles
-        return [
-            at
-            for at in range(start, end)
-            if not (roles[at] or at in self.taken) and words[at].isalpha()
-        ]
+        return [at for at, role in enumerate(self._left[start:end], start) if role & Role.UNKNOWN]
 
     def doers(self, start: int, end: int) -> list[Thing]:
         """The things with no preposition."""
-        return [thing for thing in Span(self.span.sentence, start, end).things if not thing.link]
+        return [thing for thing in self.said[start:end].things if not thing.link]
 
     def speaks_for_us(self, start: int, end: int) -> bool:
-        roles = self.said.roles_in(start, end)
         is_named = any(thing.is_of(self.scene.nation) for thing in self.doers(start, end))
-        return is_named or bool(roles & Role.WE or (roles & Role.OFFICE and not roles & Role.YOU))
-
-    @cached_property
-    def is_ours(self) -> bool:
-        """Whether the sentence says outright that the writer's nation does it."""
-        has_a_doer = self.said.word(self.subject.start) in ("our", "my") or self.subject.has(
-            "unit", "fleet"
-        )
-        return has_a_doer or self.is_passive or self.speaks_for_us(0, self.pivot)
-
-    @cached_property
-    def is_passive(self) -> bool:
-        """As "are raised" is, and the last word of "2 armies raised"."""
-        word, before = self.said.word(self.pivot), set(self.subject.words[-3:])
-        is_done = (
-            is_past(word) or word in ("shut", "cut", "put", "hit", "set")
-        ) and self.first < self.pivot
-        has_an_object = any(
-            t.kind not in (*SUMS, "times") for t in self.doers(self.pivot + 1, self.span.end)
-        )
-        is_done &= not before & {"has", "have"} and bool(
-            before & _BEFORE_A_PASSIVE or not (has_an_object or self.subject.has("fleet"))
-        )
-        return self.has_a_verb and (is_done or word in _LIKE_A_PASSIVE)
-
-    @cached_property
-    def is_past(self) -> bool:
-        """A decision, as in "has ordered", is none. Nor is a treaty that "has been signed"."""
-        said, end = self.said, self.pivot + 1 if self.has_a_verb else self.span.end
-        is_perfect = (
-            self.fit
-            and self.fit.frame.about
-            and said.word(self.pivot - 1) in ("has", "have", "weve", "ive")
-        )
-        told = (
-            at
-            for at in range(self.subject.start, end - bool(self.is_passive or is_perfect))
-            if is_past(said.word(at)) and at not in self.span.sentence.known
-        )
-        is_told = any(
-            not said.has(at, Role.FILLER | Role.DECISION)
-            and said.word(at - 1) not in ("is", "are", "be")
-            for at in told
-        )
-        return is_told or bool(self.roles(self.subject.start, end) & Role.PAST)
-
-    @cached_property
-    def doubt(self) -> Doubt:
-        return (
-            self.said_before() or self._of_its_words() or self.said_after() or self.of_its_place()
-        )
-
-    def said_before(self) -> Doubt:
-        """What the words before this run say of it, as in "Next turn, attack Peru"."""
-        doubt, end = Doubt.NONE, min(self.subject.start, self.span.start)
-        for part in Span(self.span.sentence, self.scene.settled, end).parts:
-            if doubt is not Doubt.CONDITION and self.span.sentence.is_joint(part.end):
-                turns = self.said.roles_in(part.end, part.end + 3) & Role.NOW
-                doubt = self._carried(part) or doubt
-                doubt = Doubt.NONE if turns and doubt is not Doubt.CONDITION else doubt
-        return doubt
-
-    def _carried(self, part: Span) -> Doubt:
-        """The "not" of "not much time, build 2 armies" is not carried on, nor is a bare "after"."""
-        said, roles = self.said, self.roles(part.start, part.end) & ~Role.REVERSAL
-        dangles = said.has(part.end - 1, SMALL | DOUBTS) and part.words[-1] not in ("no", "nope")
-        is_empty = not (part.things or part.cues or part.roles & (Role.WE | Role.THEY | Role.YOU))
-        roles &= ~(Role.NEGATION * (not dangles and not part.cues))
-        roles &= ~(Role.CONDITION * (is_empty and part.words[0] in _LOOSE_CONDITIONS - {"or"}))
-        is_theirs = self.is_anothers(part._replace(end=min(part.end, part.start + 3)))
-        is_theirs &= not (self.speaks_for_us(part.end, self.pivot) or "thank" in part.words)
-        leads_in = said.word(part.end) == ":" and len(self.strange(part.start, part.end)) > 1
-        return _doubt_in(roles) or (
-            Doubt.THEIRS if is_theirs else Doubt.WORDS if leads_in else Doubt.NONE
-        )
+        return is_named or bool(self.said[start:end].roles & (Role.WE | Role.OFFICE))
 
     def is_anothers(self, subject: Span) -> bool:
         """Whether another nation stands in it with no preposition, or a word such as "they"."""
         is_finite = self.has_a_verb and self.said.word(self.pivot).endswith("s")
-        named = (
-            t
-            for t in self.doers(subject.start, subject.end)
-            if t.names("nation", *["capital"] * is_finite)
-        )
-        return not all(thing.is_of(self.scene.nation) for thing in named) or bool(
-            subject.roles & Role.ANOTHER
-        )
+        kinds, doers = ("nation", *["capital"] * is_finite), self.doers(subject.start, subject.end)
+        is_named = any(t.names(*kinds) and not t.is_of(self.scene.nation) for t in doers)
+        return is_named or bool(subject.roles & Role.ANOTHER)
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether the sentence says outright that the writer's nation does it."""
+        is_ours = self.subject.words[:1] in (["our"], ["my"]) or self.subject.has("unit", "fleet")
+        return is_ours or self.is_passive or self.speaks_for_us(0, self.pivot)
+
+    def _is_passive(self) -> bool:
+        """As "are raised" is, and "2 armies raised". Not so "Cuba offered 2 IP"."""
+        word, subject, end = self.said.word(self.pivot), self.subject, self.span.end
+        is_done = self.said.has(self.pivot, Role.PAST_FORM) or word in ("shut", "cut", "put", "set")
+        if not (is_done and (self.first < self.pivot or subject.things)):
+            return word in _LIKE_A_PASSIVE or (word in ("pay", "pays") and self.span.has("canal"))
+        is_active = any(thing.kind not in (*SUMS, "times") for thing in self.doers(self.pivot, end))
+        is_active |= subject.has("nation") and self.pivot + 1 < end
+        is_active |= subject.has("fleet")
+        return not (is_active and _BEFORE_A_PASSIVE.isdisjoint(subject.words[-3:]))
+
+    @property
+    def is_past(self) -> bool:
+        """What "is signed" is not. Nor, unless it is amid talk, is what "has been ordered"."""
+        said, start, is_formal = self.said, self.subject.start, not self.scene.amid_talk
+        end = self.pivot if self.has_a_verb else self.span.end
+        told = [at for at in range(start, end) if self._left[at] & Role.PAST_FORM]
+        told += [end] * (self.has_a_verb and not self.is_passive and said.has(end, Role.PAST_FORM))
+        is_a_treaty = is_formal and self.span.has("nation") and not self.span.has("unit", *SUMS)
+        now = ("is", "are", "be", *("has", "have", "weve") * is_a_treaty)
+        excused = Role.FILLER | Role.DECISION * is_formal
+        is_told = any(not said.has(at, excused) and said.word(at - 1) not in now for at in told)
+        return is_told or bool(self.roles(start, end) & Role.PAST)
+
+    @property
+    def doubt(self) -> Doubt:
+        if self._doubt is None:
+            before = self.said_before() or self._of_words()
+            self._doubt = before or self.said_after() or self.of_its_place()
+        return self._doubt
+
+    def said_before(self) -> Doubt:
+        """What the words before this run say of it, as in "Next turn, attack Peru"."""
+        said, doubt = self.said, Doubt.NONE
+        for part in said[self.scene.settled : min(self.subject.start, self.span.start)].parts:
+            doubt = self._carried(part) or doubt
+            if doubt is Doubt.CONDITION:
+                break
+            doubt = Doubt.NONE if said[part.end : part.end + 3].roles & Role.NOW else doubt
+        return doubt
+
+    def _carried(self, part: Span) -> Doubt:
+        """The "not" of "not much time, build 2 armies" is not carried on."""
+        said, roles = self.said, self.roles(part.start, part.end) & ~Role.REVERSAL
+        dangles = said.has(part.end - 1, SMALL | DOUBTS) and part.words[-1] not in ("no", "nope")
+        roles &= ~(Role.NEGATION * (not dangles and not part.cues))
+        is_theirs = self.is_anothers(said[part.start : min(part.end, part.start + 3)])
+        if is_theirs and not self.speaks_for_us(part.end, self.pivot):
+            return _doubt_in(roles) or Doubt.THEIRS
+        leads_in = said.word(part.end) == ":" and len(self.unknown(part.start, part.end)) > 1
+        return _doubt_in(roles) or (Doubt.WORDS if leads_in else Doubt.NONE)
 
     def said_after(self) -> Doubt:
         """What the words after it say: any condition, or a few words such as "not yet"."""
-        said, start, count = self.said, self.span.end, len(self.said.words)
-        conditions = (at for at in range(start, count) if self.roles(at, at + 1) & Role.CONDITION)
-        if any(said.words[at] not in _LOOSE_CONDITIONS or at <= start + 1 for at in conditions):
+        said, after = self.said, self.said[self.span.end :]
+        ifs = [at for at in range(after.start, after.end) if said.has(at, Role.CONDITION)]
+        if any(at <= after.start + 1 or said.words[at] not in _LOOSE_CONDITIONS for at in ifs):
             return Doubt.CONDITION
-        if said.word(start) == "?" and not (said.is_a_request or "please" in said.words):
+        if after.words[:1] == ["?"] and not (said.request or "please" in said.words):
             return Doubt.HEDGE
-        part = next(iter(Span(self.span.sentence, start, count).parts), None)
-        if not part or said.word(start) == "so" or said.has(part.start, Role.REASON | Role.ANOTHER):
+        part = next(iter(after.parts), None)
+        if not part or said.word(part.start - 1) == "so" or said.has(part.start, Role.REASON):
             return Doubt.NONE
         if part.words[0] in ("was", "were"):  # "A motion, to attack Peru, was lost."
             return Doubt.PAST
-        is_its_own = part.things and not said.has(part.start, Role.NEGATION)
-        if is_its_own or (part.words[0] == "no" and self.strange(part.start, part.end)):
-            return Doubt.NONE  # As "no joke" is.
+        if said.has(part.start, Role.ANOTHER):  # "Build a carrier, he says."
+            return _doubt_in(part.roles & Role.REPORT * (len(part.words) < _SHORT))
+        is_its_own = part.things and not said.has(part.start, Role.NEGATION | Role.AMENDS)
+        if is_its_own or (part.words[0] == "no" and part.roles & Role.UNKNOWN):  # As in "no joke".
+            return Doubt.NONE
         roles = part.roles | Role.NEGATION * bool(part.roles & Role.AMENDS)
         return _doubt_in(roles if len(part.words) <= _SHORT else roles & Role.OTHER_TIME)
 
-    def _of_its_words(self) -> Doubt:
+    def _of_words(self) -> Doubt:
         said, span = self.said, self.span
         if not self.scene.minds_secrets and said.hints_at_secrecy:
             return Doubt.SECRECY
-        roles = self.roles(min(self.subject.start, span.start), span.end) | (
-            said.roles[self.first] & Role.QUOTED
-        )
+        roles = self.roles(min(self.subject.start, span.start), span.end)
+        roles |= said.roles[self.first] & Role.QUOTED
         is_a_boast = "gonna" in said.words and not any(thing.is_amount for thing in span.things)
         if doubt := _doubt_in(roles | Role.HEDGE * is_a_boast):
             return doubt
-        if self.is_anothers(self.subject) and not self.is_passive:
+        if self.is_anothers(self.subject) and not self.is_passive and "i" not in self.subject.words:
             return Doubt.THEIRS
-        return Doubt.DEMAND if self._is_a_demand() else Doubt.PAST if self.is_past else Doubt.NONE
+        # As in "Give us 3 IP", "Disband your armies" and "Cuba, ally with Chile".
+        is_called = any(t.kind == "nation" for t in self.doers(span.start, self.subject.start))
+        is_to_them = re.search(r" us\b| your", " ".join(said.words[self.pivot : span.end]))
+        if self.has_a_verb and (is_called or is_to_them) and not self._answers_for_us():
+            return Doubt.DEMAND
+        return Doubt.PAST if self.is_past else Doubt.NONE
 
-    def _is_a_demand(self) -> bool:
-        """As in "Give us 3 IP", "Disband your armies" and "Cuba, ally with Chile"."""
-        words = set(self.said.words[self.pivot :])
-        is_called = any(
-            thing.kind == "nation" for thing in self.doers(self.span.start, self.subject.start)
-        )
-        is_to_them = self.has_a_verb and (is_called or words & {"your", "yourself"})
-        is_to_them = is_to_them and self.said.word(self.pivot) not in _ASSENT
-        return (
-            bool(is_to_them or "us" in self.said.words[self.pivot : self.span.end])
-            and not self.is_ours
-        )
+    def _answers_for_us(self) -> bool:
+        return self.is_ours or self.said.word(self.pivot) in ("agreed", "accepted", "yes", "deal")
 
     def of_its_place(self) -> Doubt:
         """In a letter or a story, only what the writer's nation is said to do counts."""
-        scene, said = self.scene, self.said
-        is_a_list = scene.addressee == SOMEONE and not self.has_a_verb
-        is_a_deed = self.is_ours or is_a_list or said.word(self.pivot) in _ASSENT - {"accept"}
-        is_a_threat = "will" in said.words and not any(t.is_amount for t in self.span.things)
-        if scene.addressee and (is_a_threat or not is_a_deed):
-            return Doubt.DEMAND
+        scene = self.scene
+        if scene.addressee:
+            is_a_threat = "will" in self.said.words and not self.span.has("unit", *SUMS)
+            is_a_list = scene.addressee == SOMEONE and not self.has_a_verb
+            if is_a_threat or not (is_a_list or self._answers_for_us()):
+                return Doubt.DEMAND
         return Doubt.STORY if scene.story and not (self.is_ours and self.has_a_verb) else Doubt.NONE
