@@ -35,6 +35,7 @@ _STAMP = re.compile(r"\(edited\)$|^\[[\d:/ ,]{4,20}(?:[ap]m)?\]", re.IGNORECASE)
 _COPIED_SPOILER = re.compile(r"spoiler(?: ?:| for)(?: \D[^.]{0,60})?", re.IGNORECASE)
 """What a copy of the page has in place of the box."""
 _OF_A_LIST = word_set("list these orders plan plans terms advice ideas options demands suggestions")
+_REFUSALS = word_set("no nope nah")
 _LEADS_ON = re.compile(r"(:|\b(follows?|below)\.)$")
 _GOES_ON = ("and", "plus", "escort", "escorted", "supported")
 _LONGEST, _MOST_LINES, _MOST_WORDS, _WRAPPED = 300, 12, 6, 60
@@ -96,8 +97,9 @@ def _leads_in(said: Sentence, heading: Heading, heads_a_list: bool) -> bool:
     hangs = said.has(0, Role.CONDITION) and not re.search(r", ?\w|[.!?]$", said.text)
     is_short = len(said.words) < 2 * _MOST_WORDS
     points_on = said.all_roles & Role.POINTS_ON and not said.things and (is_short or heading.secret)
-    is_chat = said.text[-1] in ".!" and not said.all_roles & (Role.POINTS_ON | Role.YOU)
-    is_chat &= not said.has(0, DOUBTS if "," not in said.words else Role.CONDITION)
+    is_chat = said.text[-1] in ".!?" and not said.all_roles & (Role.POINTS_ON | Role.YOU)
+    is_a_reply = "," in said.words or said.word(0) in _REFUSALS
+    is_chat &= not said.has(0, Role.CONDITION if is_a_reply else DOUBTS)
     warns = heading.doubt and heading.topic is not HeadingTopic.UNKNOWN
     warns = warns and heads_a_list and not (is_chat and _OF_A_LIST.isdisjoint(said.words))
     greets = (

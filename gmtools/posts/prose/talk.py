@@ -117,7 +117,7 @@ def _is_anothers(stance: Stance, fit: Fit | None) -> bool:
         return False
     is_a_ruler = subject.words in (["he"], ["she"]) and not stance.scene.named
     return not (
-        span.roles & Role.CONDITION
+        said[subject.start : span.end].roles & Role.CONDITION
         or not _CONCERN_US.isdisjoint(span.words)
         or any(thing.is_of(stance.scene.nation) or thing.names("fleet") for thing in span.things)
         or said[subject.start : subject.start + 1].cues  # "Force Poland to attack."
