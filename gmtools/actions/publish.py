@@ -12,10 +12,10 @@ from pathlib import Path
 from gmtools import english
 from gmtools.actions import chronicle
 from gmtools.actions.open_book import Book, OpenBook, PathLike
+from gmtools.actions.outgoing import after_the_turn, briefed
 from gmtools.actions.own_files import protect_inputs
 from gmtools.actions.turn_reports import TurnReports
-from gmtools.core.game import Standing
-from gmtools.core.publishing import Format
+from gmtools.core.publishing import Format, Paper
 from gmtools.hosts import outputs
 from gmtools.hosts.file_names import file_key, file_names
 from gmtools.hosts.files import (
@@ -222,7 +222,7 @@ def publish(
     asked = [markup_for(name) for name in ([formats] if isinstance(formats, str) else formats)]
     reports = TurnReports(book, turn, None, limit)
     folder = Path(output) if output else _beside(reports)
-    markups, nations = list(dict.fromkeys(asked)) or [reports.markup(None)], _briefed(reports)
+    markups, nations = list(dict.fromkeys(asked)) or [reports.markup(None)], briefed(reports)
     texts = {PAGE: reports.posts(PUBLIC, FORMATS[Format.HTML])[0]}
     texts["gm/gm-edition.html"] = reports.posts(THE_GM, FORMATS[Format.HTML])[0]
     for markup in markups:
@@ -290,23 +290,13 @@ def _stats(reports: TurnReports) -> bytes:
     return values_workbook(title, stats_sheets(view, reports.figures, reports.world_rows))
 
 
-def _briefed(reports: TurnReports) -> list[str]:
-    """The nations in play, those that went out this turn, and any that the GM writes to."""
-    past = reports.past
-    earlier = past.before.nations if past.before else ()
-    names = {n.name for n in (*past.world.nations, *earlier) if n.standing is Standing.ACTIVE}
-    names |= {*past.record.dossiers, *(message.nation for message in past.messages)}
-    return sorted(names & set(past.figures))
-
-
 def _texts(
     reports: TurnReports, markup: Markup, nations: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
-    if markup.format is not Format.HTML:
-        yield from by_file_name("public/update", reports.posts(PUBLIC, markup), markup).items()
-    newcomers = reports.newcomers()
-    for nation, name in file_names(nations).items():
-        yield f"private/{name}{markup.suffix}", joined(reports.posts(Reader(nation), markup))
-        if nation in newcomers:
-            posts = reports.posts(Reader(nation), markup, catch_up=True)
-            yield f"private/{name}.catch-up{markup.suffix}", joined(posts)
+    names = file_names(nations)
+    for each in after_the_turn(reports, markup):
+        if each.nation:
+            kind = ".catch-up" * (each.paper is Paper.CATCH_UP)
+            yield f"private/{names[each.nation]}{kind}{markup.suffix}", joined(each.posts)
+        elif markup.format is not Format.HTML:
+            yield from by_file_name("public/update", each.posts, markup).items()

@@ -37,6 +37,17 @@ SHORTEST_POST = 500
 """The lowest limit at which a post still has room for its tags and some text."""
 
 
+class Paper(StrEnum):
+    """The kinds of text that a GM sends to players."""
+
+    UPDATE = "update"
+    ERRATA = "errata"
+    BRIEFING = "briefing"
+    CATCH_UP = "catch-up"
+    REMINDER = "reminder"
+    RECEIPT = "receipt"
+
+
 class Section(StrEnum):
     HEADLINES = "Headlines"
     OPENING = "Opening"

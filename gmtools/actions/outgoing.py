@@ -1,0 +1,49 @@
+"""What goes to whom after a turn. Publish writes this list to files, and Send delivers it."""
+
+from dataclasses import dataclass
+
+from gmtools.actions.turn_reports import TurnReports
+from gmtools.core.game import Standing
+from gmtools.core.publishing import Paper
+from gmtools.reports.markup import Markup
+from gmtools.reports.view import PUBLIC, Reader
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """One text, as the posts that it takes. With no `nation` it is for everyone.
+
+    `player` is empty if the nation has none.
+    """
+
+    turn: int
+    paper: Paper
+    posts: tuple[str, ...]
+    nation: str = ""
+    player: str = ""
+
+    @property
+    def title(self) -> str:
+        """Such as `Update` or `Briefing for Peru`."""
+        return self.paper.capitalize() + (f" for {self.nation}" if self.nation else "")
+
+
+def briefed(reports: TurnReports) -> list[str]:
+    """The nations in play, those that went out this turn, and any that the GM writes to."""
+    past = reports.past
+    earlier = past.before.nations if past.before else ()
+    names = {n.name for n in (*past.world.nations, *earlier) if n.standing is Standing.ACTIVE}
+    names |= {*past.record.dossiers, *(message.nation for message in past.messages)}
+    return sorted(names & set(past.figures))
+
+
+def after_the_turn(reports: TurnReports, markup: Markup) -> list[Outgoing]:
+    """The update, and then each nation's briefing. A new player's catch-up comes before theirs."""
+    turn, newcomers = reports.turn, reports.newcomers()
+    players = {nation.name: nation.player for nation in reports.past.world.nations}
+    found = [Outgoing(turn, Paper.UPDATE, tuple(reports.posts(PUBLIC, markup)))]
+    for nation in briefed(reports):
+        for paper in [Paper.CATCH_UP] * (nation in newcomers) + [Paper.BRIEFING]:
+            posts = reports.posts(Reader(nation), markup, catch_up=paper is Paper.CATCH_UP)
+            found.append(Outgoing(turn, paper, tuple(posts), nation, players.get(nation, "")))
+    return found
