@@ -227,6 +227,8 @@ def publish(
     texts["gm/gm-edition.html"] = reports.posts(THE_GM, FORMATS[Format.HTML])[0]
     for markup in markups:
         texts.update(_texts(reports, markup, nations))
+    if FORMATS[Format.HTML] not in markups:  # Or else they are the briefings.
+        texts.update(_players_pages(reports, nations))
     contents = {name: text.encode("utf-8") for name, text in texts.items()}
     for picture in filter(None, (reports.map, *reports.charts)):
         contents[f"public/{picture.name}.png"] = picture.png
@@ -300,3 +302,10 @@ def _texts(
             yield f"private/{names[each.nation]}{kind}{markup.suffix}", joined(each.posts)
         elif markup.format is not Format.HTML:
             yield from by_file_name("public/update", each.posts, markup).items()
+
+
+def _players_pages(reports: TurnReports, nations: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each lies beside its nation's briefing, as `private/Peru.html`."""
+    for nation, name in file_names(nations).items():
+        if page := reports.players_page(nation):
+            yield f"private/{name}.html", page

@@ -250,6 +250,17 @@ class TurnReports:
             p for p in _not_followed(error.problems[:1], outcome) if p not in self.warnings
         )
 
+    def players_page(self, nation: str) -> str | None:
+        """One file for the nation's player. The many countries that have none get none."""
+        if nation in self.minors:
+            return None
+        return self.posts(Reader(nation), FORMATS[Format.HTML])[0]
+
+    @cached_property
+    def minors(self) -> frozenset[str]:
+        """The countries with no player, where they are many."""
+        return TurnView(self.past).minors
+
     def newcomers(self) -> set[str]:
         """The nations that have a new player, or are new in a game that was under way."""
         world, events = self.past.world, self.past.public
@@ -415,7 +426,7 @@ class TurnReports:
         from gmtools.reports.charts import chart, small_png
         from gmtools.reports.map.scene import palette
 
-        colours, minors = palette(self._worlds.values()), TurnView(self.past).minors
+        colours, minors = palette(self._worlds.values()), self.minors
         return [
             PageImage(name, series.title, small_png(chart(series, colours, minors).image()))
             for series, name in zip(charts, names, strict=True)

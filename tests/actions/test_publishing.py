@@ -36,7 +36,8 @@ def test_the_command_writes_it_all_and_leaves_the_workbook_alone(game_xlsx, tmp_
     assert (result.exit_code, str(folder) in result.stdout) == (0, True)
     files = on_disk(folder)
     charts = [f"public/chart-{s}.png" for s in ("territory", "income", "forces", "satisfaction")]
-    briefings = [f"private/{nation}.txt" for nation in ("Andes", "Brazil", "Cuba", "Plata")]
+    nations = "Andes", "Brazil", "Cuba", "Plata"
+    briefings = [f"private/{nation}.{kind}" for nation in nations for kind in ("txt", "html")]
     rest = ["public/update.txt", "public/index.html", "public/stats.xlsx", "gm/gm-edition.html"]
     assert {*charts, *briefings, *rest, "public/map.png"} <= set(files)
     assert all(len(files[name]) <= 2100 for name in files if "update-" in name)

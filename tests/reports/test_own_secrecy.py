@@ -84,7 +84,8 @@ def test_only_the_gm_and_the_owner_see_a_difference(secret, plain, tmp_path):
     twin = received(played(*TWINS[secret]), tmp_path)
     assert {"public/chart-of-gold.png", "public/map-of-unrest.png", "public/index.html"} <= {*twin}
     differing = {name for name in plain | twin if plain.get(name) != twin.get(name)}
-    assert {name for name in differing if not name.startswith("gm/")} == {"private/Cuba.md"}
+    own = {"private/Cuba.md", "private/Cuba.html"}
+    assert {name for name in differing if not name.startswith("gm/")} == own
     assert "gm/gm-edition.html" in differing
 
 

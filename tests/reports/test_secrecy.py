@@ -119,7 +119,8 @@ def test_the_dice_secret_and_the_gms_notes_go_to_nobody(tmp_path):
 
     assert holding("Swordfish") == holding("Tomorrow") == []
     assert holding("Marmalade") == ["gm/gm-edition.html"]
-    assert holding("Nightjar") == ["gm/gm-edition.html", "private/Andes.txt", "private/Cuba.txt"]
+    told = [f"private/{nation}.{kind}" for nation in ("Andes", "Cuba") for kind in ("html", "txt")]
+    assert holding("Nightjar") == ["gm/gm-edition.html", *told]
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,8 @@ def fresh_files(book):
     with TemporaryDirectory() as folder:
         written = publish(book, folder, formats="markdown").files
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in written}
-    private = sorted((n for n in files if n.startswith("private/")), key=lambda n: -len(files[n]))
+    briefings = (n for n in files if n.startswith("private/") and n.endswith(".md"))
+    private = sorted(briefings, key=lambda n: -len(files[n]))
     kept = ("public/chronicle", "public/update") if "public/chronicle.html" in files else "public/"
     return {n: data for n, data in files.items() if n.startswith(kept) or n in private[:2]}
 
