@@ -56,7 +56,7 @@ def test_the_first_game(tmp_path, monkeypatch):
 
 def test_the_api_page_names_all_of_it_and_its_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    text = read("docs/api.md")
+    text = read("docs/developers/api.md")
     assert [name for name in gmtools.__all__ if f"`{name}" not in text] == []
     exec(re.search(r"(?s)```python\n(.*?)```", text)[1], {})
     assert "Turn 7 is resolved" in capsys.readouterr().out
@@ -73,7 +73,10 @@ def test_a_gms_commands_have_nothing_that_windows_powershell_refuses_or_garbles(
 
 def test_the_api_pages_openpyxl_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(re.search(r"(?s)## An openpyxl.*?```python\n(.*?)```", read("docs/api.md"))[1], {})
+    exec(
+        re.search(r"(?s)## An openpyxl.*?```python\n(.*?)```", read("docs/developers/api.md"))[1],
+        {},
+    )
     assert capsys.readouterr().out.startswith("done\n")
     for name, is_at_war in (("what-if.xlsx", True), ("demo.xlsx", False)):
         rows = table(tmp_path / "trials" / name, "Diplomacy")

@@ -1,4 +1,4 @@
-"""Writes docs/sheets.md from the sheets' declarations: python -m tools.sheet_reference"""
+"""Writes docs/reference/sheets.md from the sheets' declarations: python -m tools.sheet_reference"""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -17,7 +17,7 @@ from gmtools.workbook.sheets.panels import (
 )
 from gmtools.workbook.sheets.rules import SETTINGS, Settings
 
-PAGE = Path(__file__).parent.parent / "docs" / "sheets.md"
+PAGE = Path(__file__).parent.parent / "docs/reference/sheets.md"
 _INTRODUCTION = """# Sheets
 
 <!-- Written by `python -m tools.sheet_reference`. Change the declarations, and run it again. -->

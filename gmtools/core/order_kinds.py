@@ -1,6 +1,6 @@
 """The record of a kind of order, which the reader, Help, the rules and a nation's options all ask.
 
-docs/adding-a-rule.md walks through one.
+docs/developers/adding-a-rule.md walks through one.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Runs a template in a sandbox. docs/templates.md lists its variables, and none may go."""
+"""Runs a template in a sandbox. docs/reference/templates.md lists its variables; none may go."""
 
 import re
 import time

@@ -69,7 +69,7 @@ def test_the_tables_have_the_gms_own_columns_even_before_a_turn(game_xlsx):
 
 
 def test_the_manuals_example_runs(game_xlsx, monkeypatch, capsys):
-    manual = (Path(__file__).parents[2] / "docs" / "history.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/developers/history.md").read_text(encoding="utf-8")
     gmtools.resolve(game_xlsx)
     monkeypatch.chdir(game_xlsx.parent)
     exec(re.search(r"(?s)```python\n(.*?)```", manual)[1], {})

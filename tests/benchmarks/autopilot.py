@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.autopilot [--seeds 20] [--turns 20] [PART ...]
 
-Exits with 1 if a check fails. See docs/limits.md.
+Exits with 1 if a check fails. See docs/reference/limits.md.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.soak [--turns 100] [--games 200] [--first 0] [PART ...]
 
-Exits with 1 if a check fails. See docs/soak.md.
+Exits with 1 if a check fails. See docs/developers/soak.md.
 """
 
 import argparse

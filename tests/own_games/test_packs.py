@@ -1,4 +1,4 @@
-"""The rule packs do what docs/packs.md says, by IP and dice and by treasury and ratio.
+"""The rule packs do what docs/reference/packs.md says, by IP and dice and by treasury and ratio.
 
 In the small world each nation has two territories. Here it earns 20 IP, or 500₪, so that with a
 treasury every sum is 25 times as large.
@@ -17,7 +17,7 @@ from tests.support.played_game import PlayedGame
 
 NAMES = [pack.name for pack in packs()]
 NATIONS = ("Andes", "Brazil", "Plata", "Cuba")
-PAGE = (Path(__file__).parents[2] / "docs" / "packs.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/packs.md").read_text(encoding="utf-8")
 
 
 class PackGame(PlayedGame):

@@ -12,7 +12,7 @@ from gmtools.turn.systems import order_kinds
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.new_book.content import from_preset
 
-PAGE = Path(__file__).parents[2] / "docs" / "orders.md"
+PAGE = Path(__file__).parents[2] / "docs/players/orders.md"
 PRESETS = ("iotcw", "combined", "mapgame", "ratio")
 CAPITALS = {"Brazil": "Bahia", "Chile": "Atacama", "Poland": "Poland", "Andes": "Cuba"}
 NEUTRALS = ("Peru", "Bolivia", "Panama", "Bavaria", "Bohemia", "Albania", "Sicily", "Suez")

@@ -16,7 +16,7 @@ from gmtools.reports.template_engine import NAMES
 from tests.reports.turns import hostile_turn, published, resolved
 from tests.support.books import type_in
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "templates.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/reference/templates.md").read_text(encoding="utf-8")
 turn = cache(resolved)
 
 
