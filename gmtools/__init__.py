@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from gmtools.actions.autopilot import plan_autopilot
     from gmtools.actions.borders import draft_borders
     from gmtools.actions.check_and_resolve import check, preview, resolve
+    from gmtools.actions.collect import collect
     from gmtools.actions.dice_checks import commitment, luck, verify
     from gmtools.actions.disputes import dispute
     from gmtools.actions.gm_dice import apply_battle, battle, roll
@@ -41,6 +42,7 @@ __all__ = [
     "apply_battle",
     "battle",
     "check",
+    "collect",
     "commitment",
     "copy_files",
     "copy_template",
@@ -82,6 +84,7 @@ _ACTIONS = {
     "autopilot": ("plan_autopilot",),
     "borders": ("draft_borders",),
     "check_and_resolve": ("check", "preview", "resolve"),
+    "collect": ("collect",),
     "dice_checks": ("commitment", "luck", "verify"),
     "disputes": ("dispute",),
     "gm_dice": ("apply_battle", "battle", "roll"),

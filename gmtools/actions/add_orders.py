@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gmtools import english
 from gmtools.actions.add_sign_ups import SignedUp, SignUpReading
@@ -27,8 +28,12 @@ from gmtools.workbook.order_sheet.inbox import InboxRows
 from gmtools.workbook.order_sheet.intake import Intake
 from gmtools.workbook.order_sheet.write_rows import Entered
 from gmtools.workbook.panels import Sent, senders
+from gmtools.workbook.sheets.collected import SetApart
 from gmtools.workbook.sheets.panels import Inbox
 from gmtools.workbook.sheets.world import Orders
+
+if TYPE_CHECKING:
+    from gmtools.channels.feeds import Feed
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Received:
     backup: Path | None = None
     sign_ups: tuple[SignedUp, ...] = ()
     """The rows of Nations that posts on Inbox made or changed."""
+    set_apart: tuple[SetApart, ...] = ()
+    """The collected posts that wait on the sheet Collected, such as the late ones."""
 
     @property
     def roll_call(self) -> tuple[Problem, ...]:
@@ -141,8 +148,37 @@ def _told(pastes: Sequence[Paste], add: bool, replace: bool) -> list[Paste]:
     ]
 
 
+def receive_feeds(
+    opened: OpenBook,
+    book: GameBook,
+    feeds: Sequence["Feed"],
+    dry_run: bool,
+    pastes: Sequence[Paste] = (),
+    told: Paste = Paste(""),  # noqa: B008
+) -> Received:
+    """Enter this turn's posts from the feeds, and then the pastes.
+
+    `told` holds what the GM has said of them all: their nation, and whether they add or replace.
+    """
+    from gmtools.workbook.collecting.sorting import Sorting
+
+    game_over.stop_if_over(book.settings)
+    if not dry_run:
+        opened.target(None)  # Before the slow work of fetching.
+    found = Sorting(book, feeds, told.nation)
+    book.findings.warnings += (*found.failures, *found.remarks, *found.reminders)
+    pastes = [*_told(found.pastes, told.add, told.replace), *pastes]
+    done = _receive(opened, book, pastes, dry_run, opening=f"{found.summary} ")
+    return dataclasses.replace(done, set_apart=tuple(found.set_apart))
+
+
 def _receive(
-    opened: OpenBook, book: GameBook, pastes: Sequence[Paste], dry_run: bool, idle: str = ""
+    opened: OpenBook,
+    book: GameBook,
+    pastes: Sequence[Paste],
+    dry_run: bool,
+    idle: str = "",
+    opening: str = "",
 ) -> Received:
     game_over.stop_if_over(book.settings)
     if not dry_run:
@@ -164,7 +200,7 @@ def _receive(
         *intake.reopened,
     )
     received = Received(
-        idle or _summary(turn, rows, len(replaced), bool(questions)),
+        idle or opening + _summary(turn, rows, len(replaced), bool(questions)),
         rows,
         questions,
         (*opened.warnings(), *book.findings.warnings, *intake.warnings, *reminder(book.tables)),

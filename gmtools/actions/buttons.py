@@ -14,6 +14,7 @@ from gmtools.actions import (
     add_rules,
     autopilot,
     check_and_resolve,
+    collect,
     dice_checks,
     gm_dice,
     try_formula,
@@ -178,8 +179,8 @@ def _correct(host: Host, confirm: Confirm) -> PressReport:
     return PressReport(done.summary, done.warnings, shown=panels.has_report(host))
 
 
-def _read_inbox(host: Host) -> PressReport:
-    received = add_orders.read_inbox(host)
+def _take_in(verb: Callable[[Host], add_orders.Received], host: Host) -> PressReport:
+    received = verb(host)
     result = orders_of_this_turn(host) if received.rows else None
     return PressReport(
         received.summary, received.warnings, waits=bool(received.questions), result=result
@@ -377,9 +378,10 @@ _LAST_STAGES = {
     Verb.RESOLVE_BATTLES: Stage.BATTLES,
     Verb.RESOLVE_EXPANSION: Stage.EXPANSION,
 }
-_MOVE_THE_TURN = {*_LAST_STAGES, Verb.UNDO, Verb.CORRECT, Verb.READ_INBOX}
+_MOVE_THE_TURN = {*_LAST_STAGES, Verb.UNDO, Verb.CORRECT, Verb.READ_INBOX, Verb.COLLECT}
 _WORK: dict[Verb, Callable[[Host], PressReport]] = {
-    Verb.READ_INBOX: _read_inbox,
+    Verb.READ_INBOX: partial(_take_in, add_orders.read_inbox),
+    Verb.COLLECT: partial(_take_in, collect.collect),
     Verb.CHECK: _check,
     Verb.PREVIEW: _preview,
     Verb.UNDO: _undo,

@@ -27,6 +27,7 @@ from gmtools.cli.common import (
 )
 
 if TYPE_CHECKING:
+    from gmtools.actions.add_orders import Received
     from gmtools.calculators.dice_odds import Odds
 
 _STDIN = Path("-")
@@ -68,6 +69,21 @@ def orders(
             )
         else:
             done = read_inbox(book, add=add, replace=replace, dry_run=dry_run)
+    _print_received(book, done, dry_run)
+
+
+def collect(
+    book: Path = BOOK,
+    dry_run: bool = flag("--dry-run", "Show how the posts read, and change nothing."),
+) -> None:
+    """Fetch this turn's posts from where Settings says, and turn them into rows on Orders."""
+    with reporting(book):
+        done = gmtools.collect(book, dry_run=dry_run)
+    _print_received(book, done, dry_run)
+
+
+def _print_received(book: Path, done: "Received", dry_run: bool) -> None:
+    with reporting(book):
         for nation_row in done.sign_ups:
             print(f"  {nation_row.row:>4}  {nation_row}")
         for row in done.rows:
@@ -167,7 +183,7 @@ def correct(
         tell(book, done.summary, filter(None, [done.errata]), done.backup)
 
 
-COMMANDS = (orders, check, preview, resolve, undo, correct)
+COMMANDS = (collect, orders, check, preview, resolve, undo, correct)
 
 odds_app = typer.Typer(
     help="Work out a battle's odds, without touching any game.", no_args_is_help=True

@@ -28,7 +28,8 @@ class Paste:
 
     The `name` of its file may tell the nation. With `add` its orders replace none, and with
     `replace` all that the nation posted before. Only a `trusted` one, which the GM wrote, may hold
-    the GM's own orders without a question.
+    the GM's own orders without a question. `post` names it on its site, so that an edit of it is
+    known for one. All the orders of a `secret` one are secret, if they can be.
     """
 
     text: str
@@ -38,6 +39,8 @@ class Paste:
     add: bool = False
     trusted: bool = False
     replace: bool = False
+    post: str = ""
+    secret: bool = False
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,8 @@ class PostParser:
                 ]
             for item in items if self.names.is_the_gm(post.nation) and not post.trusted else ():
                 item.hold("it would be an order of the GM's, and it came in a post")
+            for item in items if paste.secret else ():
+                item.secret |= not (item.entry and item.entry.objection_to_secrecy())
             _question_prices(PriceCheck(self._game), post.nation, items)
             if items or known:
                 found.append(ReadPost(paste, post.nation, items, reader.remarks, reader.intent))

@@ -172,6 +172,13 @@ def replacing(message: Sequence[Wording], posts: Mapping[int, list[W]]) -> Compa
     return _replacing(message, posts, [post for post in posts if post != TYPED])
 
 
+def editing(message: Sequence[Wording], rows: Sequence[W]) -> Comparison[W]:
+    """When the message is a new version of the one that gave these rows."""
+    found = Comparison(_pairs(message, rows))
+    found.dropped = _left_out(rows, found)
+    return found
+
+
 def rivals(orders: Iterable[Wording], rows: Iterable[W]) -> dict[Wording, W]:
     """For each order, a row that differs from it only in its figures, if there is one."""
     by_subject = {subject: row for row in rows for subject in row.subjects}

@@ -8,6 +8,7 @@ class Verb(StrEnum):
     """The value is what a macro hands to Python."""
 
     READ_INBOX = "read_inbox"
+    COLLECT = "collect"
     CHECK = "check"
     PREVIEW = "preview"
     ODDS = "odds"
@@ -56,6 +57,9 @@ class Step(NamedTuple):
 
 _READ_INBOX = Button(
     Verb.READ_INBOX, "Read Inbox", "Turns the posts on Inbox into orders and sign-ups.", "orders"
+)
+_COLLECT = Button(
+    Verb.COLLECT, "Collect", "Fetches this turn's posts, and turns them into orders.", "collect"
 )
 _CHECK = Button(
     Verb.CHECK, "Check", "Lists every problem, and the orders that would be refused.", "check"
@@ -132,8 +136,8 @@ _VERIFY = Button(
 STEPS = (
     Step(
         "Take orders",
-        ("Paste the posts on Inbox,", "or type on Orders."),
-        ((_READ_INBOX,), (_AUTOPILOT,)),
+        ("Collect the posts, paste them on", "Inbox, or type on Orders."),
+        ((_COLLECT, _READ_INBOX), (_AUTOPILOT,)),
     ),
     Step(
         "Review",

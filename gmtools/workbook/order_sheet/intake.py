@@ -102,6 +102,8 @@ class Intake:
         is_talk = all(item.is_note for item in post.items) and not post.intent.replaces
         is_talk &= not post.intent.struck
         is_known = self._sheet.messages.get(message.fingerprint) == self._turn
+        if is_known and post.paste.post:
+            return self._take_edit(post, message)
         is_known = is_known or nation.has_old_post([item.posted for item in post.items])
         if is_talk or (is_known and not self._goes_back_to(post, message)):
             new = {r: i for r, i in message.items.items() if i.is_note and r.key not in nation.said}
@@ -117,6 +119,25 @@ class Intake:
         if not found.reposted and nation.posts:
             _hold_denials(message)
         self._report(post, message, found)
+        return self._writer.write(message, found)
+
+    def _take_edit(self, post: ReadPost, message: Message) -> None:
+        """An edit replaces what that post gave. The GM is asked where another message has a say."""
+        nation = self._sheet.nations[post.nation]
+        own = [row for row in nation.rows if message.fingerprint in row.source.messages]
+        found = reposts.editing(list(message.items), own)
+        found.doubtful = [r for r in found.dropped if r.source.messages[1:] and not r.is_note]
+        found.dropped = [row for row in found.dropped if row not in found.doubtful]
+        found.reposted = sorted({row.source.post for row in own} - {TYPED})
+        gone = nation.said.difference(*(row.keys for row in nation.rows))
+        others = [row for row in nation.rows if row not in own and not row.is_note]
+        new = [row for row in message.items if row not in found.kept and not row.is_note]
+        found.echoes = reposts.rivals(new, others)
+        for row in (row for row in new if row.key in gone):
+            message.items[row].hold("it was replaced before this post was edited")
+        self._remark_on(post)
+        if found.dropped:
+            self._tell(post, f"was edited, and replaces {_rows(found.dropped)}.")
         self._writer.write(message, found)
 
     def _goes_back_to(self, post: ReadPost, message: Message) -> bool:
@@ -225,7 +246,10 @@ def _rows_for(items: Sequence[Item]) -> dict[StandingRow, Item]:
 
 
 def _fingerprints(posts: Sequence[ReadPost]) -> Iterator[str]:
-    """Of the orders alone, since a copied page's dates and counts differ from day to day."""
+    """Of the orders alone, since a copied page's dates and counts differ from day to day.
+
+    A post that has a number on its site is known by that, whatever it says.
+    """
     seen: set[str] = set()
     times: Counter[str] = Counter()
     for post in posts:
@@ -235,6 +259,7 @@ def _fingerprints(posts: Sequence[ReadPost]) -> Iterator[str]:
         intent = post.intent
         said = f"{post.nation} {orders} {(intent.replaces, intent.replaces_all, intent.adds)}"
         said += "" if orders else "".join(str(entry.commands[0]) for entry in intent.struck)
+        said = f"{post.nation} {post.paste.post}" if post.paste.post else said
         while (fingerprint := reposts.fingerprint(f"{said} {times[said]}")) in seen:
             times[said] += 1
         seen.add(fingerprint)

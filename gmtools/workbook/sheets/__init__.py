@@ -11,6 +11,7 @@ from gmtools.mechanics.own_rules import sheets as own_sheets
 from gmtools.mechanics.ratio_combat import Catalogue, Forces, Reserves, StandingOrders, TerrainSheet
 from gmtools.mechanics.satisfaction import Satisfaction
 from gmtools.workbook.sheets.answers import ProblemsSheet, WordingsSheet
+from gmtools.workbook.sheets.collected import Collected
 from gmtools.workbook.sheets.logs import (
     Archive,
     BattleLog,
@@ -77,6 +78,7 @@ TABLES: tuple[type[Sheet], ...] = (
     *LOG_SHEETS,
     Errata,
     SignUpLog,
+    Collected,
     UndoQuestions,
     *RULE_SHEETS,
     WordingsSheet,

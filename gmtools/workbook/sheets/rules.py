@@ -168,6 +168,30 @@ SIMULATE_RUNS = Setting(
     "How many copies of the game Simulate plays.",
     is_late=True,
 )
+DEADLINE = Setting(
+    "Deadline",
+    TEXT,
+    "Optional: when orders close, such as 14 March 2027 20:00. The update shows it, and Collect"
+    " sets later posts apart.",
+    is_late=True,
+)
+TIME_ZONE = Setting(
+    "Time Zone", TEXT, "That of the Deadline, such as Europe/London or UTC-5.", is_late=True
+)
+COLLECT_FROM = Setting(
+    "Collect From",
+    TEXT,
+    "Optional: a date and time before which no post is read. Blank goes by your last update.",
+    is_late=True,
+)
+PRIVATE_IS_SECRET = Setting(
+    "Private Is Secret",
+    Flag(True, spelt_out=True),
+    "Whether the orders in a private message or channel are secret, where the rules allow it.",
+    is_late=True,
+)
+FOR_COLLECTING: tuple[Setting[Any], ...] = (DEADLINE, TIME_ZONE, COLLECT_FROM, PRIVATE_IS_SECRET)
+
 UPDATE_FORMAT = Setting(
     "Update Format", Choice(Format.BBCODE, FORMAT_ALIASES), "The markup that your forum takes."
 )
@@ -238,6 +262,7 @@ SETTINGS: tuple[Setting[Any], ...] = (
     TURN,
     DEFCON,
     *FOR_PUBLISHING,
+    *FOR_COLLECTING,
     MAP_IMAGE,
     DATE,
     HIDDEN_CHANGES,

@@ -1,0 +1,1 @@
+"""Forums and Discord. No other package uses a network."""

@@ -1,0 +1,26 @@
+"""Tells whose a fetched post is."""
+
+import re
+from collections import defaultdict
+
+from gmtools.channels.feeds import FetchedPost
+from gmtools.names import tidy
+from gmtools.workbook.gamebook import GameBook
+
+
+def _account(name: str) -> str:
+    """Accents and signs count, since anyone may register a name that only looks like another."""
+    return tidy(name).removeprefix("@").casefold()
+
+
+class Players:
+    def __init__(self, book: GameBook) -> None:
+        self._by_name: defaultdict[str, list[str]] = defaultdict(list)
+        for nation in book.game.nations_in_play():
+            names = {nation.player, *re.split(r"[,;/]| & ", nation.player)}
+            for name in set(filter(None, map(_account, names))):
+                self._by_name[name].append(nation.name)
+
+    def nations_of(self, post: FetchedPost) -> list[str]:
+        """Those that its author plays. To be named like a nation is not enough."""
+        return self._by_name.get(_account(post.author), [])

@@ -1,0 +1,262 @@
+"""Sorts fetched posts into those to enter and those for the GM, and lists them on Collected."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from hashlib import blake2b
+from typing import Any
+
+from gmtools import english, times
+from gmtools.cells import address
+from gmtools.channels.feeds import Feed, FetchedPost
+from gmtools.core.columns import Column, Values
+from gmtools.posts.pasted_text import Paste
+from gmtools.problems import InputError, Problem
+from gmtools.workbook.collecting.clock import Clock
+from gmtools.workbook.collecting.players import Players
+from gmtools.workbook.collecting.turn_start import Stretch, TurnStart, turn_opened_by
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.sheets.collected import Collected, Fate, SetApart
+from gmtools.workbook.sheets.rules import COLLECT_FROM, DEADLINE, PRIVATE_IS_SECRET
+from gmtools.workbook.table import Row
+
+_WHY = {
+    Fate.LATE: "came after the deadline",
+    Fate.EDITED_LATE: "was edited after the deadline, or the site does not say when",
+    Fate.EARLY: "came before your update, and may be meant for the last turn",
+    Fate.STRANGER: "",
+    Fate.UNCLEAR: "has no time that can be read, looks like an update, or is by a player of"
+    " several nations",
+}
+
+
+def _mark(text: str) -> str:
+    """It starts with a sign, so that no spreadsheet takes it for a number."""
+    words = " ".join(text.split()).encode("utf-8", "replace")
+    return f"#{blake2b(words, digest_size=8).hexdigest()}"
+
+
+def _time(row: Row, column: Column[str]) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(row.text(column))
+    except ValueError:
+        return None
+    return time if time.tzinfo else None
+
+
+class Sorting:
+    """`pastes` are the posts to enter, oldest first. The edits are left with the book's tables.
+
+    With a `nation`, the posts of those who are not players are taken as that nation's.
+    """
+
+    def __init__(self, book: GameBook, feeds: Sequence[Feed], nation: str = "") -> None:
+        self.pastes: list[Paste] = []
+        self.set_apart: list[SetApart] = []
+        self.remarks: list[Problem] = []
+        self.counts: Counter[str] = Counter()
+        self._book, self._turn, self._table = book, book.game.turn, book.tables[Collected]
+        self._clock, self._players, self._nation = Clock(book.settings), Players(book), nation
+        self._rows = {row[Collected.post]: row for row in self._table.rows}
+        self._ours = {k: row for k, row in self._rows.items() if row[Collected.turn] == self._turn}
+        book.findings.problems += self._clock.problems
+        book.findings.stop_on_problems()
+        start = self._start()
+        stretches = start.read(feeds)
+        self.failures = start.failures
+        self._mind_the_start(start, stretches)
+        self._gms = {r[Collected.author] for r in self._rows.values() if _is(r, Fate.UPDATE)}
+        self._gms |= {start.update.author} if start.update else set()
+        self._sort(stretches, start.since)
+
+    def _start(self) -> TurnStart:
+        old = {k: r for k, r in self._rows.items() if 0 < (r[Collected.turn] or 0) < self._turn}
+        updates = (row for row in self._ours.values() if _is(row, Fate.UPDATE))
+        known = [_time(row, Collected.time) for row in (*old.values(), *updates)]
+        since = max(filter(None, [*known, self._clock.collect_from]), default=None)
+        return TurnStart(self._turn, since, set(old), self._players)
+
+    def _mind_the_start(self, start: TurnStart, stretches: Sequence[Stretch]) -> None:
+        settings, clock = self._book.settings, self._clock
+        for stretch in filter(start.is_a_guess, stretches):
+            lack = f"no update in {stretch.feed.name} says where turn {self._turn} began"
+            if start.may_span_turns(stretch):
+                message = f"{lack}. Write the date and time as {COLLECT_FROM.name} on Settings."
+                raise InputError([Problem(settings.where(COLLECT_FROM), message)])
+            if any(post.key not in self._rows for post in stretch.posts):
+                message = f"{lack}, so all its posts are taken for this turn's."
+                self.remarks.append(Problem(stretch.feed.where, message))
+        began = (start.update and start.update.time) or start.since
+        if start.update and clock.is_late(began):
+            message = f"this is from before turn {self._turn} began. Give the new one, or clear it."
+            raise InputError([Problem(settings.where(DEADLINE), message)])
+
+    def _sort(self, stretches: Sequence[Stretch], since: datetime | None) -> None:
+        later = (r for r in self._rows.values() if (r[Collected.turn] or 0) > self._turn)
+        end = min(filter(None, (_time(row, Collected.time) for row in later)), default=None)
+        found: dict[str, tuple[FetchedPost, Stretch, bool]] = {}
+        for stretch in stretches:
+            for at, post in enumerate(stretch.posts):
+                is_early = at < stretch.first
+                is_ours = post.key in self._ours or not (
+                    post.key in self._rows
+                    or (end and post.time and post.time >= end)
+                    or (is_early and not since and self._turn > 1)
+                )
+                if is_ours and not (
+                    post.key in found and _is_older(post, found[post.key][0].edited)
+                ):
+                    found[post.key] = post, stretch, is_early
+            self._mind_deletions(stretch, since)
+        for key, row in self._ours.items():
+            if key not in found and not _is(row, Fate.ENTERED, Fate.UPDATE):
+                self._review(row)
+        in_sequence = list(found.values())
+        if all(post.time for post, _, _ in in_sequence):
+            in_sequence.sort(key=lambda each: each[0].time or times.now())
+        for post, stretch, is_early in in_sequence:
+            self._meet(post, stretch, is_early)
+
+    def _mind_deletions(self, stretch: Stretch, since: datetime | None) -> None:
+        there = {post.key for post in stretch.posts}
+        for key, row in self._ours.items() if not stretch.feed.is_saved else ():
+            time = _time(row, Collected.time)
+            was_read = row[Collected.source] == stretch.feed.name and _is(row, Fate.ENTERED)
+            if was_read and key not in there and not (since and time and time < since):
+                message = (
+                    f"the post of {row[Collected.author]} has been deleted. Its orders stand"
+                    " unless you rule skip on them."
+                )
+                self.remarks.append(Problem(row.where(Collected.status), message))
+
+    def _meet(self, post: FetchedPost, stretch: Stretch, is_early: bool) -> None:
+        row, nations = self._ours.get(post.key), self._players.nations_of(post)
+        is_stale = row and stretch.feed.is_saved and _is_older(post, _time(row, Collected.edited))
+        if row and is_stale:
+            return None if _is(row, Fate.ENTERED, Fate.UPDATE) else self._review(row)
+        if post is not stretch.update and post.author in self._gms and not (nations or row):
+            return None
+        is_edited = bool(row and row[Collected.mark] != _mark(post.text))
+        if row and not is_edited and _is(row, Fate.ENTERED, Fate.UPDATE):
+            self.counts["read before"] += _is(row, Fate.ENTERED)
+            return None
+        nation = self._named(row) or (nations[0] if len(nations) == 1 else self._nation)
+        fate = Fate.UPDATE if post is stretch.update else self._fate(post, row, nation, is_early)
+        is_taken = row and not is_edited and row[Collected.take] and self._can_take(row, nation)
+        values: Values = {
+            Collected.turn: self._turn,
+            Collected.author: post.author,
+            Collected.nation: nation,
+            Collected.time: self._cell_of(post.time),
+            Collected.edited: self._cell_of(post.edited),
+            Collected.source: stretch.feed.name,
+            Collected.private: post.private,
+            Collected.post: post.key,
+            Collected.mark: _mark(post.text),
+        }
+        if row and is_edited and row.is_filled(Collected.take):  # The GM has not seen these words.
+            self._table.set_cell(row.number, Collected.take, None)
+        is_declined = bool(row and not is_edited and _is_declined(row))
+        return self._file(row, values, Fate.ENTERED if is_taken else fate, post.text, is_declined)
+
+    def _fate(self, post: FetchedPost, row: Row | None, nation: str, is_early: bool) -> Fate:
+        if not nation:
+            return Fate.UNCLEAR if self._players.nations_of(post) else Fate.STRANGER
+        if is_early or (row and _is(row, Fate.EARLY)):
+            return Fate.EARLY
+        if self._clock.is_late(post.time):
+            return Fate.LATE
+        if self._clock.is_late(post.edited) or (row and self._is_edited_unseen(post, row)):
+            return Fate.EDITED_LATE
+        has_no_time = not post.time and self._clock.is_late(times.now())
+        return Fate.UNCLEAR if has_no_time or turn_opened_by(post) else Fate.ENTERED
+
+    def _is_edited_unseen(self, post: FetchedPost, row: Row) -> bool:
+        """A forum does not date every edit. Past the deadline, such an edit may be late."""
+        is_changed = row[Collected.mark] != _mark(post.text)
+        is_undated = post.edited == _time(row, Collected.edited)
+        return (
+            is_undated
+            and (is_changed or (_is(row, Fate.EDITED_LATE) and not post.edited))
+            and self._clock.is_late(times.now())
+        )
+
+    def _named(self, row: Row | None) -> str:
+        return row.name(Collected.nation, self._book.names.nations) if row else ""
+
+    def _can_take(self, row: Row, nation: str) -> bool:
+        if not (nation or row.is_filled(Collected.nation)):
+            row.problem(Collected.nation, "to take this post, name the nation that it is for.")
+        return bool(nation)
+
+    def _review(self, row: Row) -> None:
+        """A post that was set apart, and has not been fetched this time."""
+        text, nation = row[Collected.text], self._named(row)
+        fate = next((fate for fate in _WHY if _is(row, fate)), Fate.UNCLEAR)
+        if row[Collected.take] and self._can_take(row, nation):
+            fate = Fate.ENTERED
+            if text.endswith("…") and row[Collected.mark] != _mark(text):
+                row.problem(Collected.text, "this was too long for a cell. Read its page again.")
+        kept: tuple[Column[Any], ...] = (Collected.author, Collected.private, Collected.post)
+        values: Values = {column: row[column] for column in kept}
+        self._file(row, values | {Collected.nation: nation}, fate, text, _is_declined(row))
+
+    def _file(
+        self, row: Row | None, values: Values, fate: Fate, text: str, is_declined: bool
+    ) -> None:
+        values |= {Collected.status: fate.value, Collected.text: text if fate in _WHY else ""}
+        number = row.number if row else self._table.append(values)
+        if row:
+            self._table.store(row, values)
+        cell = address(self._table.title, number, self._table.position(Collected.take))
+        nation = values[Collected.nation]
+        if fate is Fate.ENTERED:
+            self.counts["edited" if row and _is(row, Fate.ENTERED) else "new"] += 1
+            secret = values[Collected.private] and self._book.settings[PRIVATE_IS_SECRET]
+            paste = Paste(text, nation, cell, post=values[Collected.post], secret=secret)
+            self.pastes.append(paste)
+        elif fate in _WHY and not is_declined:
+            self.set_apart.append(SetApart(cell, values[Collected.author], nation, fate, text))
+
+    def _cell_of(self, time: datetime | None) -> str:
+        return time.astimezone(self._clock.zone).isoformat(" ") if time else ""
+
+    @property
+    def summary(self) -> str:
+        told = [f"{n:,} {what}" for what, n in self.counts.items() if n]
+        told += [f"{len(self.set_apart):,} set apart"] * bool(self.set_apart)
+        return f"Posts: {english.join(told) or 'none yet'}."
+
+    @property
+    def reminders(self) -> list[Problem]:
+        """A line for each player's post that is set apart, and one for all the onlookers'."""
+        how = "To enter it, put yes here and collect again."
+        strangers = [post for post in self.set_apart if post.status == Fate.STRANGER]
+        lines = [
+            Problem(p.cell, f"the post of {p.nation or p.author} {_WHY[Fate(p.status)]}. {how}")
+            for p in self.set_apart
+            if p.status != Fate.STRANGER
+        ]
+        if strangers:
+            names = english.join(
+                english.shortened([*dict.fromkeys(p.author for p in strangers)], 5)
+            )
+            message = (
+                f"set apart, since Nations has no such Player: {names}. Mend Player, or name the"
+                " Nation here and put yes under Take. Then collect again."
+            )
+            lines.append(Problem(strangers[0].cell, message))
+        return lines
+
+
+def _is(row: Row, *fates: Fate) -> bool:
+    return row[Collected.status] in fates
+
+
+def _is_declined(row: Row) -> bool:
+    return row.is_filled(Collected.take) and not row[Collected.take]
+
+
+def _is_older(post: FetchedPost, edited: datetime | None) -> bool:
+    """Whether it is a copy from before that edit."""
+    return bool(edited and (not post.edited or post.edited < edited))

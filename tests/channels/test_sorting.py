@@ -1,0 +1,183 @@
+"""Collecting, from a source that is only a list of posts."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+import gmtools
+from gmtools import times
+from gmtools.actions import buttons, collect
+from gmtools.channels.feeds import Feed, FetchedPost
+from tests.posts.desk import rows
+from tests.posts.world import new_book
+from tests.support.books import cells, table, type_in
+from tests.support.campaigns import refusal, retype
+
+UPDATE = "[B]Orders for turn 3 are open.[/B]"
+
+
+def at(day, hour=12, minute=0):
+    return datetime(2026, 3, day, hour, minute, tzinfo=UTC)
+
+
+class Table:
+    """A game at turn 3, whose orders close on 14 March at 20:00 in New York, or 0:00 UTC."""
+
+    def __init__(self):
+        self.book, self.posts, self.now = new_book(), [], at(13)
+        type_in(self.book, "Settings", {"Deadline": "14 March 2026 8pm", "Time Zone": "New York"})
+        self.post("the_gm", UPDATE, at(10))
+
+    def post(self, author, text, time=None, **more):
+        number = str(len(self.posts))
+        post = FetchedPost("Test", number, author, "", time or at(12), None, text)
+        self.posts.append(replace(post, **more))
+        return len(self.posts) - 1
+
+    def edit(self, number, text, time):
+        self.posts[number] = replace(self.posts[number], text=text, edited=time)
+
+    def feeds(self, _):
+        return [Feed("the thread", "", sorted(self.posts, key=lambda p: p.time)[::-1])]
+
+    def collect(self):
+        return gmtools.collect(self.book)
+
+    def apart(self):
+        return [(post.author, post.status) for post in self.collect().set_apart]
+
+
+@pytest.fixture
+def game(monkeypatch):
+    game = Table()
+    monkeypatch.setattr(collect, "SOURCES", [game.feeds])
+    monkeypatch.setattr(times, "now", lambda: game.now)
+    return game
+
+
+def test_collecting_again_adds_nothing(game):
+    game.post("Condor", "build 2 armies\nWhat a day.")
+    assert game.collect().summary.startswith("Posts: 1 new. Turn 3: 1 order")
+    before = cells(game.book)
+    assert game.collect().summary.startswith("Posts: 1 read before.")
+    assert cells(game.book) == before
+
+
+def test_an_edit_replaces_what_that_post_gave_and_no_more(game):
+    first = game.post("condor", "build 2 armies\nSECRET: build a nuke\noffer 1 IP to Iraq")
+    game.post("condor", "also build a frigate")
+    game.collect()
+    game.edit(first, "offer 1 IP to Iraq\nbuild 3 armies", at(13))
+    assert not game.collect().questions
+    assert sorted(rows(game.book)) == [
+        "also build a frigate",
+        "build 3 armies",
+        "offer 1 IP to Iraq",
+    ]
+
+
+def test_an_edit_does_not_revive_what_a_later_post_replaced(game):
+    first = game.post("condor", "build 2 armies\nnuke Peru")
+    game.post("condor", "This replaces my earlier post.\nbuild 1 frigate")
+    game.collect()
+    game.edit(first, "build 2 armies\nnuke Peru\nSorry for the typo.", at(13))
+    asked = [row.order for row in game.collect().rows if row.question]
+    assert asked == ["build 2 armies", "nuke Peru"]
+
+
+def test_late_posts_late_edits_and_strangers_are_set_apart(game):
+    first = game.post("condor", "build 2 armies", at(15, 0, 0))
+    game.collect()
+    game.edit(first, "build 5 armies", at(15, 0, 1))
+    game.post("dom_pedro", "build a nuke", at(15, 0, 1))
+    game.post("cóndor", "disband 2 armies")
+    game.post("Brazil", "nuke Peru")
+    game.post("the_gm", "Two days left, all!")
+    assert dict(game.apart()) == {
+        "condor": "edited late",
+        "dom_pedro": "late",
+        "cóndor": "not a player",
+        "Brazil": "not a player",
+    }
+    assert rows(game.book) == ["build 2 armies"]
+    retype(game.book, "Collected", "condor", Take="yes")
+    retype(game.book, "Collected", "dom_pedro", Take="no")
+    retype(game.book, "Collected", "Test 4", Take="yes", Nation="Plata")
+    assert game.apart() == [("cóndor", "not a player")]
+    assert sorted(rows(game.book)) == ["build 5 armies", "nuke Peru"]
+
+
+def test_a_yes_does_not_cover_words_that_came_after_it(game):
+    late = game.post("condor", "build 2 armies", at(16))
+    game.collect()
+    retype(game.book, "Collected", "condor", Take="yes")
+    game.edit(late, "nuke Peru", at(17))
+    assert game.apart() == game.apart() == [("condor", "late")]
+
+
+def test_an_undated_edit_that_is_found_after_the_deadline_is_set_apart(game):
+    first = game.post("condor", "build 2 armies")
+    game.collect()
+    game.edit(first, "build 5 armies", None)
+    game.now = at(16)
+    assert game.apart() == game.apart() == [("condor", "edited late")]
+
+
+def test_a_stranger_who_turns_out_to_be_a_player_is_entered(game):
+    game.post("gaucho", "build 2 armies")
+    assert game.apart() == [("gaucho", "not a player")]
+    type_in(game.book, "Nations", [{"Nation": "Plata", "Player": "ana, @Gaucho"}])
+    assert [row.nation for row in game.collect().rows] == ["Plata"]
+
+
+def test_the_turn_begins_at_the_first_update_and_no_quote_or_copy_of_it(game):
+    game.post("condor", "nuke Peru", at(9))
+    game.post("condor", "build 2 armies", at(11))
+    game.post("dom_pedro", f"[QUOTE]{UPDATE}[/QUOTE]\nbuild a nuke")
+    game.post("joker", UPDATE, at(13))
+    assert game.apart() == [("joker", "not a player")]
+    assert rows(game.book) == ["build 2 armies", "build a nuke"]
+
+
+def test_the_next_turn_takes_only_what_is_new(game):
+    game.post("condor", "build 2 armies")
+    game.collect()
+    gmtools.resolve(game.book)
+    game.post("dom_pedro", "build 1 army", at(15))
+    game.post("the_gm", UPDATE.replace("3", "4"), at(16))
+    game.post("condor", "build 2 armies", at(17))
+    assert "before turn 4 began" in str(refusal(game.book, gmtools.collect))
+    type_in(game.book, "Settings", {"Deadline": "2026-03-21"})
+    done = game.collect()
+    assert [(row.order, row.question) for row in done.rows] == [("build 2 armies", "")]
+    assert [post.status for post in done.set_apart] == ["before the update"]
+
+
+def test_with_no_update_a_long_thread_needs_a_start(game):
+    game.posts.clear()
+    game.post("condor", "nuke Peru", datetime(2026, 1, 1, tzinfo=UTC))
+    game.post("condor", "build 2 armies")
+    assert "as Collect From" in str(refusal(game.book, gmtools.collect))
+    type_in(game.book, "Settings", {"Collect From": "10 March 2026"})
+    game.collect()
+    assert rows(game.book) == ["build 2 armies"]
+
+
+def test_a_private_message_is_secret_where_it_can_be(game):
+    game.post("condor", "build a nuke\ndeclare war on Brazil", private=True)
+    assert not game.collect().questions
+    assert rows(game.book) == ["!build a nuke", "declare war on Brazil"]
+
+
+def test_the_gm_hears_of_a_deleted_post(game):
+    game.post("condor", "build 2 armies")
+    game.collect()
+    game.posts.pop()
+    assert "the post of condor has been deleted" in str(game.collect().remarks)
+
+
+def test_the_button_collects(game):
+    game.post("condor", "build 2 armies")
+    assert buttons.press(game.book, "collect", bool).headline.startswith("Posts: 1 new.")
+    assert [row["Status"] for row in table(game.book, "Collected")] == ["your update", "entered"]

@@ -1,0 +1,48 @@
+"""Deadlines as a GM types them."""
+
+from datetime import UTC
+
+import pytest
+
+from gmtools import times
+from gmtools.problems import Unreadable
+
+
+@pytest.mark.parametrize(
+    ("typed", "in_utc"),
+    [
+        ("14 July 2027 20:00", "07-14 19:00"),
+        ("14 January 2027 20.00", "01-14 20:00"),
+        ("Wednesday, July 14th, 2027 at 8 pm EST", "07-15 00:00"),
+        ("2027-07-14 20:00 UTC+2", "07-14 18:00"),
+        ("2027-07-14 20:00 (GMT -5:30)", "07-15 01:30"),
+        ("2027-07-14T20:00:00-0400", "07-15 00:00"),
+        ("2027-07-14T20:00Z", "07-14 20:00"),
+        ("14/07/2027 noon Los Angeles time", "07-14 19:00"),
+        ("14.07.2027 20:00 Europe/Berlin", "07-14 18:00"),
+        ("7/14/2027 midnight", "07-14 22:59"),
+        ("2027-07-04", "07-04 22:59"),
+        ("46388.8333333333", "01-01 20:00"),
+        ("46388", "01-01 23:59"),
+    ],
+)
+def test_a_deadline_in_london(typed, in_utc):
+    time = times.read_time(typed, times.read_zone("london"), day_ends=True)
+    assert f"{time.astimezone(UTC):%Y-%m-%d %H:%M}" == f"2027-{in_utc}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("Sunday 20:00 UTC", "needs a day, a month and a year"),
+        ("14 July 20:00 UTC", "needs a day, a month and a year"),
+        ("03/04/2027 20:00 UTC", "the day could be the month"),
+        ("Sunday 14 July 2027 UTC", "that date is a Wednesday"),
+        ("14 July 2027 20:00", "needs a time zone"),
+        ("14 July 2027 20:00 IST", "not a date and time"),
+        ("when I say so", "not a date and time"),
+    ],
+)
+def test_what_could_mean_two_things_is_refused(typed, told):
+    with pytest.raises(Unreadable, match=told):
+        times.read_time(typed, None)
