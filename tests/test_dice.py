@@ -22,7 +22,7 @@ from gmtools.reports.dice_check import check
 
 SECRET = "open sesame"
 KEY = "a7298aa748ffaac57f8edd6998c0bfac111ad91cc8af9bd4bf827f98fa940646"
-DOC = (Path(__file__).parent.parent / "docs/players/dice.md").read_text(encoding="utf-8")
+DOC = (Path(__file__).parent.parent / "docs/reference/dice.md").read_text(encoding="utf-8")
 
 
 def block(language):

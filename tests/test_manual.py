@@ -33,25 +33,32 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-def test_the_readme_leads_to_every_page():
-    assert [
-        p.name for p in ROOT.glob("docs/*.md") if f"docs/{p.name}" not in read("README.md")
-    ] == []
+def test_the_contents_lead_to_every_page():
+    contents = read("docs/README.md") + read("docs/rules/README.md").replace("](", "](rules/")
+    names = [page.relative_to(ROOT / "docs").as_posix() for page in ROOT.glob("docs/**/*.md")]
+    assert [name for name in names if f"]({name})" not in contents] == ["README.md"]
 
 
 def test_the_first_game(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text, book = read("docs/first-game.md"), tmp_path / "game.xlsm"
-    _, new, *later = (shlex.split(line) for line in re.findall(r"(?m)^gmtools (.+)$", text))
-    assert CliRunner().invoke(app, new).exit_code == 0
-    for title, block in zip(
-        ("Nations", "Orders"), re.findall(r"(?m)(?:^\|.*\n)+", text), strict=True
-    ):
-        header, _, *rows = (line.strip("| ").split(" | ") for line in block.splitlines())
-        type_in(book, title, [dict(zip(header, row, strict=True)) for row in rows])
-    assert [CliRunner().invoke(app, command).exit_code for command in later] == [0, 0]
-    assert {row["Status"] for row in table(book, "Orders")} <= {"done", "failed"}
-    assert (tmp_path / "game-published" / "turn-1" / "public" / "map.png").is_file()
+    (new,) = re.findall(r"(?m)^gmtools (.+)$", text)
+    assert CliRunner().invoke(app, shlex.split(new)).exit_code == 0
+    for thread in re.findall(r"(?s)```text\n(.*?)```", text):
+        type_in(book, "Inbox", [{"Post": line} for line in thread.splitlines()])
+        gmtools.read_inbox(book)
+    for row in table(book, "Nations"):
+        assert "| {Nation} | {Player} | {Colour} | {Claims} |".format_map(row) in text
+    (question,) = gmtools.questions(book)
+    (pick,) = (choice for choice in question.choices if f"`{choice}`" in text)
+    gmtools.answer(book, {question.row: pick})
+    gmtools.resolve(book)
+    built, attack, talk, offer = (row["Status"] for row in table(book, "Orders"))
+    assert (built, talk) == ("done", "note") and {attack, offer} <= {"done", "failed"}
+    assert CliRunner().invoke(app, ["publish", book.name]).exit_code == 0
+    folder = tmp_path / "game-published" / "turn-1"
+    assert (folder / "public" / "map.png").is_file()
+    assert all(f"| `{each.name}` |" in text for each in folder.iterdir() if each.is_dir())
 
 
 def test_the_api_page_names_all_of_it_and_its_example_runs(tmp_path, monkeypatch, capsys):

@@ -30,7 +30,7 @@ def run(tmp_path):
 
 
 def test_the_manual_lists_every_variable_function_and_filter():
-    listed = set(re.findall(r"(?m)^\| `(\w+)", MANUAL))
+    listed = set(re.findall(r"(?m)^\| `(\w+)", MANUAL.partition("### The chronicle")[0]))
     assert {*NAMES, *template_engine.FUNCTIONS, *template_engine.FILTERS} == listed
 
 

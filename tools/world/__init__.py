@@ -3,5 +3,5 @@
     pip install pyshp scikit-image "shapely>=2.1"
     python -m tools.world NATURAL_EARTH_FOLDER
 
-docs/reference/world.md describes the tables.
+docs/developers/world.md describes the tables.
 """
