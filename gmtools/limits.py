@@ -7,7 +7,7 @@ SIGN_UP_TEXT = 5_000_000
 """In characters, of one file or paste."""
 REPLY_BYTES, REPLY_SECONDS = 10 * 1024**2, 30
 """Of one answer from a forum or from Discord."""
-POSTS_IN_A_TURN = 5_000
+POSTS_IN_A_TURN, PAGES_OF_A_THREAD = 5_000, 60
 """How far back one thread or channel is read."""
 COUNT = 1_000_000
 MONEY = 10**12

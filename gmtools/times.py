@@ -70,15 +70,17 @@ def read_time(text: str, zone: tzinfo | None, day_ends: bool = False) -> datetim
         if own := _zone(" ".join(words[cut:])):
             words, zone = words[:cut], own
             break
-    time = _on_the_clock(" ".join(words), day_ends)
+    time = on_the_clock(" ".join(words), day_ends)
     if not (time.tzinfo or zone):
         raise Unreadable(f"{quote(text)} needs a time zone, such as Europe/London or UTC+2.")
     return time if time.tzinfo else time.replace(tzinfo=zone)
 
 
-def _on_the_clock(text: str, day_ends: bool) -> datetime:
+def on_the_clock(text: str, day_ends: bool = False) -> datetime:
+    """The same where no zone is known."""
     from dateutil import parser
 
+    text = text[:_LONGEST]
     hour, minute = (23, 59) if day_ends else (0, 0)
     if _SERIAL.fullmatch(text):  # A spreadsheet has made a number of it.
         day, minutes = divmod(round(float(text) * 1440), 1440)

@@ -4,14 +4,15 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from gmtools import english
 from gmtools.actions.add_sign_ups import SignedUp, SignUpReading
 from gmtools.actions.dry_run import play
 from gmtools.actions.open_book import Book, OpenBook, PathLike
-from gmtools.actions.post_files import pastes_in
+from gmtools.actions.post_files import posts_in
 from gmtools.cells import Edit
+from gmtools.channels.feeds import Feed
 from gmtools.core.events import Entry, Flow
 from gmtools.core.orders import Stage
 from gmtools.posts.items import Item
@@ -31,9 +32,6 @@ from gmtools.workbook.panels import Sent, senders
 from gmtools.workbook.sheets.collected import SetApart
 from gmtools.workbook.sheets.panels import Inbox
 from gmtools.workbook.sheets.world import Orders
-
-if TYPE_CHECKING:
-    from gmtools.channels.feeds import Feed
 
 
 @dataclass(frozen=True)
@@ -68,6 +66,17 @@ class Received:
         return (*self.questions, *self.remarks, *self.roll_call)
 
 
+class Told(NamedTuple):
+    """What the GM has said of all the posts."""
+
+    nation: str = ""
+    add: bool = False
+    replace: bool = False
+
+
+_NOTHING_TOLD = Told()
+
+
 def add_orders(
     book: Book,
     *files: PathLike,
@@ -80,14 +89,18 @@ def add_orders(
     """Make rows on Orders from files, folders of them, or `text`.
 
     Each is a post of `nation`, or of the nation that its file is named after, or else a thread with
-    a heading for each nation. A later message adds to its nation's orders and a repost replaces
-    them, unless `add` or `replace` says which it does.
+    a heading for each nation. A forum's saved page, or an export from Discord, is read as `collect`
+    would read it. A later message adds to its nation's orders and a repost replaces them,
+    unless `add` or `replace` says which it does.
     Raises InputError, with nothing written, if a post cannot be opened or is no one's.
     """
-    pastes = pastes_in(files) + ([] if text is None else [Paste(text)])
-    pastes = _told([dataclasses.replace(p, nation=nation or "") for p in pastes], add, replace)
+    told, (pastes, feeds) = Told(nation or "", add, replace), posts_in(files, text)
+    pastes = _told([dataclasses.replace(p, nation=told.nation) for p in pastes], add, replace)
     opened = OpenBook(book, to_change=not dry_run)
-    return _receive(opened, GameBook(opened.host, with_orders=False), pastes, dry_run)
+    loaded = GameBook(opened.host, with_orders=False)
+    if feeds:
+        return receive_feeds(opened, loaded, feeds, dry_run, pastes, told)
+    return _receive(opened, loaded, pastes, dry_run)
 
 
 def read_inbox(
@@ -151,15 +164,12 @@ def _told(pastes: Sequence[Paste], add: bool, replace: bool) -> list[Paste]:
 def receive_feeds(
     opened: OpenBook,
     book: GameBook,
-    feeds: Sequence["Feed"],
+    feeds: Sequence[Feed],
     dry_run: bool,
     pastes: Sequence[Paste] = (),
-    told: Paste = Paste(""),  # noqa: B008
+    told: Told = _NOTHING_TOLD,
 ) -> Received:
-    """Enter this turn's posts from the feeds, and then the pastes.
-
-    `told` holds what the GM has said of them all: their nation, and whether they add or replace.
-    """
+    """Enter this turn's posts from the feeds, and then the pastes."""
     from gmtools.workbook.collecting.sorting import Sorting
 
     game_over.stop_if_over(book.settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gmtools import english
 from gmtools.actions.open_book import Book, OpenBook, PathLike
-from gmtools.actions.post_files import pastes_in
+from gmtools.actions.post_files import posts_in
 from gmtools.cells import Edit
 from gmtools.core.game import Standing
 from gmtools.posts.pasted_text import Paste
@@ -74,17 +74,20 @@ def add_sign_ups(
 ) -> SignUps:
     """Make rows on Nations from the sign-ups in files, folders of them, or `text`.
 
-    Each is a post of `player`, or of the player that its file is named after, or a thread. A later
-    post changes its player's row, but no cell that the GM has edited.
-    Raises InputError, with nothing written, if a file or the workbook cannot be read.
+    Each is a post of `player`, or of the player that its file is named after, or a thread, which
+    may be a forum's saved page. A later post changes its player's row, but no cell that the GM has
+    edited. Raises InputError, with nothing written, if a file or the workbook cannot be read.
     """
-    pastes = pastes_in(files) + ([] if text is None else [Paste(text)])
+    pastes, feeds = posts_in(files, text)
     opened = OpenBook(book, to_change=not dry_run)
     if not dry_run:
         opened.target(None)
     reading = SignUpReading(GameBook(opened.host, with_orders=False, lenient=True))
+    for feed in feeds:
+        posts = reversed([post for post in feed.posts if post.text])
+        reading.enter([Paste(post.text, post.author, feed.where) for post in posts], feed.where)
     for paste in pastes:
-        reading.enter(dataclasses.replace(paste, nation=(player or "").strip()))
+        reading.enter([dataclasses.replace(paste, nation=(player or "").strip())], paste.where)
     done = reading.finish()
     done = dataclasses.replace(done, remarks=(*opened.warnings(), *done.remarks))
     if dry_run or not reading.edits:
@@ -118,13 +121,14 @@ class SignUpReading:
             self._book.findings.stop_on_problems()
         game_over.stop_if_over(self._book.settings)
 
-    def enter(self, paste: Paste) -> None:
-        posts = self._parser.read(paste)
+    def enter(self, pastes: Sequence[Paste], where: str) -> None:
+        """These are all of one file."""
+        posts = [post for paste in pastes for post in self._parser.read(paste)]
         entered = [self._intake.enter(post) for post in posts]
         self._rest += ((None, p, not is_one) for p, is_one in zip(posts, entered, strict=True))
         if not any(entered):
             why = "has no sign-up" if posts else "is empty, or all of it is quoted"
-            self._remarks.append(Problem(paste.where, f"this {why}."))
+            self._remarks.append(Problem(where, f"this {why}."))
 
     def sort_inbox(self, pastes: Sequence[Paste]) -> bool:
         """Enter the sign-ups among these. False if there are none."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from gmtools.actions.add_orders import Received, receive_feeds
+from gmtools.actions.forum_feeds import forum_feeds
 from gmtools.actions.open_book import Book, OpenBook
 from gmtools.problems import InputError, Problem
 from gmtools.workbook.gamebook import GameBook
@@ -24,7 +25,8 @@ def collect(book: Book, *, dry_run: bool = False) -> Received:
     """
     opened = OpenBook(book, to_change=not dry_run)
     loaded = GameBook(opened.host, with_orders=False)
-    feeds = [feed for source in SOURCES for feed in source(loaded)]
+    feeds = forum_feeds(loaded, opened.folder)
+    feeds += [feed for source in SOURCES for feed in source(loaded)]
     if not (feeds or loaded.tables[Collected].rows):
         message = "nothing says where the players post. Give the address of your Thread."
         raise InputError([Problem(loaded.settings.table.title, message)])

@@ -1,17 +1,17 @@
 """What every source of posts supplies, whether it is a thread, a channel or a saved page."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
-DISCORD = "Discord"
+DISCORD, XENFORO, PHPBB, NATIONSTATES = "Discord", "XenForo", "phpBB", "NationStates"
 
 
 @dataclass(frozen=True)
 class FetchedPost:
     """`id` is unique within the `service`. `text` is in any markup that `posts.markup` reads.
 
-    Times know their zone. `time` is None if the page gives it in words that cannot be read.
+    A time lacks a zone only if the page names none. It is None if it cannot be read.
     """
 
     service: str
@@ -43,3 +43,7 @@ class Feed:
     """Whether it comes from a file, which may be out of date or lack some of the turn's posts."""
     start: str = ""
     """The id of the post that its address points at. A source may set this as it goes."""
+    remarks: list[str] = field(default_factory=list)
+    """What the GM should hear of it. A source may add to these as it goes."""
+    channel: str = ""
+    """Of an export: the id of its channel on Discord."""

@@ -101,7 +101,7 @@ def decode_post(data: bytes) -> str:
     return decode(data).text
 
 
-def post_files(path: Path) -> Iterator[Path]:
+def post_files(path: Path, may_be_empty: bool = False) -> Iterator[Path]:
     """The file itself, or those in a folder by name: Peru, then Peru 2, then Peru 10."""
     if not path.is_dir():
         yield path
@@ -110,7 +110,7 @@ def post_files(path: Path) -> Iterator[Path]:
         found = [file for file in path.iterdir() if file.is_file() and not _is_litter(file)]
     except OSError as error:
         raise InputError(f"The folder cannot be read: {error.strerror}.") from None
-    if not found:
+    if not (found or may_be_empty):
         raise InputError("This folder has no posts in it.")
     yield from sorted(found, key=lambda file: (_in_sequence(file.stem), file.name))
 

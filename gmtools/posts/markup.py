@@ -41,13 +41,14 @@ class TagRole(Enum):
 _NAMES = {
     TagRole.PLAIN: "a abbr align big center centre code color colour email font highlight icode"
     " indent justify left mark plain noparse right size small span sub sup tt url user mention ins"
-    " meta link tbody thead tfoot col colgroup o:p wbr",
+    " meta link tbody thead tfoot col colgroup o:p wbr nation region proposal resolution anchor tab"
+    " background",
     TagRole.STRONG: "b strong u",
     TagRole.ITALIC: "i em",
     TagRole.HEADING: "h h1 h2 h3 h4 h5 h6 heading",
     TagRole.BREAK: "br",
     TagRole.BLOCK: "p div pre tr table body html article section main header footer dl dt dd"
-    " caption",
+    " caption floatleft floatright sidebar blocktext background-block",
     TagRole.RULE: "hr",
     TagRole.LIST: "list ul ol olist",
     TagRole.ITEM: "* li",
@@ -60,6 +61,8 @@ _NAMES = {
     TagRole.ASIDE: "ooc",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_WORDLIKE = {"a", "h", "p", "q", "sub", "left", "right", "main", "box", "nation", "region"}
+_WORDLIKE |= {"proposal", "resolution", "background"}
 _HIDES = re.compile(r"hid(e|den)|secret|private|whisper", re.IGNORECASE)
 _STYLED_TO_HIDE = re.compile(
     r"class=[^=]*(spoiler|hid(e|den)|secret|private)|\shidden\b|: ?(none|hidden)\b"
@@ -149,8 +152,7 @@ def _is_text(tag: Tag, text: str) -> bool:
         return line[0] == "|" != line[1]
     if not tag.known or _HIDES.search(tag.name):
         return not tag.closes and "=" not in written and bool(re.search("[ :]", written))
-    wordlike = tag.name in ("a", "h", "p", "q", "sub", "left", "right", "main", "box")
-    return wordlike and written[0] == "["
+    return tag.name in _WORDLIKE and written[0] == "["
 
 
 def _tag(match: re.Match[str]) -> Tag:
@@ -167,6 +169,8 @@ def _tag(match: re.Match[str]) -> Tag:
     if not name:
         return Tag(TagRole.BREAK, "", *match.span())
     more, role = match["more"] or match["hmore"] or "", _ROLES[name]
+    if name == "box" and not more:  # NationStates draws a frame, which hides nothing.
+        role = TagRole.BLOCK
     if "line-through" in more:
         role = TagRole.STRIKE
     elif match["hmore"] and re.search(r"class=[^=]*(quote|signature)", more, re.IGNORECASE):

@@ -1,8 +1,9 @@
 """Sorts fetched posts into those to enter and those for the GM, and lists them on Collected."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -11,13 +12,17 @@ from gmtools.cells import address
 from gmtools.channels.feeds import Feed, FetchedPost
 from gmtools.core.columns import Column, Values
 from gmtools.posts.pasted_text import Paste
-from gmtools.problems import InputError, Problem
+from gmtools.posts.sign_ups.pastes import SignUpParser
+from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.workbook.collecting.clock import Clock
 from gmtools.workbook.collecting.players import Players
 from gmtools.workbook.collecting.turn_start import Stretch, TurnStart, turn_opened_by
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.collected import Collected, Fate, SetApart
 from gmtools.workbook.sheets.rules import COLLECT_FROM, DEADLINE, PRIVATE_IS_SECRET
+from gmtools.workbook.sign_ups.inbox import InboxSorter
+from gmtools.workbook.sign_ups.intake import SignUpIntake
+from gmtools.workbook.sign_ups.stats import OwnColumns
 from gmtools.workbook.table import Row
 
 _WHY = {
@@ -25,6 +30,7 @@ _WHY = {
     Fate.EDITED_LATE: "was edited after the deadline, or the site does not say when",
     Fate.EARLY: "came before your update, and may be meant for the last turn",
     Fate.STRANGER: "",
+    Fate.SIGN_UP: "",
     Fate.UNCLEAR: "has no time that can be read, looks like an update, or is by a player of"
     " several nations",
 }
@@ -47,27 +53,59 @@ def _time(row: Row, column: Column[str]) -> datetime | None:
 class Sorting:
     """`pastes` are the posts to enter, oldest first. The edits are left with the book's tables.
 
-    With a `nation`, the posts of those who are not players are taken as that nation's.
+    A `nation` is that of the one author who is not known, if its own player is not among them.
     """
 
     def __init__(self, book: GameBook, feeds: Sequence[Feed], nation: str = "") -> None:
         self.pastes: list[Paste] = []
         self.set_apart: list[SetApart] = []
         self.remarks: list[Problem] = []
-        self.counts: Counter[str] = Counter()
+        self.counts = dict.fromkeys(("new", "edited", "read before"), 0)
         self._book, self._turn, self._table = book, book.game.turn, book.tables[Collected]
-        self._clock, self._players, self._nation = Clock(book.settings), Players(book), nation
+        self._clock, self._players = Clock(book.settings), Players(book)
         self._rows = {row[Collected.post]: row for row in self._table.rows}
         self._ours = {k: row for k, row in self._rows.items() if row[Collected.turn] == self._turn}
         book.findings.problems += self._clock.problems
         book.findings.stop_on_problems()
         start = self._start()
-        stretches = start.read(feeds)
+        stretches = start.read([self._with_zones(feed) for feed in feeds])
+        for feed in (stretch.feed for stretch in stretches):
+            self.remarks += (Problem(feed.where, remark) for remark in dict.fromkeys(feed.remarks))
         self.failures = start.failures
         self._mind_the_start(start, stretches)
         self._gms = {r[Collected.author] for r in self._rows.values() if _is(r, Fate.UPDATE)}
         self._gms |= {start.update.author} if start.update else set()
+        rows = self._rows.values()
+        self._ignored = {
+            r[Collected.author] for r in rows if _is(r, Fate.STRANGER) and _is_declined(r)
+        }
+        self._lent = self._lend(nation, stretches) if nation else {}
         self._sort(stretches, start.since)
+
+    def _with_zones(self, feed: Feed) -> Feed:
+        def dated(post: FetchedPost) -> FetchedPost:
+            if all(not time or time.tzinfo for time in (post.time, post.edited)):
+                return post
+            feed.remarks.append(f"the page names no time zone, so its times are taken as {zone}.")
+            time, edited = (
+                t and t.replace(tzinfo=t.tzinfo or zone) for t in (post.time, post.edited)
+            )
+            return replace(post, time=time, edited=edited)
+
+        zone, feed.posts = self._clock.zone, map(dated, feed.posts)
+        return feed
+
+    def _lend(self, name: str, stretches: Sequence[Stretch]) -> dict[str, str]:
+        """The one stranger whose posts the GM must mean, with the nation that they are for."""
+        try:
+            nation = self._book.names.nations.find(name)
+        except Unreadable as error:
+            raise InputError([Problem("--nation", str(error))]) from None
+        plays = {p.author: self._players.nations_of(p) for s in stretches for p in s.posts}
+        others = [
+            author for author, own in plays.items() if len(own) != 1 and author not in self._gms
+        ]
+        return {others[0]: nation} if len(others) == 1 and [nation] not in plays.values() else {}
 
     def _start(self) -> TurnStart:
         old = {k: r for k, r in self._rows.items() if 0 < (r[Collected.turn] or 0) < self._turn}
@@ -78,6 +116,10 @@ class Sorting:
 
     def _mind_the_start(self, start: TurnStart, stretches: Sequence[Stretch]) -> None:
         settings, clock = self._book.settings, self._clock
+        for stretch in stretches:
+            if stretch.feed.is_saved and not stretch.posts[stretch.first :] and not stretches[1:]:
+                message = f"this has no post since turn {self._turn} began."
+                self.remarks.append(Problem(stretch.feed.where, message))
         for stretch in filter(start.is_a_guess, stretches):
             lack = f"no update in {stretch.feed.name} says where turn {self._turn} began"
             if start.may_span_turns(stretch):
@@ -87,6 +129,9 @@ class Sorting:
                 message = f"{lack}, so all its posts are taken for this turn's."
                 self.remarks.append(Problem(stretch.feed.where, message))
         began = (start.update and start.update.time) or start.since
+        if start.update and not start.since and any(stretch.first for stretch in stretches):
+            when = f"{start.update.author}'s update of {clock.in_words(began)}"
+            self.remarks.append(Problem("", f"The posts before {when} were not read."))
         if start.update and clock.is_late(began):
             message = f"this is from before turn {self._turn} began. Give the new one, or clear it."
             raise InputError([Problem(settings.where(DEADLINE), message)])
@@ -101,10 +146,15 @@ class Sorting:
                 is_ours = post.key in self._ours or not (
                     post.key in self._rows
                     or (end and post.time and post.time >= end)
-                    or (is_early and not since and self._turn > 1)
+                    or (is_early and not since)
                 )
+                rival = found.get(post.key)  # What was fetched just now outranks a saved copy.
                 if is_ours and not (
-                    post.key in found and _is_older(post, found[post.key][0].edited)
+                    rival
+                    and (
+                        stretch.feed.is_saved > rival[1].feed.is_saved
+                        or _is_older(post, rival[0].edited)
+                    )
                 ):
                     found[post.key] = post, stretch, is_early
             self._mind_deletions(stretch, since)
@@ -140,7 +190,9 @@ class Sorting:
         if row and not is_edited and _is(row, Fate.ENTERED, Fate.UPDATE):
             self.counts["read before"] += _is(row, Fate.ENTERED)
             return None
-        nation = self._named(row) or (nations[0] if len(nations) == 1 else self._nation)
+        nation = self._named(row) or (
+            nations[0] if len(nations) == 1 else self._lent.get(post.author, "")
+        )
         fate = Fate.UPDATE if post is stretch.update else self._fate(post, row, nation, is_early)
         is_taken = row and not is_edited and row[Collected.take] and self._can_take(row, nation)
         values: Values = {
@@ -152,11 +204,13 @@ class Sorting:
             Collected.source: stretch.feed.name,
             Collected.private: post.private,
             Collected.post: post.key,
+            Collected.profile: post.author_id and f"#{post.author_id}",
             Collected.mark: _mark(post.text),
         }
         if row and is_edited and row.is_filled(Collected.take):  # The GM has not seen these words.
             self._table.set_cell(row.number, Collected.take, None)
         is_declined = bool(row and not is_edited and _is_declined(row))
+        is_declined |= fate is Fate.STRANGER and post.author in self._ignored
         return self._file(row, values, Fate.ENTERED if is_taken else fate, post.text, is_declined)
 
     def _fate(self, post: FetchedPost, row: Row | None, nation: str, is_early: bool) -> Fate:
@@ -164,12 +218,25 @@ class Sorting:
             return Fate.UNCLEAR if self._players.nations_of(post) else Fate.STRANGER
         if is_early or (row and _is(row, Fate.EARLY)):
             return Fate.EARLY
+        if not (row and _is(row, Fate.ENTERED)) and self._is_a_sign_up(post):
+            return Fate.SIGN_UP
         if self._clock.is_late(post.time):
             return Fate.LATE
         if self._clock.is_late(post.edited) or (row and self._is_edited_unseen(post, row)):
             return Fate.EDITED_LATE
         has_no_time = not post.time and self._clock.is_late(times.now())
         return Fate.UNCLEAR if has_no_time or turn_opened_by(post) else Fate.ENTERED
+
+    @cached_property
+    def _sign_ups(self) -> InboxSorter:
+        parser = SignUpParser(self._book.names, OwnColumns(self._book).labels)
+        intake = SignUpIntake(self._book, parser.things.has_free_land)
+        return InboxSorter(self._book, intake, parser)
+
+    def _is_a_sign_up(self, post: FetchedPost) -> bool:
+        """The first turn's thread may hold them too, and a claim is no order."""
+        paste = Paste(post.text, post.author)
+        return self._turn == 1 and bool(self._sign_ups.posts_in(paste))
 
     def _is_edited_unseen(self, post: FetchedPost, row: Row) -> bool:
         """A forum does not date every edit. Past the deadline, such an edit may be late."""
@@ -235,8 +302,13 @@ class Sorting:
         lines = [
             Problem(p.cell, f"the post of {p.nation or p.author} {_WHY[Fate(p.status)]}. {how}")
             for p in self.set_apart
-            if p.status != Fate.STRANGER
+            if _WHY[Fate(p.status)]
         ]
+        if sign_ups := [post for post in self.set_apart if post.status == Fate.SIGN_UP]:
+            message = (
+                f"set apart as sign-ups: {english.count(len(sign_ups), 'post')}, starting here."
+            )
+            lines.append(Problem(sign_ups[0].cell, f"{message} If one holds orders, put yes."))
         if strangers:
             names = english.join(
                 english.shortened([*dict.fromkeys(p.author for p in strangers)], 5)

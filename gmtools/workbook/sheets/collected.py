@@ -14,6 +14,7 @@ class Fate(StrEnum):
     EDITED_LATE = "edited late"
     EARLY = "before the update"
     STRANGER = "not a player"
+    SIGN_UP = "a sign-up"
     UNCLEAR = "in doubt"
 
 
@@ -50,4 +51,5 @@ class Collected(Sheet):
     source = shown("From", TEXT, "Its thread, channel or file.", 18)
     private = shown("Private", FLAG, "Yes for a private message.", 8)
     post = Column("Post", TEXT, "Its number on the site. Leave it as it is.", 24, Role.KEY)
+    profile = shown("Profile", TEXT, "The number of its author on the site.", 12)
     mark = shown("Mark", TEXT, "By this gmtools tells that the post has been edited.", 20)

@@ -168,6 +168,19 @@ SIMULATE_RUNS = Setting(
     "How many copies of the game Simulate plays.",
     is_late=True,
 )
+THREAD = Setting(
+    "Thread",
+    TEXT,
+    "Optional: the web address of the thread in which players post their orders. Collect reads it.",
+    is_late=True,
+)
+SAVED_PAGES = Setting(
+    "Saved Pages",
+    TEXT,
+    "Optional: a folder beside this workbook, into which you save conversations, or a thread that"
+    " needs a login. Collect reads them too.",
+    is_late=True,
+)
 DEADLINE = Setting(
     "Deadline",
     TEXT,
@@ -190,7 +203,14 @@ PRIVATE_IS_SECRET = Setting(
     "Whether the orders in a private message or channel are secret, where the rules allow it.",
     is_late=True,
 )
-FOR_COLLECTING: tuple[Setting[Any], ...] = (DEADLINE, TIME_ZONE, COLLECT_FROM, PRIVATE_IS_SECRET)
+FOR_COLLECTING: tuple[Setting[Any], ...] = (
+    THREAD,
+    SAVED_PAGES,
+    DEADLINE,
+    TIME_ZONE,
+    COLLECT_FROM,
+    PRIVATE_IS_SECRET,
+)
 
 UPDATE_FORMAT = Setting(
     "Update Format", Choice(Format.BBCODE, FORMAT_ALIASES), "The markup that your forum takes."
