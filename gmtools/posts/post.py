@@ -86,6 +86,8 @@ class PostReader:
             self._keep([note(line.text, secret=self._context(line).secret)], line)
         elif heading := self._name_heading(line):
             self._open(heading, line)
+            if not self._other_nation:  # The poster's own name is none of the post's words.
+                self._lead_in = None
         elif heading := outline.heading_of(line, after, self._reader):
             self._open(self._veils.mind_heading(heading, line), line)
         else:

@@ -113,3 +113,9 @@ def test_the_limit_of_orders_is_named(book, monkeypatch):
     post(book, "build 1 army\n" * 3)
     with pytest.raises(gmtools.InputError, match="limit of 3"):
         post(book, "pass", "Brazil")
+
+
+@pytest.mark.parametrize("header", ["condor — Today at 3:14 PM", "Post by condor", "== condor =="])
+def test_the_header_of_a_post_is_no_part_of_its_role_play(book, header):
+    gmtools.add_orders(book, text=f"{header}\nThe King opens parliament in the snow.\nbuild 1 army")
+    assert column(book, "Order") == ["note: The King opens parliament in the snow.", "build 1 army"]
