@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gmtools.actions import past_turns
+from gmtools.actions.next_turn import NextTurn
 from gmtools.actions.open_book import Book, OpenBook, PathLike, as_it_stands
 from gmtools.actions.own_files import built_in, source_of, template_at
 from gmtools.actions.past_turns import Openings, as_it_opens, defcon_at_start
 from gmtools.actions.stored_files import OwnFiles
 from gmtools.core.events import Event
-from gmtools.core.game import Game, Standing
+from gmtools.core.game import Standing
 from gmtools.core.publishing import Format, RuleChanged
 from gmtools.core.records import Snapshot, StageRecord
 from gmtools.hosts.file_names import file_names
@@ -31,8 +32,7 @@ from gmtools.reports.page import PageImage, page
 from gmtools.reports.standings import Series, all_series, later_names, public_figures, world_row
 from gmtools.reports.template_engine import Edition, Template, compiled
 from gmtools.reports.view import PUBLIC, THE_GM, NationView, PastTurn, Reader, TurnView, stats_seen
-from gmtools.turn.options import NationOptions, Options
-from gmtools.turn.standings import snapshot
+from gmtools.turn.options import NationOptions
 from gmtools.workbook import game_over
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
@@ -105,13 +105,13 @@ class TurnReports:
         self.coming_changes: list[str] = []
         """The stories of the next turn's changes to the rules, which this update tells of."""
         record, self._is_edited, notes = openings.settle(ended), False, []
-        self._next_game: Game | None = None
+        next_game = None
         if openings.is_next(ended.turn + 1):
             try:
                 loaded = GameBook(self.opened.host, False)
                 today = as_it_opens(record, loaded, turn is None)
                 record, self._is_edited = today, _on_the_map(today) != _on_the_map(record)
-                self._next_game = None if loaded.game.is_over else loaded.game
+                next_game = None if loaded.game.is_over else loaded.game
                 if turn is None:  # Players are to know before they write the next turn's orders.
                     coming = Announcements.since_the_resolve(loaded.tables, loaded.old_names)
                     record = replace(record, events=(*record.events, *coming.news))
@@ -138,6 +138,7 @@ class TurnReports:
         tables.findings.problems += past_turns.short_limits(self.settings, limit)
         tables.findings.stop_on_problems()
         self.warnings = [*self.opened.warnings(), *tables.findings.warnings, *notes]
+        self.next_turn = NextTurn(next_game, record.snapshot, self.warnings) if next_game else None
         before = self._world(self.turn - 1)
         private = past_turns.privacy(tables, ended.snapshot, record.snapshot)
         first_defcon = defcon_at_start(ended, before.defcon if before else None)
@@ -202,6 +203,8 @@ class TurnReports:
         edition = Edition(view, markup.format, rolls or reader.gm, self._dice)
         if catch_up and reader.nation:
             edition = edition._replace(catch_up=self._catch_up(reader.nation))
+        elif reader.nation and self.next_turn and reader.nation not in self.minors:
+            edition = edition._replace(outlook=self.next_turn.outlook_of(reader.nation))
         kinds = ["catch-up" if catch_up else "briefing"] if reader.nation else ["update"]
         kinds += ["gm"] if reader.gm and not self._template else []
         text = "\n".join(self.template(kind, markup).render(edition) for kind in kinds)
@@ -214,20 +217,6 @@ class TurnReports:
         layers = [layer.image for layer in self.layers if reader.gm or not layer.stat.private]
         return [page(text, title, self._small_map, charts, layers)]
 
-    @cached_property
-    def _options(self) -> Options | None:
-        try:
-            return Options(self._next_game) if self._next_game else None
-        except InputError as error:
-            self._warn_of_no_options(error)
-            return None
-
-    @cached_property
-    def _names_today(self) -> dict[str, str]:
-        assert self._next_game
-        former = past_turns.former_names(self.past.world, snapshot(self._next_game))
-        return {old: new for new, old in former.items()}
-
     def options_of(self, nation: str) -> NationOptions | None:
         """What a nation can do in the next turn, worked out once however often it is asked for.
 
@@ -235,20 +224,7 @@ class TurnReports:
         the workbook then holds a later game, which an earlier turn's papers must not tell of.
         A nation that the GM has renamed since this turn has its new name there.
         """
-        if not (options := self._options):
-            return None
-        today = options.game.nations.get(self._names_today.get(nation, nation))
-        try:
-            return options.for_nation(today.name) if today and today.in_play else None
-        except InputError as error:
-            self._warn_of_no_options(error)
-            return None
-
-    def _warn_of_no_options(self, error: InputError) -> None:
-        outcome = "Until that is mended, players are not told what they can do next turn."
-        self.warnings += (
-            p for p in _not_followed(error.problems[:1], outcome) if p not in self.warnings
-        )
+        return self.next_turn.options_of(nation) if self.next_turn else None
 
     def players_page(self, nation: str) -> str | None:
         """One file for the nation's player. The many countries that have none get none."""

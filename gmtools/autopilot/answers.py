@@ -8,14 +8,11 @@ from gmtools.core.game import Awaited, Pending
 from gmtools.core.orders import Command
 from gmtools.core.relations import Bond
 from gmtools.core.turn_context import Refused
-from gmtools.mechanics.blocs.membership import Admit, JoinBloc
 from gmtools.mechanics.diplomacy.declining import NOUNS, Decline, proposals_to
-from gmtools.mechanics.diplomacy.promises import SignPact
-from gmtools.mechanics.diplomacy.treaties import AcceptCession, Ally, MakePeace
-from gmtools.mechanics.nations.puppets import MakePuppet
 from gmtools.mechanics.own_rules.sheets import Motion
 from gmtools.mechanics.own_rules.votes import Ballot, Vote, open_motions
 from gmtools.mechanics.treasury import trade
+from gmtools.turn.answers import agreement_to
 
 _NEVER = {
     Awaited.ACCEPTANCE: "We cede no land",
@@ -67,25 +64,26 @@ def _trade_with(pilot: Pilot, other: str) -> Verdict:
 
 def _weigh(forces: Forces, wars: Wars, row: Pending) -> tuple[Command | None, Verdict]:
     """The order that agrees to a proposal, and whether to give it."""
+    if row.kind is Awaited.PROPOSAL:
+        return own_actions.answer(forces.pilot, row)
+    return agreement_to(row), _verdict(forces, wars, row)
+
+
+def _verdict(forces: Forces, wars: Wars, row: Pending) -> Verdict:
     pilot, other = forces.pilot, row.nation
     match row.kind:
         case Awaited.PEACE:
-            return MakePeace(other), wars.peace_with(other)
-        case Awaited.ALLIANCE:
-            return Ally(other), _side_with(forces, other)
-        case Awaited.INVITATION:
-            return JoinBloc(row.subject), _side_with(forces, other)
+            return wars.peace_with(other)
+        case Awaited.ALLIANCE | Awaited.INVITATION:
+            return _side_with(forces, other)
         case Awaited.TRADE:
-            return trade.Trade(other), _trade_with(pilot, other)
+            return _trade_with(pilot, other)
         case Awaited.CESSION:
-            return AcceptCession(row.subject, other), (True, "It gains land")
-        case Awaited.PROPOSAL:
-            return own_actions.answer(pilot, row)
+            return True, "It gains land"
         case Awaited.PACT | Awaited.APPLICATION | Awaited.SUBMISSION:
-            agree = {Awaited.PACT: SignPact, Awaited.APPLICATION: Admit}.get(row.kind, MakePuppet)
             why = _quarrel(pilot, other)
-            return agree(other), (not why, why or f"We have no quarrel with {other}")
-    return None, (False, _NEVER[row.kind])
+            return not why, why or f"We have no quarrel with {other}"
+    return False, _NEVER[row.kind]
 
 
 def answer_proposals(forces: Forces, wars: Wars) -> None:

@@ -131,6 +131,26 @@ def exits(game: Game, zone: str) -> Iterator[Leg]:
     yield from (Leg(sea, canal) for sea, canal in through.items())
 
 
+def open_exits(game: Game, nation: str, zone: str) -> list[str]:
+    """The sea zones next to this one that no canal closes to the nation."""
+    return sorted(
+        leg.zone
+        for leg in exits(game, zone)
+        if not leg.canal or is_open(game, game.canals[leg.canal], nation)
+    )
+
+
+def steps_from(game: Game, nation: str, start: str, most: int | None = None) -> dict[str, int]:
+    """How many zones away each sea is by open ways, the nearest first, up to `most`."""
+    steps, queue = {start: 0}, [start]
+    for zone in queue:
+        for sea in open_exits(game, nation, zone) if steps[zone] != most else ():
+            if sea not in steps:
+                steps[sea] = steps[zone] + 1
+                queue.append(sea)
+    return steps
+
+
 def shortest(
     game: Game, start: str, goal: str, price: Callable[[Canal], int | None]
 ) -> list[Leg] | None:

@@ -9,7 +9,7 @@ from gmtools import limits
 from gmtools.core import accounts, upkeep
 from gmtools.core.adjusted import Adjusted, adjust, log_in_full
 from gmtools.core.events import News, Tension, Topic, Victor
-from gmtools.core.game import Game, Nation
+from gmtools.core.game import Game, Nation, Territory
 from gmtools.core.military import RatedUnit
 from gmtools.core.money import Money, exact
 from gmtools.core.order_kinds import OrderKind
@@ -34,6 +34,10 @@ class CombatSystem:
     """For the standings: under each heading, all that the nation has and what is known of it."""
     fleets: Callable[[Game], Iterable[FleetFigures]]
     """For the map and the update."""
+    garrison: Callable[[Game, Territory], int]
+    """The units that defend neutral land."""
+    speed: Callable[[Game], int]
+    """The sea zones that ships sail in a turn."""
     deliver: Callable[[Turn], None] = lambda turn: None
     """Things that are due arrive, before income."""
     maintain: Callable[[Turn], None] = upkeep.pay_additions

@@ -21,7 +21,8 @@ from gmtools.posts.sentences import LineReader
 from gmtools.posts.threads import Authors, Post
 from gmtools.problems import quote
 
-_TURN_LABEL = re.compile(r"(turn \d{1,6})(?: orders)? ?(?::|[-–—]) (.+)", re.IGNORECASE)
+_SECTION_LABEL = re.compile(r"(?i)(turn \d{1,6}|secret orders)(?: orders)? ?(?::|[-–—]) (.+)")
+"""It heads the lines below it too, though a first order stands beside it."""
 _ORDERS_BEGIN = re.compile(r"(turn \d+ |my |our )?(orders|spending) ?($|[:(])", re.IGNORECASE)
 _SIGNATURE = re.compile(r"--|_{3,}")
 _ALL_LEFT_OUT = "all of this post is quoted, struck out or a picture"
@@ -102,7 +103,7 @@ class PostReader:
 
     def _read_sentences(self, line: PostLine, is_last: bool) -> None:
         text = self._without_own_name(line)
-        if label := _TURN_LABEL.fullmatch(text):
+        if label := _SECTION_LABEL.fullmatch(text):
             self._open(self._reader.heading(label[1]), line)
             text = label[2]
         ended = (HeadingTopic.STORY, *[HeadingTopic.STOCK] * line.gap)

@@ -50,6 +50,7 @@ class Briefing:
     funds: str
     budget: ReportTable
     awaited: tuple[str, ...]
+    proposed: tuple[str, ...]
     changes: list[str]
     territories: ReportTable
     pairs: ReportTable
@@ -156,6 +157,7 @@ def _briefing(view: TurnView, name: str, dossier: Dossier, entries: list[Entry])
             ["From", "Amount"], [[what, figure(amount)] for what, amount in lines]
         ).evened(),
         awaited=tuple(view.told(dossier.awaited)),
+        proposed=tuple(view.told(dossier.proposed)),
         changes=_changes(dossier.changes),
         territories=stat_tables.of_territories(view, name),
         pairs=stat_tables.of_pairs(view, name),

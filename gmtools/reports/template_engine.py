@@ -34,6 +34,7 @@ from gmtools.reports import (
 from gmtools.reports.catch_up import CatchUp
 from gmtools.reports.dice_appendix import Appendix
 from gmtools.reports.markup import Markup, Safe
+from gmtools.reports.outlook import Outlook
 from gmtools.reports.view import NationView, TurnView, known_only_to
 
 
@@ -45,6 +46,7 @@ class Edition(NamedTuple):
     show_rolls: bool
     dice: Appendix | None
     catch_up: CatchUp | None = None
+    outlook: Outlook | None = None
 
 
 @dataclass(frozen=True)
@@ -198,6 +200,7 @@ NAMES = (
     "show_rolls",
     "dice",
     "catch_up",
+    "outlook",
     "expansion_working",
     "standings_parts",
 )
@@ -207,7 +210,7 @@ _FOLDED = {"action": "economy", "project": "economy", "vote": "diplomacy", "even
 
 def variables(edition: Edition, wanted: Collection[str] = NAMES) -> dict[str, Any]:
     """The values that a template is given. Only those `wanted` are worked out, to save time."""
-    view, format, show_rolls, dice, catch_up = edition
+    view, format, show_rolls, dice, catch_up, outlook = edition
     found = {name: make(view) for name, make in _OF_THE_VIEW.items() if name in wanted}
     if "summary" in wanted and "own_news" not in wanted:
         for section in own_news.sections(view):
@@ -226,6 +229,7 @@ def variables(edition: Edition, wanted: Collection[str] = NAMES) -> dict[str, An
         "show_rolls": show_rolls,
         "dice": dice,
         "catch_up": catch_up,
+        "outlook": outlook and outlook.told(view.names.with_the),
     }
 
 

@@ -23,6 +23,8 @@ class Refusal(NamedTuple):
     """Whether the reason tells what the nation has."""
     waivable: bool
     """Whether the GM's `allow` sets this reason aside."""
+    is_for_money: bool = False
+    """Whether nothing but the price is in the way."""
 
 
 class Option(NamedTuple):
@@ -94,7 +96,9 @@ class Options:
             return Option(command, price, None)
         still = objection(turn, Order(nation, command, ruling=Ruling(allow=True)), price or 0)
         waivable = not still or still.reason != no.reason
-        return Option(command, price, Refusal(no.rule, no.reason, no.private, waivable))
+        is_too_dear = (price or 0) > accounts.funds(turn, nation)
+        for_money = is_too_dear and not objection(turn, Order(nation, command), 0)
+        return Option(command, price, Refusal(no.rule, no.reason, no.private, waivable, for_money))
 
     def of(self, nation: str) -> list[Option]:
         """The simplest orders of each kind that this game has, whether open or not."""
@@ -127,6 +131,8 @@ class NationOptions:
         self._options, self.turn, self.game = options, turn, turn.game
         self.nation = turn.game.nations[nation]
         self.funds = options.funds(nation)
+        self.absences = options.game.nations[nation].conduct.absent
+        """The turns in a row for which it has given no orders."""
 
     def judge(self, command: Command) -> Option:
         return self._options.judge(self.nation.name, command)

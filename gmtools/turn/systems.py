@@ -83,6 +83,20 @@ def order_kinds(switches: Switches) -> tuple[OrderKind[Any], ...]:
     return tuple(k for k in kinds if k.system not in _COMBATS or switches.has(k.system))
 
 
+def kinds_in_play(game: Game) -> list[OrderKind[Any]]:
+    """The kinds of order that are of use in a game: first those of every game."""
+    switches = game.switches
+    has_money = bool(game.own.money) or not switches.has(System.OWN_MONEY)
+    kinds = [
+        kind
+        for kind in order_kinds(switches)
+        if kind.command not in game.own.orders_off
+        and (has_money or not (kind.price if kind.needs_money is None else kind.needs_money))
+    ]
+    in_play = filter(switches.has, (None, *System))
+    return [kind for system in in_play for kind in kinds if kind.system is system]
+
+
 def kind_of(switches: Switches, command: Command) -> OrderKind[Any]:
     """The record for a command's class, or else for the nearest class that it derives from."""
     kinds = _kinds_by_class(switches)

@@ -15,7 +15,7 @@ from gmtools.core.systems import System
 from gmtools.mechanics.dice_combat.ships_and_effects import NUMBERS, TRAITS
 from gmtools.mechanics.own_rules import glossary
 from gmtools.mechanics.own_rules.glossary import Entries
-from gmtools.turn.systems import order_kinds, order_name
+from gmtools.turn.systems import kinds_in_play, order_kinds, order_name
 from gmtools.workbook import headers
 from gmtools.workbook.added_sheet import new_sheet
 from gmtools.workbook.buttons import BUTTONS
@@ -56,23 +56,9 @@ def _lines(topics: dict[str, Entries]) -> list[HelpLine]:
 
 
 def _examples(game: Game, decrees: bool) -> Entries:
-    """Of the orders that a game takes, and what each does: first those of every game."""
-    switches = game.switches
-    has_money = bool(game.own.money) or not switches.has(System.OWN_MONEY)
-    kinds = [
-        kind
-        for kind in order_kinds(switches)
-        if kind.command.any_stage is decrees
-        and kind.command not in game.own.orders_off
-        and (has_money or not (kind.price if kind.needs_money is None else kind.needs_money))
-    ]
-    return [
-        example
-        for system in filter(switches.has, (None, *System))
-        for kind in kinds
-        if kind.system is system
-        for example in kind.examples.items()
-    ]
+    """Of the orders that a game takes, and what each does."""
+    kinds = (kind for kind in kinds_in_play(game) if kind.command.any_stage is decrees)
+    return [example for kind in kinds for example in kind.examples.items()]
 
 
 def _for_orders_off(game: Game) -> Entries:

@@ -169,7 +169,7 @@ def test_a_game_with_no_money_still_lists_what_is_to_come():
     given = {"Stats": [{"Stat": "Tech"}], "Actions": [action("Dam", "build a dam", Takes="2")]}
     book = play(small_game(given, "custom").in_memory(), ("Cuba", "build a dam"))
     briefing = text(book, nation="Cuba")
-    assert section(briefing, "Turn 6")[0] == 'The order to "build a dam" is due on turn 7.'
+    assert 'The order to "build a dam" is due on turn 7.' in section(briefing, "Turn 6")
     assert not re.search(r"\bIP\b|₪|shekel|to spend", briefing + text(book, gm=True))
 
 

@@ -44,7 +44,7 @@ def stored_files(name):
 
 
 def fresh_files(book):
-    """What is stored of the last turn: all that is public, and the two longest briefings.
+    """What is stored of the last turn: all that is public, and the two briefings with most news.
 
     A chronicle has the pictures, so of a game that is over only the update's posts are kept with
     it.
@@ -53,7 +53,7 @@ def fresh_files(book):
         written = publish(book, folder, formats="markdown").files
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in written}
     briefings = (n for n in files if n.startswith("private/") and n.endswith(".md"))
-    private = sorted(briefings, key=lambda n: -len(files[n]))
+    private = sorted(briefings, key=lambda n: -len(files[n].partition(b"\n## Turn ")[0]))
     kept = ("public/chronicle", "public/update") if "public/chronicle.html" in files else "public/"
     return {n: data for n, data in files.items() if n.startswith(kept) or n in private[:2]}
 

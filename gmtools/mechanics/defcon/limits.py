@@ -88,6 +88,10 @@ def may_defend_allies(turn: Turn, nation: str) -> bool:
     return _permits(turn, nation, (r.regional_defends, r.major_defends, r.superpower_defends))
 
 
+def may_build_nukes(game: Game) -> bool:
+    return not game.switches.defcon or game.defcon <= game.rules.defcon.nukes_built
+
+
 def may_fire_nukes(game: Game) -> bool:
     return not game.switches.defcon or game.defcon <= game.rules.defcon.nukes_fired
 
@@ -98,7 +102,7 @@ def check_nuke_firing(game: Game, order: Order[Command]) -> None:
 
 
 def check_nuke_building(game: Game, order: Order[Command]) -> None:
-    if game.switches.defcon and game.defcon > game.rules.defcon.nukes_built:
+    if not may_build_nukes(game):
         forbid(order, "CW-85", f"No nuke may be built at DEFCON {game.defcon}")
 
 

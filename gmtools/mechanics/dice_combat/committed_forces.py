@@ -13,6 +13,12 @@ from gmtools.core.units import Arm, Fleet, Ship
 from gmtools.mechanics.diplomacy.wars import Hostility
 
 
+def whole_garrison(game: Game, land: Territory) -> int:
+    return land.rebels or (
+        game.rules.expansion.garrison if land.garrison is None else land.garrison
+    )
+
+
 @dataclass
 class Contingent:
     """What one nation sends to attack or defend a territory. `by_sea` needs a fleet to land it."""
@@ -128,8 +134,7 @@ class CommittedForces:
 
     def garrison(self, land: Territory) -> int:
         """CW-20, RC-52: what is left of a neutral's armies or rebels. They are whole next turn."""
-        whole = self.turn.game.rules.expansion.garrison if land.garrison is None else land.garrison
-        return (land.rebels or whole) - self.garrison_losses[land.name]
+        return whole_garrison(self.turn.game, land) - self.garrison_losses[land.name]
 
     def armies_at_risk(self, land: Territory) -> int:
         owner = self.turn.game.nations.get(land.owner)

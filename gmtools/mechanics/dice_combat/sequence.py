@@ -27,6 +27,7 @@ from gmtools.mechanics.dice_combat.committed_forces import (
     AttackedTerritory,
     CommittedForces,
     Contingent,
+    whole_garrison,
 )
 from gmtools.mechanics.dice_combat.fleets import TRANSFER, pay_upkeep, return_to_service
 from gmtools.mechanics.dice_combat.orders import (
@@ -216,4 +217,6 @@ COMBAT = CombatSystem(
     stand_down=return_to_service,
     strength=strength,
     fleets=fleets,
+    garrison=whole_garrison,
+    speed=lambda game: game.rules.fleets.speed,
 )

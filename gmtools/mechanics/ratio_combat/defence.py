@@ -177,12 +177,15 @@ def _militia(game: Game) -> RatedUnit | None:
     return min(able, key=lambda u: (Trait.INFANTRY not in u.traits, u.cost, u.name), default=None)
 
 
-def _garrison(campaign: BattleContext, land: Territory) -> list[Body]:
+def whole_garrison(game: Game, land: Territory) -> int:
     """CW-20, RC-52."""
-    game = campaign.turn.game
     stock = game.rules.expansion.garrison if game.switches.expansion else 0
-    whole = land.rebels or (stock if land.garrison is None else land.garrison)
-    count = campaign.garrisons.get(land.name, whole)
+    return land.rebels or (stock if land.garrison is None else land.garrison)
+
+
+def _garrison(campaign: BattleContext, land: Territory) -> list[Body]:
+    game = campaign.turn.game
+    count = campaign.garrisons.get(land.name, whole_garrison(game, land))
     unit = _militia(game)
     return [Body("", unit, count, BattleRole.LINE, land.name)] if unit and count else []
 

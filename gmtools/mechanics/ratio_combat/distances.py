@@ -38,15 +38,6 @@ def waters(game: Game, place: str) -> list[str]:
     return [place] if territory.is_sea else game.coasts(territory)
 
 
-def open_exits(game: Game, nation: str, zone: str) -> list[str]:
-    """The sea zones next to this one that no canal closes to the nation."""
-    return sorted(
-        leg.zone
-        for leg in canals.exits(game, zone)
-        if not leg.canal or canals.is_open(game, game.canals[leg.canal], nation)
-    )
-
-
 class Chart:
     """One nation's distances, in zones. None is no open way."""
 
@@ -56,13 +47,7 @@ class Chart:
 
     def _reach(self, start: str) -> dict[str, int]:
         if start not in self._from:
-            steps, queue = {start: 0}, [start]
-            for zone in queue:
-                for sea in open_exits(self._game, self._nation, zone):
-                    if sea not in steps:
-                        steps[sea] = steps[zone] + 1
-                        queue.append(sea)
-            self._from[start] = steps
+            self._from[start] = canals.steps_from(self._game, self._nation, start)
         return self._from[start]
 
     def closures(self, start: str, goal: str) -> str:

@@ -3,11 +3,12 @@
 from itertools import combinations, product
 
 from gmtools import english
+from gmtools.core import canals
 from gmtools.core.events import Victor
 from gmtools.core.game import Game
 from gmtools.core.military import Domain, Trait
 from gmtools.core.turn_context import Refused, grouped
-from gmtools.mechanics.ratio_combat import cargo, defence, distances, transport
+from gmtools.mechanics.ratio_combat import cargo, defence, transport
 from gmtools.mechanics.ratio_combat.battle import air, nukes
 from gmtools.mechanics.ratio_combat.battle.fight import Fight
 from gmtools.mechanics.ratio_combat.battle.forces import (
@@ -31,7 +32,7 @@ def _has_lost_ships(party: Party) -> bool:
 
 def _refuge(game: Game, nation: str, zone: str, home: str = "") -> str:
     """RC-26: a bordering zone with no enemy in it; by choice the way it came, or a home coast."""
-    exits = distances.open_exits(game, nation, zone)
+    exits = canals.open_exits(game, nation, zone)
     safe = [name for name in exits if not defence.at_sea(game, [name], [nation], allow=False)]
 
     def preference(name: str) -> tuple[bool, bool, str]:

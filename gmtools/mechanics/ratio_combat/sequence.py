@@ -34,6 +34,7 @@ from gmtools.mechanics.ratio_combat import (
 from gmtools.mechanics.ratio_combat.battle import air, land
 from gmtools.mechanics.ratio_combat.battle.forces import AFLOAT, BattleRole
 from gmtools.mechanics.ratio_combat.battle_context import BattleContext, JointForce
+from gmtools.mechanics.ratio_combat.defence import whole_garrison
 from gmtools.mechanics.ratio_combat.missiles import FIRING, UPGRADE_TIER, Fire
 from gmtools.mechanics.ratio_combat.moves import carry_out, plan_move
 from gmtools.mechanics.ratio_combat.operations import OperationPlan
@@ -317,4 +318,6 @@ COMBAT = CombatSystem(
     stand_down=stand_down,
     strength=purchases.strength,
     fleets=purchases.fleets,
+    garrison=whole_garrison,
+    speed=lambda game: game.rules.ratio.naval.speed,
 )

@@ -1,0 +1,62 @@
+"""What each nation can do in the turn that the workbook stands before."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+from gmtools.actions.past_turns import former_names
+from gmtools.core.game import Game
+from gmtools.core.records import Snapshot
+from gmtools.problems import InputError, Problem
+from gmtools.reports.outlook import Outlook, outlook
+from gmtools.turn.options import NationOptions, Options
+from gmtools.turn.standings import snapshot
+
+T = TypeVar("T")
+
+
+class NextTurn:
+    """Each nation's options are worked out once, however often they are asked for.
+
+    Nations are asked for by their names in the world that was `told` of. A fault in one of the
+    GM's formulas costs only the options, and is added to `warnings`.
+    """
+
+    def __init__(self, game: Game, told: Snapshot, warnings: list[Problem]) -> None:
+        self.game, self._told, self._warnings = game, told, warnings
+        self._outlooks: dict[str, Outlook | None] = {}
+
+    @cached_property
+    def _options(self) -> Options | None:
+        return self._unless_faulty(lambda: Options(self.game))
+
+    @cached_property
+    def _names_today(self) -> dict[str, str]:
+        return {old: new for new, old in former_names(self._told, snapshot(self.game)).items()}
+
+    def options_of(self, nation: str) -> NationOptions | None:
+        """None if it is out of play."""
+        if not (options := self._options):
+            return None
+        today = options.game.nations.get(self._names_today.get(nation, nation))
+        if not (today and today.in_play):
+            return None
+        return self._unless_faulty(lambda: options.for_nation(today.name))
+
+    def outlook_of(self, nation: str) -> Outlook | None:
+        if nation not in self._outlooks:
+            known = self.options_of(nation)
+            self._outlooks[nation] = self._unless_faulty(lambda: outlook(known)) if known else None
+        return self._outlooks[nation]
+
+    def _unless_faulty(self, work: Callable[[], T]) -> T | None:
+        try:
+            return work()
+        except InputError as error:
+            first = error.problems[0]
+            outcome = "Until that is mended, a briefing may not say what its nation can do."
+            if (
+                warning := Problem(first.where, f"{first.message} {outcome}")
+            ) not in self._warnings:
+                self._warnings.append(warning)
+            return None
