@@ -332,7 +332,8 @@ def _publish(host: Host) -> PressReport:
     book = _with_its_files(host)
     done = publish(host, None if book else folder_at_home() / "published")
     links = [_link_to(book, done.folder, "folder"), _link_to(book, done.page, "web page")]
-    links += [_link_to(book, done.chronicle, "chronicle")] if done.chronicle else []
+    others = {"page to copy from": done.copy_page, "chronicle": done.chronicle}
+    links += [_link_to(book, path, what) for what, path in others.items() if path]
     return PressReport(done.summary, [*links, *done.warnings, *_note_as_sent(host, done.turn)])
 
 

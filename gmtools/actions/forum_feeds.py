@@ -12,10 +12,11 @@ from gmtools.workbook.sheets.rules import SAVED_PAGES, THREAD
 
 def forum_feeds(book: GameBook, beside: Path | None) -> list[Feed]:
     """`beside` is the workbook's own folder."""
-    from gmtools.channels.forums.fetching import thread_feed  # No other button is to wait for it.
+    # No other button is to wait for these.
+    from gmtools.channels.forums.addresses import thread_address
+    from gmtools.channels.forums.fetching import thread_feed
 
-    address = book.settings[THREAD].strip("<>")
-    address = address if "://" in address or not address else f"https://{address}"
+    address = thread_address(book.settings[THREAD])
     feeds = [thread_feed(address, book.settings.where(THREAD))] if address else []
     return feeds + _saved(book, beside)
 

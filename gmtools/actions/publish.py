@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gmtools import english
-from gmtools.actions import chronicle
+from gmtools.actions import chronicle, copy_page
 from gmtools.actions.open_book import Book, OpenBook, PathLike
-from gmtools.actions.outgoing import after_the_turn, briefed
+from gmtools.actions.outgoing import Outgoing, after_the_turn, briefed
 from gmtools.actions.own_files import protect_inputs
 from gmtools.actions.turn_reports import TurnReports
 from gmtools.core.publishing import Format, Paper
@@ -201,6 +201,11 @@ class Published:
         return self.folder / PAGE
 
     @property
+    def copy_page(self) -> Path | None:
+        """The GM's page, with a Copy button for each text. HTML alone needs none."""
+        return path if (path := self.folder / copy_page.PAGE) in self.files else None
+
+    @property
     def chronicle(self) -> Path | None:
         """Its page, if the game is over."""
         return path if (path := self.folder / chronicle.PAGE) in self.files else None
@@ -225,8 +230,9 @@ def publish(
     markups, nations = list(dict.fromkeys(asked)) or [reports.markup(None)], briefed(reports)
     texts = {PAGE: reports.posts(PUBLIC, FORMATS[Format.HTML])[0]}
     texts["gm/gm-edition.html"] = reports.posts(THE_GM, FORMATS[Format.HTML])[0]
+    papers = {markup: after_the_turn(reports, markup) for markup in markups}
     for markup in markups:
-        texts.update(_texts(reports, markup, nations))
+        texts.update(_texts(papers[markup], markup, nations))
     if FORMATS[Format.HTML] not in markups:  # Or else they are the briefings.
         texts.update(_players_pages(reports, nations))
     contents = {name: text.encode("utf-8") for name, text in texts.items()}
@@ -237,6 +243,10 @@ def publish(
         contents[f"{'gm' if stat.private else 'public'}/{layer.name}.png"] = layer.png
     contents["public/stats.xlsx"] = _stats(reports)
     contents |= chronicle.files(reports, markups)
+    if posted := [markup for markup in markups if markup.format is not Format.HTML]:
+        usual = reports.markup(None) if reports.markup(None) in posted else posted[0]
+        page = copy_page.copy_page(reports, papers[usual], usual.format, contents)
+        contents[copy_page.PAGE] = page.encode("utf-8")
     warnings = (*reports.warnings, *fill(folder, contents), *_note_changes_as_told(book, reports))
     posts = sum(name.startswith("public/update") for name in contents)
     summary = (
@@ -293,10 +303,10 @@ def _stats(reports: TurnReports) -> bytes:
 
 
 def _texts(
-    reports: TurnReports, markup: Markup, nations: Sequence[str]
+    papers: Sequence[Outgoing], markup: Markup, nations: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
     names = file_names(nations)
-    for each in after_the_turn(reports, markup):
+    for each in papers:
         if each.nation:
             kind = ".catch-up" * (each.paper is Paper.CATCH_UP)
             yield f"private/{names[each.nation]}{kind}{markup.suffix}", joined(each.posts)

@@ -34,6 +34,7 @@ from gmtools.reports.template_engine import Edition, Template, compiled
 from gmtools.reports.view import PUBLIC, THE_GM, NationView, PastTurn, Reader, TurnView, stats_seen
 from gmtools.turn.options import NationOptions
 from gmtools.workbook import game_over
+from gmtools.workbook.collecting.clock import next_deadline
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.history.rule_changes import Announcements
@@ -98,7 +99,7 @@ class TurnReports:
         self.settings = tables.settings
         self.own_files = OwnFiles(self.opened.host, self.settings, self.opened.folder)
         self._template, self._limit = template, limit
-        self._templates: dict[tuple[str, Format], Template] = {}
+        self._templates: dict[tuple[str, Markup], Template] = {}
         ended, openings = past_turns.finished_turn(tables, turn), Openings(tables, self.settings)
         self._openings, self._turns = openings, past_turns.finished_turns(tables)
         self._told = tables.journal.notes.changes_told
@@ -155,6 +156,7 @@ class TurnReports:
         if openings.is_next(self.turn + 1):
             asked = self.turn, record.events, last, self.reveals_secrets
             self.warnings += game_over.questions(self.settings, *asked)
+            self.past.deadline = next_deadline(tables, self.turn, self.warnings)
         orders = (order for dossier in record.dossiers.values() for order in dossier.orders)
         if not private.treasury and any(order.secret for order in orders):
             message = "players can work out this turn's secret spending from the treasuries."
@@ -200,6 +202,7 @@ class TurnReports:
         """
         view, rolls = TurnView(self.past, reader), self.settings[declared.SHOW_ROLLS]
         is_page = markup.format is Format.HTML
+        markup = markup.in_private if reader.nation else markup
         edition = Edition(view, markup.format, rolls or reader.gm, self._dice)
         if catch_up and reader.nation:
             edition = edition._replace(catch_up=self._catch_up(reader.nation))
@@ -284,13 +287,13 @@ class TurnReports:
         return [*turns, self.past]
 
     def template(self, kind: str, markup: Markup) -> Template:
-        if (kind, markup.format) not in self._templates:
+        if (kind, markup) not in self._templates:
             setting = None if self._template else declared.TEMPLATES.get(kind)
             own = self.own_files.find(setting) if setting else None
             own = own or template_at(Path(self._template or built_in(kind)))
             self.warnings += [w for w in self.own_files.warnings if w not in self.warnings]
-            self._templates[kind, markup.format] = compiled(source_of(own), own.name, markup)
-        return self._templates[kind, markup.format]
+            self._templates[kind, markup] = compiled(source_of(own), own.name, markup)
+        return self._templates[kind, markup]
 
     def _world(self, turn: int) -> Snapshot | None:
         return record.snapshot if (record := self._record(turn)) else None

@@ -11,7 +11,7 @@ from gmtools import english
 from gmtools.cli.common import BOOK, argument, flag, option, reporting, tell, warn
 from gmtools.problems import InputError
 
-_FORMATS = "bbcode, phpbb, markdown, discord, reddit, wiki, html or text"
+_FORMATS = "bbcode, phpbb, nationstates, markdown, discord, reddit, wiki, html or text"
 _TURN = option("A past turn, in place of the last resolved.")
 _LIMIT = option("The most characters in a post, or 0 for no limit.", min=0)
 _PICTURE = option("A map of your own, in place of Map Image on Settings.", readable=False)
@@ -82,6 +82,8 @@ def publish(
         print(f"Share with all:     {made.folder / 'public'}")
         print(f"Send each its own:  {made.folder / 'private'}")
         print(f"Keep to yourself:   {made.folder / 'gm'}")
+        if made.copy_page:
+            print(f"Copy and post from: {made.copy_page}")
 
 
 def template(

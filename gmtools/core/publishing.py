@@ -17,6 +17,7 @@ NO_STAT = "No stat"
 class Format(StrEnum):
     BBCODE = "bbcode"
     PHPBB = "phpbb"
+    NATIONSTATES = "nationstates"
     MARKDOWN = "markdown"
     DISCORD = "discord"
     REDDIT = "reddit"
@@ -27,6 +28,7 @@ class Format(StrEnum):
 
 FORMAT_ALIASES = {
     "xenforo": Format.BBCODE,
+    "ns": Format.NATIONSTATES,
     "md": Format.MARKDOWN,
     "mediawiki": Format.WIKI,
     "plain": Format.TEXT,

@@ -13,6 +13,8 @@ from gmtools.reports.markup import ZERO_WIDTH_SPACE, Block, Markup, Span, Spans,
 _TAG = re.compile(r"\[(/?)([a-z][a-z0-9]*)(?:[= ][^\[\]\n]*)?\]", re.IGNORECASE)
 _LITERAL = ("plain", "code")
 _SMILEY = r"[:;][-\w()?]"
+_MARKDOWN = r"[*`]|~~|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^\s*(>|[-+] )"
+"""What XenForo may turn into tags as it saves a post, unless it is inside PLAIN."""
 
 
 @lru_cache(maxsize=1)
@@ -26,14 +28,19 @@ def _broken(tag: str, text: str) -> str:
     return re.sub(rf"\[(?=\s*/?\s*{tag})", f"[{ZERO_WIDTH_SPACE}", text, flags=re.IGNORECASE)
 
 
+def _as_an_option(title: str) -> str:
+    return re.sub(r"""[\[\]"'@]""", "", title)
+
+
 class BBCode(Markup):
     heading_line = r"(?i)\[size="
-    frame_line = r"(?i)\[(list|table|code)\]$|\[tr\]\[th\]|[- ]+$"
+    _header_row = r"\[tr\]\[(th|td\]\[b)\]"
+    frame_line = rf"(?i)\[(list|table|code)\]$|{_header_row}|[- ]+$"
     closing_line = r"\[/|[- ]+$"
 
     def follow(self, spans: Spans, piece: str, whole: str) -> Spans:
-        if spans and spans[-1].name == "table" and piece.upper().startswith("[TR][TH]"):
-            headed = spans[-1]._replace(opening=f"[TABLE]\n{piece}")
+        if spans and spans[-1].name == "table" and self._heads(spans[-1], piece):
+            headed = spans[-1]._replace(opening=spans[-1].opening + piece)
             spans = (*spans[:-1], headed) if piece.upper().endswith("[/TR]\n") else spans
         for tag in _TAG.finditer(piece):
             name, names = tag[2].lower(), [span.name for span in spans]
@@ -46,17 +53,20 @@ class BBCode(Markup):
                 spans = (*spans, Span(name, tag[0] + gap, f"{gap}[/{tag[2]}]"))
         return spans
 
+    def _heads(self, table: Span, line: str) -> bool:
+        return table.opening.count("\n") == 1 and bool(re.match(f"(?i){self._header_row}", line))
+
 
 class XenForo(BBCode):
     format, suffix, limit = Format.BBCODE, ".bbcode.txt", 10_000
     _headings = tuple(f"[SIZE={size}][B]{{}}[/B][/SIZE]" for size in (6, 5, 4))
-    _bold, _italic = "[B]{}[/B]", "[I]{}[/I]"
+    _bold, _italic, _link = "[B]{}[/B]", "[I]{}[/I]", "[URL]{url}[/URL]"
     _bullets, _code = Block("[LIST]\n{}\n[/LIST]", "[*]{}"), Block("[CODE]\n{}\n[/CODE]")
     _details = Block('[SPOILER="{title}"]{}[/SPOILER]')
     _quotation, _quotation_gap = Block("[QUOTE]{}[/QUOTE]"), "\n\n"
 
     def _escape(self, text: str) -> str:
-        if not re.search(rf"[\[@]|{_SMILEY}", text):
+        if not re.search(rf"[\[@]|{_SMILEY}|{_MARKDOWN}", text):
             return text
         return f"[PLAIN]{_broken('plain', text)}[/PLAIN]"
 
@@ -64,7 +74,7 @@ class XenForo(BBCode):
         return _broken("code", line)
 
     def _label(self, title: str) -> str:
-        return re.sub(r"""[\[\]"'@]""", "", title)
+        return _as_an_option(title)
 
     def _table(self, headers: list[object], rows: list[list[object]]) -> str:
         def row(tag: str, cells: list[object]) -> str:
@@ -78,7 +88,7 @@ class PhpBB(BBCode):
 
     format, suffix, limit = Format.PHPBB, ".phpbb.txt", 60_000
     _headings = tuple(f"[size={size}][b]{{}}[/b][/size]" for size in (180, 150, 120))
-    _bold, _italic = "[b]{}[/b]", "[i]{}[/i]"
+    _bold, _italic, _link = "[b]{}[/b]", "[i]{}[/i]", "[url]{url}[/url]"
     _bullets, _code = Block("[list]\n{}\n[/list]", "[*]{}"), Block("[code]\n{}\n[/code]")
     _details = Block("[quote][size=85]{title}\n{}[/size][/quote]")
     _quotation, _quotation_gap = Block("[quote]{}[/quote]"), "\n\n"
@@ -90,6 +100,38 @@ class PhpBB(BBCode):
         return re.sub(rf"[\[@]|(?={_SMILEY}).", rf"\g<0>{ZERO_WIDTH_SPACE}", text)
 
 
+class NationStates(PhpBB):
+    """Its forum and dispatches. It has no TH, and a spoiler cannot hold another."""
+
+    format, suffix = Format.NATIONSTATES, ".nationstates.txt"
+    _details = Block("[spoiler={title}]{}[/spoiler]")
+
+    @property
+    def in_private(self) -> Markup:
+        return _TELEGRAM
+
+    def _label(self, title: str) -> str:
+        return _as_an_option(title)
+
+    def _table(self, headers: list[object], rows: list[list[object]]) -> str:
+        head = [self._bold.format(cell) for cell in self._cells(headers)]
+        lines = ("".join(f"[td]{c}[/td]" for c in row) for row in (head, *map(self._cells, rows)))
+        return "\n".join(["[table]", *(f"[tr]{line}[/tr]" for line in lines), "[/table]"])
+
+
+class Telegram(NationStates):
+    """A telegram shows fewer tags than the forum, so this keeps to bold, italics and spoilers."""
+
+    limit, heading_line = 10_000, r"\[b\]\[u\]"
+    _headings = "[b][u]{}[/u][/b]", "[b][u]{}[/u][/b]", "[b]{}[/b]"
+    _bullets, _code, _link = Block(line="• {}"), Block(), "{url}"
+    _quotation = Block(line="[i]{}[/i]")
+
+    def _table(self, headers: list[object], rows: list[list[object]]) -> str:
+        return self._as_a_list(headers, rows)
+
+
+_TELEGRAM = Telegram()
 _FENCE = Span("code", "```\n", "\n```")
 _WIDEST_CODE = 100
 """Discord wraps longer lines even on a large screen."""
@@ -108,7 +150,7 @@ class Markdown(Markup):
     closing_line = r"\|[-|: ]+$|-[- ]+$"
     _paired: tuple[str, ...] = ("**",)
     _headings = "# {}\n", "## {}\n", "### {}\n"
-    _bold, _italic = "**{}**", "*{}*"
+    _bold, _italic, _link = "**{}**", "*{}*", "<{url}>"
     _bullets, _code = Block("\n{}\n", "- {}"), Block("\n```\n{}\n```\n")
     _details = Block("\n> {title}\n>\n{}\n", "> - {}", ">   - {}")
     _quotation = Block("\n{}\n", "> {}")
@@ -142,10 +184,18 @@ class Markdown(Markup):
 
 
 class Reddit(Markdown):
-    """What both of its renderers read alike."""
+    """What both of its renderers read alike. Only a post, and no comment, may have 40,000."""
 
-    format, suffix, limit = Format.REDDIT, ".reddit.md", 40_000
-    _code = Block("\n{}\n", "    {}")
+    format, suffix = Format.REDDIT, ".reddit.md"
+    limit = reply_limit = 10_000
+    _code, _link = Block("\n{}\n", "    {}"), "[{words}]({url})"
+
+    @property
+    def in_private(self) -> Markup:
+        return _REDDIT_MESSAGE
+
+    def _as_link(self, url: str, typed: str) -> str:
+        return super()._as_link(url.replace("(", "%28").replace(")", "%29"), typed)
 
     def _literal(self, line: str) -> str:
         return line
@@ -154,6 +204,10 @@ class Reddit(Markdown):
         text = re.sub(r"(?i)\b[ur]/", rf"\g<0>{ZERO_WIDTH_SPACE}", super()._escape(text))
         entities = {r"\|": "&#124;", r"\<": "&lt;", r"\&": "&amp;", r"\=": "=", "^": r"\^"}
         return re.sub(r"\\.|\^", lambda found: entities.get(found[0], found[0]), text)
+
+
+_REDDIT_MESSAGE = Reddit()
+"""Post Limit is that of the Update Format's own markup alone, so it cannot raise this one's."""
 
 
 class Discord(Markdown):
@@ -174,14 +228,8 @@ class Discord(Markdown):
 
     def _table(self, headers: list[object], rows: list[list[object]]) -> str:
         block = Markup._table(self, headers, rows)
-        if max(map(width, block.splitlines())) <= _WIDEST_CODE:
-            return block
-        names, items = self._cells(headers)[1:], []
-        for first, *rest in map(self._cells, rows):
-            filled = ((name, cell) for name, cell in zip(names, rest, strict=True) if cell)
-            cells = (f"{name} {cell}" if are_figures([cell]) else cell for name, cell in filled)
-            items.append(f"{self._bold.format(first)}: {' · '.join(cells)}")
-        return self._bullets.of(items)
+        fits = max(map(width, block.splitlines())) <= _WIDEST_CODE
+        return block if fits else self._as_a_list(headers, rows)
 
 
 _MEANINGFUL = re.compile(
@@ -199,7 +247,7 @@ class MediaWiki(Markup):
     frame_line = r"\{\||!|\|-|<div|<pre>"
     closing_line = r"\|[} ]|!|</"
     _headings = "= {} =", "== {} ==", "=== {} ==="
-    _bold, _italic = "'''{}'''", "''{}''"
+    _bold, _italic, _link = "'''{}'''", "''{}''", "[{url} {words}]"
     _bullets, _code = Block(line="* {}"), Block("<pre>\n{}\n</pre>")
     _details = Block(
         '<div class="mw-collapsible mw-collapsed">{title}\n'
@@ -248,6 +296,9 @@ class Html(Markup):
     def _label(self, title: str) -> str:
         return escape(title)
 
+    def _as_link(self, url: str, typed: str) -> str:
+        return f'<a href="{escape(url)}" rel="noreferrer">{escape(typed)}</a>'
+
     def _escape(self, text: str) -> str:
         return escape(text)
 
@@ -264,7 +315,17 @@ class Html(Markup):
 
 FORMATS: dict[Format, Markup] = {
     dialect.format: dialect()
-    for dialect in (XenForo, PhpBB, Markdown, Discord, Reddit, MediaWiki, Html, Markup)
+    for dialect in (
+        XenForo,
+        PhpBB,
+        NationStates,
+        Markdown,
+        Discord,
+        Reddit,
+        MediaWiki,
+        Html,
+        Markup,
+    )
 }
 
 

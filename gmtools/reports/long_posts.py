@@ -42,15 +42,16 @@ def split(text: str, markup: Markup, limit: int) -> list[str]:
     """Cut a text into numbered posts of at most `limit` characters. A `limit` of 0 is none."""
     if not limit or length(text) <= limit:
         return [text]
-    room = limit - len(_LABEL.format(99_999, 99_999)) - 1
-    pieces = list(_pieces(text, markup, room))
+    label = len(_LABEL.format(99_999, 99_999)) + 1
+    room, later_room = limit - label, min(limit, markup.reply_limit or limit) - label
+    pieces = list(_pieces(text, markup, later_room))
     bodies, start = [], 0
     while start < len(pieces) - 1:
         opening = _opening(pieces[start].spans, room)
         end = _best_end(pieces, start, room - length(opening))
         body = "".join(piece.text for piece in pieces[start:end]).strip("\n").rstrip()
         bodies += [opening + body + _closing(pieces[end].spans)] if body else []
-        start = end
+        start, room = end, later_room
     return [f"{_LABEL.format(n, len(bodies))}{body}\n" for n, body in enumerate(bodies, 1)]
 
 

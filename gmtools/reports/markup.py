@@ -12,6 +12,8 @@ SUB_STEP = "• "
 """Starts a line of a battle's working that belongs under the line before."""
 _LINE_BREAKS = re.compile(r"\s*[\n\r\v\f\x85\u2028\u2029]\s*|\t")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_ADDRESS = re.compile(r"(?<![\w/.@-])(?:https?://|www\.)\w[^\s<>\"“”«»\[\]]{2,2000}", re.IGNORECASE)
+_UNSAFE_IN_A_LINK = re.compile(r"[|{}^\\`']|([*~])(?=\1)|@(?=everyone|here)")
 _FIGURE = re.compile(r"[-+]?[\d,.]*|–")
 
 
@@ -34,6 +36,15 @@ Spans = tuple[Span, ...]
 
 def one_line(part: object) -> str:
     return "" if part is None else _CONTROLS.sub("", _LINE_BREAKS.sub(" ", str(part)))
+
+
+def _without_punctuation(address: str) -> str:
+    """Less the signs that end its sentence, and any bracket that it did not open."""
+    while True:
+        address = address.rstrip(".,;:!?'’*~…")
+        if not address.endswith(")") or address.count(")") <= address.count("("):
+            return address
+        address = address[:-1]
 
 
 def are_figures(cells: Iterable[object]) -> bool:
@@ -81,6 +92,8 @@ class Markup:
     format, suffix = Format.TEXT, ".txt"
     limit = 0
     """The characters that the platform takes in one post. 0 is any number."""
+    reply_limit = 0
+    """Those that it takes in each further post, if they are fewer."""
     heading_line = r"== |-- "
     """Matches at the start of a heading."""
     frame_line = r"-[- ]+$"
@@ -90,6 +103,7 @@ class Markup:
 
     _headings: tuple[str, ...] = "{0}\n{rule}\n", "== {0} ==\n", "-- {0} --"
     _bold, _italic, _gutter = "{}", "{}", "  "
+    _link = "{words}"
     _bullets, _code = Block(line="- {}"), Block()
     _details = Block("    {title}:\n{}", "    {}")
     _quotation, _quotation_gap = Block(line="> {}"), "\n>\n"
@@ -97,6 +111,11 @@ class Markup:
     def text(self, *parts: object) -> Safe:
         """The parts joined, each escaped unless it is `Safe`."""
         return Safe("".join(p if isinstance(p, Safe) else self._escape(one_line(p)) for p in parts))
+
+    @property
+    def in_private(self) -> "Markup":
+        """What the platform can show in a private message."""
+        return self
 
     def title(self, *parts: object) -> Safe:
         return self._heading(0, self.text(*parts))
@@ -114,13 +133,13 @@ class Markup:
         return Safe((text := self.text(*parts)) and self._italic.format(text))
 
     def prose(self, text: str) -> Safe:
-        """Text of several lines, each of which is a paragraph."""
+        """Text of several lines, each of which is a paragraph. Web addresses become links."""
         lines = filter(None, map(str.strip, text.splitlines()))
-        return Safe("\n\n".join(map(self.text, lines)))
+        return Safe("\n\n".join(map(self._linked, lines)))
 
     def quotation(self, lines: Iterable[object]) -> Safe:
         """Someone else's words, set off from the rest. Each line is a paragraph."""
-        paragraphs = [self._quotation.line.format(line) for line in self._cells(lines)]
+        paragraphs = [self._quotation.line.format(self._linked(line)) for line in lines]
         block = self._quotation.frame.format(self._quotation_gap.join(paragraphs))
         return Safe(block if paragraphs else "")
 
@@ -145,6 +164,22 @@ class Markup:
         """What is open after `piece`, which is a line or a word of the text `whole`."""
         return spans
 
+    def _linked(self, line: object) -> str:
+        """A link shows its own address, so that none can pass for another."""
+        if isinstance(line, Safe):
+            return line
+        text, at, parts = one_line(line), 0, list[str]()
+        for found in _ADDRESS.finditer(text):
+            typed = _without_punctuation(found[0])
+            url = _UNSAFE_IN_A_LINK.sub(lambda sign: f"%{ord(sign[0]):02X}", typed)
+            url = url if re.match("(?i)http", url) else f"https://{url}"
+            parts += (text[at : found.start()], Safe(self._as_link(url, typed)))
+            at = found.start() + len(typed)
+        return self.text(*parts, text[at:])
+
+    def _as_link(self, url: str, typed: str) -> str:
+        return self._link.format(url=url, words=self._escape(typed))
+
     def _cells(self, cells: Iterable[object]) -> list[str]:
         return [self.text(cell) for cell in cells]
 
@@ -152,6 +187,15 @@ class Markup:
         """For a forum that has no tables."""
         body = [[one_line(cell) for cell in row] for row in rows]
         return self.code(aligned([one_line(header) for header in headers], body, self._gutter))
+
+    def _as_a_list(self, headers: list[object], rows: list[list[object]]) -> str:
+        """A table as an item for each row."""
+        names, items = self._cells(headers)[1:], []
+        for first, *rest in map(self._cells, rows):
+            filled = ((name, cell) for name, cell in zip(names, rest, strict=True) if cell)
+            cells = (f"{name} {cell}" if are_figures([cell]) else cell for name, cell in filled)
+            items.append(f"{self._bold.format(first)}: {' · '.join(cells)}")
+        return self._bullets.of(items)
 
     def _heading(self, level: int, text: str) -> Safe:
         return Safe(f"\n{self._headings[level].format(text, rule='=' * width(text))}\n")

@@ -164,6 +164,7 @@ _OF_THE_VIEW: dict[str, Callable[[TurnView], Any]] = {
     "ending": lambda view: (
         view.ending and replace(view.ending, story=view.names.with_the(view.ending.story))
     ),
+    "deadline": lambda view: view.deadline,
     "defcon_mood": standings.defcon_mood,
     "headlines": lambda view: view.told(headlines.headlines(view)),
     "articles": _articles,

@@ -192,6 +192,8 @@ class PastTurn:
         self.quotes, self.messages = quotes, messages
         self.ending: Ending | None = None
         """TN-23: set if this turn is the last."""
+        self.deadline = ""
+        """When the next turn's orders close, in words."""
         self.figures = {nation.name: nation for nation in self.world.nations}
         kinds = Entry | Battle | Bid | Handover | News
         told = (event for event in _closed_once(record.events) if isinstance(event, kinds))
@@ -284,7 +286,7 @@ class TurnView:
         self.wars, self.alliances, self.trade = world.wars, world.alliances, world.trade
         self.accords = [accord for accord in world.accords if reader.sees(accord.audience)]
         self.public_events, self.date = past.public, inert(world.date)
-        self.ending, self.quotes = past.ending, past.quotes
+        self.ending, self.quotes, self.deadline = past.ending, past.quotes, past.deadline
         self.messages = [each for each in past.messages if reader.knows_all_of(each.nation)]
         self.on_autopilot = frozenset(past.record.memo.on_autopilot)
         self.has_classes = System.DEFCON in world.systems

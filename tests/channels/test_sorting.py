@@ -181,3 +181,22 @@ def test_the_button_collects(game):
     game.post("condor", "build 2 armies")
     assert buttons.press(game.book, "collect", bool).headline.startswith("Posts: 1 new.")
     assert [row["Status"] for row in table(game.book, "Collected")] == ["your update", "entered"]
+
+
+def test_the_update_shows_the_next_deadline_and_never_the_last(game):
+    def closing():
+        made = gmtools.export_posts(game.book, format="text")
+        return made.text.partition("are open.")[2].partition("\n")[0], str(made.warnings)
+
+    game.post("condor", "build 2 armies")
+    game.collect()
+    gmtools.resolve(game.book)
+    assert closing()[0] == "" and "this was turn 3's deadline" in closing()[1]
+    type_in(game.book, "Settings", {"Deadline": "Sundays"})
+    assert closing()[0] == "" and "The update shows no deadline" in closing()[1]
+    type_in(game.book, "Settings", {"Deadline": "2026-03-21 20:00"})
+    shown = " They close on Saturday 21 March 2026, 20:00 New York time (UTC-04:00)."
+    assert closing() == (shown, "()")
+    type_in(game.book, "Orders", [{"Nation": "Brazil", "Order": "pass"}])
+    gmtools.resolve(game.book)
+    assert "They close" not in gmtools.export(game.book, turn=3)

@@ -76,7 +76,7 @@ def page_text(html):
 
 
 def rendered(format, text):
-    if format in ("bbcode", "phpbb"):
+    if format in ("bbcode", "phpbb", "nationstates"):
         return page_text(bbcode.render_html(text))
     if format in ("markdown", "discord", "reddit"):
         markdown = MarkdownIt("js-default", {"typographer": True})

@@ -1,9 +1,10 @@
-"""The eight formats, read back by real parsers, and their posts."""
+"""The formats, read back by real parsers, and their posts."""
 
 import html
 import re
 from collections import Counter
 from functools import cache
+from urllib.parse import unquote
 
 import bbcode
 import lxml.html
@@ -19,8 +20,9 @@ from gmtools.reports.long_posts import split
 from tests.reports.turns import HOSTILE, hostile_turn, resolved
 from tests.samples.replay import replay
 
-XENFORO = ("b", "i", "size", "list", "table", "tr", "th", "td", "spoiler", "quote")
-PHPBB = ("b", "i", "size", "list", "quote")
+XENFORO = ("b", "i", "size", "list", "table", "tr", "th", "td", "spoiler", "quote", "url")
+PHPBB = ("b", "i", "size", "list", "quote", "url")
+NATIONSTATES = (*PHPBB, "table", "tr", "td", "spoiler")
 POSTED = [format for format in Format if format != "html"]
 hostile = cache(hostile_turn)
 
@@ -65,6 +67,7 @@ def read_wiki(text):
 READERS = {
     "bbcode": lambda text: read_bbcode(text, XENFORO, "plain"),
     "phpbb": lambda text: read_bbcode(text, PHPBB, "code"),
+    "nationstates": lambda text: read_bbcode(text, NATIONSTATES, "code"),
     "markdown": read_markdown,
     "discord": read_markdown,
     "reddit": read_markdown,
@@ -108,7 +111,7 @@ def test_hostile_nations_stay_text_in_a_whole_update(format):
     shown, seen = READERS[format](text)
     assert all(shown.replace("\u200b", "").count(name) >= 3 for name in HOSTILE)
     assert (seen["u"], seen["script"]) == (0, format == "html")
-    if format in ("discord", "reddit", "markdown", "phpbb"):
+    if format in ("discord", "reddit", "markdown", "phpbb", "nationstates"):
         assert "@everyone" not in text
 
 
@@ -186,3 +189,65 @@ def test_post_limit_is_the_forums_and_never_raises_another_platforms():
     assert "== Headlines ==" in gmtools.export(tight)
     with pytest.raises(gmtools.InputError, match=r"Settings!B\d+: 20 is too short"):
         gmtools.export(resolved({"Settings": {"Post Limit": 20}}))
+
+
+LINKS = {
+    "See https://example.org/a_b_c?x=1&y=2#z_.": "https://example.org/a_b_c?x=1&y=2#z_",
+    "(at http://example.org/wiki/War_(1960)), *now*": "http://example.org/wiki/War_(1960)",
+    "[b]www.example.org/~a/@everyone|**x[/b]": "https://www.example.org/~a/@everyone|**x",
+}
+
+
+def links_in(format, text):
+    if format in ("bbcode", "phpbb", "nationstates"):
+        return re.findall(r"(?i)\[url\](.*?)\[/url\]", re.sub(r"\[PLAIN\].*?\[/PLAIN\]", "", text))
+    if format == "wiki":
+        return [str(link.url) for link in mwparserfromhell.parse(text).filter_external_links()]
+    return lxml.html.fromstring(text if format == "html" else MarkdownIt().render(text)).xpath(
+        "//a/@href"
+    )
+
+
+@pytest.mark.parametrize("format", [format for format in Format if format != "text"])
+@pytest.mark.parametrize(("line", "address"), LINKS.items())
+def test_an_address_in_prose_is_a_link_to_that_address(format, line, address):
+    for text in (FORMATS[format].prose(line), FORMATS[format].quotation([line])):
+        assert list(map(unquote, links_in(format, text))) == [address]
+        assert format in ("html", "wiki") or "@everyone" not in text
+
+
+def test_a_link_in_news_reaches_the_update_and_is_never_cut():
+    address = "https://example.org/" + "a_b/" * 40
+    book = resolved({"News": [{"Text": f"Read {address} now. " * 9}]})
+    posts = export_posts(book, format="discord", limit=500).posts
+    assert [link for post in posts for link in links_in("discord", post)] == [address] * 9
+    assert f"Read {address} now." in gmtools.export(book, format="text")
+
+
+@pytest.mark.parametrize(
+    "line", ["He *sighed*.", "_Pravda_ lies", "a `b` c", "> Go", "- one", "~~x~~"]
+)
+def test_xenforo_is_kept_from_taking_prose_for_markdown(line):
+    assert FORMATS["bbcode"].prose(line) == f"[PLAIN]{line}[/PLAIN]"
+    assert FORMATS["bbcode"].text("dom_pedro has -3") == "dom_pedro has -3"
+
+
+def test_a_table_for_nationstates_repeats_its_first_row_and_a_telegram_has_none():
+    markup = FORMATS["nationstates"]
+    table = markup.table(["Nation", "Land"], [[f"Country {n}", n] for n in range(100)])
+    for post in split(table + "\n", markup, 600):
+        assert post.count("[table]\n[tr][td][b]Nation[/b][/td][td][b]Land[/b][/td][/tr]\n") == 1
+    briefing = gmtools.export(demo(), format="nationstates", nation="Brazil", limit=0)
+    assert set(READERS["nationstates"](briefing)[1]) <= {"b", "i", "u", "spoiler"}
+
+
+def test_on_reddit_all_that_follows_a_post_fits_a_comment():
+    def lengths(settings, **options):
+        news = [{"Text": "Words of the GM. " * 1500, "Seen By": who} for who in ("", "", "Cuba")]
+        book = resolved({"News": news, "Settings": {"Update Format": "reddit", **settings}})
+        return list(map(len, export_posts(book, **options).posts))
+
+    assert max(lengths({})) <= 10_000
+    first, *comments = lengths({"Post Limit": 40_000})
+    assert max(comments) <= 10_000 < first <= 40_000
+    assert max(lengths({"Post Limit": 40_000}, nation="Cuba")) <= 10_000

@@ -10,6 +10,7 @@ from urllib.robotparser import RobotFileParser
 from gmtools import limits
 from gmtools.channels import web
 from gmtools.channels.feeds import Feed, FetchedPost
+from gmtools.channels.forums.addresses import is_at
 from gmtools.channels.forums.pages import Page, read_page
 from gmtools.problems import InputError, quote
 
@@ -39,7 +40,7 @@ class _Visit:
         self._address, self._feed, self._host = address, feed, web.host_of(address)
         self._pages: dict[int, Page] = {}
         self._robots = RobotFileParser()
-        is_nationstates = f".{self._host}".endswith(".nationstates.net")
+        is_nationstates = is_at("nationstates.net", address)
         self._pause = PAUSE * (_PAUSES_AT_NATIONSTATES if is_nationstates else 1)
         self._requests, self._last_request = 0, -self._pause
 

@@ -5,7 +5,9 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from gmtools import times
 from gmtools.core.columns import Setting
 from gmtools.problems import Problem, Unreadable
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.settings import SettingValues
+from gmtools.workbook.sheets.collected import Collected
 from gmtools.workbook.sheets.rules import COLLECT_FROM, DEADLINE, TIME_ZONE
 
 
@@ -34,5 +36,27 @@ class Clock:
         """The deadline's own minute is in time, since a forum shows no seconds."""
         return bool(time and self.deadline and time >= self.deadline + timedelta(minutes=1))
 
+    def as_cell(self, time: datetime | None) -> str:
+        return time.astimezone(self.zone).isoformat(" ", "seconds") if time else ""
+
     def in_words(self, time: datetime | None) -> str:
         return times.in_words(time.astimezone(self.zone)) if time else "an unknown time"
+
+
+def next_deadline(tables: GameTables, turn: int, warnings: list[Problem]) -> str:
+    """The Deadline for the update of this turn, unless it is plainly still that turn's own."""
+    clock, where = Clock(tables.settings), tables.settings.where(DEADLINE)
+    if not clock.deadline:
+        left_out = clock.problems[: bool(tables.settings[DEADLINE])]
+        warnings += (
+            Problem(p.where, f"{p.message} The update shows no deadline.") for p in left_out
+        )
+        return ""
+    rows = (row for row in tables.apart(Collected).rows if row[Collected.turn] == turn)
+    if any(row[Collected.deadline] == clock.as_cell(clock.deadline) for row in rows):
+        message = f"this was turn {turn}'s deadline, so the update leaves it out. Give the next."
+        warnings.append(Problem(where, message))
+        return ""
+    if clock.is_late(times.now()):
+        warnings.append(Problem(where, "the update shows this deadline, which has passed."))
+    return times.in_words(clock.deadline)

@@ -83,12 +83,14 @@ class Sorting:
         self._sort(stretches, start.since)
 
     def _with_zones(self, feed: Feed) -> Feed:
+        """Its times become as the cells keep them: with a zone, and to the second."""
+
         def dated(post: FetchedPost) -> FetchedPost:
-            if all(not time or time.tzinfo for time in (post.time, post.edited)):
-                return post
-            feed.remarks.append(f"the page names no time zone, so its times are taken as {zone}.")
+            if any(time and not time.tzinfo for time in (post.time, post.edited)):
+                feed.remarks.append(f"the page names no zone, so its times are taken as {zone}.")
             time, edited = (
-                t and t.replace(tzinfo=t.tzinfo or zone) for t in (post.time, post.edited)
+                t and t.replace(microsecond=0, tzinfo=t.tzinfo or zone)
+                for t in (post.time, post.edited)
             )
             return replace(post, time=time, edited=edited)
 
@@ -199,8 +201,9 @@ class Sorting:
             Collected.turn: self._turn,
             Collected.author: post.author,
             Collected.nation: nation,
-            Collected.time: self._cell_of(post.time),
-            Collected.edited: self._cell_of(post.edited),
+            Collected.time: self._clock.as_cell(post.time),
+            Collected.edited: self._clock.as_cell(post.edited),
+            Collected.deadline: self._clock.as_cell(self._clock.deadline),
             Collected.source: stretch.feed.name,
             Collected.private: post.private,
             Collected.post: post.key,
@@ -284,9 +287,6 @@ class Sorting:
             self.pastes.append(paste)
         elif fate in _WHY and not is_declined:
             self.set_apart.append(SetApart(cell, values[Collected.author], nation, fate, text))
-
-    def _cell_of(self, time: datetime | None) -> str:
-        return time.astimezone(self._clock.zone).isoformat(" ") if time else ""
 
     @property
     def summary(self) -> str:

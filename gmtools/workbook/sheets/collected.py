@@ -48,6 +48,7 @@ class Collected(Sheet):
     text = shown("Text", PROSE, "The post, while it is set apart.", 60)
     time = shown("Posted", TEXT, "When it was posted.", 25)
     edited = shown("Edited", TEXT, "When it was last edited.", 25)
+    deadline = shown("Deadline", TEXT, "The one by which it was judged.", 25)
     source = shown("From", TEXT, "Its thread, channel or file.", 18)
     private = shown("Private", FLAG, "Yes for a private message.", 8)
     post = Column("Post", TEXT, "Its number on the site. Leave it as it is.", 24, Role.KEY)

@@ -1,0 +1,77 @@
+"""The GM's page for a forum: each text to post, with its recipient and a Copy button."""
+
+from collections.abc import Collection, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+from urllib.parse import quote
+
+from jinja2 import Environment, StrictUndefined
+
+from gmtools.actions.outgoing import Outgoing
+from gmtools.actions.turn_reports import TurnReports
+from gmtools.channels.feeds import PHPBB
+from gmtools.channels.forums.addresses import Link, message_link, thread_address
+from gmtools.channels.web import host_of
+from gmtools.core.publishing import Format, Paper
+from gmtools.hosts.file_names import file_names
+from gmtools.names import fold
+from gmtools.reports import TEMPLATES
+from gmtools.workbook.game_tables import GameTables
+from gmtools.workbook.sheets.collected import Collected
+from gmtools.workbook.sheets.rules import THREAD
+
+PAGE = "gm/copy-and-post.html"
+
+
+class _Card(NamedTuple):
+    """Each of `posts` has the key of its tick, which changes with its text or its player."""
+
+    paper: Outgoing
+    posts: list[tuple[str, str]]
+    link: Link | None
+    attachment: Link | None
+
+
+def _profiles(reports: TurnReports) -> dict[str, str]:
+    """phpBB addresses a member by number, which is known once a post of theirs is collected."""
+    rows = GameTables(reports.opened.host).apart(Collected).rows
+    return {
+        row[Collected.author].casefold(): row[Collected.profile].lstrip("#")
+        for row in rows
+        if row[Collected.post].startswith(PHPBB)
+    }
+
+
+def copy_page(
+    reports: TurnReports, papers: Sequence[Outgoing], format: Format, files: Collection[str]
+) -> str:
+    """`files` are those that are published beside it."""
+    thread = thread_address(reports.settings[THREAD])
+    subject = ", ".join(filter(None, (reports.past.world.title, f"turn {reports.turn}")))
+    names = file_names([*dict.fromkeys(paper.nation for paper in papers if paper.nation)])
+    profiles = _profiles(reports) if "viewtopic" in thread else {}
+
+    def card(paper: Outgoing) -> _Card:
+        link = Link("Copy and open the thread", thread) if host_of(thread) else None
+        words, file = "the map", "public/map.png"
+        if paper.nation:
+            profile = profiles.get(paper.player.casefold(), "")
+            to = message_link(thread, format, paper.player, profile, f"{subject}: {paper.nation}")
+            link = to if paper.player else None
+            words, file = f"the page of {paper.nation}", f"private/{names[paper.nation]}.html"
+        is_attached = file in files and paper.paper is not Paper.CATCH_UP
+        attachment = Link(words, quote(f"../{file}")) if is_attached else None
+        keys = (f"{subject} {paper.title} {fold(paper.player)} {post}" for post in paper.posts)
+        digests = (blake2b(key.encode(), digest_size=8).hexdigest() for key in keys)
+        return _Card(paper, list(zip(digests, paper.posts, strict=True)), link, attachment)
+
+    has_players = any(paper.player for paper in papers)
+    wanted = [p for p in papers if p.player or not (p.nation and has_players)]
+    source = (TEMPLATES / "copy-page.html").read_text(encoding="utf-8")
+    engine = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+    return engine.from_string(source).render(
+        title=subject,
+        cards=list(map(card, wanted)),
+        without_a_player=len({p.nation for p in papers} - {p.nation for p in wanted}),
+        has_thread=bool(thread),
+    )
