@@ -291,7 +291,12 @@ def test_the_chronicle_quotes_each_turn_and_nothing_that_was_not_ticked(tmp_path
     assert "Andes, in its own words:\n> We begin." in first
     assert "Inca Republic, in its own words:\n> We end." in second
     told = {n for n, data in files.items() if "gif" not in n and "Nightjar" in words_in(n, data)}
-    assert told == {"private/Cuba.txt", "private/Cuba.html", "gm/gm-edition.html"}
+    assert told == {
+        "private/Cuba.txt",
+        "private/Cuba.html",
+        "gm/gm-edition.html",
+        "gm/copy-and-post.html",
+    }
 
 
 def test_an_older_workbook_gains_the_columns_as_posts_are_read():

@@ -120,7 +120,7 @@ def test_the_dice_secret_and_the_gms_notes_go_to_nobody(tmp_path):
     assert holding("Swordfish") == holding("Tomorrow") == []
     assert holding("Marmalade") == ["gm/gm-edition.html"]
     told = [f"private/{nation}.{kind}" for nation in ("Andes", "Cuba") for kind in ("html", "txt")]
-    assert holding("Nightjar") == ["gm/gm-edition.html", *told]
+    assert holding("Nightjar") == ["gm/copy-and-post.html", "gm/gm-edition.html", *told]
 
 
 @pytest.mark.parametrize(

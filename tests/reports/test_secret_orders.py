@@ -208,7 +208,7 @@ def test_all_the_secret_orders_together_change_no_file_of_the_others(preset, tmp
     )
     differing = {re.split(r"[-.]", n)[0] for n in one | other if one.get(n) != other.get(n)}
     assert {"public/map.png", "public/stats.xlsx", "public/chart-forces.png"} <= set(one)
-    assert differing == {"gm/gm", "private/Andes", "private/Plata"}
+    assert differing == {"gm/gm", "gm/copy", "private/Andes", "private/Plata"}
 
 
 def kinds_of(kind):
