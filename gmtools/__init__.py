@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from gmtools.actions.odds import odds_land, odds_ratio, odds_sea
     from gmtools.actions.own_files import copy_files, copy_template
     from gmtools.actions.publish import export, export_posts, publish
+    from gmtools.actions.reminders import remind
+    from gmtools.actions.send import send
     from gmtools.actions.simulate import simulate
     from gmtools.actions.try_formula import try_formula
     from gmtools.actions.undo import correct, undo
@@ -67,8 +69,10 @@ __all__ = [
     "publish",
     "questions",
     "read_inbox",
+    "remind",
     "resolve",
     "roll",
+    "send",
     "simulate",
     "try_formula",
     "undo",
@@ -94,6 +98,8 @@ _ACTIONS = {
     "odds": ("odds_land", "odds_ratio", "odds_sea"),
     "own_files": ("copy_files", "copy_template"),
     "publish": ("export", "export_posts", "publish"),
+    "reminders": ("remind",),
+    "send": ("send",),
     "simulate": ("simulate",),
     "try_formula": ("try_formula",),
     "undo": ("correct", "undo"),

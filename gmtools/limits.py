@@ -9,6 +9,10 @@ REPLY_BYTES, REPLY_SECONDS = 10 * 1024**2, 30
 """Of one answer from a forum or from Discord."""
 POSTS_IN_A_TURN, PAGES_OF_A_THREAD = 5_000, 60
 """How far back one thread or channel is read."""
+DISCORD_WAIT = 60
+"""In seconds, the longest that one of its rate limits is waited out."""
+DISCORD_FILES, ATTACHED_TEXT = 8 * 1024**2, 100_000
+"""In bytes: of the files that go with one message, and of a player's file of orders."""
 COUNT = 1_000_000
 MONEY = 10**12
 SHIPS_IN_A_FLEET = 1_000

@@ -23,6 +23,11 @@ SLOWEST = (
 def pytest_configure():
     gc.set_threshold(200_000)  # As the command does: there are many objects and few cycles.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Many tests start a Python of their own.
+    # No test may reach Discord, or the secrets of whoever runs it. gmtools refuses this address
+    # without opening a connection, so only a test that has started a stand-in gets further.
+    os.environ |= {"GMTOOLS_DISCORD_API": "nowhere", "GMTOOLS_DISCORD_TOKEN": ""}
+    os.environ |= {"GMTOOLS_DISCORD_WEBHOOK": ""}
+    os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 
 
 @pytest.hookimpl(wrapper=True, optionalhook=True)

@@ -22,6 +22,8 @@ from tests.hosts.formulas.books import changed
 from tests.support import office
 from tests.support.books import cells, type_in
 from tests.support.calc_engine import CalcThroughXlwings
+from tests.support.discord import stand_in
+from tests.support.discord.game import PLAYERS, posts_of, seat
 from tests.support.games import cell, edited, game_file, order_rows, report
 from tests.support.office import SCREEN, wait_for
 
@@ -45,11 +47,18 @@ def command(env, *arguments):
 
 
 @pytest.fixture(scope="module")
-def calc(tmp_path_factory):
+def discord():
+    with stand_in.running() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def calc(tmp_path_factory, discord):
     if missing := office.missing():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop(f"This needs the Debian packages {', '.join(missing)}")
     env = office.environment(tmp_path_factory.mktemp("home of Пётр O'Hara"))
+    env |= {"GMTOOLS_DISCORD_API": discord.address, "GMTOOLS_DISCORD_TOKEN": stand_in.TOKEN}
     done = command(env, "setup")
     assert done.returncode == 0, done.stderr
     with office.Office(env) as running:
@@ -217,6 +226,20 @@ def test_an_empty_turn_takes_a_yes(calc, game_xlsx, tmp_path):
     calc.xdotool("windowfocus", "--sync", dialog(calc, "Resolve Turn"), "key", "alt+y")
     wait_for(lambda: calc.run(HAS_RESULT))
     assert report(on_screen(calc, tmp_path)["Start"])[0][1] == "Turn 6 is resolved."
+
+
+@pytest.mark.slow
+def test_send_asks_and_delivers_to_the_stand_in_for_discord(calc, discord, tmp_path):
+    server = seat(discord, PLAYERS)
+    gmtools.resolve(book := game_file(tmp_path / "game.xlsx", server.cells))
+    calc.show(book)
+    question = dialog(calc, "Send")
+    assert discord.texts(server.updates) == []
+    calc.xdotool("windowfocus", "--sync", question, "key", "alt+y")
+    wait_for(lambda: calc.run(HAS_RESULT))
+    assert len(on_screen(calc, tmp_path)["Deliveries"]) == 1 + 5
+    press(calc, "Send")
+    assert discord.texts(server.inbox["Cuba"]) == posts_of(book, "Cuba")
 
 
 def in_view(calc):

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,12 +22,12 @@ from gmtools.actions import (
 from gmtools.actions.answer import offer_answers
 from gmtools.actions.odds import fill_odds, open_desk_sheet
 from gmtools.actions.open_book import OpenBook, folder_at_home
-from gmtools.cells import Host, OnScreen, ScrollPosition, address
+from gmtools.actions.update_sheet import PostOnSheet, posts_on
+from gmtools.cells import Host, OnScreen, ScrollPosition
 from gmtools.core.orders import Stage
 from gmtools.names import alphabetical
 from gmtools.problems import Findings, InputError, Problem, quote, unexpected
 from gmtools.reports.dice_check import check
-from gmtools.reports.long_posts import CUT
 from gmtools.workbook import help_sheet, panels
 from gmtools.workbook.buttons import Verb
 from gmtools.workbook.game_tables import GameTables
@@ -50,36 +49,9 @@ from gmtools.workbook.sheets.panels import (
 )
 from gmtools.workbook.sheets.world import Orders
 
-
-class PostOnSheet(NamedTuple):
-    """`view` selects its lines."""
-
-    text: str
-    view: ScrollPosition
-
-    @property
-    def where(self) -> str:
-        return address(self.view.sheet, self.view.row, self.view.column)
-
-
-def posts_on(host: Host) -> list[PostOnSheet]:
-    """The posts on the Update sheet, as the GM may since have edited them."""
-    if (panel := Panel.find(host, UpdatePanel)) is None:
-        return []
-    lines, posts = panel.texts(UpdatePanel.text), []
-    for is_cut, rows in groupby(lines, lambda row: lines[row].strip() == CUT):
-        if not is_cut and (written := [row for row in rows if lines[row].strip()]):
-            span = range(written[0], written[-1] + 1)
-            view = ScrollPosition(
-                panel.title, span[0], span[0], panel.position(UpdatePanel.text), len(span)
-            )
-            posts.append(PostOnSheet("\n".join(lines[row] for row in span), view))
-    return posts
-
-
 Confirm = Callable[[str], bool]
 """Asks the GM a question that takes yes or no."""
-_NOTES_IN_A_POP_UP = 6
+_NOTES_IN_A_POP_UP, _LINES_IN_A_QUESTION = 6, 40
 
 
 class PressReport(NamedTuple):
@@ -140,7 +112,7 @@ def _do(host: Host, verb: str, confirm: Confirm) -> PressReport:
         raise InputError(f"This gmtools has no button {quote(verb)}. Run gmtools doctor.")
     if Verb(verb) in _LAST_STAGES:
         return _resolve(host, _LAST_STAGES[Verb(verb)], confirm)
-    return _correct(host, confirm) if verb == Verb.CORRECT else _WORK[Verb(verb)](host)
+    return _ASKING[Verb(verb)](host, confirm) if verb in _ASKING else _WORK[Verb(verb)](host)
 
 
 def _show(host: Host, report: PressReport) -> PressReport:
@@ -337,6 +309,23 @@ def _publish(host: Host) -> PressReport:
     return PressReport(done.summary, [*links, *done.warnings, *_note_as_sent(host, done.turn)])
 
 
+def _send(host: Host, confirm: Confirm, reminds: bool = False) -> PressReport:
+    from gmtools.actions import reminders, send
+
+    if reminds and not send.is_on_discord(host):
+        book = host.saved_file()
+        summary, path, warnings = reminders.write_to_copy(host)
+        return PressReport(summary, [_link_to(book, path, "texts"), *warnings])
+
+    def ask(question: str) -> bool:
+        *lines, last = question.splitlines()
+        return confirm("\n".join([*english.shortened(lines, _LINES_IN_A_QUESTION), last]))
+
+    done = send.send(host, yes=ask, reminders=reminds, receipts=reminds)
+    failed = bool(done.failures) or done.is_declined
+    return PressReport(done.summary, [*done.failures, *done.warnings], failed)
+
+
 def _autopilot(host: Host) -> PressReport:
     done = autopilot.plan_autopilot(host)
     result = orders_of_this_turn(host) if done.orders else None
@@ -380,6 +369,11 @@ _LAST_STAGES = {
     Verb.RESOLVE_EXPANSION: Stage.EXPANSION,
 }
 _MOVE_THE_TURN = {*_LAST_STAGES, Verb.UNDO, Verb.CORRECT, Verb.READ_INBOX, Verb.COLLECT}
+_ASKING: dict[Verb, Callable[[Host, Confirm], PressReport]] = {
+    Verb.CORRECT: _correct,
+    Verb.SEND: _send,
+    Verb.REMIND: partial(_send, reminds=True),
+}
 _WORK: dict[Verb, Callable[[Host], PressReport]] = {
     Verb.READ_INBOX: partial(_take_in, add_orders.read_inbox),
     Verb.COLLECT: partial(_take_in, collect.collect),

@@ -1,20 +1,11 @@
 """Fetches this turn's posts from the places that the workbook names."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
-
 from gmtools.actions.add_orders import Received, receive_feeds
 from gmtools.actions.forum_feeds import forum_feeds
 from gmtools.actions.open_book import Book, OpenBook
 from gmtools.problems import InputError, Problem
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.collected import Collected
-
-if TYPE_CHECKING:
-    from gmtools.channels.feeds import Feed
-
-SOURCES: list[Callable[[GameBook], Iterable["Feed"]]] = []
-"""Each gives the feeds that a workbook names, the public ones first, and fetches nothing yet."""
 
 
 def collect(book: Book, *, dry_run: bool = False) -> Received:
@@ -23,11 +14,13 @@ def collect(book: Book, *, dry_run: bool = False) -> Received:
     Late posts, and those of people who are not players, are set apart on the sheet Collected.
     Raises InputError, with nothing written, if no source can be read.
     """
+    from gmtools.actions.discord_feeds import discord_feeds  # No other button is to wait for it.
+
     opened = OpenBook(book, to_change=not dry_run)
     loaded = GameBook(opened.host, with_orders=False)
     feeds = forum_feeds(loaded, opened.folder)
-    feeds += [feed for source in SOURCES for feed in source(loaded)]
+    feeds += discord_feeds(loaded)
     if not (feeds or loaded.tables[Collected].rows):
-        message = "nothing says where the players post. Give the address of your Thread."
+        message = "nothing says where the players post. Give your Thread, or your Discord Orders."
         raise InputError([Problem(loaded.settings.table.title, message)])
     return receive_feeds(opened, loaded, feeds, dry_run)

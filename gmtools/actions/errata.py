@@ -1,8 +1,10 @@
 """TN-20: what changes for the public when a turn is played again, and nothing that is hidden."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+
+import msgspec
 
 from gmtools import english
 from gmtools.actions import past_turns
@@ -12,15 +14,18 @@ from gmtools.core.own_state import PAIRED, Of
 from gmtools.core.publishing import RuleChanged
 from gmtools.core.records import Snapshot, StageRecord
 from gmtools.core.relations import Bond
+from gmtools.hosts.outputs import digest
 from gmtools.mechanics.diplomacy.obligations import AccordInvoked
 from gmtools.mechanics.diplomacy.treaties import TreatySigned
 from gmtools.names import alphabetical
 from gmtools.reports.formats import markup_for
+from gmtools.reports.markup import Markup
 from gmtools.reports.own_stats import in_words
 from gmtools.reports.privacy import Privacy
 from gmtools.reports.standings import built_in
 from gmtools.reports.view import PastTurn, TurnView
 from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.history.journal import Errata, Notes
 from gmtools.workbook.order_sheet.past_orders import by_turn, is_marked_secret, played_openly
 from gmtools.workbook.sheets import logs
 from gmtools.workbook.sheets.rules import UPDATE_FORMAT
@@ -35,27 +40,48 @@ def write_errata(book: GameBook, was: StageRecord, now: StageRecord, title: str 
     Both records are of a whole turn. Today's Private Stats hold for both.
     """
     assert now.snapshot
+    was_playing = playing_of(was)
     private = past_turns.privacy(book.tables, now.snapshot)
     names = _new_names(was.snapshot, now.snapshot) if was.snapshot else {}
     was = _renamed(was, names)
     struck, added = _stories(was, now, private, _newly_secret(book, was, now), names)
     standings = list(_standings(was, now, private)) if was.snapshot else []
-    if not (struck or added or standings):
+    sections = [section for section in enumerate((struck, added, standings)) if section[1]]
+    _remember(book.tables.journal.notes, now.turn, Errata([was_playing], playing_of(now), sections))
+    if not sections:
         return ""
-    markup = markup_for(book.settings[UPDATE_FORMAT] or "bbcode")
-    parts = [markup.heading(title)] if title else []
-    turn = "" if title == heading(now.turn, now.turn) else f" in turn {now.turn}"
-    for words, lines in (
-        (f"No longer so{turn}:", struck),
-        (f"Now so{turn}:", added),
-        (f"As turn {now.turn} now ends:", standings),
-    ):
-        parts += [markup.bold(words), markup.bullets(lines)] if lines else []
-    text = "\n".join(parts).strip()
+    text = as_post(now.turn, sections, title, markup_for(book.settings[UPDATE_FORMAT] or "bbcode"))
     for line in filter(None, text.splitlines()):
         values: Values = {logs.Errata.turn: now.turn, logs.Errata.text: line}
         book.tables.open(logs.Errata, whole=False).append(values)
     return text
+
+
+def playing_of(record: StageRecord) -> str:
+    """A digest of all that happened in a whole turn, which tells one playing of it from another."""
+    facts = [event.story for event in record.events], record.memo.outcomes, record.snapshot
+    return digest(msgspec.json.encode(facts, order="sorted"))[:12]
+
+
+def _remember(notes: Notes, turn: int, new: Errata) -> None:
+    """Playings that were alike for the public count as one."""
+    old = notes.errata.get(str(turn))
+    if old and not old.sections:
+        new = replace(new, was=list(dict.fromkeys([*old.was, *new.was])))
+    if new.was != [new.now]:
+        notes.errata[str(turn)] = new
+
+
+def as_post(
+    turn: int, sections: Sequence[tuple[int, list[str]]], title: str | None, markup: Markup
+) -> str:
+    """Each section is its place among the headings, and its lines."""
+    parts = [markup.heading(title)] if title else []
+    when = "" if title == heading(turn, turn) else f" in turn {turn}"
+    headings = f"No longer so{when}:", f"Now so{when}:", f"As turn {turn} now ends:"
+    for place, lines in sections:
+        parts += [markup.bold(headings[place]), markup.bullets(lines)]
+    return "\n".join(parts).strip()
 
 
 def heading(first: int, last: int) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gmtools.actions.turn_reports import TurnReports
 from gmtools.core.game import Standing
 from gmtools.core.publishing import Paper
+from gmtools.hosts.file_names import file_names
 from gmtools.reports.markup import Markup
 from gmtools.reports.view import PUBLIC, Reader
 
@@ -47,3 +48,15 @@ def after_the_turn(reports: TurnReports, markup: Markup) -> list[Outgoing]:
             posts = reports.posts(Reader(nation), markup, catch_up=paper is Paper.CATCH_UP)
             found.append(Outgoing(turn, paper, tuple(posts), nation, players.get(nation, "")))
     return found
+
+
+def attachments(reports: TurnReports, text: Outgoing) -> dict[str, bytes]:
+    """The files that go with a text of that turn, by name."""
+    if text.turn != reports.turn:
+        return {}
+    if text.paper is Paper.UPDATE and reports.map:
+        return {f"map-turn-{text.turn}.png": reports.map.png}
+    if text.paper is Paper.BRIEFING and (page := reports.players_page(text.nation)):
+        name = file_names([text.nation])[text.nation].replace(" ", "-")
+        return {f"{name}-turn-{text.turn}.html": page.encode("utf-8")}
+    return {}

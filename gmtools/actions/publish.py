@@ -247,7 +247,7 @@ def publish(
         usual = reports.markup(None) if reports.markup(None) in posted else posted[0]
         page = copy_page.copy_page(reports, papers[usual], usual.format, contents)
         contents[copy_page.PAGE] = page.encode("utf-8")
-    warnings = (*reports.warnings, *fill(folder, contents), *_note_changes_as_told(book, reports))
+    warnings = (*reports.warnings, *fill(folder, contents), *_save_changes_as_told(book, reports))
     posts = sum(name.startswith("public/update") for name in contents)
     summary = (
         f"Turn {reports.turn} is published in {folder}: {english.some(posts, 'post')},"
@@ -262,16 +262,21 @@ def publish(
     return Published(reports.turn, folder, paths, summary, warnings)
 
 
-def _note_changes_as_told(book: Book, reports: TurnReports) -> list[Problem]:
-    """So that the next update does not announce them again. Only this writes to the workbook."""
+def note_changes_as_told(tables: GameTables, reports: TurnReports) -> bool:
+    """So that the next update does not announce them again. Gives whether any is new."""
+    told, turn = tables.journal.notes.changes_told, str(reports.turn + 1)
+    if new := [story for story in reports.coming_changes if story not in told.get(turn, ())]:
+        told[turn] = [*told.get(turn, ()), *new]
+    return bool(new)
+
+
+def _save_changes_as_told(book: Book, reports: TurnReports) -> list[Problem]:
+    """Only this writes to the workbook."""
     if not reports.coming_changes:
         return []
     try:
         opened = OpenBook(book, to_change=True)
-        tables, turn = GameTables(opened.host), str(reports.turn + 1)
-        told = tables.journal.notes.changes_told.setdefault(turn, [])
-        if new := [story for story in reports.coming_changes if story not in told]:
-            told += new
+        if note_changes_as_told(tables := GameTables(opened.host), reports):
             opened.commit(
                 tables.edits(for_the_notes=True),
                 f"publishing turn {reports.turn}",

@@ -101,6 +101,7 @@ class TurnReports:
         self._template, self._limit = template, limit
         self._templates: dict[tuple[str, Markup], Template] = {}
         ended, openings = past_turns.finished_turn(tables, turn), Openings(tables, self.settings)
+        self.ended = ended
         self._openings, self._turns = openings, past_turns.finished_turns(tables)
         self._told = tables.journal.notes.changes_told
         self.coming_changes: list[str] = []

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from gmtools.cli import answer, autopilot, common, dice, publish, rules, sign_ups, start, turn
+from gmtools.cli import answer, autopilot, common, dice, publish, rules, send, sign_ups, start, turn
 from gmtools.cli.common import flag
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ for command in (
     *answer.COMMANDS,
     *dice.COMMANDS,
     *publish.COMMANDS,
+    *send.COMMANDS,
 ):
     settings = {"ignore_unknown_options": command is rules.try_}  # A formula may start with -.
     name = command.__name__.removesuffix("_").replace("_", "-")

@@ -1,5 +1,6 @@
 """The commands that start a game, take over a GM's own, or connect the buttons."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -161,21 +162,39 @@ def _shortened(problems: Sequence[Problem]) -> list[Problem]:
 
 def setup(
     books: list[Path] | None = argument("[BOOK]...", "Also renew the macros in these.", None),
+    discord: bool = flag("--discord", "Store your bot's token or a webhook's address, instead."),
 ) -> None:
     """Wire Excel's buttons, and Calc's toolbar, to this installation."""
     from gmtools.actions.setup import renew_macros, setup
 
+    if discord:
+        return _store_secret()
     for_each(books or [], lambda book: print(f"{book}: {renew_macros(book)}"))
     with reporting():
         for line in setup():
             print(line, flush=True)
+    return None
+
+
+def _store_secret() -> None:
+    """It is never an argument, which the terminal would keep in its history."""
+    from gmtools.actions.sending.set_up import store_secret
+
+    prompt = "Paste your bot's token, or a webhook's address. It will not show"
+    typed = typer.prompt(prompt, hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
+    with reporting():
+        print(store_secret(typed))
 
 
 def doctor(
     books: list[Path] | None = argument("[BOOK]...", "Also check the macros in these.", None),
+    discord: bool = flag("--discord", "Ask Discord about your bot, channels and players, instead."),
 ) -> None:
     """Check each link from the buttons to this Python, and say how to mend it."""
     from gmtools.actions.setup import Finding, examine_book, examine_computer
+
+    if discord:
+        from gmtools.actions.sending.set_up import examine_bot, examine_game
 
     broken: list[Finding] = []
 
@@ -188,8 +207,8 @@ def doctor(
             print(line, flush=True)  # The next link may take a while.
 
     with reporting():
-        show(examine_computer())
-    for_each(books or [], lambda book: show(examine_book(book)))
+        show(examine_bot() if discord else examine_computer())
+    for_each(books or [], lambda book: show((examine_game if discord else examine_book)(book)))
     if broken:
         raise typer.Exit(1)
     print("Nothing to mend." if books else "Nothing to mend. Name a workbook to check it as well.")

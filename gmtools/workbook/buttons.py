@@ -25,6 +25,8 @@ class Verb(StrEnum):
     COPY_POST = "copy_post"
     MAP = "map"
     PUBLISH = "publish"
+    SEND = "send"
+    REMIND = "remind"
     LUCK = "luck"
     VERIFY = "verify"
     DISPUTE = "dispute"
@@ -126,6 +128,15 @@ _MAP = Button(Verb.MAP, "Map", "Draws the map, as a picture beside the workbook.
 _PUBLISH = Button(
     Verb.PUBLISH, "Publish", "Writes all there is to post, in a folder beside it.", "publish"
 )
+_SEND = Button(
+    Verb.SEND, "Send", "Posts the update to Discord, and delivers each briefing.", "send"
+)
+_REMIND = Button(
+    Verb.REMIND,
+    "Remind",
+    "Reminds those with no orders, and tells the others how theirs were read.",
+    "remind",
+)
 _LUCK = Button(
     Verb.LUCK, "Luck", "Shows this turn's dice commitment, and each nation's luck.", "luck"
 )
@@ -137,7 +148,7 @@ STEPS = (
     Step(
         "Take orders",
         ("Collect the posts, paste them on", "Inbox, or type on Orders."),
-        ((_COLLECT, _READ_INBOX), (_AUTOPILOT,)),
+        ((_COLLECT, _READ_INBOX), (_REMIND, _AUTOPILOT)),
     ),
     Step(
         "Review",
@@ -154,8 +165,11 @@ STEPS = (
     ),
     Step(
         "Post",
-        ("Export the post and copy it, or publish it with", "the map and each nation's briefing."),
-        ((_EXPORT, COPY_POST, _PUBLISH), (_MAP, _LUCK, _VERIFY, DISPUTE)),
+        (
+            "Export the post and copy it, publish it with",
+            "the briefings, or send it all to Discord.",
+        ),
+        ((_EXPORT, COPY_POST, _PUBLISH, _SEND), (_MAP, _LUCK, _VERIFY, DISPUTE)),
     ),
 )
 BUTTONS = tuple(button for step in STEPS for button in step.buttons)

@@ -4,7 +4,7 @@ A fault on this sheet stops no turn. An answer with no Briefing is in the last t
 the next resolve takes it into its own too, since nothing tells whether the last has been sent.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 from gmtools import english
@@ -104,13 +104,15 @@ class Messages:
         self._report_faults()
         return [message for message in found if message.nation]
 
-    def mark_as_sent(self, turn: int) -> list[Row]:
+    def mark_as_sent(self, turn: int, only: Container[str] | None = None) -> list[Row]:
         """Give this turn as Briefing to each answer that has none, and return their rows.
 
         While a later turn is yet to be played again, this one takes only those that it had before.
+        With `only`, those of other nations stay as they are.
         """
         notes = self._tables.journal.notes
         rows = [row for row in self._unsent(turn) if self._nations.sole(row[Sheet.nation])]
+        rows = [r for r in rows if only is None or self._nations.sole(r[Sheet.nation]) in only]
         had = set(notes.messages_sent.get(str(turn), ()))
         if any(undone.turn > turn for undone in notes.undone):
             rows = [row for row in rows if _digest(row) in had]

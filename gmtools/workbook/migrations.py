@@ -52,6 +52,9 @@ _COLUMNS_SINCE_FORMAT_2 |= {
     for c in group.columns
     if c.name not in _MECHANICS_COLUMNS_OF_FORMAT_1
 }
+_COLUMNS_SINCE_FORMAT_2 |= {
+    (Nations.title, c.name) for c in (Nations.discord_id, Nations.discord_channel)
+}
 _COLUMNS_SINCE_FORMAT_2 |= {(Blocs.title, Blocs.founded.name)}
 _RULES_SINCE_FORMAT_2 = ("TN-22",)
 _VALUES_SINCE_FORMAT_2 = {

@@ -38,7 +38,7 @@ class Table:
     def edit(self, number, text, time):
         self.posts[number] = replace(self.posts[number], text=text, edited=time)
 
-    def feeds(self, _):
+    def feeds(self, *_):
         return [Feed("the thread", "", sorted(self.posts, key=lambda p: p.time)[::-1])]
 
     def collect(self):
@@ -51,7 +51,7 @@ class Table:
 @pytest.fixture
 def game(monkeypatch):
     game = Table()
-    monkeypatch.setattr(collect, "SOURCES", [game.feeds])
+    monkeypatch.setattr(collect, "forum_feeds", game.feeds)
     monkeypatch.setattr(times, "now", lambda: game.now)
     return game
 

@@ -23,7 +23,7 @@ PROMISED = {
     *("Try Formula", "Add Rules"),
     *("Read Inbox", "Check", "Preview", "Resolve Turn", "Economy", "Battles", "Expansion"),
     *("Undo", "Odds", "Map", "Export Update", "Publish", "Luck", "Verify", "Copy Post", "Correct"),
-    *("Roll", "Dispute", "Autopilot", "Simulate", "Collect"),
+    *("Roll", "Dispute", "Autopilot", "Simulate", "Collect", "Send", "Remind"),
 }
 XLWINGS = """Public Sub GMToolsRunPython(PythonCommand As String)
     Debug.Print PythonCommand

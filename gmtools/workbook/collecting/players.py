@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 
-from gmtools.channels.feeds import FetchedPost
+from gmtools.channels.feeds import DISCORD, FetchedPost
 from gmtools.names import tidy
+from gmtools.workbook.discord_contacts import Contacts
 from gmtools.workbook.gamebook import GameBook
 
 
@@ -20,7 +21,14 @@ class Players:
             names = {nation.player, *re.split(r"[,;/]| & ", nation.player)}
             for name in set(filter(None, map(_account, names))):
                 self._by_name[name].append(nation.name)
+        contacts, self._by_discord_id = Contacts(book.tables), defaultdict[str, list[str]](list)
+        self._has_discord_ids = contacts.are_in_use
+        for nation in book.game.nations_in_play():
+            if (contact := contacts.of(nation.name)) and contact.user and not contact.fault:
+                self._by_discord_id[contact.user].append(nation.name)
 
     def nations_of(self, post: FetchedPost) -> list[str]:
         """Those that its author plays. To be named like a nation is not enough."""
+        if post.service == DISCORD and self._has_discord_ids:
+            return self._by_discord_id.get(post.author_id, [])
         return self._by_name.get(_account(post.author), [])

@@ -314,8 +314,8 @@ class Sorting:
                 english.shortened([*dict.fromkeys(p.author for p in strangers)], 5)
             )
             message = (
-                f"set apart, since Nations has no such Player: {names}. Mend Player, or name the"
-                " Nation here and put yes under Take. Then collect again."
+                f"set apart, since Nations has no such Player: {names}. Mend Player or Discord ID,"
+                " or name the Nation here and put yes under Take. Then collect again."
             )
             lines.append(Problem(strangers[0].cell, message))
         return lines

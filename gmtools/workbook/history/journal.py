@@ -97,6 +97,15 @@ class RolledAhead:
     phrase: str
 
 
+@dataclass(frozen=True)
+class Errata:
+    """What the public is to be told of the playing `now`, if it was told one that it `was`."""
+
+    was: list[str]
+    now: str
+    sections: list[tuple[int, list[str]]]
+
+
 @dataclass
 class Notes:
     """What the workbook remembers besides its resolves."""
@@ -117,6 +126,8 @@ class Notes:
     """By turn, its changes to the rules that were published with the turn before. These too."""
     messages_sent: dict[str, list[int]] = field(default_factory=dict)
     """By turn, a digest of each row of Messages that its briefings took. Undo leaves these too."""
+    errata: dict[str, Errata] = field(default_factory=dict)
+    """By turn, its latest errata, in no forum's markup."""
 
 
 def changes_to(table: Table) -> list[RowChange]:

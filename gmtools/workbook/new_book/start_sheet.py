@@ -135,8 +135,9 @@ def _panels(page: Any, styles: Styles) -> None:
     headline = Area(top, _NUMBER + 1, top, _MESSAGE + 1)
     stopped = f'=ISNUMBER(SEARCH("nothing was changed",${reference(top, _MESSAGE + 1)}))'
     format_where(page, headline, stopped, styles(bold=True, bg_color=tables.PINK))
-    waits = stopped.replace("nothing was changed", "waits for your answers")
-    format_where(page, headline, waits, styles(bold=True, bg_color=tables.YELLOW))
+    for words in ("waits for your answers", "and send again"):
+        waits = stopped.replace("nothing was changed", words)
+        format_where(page, headline, waits, styles(bold=True, bg_color=tables.YELLOW))
     format_where(page, headline, "=TRUE", styles(bold=True, bg_color=tables.GREEN))
     bottom = top + limits.NATIONS
     format_where(page, Area(top, _WHERE + 1, bottom, _WHERE + 1), is_link, link)

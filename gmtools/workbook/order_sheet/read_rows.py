@@ -225,6 +225,11 @@ class OrderRows:
         return [row.name(Orders.nation, self._names.nations)]
 
     @property
+    def readings(self) -> Sequence[tuple[Row, list[Order[Command]]]]:
+        """This turn's rows that stand, with what each was read as. One that cannot be is a note."""
+        return self._rows
+
+    @property
     def given(self) -> dict[Row, list[Order[Command]]]:
         """This turn's rows, but for notes and the autopilot's. To pass is to give an order."""
         return {

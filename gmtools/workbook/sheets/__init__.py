@@ -12,6 +12,7 @@ from gmtools.mechanics.ratio_combat import Catalogue, Forces, Reserves, Standing
 from gmtools.mechanics.satisfaction import Satisfaction
 from gmtools.workbook.sheets.answers import ProblemsSheet, WordingsSheet
 from gmtools.workbook.sheets.collected import Collected
+from gmtools.workbook.sheets.discord import Deliveries
 from gmtools.workbook.sheets.logs import (
     Archive,
     BattleLog,
@@ -79,6 +80,7 @@ TABLES: tuple[type[Sheet], ...] = (
     Errata,
     SignUpLog,
     Collected,
+    Deliveries,
     UndoQuestions,
     *RULE_SHEETS,
     WordingsSheet,

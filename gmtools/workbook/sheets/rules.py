@@ -7,6 +7,7 @@ from gmtools import limits
 from gmtools.core.cell_kinds import NAMES, PROSE, TEXT, Choice, Flag, Whole
 from gmtools.core.columns import Column, Role, Setting, Sheet, shown
 from gmtools.core.publishing import FORMAT_ALIASES, Format
+from gmtools.workbook.sheets.discord import ORDERS_CHANNEL, UPDATES_CHANNEL
 
 FORMAT_VERSION = 2
 
@@ -283,6 +284,8 @@ SETTINGS: tuple[Setting[Any], ...] = (
     DEFCON,
     *FOR_PUBLISHING,
     *FOR_COLLECTING,
+    UPDATES_CHANNEL,
+    ORDERS_CHANNEL,
     MAP_IMAGE,
     DATE,
     HIDDEN_CHANGES,

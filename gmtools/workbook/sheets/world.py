@@ -37,6 +37,7 @@ from gmtools.mechanics.industry import deals
 from gmtools.names import fold
 from gmtools.problems import Unreadable, quote
 from gmtools.turn import systems
+from gmtools.workbook.sheets import discord
 
 
 class Orders(Sheet):
@@ -116,6 +117,7 @@ class Nations(RecordSheet[Nation]):
         needs=System.EXPANSION,
         bound=False,
     )
+    discord_id, discord_channel = discord.USER_COLUMN, discord.CHANNEL_COLUMN
 
     @classmethod
     def complete(cls, rows: Rows[Nation], game: Game, names: Indexes) -> None:

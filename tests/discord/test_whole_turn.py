@@ -1,0 +1,83 @@
+"""The first turn of the 25-player sample, from its players' messages to their briefings."""
+
+import pytest
+from typer.testing import CliRunner
+
+import gmtools
+from gmtools.actions.new_game import create
+from gmtools.cli import app
+from gmtools.workbook.new_book.samples import Sample
+from tests.support.books import table
+from tests.support.discord.game import seat
+
+POSTS, PAGES = "POST /channels/.*/messages", "GET /channels/.*/messages"
+
+
+def run(*arguments, typed=None):
+    return CliRunner().invoke(app, list(map(str, arguments)), input=typed)
+
+
+def published(folder, pattern):
+    """The posts that Publish wrote, trimmed as Discord trims them."""
+    text = "".join(path.read_text(encoding="utf-8") for path in sorted(folder.glob(pattern)))
+    return "".join(text.replace(f"{'-' * 20} cut here {'-' * 20}", "").split())
+
+
+@pytest.mark.slow
+def test_25_players_from_channel_to_briefings_with_no_paste(discord, tmp_path):
+    content = Sample.named("cold-war-1960").content()
+    players = {row["Nation"]: row["Player"] for row in content.tables["Nations"]}
+    server = seat(discord, players)
+    content.settings |= server.cells["Settings"]
+    content.merge("Nations", server.cells["Nations"])
+    book = create(tmp_path / "game.xlsx", content)
+    assert len(players) == 25
+
+    posted = []
+    for number, (nation, user) in enumerate(server.users.items()):
+        is_secret = number % 3 == 0
+        posted.append((nation, order := f"build {number % 2 + 1} armies", "yes" * is_secret))
+        discord.say(server.inbox[nation] if is_secret else server.orders, user, order)
+        for _ in range(9):  # So that the channel takes three pages.
+            discord.say(server.orders, discord.gm, "Noted.")
+
+    discord.has_intent, discord.flags = False, 0
+    assert "turn on Message Content Intent" in run("collect", book).output
+    discord.has_intent, discord.flags = True, 1 << 19
+    for skip, kind in ((1, 429), (2, 500), (3, "drop")):
+        discord.befall(PAGES, kind, skip=skip)
+    assert run("collect", book).exit_code == 0
+    assert discord.requests.count(f"GET /channels/{server.orders}/messages") > 3
+    rows = [(row["Nation"], row["Order"], row["Secret"]) for row in table(book, "Orders")]
+    assert sorted(rows) == sorted(posted)
+    assert run("resolve", book).exit_code == 0
+
+    closed = ("Soviet Union", "Britain")
+    discord.closed.update(server.users[nation] for nation in closed)
+    for skip, kind, lands in (
+        (1, 429, 0),
+        (3, 502, 1),
+        (9, "drop", 1),
+        (14, "drop", 0),
+        (20, 503, 0),
+    ):
+        discord.befall(POSTS, kind, times=2, skip=skip, lands=lands)
+    first = run("send", book, typed="y\n")
+    assert first.exit_code == 1 and "Sent the update and 23 briefings." in first.output
+    assert not any(mishap.times for mishap in discord.mishaps)
+    discord.closed.clear()
+    assert "Sent 2 briefings. 24 texts had gone before." in run("send", book, "--yes").output
+
+    folder = gmtools.publish(book, tmp_path / "out", formats="discord").folder
+    assert "".join("".join(discord.texts(server.updates)).split()) == published(
+        folder, "public/update*"
+    )
+    map_png = (folder / "public" / "map.png").read_bytes()
+    assert discord.attached(server.updates) == {"map-turn-1.png": map_png}
+    for nation, inbox in server.inbox.items():
+        arrived = "".join("".join(discord.texts(inbox)).split())
+        assert arrived == published(folder, f"private/{nation}.discord.md"), nation
+        own = [folder / "private" / f"{nation}{suffix}" for suffix in (".html", ".png")]
+        files = sorted(discord.attached(inbox).values())
+        assert files == sorted(path.read_bytes() for path in own if path.exists()) != []
+    assert discord.pinged == [] and discord.texts(server.orders) == []
