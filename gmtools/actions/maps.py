@@ -249,7 +249,7 @@ def draw_chronicle(book: Book, last: int, as_it_stands: bool) -> bytes:
 def _shaded(
     loaded: GameBook, scenes: Sequence[Scene], turns: Sequence[Layer], reader: Reader
 ) -> list[Scene]:
-    current, whom = _current_names(loaded), "the GM" if reader.gm else reader.nation
+    current, whom = current_names(loaded), "the GM" if reader.gm else reader.nation
     return [
         scene.shaded(
             each._replace(fills={current(land): fill for land, fill in each.fills.items()}),
@@ -288,7 +288,7 @@ def _history(loaded: GameBook, last: int | None) -> list[_Moment]:
     return [_past(openings, turns[turn].unpack()) for turn in wanted]
 
 
-def _current_names(loaded: GameBook) -> Callable[[str], str]:
+def current_names(loaded: GameBook) -> Callable[[str], str]:
     """Gives today's name for a territory."""
     territories = loaded.game.territories
     index = NameIndex("territory", ((t.name, t.aliases) for t in territories.values()), "")
@@ -302,7 +302,7 @@ def _current_names(loaded: GameBook) -> Callable[[str], str]:
 
 def _scenes(loaded: GameBook, moments: Sequence[_Moment]) -> list[Scene]:
     """A nation has today's colour on every map, so that it can be followed through the turns."""
-    current = _current_names(loaded)
+    current = current_names(loaded)
     worlds = [*(moment.snapshot for moment in moments), snapshot(loaded.game)]
     colours, private = palette(worlds), privacy(loaded.tables, *worlds)
     return [

@@ -95,7 +95,7 @@ class Openings:
 
     def __init__(self, tables: Tables, settings: SettingValues) -> None:
         self._table = tables.open(Archive, whole=False)
-        self._turns = dict(archive.finished_turns(self._table))
+        self.turns = dict(archive.finished_turns(self._table))
         self._turn = settings[TURN]
         self._defcon = settings[DEFCON] if tables.layout.switches.has(System.DEFCON) else None
 
@@ -122,9 +122,9 @@ class Openings:
                 if not begun:
                     return self._defcon
                 return defcon_at_start(archive.joined(begun), otherwise, self._defcon)
-            if turn not in self._turns:
+            if turn not in self.turns:
                 return otherwise
-            return defcon_at_start(self._turns[turn].unpack(), otherwise)
+            return defcon_at_start(self.turns[turn].unpack(), otherwise)
         except InputError:  # A turn whose record is damaged must not take the one before with it.
             return otherwise
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gmtools.actions import past_turns
 from gmtools.actions.next_turn import NextTurn
@@ -14,7 +14,7 @@ from gmtools.actions.own_files import built_in, source_of, template_at
 from gmtools.actions.past_turns import Openings, as_it_opens, defcon_at_start
 from gmtools.actions.stored_files import OwnFiles
 from gmtools.core.events import Event
-from gmtools.core.game import Standing
+from gmtools.core.game import Game, Standing
 from gmtools.core.publishing import Format, RuleChanged
 from gmtools.core.records import Snapshot, StageRecord
 from gmtools.hosts.file_names import file_names
@@ -46,6 +46,9 @@ from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.world import Nations, Orders
 from gmtools.workbook.table import Tables
+
+if TYPE_CHECKING:
+    from gmtools.actions.page_maps import PageMaps
 
 
 def nations_of(tables: Tables, world: Snapshot) -> NameIndex:
@@ -102,12 +105,13 @@ class TurnReports:
         self._templates: dict[tuple[str, Markup], Template] = {}
         ended, openings = past_turns.finished_turn(tables, turn), Openings(tables, self.settings)
         self.ended = ended
-        self._openings, self._turns = openings, past_turns.finished_turns(tables)
+        self._openings, self._turns = openings, openings.turns
         self._told = tables.journal.notes.changes_told
         self.coming_changes: list[str] = []
         """The stories of the next turn's changes to the rules, which this update tells of."""
         record, self._is_edited, notes = openings.settle(ended), False, []
         next_game = None
+        self._today: Game | None = None
         if openings.is_next(ended.turn + 1):
             try:
                 loaded = GameBook(self.opened.host, False)
@@ -117,7 +121,7 @@ class TurnReports:
                 if turn is None:  # Players are to know before they write the next turn's orders.
                     coming = Announcements.since_the_resolve(loaded.tables, loaded.old_names)
                     record = replace(record, events=(*record.events, *coming.news))
-                    notes = coming.notes
+                    notes, self._today = coming.notes, loaded.game
                     self.coming_changes = [news.story for news in coming.news if news.seen_by(None)]
             except InputError as error:
                 left = f"the figures that turn {ended.turn} left"
@@ -218,8 +222,28 @@ class TurnReports:
         if reader.nation:
             return [page(text, title)]
         charts = [*self.charts, *(self.hidden_charts if reader.gm else ())]
-        layers = [layer.image for layer in self.layers if reader.gm or not layer.stat.private]
-        return [page(text, title, self._small_map, charts, layers)]
+        maps = self._page_maps
+        data = maps.data(reader, self._today) if maps and maps.is_drawn else ""
+        return [page(text, title, None, charts, data)]
+
+    @cached_property
+    def _page_maps(self) -> "PageMaps | None":
+        from gmtools.actions.maps import MappedBook
+        from gmtools.actions.page_maps import PageMaps
+
+        try:
+            mapped = MappedBook(self._book, None)
+        except InputError as error:
+            self._warn_of_no_map(error)
+            return None
+        records = (self._record(turn) for turn in sorted(self._turns) if turn < self.turn)
+        earlier = [self._openings.settle(record) for record in records if record]
+        return PageMaps(mapped, earlier, self.past, self._warn_of_no_map)
+
+    def _warn_of_no_map(self, error: InputError) -> None:
+        first = error.problems[0]
+        warning = Problem(first.where, f"the map is left out: {first.message}")
+        self.warnings += [warning] * (warning not in self.warnings)
 
     def options_of(self, nation: str) -> NationOptions | None:
         """What a nation can do in the next turn, worked out once however often it is asked for.
@@ -328,8 +352,7 @@ class TurnReports:
         try:
             drawn = draw_map(self._book, turn=None if self._is_edited else self.turn)
         except InputError as error:
-            first = error.problems[0]
-            self.warnings.append(Problem(first.where, f"the map is left out: {first.message}"))
+            self._warn_of_no_map(error)
             return None
         self.warnings += [warning for warning in drawn.warnings if warning not in self.warnings]
         return PageImage("map", f"The world after turn {self.turn}", drawn.data)
@@ -347,10 +370,6 @@ class TurnReports:
             self.warnings.append(Problem(first.where, message))
             return None
         return PageImage("chronicle", "The world, turn by turn", data) if data else None
-
-    @cached_property
-    def _small_map(self) -> PageImage | None:
-        return self.map and _small(self.map)
 
     @cached_property
     def layers(self) -> list[LayerImage]:

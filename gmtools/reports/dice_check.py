@@ -72,7 +72,7 @@ class Verification:
 
 def check(posts: Iterable[str]) -> Verification:
     """Verify the dice in the texts of some posts, which may be in any format and order."""
-    texts = list(map(without_markup, posts))
+    texts = [without_markup(_without_scripts(post)) for post in posts]
     posted = read(texts)
     checks = {turn: _check_turn(turn, posted) for turn in _turns_to_check(posted)}
     unchecked = {turn for text in texts for turn in _turns_told(text)}.difference(checks)
@@ -84,6 +84,11 @@ def check(posts: Iterable[str]) -> Verification:
         for turn, fault in () if unchecked else faults:
             checks[max(checks) if turn is None else turn].faults.append(fault)
     return Verification(tuple(checks.values()), tuple(sorted(unchecked)))
+
+
+def _without_scripts(post: str) -> str:
+    """Those at the end of a page hold its map, with the stories of turns whose dice it lacks."""
+    return post.partition("</main>")[0] if post.startswith("<!doctype html>") else post
 
 
 def _public(texts: Sequence[str]) -> list[str]:

@@ -7,12 +7,16 @@ from html import escape
 from itertools import count, groupby
 from typing import NamedTuple
 
-from gmtools.reports import TEMPLATES
+from gmtools.reports.web import asset
 
 _BLOCK = re.compile(r"\s*<(?!(?:b|i|a|em|strong|span)\b)")
-_IN_ONE_VIEW = ".map:not(.zoomed) img { max-height: 90vh; object-fit: contain; }\n"
-"""A moving map is watched with its caption, which says the turn."""
 _STANDINGS = re.compile(r"<h2>(?:S|Final s)tandings")
+_MAP_STYLES = "leaflet/leaflet.css", "map.css"
+_MAP_SCRIPTS = "leaflet/leaflet.js", "world.js", "drawing.js", "names.js", "explorer.js"
+_EXPLORER = (
+    '<div id="explorer"><p>The map needs scripts. If this is a preview of the file, open it in a'
+    " browser.</p></div>"
+)
 
 
 class PageImage(NamedTuple):
@@ -52,15 +56,15 @@ def _paragraphs(body: str) -> str:
 def page(
     body: str,
     title: str,
-    world: PageImage | None = None,
+    film: PageImage | None = None,
     charts: Sequence[PageImage] = (),
-    layers: Sequence[PageImage] = (),
+    map_data: str = "",
 ) -> str:
     """A whole page of HTML: the map after the first section, the charts after the standings.
 
-    `layers` are other maps, which are folded away under the first.
+    The map is a `film` of the turns, or else is drawn from `map_data`.
     """
-    if re.match(r"(?i)\s*<(!doctype|html)", body):
+    if _is_whole(body):
         return body
     sections = re.split(r"(?=<h2>)", _paragraphs(body))
     if charts:
@@ -69,20 +73,35 @@ def page(
             ["<h2>Charts</h2>", '<div class="charts">', *map(image, charts), "</div>\n"]
         )
         sections.insert(after[0] if after else len(sections), grid)
-    if world:
-        folds = (
-            f"<details><summary>{escape(x.caption)}</summary>{_map(x)}</details>" for x in layers
-        )
-        frame = "\n".join([_map(world), *folds])
+    if film or map_data:
         place = 2 if "<h2>Headlines" in "".join(sections[1:2]) else 1
-        sections.insert(place, f"<h2>Map</h2>\n{frame}\n")
+        sections.insert(place, f"<h2>Map</h2>\n{_map(film) if film else _EXPLORER}\n")
+    return _whole(title, _with_contents(sections), map_data)
+
+
+def _is_whole(body: str) -> bool:
+    """A GM's template may write all of the page itself."""
+    return bool(re.match(r"(?i)\s*<(!doctype|html)", body))
+
+
+def _with_contents(sections: Sequence[str]) -> str:
     top, rest, numbers = sections[0], "".join(sections[1:]), count(1)
     headings = enumerate(re.findall(r"<h2>(.*?)</h2>", rest), 1)
     links = "".join(f'<a href="#part-{n}">{words}</a>' for n, words in headings)
     rest = re.sub(r"<h2>(?=.*</h2>)", lambda _: f'<h2 id="part-{next(numbers)}">', rest)
-    shell, style, script = (
-        (TEMPLATES / f"page.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
+    return f"{top}<nav>{links}</nav>\n{rest}"
+
+
+def _whole(
+    title: str, body: str, data: str, styles: Sequence[str] = (), scripts: Sequence[str] = ()
+) -> str:
+    styles = ("page.css", *_MAP_STYLES * bool(data), *styles)
+    scripts = ("page.js", *_MAP_SCRIPTS * bool(data), *scripts)
+    licence = f"/* Leaflet's licence:\n{asset('leaflet/LICENSE')}*/\n" * bool(data)
+    return asset("page.html").format(
+        title=escape(title),
+        style="".join(map(asset, styles)),
+        script=licence + "\n".join(map(asset, scripts)),
+        body=body,
+        data=data,
     )
-    style += _IN_ONE_VIEW if world and world.moves else ""
-    body = f"{top}<nav>{links}</nav>\n{rest}"
-    return shell.format(title=escape(title), style=style, script=script, body=body)

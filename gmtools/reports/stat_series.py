@@ -30,7 +30,7 @@ def series(turns: Mapping[int, Sequence[StatView]]) -> list[Series]:
     return found[:MOST_CHARTS]
 
 
-def layers(stats: Sequence[StatView]) -> list[StatView]:
+def layers(stats: Sequence[StatView], most: int | None = MOST_MAPS) -> list[StatView]:
     """Those that would make a map of more than one colour: of territories first."""
     varied = [stat for stat in stats if len(set(stat.values.values())) > 1]
-    return [s for of in (Of.TERRITORY, Of.NATION) for s in varied if s.of is of][:MOST_MAPS]
+    return [s for of in (Of.TERRITORY, Of.NATION) for s in varied if s.of is of][:most]

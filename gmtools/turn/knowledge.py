@@ -53,6 +53,11 @@ class Knowledge:
         """An Equals is worked out afresh whenever it is read, from what is known."""
         self._values = {key: self._published(key) for key in self._names}
 
+    @property
+    def stacks(self) -> list[Stack]:
+        """The forces on the map as the public knows them."""
+        return [stack for known in self._stacks.values() for stack in known]
+
     def of(self, nation: str) -> Game:
         """What is the nation's own may be changed, and so may the lists. The rest is shared."""
         game, own = self._game, copy(self._game.nations[nation])

@@ -151,11 +151,13 @@ def finished_turns(table: Table) -> Iterator[tuple[int, "FinishedTurn"]]:
 
 
 class FinishedTurn:
-    """The rows of one turn, unpacked only on demand."""
+    """The rows of one turn, unpacked only on demand, and only once."""
 
     def __init__(self, stages: list[list[Row]]) -> None:
         self._stages = stages
+        self._record: StageRecord | None = None
 
     def unpack(self) -> StageRecord:
         """The last stage's record, with the events of the whole turn."""
-        return joined([_unpack(rows) for rows in self._stages])
+        self._record = self._record or joined([_unpack(rows) for rows in self._stages])
+        return self._record

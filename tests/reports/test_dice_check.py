@@ -71,7 +71,8 @@ def played():
 
 
 def page_text(html):
-    blocks = re.sub(r"<(?:br|/li|/p|/t[dh]|/div|/summary|/h\d)\b[^>]*>", r"\g<0>\n", html)
+    shown = html.partition("</main>")[0]
+    blocks = re.sub(r"<(?:br|/li|/p|/t[dh]|/div|/summary|/h\d)\b[^>]*>", r"\g<0>\n", shown)
     return lxml.html.fromstring(blocks).text_content()
 
 

@@ -48,7 +48,7 @@ def read_bbcode(text, tags, literal):
 
 
 def read_html(text):
-    tree = lxml.html.fromstring(text)
+    tree = lxml.html.fromstring(re.sub(r"(?s)(?<=</main>).*(?=</body>)", "", text))
     return tree.text_content(), Counter(element.tag for element in tree.iter())
 
 
@@ -110,7 +110,7 @@ def test_hostile_nations_stay_text_in_a_whole_update(format):
     text = gmtools.export(hostile(), format=format, limit=0)
     shown, seen = READERS[format](text)
     assert all(shown.replace("\u200b", "").count(name) >= 3 for name in HOSTILE)
-    assert (seen["u"], seen["script"]) == (0, format == "html")
+    assert (seen["u"], seen["script"]) == (0, 0)
     if format in ("discord", "reddit", "markdown", "phpbb", "nationstates"):
         assert "@everyone" not in text
 

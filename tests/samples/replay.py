@@ -14,7 +14,7 @@ from gmtools.actions.publish import publish
 from gmtools.workbook.new_book.samples import Sample
 from tests.support.books import cells
 
-_EMBEDDED = re.compile(rb"base64,([\w+/=]+)")
+_EMBEDDED = re.compile(rb"base64,([\w+/=]{100,})")  # Not the blank one in the script of the map.
 _PICTURES = (".png", ".gif")
 
 

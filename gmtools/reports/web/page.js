@@ -18,9 +18,10 @@ function zoom(frame, across, down) {
 }
 
 for (const header of document.querySelectorAll("thead th")) {
-  const button = document.createElement("button");
-  button.append(...header.childNodes);
-  header.append(button);
+  if (!header.textContent) continue;
+  const sorter = document.createElement("button");
+  sorter.append(...header.childNodes);
+  header.append(sorter);
   header.addEventListener("click", () => sortBy(header));
 }
 

@@ -1,27 +1,13 @@
 """The page, in Chromium."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 import gmtools
 from tests.reports.turns import HOSTILE, hostile_turn
+from tests.reports.web.browsing import PHONE, faults_of_access, find, fits
 from tests.samples.replay import replay
 
 STANDINGS = "table:has(th:has-text('Territories'))"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-            "Chromium is not installed"
-        )
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture(scope="module")
@@ -31,30 +17,10 @@ def demo(tmp_path_factory):
     return path
 
 
-@pytest.fixture
-def visit(browser):
-    """Offline. The page must ask for no other file, and nothing on it may go wrong."""
-    troubles, contexts = [], []
-
-    def open_page(path, width=1200):
-        contexts.append(browser.new_context(offline=True, viewport={"width": width, "height": 800}))
-        page = contexts[-1].new_page()
-        page.on("request", lambda r: r.url == path.as_uri() or troubles.append(r.url))
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("dialog", lambda dialog: troubles.append(dialog.message))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert troubles == []
-
-
-def test_the_map_and_the_charts_show_and_the_links_lead_somewhere(visit, demo):
+def test_the_charts_show_and_the_links_lead_somewhere(visit, demo):
     page = visit(demo)
     widths = page.eval_on_selector_all("img", "all => all.map(image => image.naturalWidth)")
-    assert len(widths) == 5
+    assert len(widths) == 4
     assert min(widths) > 500
     for link in page.locator("nav a").all():
         assert page.locator(link.get_attribute("href")).inner_text() == link.inner_text()
@@ -82,12 +48,19 @@ def test_a_battles_working_is_folded_until_it_is_asked_for(visit, demo):
     assert fold.locator("li").first.is_visible()
 
 
-def test_it_fits_a_phone_with_all_unfolded_and_the_map_zoomed(visit, demo):
-    page = visit(demo, width=360)
+def test_it_fits_a_phone_with_all_unfolded(visit, demo):
+    page = visit(demo, PHONE)
     page.eval_on_selector_all("details", "all => all.forEach(fold => fold.open = true)")
-    page.locator(".map img").click()
-    assert page.locator(".map img").bounding_box()["width"] >= 2000
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert fits(page)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_it_passes_axe_with_all_unfolded(visit, demo, scheme):
+    page = visit(demo, PHONE, color_scheme=scheme)
+    page.eval_on_selector_all("details", "all => all.forEach(fold => fold.open = true)")
+    find(page, "Cuba")
+    assert faults_of_access(page) == []
 
 
 def test_hostile_names_are_only_text(visit, tmp_path):
@@ -95,4 +68,4 @@ def test_hostile_names_are_only_text(visit, tmp_path):
     page = visit(tmp_path / "page.html")
     assert set(HOSTILE) <= set(page.locator(f"{STANDINGS} td:first-child").all_inner_texts())
     assert page.title() == "<i>[u]*Game*, turn 5"
-    assert page.locator("script").count() == 1
+    assert page.locator("main script").count() == 0
