@@ -283,6 +283,10 @@ def _copy_post(host: Host) -> PressReport:
     return PressReport(headline, _links_to(posts), result=post.view)
 
 
+def _beside(book: Path | None, name: str) -> Path:
+    return book.with_name(f"{book.stem}-{name}") if book else folder_at_home() / name
+
+
 def _link_to(book: Path | None, path: Path, what: str) -> Problem:
     told = path.relative_to(book.parent) if book and path.is_relative_to(book.parent) else path
     return panels.FileNote(f"Open the {what}", str(told), path)
@@ -292,7 +296,7 @@ def _map(host: Host) -> PressReport:
     from gmtools.actions.maps import draw_map
 
     book = _with_its_files(host)
-    path = book.with_name(f"{book.stem}-map.png") if book else folder_at_home() / "map.png"
+    path = _beside(book, "map.png")
     drawn = draw_map(host, output=path)
     link = _link_to(book, path, "picture")
     return PressReport(f"The map is drawn: {drawn.caption.lower()}.", [link, *drawn.warnings])
@@ -309,19 +313,27 @@ def _publish(host: Host) -> PressReport:
     return PressReport(done.summary, [*links, *done.warnings, *_note_as_sent(host, done.turn)])
 
 
-def _send(host: Host, confirm: Confirm, reminds: bool = False) -> PressReport:
+def _remind(host: Host, confirm: Confirm) -> PressReport:
     from gmtools.actions import reminders, send
 
-    if reminds and not send.is_on_discord(host):
-        book = host.saved_file()
-        summary, path, warnings = reminders.write_to_copy(host)
-        return PressReport(summary, [_link_to(book, path, "texts"), *warnings])
+    if send.is_on_discord(host):
+        return _send(host, confirm, reminds=True)
+    book = host.saved_file()
+    path = _beside(book, "reminders.html")
+    if (warnings := reminders.write_page_to_copy(host, path)) is None:
+        return PressReport("There is nobody to remind.")
+    headline = "The reminder and the receipts are ready to copy."
+    return PressReport(headline, [_link_to(book, path, "page"), *warnings])
+
+
+def _send(host: Host, confirm: Confirm, reminds: bool = False) -> PressReport:
+    from gmtools.actions.send import send
 
     def ask(question: str) -> bool:
         *lines, last = question.splitlines()
         return confirm("\n".join([*english.shortened(lines, _LINES_IN_A_QUESTION), last]))
 
-    done = send.send(host, yes=ask, reminders=reminds, receipts=reminds)
+    done = send(host, yes=ask, reminders=reminds, receipts=reminds)
     failed = bool(done.failures) or done.is_declined
     return PressReport(done.summary, [*done.failures, *done.warnings], failed)
 
@@ -372,7 +384,7 @@ _MOVE_THE_TURN = {*_LAST_STAGES, Verb.UNDO, Verb.CORRECT, Verb.READ_INBOX, Verb.
 _ASKING: dict[Verb, Callable[[Host, Confirm], PressReport]] = {
     Verb.CORRECT: _correct,
     Verb.SEND: _send,
-    Verb.REMIND: partial(_send, reminds=True),
+    Verb.REMIND: _remind,
 }
 _WORK: dict[Verb, Callable[[Host], PressReport]] = {
     Verb.READ_INBOX: partial(_take_in, add_orders.read_inbox),

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from jinja2 import Environment, StrictUndefined
 
 from gmtools.actions.outgoing import Outgoing
-from gmtools.actions.turn_reports import TurnReports
+from gmtools.cells import Host
 from gmtools.channels.feeds import PHPBB
 from gmtools.channels.forums.addresses import Link, message_link, thread_address
 from gmtools.channels.web import host_of
@@ -18,7 +18,7 @@ from gmtools.names import fold
 from gmtools.reports import TEMPLATES
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.sheets.collected import Collected
-from gmtools.workbook.sheets.rules import THREAD
+from gmtools.workbook.sheets.rules import GAME, THREAD
 
 PAGE = "gm/copy-and-post.html"
 
@@ -32,9 +32,9 @@ class _Card(NamedTuple):
     attachment: Link | None
 
 
-def _profiles(reports: TurnReports) -> dict[str, str]:
+def _profiles(tables: GameTables) -> dict[str, str]:
     """phpBB addresses a member by number, which is known once a post of theirs is collected."""
-    rows = GameTables(reports.opened.host).apart(Collected).rows
+    rows = tables.apart(Collected).rows
     return {
         row[Collected.author].casefold(): row[Collected.profile].lstrip("#")
         for row in rows
@@ -43,13 +43,14 @@ def _profiles(reports: TurnReports) -> dict[str, str]:
 
 
 def copy_page(
-    reports: TurnReports, papers: Sequence[Outgoing], format: Format, files: Collection[str]
+    host: Host, papers: Sequence[Outgoing], format: Format, files: Collection[str] = ()
 ) -> str:
-    """`files` are those that are published beside it."""
-    thread = thread_address(reports.settings[THREAD])
-    subject = ", ".join(filter(None, (reports.past.world.title, f"turn {reports.turn}")))
+    """The papers are of one turn. `files` are those that are published beside it."""
+    tables = GameTables(host)
+    thread = thread_address(tables.settings[THREAD])
+    subject = ", ".join(filter(None, (tables.settings[GAME], f"turn {papers[0].turn}")))
     names = file_names([*dict.fromkeys(paper.nation for paper in papers if paper.nation)])
-    profiles = _profiles(reports) if "viewtopic" in thread else {}
+    profiles = _profiles(tables) if "viewtopic" in thread else {}
 
     def card(paper: Outgoing) -> _Card:
         link = Link("Copy and open the thread", thread) if host_of(thread) else None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gmtools.actions import chronicle
 from gmtools.actions.turn_reports import TurnReports
 from gmtools.core.game import Standing
 from gmtools.core.publishing import Paper
@@ -54,8 +55,10 @@ def attachments(reports: TurnReports, text: Outgoing) -> dict[str, bytes]:
     """The files that go with a text of that turn, by name."""
     if text.turn != reports.turn:
         return {}
-    if text.paper is Paper.UPDATE and reports.map:
-        return {f"map-turn-{text.turn}.png": reports.map.png}
+    if text.paper is Paper.UPDATE:
+        files = {f"map-turn-{text.turn}.png": reports.map.png} if reports.map else {}
+        story = chronicle.files(reports, ()).get(chronicle.PAGE)
+        return files | ({"chronicle.html": story} if story else {})
     if text.paper is Paper.BRIEFING and (page := reports.players_page(text.nation)):
         name = file_names([text.nation])[text.nation].replace(" ", "-")
         return {f"{name}-turn-{text.turn}.html": page.encode("utf-8")}

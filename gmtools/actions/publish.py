@@ -245,7 +245,7 @@ def publish(
     contents |= chronicle.files(reports, markups)
     if posted := [markup for markup in markups if markup.format is not Format.HTML]:
         usual = reports.markup(None) if reports.markup(None) in posted else posted[0]
-        page = copy_page.copy_page(reports, papers[usual], usual.format, contents)
+        page = copy_page.copy_page(reports.opened.host, papers[usual], usual.format, contents)
         contents[copy_page.PAGE] = page.encode("utf-8")
     warnings = (*reports.warnings, *fill(folder, contents), *_save_changes_as_told(book, reports))
     posts = sum(name.startswith("public/update") for name in contents)

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gmtools import english, times
-from gmtools.actions.open_book import Book, OpenBook, as_it_stands, folder_at_home
+from gmtools.actions.copy_page import copy_page
+from gmtools.actions.open_book import Book, OpenBook, as_it_stands
 from gmtools.actions.outgoing import Outgoing
 from gmtools.actions.turn_reports import post_limit
 from gmtools.cells import Host
@@ -25,6 +26,7 @@ from gmtools.reports.long_posts import joined, split
 from gmtools.reports.markup import Markup
 from gmtools.workbook import game_over
 from gmtools.workbook.collecting.clock import Clock
+from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.order_sheet import own_words
 from gmtools.workbook.sheets.rules import UPDATE_FORMAT
@@ -181,13 +183,9 @@ def in_one_text(texts: Iterable[Outgoing]) -> str:
     return "".join(map(with_its_line, texts)) or "There is nobody to remind.\n"
 
 
-def write_to_copy(host: Host) -> tuple[str, Path, list[Problem]]:
-    book, texts = host.saved_file(), remind(host)
-    path = (
-        book.with_name(f"{book.stem}-reminders.txt") if book else folder_at_home() / "reminders.txt"
-    )
-    return (
-        "The reminder and the receipts are ready to copy.",
-        path,
-        outputs.write(path, in_one_text(texts).encode()),
-    )
+def write_page_to_copy(host: Host, path: Path) -> list[Problem] | None:
+    """Those texts, each with a Copy button. Gives the warnings, or None if there is no text."""
+    if not (texts := remind(host)):
+        return None
+    format = GameTables(host).settings[UPDATE_FORMAT]
+    return outputs.write(path, copy_page(host, texts, format).encode("utf-8"))

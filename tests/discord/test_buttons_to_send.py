@@ -5,6 +5,8 @@ import shutil
 import pytest
 
 from gmtools import calc, excel
+from gmtools.actions import buttons
+from gmtools.hosts.calc_book import CalcBook
 from tests.support.books import records
 from tests.support.discord.game import posts_of
 from tests.support.games import report
@@ -45,3 +47,11 @@ def test_calc_gets_the_question_first_and_nothing_goes_until_the_yes(discord, se
     assert result.startswith("done\tSent 4 receipts.")
     assert any(line.startswith("sheet\tDeliveries") for line in edits)
     assert len(discord.texts(server.inbox["Andes"])) == 1
+
+
+def test_on_a_forum_remind_writes_a_page_to_copy_from(game_xlsx):
+    host = CalcBook(game_xlsx.read_bytes(), game_xlsx)
+    done = buttons.press(host, "remind", lambda question: pytest.fail(question))
+    page = game_xlsx.with_name("game-reminders.html").read_text(encoding="utf-8")
+    assert not done.failed and page.count("<h2>Receipt for ") == 4
+    assert "[*]attack Peru with 3 armies" in page
