@@ -12,6 +12,7 @@ from textwrap import shorten
 from typing import Any, NamedTuple, TypeVar
 
 from gmtools.actions import buttons
+from gmtools.actions.press_report import PressReport
 from gmtools.core.game import Game
 from gmtools.hosts import files
 from gmtools.hosts.excel import load_for_excel
@@ -38,7 +39,7 @@ def press(verb: str) -> None:
         sys.exit(report.pop_up())
 
 
-def _press(book: Any, verb: str) -> buttons.PressReport | None:
+def _press(book: Any, verb: str) -> PressReport | None:
     """On a Mac the macro returns at once, so a second click may come while the first is at work."""
     from gmtools.hosts.excel.book import ExcelBook
 

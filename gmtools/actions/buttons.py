@@ -1,11 +1,9 @@
 """What each button does, in whichever program has the workbook open."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
 from gmtools import english
 from gmtools.actions import (
@@ -16,60 +14,33 @@ from gmtools.actions import (
     collect,
     dice_checks,
     gm_dice,
+    post_buttons,
     try_formula,
     undo,
 )
 from gmtools.actions.answer import offer_answers
 from gmtools.actions.odds import fill_odds, open_desk_sheet
-from gmtools.actions.open_book import OpenBook, folder_at_home
-from gmtools.actions.update_sheet import PostOnSheet, posts_on
+from gmtools.actions.press_report import Confirm, PressReport, link_to
 from gmtools.cells import Host, OnScreen, ScrollPosition
 from gmtools.core.orders import Stage
-from gmtools.names import alphabetical
 from gmtools.problems import Findings, InputError, Problem, quote, unexpected
 from gmtools.reports.dice_check import check
 from gmtools.workbook import help_sheet, panels
 from gmtools.workbook.buttons import Verb
-from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.messages import Messages
-from gmtools.workbook.panels import Panel, orders_of_this_turn
+from gmtools.workbook.panels import orders_of_this_turn
 from gmtools.workbook.sheet_names import Naming
 from gmtools.workbook.sheets.logs import Preview
 from gmtools.workbook.sheets.panels import (
     DisputeSheet,
-    MessagesSheet,
     OddsSheet,
     PacksSheet,
     ReportPanel,
     RollsSheet,
     TrySheet,
-    UpdatePanel,
     VerifySheet,
 )
 from gmtools.workbook.sheets.world import Orders
-
-Confirm = Callable[[str], bool]
-"""Asks the GM a question that takes yes or no."""
-_NOTES_IN_A_POP_UP, _LINES_IN_A_QUESTION = 6, 40
-
-
-class PressReport(NamedTuple):
-    """`shown` is False if Start could not take it, and the door has to show it some other way.
-
-    `waits` says that the turn waits for the GM's answers. `result` is where the result is, if that
-    is not Start.
-    """
-
-    headline: str
-    notes: Sequence[Problem] = ()
-    failed: bool = False
-    shown: bool = False
-    waits: bool = False
-    result: ScrollPosition | None = None
-
-    def pop_up(self) -> str:
-        return "\n".join([self.headline, *map(str, self.notes[:_NOTES_IN_A_POP_UP])])
 
 
 def press(host: Host, verb: str, confirm: Confirm) -> PressReport:
@@ -236,108 +207,6 @@ def _add_rules(host: Host) -> PressReport:
     return PressReport(done.summary, [advice, *done.warnings], result=ScrollPosition(title))
 
 
-def _links_to(posts: Sequence[PostOnSheet]) -> list[Problem]:
-    advice = "Click in it, and press Copy Post."
-    return [Problem(post.where, f"Post {n}. {advice}") for n, post in enumerate(posts, 1)]
-
-
-def _with_its_files(host: Host) -> Path | None:
-    """A button writes to Start anyway, so it takes in the templates and the map that it will use.
-
-    Gives the workbook's own file.
-    """
-    if edits := OpenBook(host).files_to_store():
-        host.apply(edits)
-    return host.saved_file()
-
-
-def _export(host: Host) -> PressReport:
-    """The backup keeps whatever the GM had changed in the post that this replaces."""
-    from gmtools.actions.publish import export_posts  # Jinja is slow to import.
-
-    _with_its_files(host)
-    update, panel = export_posts(host), Panel.find(host, UpdatePanel)
-    had_text = panel and host.last_row(panel.title) >= panel.row(1)
-    edits = panels.show_update(host, update.text)
-    backup = OpenBook(host).commit(edits, "exporting the update") if edits else None
-    posts = posts_on(host)
-    notes = _links_to(posts)
-    if backup and had_text:
-        notes.append(Problem("", f"What the sheet held before is in the backup {backup.name}"))
-    parts = f", in {len(posts)} posts" if len(posts) > 1 else ""
-    result = ScrollPosition(Naming(host).title(UpdatePanel.title)) if not update.warnings else None
-    return PressReport(f"The update is ready{parts}.", [*notes, *update.warnings], result=result)
-
-
-def _copy_post(host: Host) -> PressReport:
-    """The post that the cursor is in or just above. On another sheet, the first."""
-    assert isinstance(host, OnScreen), "only a program has buttons"
-    if not (posts := posts_on(host)):
-        raise InputError("There is no post to copy yet. Press Export Update first.")
-    sheet, row = host.cursor() or ("", 0)
-    row = row if sheet == posts[0].view.sheet else 0
-    post = next((post for post in posts if row <= post.view.selected.bottom), posts[-1])
-    host.copy_text(post.text)
-    which = f"Post {posts.index(post) + 1} of {len(posts)}" if len(posts) > 1 else "The post"
-    headline = f"{which} is copied as plain text. Paste it into your forum."
-    return PressReport(headline, _links_to(posts), result=post.view)
-
-
-def _beside(book: Path | None, name: str) -> Path:
-    return book.with_name(f"{book.stem}-{name}") if book else folder_at_home() / name
-
-
-def _link_to(book: Path | None, path: Path, what: str) -> Problem:
-    told = path.relative_to(book.parent) if book and path.is_relative_to(book.parent) else path
-    return panels.FileNote(f"Open the {what}", str(told), path)
-
-
-def _map(host: Host) -> PressReport:
-    from gmtools.actions.maps import draw_map
-
-    book = _with_its_files(host)
-    path = _beside(book, "map.png")
-    drawn = draw_map(host, output=path)
-    link = _link_to(book, path, "picture")
-    return PressReport(f"The map is drawn: {drawn.caption.lower()}.", [link, *drawn.warnings])
-
-
-def _publish(host: Host) -> PressReport:
-    from gmtools.actions.publish import publish
-
-    book = _with_its_files(host)
-    done = publish(host, None if book else folder_at_home() / "published")
-    links = [_link_to(book, done.folder, "folder"), _link_to(book, done.page, "web page")]
-    others = {"page to copy from": done.copy_page, "chronicle": done.chronicle}
-    links += [_link_to(book, path, what) for what, path in others.items() if path]
-    return PressReport(done.summary, [*links, *done.warnings, *_note_as_sent(host, done.turn)])
-
-
-def _remind(host: Host, confirm: Confirm) -> PressReport:
-    from gmtools.actions import reminders, send
-
-    if send.is_on_discord(host):
-        return _send(host, confirm, reminds=True)
-    book = host.saved_file()
-    path = _beside(book, "reminders.html")
-    if (warnings := reminders.write_page_to_copy(host, path)) is None:
-        return PressReport("There is nobody to remind.")
-    headline = "The reminder and the receipts are ready to copy."
-    return PressReport(headline, [_link_to(book, path, "page"), *warnings])
-
-
-def _send(host: Host, confirm: Confirm, reminds: bool = False) -> PressReport:
-    from gmtools.actions.send import send
-
-    def ask(question: str) -> bool:
-        *lines, last = question.splitlines()
-        return confirm("\n".join([*english.shortened(lines, _LINES_IN_A_QUESTION), last]))
-
-    done = send(host, yes=ask, reminders=reminds, receipts=reminds)
-    failed = bool(done.failures) or done.is_declined
-    return PressReport(done.summary, [*done.failures, *done.warnings], failed)
-
-
 def _autopilot(host: Host) -> PressReport:
     done = autopilot.plan_autopilot(host)
     result = orders_of_this_turn(host) if done.orders else None
@@ -352,26 +221,9 @@ def _simulate(host: Host) -> PressReport:
             host.tell(f"simulating, {done:,} of {total:,} turns")
 
     done = simulate(host, progress=progress)
-    link = _link_to(host.saved_file(), done.page, "playtest")
+    link = link_to(host.saved_file(), done.page, "playtest")
     findings = (Problem("", finding) for finding in done.findings)
     return PressReport(done.summary, [link, *findings, *done.warnings])
-
-
-def _note_as_sent(host: Host, turn: int) -> list[Problem]:
-    """A button writes to the workbook anyway, so it spares the next briefings a repeat."""
-    tables = GameTables(host)
-    if not (rows := Messages(tables).mark_as_sent(turn)):
-        return []
-    try:
-        OpenBook(host).commit(tables.edits(), f"publishing turn {turn}")
-    except InputError as error:  # The sheet is protected, say. All is published by now.
-        return list(error.problems)
-    nations = english.shortened(alphabetical({row[MessagesSheet.nation] for row in rows}), 5)
-    message = (
-        f"what you wrote since the resolve is now in the briefing of {english.join(nations)}. If"
-        " you have sent that already, send it again, or clear Briefing to leave it for the next."
-    )
-    return [Problem(rows[0].where(MessagesSheet.briefing), message)]
 
 
 _LAST_STAGES = {
@@ -383,8 +235,8 @@ _LAST_STAGES = {
 _MOVE_THE_TURN = {*_LAST_STAGES, Verb.UNDO, Verb.CORRECT, Verb.READ_INBOX, Verb.COLLECT}
 _ASKING: dict[Verb, Callable[[Host, Confirm], PressReport]] = {
     Verb.CORRECT: _correct,
-    Verb.SEND: _send,
-    Verb.REMIND: _remind,
+    Verb.SEND: post_buttons.press_send,
+    Verb.REMIND: post_buttons.press_remind,
 }
 _WORK: dict[Verb, Callable[[Host], PressReport]] = {
     Verb.READ_INBOX: partial(_take_in, add_orders.read_inbox),
@@ -399,10 +251,10 @@ _WORK: dict[Verb, Callable[[Host], PressReport]] = {
     Verb.DISPUTE: _dispute,
     Verb.TRY: _try,
     Verb.ADD_RULES: _add_rules,
-    Verb.EXPORT: _export,
-    Verb.COPY_POST: _copy_post,
-    Verb.PUBLISH: _publish,
-    Verb.MAP: _map,
+    Verb.EXPORT: post_buttons.press_export,
+    Verb.COPY_POST: post_buttons.press_copy_post,
+    Verb.PUBLISH: post_buttons.press_publish,
+    Verb.MAP: post_buttons.press_map,
     Verb.AUTOPILOT: _autopilot,
     Verb.SIMULATE: _simulate,
 }

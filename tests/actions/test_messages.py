@@ -132,7 +132,7 @@ def test_an_answer_after_the_resolve_is_in_that_briefing_and_then_in_the_next(bo
 
 
 def test_the_publish_button_spares_the_next_briefing_a_repeat(book, tmp_path, monkeypatch):
-    monkeypatch.setattr("gmtools.actions.buttons.folder_at_home", lambda: tmp_path)
+    monkeypatch.setattr("gmtools.actions.post_buttons.folder_at_home", lambda: tmp_path)
     resolve(book)
     write(book, "Answer", ANSWER)
     report = press(book, "publish", lambda _: True)

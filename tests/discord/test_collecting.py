@@ -51,6 +51,7 @@ def test_players_are_known_by_id_in_every_channel(discord, server, book, say):
     assert orders(book) == entered
 
 
+@pytest.mark.slow
 def test_an_edit_is_picked_up(discord, book, say):
     message = say("Cuba", "build 1 army")
     gmtools.collect(book)

@@ -36,6 +36,7 @@ def test_the_errata_and_the_briefings_that_changed_go_once(discord, server, book
     assert again.summary == "Sent nothing. 6 texts had gone before."
 
 
+@pytest.mark.slow
 def test_a_turn_that_was_never_sent_needs_no_errata(discord, server, book):
     replay(book, DECLARES_WAR, "skip")
     gmtools.send(book, yes=True)

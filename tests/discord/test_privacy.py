@@ -78,6 +78,7 @@ def test_even_with_a_yes_nothing_is_put_there(discord, server, book):
     assert failure.where.startswith("Nations!") and discord.texts(server.inbox["Andes"]) == []
 
 
+@pytest.mark.slow
 def test_an_administrator_or_owner_reads_all_but_the_gm_may_play(discord, server, book):
     discord.members[server.users["Cuba"]].append(discord.add_role("Mods", ADMINISTRATOR))
     assert held(book)[1] == ["Brazil", "Cuba"]
@@ -107,6 +108,7 @@ def test_a_private_thread_is_as_open_as_its_channel(discord, server, book):
     assert "is the game's public channel" in why and "no text channel" in why
 
 
+@pytest.mark.slow
 def test_a_player_with_no_id_might_have_any_role(discord, server, book):
     discord.overwrite(server.inbox["Andes"], discord.add_role("Andean"), allow=VIEW)
     type_in(book, "Nations", [{"Nation": "Cuba", "Discord ID": ""}])
@@ -117,6 +119,7 @@ def test_a_player_with_no_id_might_have_any_role(discord, server, book):
     assert held(book) == ("", ["Andes", "Brazil", "Plata"])
 
 
+@pytest.mark.slow
 def test_an_id_in_the_wrong_row_is_noticed(server, book):
     def give(**players):
         rows = [{"Nation": n, "Discord ID": server.users[of]} for n, of in players.items()]
@@ -130,6 +133,7 @@ def test_an_id_in_the_wrong_row_is_noticed(server, book):
     assert "Cuba has this Discord ID too" in why and others == ["Andes", "Plata"]
 
 
+@pytest.mark.slow
 def test_a_replaced_player_gets_nothing_more_and_the_new_one_catches_up(discord, server, book):
     gmtools.send(book, yes=True)
     type_in(book, "Nations", [{"Nation": "Cuba", "Player": "celia"}])
@@ -144,6 +148,7 @@ def test_a_replaced_player_gets_nothing_more_and_the_new_one_catches_up(discord,
     assert titles == ["Catch-up for Cuba", "Briefing for Cuba"]
 
 
+@pytest.mark.slow
 def test_a_renamed_nation_does_not_get_its_briefing_twice(book):
     gmtools.send(book, yes=True)
     type_at(book, "Nations!A3", "Amazonia")
@@ -182,6 +187,7 @@ def test_a_cell_can_give_nothing_but_digits_and_is_never_quoted(typed, words):
     assert str(typed) not in str(caught.value)
 
 
+@pytest.mark.slow
 def test_a_faulty_cell_stops_no_turn_and_no_other_nation(open_book):
     type_in(open_book, "Nations", [{"Nation": "Cuba", "Discord ID": 1.23456789012345e18}])
     gmtools.resolve(open_book)

@@ -98,6 +98,7 @@ def test_a_webhook_alone_posts_the_update_and_only_its_own_games(discord, server
 
 
 @pytest.mark.parametrize(("lands", "answer"), [(True, "arrived"), (False, "missing")])
+@pytest.mark.slow
 def test_a_webhook_cannot_look_so_the_gm_is_asked(
     discord, server, no_ids, monkeypatch, lands, answer
 ):

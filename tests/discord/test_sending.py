@@ -75,6 +75,7 @@ def test_a_closed_inbox_stops_no_other_and_gets_its_briefing_later(discord, serv
 
 
 @pytest.mark.parametrize("lands", [True, False])
+@pytest.mark.slow
 def test_after_a_lasting_outage_the_bot_looks_whether_its_post_arrived(
     discord, server, book, expected, lands
 ):
@@ -87,6 +88,7 @@ def test_after_a_lasting_outage_the_bot_looks_whether_its_post_arrived(
     assert everything(discord, server) == expected
 
 
+@pytest.mark.slow
 def test_a_long_rate_limit_is_not_waited_for(discord, server, book, expected, pauses):
     discord.befall(POSTS, 429, skip=1, wait=1_200)
     (failure,) = gmtools.send(book, yes=True).failures
@@ -118,6 +120,7 @@ def test_a_crash_leaves_enough_behind_to_go_on(discord, server, book, expected, 
     assert everything(discord, server) == expected
 
 
+@pytest.mark.slow
 def test_a_workbook_that_cannot_take_the_record_repeats_nothing(discord, server, book, expected):
     lock = book.with_name(".~lock.game.xlsx#")
     done = gmtools.send(book, yes=lambda _: lock.touch() or True)
@@ -135,6 +138,7 @@ def test_two_cannot_send_at_once(book):
     assert "Another gmtools is sending" in str(caught.value)
 
 
+@pytest.mark.slow
 def test_a_changed_text_goes_again_only_on_the_gms_word(discord, server, book, expected):
     type_in(book, "Messages", [{"Nation": n, "Answer": f"For {n}."} for n in ("Andes", "Cuba")])
     discord.closed.add(server.users["Cuba"])
@@ -149,6 +153,7 @@ def test_a_changed_text_goes_again_only_on_the_gms_word(discord, server, book, e
     assert gmtools.send(book, yes=True).delivered == ()
 
 
+@pytest.mark.slow
 def test_a_text_that_changed_while_half_sent_starts_again_and_says_so(discord, server, book):
     discord.befall(POSTS, 429, skip=1, wait=1_200)
     gmtools.send(book, yes=True)
