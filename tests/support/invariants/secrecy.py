@@ -28,13 +28,17 @@ PURCHASES = {
 
 
 def _quiet_turn(played):
-    """Secret moves are skipped too: in the changed turn, one may become a question for the GM."""
+    """Secret moves are skipped too: in the changed turn, one may become a question for the GM.
+
+    Every player passes, since a secret order, like any other, would send a caretaker home (AP-07).
+    """
 
     def is_left_out(row):
         return LOUD.search(row["Order"]) or (row["Secret"] and row["Order"].startswith("move"))
 
     book = copy_of(played.before)
     change_orders(book, lambda row: {"Ruling": "skip"} if is_left_out(row) else {})
+    type_in(book, "Orders", [{"Nation": name, "Order": "pass"} for name in _players(played)])
     return book
 
 
@@ -60,9 +64,12 @@ def _fighting(resolution):
     return {name for b in battles for name in b.attacker.nations + b.defender.nations}
 
 
-def _turned_away(resolution):
-    """CW-40: a secret fleet may take a zone's last place, which shows without a cause (TN-10)."""
-    return [event.story for event in resolution.events if event.rule == "CW-40"]
+def _felt(resolution):
+    """What secret forces may bring about, which shows without its cause (TN-10).
+
+    A fleet may take a zone's last place (CW-40), and troops may hold rebels down (RC-52).
+    """
+    return [event.story for event in resolution.events if event.rule in ("CW-40", "RC-52")]
 
 
 def a_secret_build_shows_to_no_one(played):
@@ -70,20 +77,22 @@ def a_secret_build_shows_to_no_one(played):
     plain = copy_of(quiet)
     usual = gmtools.resolve(plain)
     fighting = _fighting(usual)
-    ordering = {row["Nation"] for row in played.rows("Orders")}
-    if not (calm := [name for name in _players(played) if name in ordering - fighting]):
+    if not (calm := [name for name in _players(played) if name not in fighting]):
         return False
     nation = played.dice.choice(calm)
     wording = played.dice.choice(in_play(PURCHASES, played.old))
     order = player_of(played.old, nation, played.dice).write(wording)
     secretive, resolution = _with_secret(quiet, nation, order, "allow")
-    if nation in _fighting(resolution) or _turned_away(resolution) != _turned_away(usual):
+    if nation in _fighting(resolution) or _felt(resolution) != _felt(usual):
         return False
     # MG-04: a partner's own income follows the nation's, which TN-10 lets it see without a cause.
     partners = game_in(plain).diplomacy.partners(nation, Bond.TRADE) if "economy" in order else []
     _assert_others_see_the_same(played, (secretive, plain), [nation, *partners], order)
+    for book in (secretive, plain):  # A caretaker may well act on its own nation's secret.
+        type_in(book, "Settings", {"Autopilot": "no"})
     next_turns = [gmtools.resolve(book, allow_empty=True) for book in (secretive, plain)]
-    if all(nation not in _fighting(resolution) for resolution in next_turns):
+    is_felt = _felt(next_turns[0]) != _felt(next_turns[1])
+    if not is_felt and all(nation not in _fighting(resolution) for resolution in next_turns):
         texts = [gmtools.export(book).splitlines() for book in (secretive, plain)]
         assert_same(*texts, f"{order} of {nation} shows a turn later")
     return True

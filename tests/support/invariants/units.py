@@ -66,7 +66,8 @@ def units_are_conserved(played):
         if change.means in OF_NATIONS and change.new_owner in leavers:
             leavers.add(change.old_owner)
     uncounted = _census(old, leavers & old.nations.keys())
-    uncounted += _named([n.story for n in gains if any(name in n.story for name in leavers)], nouns)
+    got = [n.story for n in news if n in gains or " receives " in n.story]
+    uncounted += _named([story for story in got if any(name in story for name in leavers)], nouns)
 
     expected = _census(old, old.nations) + _named([n.story for n in gains], nouns)
     found = _census(new, new.nations)

@@ -1,4 +1,4 @@
-"""Scripted players and their GM: seeded games of legal, illegal and silly orders."""
+"""The soak's players and their GM: the autopilot, and seeded orders that it would never give."""
 
 from tests.support.players.posting import game_in, post_turn
 from tests.support.players.worlds import GAMES, PRESETS, listed, new_content, new_game

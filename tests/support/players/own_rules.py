@@ -14,14 +14,14 @@ STATS = [
 ]
 ACTIONS = [
     {"Action": "Study", "Cost": "5 * ([Science] + 1)", "Paid In": "Gold", "Limit": "2"}
-    | {"Success": "add 1 to [Science]"},
+    | {"Success": "add 1 to [Science]", "Appeal": "6 - [Science]"},
     {"Action": "Embargo", "Wording": "embargo {nation}"}
     | {"Success": "start Embargo on [Target] for 2 turns\ntake 3 from [Target.Their Regard]"},
     {"Action": "Dig", "Wording": "dig a mine in {territory}", "Needs": _OWN_LAND, "Cost": "2"}
     | {"Takes": "1", "Chance": "40 + [Calm] / 2", "Success": "add 3 to [Money]"}
-    | {"Failure": "add 2 to [Target.Grievance]"},
+    | {"Failure": "add 2 to [Target.Grievance]", "Appeal": "5"},
     {"Action": "Feast", "Wording": "feast for {amount}", "Cost": "[Amount]", "Limit": "12"}
-    | {"Success": "add [Amount] to [Calm] for 1 turn"},
+    | {"Success": "add [Amount] to [Calm] for 1 turn", "Appeal": "(60 - [Calm]) / 2"},
     {"Action": "Settle", "Wording": "settle {territory}", "Stage": "close", "Limit": "2"}
     | {"Needs": 'AND([Target.Owner] = "", NOT([Target.Is Sea]))', "Cost": "1\n2"}
     | {"Paid In": "Money\nGold", "Success": "set [Target.Owner] to [Nation]"},
@@ -34,7 +34,8 @@ ACTIONS = [
     {"Action": "Stir", "Wording": "stir up {territory}", "Secret": "yes", "Cost": "3"}
     | {"Paid In": "Gold", "Chance": "60", "Success": 'add ROLL("1d4") to [Target.Grievance]'},
     {"Action": "Learn", "Wording": "learn {Craft}", "Cost": "[Chosen.Price]", "Paid In": "Gold"}
-    | {"Needs": "NOT(HAS([Crafts], [Chosen]))", "Success": "add [Chosen] to [Crafts]"},
+    | {"Needs": "NOT(HAS([Crafts], [Chosen]))", "Success": "add [Chosen] to [Crafts]"}
+    | {"Appeal": "2"},
 ]
 EVENTS = [
     {"Event": "Rally", "When": "war suffered", "Effects": 'add ROLL("1d6") to [Calm]'},
@@ -71,9 +72,8 @@ RULES = {
     ],
 }
 WORDINGS = (
-    *("study", "study 2 times", "embargo {other}", "dig a mine in {own_land}"),
-    *("feast for {number}", "rest on feast", "settle {neutral}", "provoke {neighbour}"),
-    *("plunder {other}", "stir up {any_land}", "learn Weaving", "learn Smelting"),
+    *("study 2 times", "embargo {other}", "rest on feast", "settle {neutral}"),
+    *("provoke {neighbour}", "plunder {other}", "stir up {any_land}"),
     *(
         "vote yes on Motion A",
         "vote no on Motion B",

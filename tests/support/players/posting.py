@@ -6,9 +6,14 @@ from contextlib import suppress
 from copy import copy, deepcopy
 
 from gmtools.actions.dry_run import play
+from gmtools.autopilot.plans import orders_for
+from gmtools.core.game import Stance
 from gmtools.core.orders import Stage, in_currency
 from gmtools.core.systems import System
-from gmtools.problems import InputError
+from gmtools.posts.orders.reader import OrderReader
+from gmtools.posts.orders.vocabulary import Vocabulary
+from gmtools.problems import InputError, Unreadable
+from gmtools.turn.options import Options
 from gmtools.turn.systems import order_kinds
 from gmtools.workbook.gamebook import GameBook
 from tests.support.books import type_in
@@ -17,6 +22,7 @@ from tests.support.players.meddling import meddle, unused_name
 from tests.support.players.picks import DicePlayer
 from tests.support.players.ratio_picks import RatioPlayer
 
+STANCES = (Stance.DEFENSIVE, Stance.EXPANSIONIST, Stance.AGGRESSIVE, Stance.AGGRESSIVE)
 RULINGS = ("skip", "succeed", "fail", "+3", "-2", "reroll", "reroll, +1")
 WAIVERS = ("allow", "allow", "allow, succeed")
 NONSENSE = (
@@ -44,19 +50,35 @@ def player_of(game, nation, dice):
     return (RatioPlayer if game.switches.has(System.RATIO) else DicePlayer)(game, nation, dice)
 
 
+class _Options(Options):
+    def __init__(self, game):
+        super().__init__(game)
+        self._reader = OrderReader(Vocabulary(game))
+
+    def allow(self, nation, text):
+        """What cannot be read is allowed, so that it comes to the workbook as a problem."""
+        try:
+            return not any(self.judge(nation, each).refusal for each in self._reader.read(text))
+        except Unreadable:
+            return True
+
+
 def post_turn(book, seed, kind="iotcw", waivers=True, ruling=""):
     """Type in one turn.
 
     With `waivers` off the GM gives no orders and never rules `allow`, both of which lift limits.
-    A `ruling` is given on every order.
+    A `ruling` is given on every order, so the autopilot adds none of its own.
     """
     game = game_in(book)
     dice = random.Random(f"orders {seed} {game.turn}")
     meddle(book, game, dice, switching=kind == "mixed")
+    type_in(book, "Settings", {"Autopilot": "no"} if ruling else {})
     game, rulings = game_in(book), RULINGS + (WAIVERS * 2 if waivers else ())
     played = [name for name in sorted(game.nations) if game.nations[name].player]
     playing = [name for name in played if game.nations[name].in_play or dice.random() < 0.05]
-    orders = [order for name in playing for order in _orders(player_of(game, name, dice))]
+    present = [name for name in playing if dice.random() < 0.9]
+    options = _Options(game)
+    orders = [order for name in present for order in _orders(player_of(game, name, dice), options)]
     orders += _decrees(player_of(game, dice.choice(playing), dice)) if waivers else []
     orders += _upheavals(game, playing, random.Random(f"upheavals {seed} {game.turn}"), waivers)
     silly = [(nation, _garbled(text, dice)) for nation, text in orders if dice.random() < 0.06]
@@ -75,20 +97,28 @@ def post_turn(book, seed, kind="iotcw", waivers=True, ruling=""):
     type_in(book, "Orders", rows)
 
 
-def _orders(player):
+def _orders(player, options):
+    """In half of its turns a player follows the autopilot, and in the rest it improvises."""
     dice, game = player.dice, player.game
     patterns = wordings.in_play(wordings.BY_SYSTEM, game)
-    for pattern in dice.choices(patterns, k=dice.choice([0, 5, 10, 16])):
-        with suppress(IndexError):
-            yield player.nation, player.write(pattern)
     kinds = [kind for kind in order_kinds(game.switches) if game.switches.has(kind.system)]
-    for kind in dice.sample(kinds, 2):
+    follows, improvised = dice.random() < 0.5, []
+    for pattern in dice.choices(patterns, k=3 if follows else 16):
+        with suppress(IndexError):
+            improvised.append(player.write(pattern))
+    for kind in dice.sample(kinds, 4):
         if choices := list(kind.choices(game, game.nations[player.nation])):
-            yield player.nation, str(in_currency(dice.choice(choices), game.currency))
+            improvised.append(str(in_currency(dice.choice(choices), game.currency)))
+    for text in improvised:
+        if dice.random() < 0.15 or options.allow(player.nation, text):
+            yield player.nation, text
+    if follows:
+        plan = orders_for(game, str(dice.random()), {player.nation: dice.choice(STANCES)})
+        yield from ((player.nation, order.wording) for order in plan)
     treaties = wordings.in_play(wordings.TREATIES, game)
     if own_rules.are_in(game):
         treaties += [own_rules.TREATY] * len(treaties)
-        for pattern in dice.choices(own_rules.WORDINGS, k=6):
+        for pattern in dice.choices(own_rules.WORDINGS, k=4):
             yield player.nation, player.write(pattern)
     treaty = player.write(dice.choice(treaties))
     other, proposal, answer = treaty.split("|")

@@ -60,9 +60,6 @@ class RatioPlayer(Player):
     def unit(self):
         return self.dice.choice(self._kinds())
 
-    def ground_unit(self):
-        return self.dice.choice(self._kinds(Domain.GROUND))
-
     def own_unit(self):
         return self._own()
 

@@ -1,11 +1,10 @@
-"""The orders of each rule system. A wording that is repeated is given more often."""
+"""The orders that the autopilot never gives. A wording that is repeated is given more often."""
 
 from gmtools.core.systems import System
 
 EVERY_GAME = (
     "give {money} to {other}",
     "declare war on {other}",
-    *["declare war on {neighbour}"] * 2,
     "leave alliance with {other}",
     "guarantee {other}",
     "guarantee {target}",
@@ -22,7 +21,7 @@ EVERY_GAME = (
     "note: =1+1 [b]<i> & *so* forth",
     "pass",
 )
-BUILDS = (*["build {number} {unit}"] * 3, "spend {whole_sum} on {unit}", "rest on {unit}")
+BUILDS = ("build {number} {unit}", "spend {whole_sum} on {unit}", "rest on {unit}")
 DICE = (
     "build {number} {ship} at {own_land}",
     "build {number} {ship} for {any_fleet}",
@@ -30,7 +29,6 @@ DICE = (
     "build 2 armies and an air wing",
     "upgrade shipyard at {own_land}",
     "adopt {upgrade}",
-    *["attack {target} with {number} armies"] * 4,
     "attack {target} with all armies",
     "attack {target} with {number} armies and {number} air wings",
     "airstrike {target} with {number} air wings",
@@ -50,7 +48,6 @@ DICE = (
     "charge {other} {number} to pass {canal}",
 )
 OPERATIONS = (
-    *["attack {target} with {troops}"] * 2,
     "attack {target} with {troops}, {troops}, {land_tactic}",
     "attack {target} with all troops, {land_tactic}",
     "attack {target} with all troops, escort {fighters}, strike {planes}",
@@ -78,7 +75,6 @@ OPERATIONS = (
     "blockade {enemy}",
 )
 MOVES = (
-    *["move {troops} to {friendly_land}"] * 2,
     "move {planes} to {friendly_land}",
     "move {ships} to {sea}",
     "move {ships}, {troops}, {planes} to {sea}",
@@ -114,23 +110,19 @@ NUCLEAR = (
     "upgrade nuclear tier",
 )
 RECRUITING = (
-    *["build {number} {unit} in {own_land}"] * 4,
-    *["build {number} {ground_unit} in {own_land}"] * 3,
+    *["build {number} {unit} in {own_land}"] * 3,
     "build {building} in {own_land}",
 )
 BY_SYSTEM = {
     None: EVERY_GAME + BUILDS,
     System.DICE: DICE,
     System.RATIO: OPERATIONS + MOVES + STANDING + NUCLEAR + RECRUITING,
-    System.EXPANSION: (*["offer {whole_sum} to {neutral}"] * 2, "rest on {neutral}"),
+    System.EXPANSION: ("rest on {neutral}",),
     System.TREASURY: (
-        "upgrade economy",
-        "upgrade economy {number} times",
         "rest on economy",
         "end trade with {partner}",
     ),
     System.SATISFACTION: (
-        "propaganda",
         "influence {other} by 10",
         "influence {other} by 25 openly",
     ),

@@ -55,6 +55,7 @@ def new_content(seed, kind, whole_world=False):
         content.settings |= {name: dice.choice(values) for name, values in SWITCHES.items()}
     content.settings |= {"Dice Secret": f"secret {seed}", "Turn": dice.choice([1, 5, 5])}
     content.settings["Automatic DEFCON"] = dice.choice(["yes", "no"])
+    content.settings["Autopilot"] = "yes"
     arena = _arena(content)
     if not whole_world:
         _crop(content, arena)
@@ -135,6 +136,7 @@ def nation_row(dice, name):
         "Nation": name,
         "Player": "Ana",
         "Status": "Active",
+        "Stance": "defensive",
         "Armies": dice.randint(0, 12),
         "Air Wings": dice.randint(0, 5),
         "Nukes": dice.randint(0, 3),
