@@ -215,6 +215,9 @@ def _at_submarines(fight: Fight, firer: Party, victim: Party) -> None:
         )
         if not (fired := _fire(body, total(vessels))):
             continue
+        if firer.attacking and fight.ruling.forced is False:
+            fight.note(f"By the GM's ruling, no harm comes of {body.unit.counted(fired)} (TN-06).")
+            continue
         sunk, left = [], fired
         for vessel in vessels:
             sunk.append((vessel.unit, hit := min(left, vessel.count)))
