@@ -16,7 +16,8 @@ def press(folder: Path) -> None:
     try:
         copy, path = (folder / "copy.xlsx").read_bytes(), Path(document) if document else None
         # A toolbar that an earlier release installed does not recalculate, nor leave this mark.
-        host = CalcBook(copy, path, (folder / "recalculated").exists(), _cursor(folder))
+        is_fresh = (folder / "recalculated").exists()
+        host = CalcBook(copy, path, is_fresh, _cursor(folder), folder / "doing.txt")
         lines = _reply(host, verb, consent == "yes")
     except InputError as error:
         lines = [fields("tell", error)]

@@ -106,6 +106,19 @@ def test_read_inbox_signs_up_and_takes_orders_as_the_terminal_does(calc, tmp_pat
         assert shown[title] == saved[title]
 
 
+@pytest.mark.slow
+def test_simulate_is_waited_for_and_writes_only_its_report(calc, tmp_path):
+    settings = {"Simulate Turns": 10, "Simulate Runs": 2}
+    path = game_file(tmp_path / "game.xlsx", {"Settings": settings})
+    calc.show(path)
+    before = on_screen(calc, tmp_path)
+    calc.click("Simulate", lambda: (tmp_path / "game-playtest.html").exists())
+    wait_for(lambda: calc.run(HAS_RESULT))
+    after = on_screen(calc, tmp_path)
+    assert {name for name in after if after[name] != before[name]} == {"Start"}
+    assert "2 games of 10 turns" in str(report(after["Start"]))
+
+
 def test_a_click_resolves_the_turn_to_the_cells_that_the_terminal_leaves(calc, tmp_path):
     names = {"=x": "Ecuador", "007": "Falklands", "1-2": "Uruguay", "'x %0A é": "Colombia"}
     given = {

@@ -218,7 +218,7 @@ def _simulate(host: Host) -> PressReport:
 
     def progress(done: int, total: int) -> None:
         if isinstance(host, OnScreen):
-            host.tell(f"simulating, {done:,} of {total:,} turns")
+            host.tell(f"{100 * done // total}% simulated, {done:,} of {total:,} turns")
 
     done = simulate(host, progress=progress)
     link = link_to(host.saved_file(), done.page, "playtest")

@@ -18,6 +18,7 @@ waits for the GM. A reply without that line was cut short.
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from gmtools.cells import (
@@ -49,7 +50,10 @@ _HAS_PASSWORD = re.compile(rb"<sheetProtection [^>]*\b(password|hashValue)=")
 
 
 class CalcBook(XlsxBook):
-    """`is_fresh` says that Calc worked out every formula anew before it saved the copy."""
+    """`is_fresh` says that Calc worked out every formula anew before it saved the copy.
+
+    `doing` is the file that Calc watches during a long press, to show it on the status bar.
+    """
 
     def __init__(
         self,
@@ -57,9 +61,11 @@ class CalcBook(XlsxBook):
         document: Path | None,
         is_fresh: bool = False,
         cursor: tuple[str, int] | None = None,
+        doing: Path | None = None,
     ) -> None:
         super().__init__(copy, is_fresh=is_fresh)
         self._original, self._document, self._cursor = copy, document, cursor
+        self._doing = doing
         self.lines: list[str] = []
 
     def saved_file(self) -> Path | None:
@@ -80,7 +86,9 @@ class CalcBook(XlsxBook):
             self.lines.append(fields("view", view.sheet, *edges))
 
     def tell(self, doing: str) -> None:
-        """Calc waits for the button's end, and can be told nothing before that."""
+        if self._doing:
+            with suppress(OSError):  # Windows may refuse while Calc is reading it.
+                self._doing.write_text(doing, encoding="utf-8")
 
     def copy_text(self, text: str) -> None:
         self.lines.append(fields("copy", text))

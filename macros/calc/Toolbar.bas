@@ -7,6 +7,9 @@ Option Explicit
 Const SETUP_ADVICE = "Open a terminal and run:  gmtools setup"
 Const PLAIN_TEXT = "text/plain;charset=utf-16"
 Const EXTENSION = "org.gmtools.toolbar"
+' Calc stays alive during this one. That is safe, since it writes nothing but its report.
+Const LONG_VERB = "simulate"
+Const LONGEST_SILENCE = 300000
 
 Global gmtoolsBusy As Boolean
 Global gmtoolsLastVerb As String
@@ -98,25 +101,52 @@ End Function
 
 ' The lines that gmtools answers with.
 Function Answer(document As Object, verb As String, consent As String, folder As String, files As Object)
-    Dim reply As Object, provider As Object, text As String, launcher As String
+    Dim provider As Object, text As String, launcher As String, isLong As Boolean
     WriteText files, folder & "/request.txt", _
         Join(Array(verb, consent, ConvertFromURL(document.URL)), Chr(10))
     provider = GetDefaultContext().getByName( _
         "/singletons/com.sun.star.deployment.PackageInformationProvider")
     launcher = ConvertFromURL(provider.getPackageLocation(EXTENSION) & "/launch.py")
+    isLong = verb = LONG_VERB And files.exists(ConvertToURL(launcher))
     ' -E, because LibreOffice points PYTHONPATH and PYTHONHOME at a Python of its own.
     Shell Quoted(ConvertToURL(Python())), 0, _
-        "-E " & Quoted(launcher) & " " & Quoted(ConvertFromURL(folder)), True
+        "-E " & Quoted(launcher) & " " & Quoted(ConvertFromURL(folder)), Not isLong
+    If isLong Then ShowProgress document, folder, files
     text = "nothing"
     If files.exists(folder & "/reply.txt") Then
-        reply = CreateUnoService("com.sun.star.io.TextInputStream")
-        reply.setInputStream(files.openFileRead(folder & "/reply.txt"))
-        text = reply.readString(Array(), False)
-        reply.closeInput()
+        text = ReadText(files, folder & "/reply.txt")
         files.kill(folder & "/reply.txt")
     End If
     Answer = Split(text, Chr(10))
 End Function
+
+Function ReadText(files As Object, url As String) As String
+    Dim stream As Object
+    stream = CreateUnoService("com.sun.star.io.TextInputStream")
+    stream.setInputStream(files.openFileRead(url))
+    ReadText = stream.readString(Array(), False)
+    stream.closeInput()
+End Function
+
+' Waits for gmtools to end, or to fall silent. What it is doing begins with a percentage.
+Sub ShowProgress(document As Object, folder As String, files As Object)
+    Dim bar As Object, doing As String, shown As String, silence As Long
+    bar = document.CurrentController.Frame.createStatusIndicator()
+    bar.start("gmtools", 100)
+    On Error Resume Next ' The file may not be there yet, or be half written.
+    Do Until files.exists(folder & "/ended") Or silence > LONGEST_SILENCE
+        Wait 250
+        silence = silence + 250
+        doing = ReadText(files, folder & "/doing.txt")
+        If doing <> "" And doing <> shown Then
+            shown = doing
+            silence = 0
+            bar.setText("gmtools: " & doing)
+            bar.setValue(Val(doing))
+        End If
+    Loop
+    bar.end()
+End Sub
 
 Function Quoted(text As String) As String
     Quoted = """" & text & """"
