@@ -48,6 +48,17 @@ def test_it_is_on_in_new_games_of_1954(preset, blank, is_on):
     assert (from_preset(preset, blank=blank).settings.get("Autopilot") == "yes") == is_on
 
 
+def test_a_row_for_a_later_turn_does_not_renumber_its_rows(book):
+    type_in(book, "Orders", order_rows([("Cuba", "pass")]))
+    plain = copy_of(book)
+    type_in(book, "Orders", [{"Turn": 6, "Nation": "Cuba", "Order": "pass"}])
+    numbers = []
+    for each in (plain, book):
+        gmtools.resolve(each)
+        numbers.append([row["Priority"] for row in table(each, "Orders") if row["Autopilot"]])
+    assert numbers[0] == numbers[1] and numbers[0][0] == 2
+
+
 def test_preview_resolve_stages_and_a_redo_agree(book):
     type_in(book, "Orders", order_rows([("Cuba", "pass")]))
     before, staged = game_cells(book), copy_of(book)

@@ -88,13 +88,13 @@ def _is_a_question(row: Row) -> bool:
     return bool((source := source_of(row)) and source.words == QUESTION)
 
 
-def _is_left_out(row: Row) -> bool:
+def is_left_out(row: Row) -> bool:
     return is_replaced(row[Orders.ruling]) or says(row[Orders.ruling], "skip")
 
 
 def _never_carried_out(past: Sequence[Row]) -> list[Row]:
     unplayed = (row for row in past if not row.is_filled(Orders.status))
-    return [row for row in unplayed if not _is_left_out(row) and not is_only_quoted(row)]
+    return [row for row in unplayed if not is_left_out(row) and not is_only_quoted(row)]
 
 
 def _copies(past: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
@@ -109,7 +109,7 @@ def _copies(past: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
 
 def is_no_order(row: Row) -> bool:
     """Whether the row is skipped, replaced, or only a question for the GM."""
-    return _is_left_out(row) or _is_a_question(row)
+    return is_left_out(row) or _is_a_question(row)
 
 
 def _dragged(rows: Sequence[Row], tables: GameTables, turn: int) -> list[Row]:

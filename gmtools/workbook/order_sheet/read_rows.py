@@ -96,7 +96,8 @@ class OrderRows:
         rows = self.autopilot = AutopilotRows(self._tables[Orders], self._turn)
         if is_a_new_turn:
             rows.follow(self._plan(secret) if game.switches.has(System.AUTOPILOT) else [])
-        for number, row in enumerate(rows.live, max(self._priorities.values(), default=0) + 1):
+        last = max((self._priorities.get(row, 0) for row in self.rows), default=0)
+        for number, row in enumerate(rows.live, last + 1):
             self._priorities[row] = row[Orders.priority] or number
         for row in checks.in_sequence(rows.live, self._priorities):
             reason = row[Orders.reason] or "No reason is on record"
@@ -162,6 +163,9 @@ class OrderRows:
         except Unreadable as error:
             complaint = self._project_question(row, str(error)) + _likely(error.choices)
             complaint += unusable(self._names, row[Orders.order])
+            if checks.is_left_out(row) and self._acted_on and row.is_filled(Orders.status):
+                with suppress(Unreadable):  # TN-01: loose words may have read before that stage.
+                    entry = self.reader.read(row.text(Orders.read_as), self._is_the_gm(row))
         entry = self._last_turn.fill(entry, row[Orders.nation])
         ruling = _ruling(row, [question for each in entry.commands for question in each.questions])
         check_ruling(row, Orders.ruling, entry.commands, ruling)
