@@ -16,7 +16,7 @@ from gmtools.mechanics.own_rules import costs, under_way
 from gmtools.mechanics.own_rules.action_step import ActionStep
 from gmtools.mechanics.own_rules.actions import Act, Action
 from gmtools.mechanics.own_rules.compiled import key_of
-from gmtools.mechanics.own_rules.context import TARGET, Context
+from gmtools.mechanics.own_rules.context import TARGET
 from gmtools.mechanics.own_rules.dictionary import OwnList
 from gmtools.mechanics.own_rules.wordings import AMOUNT
 from gmtools.problems import InputError
@@ -24,11 +24,11 @@ from gmtools.problems import InputError
 _FOREIGN_PLACES, _MOST_TRIED, _MOST_DOUBLINGS = 40, 400, 20
 
 
-def _appeal(step: ActionStep, nation: str, act: Act, context: Context | None = None) -> Decimal:
+def _appeal(step: ActionStep, nation: str, act: Act) -> Decimal:
     """A formula with a fault stops the turn, if the action is open to the nation (OR-16)."""
     order, appeal = Order(nation, act), act.action.appeal
     try:
-        return (context or step.context(order)).number(appeal) if appeal else values.ZERO
+        return step.context(order).number(appeal) if appeal else values.ZERO
     except InputError:
         if _is_open(step, order):
             raise
@@ -39,8 +39,8 @@ def _is_open(step: ActionStep, order: Order[Act], share: Decimal = values.ONE) -
     """Whether the nation can do it, with no more than this share of what it has to pay with."""
     context = step.context(order)
     try:
-        step.check_needs(order, context)
         step.check_limit(order, context)
+        step.check_needs(order, context)
         due = costs.of(order, context)
         return all(cost.amount <= costs.spare(context, cost) * share for cost in due)
     except (Refused, InputError):  # A formula may well fail on a value that is kept from it.
@@ -95,12 +95,14 @@ class OwnActions:
                 yield Act(action, tuple(zip(keys, names, strict=True)), amount)
 
     def _rated(self, action: Action) -> Iterator[tuple[Decimal, Act]]:
-        """All in one context, which works out each Equals only once."""
-        step, name, context = self._step, self._pilot.name, None
+        """Appeal is worked out once for all the ways that are alike in the slots that it reads."""
+        appeals: dict[tuple[object, ...], Decimal] = {}
         for act in self._ways(action):
-            context = context or step.context(Order(name, act))
-            context.variables |= dict(act.given)
-            yield _appeal(step, name, act, context), act
+            assert action.appeal
+            read = tuple(value for key, value in act.given if key in action.appeal.variables)
+            if read not in appeals:
+                appeals[read] = _appeal(self._step, self._pilot.name, act)
+            yield appeals[read], act
 
     @cached_property
     def _wishes(self) -> list[tuple[Decimal, Act]]:

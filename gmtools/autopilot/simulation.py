@@ -44,7 +44,7 @@ def play_turn(
     played = {name: stance for name, stance in played.items() if stance is not Stance.PASSIVE}
     orders, memo = [*given, *orders_for(game, seed, played)], TurnScratch()
     dice = keyed_source(seed, game.turn)
-    records = [resolve_stage(game, orders, stage, memo, dice) for stage in Stage]
+    records = [resolve_stage(game, orders, stage, memo, dice, briefs=False) for stage in Stage]
     record = replace(records[-1], events=tuple(e for each in records for e in each.events))
     game.pending[:] = (row for row in game.pending if row.progress is Progress.WAITING)
     if game.own.rulebook:

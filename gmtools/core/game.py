@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -119,6 +119,10 @@ class Territory:
     rebels: int = 0
     sympathy: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+
+    def __deepcopy__(self, memo: object) -> "Territory":
+        """No field changes in place, and to copy the borders took most of a game's copying."""
+        return replace(self)
 
 
 @dataclass(slots=True)

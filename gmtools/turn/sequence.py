@@ -177,9 +177,17 @@ _STAGES = {Stage.ECONOMY: economy, Stage.BATTLES: battles, Stage.EXPANSION: expa
 
 
 def resolve_stage(
-    game: Game, orders: Sequence[Order[Command]], stage: Stage, memo: TurnScratch, dice: DiceSource
+    game: Game,
+    orders: Sequence[Order[Command]],
+    stage: Stage,
+    memo: TurnScratch,
+    dice: DiceSource,
+    briefs: bool = True,
 ) -> StageRecord:
-    """Play one stage, changing `game` and `memo`. The last stage moves on to the next turn."""
+    """Play one stage, changing `game` and `memo`. The last stage moves on to the next turn.
+
+    Without `briefs`, its record has nothing for the nations' briefings.
+    """
     turn = Turn(game, orders, Dice(dice), memo, stage=stage)
     outcomes = dict(memo.outcomes)
     catch_up(turn)
@@ -200,7 +208,7 @@ def resolve_stage(
         return StageRecord(game.turn, stage, events, deepcopy(memo))
     given_orders.take_up(turn, for_this_stage=False)
     world = own_rules.with_stats(turn, standings.closing_snapshot(game))
-    dossiers = briefings.add_to(turn, briefing_facts.compile_all(turn))
+    dossiers = briefings.add_to(turn, briefing_facts.compile_all(turn)) if briefs else {}
     record = StageRecord(game.turn, stage, events, memo, world, dossiers)
     game.turn += 1
     return record
