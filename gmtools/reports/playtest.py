@@ -42,7 +42,7 @@ class Run:
 
     stances: Mapping[str, Stance]
     leaders: dict[int, str] = field(default_factory=dict)
-    """Who tops the standings."""
+    """Who tops the standings. Where the first two are level, no one does."""
     leads: dict[int, float] = field(default_factory=dict)
     """The leader's `measure`, as a multiple of the runner-up's."""
     measure: str = ""
@@ -98,8 +98,8 @@ def sum_up(
 def _note_standings(run: Run, past: PastTurn) -> None:
     view, turn = TurnView(past, THE_GM), past.record.turn
     ranks = [past.rank(past.figures[nation.name]) for nation in view.nations[:2]]
-    run.leaders[turn] = view.nations[0].name if ranks else ""
     figures = [[-float(str(part)) for part in rank[: len(_MEASURES)]] for rank in ranks]
+    run.leaders[turn] = view.nations[0].name if figures[:1] != figures[1:] else ""
     for measure, first, second in zip(_MEASURES, *figures, strict=True) if ranks[1:] else ():
         if first > 0 and second > 0:
             run.measure, run.leads[turn] = measure, first / second

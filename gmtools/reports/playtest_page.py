@@ -22,6 +22,7 @@ _RED, _BLUE, _GREEN = (163, 42, 32), (47, 109, 181), (60, 138, 75)
 _INKS = dict.fromkeys(("Highest", "Wars"), _RED) | {"Lowest": _GREEN}
 _INKS |= dict.fromkeys(("Median", "Its value", "Eliminated", "DEFCON"), _BLUE)
 _FAR_AHEAD, _ENOUGH_TRIES, _NEARLY_ALWAYS, _MOST_CHARTS = 2, 10, 0.9, 24
+_NO_ONE = "No one"
 _STATUSES = Status.DONE, Status.PARTIAL, Status.FAILED, Status.REFUSED
 Lines = dict[str, dict[int, float]]
 
@@ -31,7 +32,7 @@ def _last(by_turn: Mapping[int, str]) -> str:
 
 
 def _winners(runs: Sequence[Run]) -> list[tuple[str, int]]:
-    counts = Counter(_last(run.leaders) or "No one" for run in runs)
+    counts = Counter(_last(run.leaders) or _NO_ONE for run in runs)
     return sorted(counts.items(), key=lambda each: (-each[1], each[0]))
 
 
@@ -59,17 +60,25 @@ def _verdict(runs: Sequence[Run], name: str, outcomes: Counter[Status | None]) -
     return "never pays" * (is_a_gamble and outcomes[Status.FAILED] == given)
 
 
+def _who_leads(runs: Sequence[Run], of_all: str) -> str:
+    ahead = [(name, count) for name, count in _winners(runs) if name != _NO_ONE]
+    if not ahead:
+        return "No nation ends in the lead: in every game the first two are level."
+    wins = ahead[0][1]
+    if (best := [name for name, count in ahead if count == wins])[1:]:
+        whose = english.join(best) if len(best) < 4 else f"{len(best)} nations"
+        return f"No one nation leads most often: {whose} each end ahead in {wins} {of_all}."
+    return f"{best[0]} ends in the lead most often: in {wins} {of_all}."
+
+
 def findings(runs: Sequence[Run]) -> list[str]:
     """The chief results, a sentence each."""
-    of_all, (winner, wins) = f"of {english.count(len(runs), 'game')}", _winners(runs)[0]
-    turns = sorted(runs[0].leaders)
-    middle = turns[(len(turns) - 1) // 2]
-    found = [f"{winner} ends in the lead most often: in {wins} {of_all}."]
-    if tied := [name for name, count in _winners(runs) if count == wins][1:]:
-        whose = english.join([winner, *tied]) if len(tied) < 3 else f"{len(tied) + 1} nations"
-        found = [f"No one nation leads most often: {whose} each end ahead in {wins} {of_all}."]
+    of_all, turns = f"of {english.count(len(runs), 'game')}", sorted(runs[0].leaders)
+    middle, found = turns[(len(turns) - 1) // 2], [_who_leads(runs, of_all)]
+    if not any(run.orders for run in runs):
+        found.insert(0, "No nation gave any order. For it to take an action, give that an Appeal.")
     if leads := [run.leads[turns[-1]] for run in runs if turns[-1] in run.leads]:
-        kept = sum(run.leaders[middle] == _last(run.leaders) for run in runs)
+        kept = [run.leaders[middle] == _last(run.leaders) for run in runs if run.leaders[middle]]
         away = sum(lead >= _FAR_AHEAD for lead in leads)
         how = f"twice the {runs[0].measure} of the runner-up"
         found.append(
@@ -77,7 +86,8 @@ def findings(runs: Sequence[Run]) -> list[str]:
             if away
             else f"No leader runs away: none ends with {how}."
         )
-        found.append(f"The leader after turn {middle} is ahead at the end in {kept} {of_all}.")
+        still = f"The leader after turn {middle} is ahead at the end in {sum(kept)} {of_all}."
+        found += [still] * bool(kept)
     wars = fmean(run.rules[BUILT_IN, "A war is declared"] for run in runs)
     out = fmean(run.world["Eliminated"][turns[-1]] for run in runs)
     found.append(

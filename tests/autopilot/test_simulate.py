@@ -49,6 +49,14 @@ def test_it_finds_the_runaway_leader_and_the_rules_that_never_fire(one_core, pag
     assert html.count('src="data:image/png') == html.count("src=") > 3
 
 
+def test_a_game_in_which_nothing_happens_has_no_leader_and_says_why(one_core, page):
+    """Each of the four nations has two territories, and there is nothing to order."""
+    book = small_game({}, "custom").in_memory()
+    findings = " ".join(gmtools.simulate(book, turns=1, runs=1, output=page).findings)
+    assert "give that an Appeal" in findings and "the first two are level" in findings
+    assert "most often" not in findings and "is ahead at the end" not in findings
+
+
 def test_the_real_dice_have_no_part_in_it(one_core, page):
     pages = set()
     for secret in ("one", "another"):
