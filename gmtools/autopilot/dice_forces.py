@@ -79,7 +79,9 @@ class DiceForces(Forces):
         for land, reason in (target for target in targets if target.land.name in reach):
             if (land.owner and not fronts) or not (needed := self._needed(land)):
                 continue
-            wanted = math.ceil(needed * self.rules.safety) if land.owner else needed
+            wanted = needed
+            if land.owner:  # At a small scale, one turn's building outweighs any margin.
+                wanted = math.ceil(needed * self.rules.safety + self.output(land.owner))
             spare = self._armies - kept - self._away
             spare += self.buy(self._army, wanted - spare, pilot.funds, reason)
             if spare >= needed and pilot.give(Attack(land.name, min(spare, wanted)), reason):

@@ -43,19 +43,19 @@ class Forces(ABC):
     def use_up_funds(self) -> None:
         """Spend what is left, in a game where it would be lost."""
 
-    def _output(self, nation: str) -> float:
+    def output(self, nation: str) -> float:
         """The points that a turn's income would buy."""
         income, _ = incomes(self.game, self.game.nations[nation], self.pilot.land_of(nation))
         return float(income) * self.points_for_money()
 
     def reinforcement(self, nation: str) -> float:
         """The points that it expects a defender to add in the turn of the attack."""
-        return self._output(nation) * self.rules.reinforcement / 100
+        return self.output(nation) * self.rules.reinforcement / 100
 
     def might(self, nation: str) -> float:
         """AP-04: its ground forces, and those that its income would buy."""
         if nation not in self._mights:
-            to_come = self._output(nation) * self.rules.income_turns
+            to_come = self.output(nation) * self.rules.income_turns
             self._mights[nation] = self.strength(nation) + to_come
         return self._mights[nation]
 

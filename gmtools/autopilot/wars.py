@@ -104,7 +104,7 @@ class Wars:
         if enemy in self._calls:
             return False, f"We stand by {self._calls[enemy][0]}"
         if pilot.stance is Stance.AGGRESSIVE and ours > theirs:
-            return False, "We are winning the war"
+            return False, "We expect to win the war"
         if age < rules.shortest_war:
             return False, "The war has only begun"
         return True, "There is nothing left to fight for"

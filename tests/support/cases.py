@@ -69,6 +69,7 @@ class ScriptedDice:
         patterns = (p for p in self._script if "*" in p and fnmatchcase(name, p))
         key = name if name in self._script else next(patterns, None)
         assert key, f"the case has no dice for {name!r} (d{sides})"
+        assert index < 100_000, f"{name!r} is rolled without end: do both sides always tie?"
         rolls = self._script[key]
         self._rolled[key] = max(index, self._rolled.get(key, 0))
         if isinstance(rolls, int):
