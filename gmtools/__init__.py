@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gmtools.actions.add_orders import add_orders, read_inbox
     from gmtools.actions.add_rules import add_rules
     from gmtools.actions.add_sign_ups import add_sign_ups
-    from gmtools.actions.adopt import adopt, import_csv, new_from_csv
+    from gmtools.actions.adopt import adopt
     from gmtools.actions.answer import answer, questions
     from gmtools.actions.autopilot import plan_autopilot
     from gmtools.actions.borders import draft_borders
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from gmtools.actions.disputes import dispute
     from gmtools.actions.gm_dice import apply_battle, battle, roll
     from gmtools.actions.history import history
+    from gmtools.actions.import_csv import import_csv, new_from_csv
     from gmtools.actions.maps import draw_map, map_png
     from gmtools.actions.new_game import demo, new
     from gmtools.actions.odds import odds_land, odds_ratio, odds_sea
@@ -83,7 +84,8 @@ _ACTIONS = {
     "add_orders": ("add_orders", "read_inbox"),
     "add_rules": ("add_rules",),
     "add_sign_ups": ("add_sign_ups",),
-    "adopt": ("adopt", "import_csv", "new_from_csv"),
+    "adopt": ("adopt",),
+    "import_csv": ("import_csv", "new_from_csv"),
     "answer": ("answer", "questions"),
     "autopilot": ("plan_autopilot",),
     "borders": ("draft_borders",),

@@ -8,6 +8,8 @@ from pathlib import Path
 from gmtools import english
 from gmtools.actions.open_book import Book, OpenBook, folder_at_home
 from gmtools.cells import AddSheet, Edit, Host
+from gmtools.core.own_state import Of
+from gmtools.mechanics.own_rules.sheets import Stats
 from gmtools.names import closest
 from gmtools.problems import Findings, InputError, Problem, quote
 from gmtools.workbook import help_sheet, rule_packs
@@ -52,6 +54,13 @@ def add_chosen(host: Host) -> AddedRules:
                 sets[name] = _rules_in(name, opened.folder or folder_at_home())
     findings.stop_on_problems()
     return _add(opened, list(sets.values()), chosen=list(sets))
+
+
+def add_stats(host: Host, stats: Sequence[tuple[Of, str]]) -> AddedRules:
+    """Make stats of columns that the GM keeps beside their nations or territories."""
+    rules = RuleSet("your columns", {sheet: [] for sheet in rule_packs.RULE_COLUMNS})
+    rules.rows[Stats] = [{Stats.stat.name: label, Stats.of.name: of.value} for of, label in stats]
+    return _add(OpenBook(host), [rules])
 
 
 def _rules_in(source: Book, folder: Path = Path()) -> RuleSet:

@@ -1,45 +1,38 @@
-"""Adopt and import: make a game of the workbook, or the CSV file, that a GM already keeps."""
+"""Adopt: makes a game of the workbook that a GM already keeps."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NoReturn
 
+from gmtools import english
+from gmtools.actions.add_rules import add_stats
 from gmtools.actions.check_and_resolve import check
 from gmtools.actions.open_book import Book, OpenBook, PathLike
-from gmtools.cells import Host, address
+from gmtools.cells import Host
 from gmtools.core.columns import Role
-from gmtools.core.military import RatedUnit
-from gmtools.core.systems import System
-from gmtools.core.units import UnitType
-from gmtools.hosts import files, text_files
+from gmtools.hosts import files
 from gmtools.hosts.xlsx import macros
 from gmtools.hosts.xlsx.book import XlsxBook
+from gmtools.mechanics.industry import IP
 from gmtools.names import fold
-from gmtools.posts.orders.vocabulary import index_of
 from gmtools.problems import Findings, InputError, Problem, quote
-from gmtools.workbook import help_sheet, panels
-from gmtools.workbook.adoption.csv_table import MOST_LINES, CsvTable
-from gmtools.workbook.adoption.matches import DoubtfulColumn, Taken, doubts
+from gmtools.workbook import help_sheet, own_figures, panels
+from gmtools.workbook.adoption import reviews, stray_rows
+from gmtools.workbook.adoption.game_so_far import Land
+from gmtools.workbook.adoption.matches import CORE, GUESTS, Matches, Taken
 from gmtools.workbook.adoption.missing_columns import Completion
 from gmtools.workbook.adoption.plan import AdoptionPlan, Planner, unused
+from gmtools.workbook.adoption.recogniser import DoubtfulColumn, doubts
 from gmtools.workbook.adoption.usual_names import Wishes, read_wishes
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.new_book.book import make_workbook, one_sheet
-from gmtools.workbook.sheet_names import NONE, among, key
+from gmtools.workbook.sheet_names import NONE, Naming, among, key, spelling
 from gmtools.workbook.sheets import ALL_SHEETS
 from gmtools.workbook.sheets.panels import START, MappingSheet
-from gmtools.workbook.sheets.world import Nations
-
-
-@dataclass(frozen=True)
-class Imported:
-    """`to_mend` is what now stands between the workbook and its next turn."""
-
-    summary: str
-    taken: tuple[Taken, ...]
-    warnings: tuple[Problem, ...]
-    to_mend: tuple[Problem, ...] = ()
-    backup: Path | None = None
+from gmtools.workbook.sheets.world import Nations, Territories
+from gmtools.workbook.table import Tables
+from gmtools.workbook.table_layout import ANNEX
 
 
 def examine(host: Host) -> tuple[tuple[Problem, ...], tuple[Problem, ...]]:
@@ -48,68 +41,6 @@ def examine(host: Host) -> tuple[tuple[Problem, ...], tuple[Problem, ...]]:
         return (), check(host).warnings
     except InputError as error:
         return error.problems, ()
-
-
-def _read(
-    file: PathLike, sheet: str | None, mapping: Mapping[str, str] | None, encoding: str | None
-) -> tuple[CsvTable, tuple[Problem, ...]]:
-    data = files.read_bytes(Path(file))
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError("This is a workbook. Save its sheet as CSV, or use gmtools adopt.")
-    text, warnings = text_files.decode(data, encoding, "save it as CSV UTF-8, or use --encoding")
-    rows = text_files.csv_rows(text, MOST_LINES)
-    return CsvTable(Path(file).stem, rows, sheet, mapping or {}), warnings
-
-
-def import_csv(
-    book: Book,
-    file: PathLike,
-    *,
-    sheet: str | None = None,
-    mapping: Mapping[str, str] | None = None,
-    encoding: str | None = None,
-    dry_run: bool = False,
-) -> Imported:
-    """Add the file's rows to Nations or Territories, and update the rows of known names.
-
-    A blank in the file changes nothing. `mapping` corrects the guesses: `{"Colour": "Flag"}`.
-    """
-    table, warnings = _read(file, sheet, mapping, encoding)
-    opened = OpenBook(book)
-    entry = table.enter(opened.host)
-    backup = None
-    if dry_run:
-        opened.stop_on_obstacles(entry.edits)
-    elif entry.edits:
-        backup = opened.commit(entry.edits, "importing")
-    to_mend, advice = ((), ()) if dry_run else examine(opened.host)
-    return Imported(entry.summary, entry.taken, (*warnings, *entry.notes, *advice), to_mend, backup)
-
-
-def new_from_csv(
-    book: PathLike,
-    file: PathLike,
-    *,
-    preset: str = "combined",
-    mapping: Mapping[str, str] | None = None,
-    dry_run: bool = False,
-) -> Imported:
-    """Start a game with a file's nations, on the stock world, or with its territories."""
-    path = Path(book)
-    table, warnings = _read(file, sheet=None, mapping=mapping, encoding=None)
-    if path.exists():
-        raise InputError(f"There is already a {path.name}. To add to it, use gmtools import.")
-    files.check_name(path)
-    buttons = path.suffix.casefold() == ".xlsm"
-    host = XlsxBook(make_workbook(table.new_game(preset, path.stem), buttons=buttons))
-    entry = table.enter(host)
-    host.apply(entry.edits)
-    to_mend, advice = examine(host)
-    if not to_mend:
-        host.apply(help_sheet.refresh(game := GameBook(host)) + game.edits())
-    if not dry_run:
-        files.save(path, host.data)
-    return Imported(entry.summary, entry.taken, (*warnings, *entry.notes, *advice), to_mend)
 
 
 class AdoptedCopy:
@@ -122,9 +53,74 @@ class AdoptedCopy:
         self.added: list[str] = []
         self._add_sheets()
         self._write_mapping()
+        self._add_annexes()
         completion = Completion(self.host, plan, planner.is_game)
         self.host.apply(completion.edits())
         self.columns, self.notes = completion.columns, [*self._old_start(), *completion.notes]
+
+    def _add_annexes(self) -> None:
+        naming, layout = Naming(self.host), self.plan.content.layout()
+        for sheet, found in self.plan.matches.items():
+            title, labels = self.plan.names[sheet.title, ANNEX], naming.labels(sheet)
+            if title and not among(self.host.sheet_names(), [title]):
+                lacking = (c for c in layout.columns(sheet) if c not in found.positions)
+                columns = [replace(c, name=labels.get(c, c.name)) for c in lacking]
+                names = {fold(name): name for name in found.values(found.keys[0]).values()}
+                first = replace(found.keys[0], help=f"Its name, as on {found.title}.")
+                donor = one_sheet(
+                    sheet, [first, *columns], [{first.name: n} for n in names.values()]
+                )
+                self.host.take_sheets(
+                    donor, [sheet.title], {sheet.title: title}, self.plan.lookups()
+                )
+                self.added.append(title)
+
+    def _tables(self) -> Tables:
+        """For what is written before the game's start is on record."""
+        tables = Tables(self.host, Findings())
+        tables.layout = self.plan.content.layout()
+        return tables
+
+    def take_the_game_so_far(self, keep_figures: bool) -> None:
+        """Land, capitals and incomes, as the GM has them."""
+        matches, layout = self.plan.matches, self.plan.content.layout()
+        for found in matches.values():
+            self.notes += stray_rows.told(found) if found.sheet not in GUESTS else []
+            self.notes += reviews.not_in_play(found, layout)
+            self.notes += reviews.unwritable(self.host, found, layout)
+        if self._planner.is_game or matches.keys().isdisjoint(CORE):
+            return
+        land = Land(tables := self._tables(), matches)
+        self.host.apply(tables.edits())
+        self.notes += land.notes
+        if not (book := self.read()):
+            return
+        self.notes += own_figures.others(book.tables, book.game, book.names.nations)
+        # Land that a nation is yet to be given would add to a Bonus that stood for all its income.
+        held, incomes = (
+            book.game.holdings(),
+            own_figures.incomes(book.tables, book.game, book.names.nations),
+        )
+        kept = [difference for difference in incomes if held[difference.nation]]
+        table = (tables := self._tables())[IP]
+        if keep_figures and kept and table.where_kept(IP.bonus) in self.added:
+            rows = {book.names.nations.sole(row[IP.nation]): row for row in table.rows}
+            for each in kept:
+                cells = {IP.nation: each.nation} if each.nation not in rows else {}
+                table.store(rows.get(each.nation), cells | {IP.bonus: each.theirs - each.ours})
+            self.host.apply(tables.edits())
+            self.notes += own_figures.told(
+                kept,
+                f"Yours is kept: the difference is each nation's Bonus on"
+                f" {table.where_kept(IP.bonus)}. To go by the rules instead, clear that.",
+            )
+
+    def read(self) -> GameBook | None:
+        """The game, unless something stops its reading, which the GM is then told first."""
+        try:
+            return GameBook(self.host, with_orders=False)
+        except InputError:
+            return None
 
     def _add_sheets(self) -> None:
         tabs, ours, plan = self.host.tab_names(), XlsxBook(self._donor).sheet_names(), self.plan
@@ -192,6 +188,8 @@ class Adoption:
     to_mend: tuple[Problem, ...]
     saved: Path | None = None
     backup: Path | None = None
+    is_new_game: bool = False
+    """Whether the workbook had no nations, so that a game is only now started in it."""
 
 
 def adopt(
@@ -200,11 +198,15 @@ def adopt(
     preset: str | None = None,
     output: PathLike | None = None,
     mapping: Mapping[str, str] | None = None,
+    stats: Sequence[str] = (),
+    keep_figures: bool = True,
     dry_run: bool = False,
 ) -> Adoption:
     """Recognise the GM's sheets and columns, add what is missing, and leave all else as it is.
 
     `mapping` corrects the guesses, such as `{"Nations": "Sheet1", "Nations.Capital": "none"}`.
+    `stats` are the headers of the GM's own columns that are to be stats. With `keep_figures`, an
+    income of the GM's stands where the rules would give another.
     """
     wishes, opened = read_wishes(mapping or {}), OpenBook(book)
     path, data, target = opened.path, opened.data, _target(opened, output, dry_run)
@@ -214,9 +216,18 @@ def adopt(
     if planner.is_game and preset:
         notes.append(Problem("", "This is a game already, so its own Settings stand."))
     graft = _best_graft(data, planner, wishes, buttons, notes)
+    hints, matches = planner.hints(graft.plan), graft.plan.matches
+    if is_new_game := not planner.is_game and _lacks_nations(matches):
+        is_meant = (preset or not matches.keys().isdisjoint(CORE)) and not hints
+        if not is_meant and wishes.get(key(Nations.title)) != NONE:
+            _stop_without_a_game(hints)
+        notes.append(Problem("", "No nations of yours were taken, so the game is a new one."))
+    graft.take_the_game_so_far(keep_figures)
     graft.finish()
+    graft.notes += _make_stats(graft.host, [stats] if isinstance(stats, str) else stats)
     to_mend, advice = examine(graft.host)
-    notes += _unread_units(graft)
+    if graft.plan.matches and (game := graft.read()):
+        graft.notes += reviews.offers(game, graft.plan.matches)
     changed = graft.host.data != data
     is_copy = target and path and target.resolve() != path.resolve()
     saves = not dry_run and (changed or is_copy)
@@ -227,36 +238,40 @@ def adopt(
         added_columns=graft.columns,
         added_buttons=buttons,
         changed=changed,
-        warnings=tuple(dict.fromkeys((*notes, *planner.hints(graft.plan), *graft.notes, *advice))),
+        warnings=tuple(dict.fromkeys((*notes, *hints, *graft.plan.notes, *graft.notes, *advice))),
         to_mend=to_mend,
+        is_new_game=is_new_game,
         saved=target if saves else None,
         backup=opened.save(graft.host.data, "adopting", target) if saves else None,
     )
 
 
-def _unread_units(graft: AdoptedCopy) -> list[Problem]:
-    """A column of ships or of ratio units does not say where they are, so it cannot be taken."""
-    nations = graft.plan.matches.get(Nations)
-    if nations is None:
-        return []
-    try:
-        game = GameBook(graft.host, with_orders=False).game
-    except InputError:
-        return []  # What stops the reading is told first.
-    by_ratio = game.switches.has(System.RATIO)
-    kinds: dict[str, UnitType | RatedUnit] = {**game.unit_types, **game.military.catalogue}
-    units = index_of("unit", "Unit Types", ((name, u.spellings()) for name, u in kinds.items()))
-    advice = f"Enter them on {'Forces' if by_ratio else 'Fleets'}, each with its place."
-    return [
-        Problem(
-            address(nations.title, nations.row, place),
-            f"the units in your column {quote(header)} are not in the game yet. {advice}",
+def _lacks_nations(matches: Matches) -> bool:
+    named = ((Nations, Nations.nation), (Territories, Territories.owner))
+    return not any(sheet in matches and matches[sheet].values(column) for sheet, column in named)
+
+
+def _stop_without_a_game(hints: Sequence[Problem]) -> NoReturn:
+    advice = (
+        "No nations were found, so there is no game to adopt. gmtools looks for a table with a"
+        ' header such as Nation or Country. Name yours: --map "Nations=SHEET" --map'
+        ' "Nations.Nation=HEADER". To start a new game in this workbook instead: --map'
+        ' "Nations=none".'
+    )
+    raise InputError([Problem("", advice), *hints])
+
+
+def _make_stats(host: Host, headers: Sequence[str]) -> list[Problem]:
+    """Raises InputError for a header that is none of the GM's own."""
+    columns = reviews.own_columns(GameBook(host, with_orders=False)) if headers else []
+    wanted = {spelling(header): header for header in headers}
+    chosen = [column for column in columns if spelling(column.header) in wanted]
+    for unknown in wanted.keys() - {spelling(column.header) for column in chosen}:
+        listed = english.join([column.header for column in columns[:20]] or ["none"])
+        raise InputError(
+            f"No column {quote(wanted[unknown])} to make a stat of. You have {listed}."
         )
-        for place, header in nations.texts.items()
-        if place not in nations.positions.values()
-        and (units.named(header) or fold(header) in ("ships", "navy"))
-        and any(nations.cells(place).values())
-    ]
+    return list(add_stats(host, [(c.of, c.header) for c in chosen]).warnings) if chosen else []
 
 
 def _target(opened: OpenBook, output: PathLike | None, dry_run: bool) -> Path | None:
@@ -295,7 +310,7 @@ def _best_graft(
         for doubt in found:
             ours = doubt.match.sheet.title
             if doubt.column.role is Role.KEY:
-                refuted.add((ours, doubt.match.title))
+                refuted.add((ours, doubt.match.address(doubt.match.row, doubt.match.view.key)))
             else:
                 wishes = {**wishes, key(ours, doubt.column.name): NONE}
             notes.append(_explain(doubt))
@@ -303,7 +318,7 @@ def _best_graft(
 
 def _explain(doubt: DoubtfulColumn) -> Problem:
     found, column = doubt.match, doubt.column
-    ours, theirs, what = found.sheet.title, found.title, "sheet"
+    ours, theirs, what = found.sheet.title, found.title, "table on"
     if column.role is not Role.KEY:
         ours, theirs, what = f"{ours}.{column.name}", found.label(column), "column"
     cause = doubt.example.message.partition(". ")[0].removesuffix(".")

@@ -9,8 +9,8 @@ from gmtools.actions.open_book import Book, PathLike, folder_at_home
 from gmtools.names import alphabetical
 from gmtools.problems import Problem
 from gmtools.reports.map import own_map
+from gmtools.workbook.rows import is_blank
 from gmtools.workbook.sheets.world import Territories
-from gmtools.workbook.table import is_blank
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ from gmtools.workbook.news import read_news_since
 from gmtools.workbook.order_sheet.past_orders import order_digest
 from gmtools.workbook.panels import Sent, senders
 from gmtools.workbook.sheets.rules import TEMPLATES
-from gmtools.workbook.sheets.world import Orders
+from gmtools.workbook.sheets.world import Nations, Orders
 
 
 def proofread(book: GameBook, folder: Path | None) -> list[Problem]:
@@ -120,6 +120,9 @@ def check(book: Book) -> Checked:
     if faults := [*opened.host.obstacles(trial.edits), *faults]:
         raise InputError(faults)
     warnings = (*opened.warnings(), *trial.cautions, *_haste(opened, turn, loaded), *starts)
+    if not loaded.game.nations:
+        advice = "the game has no nations yet. Add a row for each, or paste sign-ups on Inbox."
+        warnings += (Problem(loaded.tables[Nations].title, advice),)
     later = f" Later turns have {loaded.orders.waiting:,}." if loaded.orders.waiting else ""
     return Checked(f"No problems. Turn {turn} has {orders}.{later}", warnings)
 

@@ -122,7 +122,7 @@ def _sheets(tables: Tables) -> dict[str, pd.DataFrame]:
 
 def _frame(tables: Tables, table: Table) -> pd.DataFrame:
     """Each cell as it stands, with the GM's own columns too. Ours go by their usual names."""
-    grid = tables.host.read(table.title)
+    grid = table.grid or tables.host.read(table.title)
     headers = {place: str(text) for place, text in grid.filled.get(table.header_row, {}).items()}
     headers |= {place: column.name for column, place in table.positions.items()}
     below = [number for number in sorted(grid.filled) if number > table.header_row]

@@ -9,11 +9,13 @@ import typer
 
 import gmtools
 from gmtools import english
+from gmtools.cells import column_letters
 from gmtools.cli.common import argument, check_choice, flag, for_each, option, reporting, tell, warn
 from gmtools.problems import Problem
 
 if TYPE_CHECKING:
-    from gmtools.actions.adopt import Adoption, Imported
+    from gmtools.actions.adopt import Adoption
+    from gmtools.actions.import_csv import Imported
     from gmtools.workbook.adoption.matches import Taken
 
 _DRY_RUN = flag("--dry-run", "Show the mapping, and change nothing.")
@@ -80,6 +82,10 @@ def adopt(
     preset: str | None = option("The rules to play by, as for new.", show_default="combined"),
     output: Path | None = option("Save to this file instead. An .xlsm gets the buttons."),
     corrections: list[str] | None = _MAP_SHEETS,
+    stat: list[str] | None = option("Make this column of yours a stat. May be repeated."),
+    keep_figures: bool = typer.Option(
+        True, "--keep-figures/--use-rules", help="Where your Income differs from the rules."
+    ),
     dry_run: bool = _DRY_RUN,
 ) -> None:
     """Make the workbook that you already keep into a game workbook."""
@@ -98,7 +104,15 @@ def adopt(
             _show_taken(made.taken)
             _close(target, made.summary, made, dry_run)
         else:
-            done = adopt(book, preset=preset, output=output, mapping=mapping, dry_run=dry_run)
+            done = adopt(
+                book,
+                preset=preset,
+                output=output,
+                mapping=mapping,
+                stats=stat or (),
+                keep_figures=keep_figures,
+                dry_run=dry_run,
+            )
             _show_adoption(done, output or book, dry_run)
 
 
@@ -122,8 +136,13 @@ def import_(
 
 def _show_taken(tables: Sequence["Taken"]) -> None:
     for table in tables:
-        rows = english.some(table.rows, "row")
-        print(f"{table.ours} is your {table.yours} (headers in row {table.header_row}, {rows})")
+        rows = english.some(table.rows, "column" if table.across else "row")
+        place = (
+            f"column {column_letters(table.header_row)}"
+            if table.across
+            else f"row {table.header_row}"
+        )
+        print(f"{table.ours} is your {table.yours} (headers in {place}, {rows})")
         for ours, yours in table.columns.items():
             print(f"  {ours:<14} is your {yours}")
 
@@ -140,6 +159,10 @@ def _show_adoption(done: "Adoption", book: Path, dry_run: bool) -> None:
     outcome = "a game already, with nothing to add."
     if done.changed:
         outcome = "ready to adopt." if dry_run else "adopted."
+        if done.is_new_game:
+            outcome = (
+                f"{'would get' if dry_run else 'now has'} a new game, with no nation of yours."
+            )
         print(
             "To correct the mapping, edit the sheet gmtools Mapping, or run this again with --map."
         )

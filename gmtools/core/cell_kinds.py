@@ -28,6 +28,13 @@ _PIXELS = re.compile(r"-?\d{1,9}(?:\.\d+)?")
 _BETWEEN = re.compile(r"px|[xy×=:,;/|&()\[\]\s，；]|and", re.IGNORECASE)
 _YES = {"yes", "y", "true", "on", "x", "1", "secret", "✓", "✔"}
 _NO = {"no", "n", "false", "off", "0", "-", "public"}
+_NOTHING = re.compile(r"(?i)\s*[₪$]?\s*(?:[-–—−]{1,3}|n/a|n\.a\.?)\s*")
+_NO_FIGURE = re.compile(r"(?i)\s*(?:none|nil|na)\s*")
+
+
+def is_nothing(value: object) -> bool:
+    """Whether a cell has a dash or n/a in place of a value."""
+    return isinstance(value, str) and len(value) < 9 and bool(_NOTHING.fullmatch(value))
 
 
 class Kind(Generic[T]):
@@ -41,6 +48,15 @@ class Kind(Generic[T]):
 
     def write(self, value: T) -> Typed | None:
         raise NotImplementedError
+
+    def says_nothing(self, value: object) -> bool:
+        """Whether the cell holds a mark such as n/a, which is read as `nothing`."""
+        is_a_word = isinstance(value, str) and isinstance(self, NUMERIC)
+        return is_nothing(value) or (is_a_word and bool(_NO_FIGURE.fullmatch(str(value))))
+
+    @property
+    def nothing(self) -> T:
+        return self.blank
 
     def choices(self) -> Sequence[str]:
         """The entries of the column's dropdown."""
@@ -88,6 +104,9 @@ class Prose(Text):
     def read(self, value: Typed) -> str:
         return as_text(value).strip()
 
+    def says_nothing(self, value: object) -> bool:
+        return False
+
 
 class AnyValue(Kind[Typed | None]):
     """A number, a text or a truth, as it is."""
@@ -96,6 +115,9 @@ class AnyValue(Kind[Typed | None]):
 
     def read(self, value: Typed) -> Typed:
         return value
+
+    def says_nothing(self, value: object) -> bool:
+        return False
 
     def write(self, value: Typed | None) -> Typed | None:
         return fit(value) if isinstance(value, str) else value
@@ -150,11 +172,23 @@ class Whole(Kind[T]):
         return value if isinstance(value, int) else None
 
 
+class Level(Whole[int | None]):
+    """A count for which a blank is the usual one, while a dash is none at all."""
+
+    @property
+    def nothing(self) -> int:
+        return 0
+
+
 @dataclass(frozen=True)
 class Amount(Kind[T]):
     """Money, exact to two decimals."""
 
     blank: T
+
+    @property
+    def nothing(self) -> T:
+        return self.blank or self.read(0)
 
     def read(self, value: Typed) -> T:
         number = read_number(value)
@@ -241,6 +275,10 @@ class Flag(Kind[bool]):
     blank: bool = False
     spelt_out: bool = False
 
+    @property
+    def nothing(self) -> bool:
+        return False
+
     def read(self, value: Typed) -> bool:
         word = tidy(as_text(value)).casefold()
         if word not in _YES | _NO:
@@ -284,6 +322,7 @@ ANY = AnyValue()
 COUNT: Whole[int] = Whole(0)
 SIGNED: Whole[int] = Whole(0, -limits.COUNT)
 OPTIONAL_COUNT: Whole[int | None] = Whole(None)
+LEVEL = Level(None)
 AMOUNT: Amount[Money] = Amount(0)
 NUMERIC = (Whole, Amount, Exact, Degrees)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Self
 
 from gmtools import limits
@@ -21,7 +21,16 @@ from gmtools.mechanics.ratio_combat.order_details import catalogue_index
 from gmtools.posts.orders.prices import PriceCheck
 from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import InputError, Problem
-from gmtools.workbook import archive, logs, losses, panels, renames, rule_slips, system_changes
+from gmtools.workbook import (
+    archive,
+    logs,
+    losses,
+    own_figures,
+    panels,
+    renames,
+    rule_slips,
+    system_changes,
+)
 from gmtools.workbook.copied_book import copy_of
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history.journal import UndoneResolve
@@ -134,6 +143,8 @@ class GameBook:
         if lenient:
             return
         self.findings.stop_on_problems()
+        if with_orders and self.next_stage is Stage.ECONOMY:
+            self.findings.warnings += own_figures.unused_incomes(tables, game, names.nations)
         self.question_prices()
         self.findings.stop_on_problems()
 
@@ -165,7 +176,8 @@ class GameBook:
 
     @cached_property
     def _as_read(self) -> Host:
-        return copy_of(self.host, {t.title: t.grid for t in self.tables if t.grid and t.rows})
+        read = (table.sheet_grids.items() for table in self.tables if table.rows)
+        return copy_of(self.host, dict(chain.from_iterable(read)))
 
     @property
     def undone(self) -> UndoneResolve | None:

@@ -1,14 +1,14 @@
 """OR-02, OR-05, OR-07: the cells of the GM's own that rules read: columns, settings and lists."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache, cached_property, partial
 from itertools import count, takewhile
 
 from gmtools import limits
 from gmtools.cells import Area, Faulty, Grid, address, position
-from gmtools.core.cell_kinds import read_number
+from gmtools.core.cell_kinds import COUNT, read_number
 from gmtools.core.columns import Sheet
 from gmtools.core.orders import Command, Note
 from gmtools.core.own_state import WORLD, Of, OwnScratch
@@ -98,7 +98,9 @@ class WorkbookCells:
             elif type(cell := grid.value(row.number, place)) is int:
                 read[subject] = Decimal(cell)
                 continue
-            value = self._value(grid, table.title, row.number, place, f"{name.key}|{subject}", name)
+            value = self._value(
+                grid, table.address, row.number, place, f"{name.key}|{subject}", name
+            )
             if value is not None:
                 read[subject] = value
         return read, frozenset(formulas)
@@ -129,13 +131,19 @@ class WorkbookCells:
             )
 
     def _value(
-        self, grid: Grid, title: str, row: int, column: int, key: str = "", name: Name | None = None
+        self,
+        grid: Grid,
+        where_is: Callable[[int, int], str],
+        row: int,
+        column: int,
+        key: str = "",
+        name: Name | None = None,
     ) -> Scalar:
         """An Excel formula gives what it gave as the turn began, in every stage."""
         cell, is_formula = grid.value(row, column), grid.is_formula(row, column)
         if (cell is None or type(cell) is int) and not is_formula:
             return None if cell is None else Decimal(cell)
-        where = address(title, row, column)
+        where = where_is(row, column)
         if isinstance(cell, Faulty):
             self._tables.findings.problem(
                 where, f"this cell {cell.why}. Mend it, or type a plain value."
@@ -143,6 +151,8 @@ class WorkbookCells:
             return None
         if is_formula:
             cell = self._scratch.formula_cells.setdefault(key or where, cell)
+        if name and name.is_a_number and COUNT.says_nothing(cell):
+            return Decimal(0)
         value = values.from_cell(cell)
         if isinstance(value, str) and value != values.EMPTY_LIST:
             try:
@@ -172,6 +182,7 @@ class WorkbookCells:
     @cached_property
     def _own_titles(self) -> list[str]:
         ours = {self._tables.naming.find(sheet) for sheet in (*ALL_SHEETS, MappingSheet)}
+        ours.update(self._tables.naming.annexes())
         titles = dict.fromkeys((*self._tables.host.sheet_names(), *self._old_lists))
         return [title for title in titles if title not in ours and title != HelpSheet.title]
 
@@ -199,7 +210,7 @@ class WorkbookCells:
         return [self._cell(title, row, places[header]) for row in rows]
 
     def _cell(self, title: str, row: int, column: int) -> Scalar:
-        value = self._value(self._grid(title), title, row, column)
+        value = self._value(self._grid(title), partial(address, title), row, column)
         return None if value == values.EMPTY_LIST else value
 
     def area(self, sheet: str, area: str) -> Cells:
@@ -255,7 +266,7 @@ def _check_is_alone(table: Table, label: str) -> None:
     headers = texts_in(table.grid, table.header_row) if table.grid else {}
     for place in [p for p, text in headers.items() if key_of(text) == key_of(label)][1:]:
         table.findings.problem(
-            address(table.title, table.header_row, place),
+            table.address(table.header_row, place),
             f"a second {label} column. Rename the one that your rules should ignore.",
         )
 

@@ -11,10 +11,12 @@ from gmtools.cells import Faulty, Grid, Host, address
 from gmtools.core.cell_kinds import text_of
 from gmtools.core.columns import Column, Layout, Role, Sheet
 from gmtools.names import closest
-from gmtools.problems import Findings, quote
+from gmtools.problems import Findings, InputError, quote
 from gmtools.workbook.sheet_names import Labels, Naming, apart, spelling
 from gmtools.workbook.sheets import ALL_SHEETS
 from gmtools.workbook.sheets.panels import MappingSheet
+from gmtools.workbook.table_layout import TableLayout
+from gmtools.workbook.table_view import TableView, check_annex, open_view
 
 SEARCHED_ROWS = 50
 """How far down a header is looked for."""
@@ -86,7 +88,7 @@ def strangers_in(grid: Grid, header: Header) -> dict[int, str]:
 def best_row(grid: Grid, spellings: Mapping[Column[Any], Sequence[str]]) -> Header | None:
     """Each column takes the first of its spellings that a row has."""
     best: Header | None = None
-    for row in sorted(r for r in grid.filled if r <= SEARCHED_ROWS):
+    for row in sorted(r for r in grid.filled if r <= SEARCHED_ROWS) or list(grid.filled)[:1]:
         found: dict[str, int] = {}
         for position, label in texts_in(grid, row).items():
             found.setdefault(spelling(label), position)
@@ -136,14 +138,50 @@ class SheetHeader:
         self.header_row, self.positions = 1, {c: n for n, c in enumerate(self.columns, 1)}
         self.grid: Grid | None = None
         """Its cells, if it is there and can be read."""
+        self.view: TableView | None = None
+        """The same grid, if it is a table that the GM has laid out."""
+        self.sheet_grids: dict[str, Grid] = {}
+        """The sheets as they were read, by title."""
         title = book.naming.find(sheet) if self.columns else None
         self.title, self.exists = title or book.naming.new_title(sheet), title is not None
         self.readable = True
-        if title:
-            self._read_header(book.host.read(title, 1, last))
+        if title and (layout := book.naming.table_layout(sheet)):
+            self._read_view(layout)
+        elif title:
+            self.sheet_grids = {title: book.host.read(title, 1, last)}
+            self._read_header(self.sheet_grids[title])
         elif self.columns and not is_new and (sheet.essential or self._is_missed()):
             self.readable = False
             self._report_absence()
+
+    def address(self, row: int, position: int) -> str:
+        """Where a cell of the table is in the workbook, such as Nations!C4."""
+        return self.view.address(row, position) if self.view else address(self.title, row, position)
+
+    def line(self, row: int) -> str:
+        """What the GM would call a row of the table, which may run across its sheet."""
+        return self.view.line(row) if self.view else f"row {row}"
+
+    def where_kept(self, column: Column[Any]) -> str:
+        """The title of the sheet that has one of the columns, which may be the table's annex."""
+        place = self.positions.get(column)
+        return self.view.cell(self.header_row, place)[0] if self.view and place else self.title
+
+    def _read_view(self, layout: TableLayout) -> None:
+        try:
+            opened = open_view(self._book.host, self.title, self.sheet, layout, self._labels)
+        except InputError as error:
+            self.findings.problems += error.problems
+            self.readable = False
+            return
+        self.view, self.sheet_grids = opened
+        self._read_header(self.view)
+        if self.grid:
+            shown = {place for c, place in self.positions.items() if c.role is Role.SHOWN}
+            typed = self.view.filled[self.header_row].keys() - shown
+            self.readable = check_annex(self.view, typed, self.findings)
+        else:
+            self.view = None
 
     def _is_missed(self) -> bool:
         """Whether a sheet that a game can do without was there, and is renamed or had rows."""
@@ -208,7 +246,7 @@ class SheetHeader:
             if len(same) == 1 and list(held.values()).count(values) == 1 and had.own is not None:
                 header.positions[column] = same[0]
                 self.findings.warn(
-                    address(self.title, header.row, same[0]),
+                    self.address(header.row, same[0]),
                     f"you renamed {column.name} to {quote(strangers[same[0]])}, and gmtools reads"
                     " it under that name.",
                 )
@@ -223,14 +261,14 @@ class SheetHeader:
             for other, text in strangers.items():
                 if spelling(text) == spelling(texts[position]) and column.role is not Role.SHOWN:
                     self.findings.problem(
-                        address(self.title, header.row, other),
+                        self.address(header.row, other),
                         f"a second {column.name} column. Rename the one that gmtools should"
                         " ignore.",
                     )
         for column in missing:
             name = self._labels.get(column, column.name)
             position, message = _absence(column, name, strangers, self.lost.get(column))
-            where = address(self.title, header.row, position or max(texts) + 1)
+            where = self.address(header.row, position or max(texts) + 1)
             if column in self.lost or column.role is Role.KEY:
                 self.findings.problem(where, message)
             elif column.role is Role.SHOWN or name == apart(column.name):

@@ -1,6 +1,5 @@
 """Stops at a slip that would read as something else: a lost row or name, a note, a wrong Turn."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -21,6 +20,7 @@ from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history import states
 from gmtools.workbook.history.hand_edits import in_words
 from gmtools.workbook.history.states import UNKNOWN, HandEdit, Line, OldNames
+from gmtools.workbook.rows import is_a_sentence
 from gmtools.workbook.settings import rule_kind
 from gmtools.workbook.sheets import rules as declared
 from gmtools.workbook.sheets.logs import Archive
@@ -97,7 +97,8 @@ def _check_rows(
 
 def _is_as_blank(text: str, kind: Kind[Any]) -> bool:
     try:
-        return not tidy(text) or (text[0] != UNKNOWN and kind.read(text) == kind.blank)
+        is_blank = not tidy(text) or kind.says_nothing(text)
+        return is_blank or (text[0] != UNKNOWN and kind.read(text) == kind.blank)
     except Unreadable:
         return False
 
@@ -193,7 +194,6 @@ def explain_unknown_nations(tables: GameTables, game: Game, old_names: OldNames)
             told.add(fold(text))
 
 
-_PROSE = re.compile(r"(\S+ ){3,}\S+|.*[:!?].*|.*\w{4}\.|\W+( .*)?|\(.*\)")
 _AS_A_NOTE = 'If it is a note or a total, start this cell with "Note:".'
 
 
@@ -215,7 +215,7 @@ def check(
     for name in _never_played(tables, Territories, lands):
         land, row = game.territories[name], lands[name]
         if not (land.borders or land.owner or land.is_sea) and (
-            _PROSE.fullmatch(name) or _is_a_total(row, lands)
+            is_a_sentence(name) or _is_a_total(row, lands)
         ):
             advice = f"If it is one, give it Borders or an Owner. {_AS_A_NOTE}"
             row.problem(
@@ -237,8 +237,8 @@ def _has_only_a_name(row: Row) -> bool:
 
 def _is_no_nation(row: Row, rows: Mapping[str, Row]) -> bool:
     if player := row[Nations.player]:
-        return bool(_PROSE.fullmatch(player)) and " " in player
-    return bool(_PROSE.fullmatch(row[Nations.nation])) or _is_a_total(row, rows)
+        return is_a_sentence(player) and " " in player
+    return is_a_sentence(row[Nations.nation]) or _is_a_total(row, rows)
 
 
 def _is_a_total(row: Row, rows: Mapping[str, Row]) -> bool:

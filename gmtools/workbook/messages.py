@@ -8,7 +8,6 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 
 from gmtools import english
-from gmtools.cells import address
 from gmtools.core.cell_kinds import text_of
 from gmtools.core.publishing import PrivateMessage
 from gmtools.names import NameIndex, fold
@@ -41,7 +40,7 @@ def reminder(tables: Tables) -> list[Problem]:
         f"{wait} for your answer, which goes into that nation's briefing. The turn can go on"
         " without it. Write skip to send none."
     )
-    return [Problem(address(table.title, rows[0], table.positions.get(Sheet.answer, 1)), message)]
+    return [Problem(table.address(rows[0], table.positions.get(Sheet.answer, 1)), message)]
 
 
 class Messages:

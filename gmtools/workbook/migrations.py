@@ -83,7 +83,7 @@ def from_format_1(tables: Tables, settings: SettingValues, journal: Journal) -> 
         names = [c.name for c in columns if (sheet.title, c.name) not in _COLUMNS_SINCE_FORMAT_2]
         if (
             names
-            and not (sheet.on_demand or sheet.gives_way)
+            and not (sheet.on_demand or sheet.gives_way or tables.naming.table_layout(sheet))
             and not tables.layout.is_new(sheet.needs)
         ):
             taken = _taken_by_the_gm(tables, sheet) if settings[declared.VERSION] == 1 else {}

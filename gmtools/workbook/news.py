@@ -8,9 +8,10 @@ from gmtools.core.publishing import Article
 from gmtools.names import NameIndex, fold, squeeze, tidy
 from gmtools.problems import Unreadable, quote
 from gmtools.workbook.headers import SEARCHED_ROWS
+from gmtools.workbook.rows import is_blank
 from gmtools.workbook.sheets.panels import NewsSheet
 from gmtools.workbook.sheets.world import Nations
-from gmtools.workbook.table import Row, Table, Tables, is_blank
+from gmtools.workbook.table import Row, Table, Tables
 
 _EVERYONE = {"all", "everyone", "everybody", "public", "all nations", "all players"}
 _THE_GM = {"gm", "the gm", "gm only", "me", "no one", "nobody", "none", "private", "secret"}

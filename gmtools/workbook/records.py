@@ -41,7 +41,7 @@ class Records:
                 self.rows[row[key]] = row
             else:
                 advice = "Rename or clear one of the two."
-                row.problem(key, f"{row[key]} is also in row {first.number}. {advice}")
+                row.problem(key, f"{row[key]} is also in {table.line(first.number)}. {advice}")
         for name, row in self.rows.items():
             self._kept[name] = self._sheet.read(row, name=name)
 
@@ -76,7 +76,7 @@ class Records:
             if not (name := _value(row, self._key, names)):
                 continue
             if (first := self.rows.setdefault(name, row)) is not row:
-                message = f"{name} is also in row {first.number}. Keep one of the two."
+                message = f"{name} is also in {row.table.line(first.number)}. Keep one of the two."
                 row.problem(self._key, message)
             elif name in self._kept:
                 _fill(self._kept[name], self._sheet, row, names)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from gmtools import english, limits
-from gmtools.cells import AddSheet, Area, Edit, Host, Plain, SetCell, address
+from gmtools.cells import AddSheet, Area, Edit, Host, Plain, SetCell
 from gmtools.core.cell_kinds import text_of
 from gmtools.core.columns import Column, Sheet
 from gmtools.core.own_state import WORLD, Of
@@ -111,7 +111,7 @@ class RuleCopy:
             self.added[noun] += 1
             for column, place in table.positions.items():
                 origin = f"{self._rules.name}, {noun} {new.text(columns[0])}, {column.name}"
-                self.origins[address(table.title, number, place)] = origin
+                self.origins[table.address(number, place)] = origin
             if table.sheet is Stats:
                 self._note_column_in_use(new[Stats.of], new[Stats.stat])
 
@@ -119,7 +119,7 @@ class RuleCopy:
         table = self._tables[SHEETS[of]] if of in SHEETS else None
         if table and (place := table.place_of(label)) and place in table.own_headers().values():
             message = f"your column {label} now holds the stat of that name, which rules change."
-            self.notes.append(Problem(address(table.title, table.header_row, place), message))
+            self.notes.append(Problem(table.address(table.header_row, place), message))
 
     def _add_column(self, of: Of, label: str, cells: Mapping[str, Plain]) -> None:
         if of is Of.WORLD:
@@ -129,14 +129,14 @@ class RuleCopy:
         wanted = {rows[name].number: x for n, x in cells.items() if (name := index.sole(n))}
         if (place := table.place_of(label)) and table.grid:
             if any(table.grid.value(row, place) != cell for row, cell in wanted.items()):
-                self._clash(address(table.title, table.header_row, place), f"column {label}")
+                self._clash(table.address(table.header_row, place), f"column {label}")
             return None
         column = table.own_column(label)
         for row, cell in wanted.items():
             table.set_cell(row, column, cell)
         self.added["column"] += 1
         if not wanted:
-            where = address(table.title, table.header_row, table.position(column))
+            where = table.address(table.header_row, table.position(column))
             self.notes.append(Problem(where, f"the new column {label} is yours to fill in."))
         return None
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import product
 
-from gmtools.cells import Faulty, address
+from gmtools.cells import Faulty
 from gmtools.core.columns import Sheet
 from gmtools.core.own_state import Of
 from gmtools.formulas import values
@@ -93,7 +93,7 @@ def _check_holds_no_note(
     if not any(is_words(line[header]) for line in lines for header in headers):
         for number in notes:
             table.findings.problem(
-                address(table.title, number, place),
+                table.address(number, place),
                 f"the Equals of {name.label} would write over"
                 f" {quote(str(grid.value(number, place)))}."
                 " Clear this cell, or rename the column.",

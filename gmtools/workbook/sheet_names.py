@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from gmtools.core.cell_kinds import as_text
 from gmtools.core.columns import Column, Role, Sheet
 from gmtools.names import squeeze, tidy
 from gmtools.workbook.sheets.panels import MappingSheet
+from gmtools.workbook.table_layout import ANNEX, PASSED_OVER, TableLayout, listed
 
 Key = tuple[str, str]
 """Our names for a sheet and a column, squeezed. The column is empty for the sheet itself."""
@@ -17,6 +19,7 @@ Labels = Mapping[Column[Any], str]
 """The headers of those columns that go by another name."""
 NONE = "none"
 _SAMPLED_ROWS, _ENOUGH_HEADERS = 100, 7
+_REMARK = re.compile(r"(?<=.)\s*[(\[].*")
 
 
 def key(sheet: str, column: str = "") -> Key:
@@ -28,6 +31,12 @@ def key(sheet: str, column: str = "") -> Key:
 def spelling(name: str) -> str:
     """The key under which two names are the same. One such as `₪` has only its signs."""
     return squeeze(name) or tidy(name)
+
+
+@lru_cache(maxsize=1 << 14)
+def bare(header: str) -> str:
+    """The spelling of a header such as `Morale (0-100)` without the remark in brackets."""
+    return spelling(_REMARK.sub("", header))
 
 
 def apart(name: str) -> str:
@@ -139,6 +148,23 @@ class Naming:
         own = {c: name for c, name in names.items() if spelling(name) != spelling(c.name)}
         taken = set(map(spelling, own.values()))
         return {c: apart(c.name) for c in names if spelling(c.name) in taken} | own
+
+    def table_layout(self, sheet: type[Sheet]) -> TableLayout | None:
+        """What is passed over in one table is passed over in any other on the same sheet."""
+        if not self.entries:
+            return None
+        layout = TableLayout.read(lambda name: self.entries.get(key(sheet.title, name), ""))
+        title, wanted = self.entries.get(key(sheet.title)), squeeze(PASSED_OVER)
+        cells = (
+            text
+            for (ours, name), text in self.entries.items()
+            if name == wanted and self.entries.get((ours, "")) == title
+        )
+        return layout and replace(layout, passed_over=listed("|".join(cells)))
+
+    def annexes(self) -> list[str]:
+        """The sheets that hold the columns which tables of the GM's lack."""
+        return [title for (_, name), title in self.entries.items() if name == squeeze(ANNEX)]
 
     def new_column(self, title: str, last: int) -> int:
         """A free column to the right of `last`. Two tables may share a sheet."""

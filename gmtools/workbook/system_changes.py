@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import Any
 
 from gmtools import english, resources
-from gmtools.cells import address
 from gmtools.core.columns import Setting, Sheet
 from gmtools.core.military import Domain, RatedUnit, Rating
 from gmtools.core.systems import System
@@ -84,7 +83,7 @@ def _check_dice_units(table: Table) -> None:
             f"dice combat needs its own units, and this sheet has no {english.join(missing, 'or')}"
             " column. Rename the sheet, and gmtools adds the stock one; or set Combat to Ratio."
         )
-        table.findings.problem(address(table.title, table.header_row, 1), message)
+        table.findings.problem(table.address(table.header_row, 1), message)
         table.findings.stop_on_problems()
 
 
@@ -95,7 +94,7 @@ def check_ratings(table: Table, units: Collection[RatedUnit]) -> None:
     has_values = any(unit.attack or unit.defence for unit in units)
     wanted = (Catalogue.attack.name, Catalogue.defence.name) if has_values else tuple(Rating)
     missing = [name for name in wanted if all(name != c.name for c in table.positions)]
-    where = address(table.title, table.header_row, 1)
+    where = table.address(table.header_row, 1)
     if missing:
         message = (
             f"ratio combat needs ratings, and this sheet has no {english.join(missing, 'or')}"

@@ -1,179 +1,31 @@
 """A sheet's table: its rows as typed values, and the edits that change and extend it."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
 from gmtools.cells import (
     LAST_ROW,
     Edit,
-    Faulty,
     Grid,
     GrowTable,
     Host,
     Plain,
     SetCell,
     Value,
-    address,
 )
-from gmtools.core.cell_kinds import ANY, Kind, text_of
-from gmtools.core.columns import Column, Layout, Lookup, Role, Sheet
-from gmtools.names import NameIndex, fold, tidy
-from gmtools.problems import Findings, Problem, Unreadable
+from gmtools.core.cell_kinds import ANY, Prose, is_nothing
+from gmtools.core.columns import Column, Layout, Role, Sheet
+from gmtools.names import fold, tidy
+from gmtools.problems import Findings, Problem
 from gmtools.workbook.added_sheet import new_sheet
 from gmtools.workbook.headers import SEARCHED_ROWS, Remembered, SheetHeader, Workbook, texts_in
+from gmtools.workbook.rows import Row, is_a_heading, is_a_remark, is_blank
 from gmtools.workbook.sheet_names import Naming
 
+__all__ = ["Row", "Table", "Tables"]
 T = TypeVar("T")
-
-
-def is_blank(value: Value) -> bool:
-    if isinstance(value, str):
-        return not (value[:1].isalnum() or tidy(value))  # The first test only saves time.
-    return value is None
-
-
-class Row:
-    """A cell is read when first asked for. One that cannot be read is reported, and is blank."""
-
-    __slots__ = ("_grid", "_read", "_stand_in", "number", "table")
-
-    def __init__(self, table: "Table", grid: Grid, number: int) -> None:
-        self.table, self._grid, self.number = table, grid, number
-        self._read: dict[Column[Any], Any] = {}
-        self._stand_in: tuple[Column[str], str] | None = None
-
-    def __getitem__(self, column: Column[T]) -> T:
-        read: dict[Column[T], T] = self._read
-        if column not in read:
-            read[column] = self.read_as(column, column.kind)
-        return read[column]
-
-    def read_as(self, column: Column[Any], kind: Kind[T]) -> T:
-        position = self.table.positions.get(column)
-        if not position or (value := self._grid.value(self.number, position)) is None:
-            return kind.blank
-        if isinstance(value, Faulty):
-            self.problem(column, f"this cell {value.why}. Mend it, or type a plain value.")
-        elif not is_blank(value):
-            if (
-                kind.percent
-                and not isinstance(value, str | bool)
-                and self._grid.is_percent(self.number, position)
-            ):
-                value = kind.from_percent(round(float(value) * 100, 9))
-            try:
-                return kind.read(value)
-            except Unreadable as error:
-                self.problem(column, str(error))
-        return kind.blank
-
-    def saved(self, column: Column[Any]) -> Value:
-        """The cell as it stands, unread."""
-        return self._grid.filled[self.number].get(self.table.positions.get(column, 0))
-
-    def is_filled(self, column: Column[Any]) -> bool:
-        """Whether anything is typed there, even what cannot be read."""
-        return not is_blank(self.saved(column))
-
-    def current(self, column: Column[Any]) -> Plain:
-        """The cell unread, with a formula worked out and an error as a blank."""
-        if self._stand_in and self._stand_in[0] is column:
-            return self._stand_in[1]
-        position = self.table.positions.get(column)
-        value = self._grid.value(self.number, position) if position else None
-        return None if isinstance(value, Faulty) else value
-
-    def text(self, column: Column[Any]) -> str:
-        """The same as tidy text."""
-        return text_of(self.current(column))
-
-    def other_cells(self) -> list[tuple[str, str]]:
-        """The address and the header of each filled cell that is in none of our columns."""
-        table, filled = self.table, self._grid.filled
-        headers = filled.get(table.header_row, {})
-        return [
-            (address(table.title, self.number, position), tidy(str(headers.get(position, ""))))
-            for position, value in sorted(filled[self.number].items())
-            if position not in table.positions.values() and not is_blank(value)
-        ]
-
-    def name(self, column: Column[str], index: NameIndex) -> str:
-        """The proper name of what the cell refers to; empty if blank or unknown."""
-        try:
-            self._read[column] = self[column] and index.find(self[column])
-        except Unreadable as error:
-            self.problem(column, str(error))
-            if column.lookup is Lookup.NATIONS:
-                problem = self.table.findings.problems[-1]
-                self.table.unknown_nations.append((self, column, self[column], problem))
-            self._read[column] = ""
-        return self[column]
-
-    def names(self, column: Column[tuple[str, ...]], index: NameIndex) -> tuple[str, ...]:
-        """The same for a list, in which one name may itself hold a comma."""
-        pieces, found = list(self[column]), []
-        while pieces:
-            keys = [fold(piece) for piece in pieces[:3]]
-            joined = (n for n in (3, 2) if len(keys) >= n and index.matches(" , ".join(keys[:n])))
-            taken = next(joined, 1)
-            try:
-                found.append(index.find(", ".join(pieces[:taken])))
-            except Unreadable as error:
-                self.problem(column, str(error))
-            del pieces[:taken]
-        self._read[column] = tuple(dict.fromkeys(found))
-        return self[column]
-
-    def each(self, column: Column[tuple[str, ...]], read: Callable[[str], T]) -> tuple[T, ...]:
-        """A list's entries. One for which `read` raises Unreadable is reported, and left out."""
-        found = []
-        for entry in self[column]:
-            try:
-                found.append(read(entry))
-            except Unreadable as error:
-                self.problem(column, str(error))
-        return tuple(found)
-
-    def understand(self, column: Column[T], meaning: T) -> T:
-        """Note what a cell stands for, so that writing that same value leaves it alone."""
-        self._read[column] = meaning
-        return meaning
-
-    def stand_in(self, column: Column[str], text: str) -> None:
-        """Read the row, for all purposes, as if the cell said this."""
-        self._stand_in = column, self.understand(column, text)
-
-    def where(self, column: Column[Any]) -> str:
-        return address(self.table.title, self.number, self.table.positions.get(column, 1))
-
-    def problem(self, column: Column[Any], message: str) -> None:
-        self.table.findings.problem(self.where(column), message)
-
-    def warn(self, column: Column[Any], message: str) -> None:
-        self.table.findings.warn(self.where(column), message)
-
-    def put(self, column: Column[T], value: T) -> None:
-        """Write a value, unless the cell already says as much."""
-        if column.role is Role.SHOWN:
-            differs = column.kind.write(value) != self.saved(column)
-        else:
-            differs = value != self[column]
-        if differs:
-            self.table.write(self.number, column, value)
-
-
 _TAIL_ROWS, _MOST_ROWS_AT_ONCE = 40, 10_000
-_NO_DATA = re.compile(
-    r"(?is)\W*(?:(?:grand|sub|world)\W?)?(?:totals?|sums?|average|avg|mean|median|max|min|count|Σ)\W*"
-    r"|\W*(?:notes?|nb|todo|reminders?|comments?|waiting list)\W*(?::.*)?"
-)
-
-
-def is_a_remark(text: str) -> bool:
-    """Whether a row that starts with this is a total or a note, and no data."""
-    return bool(_NO_DATA.fullmatch(text.strip()))
 
 
 class Table(SheetHeader):
@@ -188,7 +40,8 @@ class Table(SheetHeader):
         self._new_headers: dict[int, str] = {}
         self._last_row, self._last_column = self.header_row, len(self.columns)
         if grid := self.grid:
-            self._last_column = max(max(c) for n, c in grid.filled.items() if n >= self.header_row)
+            ends = (max(cells) for n, cells in grid.filled.items() if n >= self.header_row)
+            self._last_column = self.view.last_column if self.view else max(ends)
             used = self._used_rows(grid) if whole else list(islice(self.backwards(), 1))
             self.rows = self._data_rows(grid, used) if whole else []
             self._last_row = used[-1].number if used else self.header_row
@@ -210,20 +63,40 @@ class Table(SheetHeader):
         ]
 
     def _data_rows(self, grid: Grid, used: list[Row]) -> list[Row]:
-        """Not totals, a note, the header again, or only what gmtools once showed there."""
+        """Not totals, a note, a section's title, the header again, or only what is shown there."""
         ours, header = set(self.positions.values()), grid.filled[self.header_row]
         typed = {p for column, p in self.positions.items() if column.role is not Role.SHOWN}
+        keys = {p for column, p in self.positions.items() if column.role is Role.KEY}
+        has_sections = self.sheet.one_row_a_name and not self.sheet.holds_prose
 
-        def is_data(cells: Mapping[int, Value]) -> bool:
-            first = cells[min(ours.intersection(cells))]
-            if isinstance(first, str) and is_a_remark(first) and not self.sheet.holds_prose:
-                return False
-            return any(p in typed and v != header[p] and not is_blank(v) for p, v in cells.items())
+        def has_no_name(cells: Mapping[int, Value]) -> bool:
+            return bool(keys) and all(is_blank(cells.get(place)) for place in keys)
 
-        return [row for row in used if is_data(grid.filled[row.number])]
+        def is_data(number: int, cells: Mapping[int, Value]) -> bool:
+            first = cells[place := min(ours.intersection(cells))]
+            if isinstance(first, str) and not self.sheet.holds_prose:
+                if is_a_remark(first) or (place in keys and first == header[place]):
+                    return False
+                if has_sections and len(cells) == 1 and is_a_heading(first):
+                    return False
+            # A formula that is filled down past the last name, or a total with no label, is none.
+            return any(
+                p in typed
+                and v != header[p]
+                and not is_blank(v)
+                and not (is_nothing(v) and not self.sheet.holds_prose and p not in prose)
+                and not (grid.is_formula(number, p) and has_no_name(cells))
+                for p, v in cells.items()
+            )
+
+        prose = {p for column, p in self.positions.items() if isinstance(column.kind, Prose)}
+        return [row for row in used if is_data(row.number, grid.filled[row.number])]
 
     def backwards(self) -> Iterator[Row]:
         """The rows from the last one up, read only as far as they are wanted."""
+        if self.view:
+            yield from reversed(self._used_rows(self.view))
+            return
         bottom, size = self._book.host.last_row(self.title) if self.exists else 0, _TAIL_ROWS
         while bottom > self.header_row:
             top = max(bottom - size, 0) + 1
@@ -254,11 +127,16 @@ class Table(SheetHeader):
         """Where a column is. One that the sheet lacks is added."""
         if column not in self.positions:
             label = self._labels.get(column, column.name)
-            self._last_column = self._book.naming.new_column(self.title, self._last_column)
+            self.skip_column()
             self.positions[column] = self._last_column
             self._new_headers[self._last_column] = label
             self.changes.setdefault(self.header_row, {})[column] = label
         return self.positions[column]
+
+    def skip_column(self) -> None:
+        """Count one more column as taken, also for any table that shares these rows."""
+        edge = self.address(self.header_row, self.view.last_column) if self.view else self.title
+        self._last_column = self._book.naming.new_column(edge, self._last_column)
 
     def own_headers(self) -> dict[str, int]:
         """Where each of the GM's own columns is, by its header.
@@ -303,7 +181,8 @@ class Table(SheetHeader):
             column.kind.percent and self.positions.get(column),
         )
         if position and isinstance(cell, int | float) and self.grid:
-            like = min(row, self.first_free_row - 1)
+            is_alike = not self.view or self.view.takes_format_from_above(row)
+            like = min(row, self.first_free_row - 1) if is_alike else row
             cell = cell / 100 if self.grid.is_percent(like, position) else cell
         if cell is not None or row < self.first_free_row:
             self.set_cell(row, column, cell)
@@ -330,6 +209,8 @@ class Table(SheetHeader):
     def append(self, values: Mapping[Column[Any], Any]) -> int:
         """Add a row below the last, and give its number."""
         self._last_row += 1
+        while self.view and self._last_row in self.view.totals_rows:
+            self._last_row += 1
         if self._last_row > LAST_ROW:
             self.findings.problem(self.title, "the sheet is full. Move its old rows elsewhere.")
         for column, value in values.items():
@@ -363,6 +244,13 @@ class Table(SheetHeader):
         edits: list[Edit] = []
         if not self.changes:
             return edits
+        if self.view:
+            writes = {
+                row: {self.positions[column]: value for column, value in cells.items()}
+                for row, cells in self.changes.items()
+            }
+            last_new_row = self._last_row * (self._last_row >= self.first_free_row)
+            return self.view.edits(writes, self._new_headers, last_new_row)
         if not self.exists:
             edits.append(new_sheet(self.title, self.columns, self.sheet.is_hidden))
         if self._new_headers or self._last_row >= self.first_free_row:

@@ -74,15 +74,14 @@ def test_all_that_was_there_stays(_adopted):
     assert looks(before).items() <= looks(after, most=400).items()
     assert changed_parts(before, after) == {
         *("[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"),
-        *("xl/worksheets/sheet1.xml", "xl/worksheets/sheet2.xml", "xl/tables/table1.xml"),
     }
     book = openpyxl.load_workbook(io.BytesIO(after))
     assert book.sheetnames[:6] == [STATS, "Sheet2", "Settings", "orders", "Start", "Archive"]
     assert book.defined_names["NationNames"].value == "Start!$A$1"
     assert book.defined_names["NationNames_2"].value.startswith("'Who''s who'!$B$4:")
     assert "NationNames_2" in {v.formula1 for v in book[ORDERS].data_validations.dataValidation}
-    last = book[STATS].cell(3, book[STATS].max_column)
-    assert book[STATS].auto_filter.ref == f"B3:{last.column_letter}6" and last.font.b
+    more = [header.value for header in book["Nations (more)"][1]]
+    assert more[:2] == ["Nation", "Capital (gmtools)"] and "Armies" not in more
 
 
 def test_the_added_sheets_look_like_those_of_a_new_game(adopted, tmp_path):
@@ -172,7 +171,7 @@ def test_flags_correct_the_guesses(tmp_path):
     assert "Nations is your A" in dry.stdout and "is your Tint" in dry.stdout
     assert "Army" not in dry.stdout and book.read_bytes() == before
     assert CliRunner().invoke(app, command).exit_code == 0
-    assert "Armies" in cells(book)["A"][1].values()
+    assert "Armies" in cells(book)["Nations (more)"][1].values()
 
 
 @pytest.mark.parametrize(
@@ -213,12 +212,16 @@ def test_territories_alone_give_the_nations(tmp_path):
     assert [row["Nation"] for row in table(book, "Nations")] == ["Andes", "Brazil", "Côte Plata"]
 
 
-def test_a_table_that_is_no_part_of_a_game_is_left_with_a_hint(tmp_path):
+def test_a_workbook_with_no_nations_is_not_adopted_unless_a_new_game_is_asked_for(tmp_path):
     sales = [["Region", "Country", "Player"], *([["North", "Peru", "al"]] * 9)]
     book = plain_book(tmp_path / "book.xlsx", {"Sales": sales, "GDP": [["Country"], ["Peru"]]})
-    before, done = book.read_bytes(), adopt(book)
-    assert not done.taken and any('--map "Nations=GDP"' in w.message for w in done.warnings)
+    before, refused = book.read_bytes(), CliRunner().invoke(app, ["adopt", str(book)])
+    assert refused.exit_code == 1 and book.read_bytes() == before
+    assert "no game to adopt" in refused.stderr and '--map "Nations=GDP"' in refused.stderr
+    done = CliRunner().invoke(app, ["adopt", str(book), "--map", "Nations=none"])
+    assert "a new game, with no nation of yours" in done.stdout and "adopted" not in done.stdout
     assert not {part for part in changed_parts(before, book.read_bytes()) if "sheets/" in part}
+    assert any("no nations yet" in warning.message for warning in gmtools.check(book).warnings)
 
 
 def test_their_own_settings_orders_and_fleets_are_played(tmp_path):
@@ -266,22 +269,18 @@ def test_libreoffice_saves_an_adopted_book_that_plays_on(adopted, tmp_path, libr
     assert gmtools.resolve(saved).events == gmtools.resolve(adopted).events
 
 
-def test_two_tables_on_one_sheet_are_never_read_as_one(tmp_path):
-    book = plain_book(tmp_path / "below.xlsx", {"Game": [*COUNTRIES, [], ["Land"], *PROVINCES]})
-    with pytest.raises(gmtools.InputError, match="Game!A7: another table"):
-        adopt(book)
-    rows = [[*row[:3], None, *land[::3]] for row, land in zip(COUNTRIES, PROVINCES, strict=False)]
-    done = adopt(plain_book(tmp_path / "beside.xlsx", {"Game": rows}))
-    assert "is not read" in {w.where: w.message for w in done.warnings}["Game!E1"]
-
-
-def test_columns_are_added_past_a_merged_header(tmp_path):
-    book = plain_book(tmp_path / "book.xlsx", {"Map": [["Province", "Notes"], ["Peru"]]})
+def test_orders_gain_only_the_columns_of_every_turn_and_past_a_merged_header(tmp_path):
+    moves = [["Country", "Action", "Notes"], ["Andes", "build 1 army"]]
+    book = plain_book(tmp_path / "book.xlsx", {"Countries": COUNTRIES, "Moves": moves})
     with edited(book) as workbook:
-        workbook["Map"].merge_cells("B1:D1")
-    done = adopt(book)
-    assert min(column for column in cells(book)["Map"][1] if column > 2) == 5
-    assert any("Owner and Borders" in warning.message for warning in done.warnings)
+        workbook["Moves"].merge_cells("C1:E1")
+    adopt(book)
+    added = {column: text for column, text in cells(book)["Moves"][1].items() if column > 3}
+    assert added == dict(
+        enumerate(("Turn", "Ruling", "Priority", "Read As", "Status", "Result"), 6)
+    )
+    gmtools.resolve(book)
+    assert len(cells(book)["Moves"][1]) == 9 and cells(book)["Moves"][2][10]
 
 
 def test_more_nations_than_the_limit_are_refused(tmp_path):
@@ -297,7 +296,7 @@ def test_an_import_goes_to_the_gms_own_sheet_and_columns(adopted, tmp_path):
     assert not gmtools.import_csv(adopted, file).to_mend
     rows = cells(adopted)[STATS]
     assert [rows[5][column] for column in (2, 6, 7, 11)] == ["Brazil", 7, 0.6, 1]
-    assert [rows[9][column] for column in (2, 6, 11)] == ["Ica", 1, 2]
+    assert [rows[7][column] for column in (2, 6, 11)] == ["Ica", 1, 2]
     assert GameBook(XlsxBook(adopted.read_bytes())).game.nations["Ica"].satisfaction == 50
 
 

@@ -65,7 +65,7 @@ def test_a_plain_workbook_gains_the_buttons_of_a_new_game(tmp_path, game_xlsm):
 
 def test_its_own_macros_stay(tmp_path, game_xlsm):
     book = with_macros(tmp_path / "own.xlsm", ["Mine", "Dictionary", "xlwings"])
-    before, theirs, done = book.read_bytes(), modules(book), adopt(book)
+    before, theirs, done = book.read_bytes(), modules(book), adopt(book, preset="combined")
     assert theirs.items() < modules(book).items() and "GMTools" in modules(book)
     assert not any("VBA module" in warning.message for warning in done.warnings)
     assert buttons(book) == buttons(game_xlsm) + 1
@@ -81,7 +81,7 @@ def test_macros_are_never_dropped_for_an_xlsx(tmp_path):
 def test_macros_that_cannot_be_read_are_left_as_they_are(tmp_path):
     book = with_macros(tmp_path / "own.xlsm", ["Mine"])
     book.write_bytes(strict.packed({**strict.parts(book.read_bytes()), "xl/vbaProject.bin": b"?"}))
-    done = adopt(book)
+    done = adopt(book, preset="combined")
     assert "No buttons were added" in done.warnings[0].message and "Orders" in done.added_sheets
     assert strict.parts(book.read_bytes())["xl/vbaProject.bin"] == b"?"
 
@@ -100,7 +100,7 @@ def test_code_names_in_another_script_give_no_garbled_modules(tmp_path):
         book.set_vba_name("ЭтаКнига")
         book.add_worksheet().set_vba_name("Лист1")
         book.add_worksheet().set_vba_name("Notes")
-    found = modules(adopt(path, output=tmp_path / "book.xlsm").saved)
+    found = modules(adopt(path, preset="combined", output=tmp_path / "book.xlsm").saved)
     assert found.keys() == {"ThisWorkbook", "Notes", *macros.modules()}
 
 

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 import gmtools
-from gmtools.actions.adopt import import_csv
+from gmtools.actions.import_csv import import_csv
 from gmtools.cli import app
 from tests.support import strict
 from tests.support.books import cells, small_game, table
@@ -100,7 +100,7 @@ def test_a_bad_file_gets_advice(tmp_path, text, advice):
         imported(tmp_path, text)
 
 
-@pytest.mark.parametrize("figures", [("2", "n/a"), ("1.23E+03", "3.00E+02"), ("about 2", "3")])
+@pytest.mark.parametrize("figures", [("2", "lots"), ("1.23E+03", "3.00E+02"), ("about 2", "3")])
 def test_figures_that_cannot_be_read_stop_the_import_and_are_not_set_aside(tmp_path, figures):
     text = "Territory,Garrison\nPeru,{}\nEcuador,{}\n".format(*figures)
     with pytest.raises(gmtools.InputError, match=r"line [23]: Garrison: "):

@@ -5,7 +5,7 @@ from copy import deepcopy
 
 from lxml import etree
 
-from gmtools.cells import LAST_ROW, Area, OfferChoices, column_letters, column_number
+from gmtools.cells import LAST_COLUMN, LAST_ROW, Area, OfferChoices, column_letters, column_number
 from gmtools.hosts import cell_rules
 from gmtools.hosts.cell_rules import CHOICES_NAME, WIDTH_FOR_CHOICES
 from gmtools.hosts.xlsx import xml
@@ -46,7 +46,7 @@ def _areas(rule: xml.Element) -> Iterator[Area]:
         if first.isalpha():
             yield Area(1, column_number(first), LAST_ROW, column_number(last or first))
         elif first.isdecimal():
-            yield Area(int(first), 1, int(last or first), xml.LAST_COLUMN)
+            yield Area(int(first), 1, int(last or first), LAST_COLUMN)
         else:
             yield Area.parse(ref)
 

@@ -73,6 +73,8 @@ def _open_zip(data: bytes) -> zipfile.ZipFile:
 class Package:
     def __init__(self, data: bytes) -> None:
         self._zip = _open_zip(data)
+        for info in self._zip.infolist():  # Some Windows programs write backslashes.
+            info.filename = info.filename.replace("\\", "/")
         self._entries = {info.filename.casefold(): info for info in self._zip.infolist()}
         self._replaced: dict[str, tuple[str, bytes]] = {}
 

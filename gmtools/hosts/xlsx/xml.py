@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from gmtools.cells import LAST_ROW, Area
+from gmtools.cells import LAST_COLUMN, LAST_ROW, Area
 
 Element = etree._Element
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -15,7 +15,8 @@ RELATIONSHIP_ID = f"{{{RELATIONSHIPS}}}id"
 TRUE = ("1", "true")
 
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_NEEDS_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_NEEDS_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{1,4}_)|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+"""Calc takes even a short one, as in big_x2_fan, for an escape."""
 
 
 def tag(name: str) -> str:
@@ -93,7 +94,6 @@ def string_in(item: Element) -> str:
     return unescape("".join(filter(None, pieces)))
 
 
-LAST_COLUMN = 16_384
 WHOLE_SHEET = Area(1, 1, LAST_ROW, LAST_COLUMN)
 
 

@@ -8,7 +8,16 @@ from functools import partial
 from typing import Any
 
 from gmtools import english
-from gmtools.core.cell_kinds import COUNT, NAMES, OPTIONAL_COUNT, PROSE, TEXT, Choice, Whole
+from gmtools.core.cell_kinds import (
+    COUNT,
+    NAMES,
+    OPTIONAL_COUNT,
+    PROSE,
+    TEXT,
+    Choice,
+    Whole,
+    is_nothing,
+)
 from gmtools.core.columns import (
     Column,
     Lookup,
@@ -134,7 +143,10 @@ class Fleets(RecordSheet[Fleet]):
             full_hp = _full_hp(game, fleet)
             try:
                 fleet.ships = read_ships(
-                    row[cls.ships], names[Lookup.UNITS], game.unit_types, full_hp
+                    "" if is_nothing(row[cls.ships]) else row[cls.ships],
+                    names[Lookup.UNITS],
+                    game.unit_types,
+                    full_hp,
                 )
             except Unreadable as error:
                 row.problem(cls.ships, str(error))

@@ -1,6 +1,6 @@
 """CW-22: gaining neutral land without a fight."""
 
-from gmtools.core.cell_kinds import OPTIONAL_COUNT
+from gmtools.core.cell_kinds import LEVEL
 from gmtools.core.columns import Column
 from gmtools.core.game import Territory
 from gmtools.core.record_sheets import ColumnGroup
@@ -15,7 +15,7 @@ class ExpansionOnTerritories(ColumnGroup[Territory]):
 
     garrison = Column(
         "Garrison",
-        OPTIONAL_COUNT,
+        LEVEL,
         "Armies that defend it while neutral. Blank is as on Rules.",
         after="Shipyard",
     )

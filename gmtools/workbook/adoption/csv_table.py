@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import product
 from typing import Any, NamedTuple
 
 from gmtools import english, limits
@@ -9,10 +10,21 @@ from gmtools.cells import Edit, Host, Plain
 from gmtools.core.cell_kinds import NUMERIC, PROSE, Kind, Typed, fit
 from gmtools.core.columns import Column, Lookup, Role, Values
 from gmtools.mechanics.blocs import Blocs, BlocsOnNations
-from gmtools.names import NameIndex, fold, squeeze, tidy
+from gmtools.names import fold, squeeze, tidy
 from gmtools.problems import Findings, InputError, Problem, Unreadable, quote
-from gmtools.workbook.adoption import matches, missing_columns, plan, usual_names
-from gmtools.workbook.adoption.matches import CORE, GUESTS, Match, Taken, likelihood, match, unmet
+from gmtools.workbook.adoption import game_so_far, matches, missing_columns, stray_rows, usual_names
+from gmtools.workbook.adoption.find_tables import Side
+from gmtools.workbook.adoption.game_so_far import index_of
+from gmtools.workbook.adoption.matches import (
+    CORE,
+    GUESTS,
+    Match,
+    Taken,
+    likelihood,
+    spellings_of,
+    unmet,
+)
+from gmtools.workbook.adoption.recogniser import guest_of
 from gmtools.workbook.adoption.usual_names import read_wishes
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.memory_book import MemoryGrid
@@ -36,12 +48,6 @@ class _AsTyped(Kind[Plain]):
 
     def write(self, value: Plain) -> Plain:
         return value
-
-
-def index_of(tables: Tables, sheet: type[Nations | Territories]) -> NameIndex:
-    """The names and aliases on a sheet of nations or territories."""
-    named = ((row[sheet.columns[0]], row[sheet.aliases]) for row in tables[sheet].rows)
-    return NameIndex(sheet.columns[0].name.lower(), named, "")
 
 
 def misfits(tables: Tables, found: Match) -> list[Column[Any]]:
@@ -69,6 +75,10 @@ def misfits(tables: Tables, found: Match) -> list[Column[Any]]:
     ]
 
 
+def _line(found: Match, number: int) -> str:
+    return f"column {number}" if found.view.layout.across else f"line {number}"
+
+
 class Merger:
     """Problems name the file's lines, and go to `findings`."""
 
@@ -79,7 +89,7 @@ class Merger:
         self.added = self.updated = 0
 
     def _problem(self, line: int, message: str) -> None:
-        self._findings.problem(f"line {line}", message)
+        self._findings.problem(_line(self._found, line), message)
 
     def _read_names(self) -> dict[int, str]:
         found, key = self._found, self._found.keys[0]
@@ -91,8 +101,12 @@ class Merger:
                 message = f"this row has no {found.label(key)}. Fill it in, or remove it."
                 self._problem(line, message)
             elif (first := lines.setdefault(fold(name), line)) != line:
-                self._problem(line, f"{name} is also on line {first}. Keep one of the two.")
-            elif max(found.grid.filled[line]) > max(found.texts):
+                self._problem(
+                    line, f"{name} is also on {_line(found, first)}. Keep one of the two."
+                )
+            elif max(found.view.sheet_grid.filled[line]) > max(
+                found.view.sheet_grid.filled[found.row]
+            ):
                 message = "more values than headers. Put quotation marks around any list."
                 self._problem(line, message)
         return names
@@ -129,8 +143,7 @@ class Merger:
 
     def _own_column(self, table: Table, header: str) -> Column[Plain]:
         """The column of that name on the sheet, which is added unless it is the GM's already."""
-        grid = self._tables.host.read(table.title, table.header_row, table.header_row)
-        texts = grid.filled.get(table.header_row, {}).items()
+        texts = table.grid.filled[table.header_row].items() if table.grid else ()
         there = {spelling(text): position for position, text in texts if isinstance(text, str)}
         ours = (spelling(name) for c in table.sheet.columns for name in (c.name, *c.aliases))
         taken = {table.positions.get(column, 0) for column in table.sheet.columns}
@@ -181,13 +194,17 @@ class CsvTable:
                 f"No sheet {quote(sheet or '')} to import to. Use Nations or Territories."
             )
         self._wishes = read_wishes(mapping, [s.title for s in (*sheets, *GUESTS)])
-        found = (match(s, name, self._grid, self._wishes) for s in sheets)
-        rivals = [table for table in found if table and table.has_keys]
+        sides = [Side(name, self._grid, across) for across in (False, True)]
+        rivals = [
+            table
+            for side, sheet_ in product(sides, sheets)
+            for table in side.tables(sheet_, spellings_of(sheet_, self._wishes))
+        ]
         if not rivals:
             keys = english.join((s.columns[0].name for s in sheets), "or")
             advice = f'Add one, or name the column: --map "{sheets[0].columns[0].name}=HEADER".'
             raise InputError(f"The file has no header row with a {keys} column. {advice}")
-        self._found = max(rivals, key=likelihood)
+        self._found = stray_rows.without_strays(max(rivals, key=likelihood))
         self._check()
 
     def _check(self) -> None:
@@ -197,27 +214,55 @@ class CsvTable:
         spelt = list(map(spelling, found.texts.values()))
         if twice := next((t for t in found.texts.values() if spelt.count(spelling(t)) > 1), None):
             message = f"two columns are called {quote(twice)}. Rename one."
-            raise InputError([Problem(f"line {found.row}", message)])
+            raise InputError([Problem(_line(found, found.row), message)])
 
     def new_game(self, preset: str, game: str) -> Content:
         found = self._found
-        return plan.starting_content(preset, game, {found.sheet: found}, {found.sheet})
+        content = game_so_far.starting_content(preset, game, self._matches, {found.sheet})
+        game_so_far.take_turn(content, self._matches, {found.title: self._grid})
+        return content
+
+    @property
+    def _matches(self) -> matches.Matches:
+        return {self._found.sheet: self._found}
+
+    def settle_land(self, host: Host) -> list[Problem]:
+        """In a game that was started from the file, once its rows are entered."""
+        tables = GameTables(host)
+        land = game_so_far.Land(tables, self._matches)
+        host.apply(tables.edits())
+        return land.notes
 
     def _guests(self, tables: Tables) -> list[Match]:
         """A column of morale, say, which belongs on another sheet."""
         sheets = [s for s in GUESTS if self._found.sheet is Nations and tables[s].columns]
-        guests = []
-        for sheet in sheets:
-            names = {key(sheet.title, Nations.nation.name): self._found.label(Nations.nation)}
-            guest = match(sheet, self._found.title, self._grid, {**self._wishes, **names})
-            if guest and guest.has_keys and len(guest.positions) > 1:
-                guests.append(guest)
-        return guests
+        return [g for sheet in sheets if (g := guest_of(self._found, sheet, self._wishes))]
+
+    def _left_out(self) -> list[Problem]:
+        """What the file holds besides the table."""
+        view = self._found.view
+        notes = [Problem("", note.message) for note in stray_rows.told(self._found)]
+        beside = [
+            p for p in view.sheet_grid.filled.get(view.head.row, ()) if p not in view.head.span
+        ]
+        what = f"The file holds more than the table of {self._found.sheet.title}"
+        if view.layout.ends_at:
+            notes.append(
+                Problem(_line(self._found, view.end), f"{what}, and is not read from here on.")
+            )
+        elif beside:
+            notes.append(
+                Problem(
+                    _line(self._found, view.head.row),
+                    f"{what}, and what is beside that is not read.",
+                )
+            )
+        return notes
 
     def enter(self, host: Host) -> CsvEntry:
         """Raises InputError with every problem in the file."""
         tables = GameTables(host)
-        main, findings, notes = self._found, Findings(), []
+        main, findings, notes = self._found, Findings(), self._left_out()
         title = tables[main.sheet].title
         tables.findings.stop_on_problems()
         parts = [main, *self._guests(tables)]
@@ -244,7 +289,7 @@ class CsvTable:
         ]
         notes = [
             Problem(
-                f"line {part.row}",
+                _line(part, part.row),
                 f"{quote(part.label(column))} does not read as {column.name}, and is kept"
                 f' as your own. To use it anyway: --map "{column.name}={part.label(column)}".',
             )

@@ -1,79 +1,104 @@
-"""Decides which of the GM's sheets and columns are which of the game's, and which only seem so.
-
-A trial reading of the adopted workbook does so: a Capital that lists cities, where the game wants
-territories, has a problem in nearly every cell.
-"""
+"""A table of the GM's as one of the game's: which column is which, and how likely that is."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property
-from itertools import count
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
-from gmtools import english, limits
-from gmtools.cells import Grid, Host, address
-from gmtools.core.cell_kinds import Typed, as_text
-from gmtools.core.columns import Column, Layout, Lookup, Role, Sheet
+from gmtools import english
+from gmtools.cells import Area
+from gmtools.core.cell_kinds import Typed, as_text, is_nothing
+from gmtools.core.columns import Column, Layout, Role, Sheet
 from gmtools.mechanics.industry import IP
 from gmtools.mechanics.satisfaction import Satisfaction
 from gmtools.names import fold, squeeze, tidy
-from gmtools.problems import InputError, Problem, quote
-from gmtools.workbook import headers
+from gmtools.problems import Problem, quote
+from gmtools.workbook import own_figures
 from gmtools.workbook.adoption import usual_names
 from gmtools.workbook.adoption.usual_names import Wishes
-from gmtools.workbook.headers import SEARCHED_ROWS
-from gmtools.workbook.sheet_names import NONE, among, apart, key, spelling
-from gmtools.workbook.sheets import TABLES
+from gmtools.workbook.rows import is_a_remark, is_blank
+from gmtools.workbook.sheet_names import NONE, apart, bare, key, spelling
 from gmtools.workbook.sheets.rules import SETTINGS, Settings
 from gmtools.workbook.sheets.world import Nations, Territories
-from gmtools.workbook.table import is_blank
+from gmtools.workbook.table_layout import TableLayout
+from gmtools.workbook.table_view import TableView
 
-_TOTALS = ("total", "totals", "grandtotal")
-_REMARK = re.compile(r"\s*[(\[].*")
+Spellings = Mapping[Column[Any], Sequence[str]]
+"""What each column may be called, the likeliest first."""
 
 
 @dataclass(frozen=True)
 class Taken:
-    """A table of the GM's that serves as one of the game's. `columns` has their headers by ours."""
+    """A table of the GM's that serves as one of the game's. `columns` has their headers by ours.
+
+    If it runs `across`, `header_row` is the number of the column that has the headers.
+    """
 
     ours: str
     yours: str
     header_row: int
     rows: int
     columns: Mapping[str, str]
+    across: bool = False
 
 
 @dataclass
 class Match:
     sheet: type[Sheet]
-    title: str
-    grid: Grid
-    row: int
-    positions: dict[Column[Any], int] = field(default_factory=dict)
+    view: TableView
+    positions: dict[Column[Any], int]
 
-    @cached_property
-    def texts(self) -> dict[int, str]:
-        """The header row."""
-        return {p: tidy(text) for p, text in headers.texts_in(self.grid, self.row).items()}
+    @property
+    def title(self) -> str:
+        return self.view.title
+
+    @property
+    def row(self) -> int:
+        """That of the header."""
+        return self.view.head.row
+
+    @property
+    def texts(self) -> Mapping[int, str]:
+        return self.view.head.texts
+
+    def address(self, row: int, position: int) -> str:
+        return self.view.address(row, position)
 
     @cached_property
     def rows(self) -> list[int]:
-        """Those below the header, but for totals and the header again."""
-        position = self.positions[self.keys[0]]
-        no_data = (*_TOTALS, spelling(self.texts[position]))
+        """Those below the header, but for what is passed over, totals and the header again."""
+        view, header = self.view, spelling(self.texts[self.view.key])
+        names = ((n, str(cells.get(view.key, ""))) for n, cells in view.filled.items())
         return [
             number
-            for number, cells in sorted(self.grid.filled.items())
-            if number > self.row
-            and number not in self.grid.totals_rows
-            and spelling(str(cells.get(position, ""))) not in no_data
+            for number, name in names
+            if number not in view.totals_rows and spelling(name) != header and not is_a_remark(name)
         ]
+
+    def overlaps(self, other: "Match") -> bool:
+        return self.title == other.title and self._area.overlaps(other._area)
+
+    @cached_property
+    def _area(self) -> Area:
+        span, last = self.view.head.span, max(self.view.filled)
+        corners = (self.view.cell(self.row, span[0]), self.view.cell(last, span[-1]))
+        return Area.around(*(corner[1:] for corner in corners))
+
+    def laid_out(self, layout: TableLayout) -> "Match":
+        old = self.view
+        return replace(
+            self, view=TableView(old.title, old.sheet_grid, layout, old.head, old.key, old.end)
+        )
 
     def cells(self, position: int | None) -> dict[int, Typed]:
         """A column's values, by row."""
-        found = ((number, self.grid.filled[number].get(position or 0)) for number in self.rows)
-        return {n: v for n, v in found if isinstance(v, str | int | float) and not is_blank(v)}
+        found = ((number, self.view.filled[number].get(position or 0)) for number in self.rows)
+        return {
+            n: v
+            for n, v in found
+            if isinstance(v, str | int | float) and not is_blank(v) and not is_nothing(v)
+        }
 
     def values(self, column: Column[Any]) -> dict[int, str]:
         found = self.cells(self.positions.get(column))
@@ -82,10 +107,6 @@ class Match:
     @property
     def keys(self) -> list[Column[Any]]:
         return [column for column in self.sheet.columns if column.role is Role.KEY]
-
-    @property
-    def has_keys(self) -> bool:
-        return bool(self.keys) and all(column in self.positions for column in self.keys)
 
     @property
     def repeats_itself(self) -> bool:
@@ -105,30 +126,28 @@ class Match:
     def taken(self, layout: Layout) -> Taken:
         columns = {c.name: self.label(c) for c in layout.columns(self.sheet) if c in self.positions}
         rows = len(self.values(self.keys[0]))
-        return Taken(self.sheet.title, self.title, self.row, rows, columns)
+        return Taken(self.sheet.title, self.title, self.row, rows, columns, self.view.layout.across)
 
 
-def match(sheet: type[Sheet], title: str, grid: Grid, wishes: Wishes) -> Match | None:
-    """Finds the header row, and which column is which. None if no row is anything like it."""
+def spellings_of(sheet: type[Sheet], wishes: Wishes) -> Spellings:
+    """Those that the GM has named go by that name alone, and come first. The keys come next."""
     wished = {c: w for c in sheet.columns if (w := wishes.get(key(sheet.title, c.name)))}
     spellings = {column: [spelling(wish)] for column, wish in wished.items() if wish != NONE}
-    remarked = _with_remarks(grid)
     for column in sorted(sheet.columns, key=lambda column: column.role is not Role.KEY):
         if column not in wished and column.role is not Role.SHOWN:
-            names = [spelling(apart(column.name)), *usual_names.headers(sheet, column)]
-            spellings[column] = [s for name in names for s in (name, *remarked.get(name, ()))]
-    header = headers.best_row(grid, spellings)
-    return Match(sheet, title, grid, header.row, header.positions) if header else None
+            spellings[column] = [spelling(apart(column.name)), *usual_names.headers(sheet, column)]
+    return spellings
 
 
-def _with_remarks(grid: Grid) -> dict[str, list[str]]:
-    """Headers such as `Morale (0-100)`, under what they would be without the brackets."""
-    found: dict[str, list[str]] = {}
-    for row in (row for row in grid.filled if row <= headers.SEARCHED_ROWS):
-        for text in headers.texts_in(grid, row).values():
-            if _REMARK.search(text):
-                found.setdefault(spelling(_REMARK.sub("", text)), []).append(spelling(text))
-    return found
+def positions_in(texts: Mapping[int, str], spellings: Spellings) -> dict[Column[Any], int]:
+    """Each column takes the first of its spellings that is still free among these headers."""
+    free, positions = dict(texts), {}
+    for column, keys in spellings.items():
+        found = (p for k in keys for spell in (spelling, bare) for p in free if spell(free[p]) == k)
+        if place := next(found, None):
+            positions[column] = place
+            del free[place]
+    return positions
 
 
 def unmet(found: Match, wishes: Wishes) -> list[Problem]:
@@ -145,73 +164,7 @@ def unmet(found: Match, wishes: Wishes) -> list[Problem]:
 CORE = (Nations, Territories)
 GUESTS = (Satisfaction, IP)
 """Sheets whose one figure a GM often keeps as a column of their nations."""
-_MOST_ROWS = limits.TERRITORIES + 1_000
 Matches = dict[type[Sheet], Match]
-
-
-class Recogniser:
-    def __init__(self, host: Host) -> None:
-        self._host = host
-        self._top: Callable[[str], Grid] = cache(lambda t: host.read(t, 1, SEARCHED_ROWS))
-        self.grid: Callable[[str], Grid] = cache(lambda t: host.read(t, 1, _MOST_ROWS))
-
-    def _match(self, sheet: type[Sheet], title: str, wishes: Wishes) -> Match | None:
-        found = match(sheet, title, self._top(title), wishes)
-        if found and found.has_keys:
-            found.grid = self.grid(title)
-        return found
-
-    def wished(self, sheet: type[Sheet], wish: str, wishes: Wishes) -> Match:
-        """The sheet that the GM named. Raises InputError if it cannot serve."""
-        title = among(self._host.sheet_names(), [wish])
-        if title is None:
-            listed = english.join(self._host.sheet_names()[:30])
-            raise InputError(
-                f"No sheet {quote(wish)} to take for {sheet.title}. There are {listed}."
-            )
-        found = self._match(sheet, title, wishes)
-        if found and found.has_keys:
-            return found
-        keys = [c for c in sheet.columns if c.role is Role.KEY]
-        lost = next((c for c in keys if not found or c not in found.positions), None)
-        if lost is None:
-            raise InputError(
-                f"gmtools fills in all of {sheet.title}, so it cannot be a sheet of yours."
-            )
-        message = f'no {lost.name} column. Name it: --map "{sheet.title}.{lost.name}=HEADER".'
-        raise InputError((unmet(found, wishes) if found else []) or [Problem(title, message)])
-
-    def candidates(self, sheet: type[Sheet], wishes: Wishes) -> list[Match]:
-        """Each table that has the columns which identify this sheet's rows."""
-        found = (self._match(sheet, title, wishes) for title in self._host.sheet_names())
-        return [table for table in found if table and table.has_keys]
-
-    def recognise(
-        self, sheets: Iterable[type[Sheet]], wishes: Wishes, refuted: Collection[tuple[str, str]]
-    ) -> Matches:
-        """`refuted` pairs our title with one of the GM's that turned out to be something else."""
-        matches: Matches = {}
-        rivals = []
-        for sheet in sheets:
-            wish = wishes.get(key(sheet.title))
-            if wish is None and sheet.title in usual_names.RECOGNISED:
-                rivals += self.candidates(sheet, wishes)
-            elif wish not in (None, NONE):
-                matches[sheet] = self.wished(sheet, wish, wishes)
-        rivals = [r for r in rivals if (r.sheet.title, r.title) not in refuted]
-        for rival in sorted(filter(_is_likely, rivals), key=likelihood, reverse=True):
-            if rival.sheet not in matches and all(m.title != rival.title for m in matches.values()):
-                matches[rival.sheet] = rival
-        for rival in rivals:
-            home = matches.get(Nations)
-            is_guest = (
-                home
-                and rival.sheet in GUESTS
-                and (rival.title, rival.row) == (home.title, home.row)
-            )
-            if is_guest and len(rival.positions) > 1:
-                matches.setdefault(rival.sheet, rival)
-        return dict(sorted(matches.items(), key=lambda item: (*CORE, item[0]).index(item[0])))
 
 
 def _title_rank(found: Match) -> int:
@@ -225,31 +178,44 @@ def _title_rank(found: Match) -> int:
 def _evidence(found: Match) -> int:
     """How many columns, besides those that identify a row, speak for it."""
     others = [column for column in found.positions if column not in found.keys[:1]]
+    if found.sheet is IP:
+        return len(others) + any(bare(text) in own_figures.INCOMES for text in found.texts.values())
     if found.sheet not in CORE:
         return len(others)
     guests = (
         usual_names.headers(s, s.columns[1])[s is IP :] for s in GUESTS if found.sheet is Nations
     )
-    figures = sum(spelling(text) in names for names in guests for text in found.texts.values())
+    figures = sum(bare(text) in names for names in guests for text in found.texts.values())
     return figures + sum(usual_names.is_telling(found.sheet, column) for column in others)
 
 
-def _is_likely(found: Match) -> bool:
+def is_likely(found: Match) -> bool:
+    """Whether it is to be taken, unless a likelier one is."""
     if found.sheet is Settings:
         names = map(squeeze, found.values(Settings.setting).values())
         known = {squeeze(setting.name) for setting in SETTINGS}.intersection(names)
         return Settings.value in found.positions and bool(known)
     if found.sheet in CORE and _title_rank(found):
         return _title_rank(found) == 2 or not found.repeats_itself
+    if found.view.layout.across and len(found.rows) < 2:  # More likely the facts of one nation.
+        return False
     is_vague = spelling(found.label(found.keys[0])) == usual_names.VAGUE and not _title_rank(found)
     is_empty = not found.values(found.keys[0]) and not _title_rank(found)
     return _evidence(found) > is_vague and not is_empty and not found.repeats_itself
 
 
-def likelihood(found: Match) -> tuple[int, int, bool, int]:
+def likelihood(found: Match) -> tuple[int, ...]:
     """A key by which the likeliest of several matches for a sheet is the greatest."""
     is_first = found.positions[found.keys[0]] == min(found.positions.values())
-    return _title_rank(found), _evidence(found), is_first, len(found.values(found.keys[0]))
+    turn, rows = turn_in(found.title) or 0, len(found.values(found.keys[0]))
+    is_down = not found.view.layout.across
+    return _title_rank(found), _evidence(found), is_first, is_down, turn, rows
+
+
+def turn_in(text: str) -> int | None:
+    """The number in a title such as `Cold War - Turn 6`."""
+    found = re.search(r"(?i)(?<![a-z])(?:turn|round)\W{0,3}(?:no\.? ?)?(\d{1,4})(?!\d)", text)
+    return int(found[1]) if found else None
 
 
 def excess(found: Match) -> list[Problem]:
@@ -259,85 +225,3 @@ def excess(found: Match) -> list[Problem]:
         return []
     what = found.sheet.title.lower()
     return [Problem(found.title, f"there are more {what} than the limit of {limit:,}.")]
-
-
-def _is_header(texts: set[str]) -> bool:
-    for sheet in (sheet for sheet in TABLES if sheet.title in usual_names.RECOGNISED):
-        named = [c for c in sheet.columns if texts.intersection(usual_names.headers(sheet, c))]
-        if len(named) > 1 and any(column.role is Role.KEY for column in named):
-            return True
-    return False
-
-
-def _after_gaps(found: Match) -> Iterator[int]:
-    """The rows that follow an empty one, or a title that does."""
-    filled = found.grid.filled
-    return (row for row in found.rows if row - 1 not in filled or row - 2 not in filled)
-
-
-def tables_below(found: Match) -> list[Problem]:
-    """Their rows would be read as more of this one's."""
-    for row in _after_gaps(found):
-        texts = headers.texts_in(found.grid, row)
-        is_below = found.positions[found.keys[0]] in texts and len(texts) > 1
-        if is_below and _is_header(set(map(spelling, texts.values()))):
-            message = (
-                f"another table seems to start here, below the {found.sheet.title}. gmtools reads"
-                " one table a sheet: cut and paste this one to a sheet of its own."
-            )
-            return [Problem(address(found.title, row, min(texts)), message)]
-    return []
-
-
-def tables_beside(found: Match) -> list[Problem]:
-    """Past an empty column. They do no harm, but are not read."""
-    gap = next(p for p in count(max(found.positions.values())) if p not in found.texts)
-    beyond = {position: text for position, text in found.texts.items() if position > gap}
-    if len(beyond) < 2 or not _is_header(set(map(spelling, beyond.values()))):
-        return []
-    message = "this table is not read, since gmtools reads one a sheet. Give it a sheet of its own."
-    return [Problem(address(found.title, found.row, min(beyond)), message)]
-
-
-class DoubtfulColumn(NamedTuple):
-    """Where the column identifies the rows, the doubt is of the whole sheet."""
-
-    match: Match
-    column: Column[Any]
-    example: Problem
-
-
-def doubts(matches: Matches, problems: Sequence[Problem], wishes: Wishes) -> list[DoubtfulColumn]:
-    """The wrong sheet for the nations or the map makes all else look wrong, so that comes alone."""
-    by_cell, found = {problem.where: problem for problem in problems}, []
-    for table in matches.values():
-        columns = list(_in(table, by_cell, wishes, Territories in matches))
-        found += [doubt for doubt in columns if doubt.column.role is Role.KEY][:1] or columns
-    return [d for d in found if d.match.sheet in CORE and d.column.role is Role.KEY] or found
-
-
-def _in(
-    found: Match, problems: dict[str, Problem], wishes: Wishes, own_map: bool
-) -> Iterator[DoubtfulColumn]:
-    for column, position in found.positions.items():
-        cells = [address(found.title, row, position) for row in found.cells(position)]
-        faults = [problems[cell] for cell in cells if cell in problems]
-        on_our_map = column.lookup is Lookup.TERRITORIES and not own_map
-        is_usual = usual_names.is_usual(found.sheet, column) and not on_our_map
-        slips = len(cells) // 2 if is_usual or column.role is Role.KEY else 0
-        if len(faults) > slips and not _is_beyond_doubt(found, column, wishes):
-            yield DoubtfulColumn(found, column, faults[0])
-
-
-def _is_beyond_doubt(found: Match, column: Column[Any], wishes: Wishes) -> bool:
-    """What the GM chose, and what the sheet would be worth nothing without."""
-    ours = found.sheet.title
-    if key(ours, column.name) in wishes:
-        return True
-    if column.role is Role.KEY:
-        has_our_title = spelling(found.title) == spelling(ours)
-        return key(ours) in wishes or (found.sheet in CORE and has_our_title)
-    is_a_figure = found.sheet is Nations or spelling(found.label(column)) != spelling(column.name)
-    return column in (Territories.owner, Territories.borders) or (
-        column.role is Role.NEEDED and not is_a_figure
-    )

@@ -1,16 +1,16 @@
 """Adds the columns that the GM's sheets lack, and the rows that theirs imply."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from itertools import takewhile
 
 from gmtools import english
-from gmtools.cells import Edit, GrowTable, Host, SetCell, address
-from gmtools.core.columns import Column, Role
+from gmtools.cells import Edit, Host, SetCell, address
+from gmtools.core.columns import Role
 from gmtools.mechanics.blocs import Blocs, BlocsOnNations
 from gmtools.names import fold, squeeze
 from gmtools.problems import Findings, Problem
 from gmtools.workbook.adoption.matches import GUESTS, Match
-from gmtools.workbook.adoption.plan import AdoptionPlan
+from gmtools.workbook.adoption.plan import AdoptionPlan, is_needed
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.sheet_names import spelling
 from gmtools.workbook.sheets.rules import Settings
@@ -63,56 +63,45 @@ class Completion:
         self.columns: dict[str, list[str]] = {}
         """The headers that are added, by sheet."""
         short = (Nations, Blocs, *plan.matches)
-        self._opened = [self._tables.open(s, whole=s in short) for s in plan.content.sheets()]
-        for table in self._opened:
-            self._add_columns(table)
+        for sheet in plan.content.sheets():
+            self._add_columns(self._tables.open(sheet, whole=sheet in short))
         self._add_rows()
 
     def edits(self) -> list[Edit]:
-        """A table of the GM's that only gains columns keeps its rows."""
-        longer = {t.title for t in self._opened if any(n >= t.first_free_row for n in t.changes)}
-        return [
-            edit._replace(last_row=0)
-            if isinstance(edit, GrowTable) and edit.sheet not in longer
-            else edit
-            for edit in self._tables.edits()
-        ]
+        return self._tables.edits()
 
     def _add_columns(self, table: Table) -> None:
         lacking = [c for c in table.columns if c not in table.positions and c not in table.lost]
+        if table.view and not table.view.annex:
+            lacking = list(filter(is_needed, lacking))
+        if found := self._plan.matches.get(table.sheet):
+            self._warn_of_blanks(found, table)
         if not lacking or not table.readable:
             return
-        if found := self._plan.matches.get(table.sheet):
-            self._warn_of_blanks(found, lacking)
-            if table.title not in self.columns:
-                self._find_room(found)
+        if table.view and not table.view.annex:
+            self._pass_merged_header(table, table.view.last_column)
         labels = self._tables.naming.labels(table.sheet)
         for column in lacking:
             table.position(column)
-            self.columns.setdefault(table.title, []).append(labels.get(column, column.name))
+            added = self.columns.setdefault(table.where_kept(column), [])
+            added.append(labels.get(column, column.name))
 
-    def _warn_of_blanks(self, found: Match, lacking: list[Column[Any]]) -> None:
+    def _warn_of_blanks(self, found: Match, table: Table) -> None:
         """A nation can do without a capital or armies, but not a map without borders."""
-        needed = [column.name for column in lacking if column.role is Role.NEEDED]
+        needed = [c for c in table.columns if c.role is Role.NEEDED and c not in found.positions]
         if needed and found.sheet not in (Nations, Orders, *GUESTS):
-            message = f"no column was found for {english.join(needed)}. Fill in what is added."
+            names = english.join(column.name for column in needed)
+            title = table.where_kept(needed[0])
+            message = f"no column was found for {names}. Fill in what is added on {title}."
             self.notes.append(Problem(found.title, message))
 
-    def _find_room(self, found: Match) -> None:
-        """New columns go past all that is beside the table, and past a merged header's end."""
-        filled, host = found.grid.filled, self._tables.host
-        last = max(max(cells) for row, cells in filled.items() if row >= found.row)
-        if any(p not in filled[found.row] for p in range(min(found.positions.values()), last + 1)):
-            message = (
-                "the added columns stand apart from your table, beyond other things. Move them"
-                " next to it, or a sort would leave them behind."
-            )
-            self.notes.append(Problem(found.title, message))
-        probes = [SetCell(found.title, found.row, last + n, None) for n in range(1, _WIDEST_MERGE)]
-        merged = {problem.where for problem in host.obstacles(probes)}
-        for probe in probes:
-            if address(*probe[:3]) in merged:
-                self._tables.naming.new_column(found.title, probe.column - 1)
+    def _pass_merged_header(self, table: Table, last: int) -> None:
+        probes = [
+            SetCell(table.title, table.header_row, last + n, None) for n in range(1, _WIDEST_MERGE)
+        ]
+        merged = {problem.where for problem in self._tables.host.obstacles(probes)}
+        for _ in takewhile(lambda probe: address(*probe[:3]) in merged, probes):
+            table.skip_column()
 
     def _add_rows(self) -> None:
         matches, tables = self._plan.matches, self._tables

@@ -1,39 +1,29 @@
 """Plans an adoption: the names of the sheets and columns, and the rows of those to be added."""
 
-import secrets
-from collections.abc import Collection, Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gmtools import resources
-from gmtools.cells import LAST_ROW, Edit, Grid, Host, column_letters
-from gmtools.core.cell_kinds import NAMES, Typed
-from gmtools.core.columns import Role, Setting, Sheet
+from gmtools.cells import LAST_COLUMN, LAST_ROW, Edit, Host, column_letters
+from gmtools.core.columns import Column, Role, Sheet
 from gmtools.core.systems import System
-from gmtools.mechanics.own_rules import sheets as own_sheets
-from gmtools.names import NameIndex, squeeze
-from gmtools.problems import Findings, InputError, Problem, Unreadable
-from gmtools.workbook.adoption import usual_names
-from gmtools.workbook.adoption.matches import (
-    CORE,
-    Match,
-    Matches,
-    Recogniser,
-    excess,
-    tables_below,
-    tables_beside,
-    unmet,
-)
+from gmtools.names import squeeze
+from gmtools.problems import Findings, InputError, Problem
+from gmtools.workbook import table_layout
+from gmtools.workbook.adoption import game_so_far, usual_names
+from gmtools.workbook.adoption.matches import CORE, Match, Matches, excess, is_likely, unmet
+from gmtools.workbook.adoption.recogniser import Recogniser, Refuted
 from gmtools.workbook.adoption.usual_names import Wishes
 from gmtools.workbook.new_book.content import Content, from_preset
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheet_names import NONE, Key, Naming, among, apart, key, spelling
-from gmtools.workbook.sheets import ALL_SHEETS, LOOKUPS, TABLES, rules
+from gmtools.workbook.sheets import ALL_SHEETS, LOOKUPS, TABLES
 from gmtools.workbook.sheets.panels import MappingSheet
 from gmtools.workbook.sheets.rules import DICE_SECRET, VERSION, Settings
-from gmtools.workbook.sheets.world import Nations, Orders, Territories
+from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.table import Tables
 
+_OF_EVERY_TURN = (Orders.ruling, Orders.priority, Orders.read_as, Orders.status, Orders.result)
 OwnNames = dict[tuple[str, str], str]
 """What the workbook calls a sheet or a column, by our names. A sheet's column is empty."""
 
@@ -45,11 +35,24 @@ class AdoptionPlan:
     content: Content
     matches: Matches
     names: OwnNames = field(default_factory=dict)
+    notes: list[Problem] = field(default_factory=list)
 
-    def name_matches(self) -> None:
+    def name_matches(self, tabs: list[str], naming: Naming) -> None:
+        """A table of named things gets an annex, and any other only the columns that it needs."""
         layout = self.content.layout()
         for sheet, found in self.matches.items():
+            lacking = [c for c in layout.columns(sheet) if c not in found.positions]
+            lies = found.view.layout
+            if lacking and sheet.one_row_a_name:
+                had = naming.table_layout(sheet)
+                title = f"{sheet.title} (more)"
+                title = unused(title, tabs) if among(tabs, [title]) else title
+                lies = replace(lies, annex=had.annex if had and had.annex else title)
+            else:
+                added = (found.label(column) for column in lacking if is_needed(column))
+                lies = replace(lies, headers=(*lies.headers, *added))
             self.names[sheet.title, ""] = found.title
+            self.names |= {(sheet.title, name): text for name, text in lies.entries().items()}
             for column in sheet.columns:
                 label = found.label(column)
                 if column in layout.columns(sheet) or label != column.name:
@@ -59,6 +62,8 @@ class AdoptionPlan:
         """Have a sheet added under this title, and forget what its columns were called."""
         self.names[sheet.title, ""] = title
         self.names |= {(sheet.title, column.name): column.name for column in naming.labels(sheet)}
+        if naming.table_layout(sheet):
+            self.names |= {(sheet.title, name): "" for name in table_layout.MEANINGS}
 
     def name_the_rest(self, tabs: list[str], ours: list[str]) -> None:
         """Keep clear of the GM's titles, also with sheets that only a later turn would add."""
@@ -96,11 +101,19 @@ class AdoptionPlan:
         rows = {key(r[MappingSheet.sheet], r[MappingSheet.column]): r for r in table.rows}
         meanings = {(s.title, ""): getattr(s, "purpose", "") for s in reversed(ALL_SHEETS)}
         meanings |= {(s.title, c.name): c.help for s in reversed(TABLES) for c in s.columns}
+        meanings |= {
+            at: table_layout.MEANINGS[at[1]] for at in self.names if at[1] in table_layout.MEANINGS
+        }
         first = list(dict.fromkeys(title for title, _ in self.names))
         for name, yours in sorted(self.names.items(), key=lambda item: first.index(item[0][0])):
             cells = (*name, yours, meanings.get(name, ""))
             table.store(rows.get(key(*name)), dict(zip(MappingSheet.columns, cells, strict=True)))
         return table.edits()
+
+
+def is_needed(column: Column[Any]) -> bool:
+    """Whether a table of the GM's gets this column at once, and not when it is first used."""
+    return column.role is Role.NEEDED or column in _OF_EVERY_TURN
 
 
 def unused(title: str, tabs: list[str]) -> str:
@@ -111,77 +124,14 @@ def unused(title: str, tabs: list[str]) -> str:
 
 def _names_on(found: Match) -> str:
     """A range that runs to the last name, however many the GM adds."""
-    column, rows = found.keys[0], found.values(found.keys[0])
-    letters = column_letters(found.positions[column])
-    title = found.title.replace("'", "''")
-    first = f"'{title}'!${letters}${found.row + 1}"
-    below = f"{first}:${letters}${LAST_ROW}"
-    gaps = max(rows, default=found.row) - found.row - len(rows)
-    return f"{first}:INDEX({below},MAX(1,COUNTA({below})+{gaps}))"
-
-
-_NOTED = (rules.GAME, rules.TURN, rules.DEFCON)
-_MOST_SETTINGS = 500
-
-
-def starting_content(preset: str, game: str, matches: Matches, kept: Set[type[Sheet]]) -> Content:
-    """`kept` are the GM's own sheets. A preset's nations come only with its map."""
-    content = from_preset(preset, blank=not kept.isdisjoint(CORE))
-    content.left_out = own_sheets.RULE_SHEETS
-    if Nations in kept and Territories not in kept:
-        content.add_folder(resources.TEMPLATES / "world")
-    settings = content.settings
-    settings |= {rules.GAME.name: game, rules.DICE_SECRET.name: secrets.token_urlsafe(24)}
-    if Nations in matches and Territories not in kept:
-        _give_listed_land(content, matches[Nations])
-    land = content.tables.get(Territories.title, [])
-    is_held = any(row.get(Territories.owner.name) for row in land)
-    if is_held or (Territories in matches and matches[Territories].values(Territories.owner)):
-        settings[rules.POWER_DRAW.name] = rules.POWER_DRAW.kind.write(False)
-    if Orders in matches:
-        turns = [int(t) for t in matches[Orders].values(Orders.turn).values() if t.isdecimal()]
-        settings |= dict(_readable((rules.TURN, turn) for turn in sorted(turns)))
-    return content
-
-
-def take_settings(content: Content, host: Host, title: str | None) -> None:
-    """From the game's Settings, or else the turn and such from a sheet of the GM's like it."""
-    alike = [name for name in host.sheet_names() if spelling(name) in usual_names.titles(Settings)]
-    for name in [title] if title else alike:
-        grid = host.read(name, 1, _MOST_SETTINGS)
-        content.settings |= dict(_readable(_labelled(grid, rules.SETTINGS if title else _NOTED)))
-
-
-def _labelled(grid: Grid, settings: Iterable[Setting[Any]]) -> Iterator[tuple[Setting[Any], Typed]]:
-    """Each value that stands to the right of a setting's name."""
-    known = {squeeze(setting.name): setting for setting in settings}
-    for row, cells in grid.filled.items():
-        for column, label in cells.items():
-            if isinstance(label, str) and (setting := known.get(squeeze(label))):
-                value = grid.value(row, column + 1)
-                if isinstance(value, str | int | float):
-                    yield setting, value
-
-
-def _readable(typed: Iterable[tuple[Setting[Any], Typed]]) -> Iterator[tuple[str, Any]]:
-    for setting, value in typed:
-        try:
-            yield setting.name, setting.kind.write(setting.kind.read(value))
-        except Unreadable:
-            continue
-
-
-def _give_listed_land(content: Content, nations: Match) -> None:
-    """A GM with no sheet of territories may list each nation's in a column."""
-    rows = {str(row[Territories.territory.name]): row for row in content.tables[Territories.title]}
-    aliases = ((n, NAMES.read(row.get(Territories.aliases.name) or "")) for n, row in rows.items())
-    world, owners = NameIndex("territory", aliases, ""), nations.values(Nations.nation)
-    for position, header in nations.texts.items():
-        if spelling(header) in (*usual_names.titles(Territories), "land", "holdings"):
-            for number, listed in nations.cells(position).items():
-                for name in NAMES.read(listed):
-                    if found := world.sole(name):
-                        rows[found].setdefault(Territories.owner.name, owners.get(number))
+    view, names = found.view, found.values(found.keys[0])
+    last = min(view.end - 1, LAST_COLUMN if view.layout.across else LAST_ROW)
+    ends = (view.cell(row, view.key) for row in (found.row + 1, max(last, found.row + 1)))
+    first, end = (f"${column_letters(column)}${row}" for _, row, column in ends)
+    first = "'{}'!{}".format(found.title.replace("'", "''"), first)
+    bottom = max(names, default=found.row)
+    gaps = sum(view.key not in view.filled.get(row, ()) for row in range(found.row + 1, bottom))
+    return f"{first}:INDEX({first}:{end},MAX(1,COUNTA({first}:{end})+{gaps}))"
 
 
 class Planner:
@@ -200,20 +150,28 @@ class Planner:
         found = ((sheet, self.naming.find(sheet)) for sheet in ALL_SHEETS) if self.is_game else ()
         self._settled = {sheet: title for sheet, title in found if title}
 
-    def plan(self, wishes: Wishes, refuted: Collection[tuple[str, str]]) -> AdoptionPlan:
+    def plan(self, wishes: Wishes, refuted: Refuted) -> AdoptionPlan:
         settled = {s: title for s, title in self._settled.items() if key(s.title) not in wishes}
         sought = [s for s in self._sheets() if s not in settled and not s.gives_way]
         in_use = {(sheet.title, title) for sheet in sought for title in self._settled.values()}
         matches = self._recogniser.recognise(sought, wishes, {*refuted, *in_use})
         self._check(wishes, matches, settled)
-        content = starting_content(self._preset, self._game, matches, {*matches, *settled})
+        content = game_so_far.starting_content(
+            self._preset, self._game, matches, {*matches, *settled}
+        )
         settings = matches[Settings].title if Settings in matches else settled.get(Settings)
-        take_settings(content, self._host, settings)
         plan = AdoptionPlan(content, matches)
+        grid, titles = self._recogniser.grid, self._host.sheet_names()
+        if not self.is_game:
+            plan.notes += game_so_far.take_turn(content, matches, {t: grid(t) for t in titles})
+        if settings:
+            game_so_far.take_settings(content, grid(settings))
         for sheet in sought:
             if sheet in self._settled or (sheet not in matches and key(sheet.title) in wishes):
-                plan.start_afresh(sheet, unused(sheet.title, self._tabs), self.naming)
-        plan.name_matches()
+                is_free = not among(self._tabs, (sheet.title, *sheet.other_titles))
+                title = sheet.title if is_free else unused(sheet.title, self._tabs)
+                plan.start_afresh(sheet, title, self.naming)
+        plan.name_matches(self._tabs, self.naming)
         plan.name_wishes(wishes)
         return plan
 
@@ -225,8 +183,6 @@ class Planner:
     def _check(self, wishes: Wishes, matches: Matches, settled: dict[type[Sheet], str]) -> None:
         """Each column that the GM named has to be there, and each sheet fit to be read."""
         problems = [p for found in matches.values() for p in excess(found)]
-        for found in (matches[sheet] for sheet in CORE if sheet in matches):
-            problems += tables_below(found)
         for sheet in self._sheets():
             if all(wishes.get(key(sheet.title, c.name), NONE) == NONE for c in sheet.columns):
                 continue
@@ -235,6 +191,7 @@ class Planner:
             elif sheet in settled:
                 labels = self.naming.labels(sheet).items()
                 known = {**{key(sheet.title, c.name): label for c, label in labels}, **wishes}
+                known = {at: text for at, text in known.items() if text != table_layout.NO_HEADER}
                 problems += unmet(self._recogniser.wished(sheet, settled[sheet], known), wishes)
             else:
                 advice = f'Name the sheet too: --map "{sheet.title}=TITLE".'
@@ -244,25 +201,28 @@ class Planner:
 
     def hints(self, plan: AdoptionPlan) -> list[Problem]:
         """Of tables that may belong to the game, and were not taken."""
+        if self.is_game:
+            return []
         taken = {found.title for found in plan.matches.values()}
-        core = (plan.matches[sheet] for sheet in CORE if sheet in plan.matches)
-        beside = [hint for found in core for hint in tables_beside(found)]
-        return (
-            beside
-            + self._unread(plan, taken)
-            + [
-                Problem(
-                    found.title,
-                    f"this sheet has a {found.label(found.keys[0])} column, but was not taken for"
-                    f' {sheet.title}. If it should be: --map "{sheet.title}={found.title}".',
+        return [*self._unread(plan, taken), *self._left_over(plan)]
+
+    def _left_over(self, plan: AdoptionPlan) -> Iterator[Problem]:
+        seen = list(plan.matches.values())
+        for sheet in CORE:
+            for found in self._recogniser.candidates(sheet, {}):
+                label = found.label(found.keys[0])
+                is_vague = spelling(label) == usual_names.VAGUE and not is_likely(found)
+                if is_vague or not found.rows or any(map(found.overlaps, seen)):
+                    continue
+                seen.append(found)
+                advice = f'If it should be: --map "{sheet.title}={found.title}".'
+                if sheet in plan.matches and plan.matches[sheet].title == found.title:
+                    advice = "gmtools reads one such table. Move what the game needs into that."
+                yield Problem(
+                    found.address(found.row, found.view.key),
+                    f"this table has a {label} column, but was not taken for {sheet.title}."
+                    f" {advice}",
                 )
-                for sheet in CORE
-                if sheet not in plan.matches and not self.is_game
-                for found in self._recogniser.candidates(sheet, {})
-                if found.title not in taken
-                and spelling(found.label(found.keys[0])) != usual_names.VAGUE
-            ]
-        )
 
     def _unread(self, plan: AdoptionPlan, taken: set[str]) -> list[Problem]:
         """Sheets titled as the game's are and laid out otherwise, such as a grid of relations."""
@@ -274,7 +234,7 @@ class Planner:
                 f" For the game to use what it holds, copy that to gmtools' {sheet.title} sheet.",
             )
             for sheet in sought
-            if sheet not in plan.matches and sheet is not Settings and not self.is_game
+            if sheet not in plan.matches and sheet is not Settings
             for title in self._host.sheet_names()
             if title not in taken
             and spelling(title) in usual_names.titles(sheet)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from gmtools import english
-from gmtools.cells import address
 from gmtools.core.cell_kinds import text_of
 from gmtools.core.events import GM_ONLY, News, Topic
 from gmtools.problems import Problem, quote
@@ -68,7 +67,7 @@ def where_of(table: Table, edit: HandEdit) -> str:
     """The address of the first cell that the edit changed, or else of its sheet."""
     column = next((c for c in table.columns if c.name in edit.columns()), table.columns[0])
     place = table.positions.get(column, 1)
-    return address(table.title, edit.number, place) if edit.number else table.title
+    return table.address(edit.number, place) if edit.number else table.title
 
 
 def in_sentences(table: Table, edit: HandEdit) -> Iterator[str]:

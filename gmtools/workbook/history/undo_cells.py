@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 
 from gmtools import english
-from gmtools.cells import address
 from gmtools.core.cell_kinds import text_of
 from gmtools.core.columns import Role
 from gmtools.core.orders import Stage
@@ -236,7 +235,7 @@ def cells_of(table: Table, edit: HandEdit) -> set[str]:
     """The addresses of the cells that an edit changed."""
     names = edit.columns() if edit.was else list(edit.now or {})
     places = (table.positions.get(column) for column in table.columns if column.name in names)
-    return {address(table.title, edit.number, place) for place in places if place}
+    return {table.address(edit.number, place) for place in places if place}
 
 
 def reverse(tables: Tables, entry: JournalEntry, old_names: OldNames) -> list[str]:

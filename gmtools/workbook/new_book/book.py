@@ -109,12 +109,14 @@ def make_workbook(content: Content, *, buttons: bool) -> bytes:
     return _write(content, desk, buttons, macros.vba_project(plain)) if buttons else plain
 
 
-def one_sheet(sheet: type[Sheet], columns: Sequence[Column[Any]]) -> bytes:
-    """A workbook to copy that sheet from, as a new workbook has it but with no rows."""
+def one_sheet(
+    sheet: type[Sheet], columns: Sequence[Column[Any]], rows: Sequence[Record] = ()
+) -> bytes:
+    """A workbook to copy that sheet from, as a new workbook has it but with only these rows."""
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, _OPTIONS) as book:
         book.add_worksheet(START)  # The first sheet cannot be hidden.
-        _add_table(book, Styles(book), sheet, columns, [])
+        _add_table(book, Styles(book), sheet, columns, list(rows))
         tables.define_lookups(book)
     return output.getvalue()
 

@@ -166,7 +166,7 @@ def add_table(
                 page.data_validation(row, 1, row, 1, {"validate": "list", "source": list(choices)})
     if sheet is Orders:
         _mark_rows(page, styles, columns)
-    if sheet is Satisfaction:
+    if sheet is Satisfaction and {sheet.satisfaction, sheet.state} <= set(columns):
         figure, state = (columns.index(c) + 1 for c in (sheet.satisfaction, sheet.state))
         colour_words(page, styles, sheet.state, Area(2, figure, LAST_ROW, figure), state)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from gmtools import english
-from gmtools.cells import address
 from gmtools.core.columns import Column
 from gmtools.core.orders import Stage
 from gmtools.posts import reposts
@@ -298,7 +297,7 @@ class RowWriter:
             self.reopened.append(Problem(cell, question))
 
     def _cell(self, row: StandingRow, column: Column[bool] | Column[str]) -> str:
-        return address(self._table.title, row.number, self._table.position(column))
+        return self._table.address(row.number, self._table.position(column))
 
     def _repeat(self, row: StandingRow, item: Item, message: str) -> None:
         """The row stays as the GM has it, unless the message now hides it or puts it in doubt."""

@@ -9,6 +9,7 @@ from gmtools import colours, limits
 from gmtools.core.cell_kinds import (
     COUNT,
     FLAG,
+    LEVEL,
     NAMES,
     OPTIONAL_COUNT,
     PROSE,
@@ -183,7 +184,7 @@ class Territories(RecordSheet[Territory]):
     )
     shipyard = Column(
         "Shipyard",
-        OPTIONAL_COUNT,
+        LEVEL,
         "Its level. Blank is the starting level for a coast, on Rules.",
         needs=System.DICE,
         bound=False,

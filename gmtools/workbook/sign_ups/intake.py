@@ -11,6 +11,7 @@ from gmtools.posts.sign_ups.pastes import SignUpPost
 from gmtools.posts.sign_ups.sign_up import SignUp
 from gmtools.problems import InputError, Problem, Unreadable, quote
 from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.rows import is_a_remark
 from gmtools.workbook.sheets.logs import SignUpLog
 from gmtools.workbook.sign_ups.changes import RowFiller
 from gmtools.workbook.sign_ups.rows import (
@@ -24,7 +25,6 @@ from gmtools.workbook.sign_ups.rows import (
     NationRows,
     digest,
 )
-from gmtools.workbook.table import is_a_remark
 
 _LONGEST_NAME = 60
 _TYPE_IT = "If it is one, type it in on Nations."

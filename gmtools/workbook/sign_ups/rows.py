@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from gmtools.cells import Edit, SetCell, address
+from gmtools.cells import Edit, address
 from gmtools.core.cell_kinds import NAMES
 from gmtools.core.columns import Column
 from gmtools.core.game import Standing
@@ -182,7 +182,7 @@ class NationRows:
             return row.news.where(NewsSheet.text) if row.news else NewsSheet.title
         column = _COLUMNS.get(label)
         place = self._table.positions.get(column) if column else self._table.place_of(label)
-        return address(self._table.title, row.number, place or 1)
+        return self._table.address(row.number, place or 1)
 
     def log(self, record: LogRecord, cells: dict[Column[Any], Any]) -> int:
         """Gives the number of the log's new row."""
@@ -195,7 +195,7 @@ class NationRows:
         return address(self._log.title, number, self._log.position(SignUpLog.post))
 
     def edits(self) -> list[Edit]:
-        own_cells, names = list[Edit](), dict[str, str]()
+        names = dict[str, str]()
         for row in self.rows:
             cells = {
                 label: text for label, text in row.changed.items() if text != row.before(label)
@@ -207,13 +207,11 @@ class NationRows:
             for label, text in cells.items():
                 if label in _COLUMNS:
                     self._table.set_cell(row.number, _COLUMNS[label], text or None)
-                elif place := self._table.place_of(label):
-                    own_cells.append(SetCell(self._table.title, row.number, place, text or None))
                 elif label != HISTORY:
-                    self._table.set_cell(row.number, self._table.own_column(label), text)
+                    self._table.set_cell(row.number, self._table.own_column(label), text or None)
         if names:
             renames.rename_in_cells(self._book.tables, self._book.names.nations, names)
-        return self._book.tables.edits() + own_cells
+        return self._book.tables.edits()
 
     def _write_history(self, row: NationRow) -> None:
         table, text = self._book.tables.apart(NewsSheet), row[HISTORY]

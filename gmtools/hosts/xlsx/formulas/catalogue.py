@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from gmtools.cells import LAST_ROW, Area
+from gmtools.cells import LAST_COLUMN, LAST_ROW, Area
 from gmtools.hosts.xlsx import row_window, xml
 from gmtools.hosts.xlsx.formulas import syntax
 from gmtools.hosts.xlsx.formulas.syntax import (
@@ -22,7 +22,7 @@ from gmtools.hosts.xlsx.formulas.syntax import (
 from gmtools.hosts.xlsx.package import reading
 from gmtools.hosts.xlsx.read_cells import FORMULA, VALUE, tick_in
 from gmtools.hosts.xlsx.structure import Structure, TablePart
-from gmtools.hosts.xlsx.xml import LAST_COLUMN, WHOLE_SHEET, Cell, Range
+from gmtools.hosts.xlsx.xml import WHOLE_SHEET, Cell, Range
 
 _SHEET_AND_COLUMN = re.compile(r"([^!]+)!\$?[A-Z]{1,2}\$?(\d+(:[$A-Z\d]*)?)?")
 _ITEM = re.compile(r"\[((?:'.|[^]'])*)\]")
