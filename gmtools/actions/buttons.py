@@ -30,6 +30,7 @@ from gmtools.workbook.buttons import Verb
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.panels import orders_of_this_turn
 from gmtools.workbook.sheet_names import Naming
+from gmtools.workbook.sheets.imports import ImportSheet
 from gmtools.workbook.sheets.logs import Preview
 from gmtools.workbook.sheets.panels import (
     DisputeSheet,
@@ -207,6 +208,14 @@ def _add_rules(host: Host) -> PressReport:
     return PressReport(done.summary, [advice, *done.warnings], result=ScrollPosition(title))
 
 
+def _import(host: Host) -> PressReport:
+    from gmtools.actions.import_csv import import_chosen  # XlsxWriter is slow to import.
+
+    headline, notes = import_chosen(host)
+    return PressReport(headline, notes, result=ScrollPosition(Naming(host).new_title(ImportSheet)))
+
+
+
 def _autopilot(host: Host) -> PressReport:
     done = autopilot.plan_autopilot(host)
     result = orders_of_this_turn(host) if done.orders else None
@@ -251,10 +260,18 @@ _WORK: dict[Verb, Callable[[Host], PressReport]] = {
     Verb.DISPUTE: _dispute,
     Verb.TRY: _try,
     Verb.ADD_RULES: _add_rules,
+<<<<<<< HEAD
     Verb.EXPORT: post_buttons.press_export,
     Verb.COPY_POST: post_buttons.press_copy_post,
     Verb.PUBLISH: post_buttons.press_publish,
     Verb.MAP: post_buttons.press_map,
+=======
+    Verb.IMPORT: _import,
+    Verb.EXPORT: _export,
+    Verb.COPY_POST: _copy_post,
+    Verb.PUBLISH: _publish,
+    Verb.MAP: _map,
+>>>>>>> 3929b8e (Give CSV import a button, and rewrite the page on adopting)
     Verb.AUTOPILOT: _autopilot,
     Verb.SIMULATE: _simulate,
 }

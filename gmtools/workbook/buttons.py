@@ -15,6 +15,7 @@ class Verb(StrEnum):
     ROLL = "roll"
     TRY = "try_formula"
     ADD_RULES = "add_rules"
+    IMPORT = "import_csv"
     RESOLVE_TURN = "resolve_turn"
     RESOLVE_ECONOMY = "resolve_economy"
     RESOLVE_BATTLES = "resolve_battles"
@@ -86,6 +87,12 @@ ADD_RULES = Button(
     "Adds the sheets for your own rules, and the packs with a yes on Rule Packs.",
     "add-rules",
 )
+_IMPORT = Button(
+    Verb.IMPORT,
+    "Import",
+    "Enters a CSV file of nations or territories, by its yes on Import.",
+    "import",
+)
 _AUTOPILOT = Button(
     Verb.AUTOPILOT,
     "Autopilot",
@@ -156,7 +163,7 @@ STEPS = (
             "Mend what the report lists, and give your rulings on Orders.",
             "A preview shows the real dice.",
         ),
-        ((_CHECK, _PREVIEW, ROLL), (ODDS, TRY, ADD_RULES, _SIMULATE)),
+        ((_CHECK, _PREVIEW, ROLL, _IMPORT), (ODDS, TRY, ADD_RULES, _SIMULATE)),
     ),
     Step(
         "Resolve",

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from gmtools.core.columns import Column
 from gmtools.names import NameIndex, fold
 from gmtools.problems import Problem, Unreadable
+from gmtools.workbook.rows import is_blank
 from gmtools.workbook.sheets.discord import NOT_ON_DISCORD
 from gmtools.workbook.sheets.world import Nations
-from gmtools.workbook.table import Row, Tables, is_blank
+from gmtools.workbook.table import Row, Tables
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,13 @@ import pytest
 from typer.testing import CliRunner
 
 import gmtools
+from gmtools.actions.buttons import press
 from gmtools.actions.import_csv import import_csv
 from gmtools.cli import app
+from gmtools.hosts.calc_book import CalcBook
 from tests.support import strict
 from tests.support.books import cells, small_game, table
+from tests.support.games import edited
 from tests.support.kept import PROVINCES
 
 ROWS = [
@@ -125,3 +128,28 @@ def test_a_game_is_started_from_two_files(tmp_path):
         assert result.exit_code == 0 and "Mend" not in result.output, result.output
     assert table(book, "Nations")[0].items() >= {"Nation": "Andes", "Territories": 2}.items()
     assert len(table(book, "Territories")) == 6 and not strict.faults(book.read_bytes())
+
+
+def test_the_button_lists_the_files_beside_the_workbook_and_enters_the_chosen(game_xlsx):
+    def pressed():
+        host = CalcBook(game_xlsx.read_bytes(), game_xlsx)
+        report = press(host, "import_csv", lambda _: True)
+        game_xlsx.write_bytes(host.data)
+        return report
+
+    assert "no CSV file" in pressed().notes[0].message
+    game_xlsx.with_name("bad.csv").write_text("Nation,Army\nAndes,1\nBrazil,lots\n")
+    game_xlsx.with_name("new.csv").write_text("Turn 3,Andes,Ica\nPlayer,al,bo\nArmy,8,-\n")
+    assert pressed().headline == "No file is chosen yet."
+    assert [row["CSV File"] for row in table(game_xlsx, "Import")] == ["bad.csv", "new.csv"]
+    with edited(game_xlsx) as book:
+        book["Import"]["B2"] = book["Import"]["B3"] = "yes"
+    before = table(game_xlsx, "Nations")
+    assert str(pressed().notes[0]).startswith("Import!A2: bad.csv: line 3: Armies:")
+    assert table(game_xlsx, "Nations") == before
+    with edited(game_xlsx) as book:
+        book["Import"]["B2"] = None
+    assert pressed().headline == "Nations: 1 row added and 1 changed."
+    rows = {row["Nation"]: (row["Player"], row["Armies"]) for row in table(game_xlsx, "Nations")}
+    assert (rows["Andes"], rows["Ica"]) == (("al", 8), ("bo", ""))
+    assert [row["Import"] for row in table(game_xlsx, "Import")] == ["", ""]

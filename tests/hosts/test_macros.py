@@ -20,7 +20,7 @@ from gmtools.workbook.buttons import Verb
 from gmtools.workbook.new_book import macros
 
 PROMISED = {
-    *("Try Formula", "Add Rules"),
+    *("Try Formula", "Add Rules", "Import"),
     *("Read Inbox", "Check", "Preview", "Resolve Turn", "Economy", "Battles", "Expansion"),
     *("Undo", "Odds", "Map", "Export Update", "Publish", "Luck", "Verify", "Copy Post", "Correct"),
     *("Roll", "Dispute", "Autopilot", "Simulate", "Collect", "Send", "Remind"),

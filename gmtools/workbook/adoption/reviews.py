@@ -111,9 +111,10 @@ def own_columns(book: GameBook) -> list[OwnColumn]:
     kinds: dict[str, UnitType | RatedUnit] = {**game.unit_types, **game.military.catalogue}
     units = index_of("unit", "Unit Types", ((name, u.spellings()) for name, u in kinds.items()))
     ours = {
-        table.address(table.header_row, p)
+        table.address(table.header_row, place)
         for table in book.tables
-        for p in table.positions.values()
+        for column, place in table.positions.items()
+        if column in table.declared
     }
     for of, sheet in SHEETS.items():
         table = book.tables[sheet]

@@ -13,6 +13,7 @@ from gmtools.mechanics.satisfaction import Satisfaction
 from gmtools.workbook.sheets.answers import ProblemsSheet, WordingsSheet
 from gmtools.workbook.sheets.collected import Collected
 from gmtools.workbook.sheets.discord import Deliveries
+from gmtools.workbook.sheets.imports import ImportSheet
 from gmtools.workbook.sheets.logs import (
     Archive,
     BattleLog,
@@ -85,6 +86,7 @@ TABLES: tuple[type[Sheet], ...] = (
     *RULE_SHEETS,
     WordingsSheet,
     Estimates,
+    ImportSheet,
     Archive,
     JournalSheet,
     FilesSheet,
