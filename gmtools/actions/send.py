@@ -114,6 +114,8 @@ def _before_the_turn(turn: OpenTurn, routes: Routes, reminders: bool, receipts: 
     elif reminders and (public := turn.public_reminder()) and (route := plan.route(routes.public)):
         plan.add(public, route)
     plan.add_private(sorted(texts, key=lambda text: text.nation))
+    if any(job.text.paper is Paper.REMINDER for job in plan.jobs):
+        plan.notes.append(Problem("", "Reminders go by the Orders sheet, so always collect first."))
     plan.notes += turn.warnings
     return plan
 

@@ -55,6 +55,8 @@ class Column(Generic[T]):
     """The field of its sheet's record, if that is not named as the column's attribute is."""
     bound: bool = True
     """False if the cell is not simply its field, so that its sheet reads and writes it."""
+    wraps: bool = True
+    """False for a link or a record, which nobody reads, so that it does not make its row tall."""
     after: str = ""
     """In a `ColumnGroup`: the header that it follows, behind any of an earlier mechanic."""
 

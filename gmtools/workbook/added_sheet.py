@@ -18,7 +18,7 @@ def new_sheet(title: str, columns: Sequence[Column[Any]], hidden: bool = False) 
         is_ours = column.role is Role.SHOWN
         return ColumnLook(
             is_text=column.is_text,
-            wraps=not isinstance(column.kind, NUMERIC),
+            wraps=column.wraps and not isinstance(column.kind, NUMERIC),
             colour=SLATE if is_ours else NAVY,
             note=column.help,
             choices=() if is_ours else tuple(column.suggestions or column.kind.choices()),

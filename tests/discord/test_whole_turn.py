@@ -7,7 +7,7 @@ import gmtools
 from gmtools.actions.new_game import create
 from gmtools.cli import app
 from gmtools.workbook.new_book.samples import Sample
-from tests.support.books import table
+from tests.support.books import table, type_in
 from tests.support.discord.game import seat
 
 POSTS, PAGES = "POST /channels/.*/messages", "GET /channels/.*/messages"
@@ -81,3 +81,11 @@ def test_25_players_from_channel_to_briefings_with_no_paste(discord, tmp_path):
         files = sorted(discord.attached(inbox).values())
         assert files == sorted(path.read_bytes() for path in own if path.exists()) != []
     assert discord.pinged == [] and discord.texts(server.orders) == []
+
+
+@pytest.mark.slow
+def test_the_last_update_comes_with_the_chronicle(discord, server, open_book):
+    type_in(open_book, "Orders", [{"Nation": "GM", "Order": "GM: end the game"}])
+    gmtools.resolve(open_book)
+    assert gmtools.send(open_book, yes=True).failures == ()
+    assert b"the chronicle" in discord.attached(server.updates)["chronicle.html"]

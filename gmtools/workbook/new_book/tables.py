@@ -71,7 +71,7 @@ class Styles:
     ) -> Any:
         properties: dict[str, Any] = {"valign": "top", "align": "center"}
         if not isinstance(column.kind, NUMERIC):
-            properties.update(align="left", text_wrap=wrapped)
+            properties.update(align="left", text_wrap=wrapped and column.wraps)
         if column.is_text and not mixed:
             properties["num_format"] = "@"
         if shaded:

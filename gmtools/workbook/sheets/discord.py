@@ -66,6 +66,7 @@ CHANNEL_COLUMN = Column(
     "For Discord: the link to the nation's private channel. Blank uses direct messages.",
     18,
     bound=False,
+    wraps=False,
 )
 UPDATES_CHANNEL = Setting(
     "Discord Updates", CHANNEL, "The link to the channel that Send posts in.", is_late=True
@@ -104,4 +105,6 @@ class Deliveries(Sheet):
     )
     time = shown("Time", TEXT, "In UTC.", 17)
     note = shown("Note", PROSE, "Why it failed.", 60)
-    record = Column("Record", TEXT, "By this gmtools knows where to go on. Leave it.", 12, Role.KEY)
+    record = Column(
+        "Record", TEXT, "By this gmtools knows where to go on. Leave it.", 12, Role.KEY, wraps=False
+    )
