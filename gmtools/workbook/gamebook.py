@@ -31,6 +31,7 @@ from gmtools.workbook import (
     rule_slips,
     system_changes,
 )
+from gmtools.workbook.collecting.waiting import mind_posts_set_apart
 from gmtools.workbook.copied_book import copy_of
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.history.journal import UndoneResolve
@@ -240,6 +241,7 @@ class GameBook:
             private = self.settings[declared.PRIVATE_STATS]
             question_secret_moves(self._records[OngoingOrders].rows, self.game, private)
             self.findings.warnings += reminder(self.tables)
+            mind_posts_set_apart(self.tables, records[0].turn)
             self.next_stage = list(Stage)[(records[-1].stage.number + 1) % len(Stage)]
         for record in records:
             logs.append_logs(self.tables, record)

@@ -200,3 +200,51 @@ def test_the_update_shows_the_next_deadline_and_never_the_last(game):
     type_in(game.book, "Orders", [{"Nation": "Brazil", "Order": "pass"}])
     gmtools.resolve(game.book)
     assert "They close" not in gmtools.export(game.book, turn=3)
+
+
+def test_a_gm_who_also_plays_gives_no_orders_in_the_update(game):
+    game.posts.clear()
+    game.post("dom_pedro", "nuke Peru", at(9))
+    game.post("condor", "Post 1 of 3\n\nWe build 5 armies.", at(10, 1))
+    game.post("condor", f"Post 2 of 3\n\n{UPDATE}", at(10, 2))
+    game.post("condor", "Post 3 of 3\n\nbuild 4 armies", at(10, 3))
+    game.post("condor", "build 2 armies")
+    assert not game.apart()
+    assert rows(game.book) == ["build 2 armies"]
+
+
+def test_the_turn_warns_of_a_late_post_and_waits_for_one_that_was_taken(game):
+    game.post("condor", "build 2 armies")
+    game.post("dom_pedro", "build 1 army", at(16))
+    game.collect()
+    assert "leaves out 1 post of Brazil" in str(gmtools.check(game.book).warnings)
+    retype(game.book, "Collected", "dom_pedro", Take="yes")
+    assert "Press Collect" in str(refusal(game.book))
+    game.collect()
+    assert "Collected" not in str(gmtools.resolve(game.book).warnings)
+
+
+def test_after_an_undo_a_late_post_can_be_taken_and_the_next_turns_are_left_alone(game):
+    game.post("condor", "build 2 armies")
+    game.post("dom_pedro", "build 1 army", at(16))
+    game.collect()
+    gmtools.resolve(game.book)
+    type_in(game.book, "Settings", {"Deadline": "2026-03-21"})
+    game.post("the_gm", UPDATE.replace("3", "4"), at(17))
+    game.post("condor", "offer 1 IP to Peru", at(18))
+    game.collect()
+    gmtools.undo(game.book)
+    game.post("el_barbudo", "nuke Peru", at(19))
+    retype(game.book, "Collected", "dom_pedro", Take="yes")
+    assert [(row.nation, row.order) for row in game.collect().rows] == [("Brazil", "build 1 army")]
+    gmtools.resolve(game.book)
+    assert [row.order for row in game.collect().rows] == ["nuke Peru"]
+
+
+def test_an_edit_finds_its_orders_after_the_nation_is_renamed(game):
+    first = game.post("condor", "build 2 armies")
+    game.collect()
+    retype(game.book, "Nations", "condor", Nation="Inca Realm", Aliases="Andean Union, Andes")
+    game.edit(first, "build 3 armies", at(13))
+    assert not game.collect().questions
+    assert rows(game.book) == ["build 3 armies"]

@@ -16,7 +16,12 @@ from gmtools.posts.sign_ups.pastes import SignUpParser
 from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.workbook.collecting.clock import Clock
 from gmtools.workbook.collecting.players import Players
-from gmtools.workbook.collecting.turn_start import Stretch, TurnStart, turn_opened_by
+from gmtools.workbook.collecting.turn_start import (
+    Stretch,
+    TurnStart,
+    looks_like_ours,
+    turn_opened_by,
+)
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.collected import Collected, Fate, SetApart
 from gmtools.workbook.sheets.rules import COLLECT_FROM, DEADLINE, PRIVATE_IS_SECRET
@@ -186,7 +191,8 @@ class Sorting:
         is_stale = row and stretch.feed.is_saved and _is_older(post, _time(row, Collected.edited))
         if row and is_stale:
             return None if _is(row, Fate.ENTERED, Fate.UPDATE) else self._review(row)
-        if post is not stretch.update and post.author in self._gms and not (nations or row):
+        is_the_gms = post.author in self._gms and (not nations or looks_like_ours(post))
+        if is_the_gms and not row and post is not stretch.update:
             return None
         is_edited = bool(row and row[Collected.mark] != _mark(post.text))
         if row and not is_edited and _is(row, Fate.ENTERED, Fate.UPDATE):

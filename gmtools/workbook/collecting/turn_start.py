@@ -12,6 +12,7 @@ from gmtools.problems import Findings, InputError, Problem
 from gmtools.workbook.collecting.players import Players
 
 _OPENS = re.compile(r"Orders for turn (\d{1,9}) are open\.")
+_OURS = re.compile(r"Post \d+ of \d+$|Dice commitment for turn \d", re.MULTILINE)
 _LOOK_BEYOND = 40
 """In posts. Someone may have repeated the update's words, and the first to post them counts."""
 _ONE_TURN = timedelta(days=15)
@@ -21,6 +22,12 @@ def turn_opened_by(post: FetchedPost) -> int | None:
     """The turn that an update calls for orders for. A quote of one does not count."""
     lines = read_lines(post.text) if _OPENS.search(post.text) else []
     return next((int(found[1]) for line in lines if (found := _OPENS.search(line.text))), None)
+
+
+def looks_like_ours(post: FetchedPost) -> bool:
+    """Whether it may be a part of an update, which matters if the GM also plays a nation."""
+    lines = read_lines(post.text) if _OURS.search(post.text) else []
+    return any(_OURS.match(line.text) for line in lines)
 
 
 @dataclass
@@ -68,7 +75,8 @@ class TurnStart:
                 found.is_bounded = True
                 break
             found.posts.append(post)
-            opened = None if self._players.nations_of(post) else turn_opened_by(post)
+            may_be_the_gms = looks_like_ours(post) or not self._players.nations_of(post)
+            opened = turn_opened_by(post) if may_be_the_gms else None
             found.has_old_updates |= bool(opened and opened < self._turn)
             if opened == self._turn:
                 found.update, at_update = post, len(found.posts)

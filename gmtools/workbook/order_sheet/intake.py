@@ -259,7 +259,7 @@ def _fingerprints(posts: Sequence[ReadPost]) -> Iterator[str]:
         intent = post.intent
         said = f"{post.nation} {orders} {(intent.replaces, intent.replaces_all, intent.adds)}"
         said += "" if orders else "".join(str(entry.commands[0]) for entry in intent.struck)
-        said = f"{post.nation} {post.paste.post}" if post.paste.post else said
+        said = post.paste.post or said
         while (fingerprint := reposts.fingerprint(f"{said} {times[said]}")) in seen:
             times[said] += 1
         seen.add(fingerprint)
