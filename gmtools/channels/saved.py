@@ -86,7 +86,7 @@ class _Message(msgspec.Struct, rename="camel"):
 
 class _Channel(msgspec.Struct):
     id: str = ""
-    name: str = ""
+    name: str | None = None
     type: str = ""
 
 
@@ -116,4 +116,10 @@ def _export(text: str, where: str) -> Feed:
         for each in export.messages
         if each.type in ("Default", "Reply", "19") and each.content.strip()
     ]
-    return Feed(f"#{export.channel.name}", where, posts, is_saved=True, channel=export.channel.id)
+    return Feed(
+        f"#{export.channel.name or export.channel.id}",
+        where,
+        posts,
+        is_saved=True,
+        channel=export.channel.id,
+    )

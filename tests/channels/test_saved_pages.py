@@ -16,7 +16,7 @@ from tests.support.campaigns import refusal
 from tests.support.forums import FORUMS, NationStates, PhpBB, Post, XenForo, at, lines
 
 each_forum = pytest.mark.parametrize("forum", FORUMS, ids=lambda forum: type(forum).__name__)
-UPDATE = "<b>Orders for turn 3 are open.</b>"
+UPDATE = "<b>Orders for turn&nbsp;3 are open.</b>"
 
 
 def take(book, page, **options):

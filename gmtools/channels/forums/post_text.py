@@ -62,7 +62,7 @@ def _looks(element: HtmlElement) -> str:
 
 def _words(text: str | None, within: _Within) -> str:
     """What is quoted is someone else's, and must not be able to close its quote."""
-    text = re.sub(r"&(?=#?\w+;)", "&amp;", text or "")
+    text = re.sub(r"&(?=#?\w+;)", "&amp;", (text or "").replace("\xa0", " "))
     if within.is_left_out:
         text = re.sub(r"[\[\]<>|~]", lambda sign: f"&#{ord(sign[0])};", text)
     return text if within.keeps_lines else re.sub(r"[ \t\r\n]+", " ", text)
