@@ -56,7 +56,8 @@ def read_zone(text: str) -> tzinfo:
     if zone := _zone(text):
         return zone
     otherwise = "Write one such as Europe/London, New York or UTC+2."
-    advice = suggestion(text, set(_places().values()), otherwise)
+    cities = {name.rpartition("/")[2].replace("_", " ") for name in _places().values()}
+    advice = suggestion(text.rpartition("/")[2], sorted(cities), otherwise)
     raise Unreadable(f"{quote(text)} is not a time zone. {advice}")
 
 

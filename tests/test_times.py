@@ -46,3 +46,8 @@ def test_a_deadline_in_london(typed, in_utc):
 def test_what_could_mean_two_things_is_refused(typed, told):
     with pytest.raises(Unreadable, match=told):
         times.read_time(typed, None)
+
+
+def test_a_misspelt_zone_gets_a_suggestion():
+    with pytest.raises(Unreadable, match="Did you mean London"):
+        times.read_zone("Europe/Londn")

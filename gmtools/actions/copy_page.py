@@ -74,5 +74,5 @@ def copy_page(
         title=subject,
         cards=list(map(card, wanted)),
         without_a_player=len({p.nation for p in papers} - {p.nation for p in wanted}),
-        has_thread=bool(thread),
+        lacks_a_thread=not thread and format in (Format.BBCODE, Format.PHPBB),
     )

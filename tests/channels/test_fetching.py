@@ -3,12 +3,13 @@
 import pytest
 
 import gmtools
-from gmtools import limits
+from gmtools import excel, limits
 from gmtools.channels.forums import fetching
 from tests.posts.desk import rows
-from tests.support.books import type_in
+from tests.support.books import records, type_in
 from tests.support.campaigns import refusal
 from tests.support.forums import FORUMS, Board, Post, XenForo, at
+from tests.support.live import LiveBook
 from tests.support.web_server import serving
 
 
@@ -135,3 +136,20 @@ def test_it_gives_up_at_the_limit_of_pages(book, monkeypatch):
         type_in(book, "Settings", {"Thread": server.url + XenForo.address})
         assert "within 3 pages" in str(refusal(book, gmtools.collect))
     assert len(server.visits) == 3
+
+
+def test_the_button_in_the_model_of_excel_keeps_posts_and_times_as_text(game_xlsx):
+    posts = [Post("fidel", "build 1 army"), Post("fidel", "=1+1", at(16))]
+    type_in(game_xlsx, "Nations", [{"Nation": "Cuba", "Player": "fidel"}])
+    with serving(Board(XenForo(), posts)) as server:
+        settings = {"Thread": server.url + XenForo.address, "Deadline": "2026-03-14 UTC"}
+        type_in(game_xlsx, "Settings", settings)
+        live = LiveBook(game_xlsx)
+        excel.press("collect")
+        excel.press("collect")
+    found = [(r["Status"], r["Posted"], r["Text"]) for r in records(live.cells()["Collected"])]
+    assert found == [
+        ("entered", "2026-03-12 12:00:00+00:00", ""),
+        ("late", "2026-03-16 12:00:00+00:00", "=1+1"),
+    ]
+    assert live.app.Worksheets("Collected").Range("F3").Value == "=1+1"

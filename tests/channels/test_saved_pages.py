@@ -16,6 +16,7 @@ from tests.support.campaigns import refusal
 from tests.support.forums import FORUMS, NationStates, PhpBB, Post, XenForo, at, lines
 
 each_forum = pytest.mark.parametrize("forum", FORUMS, ids=lambda forum: type(forum).__name__)
+CHANNEL = "1480000000000000005"
 UPDATE = "<b>Orders for turn&nbsp;3 are open.</b>"
 
 
@@ -190,7 +191,7 @@ def export(*messages, kind="GuildTextChat"):
         return {"id": f"148{number:016}", "content": text, "author": author, **fields}
 
     found = [message(n, *each[:2], **dict(each[2:])) for n, each in enumerate(messages)]
-    channel = {"id": "5", "type": kind, "name": "orders"}
+    channel = {"id": CHANNEL, "type": kind, "name": "orders"}
     return json.dumps({"guild": {"id": "1"}, "channel": channel, "messages": found}, indent=2)
 
 
@@ -213,6 +214,13 @@ def test_an_export_from_discord(book):
 def test_an_export_of_direct_messages_is_secret(book):
     take(book, export(("condor", "build a nuke"), kind="DirectTextChat"))
     assert rows(book) == ["!build a nuke"]
+
+
+def test_an_export_of_a_nations_own_channel_is_secret(book):
+    user = "1480000000000000096"
+    type_in(book, "Nations", [{"Nation": "Brazil", "Discord ID": user, "Discord Channel": CHANNEL}])
+    take(book, export(("condor", "build a nuke")).replace('"96"', f'"{user}"'))
+    assert [(row["Nation"], row["Secret"]) for row in table(book, "Orders")] == [("Brazil", "yes")]
 
 
 @pytest.mark.parametrize(

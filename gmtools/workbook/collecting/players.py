@@ -22,6 +22,7 @@ class Players:
             for name in set(filter(None, map(_account, names))):
                 self._by_name[name].append(nation.name)
         contacts, self._by_discord_id = Contacts(book.tables), defaultdict[str, list[str]](list)
+        self.private_channels = {contact.channel for contact in contacts.all} - {""}
         self._has_discord_ids = contacts.are_in_use
         for nation in book.game.nations_in_play():
             if (contact := contacts.of(nation.name)) and contact.user and not contact.fault:

@@ -73,7 +73,7 @@ class Sorting:
         book.findings.problems += self._clock.problems
         book.findings.stop_on_problems()
         start = self._start()
-        stretches = start.read([self._with_zones(feed) for feed in feeds])
+        stretches = start.read([self._completed(feed) for feed in feeds])
         for feed in (stretch.feed for stretch in stretches):
             self.remarks += (Problem(feed.where, remark) for remark in dict.fromkeys(feed.remarks))
         self.failures = start.failures
@@ -87,19 +87,20 @@ class Sorting:
         self._lent = self._lend(nation, stretches) if nation else {}
         self._sort(stretches, start.since)
 
-    def _with_zones(self, feed: Feed) -> Feed:
-        """Its times become as the cells keep them: with a zone, and to the second."""
+    def _completed(self, feed: Feed) -> Feed:
+        """With what only the workbook knows. Its times are to the second, as the cells keep them."""
 
-        def dated(post: FetchedPost) -> FetchedPost:
+        def complete(post: FetchedPost) -> FetchedPost:
             if any(time and not time.tzinfo for time in (post.time, post.edited)):
                 feed.remarks.append(f"the page names no zone, so its times are taken as {zone}.")
             time, edited = (
                 t and t.replace(microsecond=0, tzinfo=t.tzinfo or zone)
                 for t in (post.time, post.edited)
             )
-            return replace(post, time=time, edited=edited)
+            private = post.private or feed.channel in self._players.private_channels
+            return replace(post, time=time, edited=edited, private=private)
 
-        zone, feed.posts = self._clock.zone, map(dated, feed.posts)
+        zone, feed.posts = self._clock.zone, map(complete, feed.posts)
         return feed
 
     def _lend(self, name: str, stretches: Sequence[Stretch]) -> dict[str, str]:
@@ -136,7 +137,8 @@ class Sorting:
                 message = f"{lack}, so all its posts are taken for this turn's."
                 self.remarks.append(Problem(stretch.feed.where, message))
         began = (start.update and start.update.time) or start.since
-        if start.update and not start.since and any(stretch.first for stretch in stretches):
+        earlier = (post for stretch in stretches for post in stretch.posts[: stretch.first])
+        if start.update and not start.since and any(map(self._players.nations_of, earlier)):
             when = f"{start.update.author}'s update of {clock.in_words(began)}"
             self.remarks.append(Problem("", f"The posts before {when} were not read."))
         if start.update and clock.is_late(began):
