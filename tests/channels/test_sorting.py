@@ -116,10 +116,11 @@ def test_a_yes_does_not_cover_words_that_came_after_it(game):
     assert game.apart() == game.apart() == [("condor", "late")]
 
 
-def test_an_undated_edit_that_is_found_after_the_deadline_is_set_apart(game):
-    first = game.post("condor", "build 2 armies")
+@pytest.mark.parametrize("last_dated_edit", [None, at(13)])
+def test_an_undated_edit_that_is_found_after_the_deadline_is_set_apart(game, last_dated_edit):
+    first = game.post("condor", "build 2 armies", edited=last_dated_edit)
     game.collect()
-    game.edit(first, "build 5 armies", None)
+    game.edit(first, "build 5 armies", last_dated_edit)
     game.now = at(16)
     assert game.apart() == game.apart() == [("condor", "edited late")]
 
@@ -248,3 +249,13 @@ def test_an_edit_finds_its_orders_after_the_nation_is_renamed(game):
     game.edit(first, "build 3 armies", at(13))
     assert not game.collect().questions
     assert rows(game.book) == ["build 3 armies"]
+
+
+def test_a_longer_deadline_lets_in_what_was_late(game):
+    game.post("condor", "build 2 armies", edited=at(15, 1))
+    game.post("dom_pedro", "build 1 army", at(15, 2))
+    game.now = at(17)
+    assert len(game.apart()) == 2
+    type_in(game.book, "Settings", {"Deadline": "15 March 2026"})
+    assert not game.apart()
+    assert rows(game.book) == ["build 2 armies", "build 1 army"]

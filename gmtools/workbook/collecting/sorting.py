@@ -41,6 +41,10 @@ _WHY = {
 }
 
 
+_Met = tuple[FetchedPost, Stretch, bool]
+"""A post, where it was found, and whether it came before the update."""
+
+
 def _mark(text: str) -> str:
     """It starts with a sign, so that no spreadsheet takes it for a number."""
     words = " ".join(text.split()).encode("utf-8", "replace")
@@ -88,7 +92,7 @@ class Sorting:
         self._sort(stretches, start.since)
 
     def _completed(self, feed: Feed) -> Feed:
-        """With what only the workbook knows. Its times are to the second, as the cells keep them."""
+        """With what only the workbook knows, and times to the second, as the cells keep them."""
 
         def complete(post: FetchedPost) -> FetchedPost:
             if any(time and not time.tzinfo for time in (post.time, post.edited)):
@@ -148,7 +152,7 @@ class Sorting:
     def _sort(self, stretches: Sequence[Stretch], since: datetime | None) -> None:
         later = (r for r in self._rows.values() if (r[Collected.turn] or 0) > self._turn)
         end = min(filter(None, (_time(row, Collected.time) for row in later)), default=None)
-        found: dict[str, tuple[FetchedPost, Stretch, bool]] = {}
+        found: dict[str, _Met] = {}
         for stretch in stretches:
             for at, post in enumerate(stretch.posts):
                 is_early = at < stretch.first
@@ -157,14 +161,7 @@ class Sorting:
                     or (end and post.time and post.time >= end)
                     or (is_early and not since)
                 )
-                rival = found.get(post.key)  # What was fetched just now outranks a saved copy.
-                if is_ours and not (
-                    rival
-                    and (
-                        stretch.feed.is_saved > rival[1].feed.is_saved
-                        or _is_older(post, rival[0].edited)
-                    )
-                ):
+                if is_ours and _outranks(post, stretch, found.get(post.key)):
                     found[post.key] = post, stretch, is_early
             self._mind_deletions(stretch, since)
         for key, row in self._ours.items():
@@ -253,11 +250,9 @@ class Sorting:
         """A forum does not date every edit. Past the deadline, such an edit may be late."""
         is_changed = row[Collected.mark] != _mark(post.text)
         is_undated = post.edited == _time(row, Collected.edited)
-        return (
-            is_undated
-            and (is_changed or (_is(row, Fate.EDITED_LATE) and not post.edited))
-            and self._clock.is_late(times.now())
-        )
+        is_same_deadline = _time(row, Collected.deadline) == self._clock.deadline
+        is_held = _is(row, Fate.EDITED_LATE) and (is_same_deadline or not post.edited)
+        return is_undated and (is_changed or is_held) and self._clock.is_late(times.now())
 
     def _named(self, row: Row | None) -> str:
         return row.name(Collected.nation, self._book.names.nations) if row else ""
@@ -340,3 +335,10 @@ def _is_declined(row: Row) -> bool:
 def _is_older(post: FetchedPost, edited: datetime | None) -> bool:
     """Whether it is a copy from before that edit."""
     return bool(edited and (not post.edited or post.edited < edited))
+
+
+def _outranks(post: FetchedPost, stretch: Stretch, rival: _Met | None) -> bool:
+    """Of two copies of a post, one that was fetched just now counts, or else the later version."""
+    if rival and stretch.feed.is_saved == rival[1].feed.is_saved:
+        return not _is_older(post, rival[0].edited)
+    return not (rival and stretch.feed.is_saved)
