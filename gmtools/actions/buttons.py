@@ -215,7 +215,6 @@ def _import(host: Host) -> PressReport:
     return PressReport(headline, notes, result=ScrollPosition(Naming(host).new_title(ImportSheet)))
 
 
-
 def _autopilot(host: Host) -> PressReport:
     done = autopilot.plan_autopilot(host)
     result = orders_of_this_turn(host) if done.orders else None
@@ -260,18 +259,11 @@ _WORK: dict[Verb, Callable[[Host], PressReport]] = {
     Verb.DISPUTE: _dispute,
     Verb.TRY: _try,
     Verb.ADD_RULES: _add_rules,
-<<<<<<< HEAD
     Verb.EXPORT: post_buttons.press_export,
     Verb.COPY_POST: post_buttons.press_copy_post,
     Verb.PUBLISH: post_buttons.press_publish,
     Verb.MAP: post_buttons.press_map,
-=======
     Verb.IMPORT: _import,
-    Verb.EXPORT: _export,
-    Verb.COPY_POST: _copy_post,
-    Verb.PUBLISH: _publish,
-    Verb.MAP: _map,
->>>>>>> 3929b8e (Give CSV import a button, and rewrite the page on adopting)
     Verb.AUTOPILOT: _autopilot,
     Verb.SIMULATE: _simulate,
 }
