@@ -118,7 +118,8 @@ def rest(phrase: Phrase, at: int) -> Iterator[tuple[int, object]]:
     """All the remaining words, as typed, if they could be one name."""
     words = {token.word for token in phrase.tokens[at:]}
     if words and words.isdisjoint({",", ";", "and", "then", "if", "called", "named"}):
-        yield len(phrase.tokens), phrase.text[phrase.tokens[at].start :].strip('"“”')
+        name = phrase.text[phrase.tokens[at].start :]
+        yield len(phrase.tokens), (name.strip("()") if name[0] == "(" else name).strip('"“”')
 
 
 def _no_sum(word: str, currency: str) -> Doubt:

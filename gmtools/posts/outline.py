@@ -73,7 +73,7 @@ def heading_of(line: PostLine, after: PostLine | None, reader: LineReader) -> He
     if text.count(" ") > 3 * _MOST_WORDS and not (line.style or heads_a_list or text[-1] == ":"):
         return None
     said = reader.scan(text)
-    counts = any(thing.count or thing.kind == "times" for thing in said.things)
+    counts = any(thing.count or thing.kind in ("times", "upgrade") for thing in said.things)
     if text[-1] == ":":
         return None if counts and reader.reads(text) else reader.heading(text)
     if counts or (changes(said) and not said.all_roles & Role.POINTS_ON):

@@ -155,7 +155,7 @@ ATTACK = OrderKind(
 )
 DEFEND = OrderKind(
     Defend,
-    senses=(Sense("defend {land} with {forces}", "defend|reinforce|garrison|guard|protect"),),
+    senses=(Sense("defend {land} with {forces}", "defend|reinforce|garrison|guard|protect|hold"),),
     wordings=DEFENCES,
     examples={"defend Peru with 2 armies": "Your own land or an ally's, for this turn."},
     choices=lambda game, nation: (

@@ -7,6 +7,7 @@ from gmtools.core.game import Awaited, Game, Pending, Progress
 from gmtools.core.grammar import OTHER, form
 from gmtools.core.order_kinds import OrderKind, Step
 from gmtools.core.orders import Command, Order, Status
+from gmtools.core.senses import TREATY_WORDS, Sense
 from gmtools.core.turn_context import Refused, Turn
 
 NOUNS = {
@@ -22,6 +23,7 @@ NOUNS = {
     **dict.fromkeys((Awaited.SALE, Awaited.PURCHASE), "arms"),
 }
 """What an order calls each kind of proposal."""
+_TO_DECLINE = "decline|reject|turn down|no thanks"
 
 
 class Decline(Command):
@@ -60,6 +62,10 @@ def _decline(turn: Turn, order: Order[Decline]) -> None:
 
 DECLINE = OrderKind(
     Decline,
+    senses=tuple(
+        Sense(f"decline the {noun} proposal of {{nation}}", _TO_DECLINE, noun, keeps=TREATY_WORDS)
+        for noun in ("alliance", "peace", "pact", "trade")
+    ),
     wordings=tuple(
         form(f"decline [the] {noun} proposal (of|from) {OTHER}", partial(Decline, noun))
         for noun in dict.fromkeys(NOUNS.values())

@@ -234,7 +234,7 @@ OPERATION = OrderKind(
         Sense("attack {goal} from {site} with {forces}", TO_ATTACK, keeps=_TACTIC_WORDS),
         Sense(
             "land at {target}[ from {origin}] with {forces}",
-            "land|landing|ashore",
+            "land|landing|ashore|storm the beaches|hit the beaches",
             hints="amphibious",
         ),
         Sense(

@@ -227,8 +227,8 @@ STANDING_ORDER = OrderKind(
     senses=(
         Sense(
             "use tactical nukes if invaded",
-            "use",
-            "tactical & if invaded|if attacked|if we are invaded",
+            "use|authorise|authorize",
+            "tactical|tac & if invaded|if attacked|if we are invaded|if were invaded",
             bare=True,
         ),
         Sense(

@@ -143,7 +143,8 @@ class Amounts:
         is_a_label = (before, after) == ("(", ")") and opens and said.word(end + 1).isalpha()
         is_a_label |= before == "[" and said.text[: said.tokens[start - 1].start][-1:].strip() != ""
         is_a_rate = before == "x" and after == "=" and said.word(start - 2).isdigit()
-        return end * (is_a_label or is_a_rate or before in _NUMBERED or before == "leaving")
+        is_numbered = before in _NUMBERED and said.word(start - 2) != "this"
+        return end * (is_a_label or is_a_rate or is_numbered or before == "leaving")
 
     def _is_a_price(self, figure: str, unit: Thing) -> bool:
         written = self._said.original(unit.end - 1, unit.end)
@@ -163,6 +164,7 @@ class Amounts:
             )
             is_priced = any(map(_FIGURE.match, words[thing.end :][:3]))
             is_many = _MASS_NOUN.search(words[last.end - 1]) and (between != "(" or is_priced)
+            is_many = is_many and self._said.word(thing.end) not in ("on", "for")
             if between not in _BEFORE_A_COUNT or not (is_signed or is_many or not between):
                 return False
             last.count, last.listed = thing.name, not is_signed and between != ","

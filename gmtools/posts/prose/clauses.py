@@ -11,7 +11,7 @@ from gmtools.posts.prose.filling import fits, verbs_of
 from gmtools.posts.prose.frames import Fit, Frames, Scene
 from gmtools.posts.prose.lexicon import Lexicon
 from gmtools.posts.prose.plain_orders import is_plain_order
-from gmtools.posts.prose.sentence import Span
+from gmtools.posts.prose.sentence import SUMS, Span
 from gmtools.posts.prose.stance import Doubt, Stance
 from gmtools.posts.prose.talk import SentenceKind
 from gmtools.posts.prose.words import Role
@@ -82,7 +82,11 @@ class Judge:
                 rest = said[(rest or run).start : run.end]
             left = [part for part in left if part.start >= run.end]
         found += [self._unsure(rest, scene)] if rest else []
-        found = found if scene.trusting else self._joined(found, first)
+        found = (
+            found
+            if scene.trusting
+            else self._ask_about_loose_forces(self._joined(found, first), first)
+        )
         return found or [Clause(said[:], SentenceKind.TALK)]
 
     def _first_order(self, run: list[Span], scene: Scene) -> Clause | None:
@@ -234,6 +238,23 @@ class Judge:
                 at = max(at - 2, 0)
             at += 1
         return clauses
+
+    def _ask_about_loose_forces(self, clauses: list[Clause], scene: Scene) -> list[Clause]:
+        """Beside an unread deed in some place, forces with no verb may be those that do it."""
+        unread = (c.span for c in clauses if not c.orders and c.kind is not SentenceKind.TALK)
+        if not any(span.has("land", "nation") and not span.has(*SUMS) for span in unread):
+            return clauses
+
+        def offered(clause: Clause) -> tuple[str, ...]:
+            built, whole = "; ".join(self.standard(clause.orders)), clause.span.said[:]
+            return tuple(dict.fromkeys((built, *self.choices(whole, scene))))
+
+        def asked(clause: Clause) -> Clause:
+            return Clause(
+                clause.span, SentenceKind.DOUBT, (), partial(offered, clause), Doubt.WORDS
+            )
+
+        return [asked(c) if c.is_bare and c.orders[0].startswith("build") else c for c in clauses]
 
     def _may_be_one(self, before: Clause, after: Clause, both: Span, scene: Scene) -> bool:
         order, other = (before, after) if before.orders else (after, before)

@@ -13,6 +13,7 @@ from gmtools.posts.prose.words import Role, word_set
 
 _IN_A_LIST = Role.JOINT | Role.LINK | Role.DETERMINER | Role.FILLER
 _BEFORE_A_NOUN = word_set("the our their your his that this my its")
+_ARROWS = word_set("-> >")
 _LEFT_OUT: list[str | None] = [None]
 _MOST_GUESSES, _MOST_OPTIONS, _TERSE = 4, 9, 6
 _MAY_BE_LISTS = {"nation", "receiver", "land", "neutral", "target", "units", "upgrade", "fleet"}
@@ -204,7 +205,8 @@ class _Filling:
 
     def _is_the_subject(self, thing: Thing) -> bool:
         later = [cue for cue in self._fit.cues if cue.start >= thing.end]
-        return bool(later) and later[0] in self._fit.verbs and thing in self._span.things[:1]
+        is_first = thing in self._span.things[:1] and self._said.word(thing.end) not in _ARROWS
+        return bool(later) and later[0] in self._fit.verbs and is_first
 
     def _units(self, thing: Thing) -> list[Meaning]:
         """With no count, "frigate" is one, and "frigates" or "the army" any number."""

@@ -51,6 +51,10 @@ def _belongs(part: Span, stance: Stance, fit: Fit, frames: Frames) -> bool:
     )
     if part.end < stance.first and part.cues and part.words[-1][-1] == "s":
         return False  # As the "agrees" of "if the Pope, or his legate, agrees, attack" is.
+    if said.word(part.start - 1) == "(" and any(
+        t.kind == "nation" and not t.link for t in part.things
+    ):
+        return False  # As in "we join NATO (sorry, Finland)".
     has_a_subject = roles & (Role.WE | Role.ANOTHER | Role.PAST)
     return not (is_a_clause or has_a_subject or len(stance.unknown(part.start, part.end)) > 1)
 
@@ -104,7 +108,10 @@ def _is_a_jotting(stance: Stance, fit: Fit) -> bool:
     is_hinted = not fit.is_priced and (span.plain - fit.frame.keeps) & fit.frame.hints
     is_a_scrap = span.words[0] in ("with", "from") or (said.has(span.start, Role.LINK) and not used)
     is_a_scrap |= "into the pact" in said.key  # "Let Chile into the Pact" is no new pact.
+    is_had = any(t.kind == "unit" and said.word(t.start - 1) in ("my", "our") for t in used)
     if stance.roles(span.start, span.end) & tells or is_hinted or is_a_scrap:
+        return False
+    if is_had and "build" in fit.frame.verbs:  # As in "our air wings (2)".
         return False
     is_thin = len(used) == 1 and not (used[0].count or fit.cues or used[0].kind == "upgrade")
     places = (t for t in used if t.names("land") and not t.link and said.word(t.end) == ":")
