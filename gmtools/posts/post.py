@@ -156,7 +156,8 @@ class PostReader:
         if self._veils.reason:
             context = context.under(Heading(secret=True, veil=self._veils.reason))
         story = self._signed or (line.italic and not self._reader.reads(line.text))
-        if line.style and not line.bullet and " " not in line.text:
+        is_one_word = not line.bullet and " " not in line.text
+        if is_one_word and (line.style or (line.gap and self._reader.heading(line.text).plain)):
             context = context._replace(doubt="it may be only a heading")
         return context._replace(
             preamble=self._preamble,

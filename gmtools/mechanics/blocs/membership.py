@@ -420,7 +420,7 @@ ADMIT = OrderKind(
     senses=(
         Sense("admit {nation}[{_bloc}]", "admit"),
         Sense("admit {nation}{_bloc}", _TO_ADMIT),
-        Sense("admit {nation}", _TO_ADMIT, "bloc|membership"),
+        Sense("admit {nation}", _TO_ADMIT, "bloc|membership|application"),
     ),
     wordings=(
         form(f"(admit|invite) {OTHER} [(to|into) [join] {OUR_BLOC}]", Admit),

@@ -167,11 +167,13 @@ DECLARE_WAR = OrderKind(
     senses=(
         Sense(
             "declare war on {nation}",
-            "declare|declaration|go|wage|exist|now at|ourselves at|itself at|state|proclaim|make",
+            "declare|declaration|go|wage|exist|now at|ourselves at|itself at|state|proclaim|make"
+            "|declare on",
             "war|dow|hostilities",
             bare=True,
             hints="mean|it is|at",
         ),
+        Sense("declare war on {nation}", "declare on"),
     ),
     wordings=(
         form(

@@ -204,6 +204,7 @@ MOVE = OrderKind(
         Sense("move {forces} from {origin} to {place}", TO_MOVE),
         Sense("move {forces} from {site} to {goal}", TO_MOVE, bare=True),
         Sense("move {forces}[ from {origin}] to {place}", "reinforce|station|garrison|deploy"),
+        Sense("airlift {forces}[ from {origin}] to {place}", "airlift"),
     ),
     wordings=MOVES,
     examples={
@@ -240,6 +241,13 @@ OPERATION = OrderKind(
         Sense(
             "airstrike {target}[ from {origin}] with {aircraft}", TO_BOMB, keeps="escort|air cover"
         ),
+        Sense(
+            "bomb the industry of {target}[ from {origin}] with {aircraft}",
+            TO_BOMB,
+            "industry|factory",
+            keeps="escort|air cover",
+        ),
+        Sense("sweep {target}[ from {origin}] with {aircraft}", "sweep"),
     ),
     wordings=OPERATIONS,
     examples={

@@ -102,6 +102,8 @@ class Amounts:
         is_an_article = said.words[start] in ("a", "an", "another") and end == start + 1
         if head and units and is_an_article and "of" in said.words[end : head.start]:
             return _thing(start, end, "figure")  # As "a handful of armies" is.
+        if after == "worth":
+            return _thing(start, end, "sum", figure)
         if head and units and not self._is_a_price(figure, head):
             return Thing(start, head.end + (said.word(head.end) in _AFTER_A_UNIT), units, figure)
         if head and not units and (head.start == end or not is_an_article):

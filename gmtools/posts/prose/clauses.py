@@ -120,7 +120,9 @@ class Judge:
         is_all = span.start == 0 and set(said.words[span.end :]) <= {"!", ")", "]"}
         verbs, text = verbs_of(span, self.frames), said.text if is_all else span.text
         is_a_jotting = not verbs and said.has(lead, Role.NAMED)
-        commands = () if is_a_jotting and not (is_all and span.has("sum")) else self._exact(text)
+        is_priced = said.words[lead].isdigit() and said.word(lead + 1) == "-"  # That is no count.
+        is_loose = is_priced or (is_a_jotting and not (is_all and span.has("sum")))
+        commands = () if is_loose else self._exact(text)
         if not commands or (is_a_jotting and not commands[-1].stated_price):
             return None
         stance = Stance(said[lead : span.end], scene, verbs, [*span.cues, *span.things])
@@ -259,7 +261,7 @@ class Judge:
     def _may_be_one(self, before: Clause, after: Clause, both: Span, scene: Scene) -> bool:
         order, other = (before, after) if before.orders else (after, before)
         span, joint = other.span, both.said[before.span.end : after.span.start + 1]
-        is_apart = joint.roles & (Role.NOW | Role.REASON) or ";" in joint.words
+        is_apart = joint.roles & Role.NOW or ";" in joint.words or parts.is_a_reason(after.span)
         if is_apart or not (order.orders and span.things):
             return False
         if other.orders:  # As in "4 armor and 6 infantry, fall on Peru", where neither is a build.

@@ -58,6 +58,7 @@ def fits(span: Span, scene: Scene, frames: Frames, game: Game, guessing: bool) -
         fit.guesses = not (own or fit.has_lent_verb or frame.bare)
         is_likely = fit.cues or (frame.hints and "target" in frame.blanks)
         is_likely = is_likely or span.has(*frame.blanks & {"bloc", "canal"})
+        is_likely = is_likely or (frame.is_own and span.has(*frame.kinds & {"land", "nation"}))
         if (not fit.guesses or (guessing and is_likely)) and all(g & matter for g in frame.about):
             yield from _Filling(fit, span, scene, game, implied).filled(guessing)
 
@@ -338,7 +339,9 @@ class _Filling:
             pays = thing.link == "with" and any(each.is_amount for each in used)
             return pays if thing.kind == "rest" else (thing.kind, thing.name) == ("times", "1")
         if thing.kind == "unit":
-            return self._said.has(thing.start - 1, Role.DETERMINER) or self._is_the_subject(thing)
+            is_listed = self._said.word(thing.start - 2) in ("and", "+", "plus")
+            is_known = self._said.has(thing.start - 1, Role.DETERMINER) and not is_listed
+            return is_known or self._is_the_subject(thing)
         named = {meaning.name for each in used for meaning in each.meanings}
         if thing.is_of(writer) and (land := thing.names("land")):
             return land[0].name in named or (not thing.link and self._is_the_subject(thing))

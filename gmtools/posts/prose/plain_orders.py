@@ -106,7 +106,9 @@ def _is_a_jotting(stance: Stance, fit: Fit) -> bool:
     tells = Role.LEDGER | Role.BE * (not span.things[1:] or span.things[-1].link != "for")
     tells |= Role.STAYS * (not fit.is_priced)
     is_hinted = not fit.is_priced and (span.plain - fit.frame.keeps) & fit.frame.hints
-    is_a_scrap = span.words[0] in ("with", "from") or (said.has(span.start, Role.LINK) and not used)
+    runs_on = span.start > 0 and not said.has(span.start - 1, Role.JOINT)
+    is_a_scrap = said.has(span.start, Role.LINK) and (runs_on or not used)
+    is_a_scrap |= span.words[0] in ("with", "from")
     is_a_scrap |= "into the pact" in said.key  # "Let Chile into the Pact" is no new pact.
     is_had = any(t.kind == "unit" and said.word(t.start - 1) in ("my", "our") for t in used)
     if stance.roles(span.start, span.end) & tells or is_hinted or is_a_scrap:

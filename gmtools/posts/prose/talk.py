@@ -115,7 +115,8 @@ def _is_anothers(stance: Stance, fit: Fit | None) -> bool:
     span, subject, said = stance.span, stance.subject, stance.said
     if not stance.is_anothers(subject) or stance.speaks_for_us(subject.start, subject.end):
         return False
-    is_a_ruler = subject.words in (["he"], ["she"]) and not stance.scene.named
+    is_a_ruler = subject.words[:1] in (["he"], ["she"])
+    is_a_ruler &= bool(span.roles & Role.DECISION or not (stance.scene.named or subject.words[1:]))
     return not (
         said[subject.start : span.end].roles & Role.CONDITION
         or not _CONCERN_US.isdisjoint(span.words)
@@ -160,6 +161,11 @@ def signs(stance: Stance, frames: Frames, cued: list[Frame]) -> list[str]:
         "is our deed": is_ours and not doubt,
         "is our deed on foreign land": is_ours
         and any(t.kind == "land" and t.start <= stance.pivot + 2 for t in foreign),
+        "is our deed on what was just named": is_ours
+        and span.words[:2] == ["which", "we"]
+        and bool(said.things)
+        and span.plain & frames.strong_verbs,
+        "names an action of the GM's": any(f.is_own and f.matter for f in cued) and not doubt,
         "is in no doubt": not doubt,
         "hangs on a condition": doubt is Doubt.CONDITION,
         "follows an order": scene.settled,
