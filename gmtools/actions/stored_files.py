@@ -22,11 +22,11 @@ from gmtools.hosts import files
 from gmtools.hosts.file_names import file_key, file_names
 from gmtools.problems import Findings, InputError, Problem, quote
 from gmtools.workbook import archive
-from gmtools.workbook.history.journal import decode
+from gmtools.workbook.packing import Record, Records
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheets.logs import Archive, FilesSheet
 from gmtools.workbook.sheets.rules import MAP_IMAGE, TEMPLATES, Settings
-from gmtools.workbook.table import Row, Tables
+from gmtools.workbook.table import Tables
 
 KINDS = (MAP_IMAGE, *TEMPLATES.values())
 """The picture comes first, so that a changed template does not have it written again."""
@@ -83,24 +83,22 @@ class OwnFiles:
     def _problem(self, kind: Setting[str], message: str) -> Problem:
         return Problem(self._settings.where(kind), message)
 
-    def _records(self) -> Iterator[list[Row]]:
-        return (
-            archive.newest_first(self._table) if self._table and self._table.readable else iter(())
-        )
+    def _records(self) -> Iterator[Record]:
+        return iter(Records(self._table) if self._table else ())
 
     @cached_property
     def index(self) -> dict[str, Stored]:
         """By the name of the setting. It is empty if it is damaged, and is then made anew."""
         with suppress(InputError):
-            if (rows := next(self._records(), None)) and rows[0][FilesSheet.stage] == _INDEX:
-                return decode(rows, dict[str, Stored])
+            if (last := next(self._records(), None)) and last.stage == _INDEX:
+                return last.decode(dict[str, Stored])
         return {}
 
     def copy_of(self, kind: Setting[str]) -> bytes:
         """Raises InputError if it is damaged."""
-        rows = next((r for r in self._records() if r[0][FilesSheet.stage] == kind.name), [])
+        stored = next((record for record in self._records() if record.stage == kind.name), None)
         with suppress(InputError):
-            data = decode(rows, bytes) if rows else b""
+            data = stored.decode(bytes) if stored else b""
             if _digest(data) == self.index[kind.name].digest and len(data) <= _limit(kind):
                 return data
         advice = "Put the file beside the workbook, or ask for it again."
@@ -226,7 +224,7 @@ class OwnFiles:
                 self._take_in(kind, index, fresh)
         if index == self.index or not (table := self._table):
             return []
-        old = {rows[0][FilesSheet.stage]: rows for rows in self._records()}
+        old = {record.stage: record.rows for record in self._records()}
         names = [kind.name for kind in KINDS if kind.name in index]
         pairs = takewhile(
             lambda p: p[0] == p[1] not in fresh, zip(names, reversed(old), strict=False)
@@ -239,9 +237,9 @@ class OwnFiles:
             except InputError:
                 del index[kind.name]
             else:
-                archive.append(table, 0, kind.name, data)
+                Records(table).append(0, kind.name, data)
         if index:
-            archive.append(table, 0, _INDEX, index)
+            Records(table).append(0, _INDEX, index)
         edits = table.edits()
         if obstacles := table.findings.problems or self._host.obstacles(edits):
             lack = "Your templates and map are not copied into the workbook."

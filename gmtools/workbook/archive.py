@@ -1,63 +1,28 @@
-"""The hidden Archive of resolved stages, and how it and the Journal keep a record in cells."""
+"""The hidden Archive of resolved stages."""
 
-import base64
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
 import msgspec
 
-from gmtools import limits, mechanics
+from gmtools import mechanics
 from gmtools.core.events import EVENT_TYPES, GM_ONLY, Event, News, Topic
 from gmtools.core.orders import Stage
 from gmtools.core.records import StageRecord
-from gmtools.problems import InputError, Problem
-from gmtools.workbook.sheets.logs import Archive, Packed
-from gmtools.workbook.table import Row, Table
-
-_PART_LENGTH = 8_000
-_MARK = "z"
-"""Starts each part, so that no program takes it for a number or a formula."""
-
-
-def append(table: Table, turn: int, stage: str, record: object) -> None:
-    """Add a record to a hidden sheet, packed over as many rows as it needs."""
-    packed = zlib.compress(msgspec.json.encode(record, order="sorted"))
-    text = base64.b64encode(packed).decode("ascii")
-    for part, start in enumerate(range(0, len(text), _PART_LENGTH), 1):
-        data = _MARK + text[start : start + _PART_LENGTH]
-        table.append({Packed.turn: turn, Packed.stage: stage, Packed.part: part, Packed.data: data})
-
-
-@contextmanager
-def unpacking(rows: list[Row]) -> Iterator[bytes]:
-    """Gives the JSON. A failure to decode it in this block is reported as damage."""
-    try:
-        packed = base64.b64decode("".join(row[Packed.data][1:] for row in rows))
-        yield zlib.decompressobj().decompress(packed, limits.UNPACKED_BYTES // 4)
-    except (ValueError, KeyError, zlib.error, msgspec.DecodeError):
-        message = "this record of a past turn is damaged. Copy this hidden sheet from a backup."
-        raise InputError([Problem(rows[0].where(Packed.data), message)]) from None
-
-
-def newest_first(table: Table) -> Iterator[list[Row]]:
-    """The rows of each record."""
-    parts: list[Row] = []
-    for row in table.backwards():
-        parts.insert(0, row)
-        if row[Packed.part] <= 1:
-            yield parts
-            parts = []
+from gmtools.workbook.packing import Record, Records
+from gmtools.workbook.sheets.logs import Archive
+from gmtools.workbook.table import Table
 
 
 def _with_kinds(record: StageRecord) -> object:
     return replace(record, events=()), [(type(event).__name__, event) for event in record.events]
 
 
-def append_record(table: Table, record: StageRecord) -> None:
-    append(table, record.turn, record.stage.value, _with_kinds(record))
+def append(table: Table, records: Sequence[StageRecord]) -> None:
+    sheet = Records(table)
+    for record in records:
+        sheet.append(record.turn, record.stage.value, _with_kinds(record))
 
 
 def encode(record: StageRecord) -> str:
@@ -88,15 +53,15 @@ def _of_format_1(event: Event, record: StageRecord) -> Event:
     return replace(event, audience=GM_ONLY if is_plan else None, names=event.names + named)
 
 
-def _unpack(rows: list[Row]) -> StageRecord:
-    with unpacking(rows) as text:
+def _unpack(stored: Record) -> StageRecord:
+    with stored.unpacking() as text:
         return decode(text)
 
 
 def latest(table: Table) -> StageRecord | None:
     """The record of the stage that was resolved last, if any was."""
-    rows = next(newest_first(table), None)
-    return _unpack(rows) if rows else None
+    last = Records(table).last
+    return _unpack(last) if last else None
 
 
 def last_stage(table: Table) -> tuple[int, Stage] | None:
@@ -111,7 +76,7 @@ def begun(table: Table, turn: int) -> list[StageRecord]:
     last = last_stage(table)
     if last is None or last != (turn, last[1]) or last[1] is Stage.EXPANSION:
         return []
-    return list(map(_unpack, islice(newest_first(table), last[1].number + 1)))[::-1]
+    return list(map(_unpack, islice(Records(table), last[1].number + 1)))[::-1]
 
 
 def joined(records: Sequence[StageRecord]) -> StageRecord:
@@ -128,23 +93,21 @@ def joined(records: Sequence[StageRecord]) -> StageRecord:
 
 def unfinished(table: Table, turn: int) -> StageRecord | None:
     """The stage that was resolved last, if it left this turn half done."""
-    rows = next(newest_first(table), None)
-    if rows and rows[0][Archive.turn] == turn and rows[0][Archive.stage] != Stage.EXPANSION:
-        return _unpack(rows)
-    return None
+    last = Records(table).last
+    return _unpack(last) if last and last.turn == turn and last.stage != Stage.EXPANSION else None
 
 
 def finished_turns(table: Table) -> Iterator[tuple[int, "FinishedTurn"]]:
     """Newest first. Where the GM had a turn played again, only its last playing counts."""
     seen: set[int] = set()
-    stages: list[list[Row]] = []
-    for rows in newest_first(table):
-        if rows[0][Archive.stage] == Stage.EXPANSION:
-            stages = [rows]
+    stages: list[Record] = []
+    for stored in Records(table):
+        if stored.stage == Stage.EXPANSION:
+            stages = [stored]
         elif stages:
-            stages.insert(0, rows)
+            stages.insert(0, stored)
         if len(stages) == len(Stage):
-            if (turn := rows[0][Archive.turn]) not in seen:
+            if (turn := stored.turn) not in seen:
                 seen.add(turn)
                 yield turn, FinishedTurn(stages)
             stages = []
@@ -153,11 +116,11 @@ def finished_turns(table: Table) -> Iterator[tuple[int, "FinishedTurn"]]:
 class FinishedTurn:
     """The rows of one turn, unpacked only on demand, and only once."""
 
-    def __init__(self, stages: list[list[Row]]) -> None:
+    def __init__(self, stages: list[Record]) -> None:
         self._stages = stages
         self._record: StageRecord | None = None
 
     def unpack(self) -> StageRecord:
         """The last stage's record, with the events of the whole turn."""
-        self._record = self._record or joined([_unpack(rows) for rows in self._stages])
+        self._record = self._record or joined([_unpack(stored) for stored in self._stages])
         return self._record

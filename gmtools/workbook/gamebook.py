@@ -245,7 +245,7 @@ class GameBook:
             self.next_stage = list(Stage)[(records[-1].stage.number + 1) % len(Stage)]
         for record in records:
             logs.append_logs(self.tables, record)
-            archive.append_record(self.tables[Archive], record)
+        archive.append(self.tables[Archive], records)
         if spellings := {name: name for name in self.taken_up}:
             renames.rename_in_cells(self.tables, self.names.nations, spellings, (Orders,))
         if turn_is_over:

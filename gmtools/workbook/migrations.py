@@ -21,7 +21,7 @@ from gmtools.names import fold, squeeze
 from gmtools.workbook import archive
 from gmtools.workbook.headers import Remembered
 from gmtools.workbook.history import states
-from gmtools.workbook.history.journal import Journal, UndoneResolve, decode
+from gmtools.workbook.history.journal import Journal, UndoneResolve
 from gmtools.workbook.history.states import UNKNOWN, Line, State
 from gmtools.workbook.settings import SettingValues
 from gmtools.workbook.sheet_names import apart
@@ -74,8 +74,8 @@ _SETTINGS_SINCE_FORMAT_2 = (declared.NEXT_SECRET, *(s for s in declared.SETTINGS
 
 def from_format_1(tables: Tables, settings: SettingValues, journal: Journal) -> None:
     """Give the Journal the notes that it lacks."""
-    if journal.note_rows:
-        journal.notes.undone = _undone(decode(journal.note_rows, dict[str, list[str]]))
+    if journal.stored_notes:
+        journal.notes.undone = _undone(journal.stored_notes.decode(dict[str, list[str]]))
     if not settings.has(declared.VERSION):
         return  # Neither made nor adopted by gmtools, so it had what it has.
     for sheet in TABLES:

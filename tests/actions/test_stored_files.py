@@ -13,8 +13,8 @@ from gmtools.actions.stored_files import files_of
 from gmtools.cells import SetCell
 from gmtools.cli import app
 from gmtools.hosts.xlsx.book import XlsxBook
-from gmtools.workbook import archive
 from gmtools.workbook.memory_book import MemoryBook
+from gmtools.workbook.packing import Records
 from gmtools.workbook.sheets.logs import FilesSheet
 from tests.reports.map.games import own_game, own_picture
 from tests.reports.turns import published
@@ -143,7 +143,7 @@ def test_a_stored_name_stays_in_the_folder_asked_for(typed, name, tmp_path):
     book, _ = stored(tmp_path, Update_Template="a.j2")
     own = files_of(book, None)
     entry = vars(own.index["Update Template"]) | {"typed": typed}
-    archive.append(table := own._table, 0, "index", {"Update Template": entry})
+    Records(table := own._table).append(0, "index", {"Update Template": entry})
     book.apply(table.edits())
     assert gmtools.copy_files(book, tmp_path / "out").written == (tmp_path / "out" / name,)
 

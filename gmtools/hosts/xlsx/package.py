@@ -2,15 +2,14 @@
 
 import io
 import posixpath
-import shutil
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, count
 from typing import NamedTuple
 from urllib.parse import unquote
 
+import deflate
 from lxml import etree
 
 from gmtools import limits
@@ -20,7 +19,7 @@ from gmtools.problems import InputError
 _CONTENT_TYPES = "[Content_Types].xml"
 _RELATIONSHIP_LIST = "http://schemas.openxmlformats.org/package/2006/relationships"
 _OLE_SIGNATURE = bytes.fromhex("d0cf11e0")
-_PIECE = 1 << 20
+_HEADER_LENGTH, _LEVEL = 30, 1
 _NO_DATE = (1980, 1, 1, 0, 0, 0)
 _USUAL_NAMES = {
     "worksheet": "xl/worksheets/sheet1.xml",
@@ -72,7 +71,7 @@ def _open_zip(data: bytes) -> zipfile.ZipFile:
 
 class Package:
     def __init__(self, data: bytes) -> None:
-        self._zip = _open_zip(data)
+        self._data, self._zip = data, _open_zip(data)
         for info in self._zip.infolist():  # Some Windows programs write backslashes.
             info.filename = info.filename.replace("\\", "/")
         self._entries = {info.filename.casefold(): info for info in self._zip.infolist()}
@@ -88,20 +87,27 @@ class Package:
     def read(self, part: str) -> bytes:
         if replaced := self._replaced.get(part.casefold()):
             return replaced[1]
-        try:
-            with self._zip.open(self._entries[part.casefold()]) as packed:
-                # In one piece it would take twice the room, and any amount if its size is false.
-                shutil.copyfileobj(packed, unpacked := io.BytesIO(), _PIECE)
-            return unpacked.getvalue()
-        except KeyError:
-            raise damaged(f"{part} is missing") from None
-        except Exception:  # zipfile passes on whatever its decompressors raise.
-            raise damaged(f"{part} cannot be unpacked") from None
+        if (info := self._entries.get(part.casefold())) is None:
+            raise damaged(f"{part} is missing")
+        with suppress(deflate.DeflateError):
+            data = self._packed(info)
+            if info.compress_type != zipfile.ZIP_STORED:
+                data = deflate.deflate_decompress(data, info.file_size) if info.file_size else b""
+            if deflate.crc32(data) == info.CRC:
+                return bytes(data)
+        raise damaged(f"{part} cannot be unpacked")
+
+    def _packed(self, info: zipfile.ZipInfo) -> bytes | bytearray:
+        """A part's own header ends in the lengths of two fields, and its bytes follow those."""
+        end = info.header_offset + _HEADER_LENGTH
+        name, extra = (int.from_bytes(self._data[n : n + 2], "little") for n in (end - 4, end - 2))
+        start = end + name + extra
+        return self._data[start : start + info.compress_size]
 
     def checksum(self, part: str) -> int:
         key = part.casefold()
         is_packed = key in self._entries and key not in self._replaced
-        return self._entries[key].CRC if is_packed else zlib.crc32(self.read(part))
+        return self._entries[key].CRC if is_packed else deflate.crc32(self.read(part))
 
     def parse(self, part: str) -> xml.Element:
         try:
@@ -177,12 +183,25 @@ class Package:
         return part, self.link(parent, f"{xml.RELATIONSHIPS}/{kind}", part)
 
     def to_bytes(self) -> bytes:
+        """Only the parts that were replaced are compressed again, by a library that is quick at it.
+
+        zipfile cannot take bytes that are compressed already. So it is given them to store as they
+        are, and each header is then put right.
+        """
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             for part in self.parts():
-                original = self._entries.get(part.casefold())
-                info = zipfile.ZipInfo(part, original.date_time if original else _NO_DATE)
-                archive.writestr(info, self.read(part), zipfile.ZIP_DEFLATED, compresslevel=3)
+                old = self._entries.get(part.casefold())
+                info = zipfile.ZipInfo(part, old.date_time if old else _NO_DATE)
+                if old and part.casefold() not in self._replaced:
+                    packed, facts = self._packed(old), (old.compress_type, old.CRC, old.file_size)
+                else:
+                    packed = deflate.deflate_compress(data := self.read(part), _LEVEL)
+                    facts = zipfile.ZIP_DEFLATED, deflate.crc32(data), len(data)
+                archive.writestr(info, packed)
+                info.compress_type, info.CRC, info.file_size = facts
+                buffer.seek(info.header_offset)
+                buffer.write(info.FileHeader())
         return buffer.getvalue()
 
 

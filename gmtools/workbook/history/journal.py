@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import TypeVar
 
 import msgspec
 
@@ -16,14 +15,13 @@ from gmtools.core.cell_kinds import text_of
 from gmtools.core.dice import Playing
 from gmtools.core.orders import Stage
 from gmtools.core.records import GmResult
-from gmtools.workbook import archive
 from gmtools.workbook.headers import Remembered
 from gmtools.workbook.history.lists import ListSheet
 from gmtools.workbook.history.states import HandEdit, Line, State, digest, naming_columns, stored
+from gmtools.workbook.packing import Record, Records
 from gmtools.workbook.sheets.logs import JournalSheet as Sheet
-from gmtools.workbook.table import Row, Table, Tables
+from gmtools.workbook.table import Table, Tables
 
-T = TypeVar("T")
 _START, _NOTES = "start", "notes"
 
 
@@ -160,44 +158,39 @@ def record_changes(entry: JournalEntry, tables: Tables) -> None:
             entry.changed[table.sheet.title] = changes_to(table)
 
 
-def decode(rows: list[Row], kind: type[T]) -> T:
-    """A record of the Journal, from the rows that hold it."""
-    with archive.unpacking(rows) as text:
-        return msgspec.json.decode(text, type=kind)
-
-
 class Journal:
     """Changes to `notes`, and what is pushed and popped, become edits in `store`."""
 
     def __init__(self, tables: Tables) -> None:
         self._table = tables.open(Sheet, whole=False)
-        records = archive.newest_first(self._table) if self._table.readable else iter(())
-        tail = list(islice(records, 2))
-        is_an_entry = not tail or tail[0][0][Sheet.stage] in (_START, *Stage)
-        self.note_rows = [] if is_an_entry else tail.pop(0)
-        self.has_notes = bool(self.note_rows) and self.note_rows[0][Sheet.stage] == _NOTES
-        self.notes = decode(self.note_rows, Notes) if self.has_notes else Notes()
-        self._as_read = msgspec.json.encode(self.notes) if self.has_notes else b""
-        self._last_rows = tail[0] if tail else []
-        self._popped: list[Row] = []
+        self._records = Records(self._table)
+        tail = list(islice(self._records, 2))
+        is_an_entry = not tail or tail[0].stage in (_START, *Stage)
+        self.stored_notes = None if is_an_entry else tail.pop(0)
+        self.has_notes, self.notes, self._as_read = False, Notes(), b""
+        if self.stored_notes and self.stored_notes.stage == _NOTES:
+            self.has_notes, self.notes = True, self.stored_notes.decode(Notes)
+            self._as_read = msgspec.json.encode(self.notes)
+        self._last = tail[0] if tail else None
+        self._popped: Record | None = None
         self._pushed: list[JournalEntry] = []
 
     @property
     def has_entries(self) -> bool:
-        return bool(self._last_rows)
+        return self._last is not None
 
     @property
     def has_resolves(self) -> bool:
-        return self.has_entries and self._last_rows[0][Sheet.stage] != _START
+        return self._last is not None and self._last.stage != _START
 
     @cached_property
     def last(self) -> JournalEntry | None:
-        return decode(self._last_rows, JournalEntry) if self._last_rows else None
+        return self._last.decode(JournalEntry) if self._last else None
 
     def entries(self) -> Iterator[JournalEntry]:
         """Newest first."""
-        records = islice(archive.newest_first(self._table), bool(self.note_rows), None)
-        return (decode(rows, JournalEntry) for rows in records)
+        records = islice(self._records, bool(self.stored_notes), None)
+        return (record.decode(JournalEntry) for record in records)
 
     def push(self, entry: JournalEntry) -> None:
         self._pushed.append(entry)
@@ -206,15 +199,16 @@ class Journal:
         self._pushed.insert(0, start)
 
     def pop(self) -> None:
-        self._popped = self._last_rows
+        self._popped = self._last
 
     def store(self) -> None:
         notes = msgspec.json.encode(self.notes)
         if not self._popped and not self._pushed and notes == self._as_read:
             return
-        self._table.clear([*self._popped, *self.note_rows])
+        gone = filter(None, (self._popped, self.stored_notes))
+        self._table.clear(row for record in gone for row in record.rows)
         for entry in self._pushed:
             stage = entry.stages[-1].value if entry.stages else _START
-            archive.append(self._table, entry.turn, stage, entry)
-        archive.append(self._table, 0, _NOTES, self.notes)
-        self._popped, self._pushed, self._as_read = [], [], notes
+            self._records.append(entry.turn, stage, entry)
+        self._records.append(0, _NOTES, self.notes)
+        self._popped, self._pushed, self._as_read = None, [], notes
