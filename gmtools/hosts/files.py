@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import os
+import re
 import sqlite3
 import stat
 import sys
@@ -39,7 +40,8 @@ def exclusive(name: str, wait: float = 0) -> Iterator[bool]:
 
 
 BACKUP_FOLDER = "gmtools-backups"
-BACKUPS_KEPT = 30
+BACKUPS_KEPT, _TURNS_KEPT, _TURNS_APART = 10, 5, 10
+_OF_A_RESOLVE = re.compile(r".* before turn (\d+) ")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _STAMP = "%Y-%m-%d %H.%M.%S.%f"
 _SLOWEST_COPY = 120
@@ -188,7 +190,18 @@ def backed_up(path: Path, occasion: str, data: bytes | None = None) -> Iterator[
         remove([backup])
         raise
     others = [old for made, old in backups_of(real) if old != backup and _is_untouched(old, made)]
-    remove(others[: 1 - BACKUPS_KEPT])
+    remove(_needless([*others, backup]))
+
+
+def _needless(backups: list[Path]) -> list[Path]:
+    """All but the newest, and the last before each of the latest turns and of every tenth."""
+    by_turn: dict[int, Path] = {}
+    for backup in reversed(backups):
+        if found := _OF_A_RESOLVE.match(backup.name):
+            by_turn.setdefault(int(found[1]), backup)
+    turns = enumerate(by_turn.items())
+    kept = [path for age, (turn, path) in turns if age < _TURNS_KEPT or turn % _TURNS_APART == 0]
+    return [backup for backup in backups[:-BACKUPS_KEPT] if backup not in kept]
 
 
 def _is_untouched(backup: Path, made: datetime) -> bool:
@@ -248,6 +261,8 @@ def _replace(path: Path, data: bytes, like: Path, expected: bytes | None = None)
             patiently(lambda: _replace_if_unchanged(draft, path, expected))
     finally:
         remove([draft])
+    with suppress(OSError):
+        remove(_abandoned_drafts(path.parent))
 
 
 def _replace_if_unchanged(draft: Path, path: Path, expected: bytes) -> None:
@@ -258,11 +273,9 @@ def _replace_if_unchanged(draft: Path, path: Path, expected: bytes) -> None:
                 " Look at it before you try again."
             )
         draft.replace(path)
-    with suppress(OSError):
-        remove(_abandoned_drafts(path.parent))
 
 
 def _abandoned_drafts(folder: Path) -> list[Path]:
-    """What a process that was killed left behind, over an hour ago."""
-    drafts = [*folder.glob(DRAFTS), *(folder / BACKUP_FOLDER).glob(DRAFTS)]
-    return [draft for draft in drafts if draft.stat().st_mtime < time.time() - 3600]
+    """What a process that was killed left behind. A newer one may be another's, still at work."""
+    since = time.time() - _SLOWEST_COPY
+    return [draft for draft in folder.glob(DRAFTS) if draft.stat().st_mtime < since]

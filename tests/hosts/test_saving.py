@@ -50,12 +50,14 @@ def test_backups_rotate_and_other_files_stay(tmp_path):
     with files.backed_up(other, "turn 1") as others:
         kept = others.with_name("war [1] my own copy.xlsx")
         kept.touch()
-    for turn in range(files.BACKUPS_KEPT + 5):
-        book.write_bytes(b"%d" % turn)
-        with files.backed_up(book, f"turn {turn:02}"):
+    book.touch()
+    steps = ("orders for turn {}", "answers for turn {}", "turn {} economy", "publishing turn {}")
+    occasions = [step.format(turn) for turn in range(1, 27) for step in steps]
+    for occasion in occasions:
+        with files.backed_up(book, occasion):
             pass
-    turns = [int(backup.read_bytes()) for _, backup in files.backups_of(book)]
-    assert turns == list(range(5, files.BACKUPS_KEPT + 5))
+    left = [backup.stem.partition(" before ")[2] for _, backup in files.backups_of(book)]
+    assert left == [f"turn {turn} economy" for turn in (10, 20, 22, 23)] + occasions[-10:]
     assert others.exists() and kept.exists()
 
 
