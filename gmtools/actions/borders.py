@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gmtools import english
-from gmtools.actions.maps import MappedBook
+from gmtools.actions.mapped_book import MappedBook
 from gmtools.actions.open_book import Book, PathLike, folder_at_home
 from gmtools.names import alphabetical
 from gmtools.problems import Problem

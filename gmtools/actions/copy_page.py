@@ -29,7 +29,7 @@ class _Card(NamedTuple):
     paper: Outgoing
     posts: list[tuple[str, str]]
     link: Link | None
-    attachment: Link | None
+    attachments: list[Link]
 
 
 def _profiles(tables: GameTables) -> dict[str, str]:
@@ -54,17 +54,18 @@ def copy_page(
 
     def card(paper: Outgoing) -> _Card:
         link = Link("Copy and open the thread", thread) if host_of(thread) else None
-        words, file = "the map", "public/map.png"
+        wanted = {"the map": "public/map.png", "the map with names": "public/map-named.png"}
         if paper.nation:
             profile = profiles.get(paper.player.casefold(), "")
             to = message_link(thread, format, paper.player, profile, f"{subject}: {paper.nation}")
             link = to if paper.player else None
-            words, file = f"the page of {paper.nation}", f"private/{names[paper.nation]}.html"
-        is_attached = file in files and paper.paper is not Paper.CATCH_UP
-        attachment = Link(words, quote(f"../{file}")) if is_attached else None
+            stem = f"private/{names[paper.nation]}"
+            wanted = {f"the page of {paper.nation}": f"{stem}.html", "its close-up": f"{stem}.png"}
+        found = wanted.items() if paper.paper is not Paper.CATCH_UP else ()
+        attachments = [Link(words, quote(f"../{file}")) for words, file in found if file in files]
         keys = (f"{subject} {paper.title} {fold(paper.player)} {post}" for post in paper.posts)
         digests = (blake2b(key.encode(), digest_size=8).hexdigest() for key in keys)
-        return _Card(paper, list(zip(digests, paper.posts, strict=True)), link, attachment)
+        return _Card(paper, list(zip(digests, paper.posts, strict=True)), link, attachments)
 
     has_players = any(paper.player for paper in papers)
     wanted = [p for p in papers if p.player or not (p.nation and has_players)]

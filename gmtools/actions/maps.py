@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from gmtools import english
 from gmtools.actions import map_layers
-from gmtools.actions.open_book import Book, OpenBook, PathLike, as_it_stands
-from gmtools.actions.own_files import protect_inputs
+from gmtools.actions.mapped_book import MappedBook
+from gmtools.actions.open_book import Book, PathLike, as_it_stands
 from gmtools.actions.past_turns import Openings, finished_turn, finished_turns, privacy, world_now
-from gmtools.actions.stored_files import OwnFile, OwnFiles
 from gmtools.colours import NEAR, NEUTRAL_LAND, SEA, difference, near_pairs, read_colour
-from gmtools.core.cell_kinds import POINTS
 from gmtools.core.events import Event
 from gmtools.core.records import Snapshot, StageRecord
-from gmtools.hosts import files, outputs
+from gmtools.hosts import outputs
 from gmtools.names import NameIndex, alphabetical
-from gmtools.problems import InputError, Problem, Unreadable, quote
+from gmtools.problems import InputError, Problem, Unreadable
 from gmtools.reports.map import symbols
 from gmtools.reports.map.atlas import (
     ANIMATED_WORLD_WIDTH,
@@ -26,9 +23,7 @@ from gmtools.reports.map.atlas import (
     around,
     in_play,
     is_worldwide,
-    stock_world,
 )
-from gmtools.reports.map.own_map import Pin, TracedMap, mark_spots, open_picture
 from gmtools.reports.map.painter import Painter
 from gmtools.reports.map.rasters import Box
 from gmtools.reports.map.scene import Scene, palette, scene_of
@@ -39,100 +34,7 @@ from gmtools.turn.standings import snapshot
 from gmtools.workbook import archive
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.logs import Archive
-from gmtools.workbook.sheets.rules import MAP_IMAGE
 from gmtools.workbook.sheets.world import Nations, Territories
-
-
-class MappedBook:
-    """A workbook and its picture. `image` overrides the Map Image setting."""
-
-    def __init__(self, book: Book, image: PathLike | None) -> None:
-        self.opened = OpenBook(book)
-        self.loaded = GameBook(self.opened.host, with_orders=False)
-        self.rows = self.loaded.territory_rows
-        self.warnings = self.opened.warnings()
-        self.file = self.opened.file
-        self._where = "--image" if image else self.loaded.settings.where(MAP_IMAGE)
-        self._own = OwnFiles(self.opened.host, self.loaded.settings, self.opened.folder)
-        self._image = image
-
-    @cached_property
-    def picture(self) -> OwnFile | None:
-        found = self._read(Path(self._image)) if self._image else self._own.find(MAP_IMAGE)
-        self.warnings += self._own.warnings
-        return found
-
-    def complaint(self, message: str) -> InputError:
-        return InputError([Problem(self._where, message)])
-
-    def protect_picture(self, output: Path) -> None:
-        protect_inputs(output, self._own, self.file, picture=self._image)
-
-    def warn(self, warnings: list[Problem], noun: str, listed: int = 10) -> None:
-        """A long run of one kind of warning is cut short."""
-        self.warnings += warnings[:listed]
-        if rest := len(warnings[listed:]):
-            self.warnings.append(Problem("", f"The same goes for {english.count(rest, noun)}."))
-
-    def atlas(self, spots: Path | None, listed: int) -> Atlas:
-        """Whatever is amiss on a GM's own map is marked on a picture that is saved as `spots`.
-
-        Of the regions that have no point, the `listed` largest get a warning each.
-        """
-        if self.picture:
-            return self._traced(self.picture, spots, listed)
-        atlas = stock_world(self.loaded.game.territories.values())
-        if not atlas.names():
-            raise self.complaint(
-                "none of this game's territories is on the stock world, so there is nothing to"
-                " paint. To use a map of your own, name its file as Map Image on Settings, and"
-                " fill in Map Points on Territories."
-            )
-        return atlas
-
-    def _read(self, picture: Path) -> OwnFile:
-        if not picture.is_file():
-            raise self.complaint(
-                f"there is no picture {quote(picture.name)} in {picture.parent.absolute()}."
-                " Check its name, with the ending such as .png."
-            )
-        try:
-            return OwnFile(picture.name, files.read_bytes(picture), picture)
-        except InputError as error:
-            raise self.complaint(f"{picture.name}: {error}") from None
-
-    def _traced(self, picture: OwnFile, spots: Path | None, listed: int) -> Atlas:
-        try:
-            opened = open_picture(picture.data)
-        except Unreadable as error:
-            raise self.complaint(f"{picture.name} {error}") from None
-        territories, column = self.loaded.game.territories, Territories.points
-        pins = [
-            Pin(name, territories[name].is_sea, point, row.where(column))
-            for name, row in self.rows.items()
-            for point in row.read_as(column, POINTS)
-        ]
-        problems = list(self.loaded.findings.problems)
-        if not pins:
-            message = (
-                f"no territory has Map Points. In that column give each a pixel of {picture.name}"
-                " that is inside it, across and down, such as 120,45."
-            )
-            raise InputError(problems or [Problem(self.loaded.tables[Territories].title, message)])
-        tracing = TracedMap(opened, pins)
-        faults = tracing.faults()
-        problems += [fault.problem for fault in faults if fault.stops]
-        empty = [fault.problem for fault in faults if not fault.stops]
-        self.warn(empty, "other region", listed)
-        if faults and spots:
-            self.protect_picture(spots)
-            kept = outputs.write(spots, mark_spots(tracing, faults))
-            told = " ".join([f"The spots are marked on {spots}", *(f"({copy})" for copy in kept)])
-            (problems or self.warnings).append(Problem("", told))
-        if problems:
-            raise InputError(problems, picture=spots.name if faults and spots else "")
-        return tracing.atlas()
-
 
 WIDTHS = range(400, 8001)
 
@@ -218,24 +120,39 @@ def map_png(
     return draw_map(book, turn=turn, region=region, names=names, stat=stat).data
 
 
+def scene_after(mapped: MappedBook, turn: int | None) -> Scene:
+    """What the public map shows as `turn` left it, or as the workbook now stands."""
+    return _scenes(mapped.loaded, [_moment(mapped.loaded, turn, with_stats=False)])[0]
+
+
+def scene_before(mapped: MappedBook, world: Snapshot, turn: int) -> Scene:
+    """What the public map shows of a world in which no turn has been played."""
+    return _scenes(mapped.loaded, [_Moment(world, (), f"Before turn {turn}")])[0]
+
+
+def draw_political(mapped: MappedBook, scene: Scene) -> bytes:
+    """The PNG of a turn's usual map. What is amiss on it is added to the book's warnings."""
+    atlas = mapped.atlas(None, listed=2)
+    _warn_of_colours(mapped)
+    _warn_of_omissions(mapped, atlas, scene, ())
+    return Painter(atlas, in_play(atlas), None, names=False).png(scene)
+
+
 def draw_layers(
-    book: Book, turn: int | None, owners: Mapping[str, str], stats: Sequence[StatView]
+    mapped: MappedBook, scene: Scene, owners: Mapping[str, str], stats: Sequence[StatView]
 ) -> list[bytes]:
-    """A PNG for each stat, from one reading of the map. A private one is marked as the GM's."""
-    mapped = MappedBook(book, None)
-    scenes = _scenes(mapped.loaded, [_moment(mapped.loaded, turn, with_stats=False)])
+    """A PNG for each stat. A private one is marked as the GM's."""
     atlas = mapped.atlas(None, listed=0)
     painter = Painter(atlas, in_play(atlas), None, names=False)
     readers = (THE_GM if stat.private else PUBLIC for stat in stats)
     return [
-        painter.png(*_shaded(mapped.loaded, scenes, [(stat, owners)], reader))
+        painter.png(*_shaded(mapped.loaded, [scene], [(stat, owners)], reader))
         for stat, reader in zip(stats, readers, strict=True)
     ]
 
 
-def draw_chronicle(book: Book, last: int, as_it_stands: bool) -> bytes:
+def draw_chronicle(mapped: MappedBook, last: int, as_it_stands: bool) -> bytes:
     """A GIF of every turn, and of as much of the world as any nation ever held."""
-    mapped = MappedBook(book, None)
     moments = _history(mapped.loaded, last)
     if as_it_stands:
         moments[-1] = _moment(mapped.loaded, None, with_stats=False)

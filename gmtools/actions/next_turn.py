@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import TypeVar
 
 from gmtools.actions.past_turns import former_names
-from gmtools.core.game import Game
+from gmtools.core.publishing import HiddenChanges
 from gmtools.core.records import Snapshot
 from gmtools.problems import InputError, Problem
 from gmtools.reports.outlook import Outlook, outlook
 from gmtools.turn.options import NationOptions, Options
 from gmtools.turn.standings import snapshot
+from gmtools.workbook.gamebook import GameBook
+from gmtools.workbook.sheets.rules import HIDDEN_CHANGES
 
 T = TypeVar("T")
 
@@ -22,13 +24,14 @@ class NextTurn:
     GM's formulas costs only the options, and is added to `warnings`.
     """
 
-    def __init__(self, game: Game, told: Snapshot, warnings: list[Problem]) -> None:
-        self.game, self._told, self._warnings = game, told, warnings
+    def __init__(self, book: GameBook, told: Snapshot, warnings: list[Problem]) -> None:
+        self.book, self.game, self._told, self._warnings = book, book.game, told, warnings
         self._outlooks: dict[str, Outlook | None] = {}
 
     @cached_property
     def _options(self) -> Options | None:
-        return self._unless_faulty(lambda: Options(self.game))
+        hidden = HiddenChanges.of(self.book.settings[HIDDEN_CHANGES])
+        return self._unless_faulty(lambda: Options(self.game, hidden))
 
     @cached_property
     def _names_today(self) -> dict[str, str]:

@@ -57,9 +57,14 @@ def attachments(reports: TurnReports, text: Outgoing) -> dict[str, bytes]:
         return {}
     if text.paper is Paper.UPDATE:
         files = {f"map-turn-{text.turn}.png": reports.map.png} if reports.map else {}
+        if reports.players_maps:
+            files[f"map-named-turn-{text.turn}.png"] = reports.players_maps.named.png
         story = chronicle.files(reports, ()).get(chronicle.PAGE)
         return files | ({"chronicle.html": story} if story else {})
     if text.paper is Paper.BRIEFING and (page := reports.players_page(text.nation)):
         name = file_names([text.nation])[text.nation].replace(" ", "-")
-        return {f"{name}-turn-{text.turn}.html": page.encode("utf-8")}
+        found = {f"{name}-turn-{text.turn}.html": page.encode("utf-8")}
+        if close_up := reports.players_maps and reports.players_maps.named.close_up(text.nation):
+            found[f"{name}-turn-{text.turn}.png"] = close_up
+        return found
     return {}

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from gmtools.actions import past_turns
-from gmtools.actions.maps import MappedBook, current_names
+from gmtools.actions.mapped_book import MappedBook
+from gmtools.actions.maps import current_names
 from gmtools.core.game import Game
 from gmtools.core.records import StageRecord
 from gmtools.problems import InputError
@@ -29,7 +30,7 @@ class PageMaps:
     ) -> None:
         game, atlas, records = mapped.loaded.game, None, [*earlier, past.record]
         try:
-            atlas = mapped.atlas(None, listed=0)
+            atlas = mapped.atlas(None, listed=2)
         except InputError as error:
             warn(error)
         as_named = {record.turn: record.snapshot for record in records if record.snapshot}

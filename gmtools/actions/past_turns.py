@@ -9,6 +9,7 @@ from gmtools import english
 from gmtools.core.dice import Dice, keyed_source
 from gmtools.core.events import News, Topic
 from gmtools.core.game import Game, Standing
+from gmtools.core.orders import Stage
 from gmtools.core.own_state import PAIRED, Of, StatFigures, Stored
 from gmtools.core.publishing import SHORTEST_POST
 from gmtools.core.records import Dossier, Snapshot, StageRecord, TurnScratch
@@ -148,6 +149,14 @@ def world_now(game: Game, turn: int) -> Snapshot:
     """The world as the workbook stands, with the GM's stats, as if `turn` had left it so."""
     game = replace(game, turn=turn)
     return with_stats(_no_turn(game), standings.closing_snapshot(game))
+
+
+def before_the_first(game: Game) -> StageRecord:
+    """A record with no events, as if the turn before the game's first had left it so."""
+    no_turn = _no_turn(replace(game, turn=game.turn - 1))
+    dossiers = briefings.add_to(no_turn, briefing_facts.compile_all(no_turn))
+    world = world_now(game, game.turn - 1)
+    return StageRecord(game.turn - 1, Stage.EXPANSION, (), TurnScratch(), world, dossiers)
 
 
 def as_it_opens(record: StageRecord, book: GameBook, whole: bool) -> StageRecord:

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from gmtools import english
 from gmtools.actions import chronicle, copy_page
-from gmtools.actions.open_book import Book, OpenBook, PathLike
+from gmtools.actions.game_papers import GamePapers
+from gmtools.actions.open_book import Book, OpenBook, PathLike, as_it_stands
+from gmtools.actions.opening import Opening, is_unplayed
 from gmtools.actions.outgoing import Outgoing, after_the_turn, briefed
 from gmtools.actions.own_files import protect_inputs
 from gmtools.actions.turn_reports import TurnReports
@@ -222,17 +224,23 @@ def publish(
     """Write `public/`, `private/` with a briefing for each nation, and the GM's edition in `gm/`.
 
     The folder is by default beside the workbook, and the format that on Settings. Nothing is
-    written until all of it has been made.
+    written until all of it has been made. Before the first resolve it writes the game's opening:
+    the rules, the sign-up form and the first briefings.
     """
     asked = [markup_for(name) for name in ([formats] if isinstance(formats, str) else formats)]
-    reports = TurnReports(book, turn, None, limit)
-    folder = Path(output) if output else _beside(reports)
+    opened = OpenBook(as_it_stands(book))
+    if turn is None and is_unplayed(opened):
+        return _publish_opening(opened, output, list(dict.fromkeys(asked)), limit)
+    reports = TurnReports(opened, turn, None, limit)
+    folder = Path(output) if output else _beside(opened, f"turn-{reports.turn}")
     markups, nations = list(dict.fromkeys(asked)) or [reports.markup(None)], briefed(reports)
     texts = {PAGE: reports.posts(PUBLIC, FORMATS[Format.HTML])[0]}
     texts["gm/gm-edition.html"] = reports.posts(THE_GM, FORMATS[Format.HTML])[0]
+    of_the_game = GamePapers(reports.next_turn.book) if reports.next_turn else None
     papers = {markup: after_the_turn(reports, markup) for markup in markups}
     for markup in markups:
         texts.update(_texts(papers[markup], markup, nations))
+        texts.update(of_the_game.files(markup, reports.limit(markup)) if of_the_game else ())
     if FORMATS[Format.HTML] not in markups:  # Or else they are the briefings.
         texts.update(_players_pages(reports, nations))
     contents = {name: text.encode("utf-8") for name, text in texts.items()}
@@ -241,6 +249,7 @@ def publish(
     contents |= {f"gm/{chart.name}.png": chart.png for chart in reports.hidden_charts}
     for stat, layer in reports.layers:
         contents[f"{'gm' if stat.private else 'public'}/{layer.name}.png"] = layer.png
+    contents |= reports.players_maps.files(file_names(nations)) if reports.players_maps else {}
     contents["public/stats.xlsx"] = _stats(reports)
     contents |= chronicle.files(reports, markups)
     if posted := [markup for markup in markups if markup.format is not Format.HTML]:
@@ -260,6 +269,20 @@ def publish(
         summary += f" Send a catch-up too to {english.join(english.shortened(new, 5))}."
     paths = tuple(folder / name for name in sorted(contents))
     return Published(reports.turn, folder, paths, summary, warnings)
+
+
+def _publish_opening(
+    opened: OpenBook, output: PathLike | None, markups: Sequence[Markup], limit: int | None
+) -> Published:
+    folder = Path(output) if output else _beside(opened, "opening")
+    contents = (opening := Opening(opened, limit)).files(markups)
+    warnings = (*opening.warnings, *fill(folder, contents))
+    summary = (
+        f"No turn has been resolved yet, so the opening is published in {folder}:"
+        f" {opening.summary(list(contents))}."
+    )
+    paths = tuple(folder / name for name in sorted(contents))
+    return Published(opening.turn - 1, folder, paths, summary, warnings)
 
 
 def note_changes_as_told(tables: GameTables, reports: TurnReports) -> bool:
@@ -288,14 +311,14 @@ def _save_changes_as_told(book: Book, reports: TurnReports) -> list[Problem]:
     return []
 
 
-def _beside(reports: TurnReports) -> Path:
-    if reports.file is None and not reports.opened.is_live:
+def _beside(opened: OpenBook, name: str) -> Path:
+    if opened.file is None and not opened.is_live:
         raise InputError("An openpyxl Workbook has no folder to publish beside. Give an output.")
-    if reports.file is None:
+    if opened.file is None:
         raise InputError(
             "The workbook has no folder on this computer to publish in. Save it to one first."
         )
-    return reports.file.parent / f"{reports.file.stem}-published" / f"turn-{reports.turn}"
+    return opened.file.parent / f"{opened.file.stem}-published" / name
 
 
 def _stats(reports: TurnReports) -> bytes:

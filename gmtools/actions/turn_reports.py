@@ -48,7 +48,10 @@ from gmtools.workbook.sheets.world import Nations, Orders
 from gmtools.workbook.table import Tables
 
 if TYPE_CHECKING:
+    from gmtools.actions.mapped_book import MappedBook
     from gmtools.actions.page_maps import PageMaps
+    from gmtools.actions.players_maps import PlayersMaps
+    from gmtools.reports.map.scene import Scene
 
 
 def nations_of(tables: Tables, world: Snapshot) -> NameIndex:
@@ -93,10 +96,9 @@ class TurnReports:
     """
 
     def __init__(
-        self, book: Book, turn: int | None, template: PathLike | None, limit: int | None
+        self, book: Book | OpenBook, turn: int | None, template: PathLike | None, limit: int | None
     ) -> None:
-        self._book = as_it_stands(book)
-        self.opened = OpenBook(self._book)
+        self.opened = book if isinstance(book, OpenBook) else OpenBook(as_it_stands(book))
         self.file = self.opened.file
         tables = self._tables = GameTables(self.opened.host)
         self.settings = tables.settings
@@ -110,14 +112,14 @@ class TurnReports:
         self.coming_changes: list[str] = []
         """The stories of the next turn's changes to the rules, which this update tells of."""
         record, self._is_edited, notes = openings.settle(ended), False, []
-        next_game = None
         self._today: Game | None = None
+        self._loaded: GameBook | None = None
         if openings.is_next(ended.turn + 1):
             try:
                 loaded = GameBook(self.opened.host, False)
                 today = as_it_opens(record, loaded, turn is None)
                 record, self._is_edited = today, _on_the_map(today) != _on_the_map(record)
-                next_game = None if loaded.game.is_over else loaded.game
+                self._loaded = loaded
                 if turn is None:  # Players are to know before they write the next turn's orders.
                     coming = Announcements.since_the_resolve(loaded.tables, loaded.old_names)
                     record = replace(record, events=(*record.events, *coming.news))
@@ -144,7 +146,9 @@ class TurnReports:
         tables.findings.problems += past_turns.short_limits(self.settings, limit)
         tables.findings.stop_on_problems()
         self.warnings = [*self.opened.warnings(), *tables.findings.warnings, *notes]
-        self.next_turn = NextTurn(next_game, record.snapshot, self.warnings) if next_game else None
+        self.next_turn: NextTurn | None = None
+        if self._loaded and not self._loaded.game.is_over:
+            self.next_turn = NextTurn(self._loaded, record.snapshot, self.warnings)
         before = self._world(self.turn - 1)
         private = past_turns.privacy(tables, ended.snapshot, record.snapshot)
         first_defcon = defcon_at_start(ended, before.defcon if before else None)
@@ -228,11 +232,10 @@ class TurnReports:
 
     @cached_property
     def _page_maps(self) -> "PageMaps | None":
-        from gmtools.actions.maps import MappedBook
         from gmtools.actions.page_maps import PageMaps
 
         try:
-            mapped = MappedBook(self._book, None)
+            mapped = self.mapped
         except InputError as error:
             self._warn_of_no_map(error)
             return None
@@ -345,17 +348,38 @@ class TurnReports:
         return public_figures(self._worlds, self.past.private)
 
     @cached_property
+    def mapped(self) -> "MappedBook":
+        """The one reading of the map that all its pictures share. Raises InputError."""
+        from gmtools.actions.mapped_book import MappedBook  # Slow, and a post has no pictures.
+
+        return MappedBook(self.opened, None, self._loaded)
+
+    @cached_property
+    def _scene(self) -> "Scene":
+        from gmtools.actions.maps import scene_after
+
+        return scene_after(self.mapped, None if self._is_edited else self.turn)
+
+    @cached_property
+    def players_maps(self) -> "PlayersMaps | None":
+        """None if there is no map, or if the game is over."""
+        from gmtools.actions.players_maps import PlayersMaps
+
+        is_wanted = self.map and not self.past.ending
+        return PlayersMaps(self.mapped, self._scene, self.minors) if is_wanted else None
+
+    @cached_property
     def map(self) -> PageImage | None:
         """A game may have no map, and the rest is published all the same."""
-        from gmtools.actions.maps import draw_map  # Slow to import, and a post has no pictures.
+        from gmtools.actions.maps import draw_political
 
         try:
-            drawn = draw_map(self._book, turn=None if self._is_edited else self.turn)
+            png = draw_political(self.mapped, self._scene)
         except InputError as error:
             self._warn_of_no_map(error)
             return None
-        self.warnings += [warning for warning in drawn.warnings if warning not in self.warnings]
-        return PageImage("map", f"The world after turn {self.turn}", drawn.data)
+        self.warnings += [each for each in self.mapped.warnings if each not in self.warnings]
+        return PageImage("map", f"The world after turn {self.turn}", png)
 
     @cached_property
     def moving_map(self) -> PageImage | None:
@@ -363,7 +387,7 @@ class TurnReports:
         from gmtools.actions.maps import draw_chronicle
 
         try:
-            data = self.map and draw_chronicle(self._book, self.turn, self._is_edited)
+            data = self.map and draw_chronicle(self.mapped, self.turn, self._is_edited)
         except InputError as error:
             first = error.problems[0]
             message = f"the moving map is left out: {first.message}"
@@ -380,12 +404,12 @@ class TurnReports:
         public, hidden = stat_series.layers(self.past.public_stats), stat_series.layers(hidden)
         if not ((stats := [*public, *hidden]) and self.map):
             return []
-        turn, owners = None if self._is_edited else self.turn, self.past.world.owners
         names = [
             *_named("map of", [s.name for s in public]),
             *_named("map of", [s.name for s in hidden]),
         ]
-        pictures = zip(stats, names, draw_layers(self._book, turn, owners, stats), strict=True)
+        drawn = draw_layers(self.mapped, self._scene, self.past.world.owners, stats)
+        pictures = zip(stats, names, drawn, strict=True)
         return [
             LayerImage(
                 stat,

@@ -80,8 +80,9 @@ def publish(
         warn(made.warnings)
         print(made.summary)
         print(f"Share with all:     {made.folder / 'public'}")
-        print(f"Send each its own:  {made.folder / 'private'}")
-        print(f"Keep to yourself:   {made.folder / 'gm'}")
+        for advice, part in (("Send each its own:", "private"), ("Keep to yourself:", "gm")):
+            if any(path.parent.name == part for path in made.files):
+                print(f"{advice:20}{made.folder / part}")
         if made.copy_page:
             print(f"Copy and post from: {made.copy_page}")
 

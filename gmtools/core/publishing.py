@@ -35,6 +35,8 @@ FORMAT_ALIASES = {
     "plain text": Format.TEXT,
     "txt": Format.TEXT,
 }
+MADE_BY_GMTOOLS = "Made by gmtools from this game's own workbook."
+"""By this line the rules page and the blank sign-up form are known again in a thread."""
 SHORTEST_POST = 500
 """The lowest limit at which a post still has room for its tags and some text."""
 

@@ -115,8 +115,8 @@ def chart(
 
 def small_png(image: Image.Image) -> bytes:
     """An image as a PNG of 256 colours, small enough to go inside a page."""
-    data = io.BytesIO()
-    image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(data, "PNG")
+    data, colours = io.BytesIO(), image if image.mode == "RGB" else image.convert("RGB")
+    colours.quantize(method=Image.Quantize.FASTOCTREE).save(data, "PNG", compress_level=4)
     return data.getvalue()
 
 

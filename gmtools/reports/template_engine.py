@@ -47,6 +47,7 @@ class Edition(NamedTuple):
     dice: Appendix | None
     catch_up: CatchUp | None = None
     outlook: Outlook | None = None
+    is_opening: bool = False
 
 
 @dataclass(frozen=True)
@@ -202,6 +203,7 @@ NAMES = (
     "dice",
     "catch_up",
     "outlook",
+    "is_opening",
     "expansion_working",
     "standings_parts",
 )
@@ -211,7 +213,7 @@ _FOLDED = {"action": "economy", "project": "economy", "vote": "diplomacy", "even
 
 def variables(edition: Edition, wanted: Collection[str] = NAMES) -> dict[str, Any]:
     """The values that a template is given. Only those `wanted` are worked out, to save time."""
-    view, format, show_rolls, dice, catch_up, outlook = edition
+    view, format, show_rolls, dice, catch_up, outlook, is_opening = edition
     found = {name: make(view) for name, make in _OF_THE_VIEW.items() if name in wanted}
     if "summary" in wanted and "own_news" not in wanted:
         for section in own_news.sections(view):
@@ -230,6 +232,7 @@ def variables(edition: Edition, wanted: Collection[str] = NAMES) -> dict[str, An
         "show_rolls": show_rolls,
         "dice": dice,
         "catch_up": catch_up,
+        "is_opening": is_opening,
         "outlook": outlook and outlook.told(view.names.with_the),
     }
 

@@ -1,16 +1,21 @@
 """Which orders are open to a nation as a turn begins, and what each would cost."""
 
+from collections.abc import Iterable
 from copy import copy, deepcopy
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gmtools.core import accounts
+from gmtools.core.combat import Build
 from gmtools.core.dice import Dice
 from gmtools.core.game import Game
 from gmtools.core.money import Money
+from gmtools.core.order_kinds import OrderKind
 from gmtools.core.orders import Command, Order, Ruling, Stage, in_currency
+from gmtools.core.publishing import HiddenChanges
 from gmtools.core.records import TurnScratch
 from gmtools.core.turn_context import Refused, Turn
+from gmtools.mechanics.dice_combat import UnitTypes, Upgrades
 from gmtools.mechanics.own_rules.step import average
 from gmtools.turn import sequence, steps, systems
 from gmtools.turn.knowledge import Knowledge
@@ -61,11 +66,12 @@ class Options:
 
     It goes by the game as the nation knows it, so that no refusal can give a secret away (TN-10).
     An order that is open may thus still meet a defended coast, a full zone or a sea with no enemy.
-    The game must be between turns, and is not changed.
+    The game must be between turns, and is not changed. Units and upgrades that the GM has `hidden`
+    can be judged, but are never offered.
     """
 
-    def __init__(self, game: Game) -> None:
-        self._begun = _begun(game)
+    def __init__(self, game: Game, hidden: HiddenChanges | None = None) -> None:
+        self._begun, self._hidden = _begun(game), hidden
         self._knowledge = Knowledge(self._begun.game)
         self._seen_by = cache(self.forecast)
         self._nations: dict[str, NationOptions] = {}
@@ -107,8 +113,14 @@ class Options:
             self.judge(nation, in_currency(command, game.currency))
             for kind in systems.order_kinds(game.switches)
             if game.switches.has(kind.system)
-            for command in kind.choices(game, game.nations[nation])
+            for command in self.choices(nation, kind)
         ]
+
+    def choices(self, nation: str, kind: OrderKind[Any]) -> Iterable[Command]:
+        """The simplest orders of one kind, not yet judged."""
+        game, hidden = self._seen_by(nation).game, self._hidden
+        found = kind.choices(game, game.nations[nation])
+        return (c for c in found if not _is_hidden(c, hidden)) if hidden and hidden.names else found
 
     def open_to(self, nation: str) -> list[Option]:
         return [option for option in self.of(nation) if not option.refusal]
@@ -137,10 +149,20 @@ class NationOptions:
     def judge(self, command: Command) -> Option:
         return self._options.judge(self.nation.name, command)
 
+    def choices(self, kind: OrderKind[Any]) -> Iterable[Command]:
+        return self._options.choices(self.nation.name, kind)
+
     @cached_property
     def all(self) -> tuple[Option, ...]:
         """The simplest orders of each kind, whether open or not."""
         return tuple(self._options.of(self.nation.name))
+
+
+def _is_hidden(command: Command, hidden: HiddenChanges) -> bool:
+    if isinstance(command, Build):
+        return hidden.covers((command.unit.name, UnitTypes.title))
+    upgrade = getattr(command, "upgrade", "")
+    return bool(upgrade) and hidden.covers((upgrade, Upgrades.title))
 
 
 def price_of(turn: Turn, nation: str, command: Command) -> Money | None:

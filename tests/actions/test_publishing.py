@@ -1,6 +1,7 @@
 """gmtools publish, and the folder that it fills."""
 
 import io
+import re
 import json
 
 import openpyxl
@@ -26,8 +27,9 @@ def test_the_command_writes_it_all_and_leaves_the_workbook_alone(game_xlsx, tmp_
         return CliRunner().invoke(app, ["publish", str(game_xlsx), *more])
 
     early = run("--output", str(tmp_path / "out"))
-    assert (early.exit_code, (tmp_path / "out").exists()) == (1, False)
-    assert "No turn has been resolved" in early.stderr
+    assert (early.exit_code, (tmp_path / "out/public/rules.bbcode.txt").exists()) == (0, True)
+    assert "No turn has been resolved" in early.stdout
+    assert "No turn has been resolved" in run("--turn", "5").stderr
     gmtools.resolve(game_xlsx)
     before = game_xlsx.read_bytes()
     assert run("--format", "pdf").exit_code == 2
@@ -50,7 +52,7 @@ def test_hostile_names_stay_text_in_file_names_and_in_the_stats(tmp_path):
     book = hostile_turn()
     files = published(book, tmp_path / "out", formats="text")
     assert set(on_disk(tmp_path)) == {f"out/{name}" for name in files}
-    briefings = [data.decode() for name, data in files.items() if name.startswith("private/")]
+    briefings = [data.decode() for name, data in files.items() if re.match("private.*txt", name)]
     assert all(any(b.startswith(f"Briefing for {name}:") for b in briefings) for name in HOSTILE)
     stats = openpyxl.load_workbook(io.BytesIO(files["public/stats.xlsx"]))
     assert {sheet.sheet_state for sheet in stats} == {"visible"}

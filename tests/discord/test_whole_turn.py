@@ -73,7 +73,10 @@ def test_25_players_from_channel_to_briefings_with_no_paste(discord, tmp_path):
         folder, "public/update*"
     )
     map_png = (folder / "public" / "map.png").read_bytes()
-    assert discord.attached(server.updates) == {"map-turn-1.png": map_png}
+    assert discord.attached(server.updates) == {
+        "map-turn-1.png": map_png,
+        "map-named-turn-1.png": (folder / "public/map-named.png").read_bytes(),
+    }
     for nation, inbox in server.inbox.items():
         arrived = "".join("".join(discord.texts(inbox)).split())
         assert arrived == published(folder, f"private/{nation}.discord.md"), nation

@@ -15,6 +15,7 @@ from gmtools.workbook.new_book.samples import Sample
 from tests.support.books import cells
 
 _EMBEDDED = re.compile(rb"base64,([\w+/=]{100,})")  # Not the blank one in the script of the map.
+_NOT_STORED = ("public/map-named", "public/rules", "public/sign-up")
 _PICTURES = (".png", ".gif")
 
 
@@ -47,11 +48,12 @@ def fresh_files(book):
     """What is stored of the last turn: all that is public, and the two briefings with most news.
 
     A chronicle has the pictures, so of a game that is over only the update's posts are kept with
-    it.
+    it. The named map, the rules and the sign-up form are left out, to keep the samples small.
     """
     with TemporaryDirectory() as folder:
         written = publish(book, folder, formats="markdown").files
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in written}
+    files = {n: data for n, data in files.items() if not n.startswith(_NOT_STORED)}
     briefings = (n for n in files if n.startswith("private/") and n.endswith(".md"))
     private = sorted(briefings, key=lambda n: -len(files[n].partition(b"\n## Turn ")[0]))
     kept = ("public/chronicle", "public/update") if "public/chronicle.html" in files else "public/"

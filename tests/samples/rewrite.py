@@ -8,6 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 import gmtools
+from gmtools.actions.turn_reports import TurnReports
 from gmtools.reports.charts import small_png
 from gmtools.workbook.new_book.samples import sample_names
 from tests.samples.replay import fresh_files, replay, stored_folder
@@ -32,6 +33,9 @@ def rewrite(name):
     if name == "demo":
         write(README_MAP, gmtools.draw_map(book, width=1800).data)
         print(f"Wrote {README_MAP}")
+    if name == "cold-war-1960":
+        maps = TurnReports(book, None, None, None).players_maps
+        write(README_MAP.with_name("close-up.png"), maps.named.close_up("Hanseatic League"))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
+from fractions import Fraction
 from typing import Any, TypeVar
 
 from gmtools.core.rule_values.autopilot import AutopilotRules
@@ -67,23 +68,31 @@ class Rules:
     autopilot: AutopilotRules = _for(System.AUTOPILOT, AutopilotRules())
 
 
-def _declared_in(group: Any, needs: System | None) -> Iterator[tuple[RuleValue, System | None]]:
+def _declared_in(
+    group: Any, needs: System | None
+) -> Iterator[tuple[RuleValue, System | None, int | Fraction]]:
     """A group holds values, and may hold further groups."""
     for member in fields(group):
         if "declared" in member.metadata:
-            yield member.metadata["declared"], needs
+            yield member.metadata["declared"], needs, getattr(group, member.name)
         else:
             yield from _declared_in(
                 getattr(group, member.name), member.metadata.get("needs", needs)
             )
 
 
-_NEEDS = dict(_declared_in(Rules(), None))
+_NEEDS = {declared: needs for declared, needs, _ in _declared_in(Rules(), None)}
 RULE_VALUES = tuple(sorted(_NEEDS, key=lambda each: (_NEEDS[each] is System.AUTOPILOT, each.rule)))
 
 
 def values_in_play(switches: Switches) -> list[RuleValue]:
     return [declared for declared in RULE_VALUES if switches.has(_NEEDS[declared])]
+
+
+def values_of(rules: Rules, switches: Switches) -> dict[RuleValue, int | Fraction]:
+    """Each value that is in play, as these rules have it."""
+    found = _declared_in(rules, None)
+    return {declared: value for declared, needs, value in found if switches.has(needs)}
 
 
 def _changed(group: Any, values: Mapping[str, object]) -> Any:

@@ -79,9 +79,13 @@ def settle_claims(turn: Turn) -> None:
                 territory.hand_over(turn, land, nation.name, Means.CLAIM, "CW-01", story)
 
 
-def draw_is_due(game: Game) -> bool:
+def draw_is_to_come(game: Game) -> bool:
     switches = game.switches
-    return switches.expansion and switches.power_draw and game.turn == game.rules.powers.draw_turn
+    return switches.expansion and switches.power_draw and game.turn <= game.rules.powers.draw_turn
+
+
+def draw_is_due(game: Game) -> bool:
+    return draw_is_to_come(game) and game.turn == game.rules.powers.draw_turn
 
 
 def draw_powers(turn: Turn) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from gmtools import limits
+from gmtools.core.publishing import MADE_BY_GMTOOLS
 from gmtools.names import fold, tidy
 from gmtools.posts.markup import read_lines
 from gmtools.posts.orders.vocabulary import Vocabulary
@@ -24,6 +25,7 @@ _IN_A_FILE_NAME = re.compile(
     r"|chat|notes?|test|sample|example|turn)(?![^\W\d_])|(?:^|[ (-]+)\d{1,2}\)?$",
     re.IGNORECASE,
 )
+_LATER_PART = re.compile(r"Post \d+ of \d+")
 _LONGEST_PLAYER = 60
 
 
@@ -73,7 +75,7 @@ class SignUpParser:
             message = f"this is over the limit of {limits.SIGN_UP_TEXT:,} characters of sign-ups."
             raise InputError([Problem(paste.where, message)])
         posts = self._thread.posts(read_lines(unwrapped(paste.text)), bool(paste.nation))
-        found = (each for post in posts for each in self._by_nations(post))
+        found = (each for post in _without_the_gms_papers(posts) for each in self._by_nations(post))
         return list(self._read(paste, [p for p in found if any(line.text for line in p.lines)]))
 
     def _by_nations(self, post: Post) -> Iterator[Post]:
@@ -139,6 +141,21 @@ class SignUpParser:
         is_the_nations = {*fold(name).split()} <= {*fold(asked.name).split()}
         is_a_name = sum(map(str.isalpha, name)) > 1 and not self._names.nations.sole(name)
         return name if is_a_name and not is_the_nations else ""
+
+
+def _without_the_gms_papers(posts: Iterable[Post]) -> Iterator[Post]:
+    """The rules and the blank form head the thread, and may each take several posts.
+
+    A player who copies the whole of the form's post and fills it in is read as usual.
+    """
+    is_a_paper = False
+    for post in posts:
+        lines = [line for line in post.lines if line.text]
+        goes_on = post.goes_on or (lines and _LATER_PART.fullmatch(lines[0].text))
+        is_a_paper = (is_a_paper and bool(goes_on)) or any(MADE_BY_GMTOOLS in x.text for x in lines)
+        fields = map(split_label, lines if is_a_paper else ())
+        if not is_a_paper or any(v and x in ("Nation", "Country") for x, v in fields):
+            yield post
 
 
 def _take_orders(found: SignUpPost, post: Post, reading: Reading) -> None:

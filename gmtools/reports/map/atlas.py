@@ -4,6 +4,7 @@ import csv
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,9 @@ from gmtools.core.game import Territory
 from gmtools.names import NameIndex, fold
 from gmtools.reports.map import rasters
 from gmtools.reports.map.rasters import Box, Bytes, Labels, Point
+
+_ROOM_FOR_A_NAME = 5000
+"""In pixels."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,20 @@ class Atlas:
     @property
     def whole(self) -> Box:
         return Box(0, 0, self.labels.shape[1], self.labels.shape[0])
+
+    @cached_property
+    def edges(self) -> rasters.Edges:
+        return rasters.edges(self.labels)
+
+    @cached_property
+    def extents(self) -> dict[int, rasters.Extent]:
+        return rasters.extents(self.labels)
+
+    @cached_property
+    def scale_for_names(self) -> float:
+        """That at which an average territory has room for a name of the usual size."""
+        land = [e.area for n, e in self.extents.items() if n and not self.places[n].is_sea]
+        return math.sqrt(_ROOM_FOR_A_NAME * len(land) / sum(land)) if land else 1
 
     def names(self) -> set[str]:
         return {place.name for place in self.places.values() if place.name}
@@ -143,9 +161,13 @@ def view_of(atlas: Atlas, box: Box, width: int | None, names: bool) -> Viewport:
     elif not atlas.artwork and is_worldwide(atlas, box):
         scale = (NAMED_WORLD_WIDTH if names else WORLD_WIDTH) / box.width
     else:
-        scale = min(CLOSE_UP[0] / box.width, CLOSE_UP[1] / box.height, _MOST_ENLARGED)
-        scale = in_halves(scale)
+        scale = close_scale(box)
     return Viewport(box, min(scale, _LONGEST_SIDE / max(box.width, box.height)))
+
+
+def close_scale(box: Box, most: tuple[int, int] = CLOSE_UP) -> float:
+    """The scale at which a box measures no more than so much, across and down."""
+    return in_halves(min(most[0] / box.width, most[1] / box.height, _MOST_ENLARGED))
 
 
 def in_halves(scale: float) -> float:
@@ -158,8 +180,7 @@ def inset_of(atlas: Atlas, width: int) -> Viewport | None:
     boxes = [atlas.regions[name] for name in _INSET_REGIONS if name in atlas.regions]
     if not boxes:
         return None
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    box = Box(min(lefts), min(tops), max(rights), max(bottoms))
+    box = rasters.enclosing(boxes)
     return Viewport(box, in_halves(width / box.width))
 
 
@@ -189,7 +210,7 @@ def around(atlas: Atlas, names: Collection[str], margin: float = 0.15) -> Box:
     """A box of pleasant shape that holds these territories, with some of their surroundings."""
     wanted = np.zeros(max(atlas.places) + 1, bool)
     wanted[[label for label, place in atlas.places.items() if place.name in names]] = True
-    at, here, there = rasters.edges(atlas.labels)
+    at, here, there = atlas.edges
     ys, xs = np.divmod(at[wanted[here] | wanted[there]], atlas.whole.width)
     rim = atlas.labels[[0, -1]], atlas.labels[:, [0, -1]]
     rim_xs, rim_ys = np.nonzero(wanted[rim[0]]), np.nonzero(wanted[rim[1]])

@@ -38,18 +38,22 @@ def _pixel(colour: Colour) -> np.uint32:
 
 def stripes(shape: tuple[int, ...], period: int, crossed: bool = False) -> Mask:
     """Slanting stripes for a change of hands, or a mesh for wasteland."""
-    ys, xs = np.ogrid[: shape[0], : shape[1]]
+    ys, xs = np.ogrid[:period, :period]
     rising = (xs + ys) % period < period * (0.22 if crossed else 0.3)
-    found: Mask = rising | ((xs - ys) % period < period * 0.22) if crossed else rising
-    return found
+    return _tiled(rising | ((xs - ys) % period < period * 0.22) if crossed else rising, shape)
+
+
+def _tiled(tile: Mask, shape: tuple[int, ...]) -> Mask:
+    repeats = -(-shape[0] // tile.shape[0]), -(-shape[1] // tile.shape[1])
+    return np.tile(tile, repeats)[: shape[0], : shape[1]]
 
 
 def dots(shape: tuple[int, ...], period: int) -> Mask:
     """For a puppet's land, in staggered rows."""
-    ys, xs = np.ogrid[: shape[0], : shape[1]]
+    ys, xs = np.ogrid[: 2 * period, :period]
     across, down = (xs + ys // period * (period // 2)) % period, ys % period
-    found: Mask = np.hypot(across - (period - 1) / 2, down - (period - 1) / 2) < period * 0.3
-    return found
+    middle = (period - 1) / 2
+    return _tiled(np.hypot(across - middle, down - middle) < period * 0.3, shape)
 
 
 def mesh_colour(under: Colour) -> Colour:
@@ -67,7 +71,8 @@ class BaseMap:
     def __init__(self, atlas: Atlas, view: Viewport, unit: float) -> None:
         self._atlas, self._view = atlas, view
         self.labels: Labels = atlas.crop(view.box)
-        self.extents = rasters.extents(self.labels)
+        self._is_whole = view.box == atlas.whole
+        self.extents = atlas.extents if self._is_whole else rasters.extents(self.labels)
         factor = 1 if atlas.artwork or view.scale <= 0.76 else math.ceil(view.scale * 2)
         factor = max(min(factor, math.isqrt(_MOST_PIXELS // self.labels.size)), 1)
         self._fine = rasters.enlarge(self.labels, factor) if factor > 1 else self.labels
@@ -77,13 +82,15 @@ class BaseMap:
     def paint(self, scene: Scene) -> Image.Image:
         """The land and sea in the colours of one turn, with no marks yet."""
         fills = {label: self._fill(place, scene) for label, place in self._atlas.places.items()}
-        pixels = self._table(fills)[self._fine]
+        table, pixels = self._table(fills), np.empty(self._fine.shape, np.uint32)
+        for top in range(0, len(pixels), 16):  # In bands, which is several times quicker.
+            table.take(self._fine[top : top + 16], out=pixels[top : top + 16], mode="clip")
         self._hatch(pixels, scene, fills)
         if self._atlas.artwork:
             self._keep_artwork(pixels, self._atlas.artwork)
         else:
             self._draw_lines(pixels, scene, fills)
-        size = pixels.shape[1], pixels.shape[0]
+        size = self._fine.shape[1], self._fine.shape[0]
         image = Image.frombuffer("RGBX", size, pixels.data, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
         if self._fineness.is_integer():
             return image.reduce(int(self._fineness)).convert("RGB")
@@ -139,7 +146,8 @@ class BaseMap:
 
     @cached_property
     def _edges(self) -> rasters.Edges:
-        return rasters.edges(self._fine)
+        is_the_atlas = self._is_whole and self._factor == 1
+        return self._atlas.edges if is_the_atlas else rasters.edges(self._fine)
 
     def _draw_lines(self, pixels: Pixels, scene: Scene, fills: Mapping[int, Colour]) -> None:
         places, (at, here, there) = self._atlas.places, self._edges

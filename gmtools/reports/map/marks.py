@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -79,7 +79,14 @@ class FreeSpace:
         """The best empty box whose middle is within `reach` of a point. `own` is labels."""
         width, height, reach = -(-size[0] // _CELL), -(-size[1] // _CELL), max(reach // _CELL, 1)
         start = self.centred(at, size)
-        x, y = start.left // _CELL - reach, start.top // _CELL - reach
+        x, y = start.left // _CELL, start.top // _CELL
+        middle = slice(y, y + height), slice(x, x + width)
+        fits = self._taken[middle].shape == (height, width) and not self._taken[middle].any()
+        if fits and (self._labels[middle] == own[0]).all():  # No other spot can be as good.
+            return FreeSpot(
+                0, Box(x * _CELL, y * _CELL, x * _CELL + size[0], y * _CELL + size[1]), 1
+            )
+        x, y = x - reach, y - reach
         left, top = max(x, 0), max(y, 0)
         part = slice(top, y + 2 * reach + height), slice(left, x + 2 * reach + width)
         taken = self._taken[part]
@@ -88,7 +95,9 @@ class FreeSpace:
         inside = self._labels[part] == own[0] if len(own) == 1 else np.isin(self._labels[part], own)
         shares = _sums(inside, width, height) / (width * height)
         costs = _straying(reach)[top - y :, left - x :][: shares.shape[0], : shares.shape[1]]
-        costs = np.where(_sums(taken, width, height), np.inf, costs + 1 - shares)
+        costs = costs + 1 - shares
+        if taken.any():
+            costs[_sums(taken, width, height) > 0] = np.inf
         row, column = divmod(int(costs.argmin()), costs.shape[1])
         if np.isinf(costs[row, column]):
             return None
@@ -150,26 +159,55 @@ def _blocks(fleets: Sequence[FleetMark], scene: Scene, height: int) -> Image.Ima
 
 
 class Pane:
-    """One view of an atlas. `unnamed` is the land whose names found no room on its last picture."""
+    """One view of an atlas. `image` is its last picture.
+
+    `written` is where each name stands on that, and `unnamed` the land whose names found no room.
+    """
 
     def __init__(self, atlas: Atlas, view: Viewport, unit: float) -> None:
-        self.size, self._unit = view.size, unit
+        self.view, self.size, self._atlas, self._unit = view, view.size, atlas, unit
         self._ground = BaseMap(atlas, view, unit)
         self._sites = _sites_in(atlas, view, self._ground)
-        places = (atlas.places[label] for label in self._ground.extents if label)
-        self.shown = {place.name for place in places if place.name or not place.is_sea}
+        self.shown = self._names_of(self._ground.extents)
         self.unnamed: list[str] = []
+        self.written: dict[str, Box] = {}
+
+    def _names_of(self, labels: Iterable[int]) -> set[str]:
+        """With "" for land that the game does not use."""
+        places = (self._atlas.places[label] for label in labels if label)
+        return {place.name for place in places if place.name or not place.is_sea}
+
+    def shown_in(self, part: Box) -> set[str]:
+        """The territories in a part of the picture."""
+        box = Box(*(round(side / self.view.scale) for side in part))
+        labels = self._ground.labels[rasters.window(box)][::3, ::3]
+        marked = (name for name, site in self._sites.items() if part.holds(site.at))
+        return self._names_of(np.flatnonzero(np.bincount(labels.ravel())).tolist()) | {*marked}
+
+    def box_of(self, name: str) -> Box:
+        """How far a territory that is `shown` reaches in the picture."""
+        places, extents = self._atlas.places, self._ground.extents
+        box = rasters.enclosing(e.box for n, e in extents.items() if n and places[n].name == name)
+        return Box(*(round(side * self.view.scale) for side in box))
+
+    def has_all_of(self, name: str) -> bool:
+        """Whether a territory is cut off by no edge but the atlas's own."""
+        if name not in self.shown:
+            return False
+        box, view, whole = self.box_of(name), self.view.box, self._atlas.whole
+        gaps = box.left, box.top, self.size[0] - box.right, self.size[1] - box.bottom
+        return all(gap > 1 or side == end for gap, side, end in zip(gaps, view, whole, strict=True))
 
     def named(self) -> set[str]:
         return {n for n, site in self._sites.items() if not site.is_glimpsed} - {*self.unnamed}
 
     def paint(self, scene: Scene, names: bool, elsewhere: Collection[str] = ()) -> Image.Image:
         """`elsewhere` is the land that another pane names."""
-        self._image, self.unnamed = self._ground.paint(scene), []
-        self._space = FreeSpace(self._ground.labels, self._image.size)
+        self.image, self.unnamed, self.written = self._ground.paint(scene), [], {}
+        self._space = FreeSpace(self._ground.labels, self.image.size)
         self._put_symbols(scene)
         (self._name_territories if names else self._name_nations)(scene, elsewhere)
-        return self._image
+        return self.image
 
     def _px(self, size: float) -> int:
         return round(size * self._unit)
@@ -231,7 +269,7 @@ class Pane:
 
     def _stamp(self, sprite: Image.Image, box: Box) -> None:
         left = box.left - (sprite.width - box.width) // 2
-        self._image.paste(sprite, (left, box.top - (sprite.height - box.height) // 2), sprite)
+        self.image.paste(sprite, (left, box.top - (sprite.height - box.height) // 2), sprite)
         self._space.take(box)
 
     def _put(self, sprite: Image.Image, site: Site, reach: int) -> None:
@@ -256,14 +294,14 @@ class Pane:
 
     def _write(
         self,
-        name: str,
+        place: str,
         site: Site,
         sizes: Sequence[int],
         style: str,
         under: Colour,
         may_stray: bool = False,
     ) -> bool:
-        name, near = shorten(name, 36), max(self._px(20), min(round(site.area**0.5 / 3), 90))
+        name, near = shorten(place, 36), max(self._px(20), min(round(site.area**0.5 / 3), 90))
         setting = self._setting(name, site, sizes, style, near)
         if setting is None and may_stray:
             setting = self._setting(name, site, sizes, style, near + self._px(26))
@@ -274,6 +312,7 @@ class Pane:
             if site.is_sea or site.is_glimpsed:
                 return False
             self._point_out(site, room.box)
+        self.written[place] = room.box
         on_pattern = site.labels[0] in self._hatched
         self._stamp(
             text_image(text, size, style, *_inks(site, under, room.share), on_pattern), room.box
@@ -287,7 +326,7 @@ class Pane:
         if (length := math.dist(site.at, end)) > self._px(13):
             skip = self._px(5) / length
             start = x + (end[0] - x) * skip, y + (end[1] - y) * skip
-            ImageDraw.Draw(self._image).line((start, end), INK)
+            ImageDraw.Draw(self.image).line((start, end), INK)
 
 
 def _inks(site: Site, under: Colour, share: float) -> tuple[Colour, Colour]:

@@ -140,9 +140,12 @@ class Painter:
         worldwide = not atlas.artwork and is_worldwide(atlas, box)
         zoomed = min(0.9 + view.scale / 8, 1.5) if view.scale > 1 else 0
         marks = min(self._unit, 1) if worldwide else max(self._unit, zoomed)
+        if names and atlas.artwork:
+            marks = min(marks, max(view.scale / atlas.scale_for_names, 1))
         self._main = Pane(atlas, view, marks)
         inset = inset_of(atlas, self._width * 2 // 5) if worldwide and self._width >= 1200 else None
         self._inset = Pane(atlas, inset, marks * 1.1) if inset else None
+        self.panes = [pane for pane in (self._main, self._inset) if pane]
 
     def unnamed(self) -> list[str]:
         """The land whose names found no room on the last map."""
@@ -153,7 +156,8 @@ class Painter:
 
     def _legend(self, scene: Scene) -> Image.Image:
         width = self._width - (self._inset.size[0] if self._inset else 0)
-        return legend(scene, self._main.shown, width, self._unit * (1.3 if self._inset else 1))
+        larger = 1.3 if self._inset and not self._names else 1
+        return legend(scene, self._main.shown, width, self._unit * larger)
 
     def _paint(self, scene: Scene, panel: Image.Image, panel_height: int) -> Image.Image:
         top = self._main.size[1]
@@ -169,9 +173,12 @@ class Painter:
         draw.rectangle((0, top, self._width, top + 1), FRONTIER)
         return image
 
-    def png(self, scene: Scene) -> bytes:
+    def image(self, scene: Scene) -> Image.Image:
         panel = self._legend(scene)
-        return as_png(self._paint(scene, panel, panel.height))
+        return self._paint(scene, panel, panel.height)
+
+    def png(self, scene: Scene) -> bytes:
+        return as_png(self.image(scene))
 
     def gif(self, scenes: Sequence[Scene]) -> bytes:
         """The frames share one size and one palette, so that only what changes moves."""

@@ -1,11 +1,11 @@
 """Operations on pictures whose pixels are labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
 
 Labels = NDArray[np.uint16]
 Mask = NDArray[np.bool_]
@@ -29,6 +29,14 @@ class Box(NamedTuple):
     @property
     def height(self) -> int:
         return self.bottom - self.top
+
+    def holds(self, point: Point) -> bool:
+        return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
+
+
+def enclosing(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 Whole = NDArray[np.integer[Any]]
@@ -176,19 +184,30 @@ def inner_point(labels: Whole, label: int, extent: Extent) -> Point:
     return box.left + int(xs[best]) * step, box.top + int(ys[best]) * step
 
 
+_REACH, _BLUR, _ISLET = 2, 0.78, 30
+
+
 def enlarge(labels: Labels, factor: int) -> Labels:
-    """With curves in place of steps: a new pixel goes to the label whose blur is strongest."""
-    height, width = labels.shape
-    large = np.zeros((height * factor, width * factor), np.uint16)
-    strongest = np.zeros(large.shape, np.uint8)
-    for label, (box, area) in extents(labels).items():
-        box = Box(*np.clip(np.add(box, (-2, -2, 2, 2)), 0, (width, height) * 2).tolist())
-        mask = Image.fromarray((labels[window(box)] == label) * np.uint8(255))
-        # An islet would not survive the blur.
-        soft = mask.filter(ImageFilter.GaussianBlur(0.65)) if area > 30 else mask
-        size = box.width * factor, box.height * factor
-        strength = np.asarray(soft.resize(size, Image.Resampling.BILINEAR))
-        part = window(Box(*(side * factor for side in box)))
-        np.copyto(large[part], label, where=strength > strongest[part])
-        np.maximum(strongest[part], strength, out=strongest[part])
+    """With curves in place of steps.
+
+    Along a border, each new pixel goes to its old label or to the strongest other one nearby,
+    whichever weighs more in a blur around it.
+    """
+    (height, width), side = labels.shape, 2 * _REACH + 1
+    large = labels.repeat(factor, 1).repeat(factor, 0)
+    at = edges(labels).at
+    is_border = np.zeros(labels.size + width, bool)
+    is_border[at] = is_border[at + 1] = is_border[at + width] = True
+    ys, xs = np.divmod(np.flatnonzero(is_border[: labels.size]), width)
+    windows = sliding_window_view(np.pad(labels, _REACH, "edge"), (side, side))
+    near, own = windows[ys, xs].reshape(-1, side * side), labels[ys, xs, None]
+    gaps = np.arange(-_REACH, _REACH + 1)[:, None] - (np.arange(factor) + 0.5) / factor + 0.5
+    along = np.exp(-0.5 * (gaps / _BLUR) ** 2).astype(np.float32)
+    weights = np.einsum("ai,bj->abij", along, along).reshape(side * side, -1)
+    closest = ((near != own) * weights.sum(1)).argmax(1)
+    other = near[np.arange(len(near)), closest, None]
+    votes = (near == other).astype(np.float32) - (near == own)
+    is_islet = np.bincount(labels.ravel())[own] <= _ISLET  # It would not survive the blur.
+    blocks = np.where((np.einsum("nw,ws->ns", votes, weights) > 0) & ~is_islet, other, own)
+    large.reshape(height, factor, width, factor)[ys, :, xs, :] = blocks.reshape(-1, factor, factor)
     return large

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from io import BytesIO
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from gmtools.colours import Colour
 from gmtools.reports.map.base_map import dots, is_dark, mesh_colour, stripes
@@ -14,6 +14,7 @@ from gmtools.reports.map.base_map import dots, is_dark, mesh_colour, stripes
 Font = ImageFont.FreeTypeFont
 INK: Colour = (28, 30, 36)
 WHITE: Colour = (255, 255, 255)
+_SOLID = [min(255, 6 * level) for level in range(256)]
 _SYSTEM_FONTS = (
     *("arial.ttf", "msyh.ttc", "malgun.ttf", "Nirmala.ttf", "Arial Unicode.ttf"),
     *("DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "wqy-microhei.ttc"),
@@ -78,6 +79,7 @@ def in_two_lines(text: str) -> str:
     return f"{text[:at].rstrip()}\n{text[at:]}" if at else text
 
 
+@lru_cache(maxsize=4096)
 def measure(text: str, size: int, style: str = "Semibold") -> tuple[int, int]:
     """The width and height of the text, in pixels."""
     text, font = typeset(text, style, size)
@@ -97,12 +99,16 @@ def text_image(
     """Centred lines on a clear ground, which is 3 pixels larger all round than they measure."""
     width, height = measure(text, size, style)
     text, font = typeset(text, style, size)
-    sprite = Image.new("RGBA", (width + 6, height + 6), (*(halo or ink), 0))
-    draw = ImageDraw.Draw(sprite)
+    letters = Image.new("L", (width + 6, height + 6))
     for number, line in enumerate(text.split("\n")):
-        at = sprite.width // 2, round(4 + size * (number + 0.8))
-        stroke = (1 if size < 15 else 2) + on_pattern if halo else 0
-        draw.text(at, line, ink, font, "ms", stroke_width=stroke, stroke_fill=halo)
+        at = letters.width // 2, round(4 + size * (number + 0.8))
+        ImageDraw.Draw(letters).text(at, line, 255, font, "ms")
+    sprite = Image.new("RGB", letters.size, halo or ink)
+    sprite.paste(ink, mask=letters)
+    if halo:  # A blur made solid, which is much quicker than the font's own outline.
+        spread = (0.8 if size < 15 else 1.4) + 0.9 * on_pattern
+        letters = letters.filter(ImageFilter.BoxBlur(spread)).point(_SOLID)
+    sprite.putalpha(letters)
     return sprite
 
 

@@ -45,11 +45,11 @@ def _place_in(command: Command) -> str:
 
 def _choices(known: NationOptions, kind: OrderKind[Any], near: Sequence[str]) -> list[Command]:
     """Without those about distant land. Neighbours come before other nations."""
-    game, nation = known.game, known.nation
+    game = known.game
     rank = {name: n for n, name in enumerate(near)}
     neighbours = {game.territories[name].owner for name in near}
     found = []
-    for command in kind.choices(game, nation):
+    for command in known.choices(kind):
         if land := getattr(command, "territory", ""):
             found += [(rank[land], command)] if land in rank else []
         elif not (isinstance(command, Trade) and _trades_with(known, command.other)):

@@ -50,6 +50,7 @@ _TOLD: dict[type[Sheet], Sequence[Column[Any]]] = {
 _OF_A_SECRET_ACTION = (Actions.action, Actions.wording, Actions.secret)
 _NO_FORMULAS = (Actions.wording, Actions.paid_in)
 _A_NUMBER = re.compile(r"(?:[-+]? ?[0-9.,]+ ?%?)?")
+BY_FORMULA = "by a formula"
 _ONE_BY_ONE, _MOST_NAMED, _MOST_NOTES, _LONGEST = 3, 12, 10, 300
 
 
@@ -87,6 +88,19 @@ class Announcements:
         titles = {Settings.title, RuleSheet.title, *(sheet.title for sheet in _TOLD)}
         of_rules = {title: rows for title, rows in before.items() if title in titles}
         return cls(tables, states.edits_since(tables, of_rules, old_names))
+
+    def in_force(self, sheet: type[Sheet]) -> Iterator[tuple[str, dict[str, str]]]:
+        """For the rules page: each row's name and filled cells, as far as those of a new row
+        would be told. A formula that is not quoted is `BY_FORMULA`.
+        """
+        table = self._tables[sheet]
+        for row in table.rows:
+            edit = HandEdit(sheet.title, None, line := states.line_of(row), row.number)
+            is_known = self._is_known(sheet, line) and self._is_named(sheet, edit)
+            if is_known and not self._hidden.covers(self._about(sheet, edit)):
+                told = (each for each in self._told(table, edit) if each[0] is not sheet.columns[0])
+                cells = {c.name: _bare(now) if ok else BY_FORMULA for c, (_, now), ok in told}
+                yield _name(sheet, line), cells
 
     def _note(self, news: RuleChanged) -> str:
         settings, name = self._tables.settings, HIDDEN_CHANGES.name
@@ -281,7 +295,9 @@ class Announcements:
     @cached_property
     def _events_told(self) -> set[str]:
         """Of those that were changed or removed. The Archive is read only as far as need be."""
-        wanted = {_name(Events, edit.was) for edit in self._typed[Events] if edit.was}
+        wanted = {_name(Events, edit.was) for edit in self._typed.get(Events, ()) if edit.was}
+        if not wanted:
+            return set()
         told: set[str] = set()
         for _, turn in archive.finished_turns(self._tables.open(Archive, whole=False)):
             try:
@@ -343,6 +359,11 @@ def _ends(kind: Kind[Any], was: str, now: str, is_percent: bool, blank: str) -> 
     old = states.as_cell(was)
     was_percent = is_percent and isinstance(old, int | float) and abs(old) <= 1
     return "" if was.startswith(UNKNOWN) else in_words(was, was_percent), in_words(now, is_percent)
+
+
+def _bare(words: str) -> str:
+    """Without the quotes that `_ends` puts around several words."""
+    return words[1:-1] if " " in words else words
 
 
 def _goes(was: str, now: str) -> str:

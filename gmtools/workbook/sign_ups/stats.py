@@ -33,6 +33,16 @@ class OwnColumns:
         key = key_of(label)
         return "" if key in _THE_GMS else self._labels.get(key) or self._built_in.get(key, "")
 
+    def open_lists(self) -> dict[str, list[str]]:
+        """Each stat that a player picks from a list of the GM's, with that list."""
+        found = {}
+        for name in (name for name in self._named.values() if name.is_stat and not _is_fixed(name)):
+            choices = self._dictionary.own_list(name.label)
+            is_its_own = choices and key_of(choices.name) == key_of(name.label)
+            if choices and is_its_own and not self._holds_formulas(name.label):
+                found[name.label] = list(choices.rows)
+        return found
+
     def is_played_with(self, column: str) -> bool:
         """Whether any rule knows of it."""
         return key_of(column) in self._named
