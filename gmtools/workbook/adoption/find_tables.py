@@ -9,7 +9,7 @@ from gmtools.cells import LAST_ROW, Grid, Value
 from gmtools.core.cell_kinds import is_nothing
 from gmtools.core.columns import Role, Sheet
 from gmtools.workbook.adoption import usual_names
-from gmtools.workbook.adoption.matches import CORE, GUESTS, Match, Spellings, positions_in
+from gmtools.workbook.adoption.matches import CORE, FIGURES, Match, Spellings, positions_in
 from gmtools.workbook.headers import SEARCHED_ROWS
 from gmtools.workbook.rows import is_blank
 from gmtools.workbook.sheet_names import bare, spelling
@@ -28,6 +28,7 @@ from gmtools.workbook.table_search import (
 from gmtools.workbook.table_view import TableView
 
 _MOST_TRIES, _MOST_HEADERS, _SAMPLE = 20, 200, 8
+_OF_OTHER_TABLES = {"date", "year", "turn", "event", "news", "item", "rule", "tech", "technology"}
 Cells = Mapping[int, Value]
 
 
@@ -78,8 +79,7 @@ class Side:
     def tables(self, sheet: type[Sheet], spellings: Spellings) -> list[Match]:
         """The rows that name the most columns are tried first, and none that lies in a table."""
         known = {key for keys in spellings.values() for key in keys}
-        for guest in GUESTS if sheet is Nations else ():
-            known.update(usual_names.headers(guest, guest.columns[1]))
+        known.update(FIGURES if sheet is Nations else ())
         hits: dict[int, int] = {}
         for row in (row for key in known for row in self._rows_with.get(key, ())):
             hits[row] = hits.get(row, 0) + 1
@@ -158,7 +158,8 @@ class Side:
         positions = positions_in(head.texts, spellings)
         keys = [column for column in sheet.columns if column.role is Role.KEY]
         named = [place for place, text in head.texts.items() if _is_in(text, known)]
-        if sheet in CORE and keys[0] not in positions and len(named) > 1:
+        is_telling = len(named) > 1 or spelling(self._title) in usual_names.titles(sheet)
+        if sheet in CORE and keys[0] not in positions and named and is_telling:
             place = head.names_column(self._grid)
             if place and place < min(named) and len(spellings.get(keys[0], ())) > 1:
                 corner = head.texts.get(place, "")
@@ -168,7 +169,7 @@ class Side:
         if not keys or not all(column in positions for column in keys):
             return []
         key, spelt = positions[keys[0]], [spelling(text) for text in head.texts.values()]
-        if spelt.count(spelling(head.texts[key])) > 2 or (self._across and len(named) < 2):
+        if spelt.count(spelling(head.texts[key])) > 2 or (self._across and not is_telling):
             return []
         end, words = self._end(head, key)
         headers = (text for text in head.texts.values() if text != NO_HEADER)
@@ -228,6 +229,8 @@ class Side:
             texts_of(rows.get(row + n, {})).get(min(below or cells), "") for n in range(_SAMPLE)
         )
         if is_text and (_is_header(texts, needs_key=False) or _is_header(down, needs_key=False)):
+            return True
+        if is_text and below and bare(str(cells[min(cells)])) in _OF_OTHER_TABLES:
             return True
         clashes = [
             is_figure(cell) not in figures[place]

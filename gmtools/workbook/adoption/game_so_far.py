@@ -10,7 +10,7 @@ from gmtools.cells import Grid, address
 from gmtools.core.cell_kinds import FLAG, NAMES, Typed, is_nothing
 from gmtools.core.columns import Setting, Sheet
 from gmtools.mechanics.own_rules import sheets as own_sheets
-from gmtools.names import NameIndex, squeeze
+from gmtools.names import NameIndex, fold, squeeze
 from gmtools.problems import Problem, Unreadable
 from gmtools.workbook.adoption import usual_names
 from gmtools.workbook.adoption.matches import CORE, Match, Matches, turn_in
@@ -18,7 +18,7 @@ from gmtools.workbook.new_book.content import Content, from_preset
 from gmtools.workbook.sheet_names import bare, spelling
 from gmtools.workbook.sheets import rules
 from gmtools.workbook.sheets.rules import Settings
-from gmtools.workbook.sheets.world import Nations, Orders, Territories
+from gmtools.workbook.sheets.world import Nations, Orders, Terrain, Territories
 from gmtools.workbook.table import Row, Tables
 from gmtools.workbook.table_search import texts_of
 
@@ -42,7 +42,7 @@ def starting_content(preset: str, game: str, matches: Matches, kept: Set[type[Sh
     is_listed = Nations in matches and any(_listed_land(matches[Nations]))
     is_held = any(row.get(Territories.owner.name) for row in content.rows(Territories))
     is_owned = Territories in matches and matches[Territories].values(Territories.owner)
-    if is_listed or is_held or is_owned:
+    if is_listed or is_held or is_owned or any(_sections_by_owner(matches)):
         settings[rules.POWER_DRAW.name] = rules.POWER_DRAW.kind.write(False)
     return content
 
@@ -150,6 +150,19 @@ def _listed_land(nations: Match) -> Iterator[tuple[int, int, list[str]]]:
                     yield row, place, [name for name in NAMES.read(cell) if not is_nothing(name)]
 
 
+def _sections_by_owner(matches: Matches) -> Iterator[tuple[str, str]]:
+    """Each territory that stands under a nation's name, with that name."""
+    if Nations not in matches or Territories not in matches:
+        return
+    lands, nations = matches[Territories], set(map(fold, matches[Nations].values(Nations.nation).values()))
+    names, owner = lands.values(Territories.territory), ""
+    for row, cells in lands.view.filled.items():
+        if row in lands.view.totals_rows:
+            owner = next(iter(texts_of(cells).values()), "")
+        elif row in names and fold(owner) in nations:
+            yield names[row], owner
+
+
 class Land:
     """Gives each nation the land that is listed for it, and the first of that as its capital.
 
@@ -167,6 +180,10 @@ class Land:
         }
         lands = matches.get(Territories)
         has_owners = bool(lands and lands.values(Territories.owner))
+        for name, section in () if has_owners else _sections_by_owner(matches):
+            if (row := self._rows.get(name)) and row[Territories.kind] is not Terrain.SEA:
+                self._owners[name] = self._nations.sole(section) or section
+                row.put(Territories.owner, self._owners[name])
         listed = self._give_listed(matches[Nations], has_owners) if Nations in matches else []
         marked = list(self._marked_as_capitals(lands)) if lands else []
         self._seat([*marked, *listed, *self._owners])

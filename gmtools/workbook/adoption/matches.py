@@ -164,6 +164,9 @@ def unmet(found: Match, wishes: Wishes) -> list[Problem]:
 CORE = (Nations, Territories)
 GUESTS = (Satisfaction, IP)
 """Sheets whose one figure a GM often keeps as a column of their nations."""
+FIGURES = {*usual_names.headers(Satisfaction, Satisfaction.satisfaction), *own_figures.INCOMES}
+FIGURES.update(usual_names.headers(IP, IP.bonus)[1:])
+"""The headers by which those speak for a table of nations."""
 Matches = dict[type[Sheet], Match]
 
 
@@ -182,10 +185,7 @@ def _evidence(found: Match) -> int:
         return len(others) + any(bare(text) in own_figures.INCOMES for text in found.texts.values())
     if found.sheet not in CORE:
         return len(others)
-    guests = (
-        usual_names.headers(s, s.columns[1])[s is IP :] for s in GUESTS if found.sheet is Nations
-    )
-    figures = sum(bare(text) in names for names in guests for text in found.texts.values())
+    figures = sum(bare(text) in FIGURES for text in found.texts.values() if found.sheet is Nations)
     return figures + sum(usual_names.is_telling(found.sheet, column) for column in others)
 
 

@@ -11,7 +11,7 @@ from gmtools.names import squeeze
 from gmtools.problems import Findings, InputError, Problem
 from gmtools.workbook import table_layout
 from gmtools.workbook.adoption import game_so_far, usual_names
-from gmtools.workbook.adoption.matches import CORE, Match, Matches, excess, is_likely, unmet
+from gmtools.workbook.adoption.matches import CORE, Match, Matches, excess, is_likely, turn_in, unmet
 from gmtools.workbook.adoption.recogniser import Recogniser, Refuted
 from gmtools.workbook.adoption.usual_names import Wishes
 from gmtools.workbook.new_book.content import Content, from_preset
@@ -134,6 +134,18 @@ def _names_on(found: Match) -> str:
     return f"{first}:INDEX({first}:{end},MAX(1,COUNTA({first}:{end})+{gaps}))"
 
 
+def _unless_part_of(found: Match, other: Match) -> Iterator[Problem]:
+    """Two tables with nothing between them look like one, but for the lengths of their lists."""
+    key, names = found.view.key, found.values(found.keys[0])
+    is_apart = key not in other.positions.values() and is_likely(found)
+    if is_apart and len(names) != len(other.values(other.keys[0])) and len(found.positions) > 2:
+        message = (
+            f"a table of {found.sheet.title} seems to touch that of {other.sheet.title}, and is not"
+            " read. Put an empty column between them, and adopt the workbook afresh."
+        )
+        yield Problem(found.address(found.row, key), message)
+
+
 class Planner:
     """`tabs` has the titles of charts too."""
 
@@ -212,7 +224,12 @@ class Planner:
             for found in self._recogniser.candidates(sheet, {}):
                 label = found.label(found.keys[0])
                 is_vague = spelling(label) == usual_names.VAGUE and not is_likely(found)
-                if is_vague or not found.rows or any(map(found.overlaps, seen)):
+                joined = [other for other in seen if found.overlaps(other)]
+                is_past = turn_in(found.title) and sheet in plan.matches
+                if is_vague or is_past or not found.rows:
+                    continue
+                if joined:
+                    yield from _unless_part_of(found, joined[0]) if sheet not in plan.matches else ()
                     continue
                 seen.append(found)
                 advice = f'If it should be: --map "{sheet.title}={found.title}".'

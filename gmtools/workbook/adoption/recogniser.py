@@ -26,9 +26,10 @@ from gmtools.workbook.adoption.matches import (
     spellings_of,
 )
 from gmtools.workbook.adoption.usual_names import Wishes
-from gmtools.workbook.sheet_names import NONE, among, key, spelling
+from gmtools.workbook.sheet_names import NONE, among, bare, key, spelling
 from gmtools.workbook.sheets.rules import Settings
 from gmtools.workbook.sheets.world import Nations, Territories
+from gmtools.workbook.table_search import find_head
 
 _MOST_ROWS = limits.TERRITORIES + 1_000
 Refuted = Collection[tuple[str, str]]
@@ -60,7 +61,7 @@ class Recogniser:
                 f"No sheet {quote(wish)} to take for {sheet.title}. There are {listed}."
             )
         if found := self.on(title, sheet, wishes):
-            return max(found, key=likelihood)
+            return max(filter(_is_found_again, found), key=likelihood, default=found[0])
         keys = [column.name for column in sheet.columns if column.role is Role.KEY]
         if not keys:
             raise InputError(
@@ -84,7 +85,8 @@ class Recogniser:
                 matches[sheet] = self.wished(sheet, wish, wishes)
         rivals = [rival for rival in rivals if not _is_refuted(rival, refuted)]
         for rival in sorted(filter(is_likely, rivals), key=_precedence, reverse=True):
-            if rival.sheet not in matches and not any(_clash(rival, m) for m in matches.values()):
+            is_free = rival.sheet not in matches and not any(_clash(rival, m) for m in matches.values())
+            if is_free and _is_found_again(rival):
                 matches[rival.sheet] = rival
         for sheet, found in list(matches.items()):
             names = stray_rows.named_elsewhere(sheet, matches)
@@ -110,10 +112,19 @@ def _precedence(found: Match) -> tuple[object, ...]:
 
 
 def _clash(one: Match, other: Match) -> bool:
-    """Settings gains many rows, so it needs a sheet to itself."""
+    """Settings gains many rows, so it needs a sheet to itself. Last turn's nations are no IP."""
     needs_all = Settings in (one.sheet, other.sheet) and one.title == other.title
     is_hemmed_in = one.sheet is Settings and bool(one.view.layout.ends_at)
-    return needs_all or is_hemmed_in or one.overlaps(other)
+    common = set(map(bare, one.texts.values())).intersection(map(bare, other.texts.values()))
+    is_a_copy = one.sheet in GUESTS and other.sheet is Nations and len(common) > 2
+    return needs_all or is_hemmed_in or is_a_copy or one.overlaps(other)
+
+
+def _is_found_again(found: Match) -> bool:
+    """Of two tables on a sheet that have the same headers, a turn would read the first."""
+    view = found.view
+    head = find_head(view.sheet_grid, view.layout.two_rows, set(map(spelling, view.layout.headers)))
+    return head is not None and head.row == found.row and view.key in head.span
 
 
 def _is_refuted(found: Match, refuted: Refuted) -> bool:

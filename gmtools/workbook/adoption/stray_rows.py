@@ -87,8 +87,11 @@ class _Strays:
         self._full = [n for n in self._rows if n not in self._lone]
         names = [str(self._rows[n].get(view.key, "")) for n in self._full]
         self._is_in_capitals = 2 * sum(map(str.isupper, names)) > len(names)
-        self._is_rich = len(self._full) > len(self._lone)
+        self._is_rich = 2 * len(self._full) > len(self._lone)
         self._has_sections = min(self._rows, default=0) in self._lone
+        self._full_names = set(map(fold, names))
+        self._has_left_off = False
+        """Whether there have been only notes since a gap."""
         self._typed = {
             place
             for place in view.head.span
@@ -104,8 +107,10 @@ class _Strays:
             is_repeat = name == view.head.texts[view.key]
             if label and not is_repeat and self._is_stray(row, first, label, (section, above)):
                 section = []
+                self._has_left_off = self._follows_a_gap(row) or self._has_left_off
                 yield label
             elif row not in self._lone and name and not is_repeat:
+                self._has_left_off = False
                 above.append(row)
                 section.append(row)
 
@@ -133,17 +138,19 @@ class _Strays:
 
     def _heads_its_namesake(self, row: int, label: str) -> bool:
         """As Brazil does in a list of provinces by country, one of which is Brazil."""
-        others = (self._rows[n].get(self._view.key) for n in self._full)
-        return row in self._lone and any(fold(str(name)) == fold(label) for name in others)
+        return row in self._lone and fold(label) in self._full_names
 
     def _is_a_title(self, row: int, label: str) -> bool:
         if is_a_heading(label) or is_a_remark(label) or is_a_sentence(label):
             return True
         stands_out = label.isupper() and not self._is_in_capitals
-        is_after_a_gap = row - 1 not in self._rows and row - 1 != self._view.head.row
         heads_rows = any(row + n in self._rows and row + n not in self._lone for n in (1, 2))
         is_a_section = heads_rows and (stands_out or self._has_sections)
-        return self._is_rich and (is_after_a_gap or is_a_section)
+        is_apart = self._follows_a_gap(row) or (self._has_left_off and row - 1 in self._lone)
+        return self._is_rich and (is_apart or is_a_section)
+
+    def _follows_a_gap(self, row: int) -> bool:
+        return row - 1 not in self._rows and row - 1 != self._view.head.row
 
     def _adds_up(self, row: int, pools: Sequence[list[int]]) -> bool:
         """Whether most of its figures are the sums or means of other rows, or stray formulas."""
@@ -155,9 +162,12 @@ class _Strays:
         if row == self._full[0]:
             pools, is_last = [self._full[1:]], True
 
+        # One figure may well be the sum of two others by chance.
+        fewest = 2 if len(figures) > 1 or self._follows_a_gap(row) else 3
+
         def fits(place: int, pool: list[int]) -> bool:
             parts = [v for n in pool if (v := _number(self._rows[n].get(place)))]
-            wanted = (sum(parts), sum(parts) / len(parts)) if len(parts) > 1 else ()
+            wanted = (sum(parts), sum(parts) / len(parts)) if len(parts) >= fewest else ()
             is_a_sum = [abs(each - figures[place]) < 0.01 for each in wanted]
             return any(is_a_sum[:1]) or (any(is_a_sum) and len(set(parts)) > 1 and len(figures) > 1)
 
