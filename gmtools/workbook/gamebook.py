@@ -23,6 +23,7 @@ from gmtools.posts.orders.vocabulary import Vocabulary
 from gmtools.problems import InputError, Problem
 from gmtools.workbook import (
     archive,
+    doubtful_cells,
     logs,
     losses,
     own_figures,
@@ -146,6 +147,8 @@ class GameBook:
         self.findings.stop_on_problems()
         if with_orders and self.next_stage is Stage.ECONOMY:
             self.findings.warnings += own_figures.unused_incomes(tables, game, names.nations)
+            self.findings.warnings += doubtful_cells.lone_names(tables, game)
+            self.findings.warnings += doubtful_cells.typed_incomes(tables, game)
         self.question_prices()
         self.findings.stop_on_problems()
 
@@ -242,6 +245,7 @@ class GameBook:
             question_secret_moves(self._records[OngoingOrders].rows, self.game, private)
             self.findings.warnings += reminder(self.tables)
             mind_posts_set_apart(self.tables, records[0].turn)
+            self.findings.warnings += doubtful_cells.far_turns(self.tables, self._turn_as_read)
             self.next_stage = list(Stage)[(records[-1].stage.number + 1) % len(Stage)]
         for record in records:
             logs.append_logs(self.tables, record)

@@ -22,6 +22,7 @@ from gmtools.workbook.added_sheet import new_sheet
 from gmtools.workbook.headers import SEARCHED_ROWS, Remembered, SheetHeader, Workbook, texts_in
 from gmtools.workbook.rows import Row, is_a_heading, is_a_remark, is_blank
 from gmtools.workbook.sheet_names import Naming
+from gmtools.workbook.sheets.world import Nations
 
 __all__ = ["Row", "Table", "Tables"]
 T = TypeVar("T")
@@ -67,6 +68,7 @@ class Table(SheetHeader):
         ours, header = set(self.positions.values()), grid.filled[self.header_row]
         typed = {p for column, p in self.positions.items() if column.role is not Role.SHOWN}
         keys = {p for column, p in self.positions.items() if column.role is Role.KEY}
+        player = self.positions.get(Nations.player)
         has_sections = self.sheet.one_row_a_name and not self.sheet.holds_prose
 
         def has_no_name(cells: Mapping[int, Value]) -> bool:
@@ -75,7 +77,10 @@ class Table(SheetHeader):
         def is_data(number: int, cells: Mapping[int, Value]) -> bool:
             first = cells[place := min(ours.intersection(cells))]
             if isinstance(first, str) and not self.sheet.holds_prose:
-                if is_a_remark(first) or (place in keys and first == header[place]):
+                is_a_name = place == player and not has_no_name(cells)  # Such as Max.
+                if is_a_remark(first) and not is_a_name:
+                    return False
+                if place in keys and first == header[place]:
                     return False
                 if has_sections and len(cells) == 1 and is_a_heading(first):
                     return False

@@ -142,7 +142,9 @@ def find_head(grid: Grid, two_rows: bool, known: Collection[str]) -> Head | None
         for run in runs_in(grid, row, texts):
             named = len({key for place, key in hits.items() if place in run})
             score = named, -sum(place in run for place in texts)
-            if named and (best is None or score > best[0]):
+            # Units such as % under the headers change no spelling, and yet are their second row.
+            is_lower = two_rows and best == (score, row - 1, run) and len(grid.filled[row]) > 1
+            if named and (best is None or score > best[0] or is_lower):
                 best = score, row, run
     if best is None:
         return None

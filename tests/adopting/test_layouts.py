@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 import gmtools
+from gmtools import excel
 from gmtools.cells import SetCell, position
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.workbook.gamebook import GameBook
@@ -12,7 +13,8 @@ from tests.support import strict
 from tests.support.books import cells, type_in
 from tests.support.games import edited, problems
 from tests.support.kept import changed_parts
-from tests.support.layouts import LAYOUTS, laid_out
+from tests.support.layouts import LAYOUTS, NATIONS, laid_out
+from tests.support.live import LiveBook
 
 QUICK = ("across above a list", "side by side")
 TURNS = [
@@ -177,3 +179,23 @@ def test_the_rules_can_be_asked_for_in_place_of_their_income(tmp_path):
     done = gmtools.adopt(book, keep_figures=False)
     assert any("7 for Andes where they give 2" in warning.message for warning in done.warnings)
     assert not any(nation.bonus for nation in game_in(book).nations.values())
+
+
+def test_provinces_that_stand_under_a_nations_name_are_its_own(tmp_path):
+    land = [["Province", "Neighbors"], ["Andes"], ["Peru", "Chile"], ["Chile", "Brazil"]]
+    land += [["Brazil"], ["Brazil", "Peru"]]
+    book = laid_out(tmp_path / "kept.xlsx", {"Game": {"A1": NATIONS[:3], "H1": land}})
+    assert not gmtools.adopt(book).to_mend
+    owners = {name: each.owner for name, each in game_in(book).territories.items()}
+    assert owners == {"Peru": "Andes", "Chile": "Andes", "Brazil": "Brazil"}
+
+
+@pytest.mark.slow
+def test_the_model_of_excel_writes_a_table_that_runs_across_as_a_file_is_written(tmp_path):
+    book = laid_out(tmp_path / "kept.xlsx", LAYOUTS["across above a list"])
+    book = gmtools.adopt(book, output=tmp_path / "kept.xlsm").saved
+    give(book, [*TURNS[0], *TURNS[1]])
+    live = LiveBook(book, mac=False)
+    excel.press("resolve_turn")
+    gmtools.resolve(book)
+    assert live.cells() == cells(book) and cells(book)["Game"][2][5] == "Altiplano"

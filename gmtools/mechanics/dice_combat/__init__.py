@@ -150,6 +150,9 @@ class Fleets(RecordSheet[Fleet]):
                 )
             except Unreadable as error:
                 row.problem(cls.ships, str(error))
+            if bare := re.search(r"\((\d+)\)", row[cls.ships]):
+                advice = f"Write {bare[1]} HP there, or for so many ships put {bare[1]} first."
+                row.warn(cls.ships, f"{bare[0]} is read as the HP that is left. {advice}")
             row.understand(cls.ships, write_ships(fleet.ships, full_hp))
             if fleet.zone and not game.territories[fleet.zone].is_sea:
                 row.problem(cls.zone, f"{fleet.zone} is land. Name a sea zone.")

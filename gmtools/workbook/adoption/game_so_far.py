@@ -154,7 +154,10 @@ def _sections_by_owner(matches: Matches) -> Iterator[tuple[str, str]]:
     """Each territory that stands under a nation's name, with that name."""
     if Nations not in matches or Territories not in matches:
         return
-    lands, nations = matches[Territories], set(map(fold, matches[Nations].values(Nations.nation).values()))
+    lands, nations = (
+        matches[Territories],
+        set(map(fold, matches[Nations].values(Nations.nation).values())),
+    )
     names, owner = lands.values(Territories.territory), ""
     for row, cells in lands.view.filled.items():
         if row in lands.view.totals_rows:

@@ -11,6 +11,7 @@ from gmtools.cells import Area
 from gmtools.core.cell_kinds import Typed, as_text, is_nothing
 from gmtools.core.columns import Column, Layout, Role, Sheet
 from gmtools.mechanics.industry import IP
+from gmtools.mechanics.ratio_combat import Forces
 from gmtools.mechanics.satisfaction import Satisfaction
 from gmtools.names import fold, squeeze, tidy
 from gmtools.problems import Problem, quote
@@ -197,6 +198,8 @@ def is_likely(found: Match) -> bool:
         return Settings.value in found.positions and bool(known)
     if found.sheet in CORE and _title_rank(found):
         return _title_rank(found) == 2 or not found.repeats_itself
+    if found.sheet is Forces and Forces.count not in found.positions:  # Provinces have a Type too.
+        return False
     if found.view.layout.across and len(found.rows) < 2:  # More likely the facts of one nation.
         return False
     is_vague = spelling(found.label(found.keys[0])) == usual_names.VAGUE and not _title_rank(found)

@@ -11,7 +11,15 @@ from gmtools.names import squeeze
 from gmtools.problems import Findings, InputError, Problem
 from gmtools.workbook import table_layout
 from gmtools.workbook.adoption import game_so_far, usual_names
-from gmtools.workbook.adoption.matches import CORE, Match, Matches, excess, is_likely, turn_in, unmet
+from gmtools.workbook.adoption.matches import (
+    CORE,
+    Match,
+    Matches,
+    excess,
+    is_likely,
+    turn_in,
+    unmet,
+)
 from gmtools.workbook.adoption.recogniser import Recogniser, Refuted
 from gmtools.workbook.adoption.usual_names import Wishes
 from gmtools.workbook.new_book.content import Content, from_preset
@@ -229,7 +237,9 @@ class Planner:
                 if is_vague or is_past or not found.rows:
                     continue
                 if joined:
-                    yield from _unless_part_of(found, joined[0]) if sheet not in plan.matches else ()
+                    yield from (
+                        _unless_part_of(found, joined[0]) if sheet not in plan.matches else ()
+                    )
                     continue
                 seen.append(found)
                 advice = f'If it should be: --map "{sheet.title}={found.title}".'

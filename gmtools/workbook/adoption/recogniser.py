@@ -85,7 +85,9 @@ class Recogniser:
                 matches[sheet] = self.wished(sheet, wish, wishes)
         rivals = [rival for rival in rivals if not _is_refuted(rival, refuted)]
         for rival in sorted(filter(is_likely, rivals), key=_precedence, reverse=True):
-            is_free = rival.sheet not in matches and not any(_clash(rival, m) for m in matches.values())
+            is_free = rival.sheet not in matches and not any(
+                _clash(rival, m) for m in matches.values()
+            )
             if is_free and _is_found_again(rival):
                 matches[rival.sheet] = rival
         for sheet, found in list(matches.items()):

@@ -106,7 +106,7 @@ class _Strays:
             name = str(cells.get(view.key, ""))
             is_repeat = name == view.head.texts[view.key]
             if label and not is_repeat and self._is_stray(row, first, label, (section, above)):
-                section = []
+                section, self._has_sections = [], True
                 self._has_left_off = self._follows_a_gap(row) or self._has_left_off
                 yield label
             elif row not in self._lone and name and not is_repeat:

@@ -16,7 +16,9 @@ from gmtools.core.cell_kinds import (
     TEXT,
     Choice,
     Degrees,
+    Text,
     Whole,
+    is_nothing,
 )
 from gmtools.core.columns import (
     Column,
@@ -83,6 +85,12 @@ class Orders(Sheet):
     source = shown("Source", TEXT, "Which post gave the row, so that none is entered twice.", 20)
 
 
+class _Player(Text):
+    def says_nothing(self, value: object) -> bool:
+        nobody = ("npc", "none", "nobody", "open", "vacant", "unclaimed", "tbd", "")
+        return is_nothing(value) or str(value).strip("()[]? ").casefold() in nobody
+
+
 class Nations(RecordSheet[Nation]):
     title = "Nations"
     purpose = "One row a nation. Add a row to sign a player up."
@@ -91,7 +99,9 @@ class Nations(RecordSheet[Nation]):
     most_rows = limits.NATIONS
 
     nation = Column("Nation", TEXT, "Its name.", 24, Role.KEY, ("Country",))
-    player = Column("Player", TEXT, "The player's forum name.", 16)
+    player = Column(
+        "Player", _Player(), "The player's forum name. Blank, NPC or open is nobody.", 16
+    )
     colour = Column("Colour", TEXT, "A name, or hex such as #C0392B.", aliases=("Color",))
     capital = territory_column(
         "Capital", "If blank or lost, it moves to the best shipyard.", Role.NEEDED

@@ -63,7 +63,7 @@ class NationRow:
             return ""
         table = self.row.table
         if label in _COLUMNS:
-            return self.row.text(_COLUMNS[label])
+            return self.row.text(_COLUMNS[label]) if self.row.is_filled(_COLUMNS[label]) else ""
         place = table.place_of(label)
         value = table.grid.filled[self.number].get(place) if table.grid and place else None
         return "" if value is None else str(value)
