@@ -1,8 +1,8 @@
 """gmtools publish, and the folder that it fills."""
 
 import io
-import re
 import json
+import re
 
 import openpyxl
 import pytest
