@@ -1,6 +1,6 @@
 """Times `gmtools resolve` beside a bare openpyxl load and save, on invented games.
 
-    python -m tests.benchmarks.resolve [--runs N] [--keep DIR] [usual] [long] [wide]
+    python -m tests.benchmarks.resolve [--runs N] [--keep DIR] [usual] [wide] [played]
 
 Each figure is the least CPU time, and the peak memory, of a whole process. Linux and macOS only.
 """
@@ -19,13 +19,17 @@ from pathlib import Path
 import gmtools
 from gmtools import resources
 from gmtools.actions.new_game import create
+from gmtools.hosts import files
 from gmtools.workbook.new_book.content import from_preset, read_csv
 from gmtools.workbook.sheets import LOG_SHEETS
 from gmtools.workbook.sheets.world import Territories
+from tests.benchmarks import played_games
 from tests.support.books import records
 
-GAMES = {"usual": (1, 10_000), "long": (1, 100_000), "wide": (10, 10_000)}
+GAMES = {"usual": (1, 10_000), "wide": (10, 10_000)}
 """Copies of the world, each with 25 nations and 150 orders; and log rows."""
+TURNS = (2, 40, 100)
+"""Those at which the played game is timed."""
 BASELINE = "import sys, openpyxl; openpyxl.load_workbook(sys.argv[1]).save(sys.argv[1])"
 READ_WITH_OPENPYXL = """
 import sys, openpyxl
@@ -113,23 +117,48 @@ def measure(job, book, runs):
     return min(results)
 
 
+def time_game(name, folder, runs):
+    book = folder / f"{name}.xlsx"
+    if not book.exists():
+        make_game(book, *GAMES[name])
+    results = {title: measure(job, book, runs) for title, job in JOBS.items()}
+    baseline = results["openpyxl load and save"][0]
+    for title, (seconds, megabytes) in results.items():
+        figures = f"{seconds:6.2f} s {seconds / baseline:5.2f} x {megabytes:5.0f} MB"
+        print(f"{name:6}{title:29}{figures}", flush=True)
+
+
+def time_played_game(folder, runs):
+    """The turns take turns, so that a busy spell on the machine falls on all alike."""
+    books = played_games.play(folder, TURNS)
+    for verb in ("resolve", "check", "undo"):
+        job = ["-m", "gmtools", verb]
+        rounds = [[measure(job, book, 1) for book in books.values()] for _ in range(runs)]
+        best = [min(results) for results in zip(*rounds, strict=True)]
+        for turn, (seconds, megabytes) in zip(books, best, strict=True):
+            figures = f"{seconds:6.2f} s {seconds / best[0][0]:5.2f} x {megabytes:5.0f} MB"
+            print(f"{verb:8}turn {turn:<4}{figures}", flush=True)
+    for turn, book in books.items():
+        seconds, _ = measure(JOBS["openpyxl load and save"], book, 1)
+        print(f"turn {turn:<4}{book.stat().st_size / 1e6:4.1f} MB, and openpyxl {seconds:.1f} s")
+    backups = [backup.stat().st_size for _, backup in files.backups_of(folder / "played.xlsx")]
+    print(f"{len(backups)} backups of {sum(backups) / 1e6:.0f} MB in all")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=list(GAMES))
+    parser.add_argument("games", nargs="*", default=[*GAMES, "played"])
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="keep the games here, and use them again")
     options = parser.parse_args()
     compileall.compile_dir(Path(gmtools.__file__).parent, quiet=1)  # As pip leaves both packages.
     with tempfile.TemporaryDirectory() as scratch:
+        folder = options.keep or Path(scratch)
         for name in options.games:
-            book = (options.keep or Path(scratch)) / f"{name}.xlsx"
-            if not book.exists():
-                make_game(book, *GAMES[name])
-            results = {title: measure(job, book, options.runs) for title, job in JOBS.items()}
-            baseline = results["openpyxl load and save"][0]
-            for title, (seconds, megabytes) in results.items():
-                figures = f"{seconds:6.2f} s {seconds / baseline:5.2f} x {megabytes:5.0f} MB"
-                print(f"{name:6}{title:29}{figures}", flush=True)
+            if name == "played":
+                time_played_game(folder, options.runs)
+            else:
+                time_game(name, folder, options.runs)
 
 
 if __name__ == "__main__":

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 from gmtools.cells import Plain
+from gmtools.core.cell_kinds import text_of
 from gmtools.core.columns import Column
 from gmtools.core.orders import Stage, Status
 from gmtools.core.records import StageRecord
@@ -90,11 +92,17 @@ def first_mended_turn(tables: GameTables, blank_turn: int) -> int | None:
 
 
 def is_marked_secret(row: Row) -> bool:
-    answer = read_answer(row.text(Orders.ruling))
+    return _is_marked(*map(row.current, (Orders.order, Orders.secret, Orders.ruling)))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _is_marked(order: Plain, secret: Plain, ruling: Plain) -> bool:
+    """Every old order is looked at, and most are worded as many others are."""
+    answer = read_answer(text_of(ruling))
     if order_cell.is_marked_secret(answer.reading) or answer.secret is not None:
         return answer.secret is not False or order_cell.is_marked_secret(answer.reading)
-    ticked = fold(row.text(Orders.secret)) not in _UNTICKED
-    return ticked or order_cell.is_marked_secret(row.text(Orders.order))
+    ticked = fold(text_of(secret)) not in _UNTICKED
+    return ticked or order_cell.is_marked_secret(text_of(order))
 
 
 def late_secrets(tables: GameTables, blank_turn: int, up_to: int | None = None) -> list[Problem]:
