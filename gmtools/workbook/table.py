@@ -26,7 +26,7 @@ from gmtools.workbook.sheets.world import Nations
 
 __all__ = ["Row", "Table", "Tables"]
 T = TypeVar("T")
-_TAIL_ROWS, _MOST_ROWS_AT_ONCE = 40, 10_000
+_TAIL_ROWS, _MOST_ROWS_AT_ONCE = 4, 10_000
 
 
 class Table(SheetHeader):
@@ -106,7 +106,7 @@ class Table(SheetHeader):
         while bottom > self.header_row:
             top = max(bottom - size, 0) + 1
             yield from reversed(self._used_rows(self._book.host.read(self.title, top, bottom)))
-            bottom, size = top - 1, min(size * 8, _MOST_ROWS_AT_ONCE)
+            bottom, size = top - 1, min(size * 4, _MOST_ROWS_AT_ONCE)
 
     def complete_rows(self) -> Iterator[Row]:
         """The rows whose identifying cells are filled. The others are reported."""

@@ -92,7 +92,8 @@ def first_mended_turn(tables: GameTables, blank_turn: int) -> int | None:
 
 
 def is_marked_secret(row: Row) -> bool:
-    return _is_marked(*map(row.current, (Orders.order, Orders.secret, Orders.ruling)))
+    cell = row.current
+    return _is_marked(cell(Orders.order), cell(Orders.secret), cell(Orders.ruling))
 
 
 @lru_cache(maxsize=4096, typed=True)
