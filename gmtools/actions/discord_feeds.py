@@ -28,10 +28,12 @@ Posts = Iterator[FetchedPost]
 def discord_feeds(book: GameBook) -> list[Feed]:
     """The updates channel is read only to find where the turn began."""
     routes = Routes(book.tables, None)
-    if not (routes.orders or routes.contacts.are_in_use):
+    if not (routes.orders or routes.contacts.has_ids):
         return []
     where = book.settings.where
-    if not (routes.bot and routes.contacts.are_in_use):
+    if not (routes.bot and routes.contacts.has_ids):
+        if faults := [contact.fault for contact in routes.contacts.all if contact.fault]:
+            raise InputError(faults)
         lack = "players are known by their Discord ID on Nations, and none has one. Fill those in."
         reason = lack if routes.bot else f"to read Discord, {NO_BOT}"
         return [Feed(DISCORD, where(ORDERS_CHANNEL), _failing(reason))]

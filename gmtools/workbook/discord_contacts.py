@@ -61,7 +61,12 @@ class Contacts:
         self._names = NameIndex("nation", named, "Use its full name.")
 
     @property
+    def has_ids(self) -> bool:
+        return any(contact.user for contact in self.all)
+
+    @property
     def are_in_use(self) -> bool:
+        """Whether any of the cells is filled, even with what cannot be read."""
         return any(contact.user or contact.channel or contact.fault for contact in self.all)
 
     def of(self, nation: str) -> Contact | None:

@@ -52,9 +52,9 @@ _COLUMNS_SINCE_FORMAT_2 |= {
     for c in group.columns
     if c.name not in _MECHANICS_COLUMNS_OF_FORMAT_1
 }
-_COLUMNS_SINCE_FORMAT_2 |= {
-    (Nations.title, c.name) for c in (Nations.discord_id, Nations.discord_channel)
-}
+_NEVER_WRITTEN = (Nations.discord_id, Nations.discord_channel)
+"""A GM adds these by hand, and loses nothing if a column of theirs is taken for one."""
+_COLUMNS_SINCE_FORMAT_2 |= {(Nations.title, c.name) for c in _NEVER_WRITTEN}
 _COLUMNS_SINCE_FORMAT_2 |= {(Blocs.title, Blocs.founded.name)}
 _RULES_SINCE_FORMAT_2 = ("TN-22",)
 _VALUES_SINCE_FORMAT_2 = {
@@ -97,6 +97,7 @@ def _taken_by_the_gm(tables: Tables, sheet: type[Sheet]) -> dict[str, str]:
     ]
     if System.COVERT not in tables.layout.laid_out:  # Format 1 had rebels only with that.
         new += (c for c in tables.layout.columns(sheet) if c.needs is System.REBELS)
+    new = [column for column in new if column not in _NEVER_WRITTEN]
     table = tables.glance(sheet) if new else None
     return {c.name: apart(c.name) for c in new if table and table.exists and c in table.positions}
 

@@ -1,5 +1,8 @@
 """A briefing goes only where no other player can read it."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 import gmtools
@@ -8,7 +11,9 @@ from gmtools.workbook.sheets.discord import CHANNEL, USER
 from tests.support.books import type_in
 from tests.support.discord.game import type_at
 from tests.support.discord.stand_in import ADMINISTRATOR, ATTACH, TOKEN, VIEW
+from tests.support.games import edited
 
+RELEASED = Path(__file__).parent.parent / "released" / "games"
 ID = "1234567890123456789"
 
 
@@ -193,3 +198,12 @@ def test_a_faulty_cell_stops_no_turn_and_no_other_nation(open_book):
     gmtools.resolve(open_book)
     why, others = held(open_book)
     assert "has rounded" in why and others == ["Andes", "Brazil", "Plata"]
+
+
+def test_a_workbook_of_the_last_release_takes_the_column_that_the_guide_adds(discord, tmp_path):
+    book = shutil.copy(RELEASED / "combined" / "combined.xlsx", tmp_path / "old.xlsx")
+    with edited(book) as workbook:
+        nations = workbook["Nations"]
+        nations.cell(1, column := nations.max_column + 1, "discord id")
+        nations.cell(2, column, discord.add_user("newcomer"))
+    assert "(@newcomer, directly): briefing" in gmtools.send(book, dry_run=True).listed[0]

@@ -69,7 +69,8 @@ class Routes:
     @property
     def are_in_use(self) -> bool:
         """Whether the game is played on Discord at all. It takes no network to tell."""
-        return bool(self.updates or self.contacts.are_in_use or credentials.given_webhook())
+        has_channels = self.updates or self.orders
+        return bool(has_channels or self.contacts.has_ids or credentials.given_webhook())
 
     @cached_property
     def log(self) -> DeliveryLog:

@@ -23,7 +23,7 @@ class Players:
                 self._by_name[name].append(nation.name)
         contacts, self._by_discord_id = Contacts(book.tables), defaultdict[str, list[str]](list)
         self.private_channels = {contact.channel for contact in contacts.all} - {""}
-        self._has_discord_ids = contacts.are_in_use
+        self._has_discord_ids = contacts.has_ids
         for nation in book.game.nations_in_play():
             if (contact := contacts.of(nation.name)) and contact.user and not contact.fault:
                 self._by_discord_id[contact.user].append(nation.name)
