@@ -1,16 +1,18 @@
 """What is published before the first turn: the rules, the sign-up form and the first briefings."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from gmtools import english
 from gmtools.actions import past_turns
 from gmtools.actions.game_papers import GamePapers
 from gmtools.actions.next_turn import NextTurn
 from gmtools.actions.open_book import OpenBook
+from gmtools.actions.outgoing import Outgoing
 from gmtools.actions.own_files import built_in, source_of, template_at
 from gmtools.actions.stored_files import OwnFiles
 from gmtools.actions.turn_reports import post_limit
-from gmtools.core.publishing import Format
+from gmtools.core.publishing import Format, Paper
 from gmtools.hosts.file_names import file_names
 from gmtools.mechanics.players import conduct
 from gmtools.problems import InputError, Problem
@@ -61,8 +63,9 @@ class Opening:
             limit = post_limit(settings, markup, self._limit)
             texts.update(self._papers.files(markup, limit))
             for nation, name in self._briefed.items():
-                texts[f"private/{name}{markup.suffix}"] = self._briefing(nation, markup, limit)
-        pictures, html = self._pictures(), FORMATS[Format.HTML]
+                posts = self._briefing(nation, markup, limit)
+                texts[f"private/{name}{markup.suffix}"] = long_posts.joined(posts)
+        pictures, html = self._pictures, FORMATS[Format.HTML]
         sign_up = self._papers.sign_up(html) or ""
         body = rules_page(self._papers.rules, html, 0) + sign_up.replace("h1>", "h2>")
         shown = pictures.get("public/map-free-land.png")
@@ -75,12 +78,32 @@ class Opening:
             self.warnings.append(Problem(settings.where(declared.SHOW_FORMULAS), message))
         return {name: text.encode("utf-8") for name, text in texts.items()} | pictures
 
+    def briefings(self, markup: Markup) -> list[Outgoing]:
+        """They count as those of the turn before the first."""
+        limit = post_limit(self._book.settings, markup, self._limit)
+        return [
+            Outgoing(
+                self.turn - 1,
+                Paper.BRIEFING,
+                tuple(self._briefing(nation, markup, limit)),
+                nation,
+                self._begun.nations[nation].player,
+            )
+            for nation in self._briefed
+        ]
+
+    def attachments(self, briefing: Outgoing) -> dict[str, bytes]:
+        """Its nation's close-up, by name."""
+        name = f"{self._briefed[briefing.nation]}.png"
+        picture = self._pictures.get(f"private/{name}")
+        return {name: picture} if picture else {}
+
     def summary(self, files: Sequence[str]) -> str:
         """What the files are, such as `the rules and the sign-up form`."""
         parts = ["the rules", *["the sign-up form"] * any("public/sign-up" in n for n in files)]
         return english.join(filter(None, (*parts, english.if_any(len(self._briefed), "briefing"))))
 
-    def _briefing(self, nation: str, markup: Markup, limit: int) -> str:
+    def _briefing(self, nation: str, markup: Markup, limit: int) -> list[str]:
         files = OwnFiles(self._opened.host, self._book.settings, self._opened.folder)
         own = files.find(declared.BRIEFING_TEMPLATE) or template_at(built_in("briefing"))
         self.warnings += (warning for warning in files.warnings if warning not in self.warnings)
@@ -88,9 +111,10 @@ class Opening:
         edition = edition._replace(outlook=self._next.outlook_of(nation), is_opening=True)
         text = compiled(source_of(own), own.name, markup.in_private).render(edition)
         if markup.format is Format.HTML:
-            return page(text, nation)
-        return long_posts.joined(long_posts.split(text, markup.in_private, limit))
+            return [page(text, nation)]
+        return long_posts.split(text, markup.in_private, limit)
 
+    @cached_property
     def _pictures(self) -> dict[str, bytes]:
         from gmtools.actions.mapped_book import MappedBook
         from gmtools.actions.maps import scene_before

@@ -8,6 +8,7 @@ from pathlib import Path
 from gmtools import english
 from gmtools.actions import errata
 from gmtools.actions.open_book import Book, OpenBook, as_it_stands
+from gmtools.actions.opening import Opening, is_unplayed
 from gmtools.actions.outgoing import Outgoing, after_the_turn, attachments
 from gmtools.actions.publish import note_changes_as_told
 from gmtools.actions.reminders import OpenTurn
@@ -78,6 +79,8 @@ def send(
         try:
             if reminders or receipts:
                 plan = _before_the_turn(OpenTurn(source, _DISCORD), routes, reminders, receipts)
+            elif is_unplayed(opened):
+                plan = _before_the_game(Opening(opened, _DISCORD.limit), routes)
             else:
                 reports = TurnReports(source, None, None, _DISCORD.limit)
                 plan = _after_the_turn(source, reports, routes, tables.journal.notes)
@@ -102,6 +105,16 @@ def _check_the_token(routes: Routes) -> None:
     if routes.contacts.are_in_use and routes.bot:
         with refusals_at(""):
             _ = routes.bot.me
+
+
+def _before_the_game(opening: Opening, routes: Routes) -> Plan:
+    briefings = opening.briefings(_DISCORD)
+    plan = Plan(routes, {text.nation for text in briefings}, opening.attachments)
+    _check_the_token(routes)
+    plan.add_private(briefings)
+    message = "No turn is resolved yet, so there is no update. Publish writes the rules, to post."
+    plan.notes += (Problem("", message), *opening.warnings)
+    return plan
 
 
 def _before_the_turn(turn: OpenTurn, routes: Routes, reminders: bool, receipts: bool) -> Plan:

@@ -92,3 +92,13 @@ def test_the_last_update_comes_with_the_chronicle(discord, server, open_book):
     gmtools.resolve(open_book)
     assert gmtools.send(open_book, yes=True).failures == ()
     assert b"the chronicle" in discord.attached(server.updates)["chronicle.html"]
+
+
+@pytest.mark.slow
+def test_before_the_first_turn_each_player_gets_a_first_briefing(discord, server, open_book):
+    assert gmtools.send(open_book, yes=True).summary == "Sent 4 briefings."
+    assert gmtools.send(open_book, yes=True).delivered == () and not discord.texts(server.updates)
+    folder, inbox = gmtools.publish(open_book, formats="discord").folder, server.inbox["Brazil"]
+    arrived = "".join("".join(discord.texts(inbox)).split())
+    assert arrived == published(folder, "private/Brazil.discord.md")
+    assert discord.attached(inbox) == {"Brazil.png": (folder / "private/Brazil.png").read_bytes()}
