@@ -1,6 +1,6 @@
 """What each nation can do in the turn that the workbook stands before."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import TypeVar
 
@@ -8,7 +8,7 @@ from gmtools.actions.past_turns import former_names
 from gmtools.core.publishing import HiddenChanges
 from gmtools.core.records import Snapshot
 from gmtools.problems import InputError, Problem
-from gmtools.reports.outlook import Outlook, outlook
+from gmtools.reports.outlook import Outlook, order_form, outlook
 from gmtools.turn.options import NationOptions, Options
 from gmtools.turn.standings import snapshot
 from gmtools.workbook.gamebook import GameBook
@@ -26,6 +26,7 @@ class NextTurn:
 
     def __init__(self, book: GameBook, told: Snapshot, warnings: list[Problem]) -> None:
         self.book, self.game, self._told, self._warnings = book, book.game, told, warnings
+        self._odds: dict[Hashable, object] = {}
         self._outlooks: dict[str, Outlook | None] = {}
 
     @cached_property
@@ -51,6 +52,15 @@ class NextTurn:
             known = self.options_of(nation)
             self._outlooks[nation] = self._unless_faulty(lambda: outlook(known)) if known else None
         return self._outlooks[nation]
+
+    def offered_to(self, nation: str) -> dict[str, object] | None:
+        """The data of the order composer on the nation's page."""
+        from gmtools.composer import offered
+
+        known = self.options_of(nation)
+        if not (known and (found := self._unless_faulty(lambda: offered(known, self._odds)))):
+            return None
+        return found | {"heading": order_form(known.game, known.nation.name)[0]}
 
     def _unless_faulty(self, work: Callable[[], T]) -> T | None:
         try:

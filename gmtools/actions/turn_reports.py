@@ -28,7 +28,7 @@ from gmtools.reports.dice_appendix import appendix
 from gmtools.reports.formats import FORMATS, markup_for
 from gmtools.reports.markup import Markup
 from gmtools.reports.own_stats import StatView
-from gmtools.reports.page import PageImage, page
+from gmtools.reports.page import PageImage, page, players_page
 from gmtools.reports.standings import Series, all_series, later_names, public_figures, world_row
 from gmtools.reports.template_engine import Edition, Template, compiled
 from gmtools.reports.view import PUBLIC, THE_GM, NationView, PastTurn, Reader, TurnView, stats_seen
@@ -223,10 +223,15 @@ class TurnReports:
         if not is_page:
             return long_posts.split(text, markup, self.limit(markup))
         title = ", ".join(filter(None, (reader.nation, view.title, f"turn {self.turn}")))
-        if reader.nation:
+        if reader.nation and (catch_up or reader.nation in self.minors):
             return [page(text, title)]
-        charts = [*self.charts, *(self.hidden_charts if reader.gm else ())]
         maps = self._page_maps
+        if reader.nation:
+            known = self.options_of(reader.nation)
+            data = maps.data(reader, known.game if known else None) if maps else ""
+            offered = self.next_turn and self.next_turn.offered_to(reader.nation)
+            return [players_page(text, title, data, offered)]
+        charts = [*self.charts, *(self.hidden_charts if reader.gm else ())]
         data = maps.data(reader, self._today) if maps and maps.is_drawn else ""
         return [page(text, title, None, charts, data)]
 

@@ -1,21 +1,19 @@
 """AP-04, AP-06: armies and fleets, in a game of battles by the dice."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from gmtools import english, limits
 from gmtools.autopilot.forces import Forces, Target, fewest
 from gmtools.autopilot.pilot import Pilot
 from gmtools.calculators.dice_odds import land_odds
-from gmtools.core.game import Nation, Stance, Territory
+from gmtools.core.game import Stance, Territory
 from gmtools.core.money import Money
 from gmtools.core.own_state import Adjustable
 from gmtools.core.relations import Bond
 from gmtools.core.units import Arm, Upgrade, affected
 from gmtools.mechanics.dice_combat.orders import Adopt, Attack, Defend, Move
-from gmtools.mechanics.dice_combat.typed_sides import SIDE, DiceSide
+from gmtools.mechanics.dice_combat.typed_sides import side_of
 
 
 class DiceForces(Forces):
@@ -47,11 +45,6 @@ class DiceForces(Forces):
         threats = ((math.ceil(pilot.wariness(n) * self.strength(n)), n) for n in near)
         return max(threats, default=(0, ""))
 
-    def _side(self, nation: str, armies: int, place: str) -> DiceSide:
-        upgrades = self.game.nations[nation].upgrades if nation else ()
-        side = Nation(SIDE, forces=Counter({Arm.ARMY: armies}), upgrades=upgrades)
-        return DiceSide(replace(self.game, nations={SIDE: side}), [], 0, nation, place)
-
     def _needed(self, land: Territory) -> int:
         """The fewest armies that the calculator gives good odds, or 0 if none would do."""
         game, name = self.game, self.pilot.name
@@ -62,10 +55,10 @@ class DiceForces(Forces):
         sides = (game.stats(nation, Arm.ARMY) for nation in (name, land.owner))
         question = (*sides, defenders, is_modified and (name, land.name))
         if question not in (answers := self.pilot.world.answers):
-            defence = self._side(land.owner, defenders, land.name)
+            defence = side_of(game, land.owner, land.name, defenders)
 
             def suffice(armies: int) -> bool:
-                odds = land_odds(self._side(name, armies, land.name), defence, game)
+                odds = land_odds(side_of(game, name, land.name, armies), defence, game)
                 return odds.attacker * 100 >= self.rules.good_chance
 
             answers[question] = fewest(suffice)

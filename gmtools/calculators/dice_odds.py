@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import product
+from itertools import count, product
 from operator import mul
 from typing import NamedTuple
 
 from gmtools import english, limits
 from gmtools.core.game import Game
 from gmtools.core.prospects import Basis, Contest, Flotilla
-from gmtools.core.rule_values.dice_combat import AirRules, SeaRules
+from gmtools.core.rule_values.dice_combat import AirRules, LandRules, SeaRules
 from gmtools.core.units import STOCKS, Arm
 from gmtools.mechanics.dice_combat.land_battle import Army
 from gmtools.mechanics.dice_combat.sea_battle import Squadron, Vessel, fight
@@ -190,6 +190,26 @@ def _raid(
     return after, lost
 
 
+def chances_by_size(attacker: Army, defender: Army, rules: LandRules) -> Iterator[float]:
+    """The chance of winning with 1 army, with 2 and so on, where the attacker has no air wings."""
+    leads, needed = _morale_leads(rules), defender.units
+    if defender.helicopters or not needed:
+        found = {x: _outlooks(attacker, defender, x, rules.die, limits.COUNT) for x in leads}
+        for size in count(1):
+            start = size, needed, 0, defender.helicopters
+            yield sum(p * found[lead](*start).wins for lead, p in leads.items())
+    unaided = attacker.bonus - defender.bonus
+    rounds, total = [(p, _round_won(rules.die, x + unaided)) for x, p in leads.items()], 0.0
+    for lost in count():  # Each further army adds the wins that cost just so many.
+        total += sum(p * _binomial(needed - 1 + lost, lost, 1 - won) * won for p, won in rounds)
+        yield total
+
+
+def _morale_leads(rules: LandRules) -> dict[int, float]:
+    leads = Counter(a - d for a, d in product(rules.morale, repeat=2))
+    return {lead: ways / leads.total() for lead, ways in leads.items()}
+
+
 def land_odds(attack: DiceSide, defence: DiceSide, game: Game) -> Odds:
     """The exact odds of a land battle, with the air raid that may come before it."""
     rules, own = game.rules.land, Modifiers(game, attack, defence)
@@ -202,15 +222,14 @@ def land_odds(attack: DiceSide, defence: DiceSide, game: Game) -> Odds:
             f"With air wings, the odds are worked out for up to {MOST_WITH_AIR} of each unit."
         )
     raided, wings_lost = _raid(attack, defence, game.rules.air, own)
-    leads = Counter(a - d for a, d in product(rules.morale, repeat=2))
     # A raid on helicopters leads to thousands of endgames, which share their work round by round.
     stride = 1 if whole.helicopters and len(raided) > 1 else limits.COUNT
     weighted = []
-    for lead, ways in leads.items():
+    for lead, share in _morale_leads(rules).items():
         outlook = _outlooks(attacker, whole, lead, rules.die, stride)
         for (armies, wings), p in raided.items():
             start = attacker.units, armies, attacker.helicopters, wings if whole.support else 0
-            weighted.append((p * ways / leads.total(), outlook(*start)))
+            weighted.append((p * share, outlook(*start)))
     mean = _mean(weighted)
     bombed = sum(p * (whole.units - armies) for (armies, _), p in raided.items())
     downed = sum(p * (defence.count(Arm.AIR_WING) - wings) for (_, wings), p in raided.items())

@@ -7,7 +7,7 @@ from html import escape
 from itertools import count, groupby
 from typing import NamedTuple
 
-from gmtools.reports.web import asset
+from gmtools.reports.web import asset, data_block
 
 _BLOCK = re.compile(r"\s*<(?!(?:b|i|a|em|strong|span)\b)")
 _STANDINGS = re.compile(r"<h2>(?:S|Final s)tandings")
@@ -77,6 +77,22 @@ def page(
         place = 2 if "<h2>Headlines" in "".join(sections[1:2]) else 1
         sections.insert(place, f"<h2>Map</h2>\n{_map(film) if film else _EXPLORER}\n")
     return _whole(title, _with_contents(sections), map_data)
+
+
+def players_page(briefing: str, title: str, map_data: str, offered: object | None) -> str:
+    """The briefing, the map and the composer, as tabs. With no scripts it is the briefing."""
+    if _is_whole(briefing):
+        return briefing
+    told = _with_contents(re.split(r"(?=<h2>)", _paragraphs(briefing)))
+    heading = f"<h1>{escape(title)}</h1>"
+    hint = "For the map and the order form, open this file in a browser that runs scripts."
+    body = (
+        f'<noscript><p>{hint}</p></noscript>\n<div id="briefing">{told}</div>\n'
+        f'<div id="map" hidden>{heading}<h2 class="unseen">Map</h2>{_EXPLORER}</div>\n'
+        f'<div id="orders" hidden>{heading}</div>'
+    )
+    data = map_data + data_block("offered", offered)
+    return _whole(title, body, data, ["player.css"], ["draft.js", "editor.js", "player.js"])
 
 
 def _is_whole(body: str) -> bool:

@@ -146,6 +146,10 @@ class NationOptions:
         self.absences = options.game.nations[nation].conduct.absent
         """The turns in a row for which it has given no orders."""
 
+    def fresh_forecast(self) -> Turn:
+        """Another like `turn`, in which what is the nation's own may be changed."""
+        return self._options.forecast(self.nation.name)
+
     def judge(self, command: Command) -> Option:
         return self._options.judge(self.nation.name, command)
 
@@ -181,7 +185,8 @@ def objection(turn: Turn, order: Order[Command], price: Money) -> Refused | None
         return barred
     try:
         steps.check(turn, order)
-        accounts.check_funds(turn, order, price, "TN-04")
+        if price:
+            accounts.check_funds(turn, order, price, "TN-04")
     except Refused as refused:
         return refused
     return None

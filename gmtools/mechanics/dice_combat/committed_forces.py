@@ -163,6 +163,12 @@ class CommittedForces:
         idle = 0 if all_of_them else self.idle(nation, Arm.AIR_WING)
         hidden[Arm.AIR_WING] = min(hidden[Arm.AIR_WING], idle)
 
+    def in_range_of_airbases(self, nation: str) -> set[str]:
+        game = self.turn.game
+        held = (land for land in game.territories.values() if land.owner == nation)
+        bases = {land.name for land in held if _is_airbase(game, land)}
+        return bases.union(*islice(game.rings(bases), game.rules.air.reach))
+
     def _free_decks(self, nation: str, place: Territory) -> dict[Ship, int] | None:
         """CW-35: the room on the carriers in range, or None if an airbase makes them needless."""
         game = self.turn.game

@@ -1,10 +1,12 @@
 """A side of a battle by the dice that was typed, for its odds or for a battle of the GM's."""
 
+from collections import Counter
+from copy import copy
 from dataclasses import dataclass, replace
 
 from gmtools.core.adjusted import Adjusted, adjust
 from gmtools.core.combat import battlefield
-from gmtools.core.game import Game
+from gmtools.core.game import Game, Nation
 from gmtools.core.own_state import Adjustable
 from gmtools.core.units import Arm, Ship, Stats
 from gmtools.mechanics.dice_combat import land_battle
@@ -41,6 +43,14 @@ class DiceSide:
         return Army(
             self.count(Arm.ARMY), added, self.count(Arm.AIR_WING) if support else 0, support
         )
+
+
+def side_of(game: Game, nation: str, place: str, armies: int, wings: int = 0) -> DiceSide:
+    """So many of a nation's armies, with its upgrades. With no nation they are a garrison."""
+    forces, alone = Counter({Arm.ARMY: armies, Arm.AIR_WING: wings}), copy(game)
+    upgrades = game.nations[nation].upgrades if nation else ()
+    alone.nations = {SIDE: Nation(SIDE, forces=forces, upgrades=upgrades)}
+    return DiceSide(alone, [], 0, nation, place)
 
 
 class Modifiers:

@@ -48,10 +48,14 @@ class Offer(Purchase, Quoted):
         return f"{amount} to {self.territory}"
 
 
+def bought_chance(ip: int, rules: ExpansionRules) -> int:
+    """Each IP offered adds to the chance, up to a cap."""
+    return min(ip * rules.chance_per_ip, rules.max_chance)
+
+
 def offer_chance(game: Game, suit: "Suit", land: Territory) -> Adjusted:
-    """Each IP offered adds to the chance, up to a cap. The GM's modifiers come on top."""
-    rules = game.rules.expansion
-    bought = min(suit.ip * rules.chance_per_ip, rules.max_chance)
+    """The GM's modifiers come on top."""
+    bought = bought_chance(suit.ip, game.rules.expansion)
     return adjust(game, Adjustable.OFFER_CHANCE, suit.nation, bought, place=land.name)
 
 

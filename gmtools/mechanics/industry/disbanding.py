@@ -41,7 +41,7 @@ class UnitGroup(NamedTuple):
     number: int
 
 
-def _groups(game: Game, nation: Nation, unit: UnitType | RatedUnit) -> list[UnitGroup]:
+def groups_of(game: Game, nation: Nation, unit: UnitType | RatedUnit) -> list[UnitGroup]:
     """The known units first, and then by the name of their place."""
     counts = Counter[tuple[bool, str]]()
     if isinstance(unit, RatedUnit):
@@ -62,7 +62,7 @@ def chosen(turn: Turn, order: Order[Disband]) -> list[UnitGroup]:
     game, command, unit = turn.game, order.command, order.command.unit
     groups = [
         group
-        for group in _groups(game, game.nations[order.nation], unit)
+        for group in groups_of(game, game.nations[order.nation], unit)
         if command.place in ("", group.place) and (group.hidden or not order.secret)
     ]
     held = sum(group.number for group in groups)
@@ -138,7 +138,7 @@ def _disband(turn: Turn, order: Order[Disband]) -> None:
 
 def choices(game: Game, nation: Nation) -> Iterator[Disband]:
     for unit in all_units(game):
-        for place in sorted({group.place for group in _groups(game, nation, unit)}):
+        for place in sorted({group.place for group in groups_of(game, nation, unit)}):
             yield Disband(unit, 1, place)
 
 

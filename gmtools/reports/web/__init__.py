@@ -5,6 +5,8 @@ from pathlib import Path
 
 import msgspec
 
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
+
 
 @cache
 def asset(name: str) -> str:
@@ -14,5 +16,5 @@ def asset(name: str) -> str:
 
 def data_block(name: str, value: object) -> str:
     """A value for a page's script to read. No text in it can end the block or open a tag."""
-    text = msgspec.json.encode(value).replace(b"<", rb"\u003c").decode()
+    text = _ENCODER.encode(value).replace(b"<", rb"\u003c").decode()
     return f'<script type="application/json" id="{name}">{text}</script>\n'

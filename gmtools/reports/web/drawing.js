@@ -84,8 +84,8 @@ class Drawing {
     if (this.isShown) return;
     const own = world.reader ? world.land(world.reader) : [];
     const home = own.find((place) => world.get("capital", place));
-    const near = new Set(home ? [home] : own);
-    for (const place of near) if (world.owner(place) === world.reader) world.borders(place).forEach((each) => each.sea || near.add(each));
+    const near = new Set(home ? [home] : own); // It grows into all that is joined to the capital.
+    for (const place of near) world.borders(place).forEach((each) => own.includes(each) && near.add(each));
     this.frame(near.size ? [...near] : world.places.filter((place) => world.owner(place)), false);
     this.isShown = true;
     this.paint();

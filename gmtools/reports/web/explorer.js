@@ -182,5 +182,5 @@ class Explorer {
   }
 }
 
-const explorer = document.getElementById("explorer") &&
+const explorer = document.getElementById("ground") &&
   new Explorer(new World(dataOf("ground"), dataOf("turns"), dataOf("known")), document.getElementById("explorer"));

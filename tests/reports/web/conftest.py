@@ -15,6 +15,7 @@ def visit(browser):
         page.on("request", lambda r: r.url == path.as_uri() or troubles.append(r.url))
         page.on("pageerror", lambda error: troubles.append(error))
         page.on("dialog", lambda dialog: troubles.append(dialog.message))
+        page.set_default_timeout(15_000)
         page.goto(path.as_uri())
         return page
 
