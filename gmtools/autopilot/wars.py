@@ -36,8 +36,8 @@ class Wars:
                     (enemy_in(w, ally), ally, w.since or 0) for w in attackers_of(game, ally)
                 )
 
-    def _peace_since(self, other: str) -> int | None:
-        peace = self._game.diplomacy.find(self._name, other, Bond.PEACE)
+    def _peace_since(self, other: str, nation: str = "") -> int | None:
+        peace = self._game.diplomacy.find(nation or self._name, other, Bond.PEACE)
         return (peace.since or 0) if peace else None
 
     def honour_alliances(self) -> None:
@@ -105,6 +105,9 @@ class Wars:
             return False, f"We stand by {self._calls[enemy][0]}"
         if pilot.stance is Stance.AGGRESSIVE and ours > theirs:
             return False, "We expect to win the war"
+        for ally in () if war in attackers_of(game, self._name) else pilot.allies:
+            if (since := self._peace_since(enemy, ally)) is not None and since >= game.turn - age:
+                return True, f"Our ally {ally} has made its peace"
         if age < rules.shortest_war:
             return False, "The war has only begun"
         return True, "There is nothing left to fight for"
