@@ -77,7 +77,7 @@ class Player:
         return [place.name for place in places if place.owner in owners and not place.is_sea]
 
     def own_land(self):
-        return self.pick(self.held, self.game.territories)
+        return self.pick(self.held, self.land_of({"", *self.game.nations}))
 
     def any_land(self):
         return self.pick(self.land_of({"", *self.game.nations}), self.game.territories)
