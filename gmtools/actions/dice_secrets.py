@@ -52,8 +52,9 @@ def dice_secrets(tables: GameTables, file: Path | None) -> DiceSecrets:
         secret, following = (s and _for_a_copy(s, settings[GAME]) for s in (secret, following))
         tables.findings.warn(
             settings.where(DICE_SECRET),
-            "with its new name this game gets a new Dice Secret, in case it is a copy. If you have"
-            " posted its commitment, post the new one from gmtools commitment.",
+            "with its new name this game gets a new Dice Secret, in case it is a copy. That matters"
+            " only if you posted a commitment before you renamed it: then post the new one, from"
+            " the Luck button or gmtools commitment.",
         )
     if file and losses.has_changed(tables, GAME):
         notes.file = file.stem
