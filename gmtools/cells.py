@@ -155,6 +155,26 @@ class Host(Protocol):
         """Make all the edits, or none."""
 
 
+class OldRows(NamedTuple):
+    """The rows right below the header that have an `outcome`, and a `turn` that is `before` one.
+
+    The last of them is not counted, nor any whose turn comes again further down.
+    """
+
+    header_row: int
+    turn: int
+    outcome: int
+    before: int
+
+
+@runtime_checkable
+class Skims(Protocol):
+    """A host that can pass over old rows in much less time than it would take to read them."""
+
+    def read_without(self, sheet: str, old: OldRows) -> Grid:
+        """The rows that it has left out count as `totals_rows`."""
+
+
 class ScrollPosition(NamedTuple):
     """A sheet that is scrolled to the row `top`, with a cell selected, or `rows` cells down."""
 

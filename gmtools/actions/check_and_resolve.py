@@ -107,7 +107,7 @@ def last_stage(book: GameBook, until: str | None) -> Stage:
 def check(book: Book) -> Checked:
     """Try the turn without writing anything. Raises InputError with every problem found."""
     opened = OpenBook(book)
-    loaded = GameBook(opened.host)
+    loaded = GameBook(opened.host, recent=True)
     turn, orders = loaded.game.turn, english.some(len(loaded.orders.orders), "order")
     faults = proofread(loaded, opened.folder)
     if loaded.game.is_over and not game_over.slip(loaded.settings):
@@ -141,7 +141,7 @@ def resolve(
     """
     opened = OpenBook(book, to_change=not dry_run and not output)
     target = None if dry_run else opened.target(output)
-    loaded = GameBook(opened.host)
+    loaded = GameBook(opened.host, recent=True)
     turn, first, last = loaded.game.turn, loaded.next_stage, last_stage(loaded, until)
     if first is Stage.ECONOMY and not allow_empty and (lack := _lack_of_orders(loaded)):
         message = (
@@ -242,7 +242,7 @@ def preview(book: Book, *, until: str | None = None, sheet: bool | None = None) 
     for a workbook that is open in a program.
     """
     opened = OpenBook(book, to_change=bool(sheet))
-    loaded = GameBook(opened.host)
+    loaded = GameBook(opened.host, recent=True)
     starts, given = fair_starts(loaded), len(loaded.orders.orders)
     turn, trial = loaded.game.turn, try_turn(loaded, last_stage(loaded, until), opened.origin)
     opened.stop_on_obstacles(trial.edits)

@@ -199,7 +199,7 @@ class Steps:
         """Report on Start, and give the backup."""
         edits: list[Edit] = []
         with suppress(InputError):  # The GM may well be undoing because something is wrong.
-            edits = GameBook(self.host, with_orders=False).desk()
+            edits = GameBook(self.host, with_orders=False, recent=True).desk()
         edits += panels.show_report(self.host, summary, notes) or []
         if not self.opened.is_live:
             return self.opened.commit(edits, self._occasion)

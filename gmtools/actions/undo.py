@@ -98,7 +98,7 @@ def resolves_since(tables: GameTables, turn: int) -> int:
 
 
 def _undo_once(steps: Steps, keep_typed: bool) -> tuple[JournalEntry, list[Problem]]:
-    tables = GameTables(steps.host)
+    tables = GameTables(steps.host, recent=True)
     entry, notes = tables.journal.last, tables.journal.notes
     if entry is None or not entry.stages:
         raise InputError("There is nothing to undo: this workbook has no resolve left on record.")

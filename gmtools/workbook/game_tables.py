@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from gmtools.cells import Edit, Host
+from gmtools.cells import LAST_ROW, Edit, Grid, Host, OldRows, Skims
 from gmtools.core.columns import Column, Layout, Role, Sheet
 from gmtools.problems import Findings, InputError, Problem
 from gmtools.workbook import migrations
@@ -20,17 +20,22 @@ from gmtools.workbook.sheets.rules import Settings
 from gmtools.workbook.sheets.world import Nations, Orders, Territories
 from gmtools.workbook.table import Table, Tables
 
+_RECENT_TURNS = 2
+
 
 class GameTables(Tables):
     """The tables of a game, read against what its Journal remembers, and brought up to this format.
 
-    Whatever is written to them also brings that memory up to date.
+    Whatever is written to them also brings that memory up to date. With `recent`, Orders may lack
+    the rows that were carried out before `first_turn`, so that a long game stays quick.
     """
 
     is_new = False
     """Set on a workbook that has just been made, so that its start is remembered."""
 
-    def __init__(self, host: Host) -> None:
+    first_turn = 0
+
+    def __init__(self, host: Host, recent: bool = False) -> None:
         super().__init__(host, Findings())
         if not any(map(self.naming.find, (Settings, Nations, Territories))):
             raise InputError(
@@ -48,6 +53,19 @@ class GameTables(Tables):
         self.naming.known = {
             t for t, seen in self.journal.notes.sheets.items() if not seen.is_apart
         }
+        if recent and (last := self.journal.last):
+            self.first_turn = min(settings[declared.TURN], last.turn + 1) - _RECENT_TURNS
+
+    def read(self, sheet: type[Sheet], title: str, last: int) -> Grid:
+        """If Orders lacks a column, all of it is read, to see where there is room for one."""
+        is_long = sheet is Orders and last == LAST_ROW and self.first_turn > 1
+        if is_long and isinstance(self.host, Skims):
+            head = self.glance(Orders)
+            if head.grid and head.positions.keys() >= set(head.columns):
+                columns = head.positions[Orders.turn], head.positions[Orders.status]
+                old = OldRows(head.header_row, *columns, before=self.first_turn)
+                return self.host.read_without(title, old)
+        return super().read(sheet, title, last)
 
     def open(self, sheet: type[Sheet], whole: bool, findings: Findings | None = None) -> Table:
         """With the columns of the GM's that its rules have written to, so that Undo

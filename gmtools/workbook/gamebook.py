@@ -98,11 +98,14 @@ class GameBook:
     """Raises InputError with every problem found. `game` is then changed in place by the rules.
 
     If it is `lenient`, and the game can be read at all, the problems are left in `findings`.
+    For `recent`, see `GameTables`.
     """
 
-    def __init__(self, host: Host, with_orders: bool = True, lenient: bool = False) -> None:
+    def __init__(
+        self, host: Host, with_orders: bool = True, lenient: bool = False, recent: bool = False
+    ) -> None:
         self.host = host
-        tables = self.tables = GameTables(host)
+        tables = self.tables = GameTables(host, recent)
         settings = self.settings = tables.settings
         self.findings = tables.findings
         if not settings[declared.DICE_SECRET] and settings.table.readable:

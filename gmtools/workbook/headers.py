@@ -112,6 +112,8 @@ class Workbook(Protocol):
     layout: Layout
     naming: Naming
 
+    def read(self, sheet: type[Sheet], title: str, last: int) -> Grid: ...
+
     def remembered(self, sheet: type[Sheet]) -> Remembered | None: ...
 
     def last_values(self, sheet: type[Sheet], column: Column[Any]) -> list[str] | None: ...
@@ -148,7 +150,7 @@ class SheetHeader:
         if title and (layout := book.naming.table_layout(sheet)):
             self._read_view(layout)
         elif title:
-            self.sheet_grids = {title: book.host.read(title, 1, last)}
+            self.sheet_grids = {title: book.read(sheet, title, last)}
             self._read_header(self.sheet_grids[title])
         elif self.columns and not is_new and (sheet.essential or self._is_missed()):
             self.readable = False

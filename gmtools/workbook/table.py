@@ -208,6 +208,8 @@ class Table(SheetHeader):
 
     def is_empty(self, row: int) -> bool:
         """Whether none of our cells of that row is filled, or is about to be."""
+        if self.grid and row in self.grid.totals_rows:
+            return False
         cells = self.grid.filled.get(row, {}) if self.grid else {}
         return row not in self.changes and set(self.positions.values()).isdisjoint(cells)
 
@@ -299,6 +301,10 @@ class Tables:
     def glance(self, sheet: type[Sheet]) -> Table:
         """For a look at its header and its last rows. It reports nothing, and is not written."""
         return Table(self, sheet, Findings(), whole=False)
+
+    def read(self, sheet: type[Sheet], title: str, last: int) -> Grid:
+        """A table's sheet, as far as the row `last`."""
+        return self.host.read(title, 1, last)
 
     def remembered(self, sheet: type[Sheet]) -> Remembered | None:
         """The sheet's headers when gmtools last wrote to the workbook, if that is known."""

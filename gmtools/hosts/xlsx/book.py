@@ -1,6 +1,6 @@
 """A workbook file's bytes as a host."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +13,7 @@ from gmtools.cells import (
     Grid,
     GrowTable,
     OfferChoices,
+    OldRows,
     Plain,
     SetCell,
 )
@@ -20,6 +21,7 @@ from gmtools.hosts.xlsx import macros, row_window
 from gmtools.hosts.xlsx.copy_sheets import Transplant
 from gmtools.hosts.xlsx.dropdowns import offer_choices
 from gmtools.hosts.xlsx.new_rows import append_rows
+from gmtools.hosts.xlsx.old_rows import old_rows
 from gmtools.hosts.xlsx.package import Package, reading
 from gmtools.hosts.xlsx.read_cells import FileGrid, Shared
 from gmtools.hosts.xlsx.structure import Structure
@@ -126,15 +128,24 @@ class XlsxBook:
             return row_window.last_row(self._bytes_of(sheet))
 
     def read(self, sheet: str, first_row: int = 1, last_row: int = LAST_ROW) -> Grid:
+        return self._read(sheet, [(first_row, last_row)])
+
+    def read_without(self, sheet: str, old: OldRows) -> Grid:
+        with reading(sheet):
+            rows = old_rows(self._bytes_of(sheet), old)
+        runs = [(1, rows.start - 1), (rows.stop, LAST_ROW)] if rows else [(1, LAST_ROW)]
+        return self._read(sheet, runs, rows)
+
+    def _read(self, sheet: str, runs: list[tuple[int, int]], left_out: Iterable[int] = ()) -> Grid:
         with reading(sheet):
             found = self._structure.tables(sheet)
             totals = frozenset(table.area.bottom for table in found if table.has_totals)
             data, formulas = self._bytes_of(sheet), self._formulas
             return FileGrid(
                 data,
-                (first_row, last_row),
+                runs,
                 self._shared,
-                totals,
+                totals.union(left_out),
                 current=lambda row, column: formulas().value(Cell(sheet, row, column)),
                 refusal=lambda row, column: formulas().refusal(Cell(sheet, row, column)),
             )

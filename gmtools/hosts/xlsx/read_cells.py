@@ -207,7 +207,7 @@ class FileGrid:
     def __init__(
         self,
         data: bytes,
-        rows: tuple[int, int],
+        runs: list[tuple[int, int]],
         shared: Shared,
         totals_rows: frozenset[int],
         current: Callable[[int, int], Value],
@@ -219,11 +219,11 @@ class FileGrid:
         self._merged, self._column_styles = frame.merged(), frame.column_styles()
         self._percents: set[tuple[int, int]] = set()
         self._cells = cells = SheetCells(shared, shared.date_styles)
-        for number, row in rows_in(data, *rows):
+        for number, row in chain.from_iterable(rows_in(data, *run) for run in runs):
             if cells.load(number, row) and shared.percent_styles:
                 self._note_percents(number, row)
         for area in cells.arrays:
-            self._note_array(area._replace(bottom=min(area.bottom, rows[1])))
+            self._note_array(area._replace(bottom=min(area.bottom, runs[-1][1])))
         self.filled: dict[int, Mapping[int, Value]] = dict(cells.saved)
         for number, columns in cells.formulas.items():
             plain = {c: v for c, v in cells.saved.get(number, {}).items() if c not in columns}

@@ -128,7 +128,9 @@ def _late_secrets(tables: GameTables, blank_turn: int) -> Iterator[tuple[int, Ro
     doubted = {
         turn: rows
         for turn, rows in turns.items()
-        if last and turn <= last[0] and marks_digest(rows) not in (0, marks.get(str(turn)))
+        if last
+        and tables.first_turn <= turn <= last[0]
+        and marks_digest(rows) not in (0, marks.get(str(turn)))
     }
     if not last or not doubted:
         return
