@@ -48,12 +48,10 @@ class _Rehearsal(NamedTuple):
     problems: list[Problem]
 
 
-def _formulas_of(
-    book: Structure, data: bytes, is_fresh: bool, warnings: list[Problem]
-) -> "Formulas":
+def _formulas_of(book: Structure, is_fresh: bool, warnings: list[Problem]) -> "Formulas":
     from gmtools.hosts.xlsx.formulas.values import Formulas  # Most workbooks have none.
 
-    return Formulas(book, data, is_fresh, warnings)
+    return Formulas(book, is_fresh, warnings)
 
 
 class XlsxBook:
@@ -68,14 +66,18 @@ class XlsxBook:
     ) -> None:
         self._models, self._is_fresh = models, is_fresh
         self.warnings: list[Problem] = []
-        self._load(data)
+        self._load(Package(data))
 
-    def _load(self, data: bytes) -> None:
-        self.data = data
-        self._structure = Structure(Package(data))
+    @property
+    def data(self) -> bytes:
+        """Zipped only when it is asked for, and not after each of several changes."""
+        return self._zipped()
+
+    def _load(self, package: Package) -> None:
+        self._zipped, self._structure = cache(package.to_bytes), Structure(package)
         self._shared = Shared(self._structure)
         self._formulas = cache(
-            partial(_formulas_of, self._structure, data, self._is_fresh, self.warnings)
+            partial(_formulas_of, self._structure, self._is_fresh, self.warnings)
         )
         self._parts: dict[str, bytes] = {}
         self._rehearsed: _Rehearsal | None = None
@@ -85,7 +87,7 @@ class XlsxBook:
         edited.recalculate_on_load()
         if any(map(row_window.may_have_formulas, map(edited.package.read, edited.sheets.values()))):
             self._formulas().carry_over(edited, self._changed(edited, edits))
-        self._load(edited.package.to_bytes())
+        self._load(edited.package)
 
     def _bytes_of(self, sheet: str) -> bytes:
         if sheet not in self._parts:
@@ -110,7 +112,7 @@ class XlsxBook:
         names: Mapping[str, str] | None,
     ) -> None:
         """Add sheets from a workbook that gmtools made. See `Transplant` for `titles`, `names`."""
-        structure = Structure(Package(self.data))
+        structure = Structure(self._structure.package.copy())
         transplant = Transplant(Structure(Package(donor)), structure, titles, names)
         for title in wanted:
             transplant.copy(title)
@@ -118,7 +120,7 @@ class XlsxBook:
 
     def take_macros(self, donor: bytes) -> list[Problem]:
         """Become an .xlsm with the donor's modules beside any of the workbook's own."""
-        structure = Structure(Package(self.data))
+        structure = Structure(self._structure.package.copy())
         warnings = macros.add(structure, Structure(Package(donor)))
         self._replace(structure)
         return warnings
@@ -176,7 +178,7 @@ class XlsxBook:
     def _rehearse(self, edits: Sequence[Edit]) -> _Rehearsal:
         """Make the edits on a copy, once however often the same list is asked about."""
         if self._rehearsed is None or self._rehearsed.edits != tuple(edits):
-            structure = Structure(Package(self.data))
+            structure = Structure(self._structure.package.copy())
             by_sheet: dict[str, list[Edit]] = {}
             for edit in edits:
                 by_sheet.setdefault(edit.sheet, []).append(edit)

@@ -5,6 +5,7 @@ import posixpath
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from itertools import chain, count
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -76,6 +77,12 @@ class Package:
             info.filename = info.filename.replace("\\", "/")
         self._entries = {info.filename.casefold(): info for info in self._zip.infolist()}
         self._replaced: dict[str, tuple[str, bytes]] = {}
+
+    def copy(self) -> "Package":
+        """One that can be changed apart from this."""
+        other = copy(self)
+        other._replaced = dict(self._replaced)
+        return other
 
     def __contains__(self, part: str) -> bool:
         return part.casefold() in self._entries or part.casefold() in self._replaced
@@ -188,6 +195,8 @@ class Package:
         zipfile cannot take bytes that are compressed already. So it is given them to store as they
         are, and each header is then put right.
         """
+        if not self._replaced:
+            return self._data
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             for part in self.parts():

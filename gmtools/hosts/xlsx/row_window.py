@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from lxml import etree
 
@@ -120,6 +121,7 @@ class Window:
         found = self.root.iterfind(f"{xml.tag('mergeCells')}/*")
         return [Area.parse(merge.get("ref", "A1")) for merge in found]
 
+    @cached_property
     def arrays(self) -> list[Area]:
         """What array formulas and data tables fill, also from rows outside the window."""
         data = xml.serialise(self.root) if self.is_whole else self._data

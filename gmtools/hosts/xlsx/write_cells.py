@@ -84,7 +84,7 @@ class SheetPatch:
         return self._cells[row]
 
     def obstacles(self, edits: Sequence[SetCell]) -> list[Problem]:
-        merged, arrays = self.window.merged(), self.window.arrays()
+        merged, arrays = self.window.merged(), self.window.arrays
         found = []
         for sheet, row, column, _ in edits:
             cell = self.cells_in(row).get(column) if row in self._had_cells else None
@@ -265,7 +265,7 @@ def grow(book: Structure, patch: SheetPatch, growth: GrowTable) -> list[Problem]
         _stretch_filter(patch.window.root, growth)
         return []
     old, new = table.area, table.area.grown(growth)
-    blocks = (*patch.window.merged(), *patch.window.arrays())
+    blocks = (*patch.window.merged(), *patch.window.arrays)
     unfit = (block for block in blocks if block[:2] != block[2:] and not block.overlaps(old))
     areas = (other.area for other in tables)
     for problem in cell_rules.table_obstacles(growth, old, table.has_totals, areas, unfit):

@@ -14,6 +14,8 @@ RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relations
 RELATIONSHIP_ID = f"{{{RELATIONSHIPS}}}id"
 TRUE = ("1", "true")
 
+_DECLARATION = re.compile(rb"!(?<=<!)")
+"""The rarer sign comes first, which is several times as quick to search for."""
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{1,4}_)|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 """Calc takes even a short one, as in big_x2_fan, for an escape."""
@@ -42,7 +44,7 @@ def serialise(root: Element) -> bytes:
 
 def plain(data: bytes) -> bytes:
     """Without comments or CDATA, inside which a search of the bytes would find false tags."""
-    return serialise(parse(data)) if b"<!" in data else data
+    return serialise(parse(data)) if _DECLARATION.search(data) else data
 
 
 def child(parent: Element, name: str, order: Sequence[str]) -> Element:

@@ -29,10 +29,8 @@ _CALC_IS_BEHIND = (
 class Formulas:
     """Of one state of a workbook. `is_fresh` says that a program has just worked them all out."""
 
-    def __init__(
-        self, book: Structure, data: bytes, is_fresh: bool, warnings: list[Problem]
-    ) -> None:
-        self._book, self._data, self._warnings = book, data, warnings
+    def __init__(self, book: Structure, is_fresh: bool, warnings: list[Problem]) -> None:
+        self._book, self._warnings = book, warnings
         self._trust = Trust.FRESH if is_fresh else saved.trust_in(book)
         self._saved = saved_values(book)
         self._engines: dict[bool, Engine] = {}
@@ -109,7 +107,9 @@ class Formulas:
         if program := programs.find_in_libreoffice("soffice"):
             try:
                 formulas = (self._catalogue, self._stale, self._doubted)
-                return libreoffice_copy.recalculate(program, self._data, *formulas)
+                return libreoffice_copy.recalculate(
+                    program, self._book.package.to_bytes(), *formulas
+                )
             except libreoffice_copy.Failure as failure:
                 self._failure = f" LibreOffice was tried, and {failure}."
         return None
