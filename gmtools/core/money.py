@@ -11,6 +11,8 @@ _OF_ANY_SIZE = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
 
 def exact(amount: Money | Fraction) -> Money:
     """To the nearest hundredth, halves upward. A whole amount is an int."""
+    if type(amount) is int:
+        return amount
     if isinstance(amount, Fraction):
         amount = Decimal(amount.numerator) / Decimal(amount.denominator)
     rounded = Decimal(amount).quantize(Decimal("0.01"), context=_OF_ANY_SIZE)

@@ -230,6 +230,6 @@ def mentions(view: TurnView) -> list[str]:
         if isinstance(event, Handover) and event.means in (Means.RULING, Means.DISBANDING):
             event = replace(event, old_owner="")  # Its story does not say who had the land.
         is_known = _is_in_its_orders(event, nation) or event.story in results
-        return event.concerns(nation) and not is_known
+        return not is_known and event.concerns(nation)
 
-    return [event.story for event in view.public_events if is_new(event)]
+    return [event.story for event in view.public_events_naming(nation) if is_new(event)]

@@ -116,7 +116,7 @@ def chart(
 def small_png(image: Image.Image) -> bytes:
     """An image as a PNG of 256 colours, small enough to go inside a page."""
     data, colours = io.BytesIO(), image if image.mode == "RGB" else image.convert("RGB")
-    colours.quantize(method=Image.Quantize.FASTOCTREE).save(data, "PNG", compress_level=4)
+    colours.quantize(method=Image.Quantize.FASTOCTREE).save(data, "PNG", compress_level=2)
     return data.getvalue()
 
 

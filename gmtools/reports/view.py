@@ -19,6 +19,7 @@ from gmtools.core.events import (
     Handover,
     News,
     Topic,
+    texts_in,
 )
 from gmtools.core.game import Standing
 from gmtools.core.money import Money
@@ -213,6 +214,15 @@ class PastTurn:
         return {n: replace(d, budget=(), awaited=(), actions=()) for n, d in stored.items()}
 
     @cached_property
+    def public_by_name(self) -> dict[str, list[Event]]:
+        """The public events, under each text that their fields hold."""
+        found = defaultdict(list)
+        for event in self.public:
+            for text in set(texts_in(event)):
+                found[text].append(event)
+        return found
+
+    @cached_property
     def public_stats(self) -> list[StatView]:
         return stats_seen(self.world, PUBLIC, self.private)
 
@@ -317,6 +327,9 @@ class TurnView:
         if self.reader.gm:
             return [event for event in self.events if event.audience is not None]
         return _for_a_player(self._past.confided[self.reader.nation], self.reader.nation)
+
+    def public_events_naming(self, name: str) -> list[Event]:
+        return self._past.public_by_name.get(name, [])
 
     def of_kind(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]

@@ -178,10 +178,11 @@ class BaseMap:
         thickness, (height, across) = max(round(width * self._fineness), 1), pixels.shape
         ys, xs = np.divmod(at, across)
         offsets = range(-((thickness - 1) // 2), thickness // 2 + 1)
+        columns, flat = [np.clip(xs + right, 0, across - 1) for right in offsets], pixels.ravel()
         for down in offsets:
-            rows = np.clip(ys + down, 0, height - 1)
-            for right in offsets:
-                pixels[rows, np.clip(xs + right, 0, across - 1)] = ink
+            rows = np.clip(ys + down, 0, height - 1) * across
+            for column in columns:
+                flat[rows + column] = ink
 
 
 def _inner_line(fill: Colour) -> Colour:

@@ -215,5 +215,5 @@ def _palette(sample: Image.Image, scenes: Sequence[Scene]) -> Image.Image:
 
 def as_png(image: Image.Image) -> bytes:
     data = io.BytesIO()
-    image.save(data, "PNG", compress_level=4)
+    image.save(data, "PNG", compress_level=2)
     return data.getvalue()

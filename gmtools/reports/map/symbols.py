@@ -23,9 +23,13 @@ _SYSTEM_FONTS = (
 
 
 @cache
+def _font_file(style: str) -> bytes:
+    return (files("font_source_sans_pro") / "files" / f"SourceSansPro-{style}.ttf").read_bytes()
+
+
+@cache
 def _own_font(style: str, size: int) -> Font:
-    data = (files("font_source_sans_pro") / "files" / f"SourceSansPro-{style}.ttf").read_bytes()
-    return ImageFont.truetype(BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(BytesIO(_font_file(style)), size, layout_engine=ImageFont.Layout.BASIC)
 
 
 @cache
