@@ -113,10 +113,19 @@ def chart(
     return drawing
 
 
+_LARGE = 6_000_000
+
+
 def small_png(image: Image.Image) -> bytes:
     """An image as a PNG of 256 colours, small enough to go inside a page."""
     data, colours = io.BytesIO(), image if image.mode == "RGB" else image.convert("RGB")
-    colours.quantize(method=Image.Quantize.FASTOCTREE).save(data, "PNG", compress_level=2)
+    if image.width * image.height > _LARGE:  # Its colours are found sooner in a sample.
+        sample = colours.resize((image.width // 3, image.height // 3), Image.Resampling.NEAREST)
+        palette = sample.quantize(method=Image.Quantize.FASTOCTREE)
+        colours = colours.quantize(palette=palette, dither=Image.Dither.NONE)
+    else:
+        colours = colours.quantize(method=Image.Quantize.FASTOCTREE)
+    colours.save(data, "PNG", compress_level=2)
     return data.getvalue()
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sized
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from operator import attrgetter
+from types import CodeType
 from typing import Any, NamedTuple
 
 import jinja2
@@ -280,6 +281,28 @@ class _Sandbox(SandboxedEnvironment):
             raise SecurityError(f"the template was stopped after {SECONDS} seconds")
 
 
+def _sandbox_for(markup: Markup) -> _Sandbox:
+    """Since it asks for the context, `finalize` runs only in rendering, and never in compiling."""
+    sandbox = _Sandbox(
+        undefined=jinja2.StrictUndefined,
+        finalize=jinja2.pass_context(lambda context, value: markup.text(value)),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
+    )
+    sandbox.filters.update(FILTERS)
+    sandbox.globals.update({word: getattr(markup, word) for word in FUNCTIONS})
+    return sandbox
+
+
+@lru_cache(maxsize=16)
+def _code_of(source: str) -> tuple[nodes.Template, CodeType]:
+    """It serves for every markup, and is kept, since compiling is slow."""
+    sandbox = _sandbox_for(Markup())
+    tree = sandbox.parse(source)
+    return tree, sandbox.compile(tree)
+
+
 class Template:
     """A compiled template. `name` is the file that a mistake is reported in."""
 
@@ -288,18 +311,10 @@ class Template:
             raise InputError([Problem(name, "the template is empty.")])
         self._name = name
         source = re.sub(r"(?m)([%#]\})[ \t]+(?=\r?$)", r"\1", source)  # Or each would leave a line.
-        sandbox = self._sandbox = _Sandbox(
-            undefined=jinja2.StrictUndefined,
-            finalize=markup.text,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            optimized=False,
-        )
-        sandbox.filters.update(FILTERS)
-        sandbox.globals.update({word: getattr(markup, word) for word in FUNCTIONS})
+        sandbox = self._sandbox = _sandbox_for(markup)
         try:
-            tree = sandbox.parse(source)
-            self._template = sandbox.from_string(tree)
+            tree, code = _code_of(source)
+            self._template = jinja2.Template.from_code(sandbox, code, sandbox.make_globals(None))
         except jinja2.TemplateSyntaxError as error:
             raise self._mistake(error.lineno, str(error.message)) from None
         except (RecursionError, SyntaxError):

@@ -3,7 +3,8 @@
     python -m tests.benchmarks.publish [--runs N] [--keep DIR] [CHECKOUT...]
 
 Each version plays the sample's five turns itself, and the runs of all are interleaved. Each figure
-is the least CPU time of a whole process. Linux and macOS only.
+is the least CPU time of a whole process. numpy is kept to one thread, since its others spin for a
+while without doing any work. Linux and macOS only.
 """
 
 import argparse
@@ -26,7 +27,7 @@ gmtools.resolve(create_sample(pathlib.Path(sys.argv[1]), "cold-war-1960"))
 
 def seconds(checkout, *arguments):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    environment = os.environ | {"PYTHONPATH": str(checkout), "OPENBLAS_NUM_THREADS": "1"}
     command = [sys.executable, *map(str, arguments)]
     subprocess.run(command, cwd=checkout, env=environment, check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from gmtools.reports.map.atlas import stock_world
 from tests.world.shipped import BORDERS, FOLDER, LANDS, ROWS, listed, read
 
 NAMES = [None, *ROWS]
@@ -79,3 +80,7 @@ def test_regions_show_their_lands(region, lands):
     for x, y in (ANCHORS[land] for land in listed(lands)):
         assert left < x < right
         assert top < y < bottom
+
+
+def test_the_runs_that_gmtools_loads_are_the_same_picture(labels):
+    assert np.array_equal(stock_world([]).labels, labels)

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from gmtools.names import alphabetical
-from gmtools.reports.map import outlines
+from gmtools.reports.map import atlas, outlines
 from tools.world import projection
 from tools.world.borders import Pairs, all_borders
 from tools.world.centres import Position, positions
@@ -33,6 +33,7 @@ def build(natural_earth: Path, folder: Path) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     Image.fromarray(labels.astype(np.uint16)).save(folder / "labels.png", optimize=True)
+    atlas.save_runs(labels.astype(np.uint16), folder)
     (folder / outlines.STOCK).write_bytes(outlines.trace(labels.astype(np.uint16)) + b"\n")
     _write(
         folder / "Territories.csv",

@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from gmtools import resources
 from gmtools.core.game import Territory
@@ -76,6 +75,15 @@ class Atlas:
 
 
 FOLDER = resources.TEMPLATES / "world"
+RUNS = "labels.npz"
+"""The pixels of labels.png as runs along its rows, which load several times as fast."""
+
+
+def save_runs(labels: Labels, folder: Path) -> None:
+    found, lengths = rasters.runs(labels)
+    np.savez_compressed(
+        folder / RUNS, labels=found, lengths=lengths.astype(np.uint16), shape=labels.shape
+    )
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -114,8 +122,8 @@ def stock_world(territories: Iterable[Territory]) -> Atlas:
     rows = _rows(FOLDER / "Territories.csv")
     anchors = {r["Territory"]: (int(r["X"]), int(r["Y"])) for r in _rows(FOLDER / "anchors.csv")}
     names = _match(rows, territories)
-    with Image.open(FOLDER / "labels.png") as image:
-        labels = np.asarray(image, np.uint16)
+    with np.load(FOLDER / RUNS) as saved:
+        labels = saved["labels"].repeat(saved["lengths"]).reshape(saved["shape"])
     places = {
         number: Place(names.get(number, ""), row["Kind"] == "Sea", anchors[row["Territory"]])
         for number, row in enumerate(rows, 1)

@@ -88,15 +88,20 @@ def contacts(labels: Whole) -> dict[tuple[int, int], Contact]:
     }
 
 
-def extents(labels: Whole) -> dict[int, Extent]:
-    """The box and area of each label, 0 included, worked out from its runs along the rows."""
-    flat, (height, width) = labels.ravel(), labels.shape
+def runs(labels: Whole) -> tuple[Whole, Whole]:
+    """The label of each run along the rows, and its length. No run goes past the end of a row."""
+    flat = labels.ravel()
     begins = np.ones(flat.size, bool)
     np.not_equal(flat[1:], flat[:-1], out=begins[1:])
-    begins[::width] = True
+    begins[:: labels.shape[1]] = True
     starts = np.flatnonzero(begins)
-    lengths, owners = np.diff(starts, append=flat.size), flat[starts]
-    ys, xs = np.divmod(starts, width)
+    return flat[starts], np.diff(starts, append=flat.size)
+
+
+def extents(labels: Whole) -> dict[int, Extent]:
+    """The box and area of each label, 0 included, worked out from its runs along the rows."""
+    (owners, lengths), (height, width) = runs(labels), labels.shape
+    ys, xs = np.divmod(np.cumsum(lengths) - lengths, width)
     areas = np.bincount(owners, lengths)
     left, top, right, bottom = (np.full(areas.size, start) for start in (width, height, 0, 0))
     np.minimum.at(left, owners, xs)
