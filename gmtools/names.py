@@ -80,8 +80,13 @@ def squeeze(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))
 
 
+@lru_cache(maxsize=1 << 16)
+def _place_in_the_alphabet(name: str) -> tuple[str, str]:
+    return fold(name), name
+
+
 def alphabetical(names: Iterable[str]) -> list[str]:
-    return sorted(names, key=lambda name: (fold(name), name))
+    return sorted(names, key=_place_in_the_alphabet)
 
 
 def closest(text: str, choices: Iterable[str], cutoff: int = 70, whole: bool = False) -> str | None:

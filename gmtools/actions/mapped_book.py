@@ -12,9 +12,11 @@ from gmtools.hosts import files, outputs
 from gmtools.problems import InputError, Problem, Unreadable, quote
 from gmtools.reports.map.atlas import (
     Atlas,
+    in_play,
     stock_world,
 )
 from gmtools.reports.map.own_map import Pin, TracedMap, mark_spots, open_picture
+from gmtools.reports.map.painter import Painter
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.rules import MAP_IMAGE
 from gmtools.workbook.sheets.world import Territories
@@ -67,6 +69,12 @@ class MappedBook:
             picture = self.picture
             self._atlas = self._traced(picture, spots, listed) if picture else self._stock()
         return self._atlas
+
+    @cached_property
+    def painter(self) -> Painter:
+        """Of the usual map, which shows all that the game uses."""
+        atlas = self.atlas(None, listed=2)
+        return Painter(atlas, in_play(atlas), None, names=False)
 
     def _stock(self) -> Atlas:
         atlas = stock_world(self.loaded.game.territories.values())

@@ -135,18 +135,16 @@ def draw_political(mapped: MappedBook, scene: Scene) -> bytes:
     atlas = mapped.atlas(None, listed=2)
     _warn_of_colours(mapped)
     _warn_of_omissions(mapped, atlas, scene, ())
-    return Painter(atlas, in_play(atlas), None, names=False).png(scene)
+    return mapped.painter.png(scene)
 
 
 def draw_layers(
     mapped: MappedBook, scene: Scene, owners: Mapping[str, str], stats: Sequence[StatView]
 ) -> list[bytes]:
     """A PNG for each stat. A private one is marked as the GM's."""
-    atlas = mapped.atlas(None, listed=0)
-    painter = Painter(atlas, in_play(atlas), None, names=False)
     readers = (THE_GM if stat.private else PUBLIC for stat in stats)
     return [
-        painter.png(*_shaded(mapped.loaded, [scene], [(stat, owners)], reader))
+        mapped.painter.png(*_shaded(mapped.loaded, [scene], [(stat, owners)], reader))
         for stat, reader in zip(stats, readers, strict=True)
     ]
 

@@ -7,9 +7,7 @@ from gmtools.actions.mapped_book import MappedBook
 from gmtools.colours import Colour
 from gmtools.core.game import Game
 from gmtools.reports.charts import small_png
-from gmtools.reports.map.atlas import in_play
 from gmtools.reports.map.named import NamedMap
-from gmtools.reports.map.painter import Painter
 from gmtools.reports.map.scene import Scene, Shading
 from gmtools.reports.sign_up_form import free_countries, free_land
 
@@ -21,12 +19,12 @@ class PlayersMaps:
 
     def __init__(self, mapped: MappedBook, scene: Scene, minors: Collection[str]) -> None:
         self._atlas, self._scene, self._minors = mapped.atlas(None, listed=0), scene, minors
-        self._territories = mapped.loaded.game.territories
+        self._mapped, self._territories = mapped, mapped.loaded.game.territories
 
     @cached_property
     def named(self) -> NamedMap:
         held = [land for land, owner in self._scene.owners.items() if owner not in self._minors]
-        return NamedMap(self._atlas, self._scene, self._territories, held)
+        return NamedMap(self._atlas, self._scene, self._territories, held, self._mapped.painter)
 
     def files(self, nations: Mapping[str, str]) -> dict[str, bytes]:
         """The named map and the close-ups, as published. Each nation is given its file's name."""
@@ -46,4 +44,4 @@ class PlayersMaps:
         scene = self._scene.shaded(shading, "")
         if lands:
             return NamedMap(self._atlas, scene, self._territories, ()).png
-        return small_png(Painter(self._atlas, in_play(self._atlas), None, names=False).image(scene))
+        return small_png(self._mapped.painter.image(scene))

@@ -246,10 +246,10 @@ def publish(
     contents = {name: text.encode("utf-8") for name, text in texts.items()}
     for picture in filter(None, (reports.map, *reports.charts)):
         contents[f"public/{picture.name}.png"] = picture.png
+    contents |= reports.players_maps.files(file_names(nations)) if reports.players_maps else {}
     contents |= {f"gm/{chart.name}.png": chart.png for chart in reports.hidden_charts}
     for stat, layer in reports.layers:
         contents[f"{'gm' if stat.private else 'public'}/{layer.name}.png"] = layer.png
-    contents |= reports.players_maps.files(file_names(nations)) if reports.players_maps else {}
     contents["public/stats.xlsx"] = _stats(reports)
     contents |= chronicle.files(reports, markups)
     if posted := [markup for markup in markups if markup.format is not Format.HTML]:

@@ -48,6 +48,7 @@ class Event:
         """A subclass is a dataclass too, and may set a new default with `topic = Topic.WAR`."""
         defaults = {name: kind for name, kind in _field_types(cls).items() if name in vars(cls)}
         cls.__annotations__ = defaults | inspect.get_annotations(cls)
+        cls.__doc__ = cls.__doc__ or cls.__name__  # Or dataclass would take long to make one.
         dataclass(frozen=True, kw_only=True)(cls)
         if EVENT_TYPES.setdefault(cls.__name__, cls).__module__ != cls.__module__:
             raise TypeError(f"Two types of event are named {cls.__name__}.")

@@ -383,7 +383,7 @@ class Game:
     def unit_of(self, arm: Arm) -> UnitType:
         """The one type of army, air wing or nuke."""
         found = (unit for unit in self.unit_types.values() if unit.arm is arm)
-        return next(found, UnitType(arm.value, arm, 0))
+        return next(found, None) or UnitType(arm.value, arm, 0)
 
     def upgrade_of(self, nation: str, unit: str) -> Upgrade | None:
         held = self.nations[nation].upgrades if nation else ()

@@ -49,6 +49,7 @@ class Command:
     def __init_subclass__(cls) -> None:
         """A subclass is a frozen dataclass too."""
         super().__init_subclass__()
+        cls.__doc__ = cls.__doc__ or cls.__name__  # Or dataclass would take long to make one.
         dataclass(frozen=True)(cls)
 
     def __str__(self) -> str:
@@ -142,7 +143,9 @@ C_co = TypeVar("C_co", bound=Command, covariant=True)
 
 def in_currency(command: Command, currency: str) -> Command:
     """The command with its sums written in the game's currency."""
-    return replace(command, currency=currency) if isinstance(command, Quoted) else command
+    if isinstance(command, Quoted) and command.currency != currency:
+        return replace(command, currency=currency)
+    return command
 
 
 class ModeratorCall(StrEnum):

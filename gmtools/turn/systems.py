@@ -100,7 +100,7 @@ def kinds_in_play(game: Game) -> list[OrderKind[Any]]:
 def kind_of(switches: Switches, command: Command) -> OrderKind[Any]:
     """The record for a command's class, or else for the nearest class that it derives from."""
     kinds = _kinds_by_class(switches)
-    return next(kinds[base] for base in type(command).__mro__ if base in kinds)
+    return kinds.get(type(command)) or next(kinds[b] for b in type(command).__mro__ if b in kinds)
 
 
 @cache

@@ -65,10 +65,13 @@ class BaseMap:
     """The shapes of one view, worked out once for any number of turns.
 
     The stock world is painted larger than it is shown, which smooths its lines. `unit` is the
-    size of the marks, 1 being usual.
+    size of the marks, 1 being usual. Where `like` has the same shapes, its larger picture is used,
+    which it may have painted already.
     """
 
-    def __init__(self, atlas: Atlas, view: Viewport, unit: float) -> None:
+    def __init__(
+        self, atlas: Atlas, view: Viewport, unit: float, like: "BaseMap | None" = None
+    ) -> None:
         self._atlas, self._view = atlas, view
         self.labels: Labels = atlas.crop(view.box)
         self._is_whole = view.box == atlas.whole
@@ -78,9 +81,24 @@ class BaseMap:
         self._fine = rasters.enlarge(self.labels, factor) if factor > 1 else self.labels
         self._factor, self._fineness = factor, factor / view.scale
         self._period = max(round(9 * unit * self._fineness), 4)
+        self._like = like if like and (like._view.box, like._factor) == (view.box, factor) else None
+        self._last: tuple[Scene, Image.Image] | None = None
 
     def paint(self, scene: Scene) -> Image.Image:
         """The land and sea in the colours of one turn, with no marks yet."""
+        image = (self._like or self)._large(scene)
+        if self._fineness.is_integer():
+            return image.reduce(int(self._fineness)).convert("RGB")
+        smoothing = Image.Resampling.HAMMING if self._fineness > 1 else Image.Resampling.BICUBIC
+        return image.resize(self._view.size, smoothing).convert("RGB")
+
+    def _large(self, scene: Scene) -> Image.Image:
+        if self._last is None or self._last[0] is not scene:
+            self._last = None  # So that two are never held at once.
+            self._last = scene, self._paint_large(scene)
+        return self._last[1]
+
+    def _paint_large(self, scene: Scene) -> Image.Image:
         fills = {label: self._fill(place, scene) for label, place in self._atlas.places.items()}
         table, pixels = self._table(fills), np.empty(self._fine.shape, np.uint32)
         for top in range(0, len(pixels), 16):  # In bands, which is several times quicker.
@@ -91,11 +109,7 @@ class BaseMap:
         else:
             self._draw_lines(pixels, scene, fills)
         size = self._fine.shape[1], self._fine.shape[0]
-        image = Image.frombuffer("RGBX", size, pixels.data, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
-        if self._fineness.is_integer():
-            return image.reduce(int(self._fineness)).convert("RGB")
-        smoothing = Image.Resampling.HAMMING if self._fineness > 1 else Image.Resampling.BICUBIC
-        return image.resize(self._view.size, smoothing).convert("RGB")
+        return Image.frombuffer("RGBX", size, pixels.data, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
 
     @staticmethod
     def _fill(place: Place, scene: Scene) -> Colour:

@@ -164,9 +164,11 @@ class Pane:
     `written` is where each name stands on that, and `unnamed` the land whose names found no room.
     """
 
-    def __init__(self, atlas: Atlas, view: Viewport, unit: float) -> None:
+    def __init__(
+        self, atlas: Atlas, view: Viewport, unit: float, like: "Pane | None" = None
+    ) -> None:
         self.view, self.size, self._atlas, self._unit = view, view.size, atlas, unit
-        self._ground = BaseMap(atlas, view, unit)
+        self._ground: BaseMap = BaseMap(atlas, view, unit, like._ground if like else None)
         self._sites = _sites_in(atlas, view, self._ground)
         self.shown = self._names_of(self._ground.extents)
         self.unnamed: list[str] = []

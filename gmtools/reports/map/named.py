@@ -42,12 +42,13 @@ class NamedMap:
         scene: Scene,
         territories: Mapping[str, Territory],
         in_focus: Collection[str],
+        like: Painter | None = None,
     ) -> None:
         self._atlas, self._scene, self._territories = atlas, scene, territories
         self._drawn = atlas.names()
         lands = self._drawn.intersection(in_focus)
         box = around(atlas, lands, margin=0.08) if lands else in_play(atlas)
-        painter = Painter(atlas, box, round(box.width * _scale(atlas, box, _NAMED)), names=True)
+        painter = Painter(atlas, box, round(box.width * _scale(atlas, box, _NAMED)), True, like)
         self.png = small_png(painter.image(scene))
         self.panes = painter.panes
 

@@ -131,9 +131,14 @@ _FRAME_MS, _LAST_FRAME_MS = 1200, 3600
 
 
 class Painter:
-    """Paints one part of an atlas for any number of turns. `names` is for territories' names."""
+    """Paints one part of an atlas for any number of turns. `names` is for territories' names.
 
-    def __init__(self, atlas: Atlas, box: Box, width: int | None, names: bool) -> None:
+    It borrows what it can from a painter that is `like` it.
+    """
+
+    def __init__(
+        self, atlas: Atlas, box: Box, width: int | None, names: bool, like: "Painter | None" = None
+    ) -> None:
         view, self._names = view_of(atlas, box, width, names), names
         self._width = max(view.size[0], _NARROWEST_LEGEND)
         self._unit = min(max(max(view.size) / 2000, 0.75), 2.5)
@@ -142,7 +147,7 @@ class Painter:
         marks = min(self._unit, 1) if worldwide else max(self._unit, zoomed)
         if names and atlas.artwork:
             marks = min(marks, max(view.scale / atlas.scale_for_names, 1))
-        self._main = Pane(atlas, view, marks)
+        self._main: Pane = Pane(atlas, view, marks, like._main if like else None)
         inset = inset_of(atlas, self._width * 2 // 5) if worldwide and self._width >= 1200 else None
         self._inset = Pane(atlas, inset, marks * 1.1) if inset else None
         self.panes = [pane for pane in (self._main, self._inset) if pane]

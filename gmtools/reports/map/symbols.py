@@ -29,7 +29,9 @@ def _font_file(style: str) -> bytes:
 
 @cache
 def _own_font(style: str, size: int) -> Font:
-    return ImageFont.truetype(BytesIO(_font_file(style)), size, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(
+        BytesIO(_font_file(style)), size, layout_engine=ImageFont.Layout.BASIC
+    )
 
 
 @cache
