@@ -105,7 +105,7 @@ class Wars:
             return False, f"We stand by {self._calls[enemy][0]}"
         if pilot.stance is Stance.AGGRESSIVE and ours > theirs:
             return False, "We expect to win the war"
-        for ally in () if war in attackers_of(game, self._name) else pilot.allies:
+        for ally in () if war and war in attackers_of(game, self._name) else pilot.allies:
             if (since := self._peace_since(enemy, ally)) is not None and since >= game.turn - age:
                 return True, f"Our ally {ally} has made its peace"
         if age < rules.shortest_war:
