@@ -16,6 +16,7 @@ from gmtools.workbook.sheets.panels import (
     UpdatePanel,
 )
 from gmtools.workbook.sheets.rules import SETTINGS, Settings
+from gmtools.workbook.sheets.tabs import GROUPS, TABS, TabsPanel, group_of
 
 PAGE = Path(__file__).parent.parent / "docs/reference/sheets.md"
 _INTRODUCTION = """# Sheets
@@ -62,9 +63,18 @@ def _section(sheet: type[Sheet], columns: Iterable[Column[Any]]) -> Iterator[str
         yield _table(("Setting", "Meaning"), ((each.name, each.meaning) for each in SETTINGS))
 
 
+def _groups() -> str:
+    def titles(group: object) -> str:
+        return ", ".join(dict.fromkeys(s.title for s in TABS if group_of(s) is group))
+
+    rows = ((group.name, group.about, titles(group)) for group in GROUPS)
+    lead = "The tabs stand in these groups, each of one colour. Some are added when first needed."
+    return f"{lead}\n\n{_table(('Group', 'Holds', 'Sheets'), rows)}"
+
+
 def page() -> str:
-    start = (*TurnPanel.columns, *ReportPanel.columns, *StandingsPanel.columns)
-    parts = [_INTRODUCTION, *_section(TurnPanel, start)]
+    start = (*TurnPanel.columns, *ReportPanel.columns, *StandingsPanel.columns, *TabsPanel.columns)
+    parts = [_INTRODUCTION, _groups(), *_section(TurnPanel, start)]
     for sheet in (*TABLES, UpdatePanel, *DESK_SHEETS, HelpSheet, ProblemsSheet):
         parts += _section(sheet, sheet.columns)
     return "\n".join(parts)

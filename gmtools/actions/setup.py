@@ -11,7 +11,7 @@ from gmtools.hosts.calc_extension import Tool
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.hosts.xlsx.package import Package
 from gmtools.problems import Findings, InputError
-from gmtools.workbook.buttons import STEPS
+from gmtools.workbook.buttons import GROUPS
 from gmtools.workbook.new_book import macros
 
 NO_SPREADSHEET = (
@@ -22,7 +22,7 @@ NO_SPREADSHEET = (
 
 def toolbar() -> calc_extension.Extension:
     """Calc's extension, with a tool for each button, set to run this Python."""
-    groups = [[Tool(b.verb, b.verb.macro, b.caption) for b in step.buttons] for step in STEPS]
+    groups = [[Tool(b.verb, b.verb.macro, b.caption) for b in group] for group in GROUPS]
     return calc_extension.build(groups, button_config.windowless(sys.executable))
 
 

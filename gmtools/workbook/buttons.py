@@ -154,7 +154,7 @@ _VERIFY = Button(
 STEPS = (
     Step(
         "Take orders",
-        ("Collect the posts, paste them on", "Inbox, or type on Orders."),
+        ("Collect the posts, or paste", "them on Inbox."),
         ((_COLLECT, _READ_INBOX), (_REMIND, _AUTOPILOT)),
     ),
     Step(
@@ -163,7 +163,7 @@ STEPS = (
             "Mend what the report lists, and give your rulings on Orders.",
             "A preview shows the real dice.",
         ),
-        ((_CHECK, _PREVIEW, ROLL, _IMPORT), (ODDS, TRY, ADD_RULES, _SIMULATE)),
+        ((_CHECK, _PREVIEW), (ODDS, ROLL)),
     ),
     Step(
         "Resolve",
@@ -176,7 +176,10 @@ STEPS = (
             "Export the post and copy it, publish it with",
             "the briefings, or send it all to Discord.",
         ),
-        ((_EXPORT, COPY_POST, _PUBLISH, _SEND), (_MAP, _LUCK, _VERIFY, DISPUTE)),
+        ((_EXPORT, COPY_POST), (_PUBLISH, _SEND, _MAP)),
     ),
 )
-BUTTONS = tuple(button for step in STEPS for button in step.buttons)
+NOW_AND_THEN = (DISPUTE, _LUCK, _VERIFY, _IMPORT, ADD_RULES, TRY, _SIMULATE)
+"""The buttons that no ordinary turn needs."""
+GROUPS = (*(step.buttons for step in STEPS), list(NOW_AND_THEN))
+BUTTONS = tuple(button for group in GROUPS for button in group)

@@ -33,7 +33,7 @@ from gmtools.workbook.added_sheet import new_sheet
 from gmtools.workbook.memory_book import after_edits
 from gmtools.workbook.order_sheet.autopilot_rows import is_the_autopilots
 from gmtools.workbook.settings import SettingValues
-from gmtools.workbook.sheet_names import Naming
+from gmtools.workbook.sheet_names import Naming, among, apart, key
 from gmtools.workbook.sheets.answers import ProblemsSheet
 from gmtools.workbook.sheets.panels import (
     MessagesSheet,
@@ -43,8 +43,10 @@ from gmtools.workbook.sheets.panels import (
     UpdatePanel,
 )
 from gmtools.workbook.sheets.rules import TURN, Settings
+from gmtools.workbook.sheets.tabs import TABS, TabsPanel, group_of
 from gmtools.workbook.sheets.world import Orders
 from gmtools.workbook.table import Table, Tables
+from gmtools.workbook.table_layout import ANNEX
 
 
 class Sent(StrEnum):
@@ -113,7 +115,14 @@ class Panel:
         title = Naming(host).find(sheet)
         if title is None:
             return None
-        grid = host.read(title)
+        return cls._on(title, host.read(title), sheet)
+
+    def beside(self, sheet: type[Sheet]) -> "Panel | None":
+        """Another display on the same sheet."""
+        return self._on(self.title, self._grid, sheet)
+
+    @classmethod
+    def _on(cls, title: str, grid: Grid, sheet: type[Sheet]) -> "Panel | None":
         header = headers.locate(grid, sheet.columns)
         whole = header and len(header.positions) == len(sheet.columns)
         return cls(title, grid, header, sheet) if header and whole else None
@@ -199,7 +208,7 @@ def show_desk(tables: Tables, game: Game, next_stage: Stage, turn_as_read: int) 
             TurnPanel.waiting: questions or "no one",
         }
         edits += panel.set_line(1, {**state, **over} if game.is_over else state)
-    if panel := Panel.find(host, StandingsPanel):
+    if panel := panel.beside(StandingsPanel) if panel else Panel.find(host, StandingsPanel):
         lines: list[Line] = [
             {
                 StandingsPanel.nation: nation.name,
@@ -215,7 +224,26 @@ def show_desk(tables: Tables, game: Game, next_stage: Stage, turn_as_read: int) 
             if nation.territories or nation.name in sent
         ]
         edits += panel.show(lines)
+    if panel := panel and panel.beside(TabsPanel):
+        edits += _show_tabs(panel, tables)
     return edits
+
+
+def _show_tabs(panel: Panel, tables: Tables) -> list[Edit]:
+    """A link to each of the game's sheets, with those that are about to be added."""
+    naming, groups = tables.naming, dict[str, str]()
+    titles = [*tables.host.sheet_names(), *(t.title for t in tables if t.changes and not t.exists)]
+    for sheet in TABS:
+        names = (apart(sheet.title), naming.title(sheet.title), sheet.title, *sheet.other_titles)
+        is_mapped = names[1] != sheet.title
+        annex = naming.entries.get(key(sheet.title, ANNEX), "")
+        for title in (among(titles, names[is_mapped:]), annex and among(titles, [annex])):
+            if title:
+                groups.setdefault(title, group_of(sheet).name)
+    edits = panel.show([{TabsPanel.sheet: t, TabsPanel.group: g} for t, g in groups.items()])
+    column = panel.position(TabsPanel.sheet)
+    places = [edit for edit in edits if isinstance(edit, SetCell) and edit.column == column]
+    return [*edits, *(_link(titles, place) for place in places)]
 
 
 def _awaited(names: list[str], have_sent: int, the_gm: str) -> str:

@@ -350,6 +350,7 @@ Sub ScrollTo(document As Object, fields)
     view = document.CurrentController
     sheet = document.Sheets.getByName(Plain(fields(1)))
     If Not sheet.IsVisible Then Exit Sub
+    view.ShowPageBreaks = False ' Calc draws them on any workbook whose headers repeat in print.
     view.setActiveSheet(sheet)
     view.select(sheet.getCellRangeByPosition( _
         CLng(fields(4)), CLng(fields(3)), CLng(fields(6)), CLng(fields(5))))

@@ -1,10 +1,13 @@
 """What a GM sees on opening a new workbook, and the page that describes its sheets."""
 
+from itertools import groupby
+
 import openpyxl
 import pytest
 
 import gmtools
 from gmtools.workbook.new_book.tables import GREEN, NAVY, PINK, SLATE
+from tests.support.books import type_in
 from tests.support.games import cell
 from tools import sheet_reference
 
@@ -50,5 +53,24 @@ def test_a_preset_has_only_its_own_sheets_and_wordings(tmp_path, preset, has, la
     assert not any(spot.data_type == "f" for sheet in book for row in sheet for spot in row)
 
 
-def test_no_sheet_has_the_print_titles_that_make_calc_draw_page_breaks(game_xlsx):
-    assert not any(sheet.print_titles for sheet in openpyxl.load_workbook(game_xlsx))
+def test_each_table_repeats_its_header_in_print(game_xlsx):
+    gmtools.resolve(game_xlsx)
+    shown = [s for s in openpyxl.load_workbook(game_xlsx) if s.sheet_state == "visible"]
+    assert {sheet.print_title_rows for sheet in shown[1:]} == {"$1:$1"}
+
+
+def test_the_tabs_of_a_turn_come_first_and_each_colour_stands_together(game_xlsx):
+    shown = [s for s in openpyxl.load_workbook(game_xlsx) if s.sheet_state == "visible"]
+    runs = [list(run) for _, run in groupby(shown, lambda s: s.sheet_properties.tabColor.rgb)]
+    assert len(runs) == len({run[0].sheet_properties.tabColor.rgb for run in runs}) == 6
+    first = ["Start", "Inbox", "Orders", "Preview", "News", "Messages", "Update"]
+    assert [sheet.title for sheet in runs[0]] == first
+
+
+def test_start_links_to_every_sheet_and_to_one_that_a_turn_adds(game_xlsx):
+    type_in(game_xlsx, "Orders", [{"Nation": "Cuba", "Order": "every turn: rest on armies"}])
+    gmtools.resolve(game_xlsx)
+    book = openpyxl.load_workbook(game_xlsx)
+    links = {c.value: c.hyperlink.location for c in book["Start"]["O"] if c.hyperlink}
+    shown = [s.title for s in book.worksheets[1:] if s.sheet_state == "visible"]
+    assert links == {title: f"'{title}'!A1" for title in shown} and "Ongoing Orders" in links

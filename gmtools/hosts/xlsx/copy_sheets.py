@@ -105,6 +105,7 @@ class StyleMerger:
 _FORMULAS = tuple(map(xml.tag, ("f", "formula", "formula1", "formula2")))
 _TEXT_SHEET_OR_NAME = re.compile(r""""[^"]*"|(?:'((?:[^']|'')+)'|([\w.]+))!|([\w.]+)""")
 _SHAPE_BLOCKS = re.compile(rb"""(idmap[^>]*?data=["'])([\d, ]+)""")
+_PRINT_TITLES = "_xlnm.Print_Titles"
 _SHAPE = re.compile(rb"(_x0000_s)(\d+)")
 _SHAPES_IN_A_BLOCK = 1024
 
@@ -146,6 +147,10 @@ class Transplant:
         part = self._book.list_sheet(self._titles.get(title, title), root, hidden)
         self._copy_links(source, part)
         self._styles.save()
+        for name in self._donor_names:
+            if (name.get("name"), name.get("localSheetId")) == (_PRINT_TITLES, str(place)):
+                last = str(len(self._book.section("sheets")) - 1)
+                self._define(_PRINT_TITLES, self._reworded(name.text or ""), localSheetId=last)
 
     def _adapt(self, root: xml.Element) -> None:
         for element in root.iter(xml.tag("sheetPr"), xml.tag("sheetView")):
@@ -198,9 +203,9 @@ class Transplant:
                 self._define(self._names[word], formula)
         return self._names.get(word, word)
 
-    def _define(self, name: str, formula: str) -> None:
+    def _define(self, name: str, formula: str, **scope: str) -> None:
         section = self._book.section("definedNames")
-        etree.SubElement(section, xml.tag("definedName"), name=name).text = formula
+        etree.SubElement(section, xml.tag("definedName"), scope, name=name).text = formula
         self._book.save()
 
     def _copy_links(self, source: str, part: str) -> None:

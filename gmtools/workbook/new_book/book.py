@@ -19,24 +19,20 @@ from gmtools.workbook.new_book.start_sheet import add_button
 from gmtools.workbook.new_book.tables import (
     FADED,
     FONT,
-    GOLD,
     LINE,
     NAVY,
-    RED,
     SLATE,
     Page,
     Styles,
     format_where,
 )
-from gmtools.workbook.sheets import GAME_SHEETS, RULE_SHEETS, TABLES
+from gmtools.workbook.sheets import tabs
 from gmtools.workbook.sheets.logs import BattleLog
 from gmtools.workbook.sheets.panels import (
     DESK_SHEETS,
-    RULE_DESKS,
     START,
     DisputeSheet,
     HelpSheet,
-    MappingSheet,
     OddsSheet,
     PacksSheet,
     RollsSheet,
@@ -45,12 +41,6 @@ from gmtools.workbook.sheets.panels import (
 )
 
 _OPTIONS = {"in_memory": True, "default_format_properties": FONT}
-_TAB_COLOURS: dict[type[Sheet], str] = {
-    MappingSheet: SLATE,
-    **dict.fromkeys(GAME_SHEETS, NAVY),
-    **dict.fromkeys((*DESK_SHEETS, HelpSheet), RED),
-    **dict.fromkeys((*RULE_SHEETS, *RULE_DESKS), GOLD),
-}
 _BUTTON_ON: dict[type[Sheet], tuple[Button, Column[Any] | None]] = {
     OddsSheet: (ODDS, None),
     TrySheet: (TRY, TrySheet.formula),
@@ -74,6 +64,7 @@ def add_update(page: Any, styles: Styles, buttons: bool) -> None:
     page.freeze_panes(1, 0)
     page.set_landscape()
     page.fit_to_pages(1, 0)
+    page.repeat_rows(0)
 
 
 def _desk_rows(content: Content) -> dict[type[Sheet], list[Record]]:
@@ -128,9 +119,7 @@ def _add_table(
     columns: Sequence[Column[Any]],
     rows: list[Record],
 ) -> Any:
-    page = _add_sheet(
-        book, sheet.title, _TAB_COLOURS.get(sheet, SLATE if sheet in TABLES else GOLD)
-    )
+    page = _add_sheet(book, sheet.title, tabs.group_of(sheet).colour)
     tables.add_table(page, styles, sheet, columns, rows)
     if sheet is HelpSheet:
         _mark_topics(page, styles)
@@ -145,15 +134,14 @@ def _write(
     output = io.BytesIO()
     book = xlsxwriter.Workbook(output, _OPTIONS)
     styles = Styles(book)
-    start_sheet.add_start(_add_sheet(book, START, RED), styles, buttons)
-    for sheet, columns in content.sheets().items():
-        page = _add_table(book, styles, sheet, columns, content.rows(sheet))
-        if buttons and sheet in _BUTTON_ON:
-            _add_own_button(page, sheet)
-    for sheet in (*DESK_SHEETS, HelpSheet):
-        if sheet is OddsSheet:
-            add_update(_add_sheet(book, UpdatePanel.title, RED), styles, buttons)
-        page = _add_table(book, styles, sheet, sheet.columns, desk.get(sheet, []))
+    start_sheet.add_start(_add_sheet(book, START, tabs.TURN.colour), styles, buttons)
+    others: tuple[type[Sheet], ...] = (*DESK_SHEETS, HelpSheet, UpdatePanel)
+    sheets = content.sheets() | {sheet: sheet.columns for sheet in others}
+    for sheet in sorted(sheets, key=tabs.place_of):
+        if sheet is UpdatePanel:
+            add_update(_add_sheet(book, sheet.title, tabs.TURN.colour), styles, buttons)
+            continue
+        page = _add_table(book, styles, sheet, sheets[sheet], desk.get(sheet, content.rows(sheet)))
         if buttons and sheet in _BUTTON_ON:
             _add_own_button(page, sheet)
     tables.define_lookups(book)

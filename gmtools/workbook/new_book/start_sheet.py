@@ -1,4 +1,4 @@
-"""Start: a banner, the steps of a turn, and below them the report beside the standings.
+"""Start: a banner, the steps of a turn, and below them the report, standings and sheets.
 
 Nothing is merged, so that every host can write the panels in blocks.
 """
@@ -8,22 +8,25 @@ from typing import Any
 from gmtools import limits
 from gmtools.cells import Area, column_letters, reference
 from gmtools.core.columns import Column
-from gmtools.workbook.buttons import STEPS, Button, Step
+from gmtools.workbook.buttons import NOW_AND_THEN, STEPS, Button, Step
 from gmtools.workbook.new_book import tables
 from gmtools.workbook.new_book.tables import Styles, colour_words, format_where
 from gmtools.workbook.sheets.panels import ReportPanel, StandingsPanel, TurnPanel
+from gmtools.workbook.sheets.tabs import GROUPS, TabsPanel
 
 # Rows and columns count from 0 here, as XlsxWriter's do.
 _NUMBER, _WHERE, _MESSAGE, _GAP = range(1, 5)
 _RANK, _NATION, _ORDERS, _BLOC, _LAND, _INCOME, _FORCES = range(5, 12)
-_BANNER, _STEPS, _BUTTONS, _HINTS, _TITLES, _HEADERS = 0, 3, 4, 6, 9, 10
-_HEIGHTS = (20, 34, 8, 22, 28, 26, 13, 17, 8, 20, 20)
+_SECOND_GAP, _TAB, _SHEET, _GROUP = range(12, 16)
+_BANNER, _STEPS, _BUTTONS, _HINTS, _TOOLS, _TITLES, _HEADERS = 0, 3, 4, 6, 8, 9, 10
+_HEIGHTS = (20, 34, 8, 22, 28, 26, 13, 17, 30, 20, 20)
 _STEP_COLUMNS = ((_NUMBER, _WHERE), (_MESSAGE, _MESSAGE), (_RANK, _BLOC), (_LAND, _FORCES))
 _PLACES: dict[Column[Any], int] = {
     **dict(zip(ReportPanel.columns, (_NUMBER, _WHERE, _MESSAGE), strict=True)),
     **{column: index for index, column in enumerate(StandingsPanel.columns, _RANK)},
+    **{column: index for index, column in enumerate(TabsPanel.columns, _TAB)},
 }
-_WIDTHS = {0: 1, _GAP: 1, **{index: c.width for c, index in _PLACES.items()}}
+_WIDTHS = {0: 1, _GAP: 1, _SECOND_GAP: 1, **{index: c.width for c, index in _PLACES.items()}}
 _BANNER_PLACES = (_NUMBER, _RANK, _NATION, _ORDERS, _BLOC, _LAND)
 _DEFCON_COLOURS = {5: "#2F6DB5", 4: "#3C8A4B", 3: "#B8860B", 2: "#C8561E", 1: "#B3201A"}
 _NO_BUTTONS = (
@@ -32,9 +35,9 @@ _NO_BUTTONS = (
 )
 _HINT = {"font_size": 9, "font_color": "#4A586B"}
 _CARD = {"bg_color": tables.MIST, "align": "left", "indent": 1}
-_BUTTON_HEIGHT, _MARGIN = 30, 8
-_ZOOM = 90
-"""So that the last buttons show on a small laptop."""
+_BUTTON_HEIGHT, _TOOL_WIDTH, _MARGIN, _MOST_TABS = 30, 96, 8, 120
+_ZOOM = 85
+"""So that the last buttons and the links to the sheets show on a small laptop."""
 
 
 def add_start(page: Any, styles: Styles, buttons: bool) -> None:
@@ -55,7 +58,9 @@ def add_start(page: Any, styles: Styles, buttons: bool) -> None:
     if not buttons:
         page.write_string(_STEPS - 1, _NUMBER, _NO_BUTTONS, styles(**_HINT, valign="vcenter"))
         page.set_row(_STEPS - 1, 20)
+    _tools(page, styles, buttons)
     _panels(page, styles)
+    _tabs(page, styles)
 
 
 def add_button(page: Any, button: Button, row: int, column: int, **place: int) -> None:
@@ -70,7 +75,7 @@ def add_button(page: Any, button: Button, row: int, column: int, **place: int) -
 def _banner(page: Any, styles: Styles) -> None:
     navy = {"bg_color": tables.NAVY}
     for row in (_BANNER, _BANNER + 1):
-        page.write_row(row, 0, [""] * (_FORCES + 1), styles(**navy))
+        page.write_row(row, 0, [""] * (_GROUP + 1), styles(**navy))
     for column, index in zip(TurnPanel.columns, _BANNER_PLACES, strict=True):
         is_figure = column in (TurnPanel.turn, TurnPanel.defcon)
         place = {"align": "center" if is_figure else "left", "indent": int(not is_figure), **navy}
@@ -120,6 +125,31 @@ def _toolbar_names(page: Any, styles: Styles, step: Step, column: int) -> None:
     for row, buttons in enumerate(step.rows, _BUTTONS):
         captions = "   ·   ".join(button.caption for button in buttons)
         page.write_string(row, column, captions, styles(bold=True, valign="vcenter", **_CARD))
+
+
+def _tools(page: Any, styles: Styles, buttons: bool) -> None:
+    """A row of their own, so that the cards hold only what a turn needs."""
+    look = {"valign": "vcenter", "align": "left", "indent": 1}
+    page.write_string(_TOOLS, _NUMBER, "Now and then", styles(**_HINT, **look))
+    captions = "   ·   ".join(button.caption for button in NOW_AND_THEN)
+    page.write_string(_TOOLS, _MESSAGE, captions, styles(**look))
+    for number, button in enumerate(NOW_AND_THEN if buttons else ()):
+        place = {"x_offset": _MARGIN + number * _TOOL_WIDTH, "y_offset": 6, "width": _TOOL_WIDTH}
+        add_button(page, button, _TOOLS, _MESSAGE, **place)
+
+
+def _tabs(page: Any, styles: Styles) -> None:
+    top, title = _HEADERS + 2, styles(bold=True, font_size=12, font_color=tables.NAVY)
+    page.write_string(_TITLES, _TAB, "Sheets", title)
+    numbers, names, groups = (
+        Area(top, c + 1, top + _MOST_TABS, c + 1) for c in (_TAB, _SHEET, _GROUP)
+    )
+    group = f"${reference(top, _GROUP + 1)}"
+    format_where(page, names, f'={group}<>""', styles(font_color=tables.LINK, underline=1))
+    for each in GROUPS:
+        look = styles(bg_color=each.colour, font_color="white")
+        for area in (numbers, groups):
+            format_where(page, area, f'={group}="{each.name}"', look)
 
 
 def _panels(page: Any, styles: Styles) -> None:

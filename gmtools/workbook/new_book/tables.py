@@ -159,7 +159,9 @@ def add_table(
     page.set_row(0, 24)
     page.freeze_panes(1, 1 if sheet.one_row_a_name or sheet in _OF_FORMULAS else 0)
     page.set_landscape()
-    page.fit_to_pages(1, 0)  # No print titles: they make Calc draw page breaks on every sheet.
+    page.fit_to_pages(1, 0)
+    if not sheet.is_hidden:
+        page.repeat_rows(0)
     if sheet is Settings:
         for row, setting in enumerate(SETTINGS, 1):
             if choices := setting.kind.choices():

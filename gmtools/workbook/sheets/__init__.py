@@ -91,7 +91,7 @@ TABLES: tuple[type[Sheet], ...] = (
     JournalSheet,
     FilesSheet,
 )
-"""In the order of their tabs. Two may share a title, if no game needs both."""
+"""Two may share a title, if no game needs both."""
 ALL_SHEETS: tuple[type[Sheet], ...] = (
     *TABLES,
     TurnPanel,
