@@ -7,8 +7,8 @@ from gmtools.core.game import Game
 from gmtools.mechanics.blocs import Blocs
 from gmtools.mechanics.dice_combat import UnitTypes
 from gmtools.mechanics.diplomacy import NamedTreaties
-from gmtools.mechanics.industry import IP
-from gmtools.mechanics.industry.income_and_shipyards import income, modified_income
+from gmtools.mechanics.industry import IP, shown_income
+from gmtools.mechanics.industry.income_and_shipyards import income
 from gmtools.mechanics.own_rules.sheets import Actions, Events, Projects, Stats, Votes
 from gmtools.mechanics.ratio_combat import Catalogue
 from gmtools.problems import Problem, quote
@@ -65,13 +65,13 @@ def typed_incomes(tables: GameTables, game: Game) -> Iterator[Problem]:
         nation, saved = game.nations.get(row[IP.nation]), row.saved(IP.income)
         if not nation or saved in (None, income(game, nation, holdings[nation.name])):
             continue
-        due = int(modified_income(game, nation, holdings[nation.name]).value)
+        due = int(shown_income(game, nation, holdings[nation.name]))
         if isinstance(saved, int) and saved != due:
             if not any(states.edits_since(tables, tables.last_state, {}).values()):
                 yield Problem(
                     row.where(IP.income),
-                    f"gmtools fills in this cell, and {nation.name} will get {due:,}. To make that"
-                    f" {saved:,}, set its Bonus to {nation.bonus + saved - due:,}.",
+                    f"gmtools fills in this cell, and {nation.name} will get {due:,}. To change"
+                    f" that by {saved - due:+,}, set its Bonus to {nation.bonus + saved - due:,}.",
                 )
             return
 

@@ -80,7 +80,9 @@ def test_a_doubtful_cell_gets_a_warning(title, row, told):
 
 
 def test_an_income_that_is_typed_over_ours_is_not_lost_in_silence():
-    gmtools.resolve(book := busy_game().in_memory())
+    unrest = {"Satisfaction": [{"Nation": "Brazil", "Satisfaction": 40}]}
+    gmtools.resolve(book := busy_game(unrest).in_memory())
+    assert not [w for w in gmtools.check(book).warnings if w.where.startswith("IP!")]
     due = table(book, "IP")[0]["Income"]
     book.apply([SetCell("IP", 2, 3, due + 4)])
     (warning,) = (w for w in gmtools.check(book).warnings if w.where == "IP!C2")

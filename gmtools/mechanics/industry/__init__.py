@@ -2,6 +2,8 @@
 units.
 """
 
+from collections.abc import Sequence
+
 from gmtools.core import canals
 from gmtools.core.cell_kinds import COUNT, FLAG, SIGNED
 from gmtools.core.columns import Column, Role, Values, nation_column, shown
@@ -24,10 +26,14 @@ ORDERS = (
 )
 
 
+def shown_income(game: Game, nation: Nation, land: Sequence[Territory]) -> Money:
+    """As the sheet IP has it: with the GM's modifiers, and less what unrest takes."""
+    income = income_and_shipyards.modified_income(game, nation, land).value
+    return income - int(unrest.income_lost(game, nation, income))
+
+
 def _income(nation: Nation, now: Snapshot) -> Money:
-    land = now.holdings[nation.name]
-    income = income_and_shipyards.modified_income(now.game, nation, land).value
-    return income - int(unrest.income_lost(now.game, nation, income))
+    return shown_income(now.game, nation, now.holdings[nation.name])
 
 
 class IP(RecordSheet[Nation]):
