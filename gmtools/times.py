@@ -1,6 +1,7 @@
 """Dates, times and time zones, as people type them and as forums show them."""
 
 import re
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -28,6 +29,14 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-]\d{2,4}")
 _DOTTED_TIME = re.compile(r"(?<= )(\d\d?)\.(\d\d)(?![.\d])")
 _WORDS_FOR_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "23:59"}
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)", re.IGNORECASE)
+_DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKLY = re.compile(
+    r"(?:every |each |on )?"
+    r"(?P<days>(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?s?\b"
+    r"(?: and\b|[ ,.&/])*)+)(?:at )?"
+    r"(?P<time>\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?[:.]\d\d|noon|midday|midnight)?(?P<zone>.*)",
+    re.IGNORECASE,
+)
 _EXAMPLE = "Write it like 14 March 2027 20:00."
 _LONGEST = 100
 
@@ -73,8 +82,41 @@ def read_time(text: str, zone: tzinfo | None, day_ends: bool = False) -> datetim
             break
     time = on_the_clock(" ".join(words), day_ends)
     if not (time.tzinfo or zone):
-        raise Unreadable(f"{quote(text)} needs a time zone, such as Europe/London or UTC+2.")
+        raise _needs_a_zone(text)
     return time if time.tzinfo else time.replace(tzinfo=zone)
+
+
+@dataclass(frozen=True)
+class Weekly:
+    """A time on some `days` of each week, of which Monday is 0. `example` has its time and zone."""
+
+    days: frozenset[int]
+    example: datetime
+
+    def first_from(self, start: datetime) -> datetime:
+        """It keeps to the clock when summer time begins or ends."""
+        day = datetime.combine(start.astimezone(self.example.tzinfo).date(), self.example.timetz())
+        coming = (day + timedelta(ahead) for ahead in range(8))
+        return next(time for time in coming if time.weekday() in self.days and time >= start)
+
+
+def read_weekly(text: str, zone: tzinfo | None) -> Weekly | None:
+    """From "Sunday 20:00" or "Wednesdays and Saturdays at 8 pm". None for any other form."""
+    found = _WEEKLY.fullmatch(tidy(text)[:_LONGEST])
+    if not found or (found["zone"] and not _zone(found["zone"])):
+        return None
+    if not (zone := _zone(found["zone"]) or zone):
+        raise _needs_a_zone(text)
+    try:
+        example = on_the_clock(f"1 January 2000 {found['time'] or ''}", day_ends=True)
+    except Unreadable:
+        return None
+    days = frozenset(_DAYS.index(day.lower()) for day in _WEEKDAY.findall(found["days"]))
+    return Weekly(days, example.replace(tzinfo=zone))
+
+
+def _needs_a_zone(text: str) -> Unreadable:
+    return Unreadable(f"{quote(text)} needs a time zone, such as Europe/London or UTC+2.")
 
 
 def on_the_clock(text: str, day_ends: bool = False) -> datetime:

@@ -24,8 +24,10 @@ from tests.support.books import cells, type_in
 from tests.support.calc_engine import CalcThroughXlwings
 from tests.support.discord import stand_in
 from tests.support.discord.game import PLAYERS, posts_of, seat
+from tests.support.forums import Board, Post, XenForo, at
 from tests.support.games import cell, edited, game_file, order_rows, report
 from tests.support.office import SCREEN, wait_for
+from tests.support.web_server import serving
 
 HAS_RESULT = "result = document.CurrentController.hasInfobar('gmtools')"
 GREEN, YELLOW, RED = (223, 242, 191), (254, 239, 179), (255, 186, 186)
@@ -253,6 +255,21 @@ def test_send_asks_and_delivers_to_the_stand_in_for_discord(calc, discord, tmp_p
     assert len(on_screen(calc, tmp_path)["Deliveries"]) == 1 + 5
     press(calc, "Send")
     assert discord.texts(server.inbox["Cuba"]) == posts_of(book, "Cuba")
+
+
+@pytest.mark.slow
+def test_collect_fetches_a_thread_as_the_terminal_does(calc, tmp_path):
+    posts = [Post("che", "build 1 army"), Post("che", "=1+1", at(16)), Post("bo", "Good luck!")]
+    with serving(Board(XenForo(), posts)) as server:
+        settings = {"Thread": server.url + XenForo.address, "Deadline": "14 March 2026 UTC"}
+        typed = {"Settings": settings, "Nations": [{"Nation": "Cuba", "Player": "che"}]}
+        twin = twin_of(path := game_file(tmp_path / "game.xlsx", typed))
+        calc.show(path)
+        press(calc, "Collect")
+        press(calc, "Collect")
+        assert [post.status for post in gmtools.collect(twin).set_apart] == ["not a player", "late"]
+    shown, saved = on_screen(calc, tmp_path), cells(twin)
+    assert (shown["Orders"], shown["Collected"]) == (saved["Orders"], saved["Collected"])
 
 
 def in_view(calc):

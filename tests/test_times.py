@@ -1,6 +1,6 @@
 """Deadlines as a GM types them."""
 
-from datetime import UTC
+from datetime import UTC, datetime
 
 import pytest
 
@@ -51,3 +51,28 @@ def test_what_could_mean_two_things_is_refused(typed, told):
 def test_a_misspelt_zone_gets_a_suggestion():
     with pytest.raises(Unreadable, match="Did you mean London"):
         times.read_zone("Europe/Londn")
+
+
+@pytest.mark.parametrize(
+    ("typed", "in_utc"),
+    [
+        ("Sunday 20:00", "03-28 19:00"),  # Summer time begins that morning.
+        ("every Sat. at 8 pm", "03-27 20:00"),
+        ("Sundays, 8.30pm EST", "03-29 00:30"),
+        ("Monday midnight UTC+2", "03-29 21:59"),
+        ("friday", "03-26 23:59"),
+        ("Thursday noon", "04-01 11:00"),
+        ("Tuesdays and Saturdays 09:00", "03-27 09:00"),
+    ],
+)
+def test_a_weekly_deadline_in_london_after_a_thursday_afternoon(typed, in_utc):
+    weekly = times.read_weekly(typed, times.read_zone("london"))
+    time = weekly.first_from(datetime(2027, 3, 25, 15, tzinfo=UTC))
+    assert f"{time.astimezone(UTC):%m-%d %H:%M}" == in_utc
+
+
+@pytest.mark.parametrize(
+    "typed", ["Sunday 14 March 2027", "Sunday 14", "Sunday 25:00", "every other Sunday", "Sunset"]
+)
+def test_what_is_not_weekly(typed):
+    assert times.read_weekly(typed, UTC) is None

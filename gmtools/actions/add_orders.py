@@ -52,6 +52,8 @@ class Received:
     """The rows of Nations that posts on Inbox made or changed."""
     set_apart: tuple[SetApart, ...] = ()
     """The collected posts that wait on the sheet Collected, such as the late ones."""
+    failures: tuple[Problem, ...] = ()
+    """Why a thread or a channel could not be read. These are among the `remarks` too."""
 
     @property
     def roll_call(self) -> tuple[Problem, ...]:
@@ -179,7 +181,9 @@ def receive_feeds(
     book.findings.warnings += (*found.failures, *found.remarks, *found.reminders)
     pastes = [*_told(found.pastes, told.add, told.replace), *pastes]
     done = _receive(opened, book, pastes, dry_run, opening=f"{found.summary} ")
-    return dataclasses.replace(done, set_apart=tuple(found.set_apart))
+    return dataclasses.replace(
+        done, set_apart=tuple(found.set_apart), failures=tuple(found.failures)
+    )
 
 
 def _receive(

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, StrictUndefined
 
-from gmtools.actions.outgoing import Outgoing
+from gmtools.actions.outgoing import PICTURES, Outgoing
 from gmtools.cells import Host
 from gmtools.channels.feeds import PHPBB
 from gmtools.channels.forums.addresses import Link, message_link, thread_address
@@ -16,6 +16,7 @@ from gmtools.core.publishing import Format, Paper
 from gmtools.hosts.file_names import file_names
 from gmtools.names import fold
 from gmtools.reports import TEMPLATES
+from gmtools.reports.markup import Markup
 from gmtools.workbook.game_tables import GameTables
 from gmtools.workbook.sheets.collected import Collected
 from gmtools.workbook.sheets.rules import GAME, THREAD
@@ -42,20 +43,28 @@ def _profiles(tables: GameTables) -> dict[str, str]:
     }
 
 
+def markup_among(markups: Sequence[Markup], usual: Markup) -> Markup | None:
+    """The one that the page is for. HTML is not pasted, so it needs none."""
+    posted = [markup for markup in markups if markup.format is not Format.HTML]
+    return usual if usual in posted else next(iter(posted), None)
+
+
 def copy_page(
     host: Host, papers: Sequence[Outgoing], format: Format, files: Collection[str] = ()
 ) -> str:
     """The papers are of one turn. `files` are those that are published beside it."""
     tables = GameTables(host)
     thread = thread_address(tables.settings[THREAD])
-    subject = ", ".join(filter(None, (tables.settings[GAME], f"turn {papers[0].turn}")))
+    subject = ", ".join(filter(None, (tables.settings[GAME], f"turn {papers[0].turn or 1}")))
     names = file_names([*dict.fromkeys(paper.nation for paper in papers if paper.nation)])
     profiles = _profiles(tables) if "viewtopic" in thread else {}
 
     def card(paper: Outgoing) -> _Card:
         link = Link("Copy and open the thread", thread) if host_of(thread) else None
         wanted = {"the map": "public/map.png", "the map with names": "public/map-named.png"}
-        if paper.nation:
+        if paper.paper in PICTURES:
+            wanted = {"the map": PICTURES[paper.paper]}
+        elif paper.nation:
             profile = profiles.get(paper.player.casefold(), "")
             to = message_link(thread, format, paper.player, profile, f"{subject}: {paper.nation}")
             link = to if paper.player else None

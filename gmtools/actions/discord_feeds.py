@@ -1,8 +1,10 @@
 """Discord as a source for Collect: the orders channel, and each nation's private channel."""
 
+import heapq
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -11,11 +13,11 @@ from gmtools.actions.sending.routes import NO_BOT, Routes
 from gmtools.channels.discord.api import Outage, Refusal
 from gmtools.channels.discord.client import NO_INTENT, Bot
 from gmtools.channels.discord.permissions import TO_READ
-from gmtools.channels.discord.records import Attachment, Message
+from gmtools.channels.discord.records import Attachment, Channel, Message
 from gmtools.channels.feeds import DISCORD, Feed, FetchedPost
 from gmtools.hosts.text_files import decode_post
-from gmtools.problems import InputError, Problem, quote
-from gmtools.workbook.collecting.turn_start import turn_opened_by
+from gmtools.problems import InputError, quote
+from gmtools.workbook.collecting.turn_start import turn_opened_in
 from gmtools.workbook.discord_contacts import Contact
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.discord import ORDERS_CHANNEL, UPDATES_CHANNEL
@@ -86,11 +88,34 @@ class _Reader:
             raise Refusal(NO_INTENT)
         return self._bot.messages(id)
 
+    def _with_threads(self, id: str, where: str) -> Iterator[tuple[Message, bool]]:
+        """Newest first, each with whether it is in a private thread.
+
+        A thread is not asked for until the reading has gone back as far as its last message.
+        """
+        own = ((int(message.id), message, False) for message in self._messages(id))
+        routes, bot = self._routes, self._bot
+        read_apart = {routes.orders, routes.updates, *(c.channel for c in routes.contacts.all)}
+        threads = (thread for thread in bot.threads(bot.channel(id)) if thread.id not in read_apart)
+        streams = (self._in_thread(thread, where) for thread in threads)
+        for _, message, private in heapq.merge(own, *streams, key=lambda each: -each[0]):
+            if message:
+                yield message, private
+
+    def _in_thread(self, thread: Channel, where: str) -> Iterator[tuple[int, Message | None, bool]]:
+        yield int(thread.last_message_id or thread.id), None, False
+        try:
+            for message in self._bot.messages(thread.id):
+                yield int(message.id), message, thread.is_private_thread
+        except Refusal:
+            told = f"your bot cannot read the thread {quote(thread.name or thread.id)}."
+            self._book.findings.warn(where, f"{told} If it holds orders, mention the bot in it.")
+
     def _turn_opened_by(self, message: Message) -> int | None:
         """Only the GM, or a bot or a webhook that was let in, can open a turn."""
         if message.is_by_a_person and message.author.id != self._bot.owner:
             return None
-        return turn_opened_by(_post(message, message.content, False))
+        return turn_opened_in(message.content)
 
     def updates(self, where: str) -> Posts:
         """A channel that only a webhook posts in may be closed to the bot."""
@@ -102,23 +127,23 @@ class _Reader:
                     return
 
     def orders(self, where: str) -> Posts:
-        for message in self._messages(self._routes.orders):
+        for message, private in self._with_threads(self._routes.orders, where):
             if self._turn_opened_by(message):
                 yield _post(message, message.content, False)
             else:
-                yield from self._of_a_player(message, where, private=False)
+                yield from self._of_a_player(message, private)
 
     def private(self, contact: Contact, where: str) -> Posts:
         if contact.channel and contact.channel in (self._routes.orders, self._routes.updates):
             raise Refusal("this is the game's public channel. Name a private one, or clear it.")
         if contact.channel:
-            messages = self._messages(contact.channel)
+            messages: Iterable[Message] = (m for m, _ in self._with_threads(contact.channel, where))
         else:
             messages = self._bot.messages(self._bot.direct_channel(contact.user).id)
         for message in messages:
-            yield from self._of_a_player(message, where, private=True)
+            yield from self._of_a_player(message, private=True)
 
-    def _of_a_player(self, message: Message, where: str, private: bool) -> Posts:
+    def _of_a_player(self, message: Message, private: bool) -> Posts:
         """Or of an onlooker, whose files are left alone. The GM's own talk is passed over."""
         is_a_player = message.author.id in self._nations
         if not message.is_by_a_person or (message.author.id == self._bot.owner and not is_a_player):
@@ -127,15 +152,10 @@ class _Reader:
             raise Refusal(NO_INTENT)
         files = message.attachments if is_a_player else []
         texts = [self._text_of(file) for file in files]
-        unread = [file.filename for file, text in zip(files, texts, strict=True) if not text]
+        unread = [quote(f.filename) for f, text in zip(files, texts, strict=True) if not text]
+        unread += ["a forwarded message"] * bool(is_a_player and message.message_snapshots)
         if (whole := "\n".join(filter(None, [self._in_words(message), *texts]))) or unread:
-            yield _post(message, whole, private)
-        if unread:
-            # This is reached only if the post was wanted, and so is of this turn.
-            told = f"{self._nations[message.author.id]} has posted {quote(unread[0])}"
-            self._book.findings.warnings.append(
-                Problem(where, f"{told}, which gmtools cannot read. Look at it in Discord.")
-            )
+            yield replace(_post(message, whole, private), unread=tuple(unread))
 
     def _text_of(self, file: Attachment) -> str:
         """Discord turns a long paste into a file, message.txt."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from gmtools.core.columns import Sheet
 from gmtools.core.combat import Build
-from gmtools.core.publishing import Format, HiddenChanges
+from gmtools.core.publishing import Format, HiddenChanges, Paper
 from gmtools.core.systems import System
 from gmtools.mechanics.dice_combat import UnitTypes, Upgrades
 from gmtools.mechanics.dice_combat.orders import Adopt
@@ -22,6 +22,8 @@ from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.history.rule_changes import BY_FORMULA, Announcements
 from gmtools.workbook.sheets.rules import HIDDEN_CHANGES
 from gmtools.workbook.sign_ups.stats import OwnColumns
+
+_NAMES = {Paper.RULES: "rules", Paper.SIGN_UP: "sign-up"}
 
 
 class GamePapers:
@@ -61,12 +63,16 @@ class GamePapers:
         choices = OwnColumns(self._book).open_lists()
         return sign_up_post(self._game, markup, bool(self.rules.sheets.get("Upgrades")), choices)
 
+    def posts(self, markup: Markup, limit: int) -> Iterator[tuple[Paper, list[str]]]:
+        """The rules, and the sign-up form if there is room for a player."""
+        texts = rules_page(self.rules, markup, limit), self.sign_up(markup)
+        for (paper, name), text in zip(_NAMES.items(), texts, strict=True):
+            if text and markup.format is Format.HTML:
+                yield paper, [page(text, f"{self._game.title} {name}".strip())]
+            elif text:
+                yield paper, long_posts.split(text, markup, limit)
+
     def files(self, markup: Markup, limit: int) -> Iterator[tuple[str, str]]:
         """Each with its name in the published folder."""
-        texts = {"rules": rules_page(self.rules, markup, limit), "sign-up": self.sign_up(markup)}
-        for name, text in texts.items():
-            if text and markup.format is Format.HTML:
-                yield f"public/{name}.html", page(text, f"{self._game.title} {name}".strip())
-            elif text:
-                posts = long_posts.split(text, markup, limit)
-                yield f"public/{name}{markup.suffix}", long_posts.joined(posts)
+        for paper, posts in self.posts(markup, limit):
+            yield f"public/{_NAMES[paper]}{markup.suffix}", long_posts.joined(posts)

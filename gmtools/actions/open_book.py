@@ -86,6 +86,11 @@ class OpenBook:
             return Path()
         return file.parent if (file := self.file) else None
 
+    def tell(self, doing: str) -> None:
+        """Show progress in the program that has it open, if one has."""
+        if isinstance(self.host, OnScreen):
+            self.host.tell(doing)
+
     def warnings(self) -> list[Problem]:
         found = list(dict.fromkeys(self.host.warnings))
         if self.path and (lock := files.lock_on(self.path)):

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from gmtools import english
-from gmtools.actions import past_turns
+from gmtools.actions import copy_page, past_turns
 from gmtools.actions.game_papers import GamePapers
 from gmtools.actions.next_turn import NextTurn
 from gmtools.actions.open_book import OpenBook
-from gmtools.actions.outgoing import Outgoing
+from gmtools.actions.outgoing import PICTURES, Outgoing
 from gmtools.actions.own_files import built_in, source_of, template_at
 from gmtools.actions.stored_files import OwnFiles
 from gmtools.actions.turn_reports import post_limit
@@ -59,13 +59,17 @@ class Opening:
     def files(self, markups: Sequence[Markup]) -> dict[str, bytes]:
         """By their names in the published folder."""
         settings, texts = self._book.settings, dict[str, str]()
-        for markup in markups or [FORMATS[settings[declared.UPDATE_FORMAT]]]:
-            limit = post_limit(settings, markup, self._limit)
-            texts.update(self._papers.files(markup, limit))
-            for nation, name in self._briefed.items():
-                posts = self._briefing(nation, markup, limit)
-                texts[f"private/{name}{markup.suffix}"] = long_posts.joined(posts)
+        usual = FORMATS[settings[declared.UPDATE_FORMAT]]
+        papers = {markup: self.texts(markup) for markup in markups or [usual]}
+        for markup, written in papers.items():
+            texts.update(self._papers.files(markup, post_limit(settings, markup, self._limit)))
+            for text in (text for text in written if text.nation):
+                name = f"private/{self._briefed[text.nation]}{markup.suffix}"
+                texts[name] = long_posts.joined(text.posts)
         pictures, html = self._pictures, FORMATS[Format.HTML]
+        if posted := copy_page.markup_among(list(papers), usual):
+            host, format = self._opened.host, posted.format
+            texts[copy_page.PAGE] = copy_page.copy_page(host, papers[posted], format, pictures)
         sign_up = self._papers.sign_up(html) or ""
         body = rules_page(self._papers.rules, html, 0) + sign_up.replace("h1>", "h2>")
         shown = pictures.get("public/map-free-land.png")
@@ -78,25 +82,23 @@ class Opening:
             self.warnings.append(Problem(settings.where(declared.SHOW_FORMULAS), message))
         return {name: text.encode("utf-8") for name, text in texts.items()} | pictures
 
-    def briefings(self, markup: Markup) -> list[Outgoing]:
-        """They count as those of the turn before the first."""
-        limit = post_limit(self._book.settings, markup, self._limit)
-        return [
-            Outgoing(
-                self.turn - 1,
-                Paper.BRIEFING,
-                tuple(self._briefing(nation, markup, limit)),
-                nation,
+    def texts(self, markup: Markup) -> list[Outgoing]:
+        """The public ones, and then the briefings. They count as of the turn before the first."""
+        limit, turn = post_limit(self._book.settings, markup, self._limit), self.turn - 1
+        found = [Outgoing(turn, p, tuple(posts)) for p, posts in self._papers.posts(markup, limit)]
+        for nation in self._briefed:
+            posts, player = (
+                self._briefing(nation, markup, limit),
                 self._begun.nations[nation].player,
             )
-            for nation in self._briefed
-        ]
+            found.append(Outgoing(turn, Paper.BRIEFING, tuple(posts), nation, player))
+        return found
 
-    def attachments(self, briefing: Outgoing) -> dict[str, bytes]:
-        """Its nation's close-up, by name."""
-        name = f"{self._briefed[briefing.nation]}.png"
-        picture = self._pictures.get(f"private/{name}")
-        return {name: picture} if picture else {}
+    def attachments(self, text: Outgoing) -> dict[str, bytes]:
+        """The picture that goes with it, by name. That of a briefing is its nation's close-up."""
+        name = f"private/{self._briefed[text.nation]}.png" if text.nation else PICTURES[text.paper]
+        picture = self._pictures.get(name)
+        return {name.partition("/")[2]: picture} if picture else {}
 
     def summary(self, files: Sequence[str]) -> str:
         """What the files are, such as `the rules and the sign-up form`."""

@@ -10,6 +10,9 @@ from gmtools.hosts.file_names import file_names
 from gmtools.reports.markup import Markup
 from gmtools.reports.view import PUBLIC, Reader
 
+PICTURES = {Paper.RULES: "public/map-named.png", Paper.SIGN_UP: "public/map-free-land.png"}
+"""The published file that goes with each of the texts that open a game."""
+
 
 @dataclass(frozen=True)
 class Outgoing:

@@ -32,7 +32,7 @@ def posts_in(
         if (feed := saved.feed_in(paste.text, paste.where)) is None:
             pastes.append(paste)
             return
-        if "secret" in paste.name.casefold() and feed.channel:  # An export does not say so itself.
+        if "secret" in paste.name.casefold() and feed.channels:  # An export does not say so itself.
             feed.posts = [replace(post, private=True) for post in feed.posts]
         feeds.append((time_saved, feed))
 

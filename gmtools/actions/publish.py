@@ -252,8 +252,7 @@ def publish(
         contents[f"{'gm' if stat.private else 'public'}/{layer.name}.png"] = layer.png
     contents["public/stats.xlsx"] = _stats(reports)
     contents |= chronicle.files(reports, markups)
-    if posted := [markup for markup in markups if markup.format is not Format.HTML]:
-        usual = reports.markup(None) if reports.markup(None) in posted else posted[0]
+    if usual := copy_page.markup_among(markups, reports.markup(None)):
         page = copy_page.copy_page(reports.opened.host, papers[usual], usual.format, contents)
         contents[copy_page.PAGE] = page.encode("utf-8")
     warnings = (*reports.warnings, *fill(folder, contents), *_save_changes_as_told(book, reports))

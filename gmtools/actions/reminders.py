@@ -54,7 +54,7 @@ class OpenTurn:
         opened = OpenBook(as_it_stands(book))
         loaded = self._book = GameBook(opened.host, lenient=True)
         game_over.stop_if_over(loaded.settings)
-        clock, findings = Clock(loaded.settings), loaded.findings
+        clock, findings = Clock(loaded.tables, loaded.game.turn), loaded.findings
         prefix = f"{loaded.tables[Orders].title}!"
         self._asked = {p.where for p in findings.problems if p.where.startswith(prefix)}
         findings.problems = [p for p in findings.problems if p.where not in self._asked]

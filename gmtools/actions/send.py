@@ -17,7 +17,6 @@ from gmtools.actions.sending.delivery_log import Delivery, DeliveryLog, Status
 from gmtools.actions.sending.plan import Plan
 from gmtools.actions.sending.routes import Route, Routes, refusals_at
 from gmtools.actions.turn_reports import TurnReports
-from gmtools.cells import OnScreen
 from gmtools.channels.discord.api import Outage
 from gmtools.core.publishing import Format, Paper
 from gmtools.hosts.files import exclusive
@@ -32,6 +31,7 @@ from gmtools.workbook.messages import Messages
 from gmtools.workbook.sheets.discord import UPDATES_CHANNEL, Deliveries
 
 _DISCORD = FORMATS[Format.DISCORD]
+_ONE_OF_A_KIND = (Paper.RULES, Paper.SIGN_UP, Paper.UPDATE, Paper.ERRATA)
 _NOT_SET_UP = (
     f"this game is not on Discord. Give {UPDATES_CHANNEL.name} here, as docs/discord.md explains."
     " For a forum, use Publish."
@@ -92,8 +92,7 @@ def send(
             why = "This was a dry run" if dry_run else "You did not say yes"
             summary += f" {why}, and nothing was changed."
             return replace(listed, summary=summary, is_declined=not dry_run)
-        tell = opened.host.tell if isinstance(opened.host, OnScreen) else lambda doing: None
-        return _carry_out(source, plan, listed, reports, progress or tell)
+        return _carry_out(source, plan, listed, reports, progress or opened.tell)
 
 
 def is_on_discord(book: Book) -> bool:
@@ -108,12 +107,14 @@ def _check_the_token(routes: Routes) -> None:
 
 
 def _before_the_game(opening: Opening, routes: Routes) -> Plan:
-    briefings = opening.briefings(_DISCORD)
-    plan = Plan(routes, {text.nation for text in briefings}, opening.attachments)
+    texts = opening.texts(_DISCORD)
+    plan = Plan(routes, {text.nation for text in texts}, opening.attachments)
     _check_the_token(routes)
-    plan.add_private(briefings)
-    message = "No turn is resolved yet, so there is no update. Publish writes the rules, to post."
-    plan.notes += (Problem("", message), *opening.warnings)
+    if route := plan.route(routes.public):
+        for text in (text for text in texts if not text.nation):
+            plan.add(text, route)
+    plan.add_private([text for text in texts if text.nation])
+    plan.notes += opening.warnings
     return plan
 
 
@@ -210,7 +211,7 @@ def _failure(text: Outgoing, end: Delivery) -> Problem:
 def _summary(delivered: Sequence[Outgoing], earlier: int, left: int, is_any_held: bool) -> str:
     counts = {paper: sum(text.paper is paper for text in delivered) for paper in Paper}
     kinds = (
-        f"the {paper}" if paper in (Paper.UPDATE, Paper.ERRATA) else english.count(count, paper)
+        f"the {paper}" if paper in _ONE_OF_A_KIND else english.count(count, paper)
         for paper, count in counts.items()
         if count
     )

@@ -22,6 +22,8 @@ class FetchedPost:
     edited: datetime | None
     text: str
     private: bool = False
+    unread: tuple[str, ...] = ()
+    """In words, what else it holds that may be orders, such as a file."""
 
     @property
     def key(self) -> str:
@@ -45,5 +47,5 @@ class Feed:
     """The id of the post that its address points at. A source may set this as it goes."""
     remarks: list[str] = field(default_factory=list)
     """What the GM should hear of it. A source may add to these as it goes."""
-    channel: str = ""
-    """Of an export: the id of its channel on Discord."""
+    channels: tuple[str, ...] = ()
+    """Of an export: the id of its channel on Discord, and of what that lies in."""

@@ -57,9 +57,10 @@ def joined(feeds: Iterable[Feed]) -> list[Feed]:
 
     Of two copies of a post, that in the later page counts.
     """
-    threads: dict[tuple[bool, str], list[Feed]] = {}
+    threads: dict[tuple[bool, str, tuple[str, ...]], list[Feed]] = {}
     for feed in feeds:
-        threads.setdefault((any(post.private for post in feed.posts), feed.name), []).append(feed)
+        is_private = any(post.private for post in feed.posts)
+        threads.setdefault((is_private, feed.name, feed.channels), []).append(feed)
     found = []
     for _, pages in sorted(threads.items(), key=lambda thread: thread[0][0]):
         posts = list({post.key: post for page in pages for post in page.posts}.values())
@@ -75,6 +76,10 @@ class _Author(msgspec.Struct):
     name: str
 
 
+class _File(msgspec.Struct, rename="camel"):
+    file_name: str = ""
+
+
 class _Message(msgspec.Struct, rename="camel"):
     id: str
     timestamp: datetime
@@ -82,10 +87,12 @@ class _Message(msgspec.Struct, rename="camel"):
     content: str = ""
     type: str = "Default"
     timestamp_edited: datetime | None = None
+    attachments: list[_File] = []
 
 
-class _Channel(msgspec.Struct):
+class _Channel(msgspec.Struct, rename="camel"):
     id: str = ""
+    category_id: str | None = None
     name: str | None = None
     type: str = ""
 
@@ -112,14 +119,15 @@ def _export(text: str, where: str) -> Feed:
             each.timestamp_edited,
             each.content,
             private,
+            tuple(quote(file.file_name) for file in each.attachments),
         )
         for each in export.messages
-        if each.type in ("Default", "Reply", "19") and each.content.strip()
+        if each.type in ("Default", "Reply", "19") and (each.content.strip() or each.attachments)
     ]
     return Feed(
         f"#{export.channel.name or export.channel.id}",
         where,
         posts,
         is_saved=True,
-        channel=export.channel.id,
+        channels=(export.channel.id, export.channel.category_id or ""),
     )

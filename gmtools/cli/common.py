@@ -30,6 +30,8 @@ def flag(name: str, help: str, **more: Any) -> Any:
 
 
 BOOK = argument("BOOK", "The game's workbook.")
+DONE_IN_PART = 3
+"""The exit status when some of the work has failed, and the rest is done and written."""
 IN_FULL = flag("--all", "List every problem and warning, however many there are.")
 
 
@@ -58,6 +60,17 @@ def warn(warnings: Iterable[Problem], book: Path | None = None) -> None:
     """Print the warnings to standard error, each after the name of its workbook."""
     for warning in listed(warnings):
         print(f"{book}: warning: {warning}" if book else f"warning: {warning}", file=sys.stderr)
+
+
+def show_progress(doing: str) -> None:
+    """On a screen, each line takes the place of the last, and the report takes that of them all."""
+    line = f"{doing}..."
+    print(
+        f"{line[:78]:78}\r" if sys.stderr.isatty() else f"{line}\n",
+        end="",
+        file=sys.stderr,
+        flush=True,
+    )
 
 
 def tell(

@@ -1,12 +1,21 @@
 """The commands that deliver a turn to Discord, and that remind players."""
 
-import sys
 from pathlib import Path
 
 import typer
 
 import gmtools
-from gmtools.cli.common import BOOK, flag, listed, option, reporting, tell, warn
+from gmtools.cli.common import (
+    BOOK,
+    DONE_IN_PART,
+    flag,
+    listed,
+    option,
+    reporting,
+    show_progress,
+    tell,
+    warn,
+)
 
 
 def _agrees(question: str) -> bool:
@@ -21,10 +30,6 @@ def _agrees(question: str) -> bool:
 def _has_agreed(question: str) -> bool:
     print(f"{question} yes", flush=True)
     return True
-
-
-def _show_progress(doing: str) -> None:
-    print(f"{doing}...", end="\r" if sys.stderr.isatty() else "\n", file=sys.stderr, flush=True)
 
 
 def send(
@@ -42,14 +47,14 @@ def send(
             dry_run=dry_run,
             reminders=reminders,
             receipts=receipts,
-            progress=_show_progress,
+            progress=show_progress,
         )
         for line in done.listed if dry_run else ():
             print(line)
         warn(done.warnings, book)
         tell(book, done.summary, (f"  {each}" for each in listed(done.failures)), done.backup)
     if done.failures or done.is_declined:
-        raise typer.Exit(1)
+        raise typer.Exit(DONE_IN_PART if done.delivered or done.backup else 1)
 
 
 def remind(

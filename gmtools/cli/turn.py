@@ -14,6 +14,7 @@ import gmtools
 from gmtools.cli.answer import offer_to_answer
 from gmtools.cli.common import (
     BOOK,
+    DONE_IN_PART,
     IN_FULL,
     Lists,
     argument,
@@ -22,6 +23,7 @@ from gmtools.cli.common import (
     listed,
     option,
     reporting,
+    show_progress,
     tell,
     warn,
 )
@@ -78,8 +80,10 @@ def collect(
 ) -> None:
     """Fetch this turn's posts from where Settings says, and turn them into rows on Orders."""
     with reporting(book):
-        done = gmtools.collect(book, dry_run=dry_run)
+        done = gmtools.collect(book, dry_run=dry_run, progress=show_progress)
     _print_received(book, done, dry_run)
+    if done.failures:
+        raise typer.Exit(DONE_IN_PART if done.backup else 1)
 
 
 def _print_received(book: Path, done: "Received", dry_run: bool) -> None:

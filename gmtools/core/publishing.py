@@ -44,6 +44,8 @@ SHORTEST_POST = 500
 class Paper(StrEnum):
     """The kinds of text that a GM sends to players."""
 
+    RULES = "rules"
+    SIGN_UP = "sign-up form"
     UPDATE = "update"
     ERRATA = "errata"
     BRIEFING = "briefing"

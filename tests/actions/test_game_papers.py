@@ -185,6 +185,7 @@ def test_before_the_first_turn_publish_writes_the_opening(tmp_path):
     content.merge("Nations", [{"Nation": "Inca League", "Player": "ana", "Claims": "Peru, Chile"}])
     found = published(content.in_memory(), tmp_path, formats="text")
     assert set(found) == {
+        "gm/copy-and-post.html",
         *(f"public/{n}" for n in ("index.html", "rules.txt", "sign-up.txt")),
         *("public/map-free-land.png", "public/map-named.png"),
         *("private/Inca League.txt", "private/Inca League.png"),

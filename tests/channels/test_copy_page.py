@@ -43,6 +43,7 @@ def clipboard(page):
     return page.evaluate("navigator.clipboard.readText()")
 
 
+@pytest.mark.slow
 def test_copy_open_and_tick(open_page, book, tmp_path):
     news = [{"Text": "Words of the GM. " * 700}, {"Text": ODD_NAME, "Seen By": "Brazil"}]
     type_in(book, "News", news)

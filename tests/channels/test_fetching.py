@@ -50,6 +50,7 @@ def test_a_thread_is_read_back_to_the_update_and_the_next_time_no_further(forum,
         assert not done.set_apart
         assert [str(remark) for remark in done.remarks] == [
             "The posts before gm's update of Tuesday 10 March 2026, 12:00 UTC were not read."
+            " To see them, give an earlier time as Collect From on Settings."
         ]
         assert all(v.command == "GET" and "Cookie" not in v.headers for v in server.visits)
         assert server.visits[0].headers["User-Agent"].startswith("gmtools/")
@@ -138,6 +139,7 @@ def test_it_gives_up_at_the_limit_of_pages(book, monkeypatch):
     assert len(server.visits) == 3
 
 
+@pytest.mark.slow
 def test_the_button_in_the_model_of_excel_keeps_posts_and_times_as_text(game_xlsx):
     posts = [Post("fidel", "build 1 army"), Post("fidel", "=1+1", at(16))]
     type_in(game_xlsx, "Nations", [{"Nation": "Cuba", "Player": "fidel"}])

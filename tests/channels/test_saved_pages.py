@@ -247,3 +247,17 @@ def test_sign_ups_and_then_the_first_orders_in_one_thread(forum):
     assert [(row.nation, row.player) for row in done.rows] == [("Andes", "ana")]
     done = take(book, forum.page([*posts, Post("ana", "build 1 army", at(13))]))
     assert [row.order for row in done.rows] == ["build 1 army"]
+
+
+def test_exports_of_one_name_keep_their_own_secrecy_and_tell_of_a_file(book, tmp_path):
+    """The second is of a thread in Brazil's channel."""
+    user, file = "1480000000000000096", ("attachments", [{"fileName": "message.txt"}])
+    type_in(book, "Nations", [{"Nation": "Brazil", "Discord ID": user, "Discord Channel": CHANNEL}])
+    public = export(("condor", "build 1 army"), ("condor", "", file)).replace(CHANNEL, "7")
+    thread = export(("condor", "build a nuke"), kind="GuildPublicThread").replace('"1480', '"1490')
+    thread = thread.replace('"name": "orders"', f'"categoryId": "{CHANNEL}", "name": "orders"')
+    for name, text in (("a.json", public), ("b.json", thread)):
+        (tmp_path / name).write_text(text.replace('"96"', f'"{user}"'))
+    done = gmtools.add_orders(book, tmp_path)
+    assert {row.order: row.secret for row in done.rows} == {"build 1 army": 0, "build a nuke": 1}
+    assert 'Brazil has posted "message.txt"' in str(done.remarks)

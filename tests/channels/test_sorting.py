@@ -27,6 +27,7 @@ class Table:
     def __init__(self):
         self.book, self.posts, self.now = new_book(), [], at(13)
         type_in(self.book, "Settings", {"Deadline": "14 March 2026 8pm", "Time Zone": "New York"})
+        self.saved = []
         self.post("the_gm", UPDATE, at(10))
 
     def post(self, author, text, time=None, **more):
@@ -38,8 +39,21 @@ class Table:
     def edit(self, number, text, time):
         self.posts[number] = replace(self.posts[number], text=text, edited=time)
 
+    def save(self, author, text, time):
+        """A private message, in the folder of saved pages."""
+        number = f"message {len(self.saved)}"
+        self.saved.append(FetchedPost("Test", number, author, "", time, None, text, True))
+
     def feeds(self, *_):
-        return [Feed("the thread", "", sorted(self.posts, key=lambda p: p.time)[::-1])]
+        thread, saved = (sorted(p, key=lambda p: p.time)[::-1] for p in (self.posts, self.saved))
+        return [Feed("the thread", "", thread), Feed("Orders", "", saved, is_saved=True)]
+
+    def next_turn(self, time):
+        """Resolve, and post the update."""
+        self.now = time
+        gmtools.resolve(self.book, allow_empty=True)
+        self.post("the_gm", text := gmtools.export(self.book), time)
+        return text.replace("[PLAIN]", "")
 
     def collect(self):
         return gmtools.collect(self.book)
@@ -193,7 +207,7 @@ def test_the_update_shows_the_next_deadline_and_never_the_last(game):
     game.collect()
     gmtools.resolve(game.book)
     assert closing()[0] == "" and "this was turn 3's deadline" in closing()[1]
-    type_in(game.book, "Settings", {"Deadline": "Sundays"})
+    type_in(game.book, "Settings", {"Deadline": "soon"})
     assert closing()[0] == "" and "The update shows no deadline" in closing()[1]
     type_in(game.book, "Settings", {"Deadline": "2026-03-21 20:00"})
     shown = " They close on Saturday 21 March 2026, 20:00 New York time (UTC-04:00)."
@@ -259,3 +273,79 @@ def test_a_longer_deadline_lets_in_what_was_late(game):
     type_in(game.book, "Settings", {"Deadline": "15 March 2026"})
     assert not game.apart()
     assert rows(game.book) == ["build 2 armies", "build 1 army"]
+
+
+@pytest.mark.parametrize("sent", [at(11), at(15)], ids=["among last turn's", "after them"])
+def test_a_message_that_is_saved_late_is_set_apart_and_counts_after_an_undo(game, sent):
+    type_in(game.book, "Settings", {"Deadline": ""})
+    game.save("condor", "build 2 armies", at(12))
+    game.collect()
+    game.next_turn(at(16))
+    game.collect()
+    game.save("dom_pedro", "build a nuke", sent)
+    assert game.apart() == game.apart() == [("dom_pedro", "before the update")]
+    gmtools.undo(game.book)
+    retype(game.book, "Collected", "dom_pedro", Take="yes")
+    assert [(row.nation, row.secret) for row in game.collect().rows] == [("Brazil", True)]
+    gmtools.resolve(game.book)
+    assert (done := game.collect()).rows == done.set_apart == ()
+
+
+def test_in_the_first_turn_that_is_collected_the_gm_hears_of_an_older_message(game):
+    game.collect()
+    game.save("condor", "build a nuke", at(8))
+    game.save("the_gm", "Noted.", at(9))
+    assert "give an earlier time as Collect From" in str(game.collect().remarks)
+    type_in(game.book, "Settings", {"Collect From": "7 March 2026"})
+    assert game.apart() == [("condor", "before the update")]
+
+
+def test_a_collect_before_the_update_says_so(game):
+    game.collect()
+    gmtools.resolve(game.book, allow_empty=True)
+    assert "No update opens turn 4 yet" in str(game.collect().remarks)
+
+
+def test_a_replaced_player_cannot_change_the_orders_by_an_edit(game):
+    first = game.post("condor", "build 2 armies")
+    game.collect()
+    retype(game.book, "Nations", "condor", Player="llama")
+    game.edit(first, "disband 2 armies", at(13))
+    assert game.apart() == [("condor", "not a player")]
+    assert rows(game.book) == ["build 2 armies"]
+
+
+def test_a_weekly_deadline_moves_on_with_each_update_and_never_by_the_clock(game):
+    type_in(game.book, "Settings", {"Deadline": "Saturday 20:00"})
+    game.post("condor", "build 2 armies", at(15, 0, 0))
+    game.post("dom_pedro", "build 1 army", at(15, 0, 1))
+    game.now = at(23)
+    assert game.apart() == [("dom_pedro", "late")]
+    assert "They close on Saturday 28 March 2026, 20:00 New York" in game.next_turn(at(23))
+    game.posts[-1] = replace(game.posts[-1], time=at(28))  # It lay unposted until that morning.
+    game.post("condor", "build 1 army", at(28, 23))
+    game.post("el_barbudo", "build 1 army", at(29, 1))
+    assert game.apart() == [("el_barbudo", "late")]
+    game.now = at(28, 22)
+    assert "They close on Saturday 28 March" in gmtools.export(game.book, format="text")
+    assert "Orders close on Saturday 28 March" in gmtools.remind(game.book)[0].posts[0]
+    type_in(game.book, "Settings", {"Deadline": "Sunday 20:00"})
+    assert not game.apart()
+
+
+@pytest.mark.parametrize(("resolved", "closes"), [(at(12), "21 March"), (at(21), "28 March")])
+def test_a_weekly_deadline_is_not_last_turns_nor_within_a_day(game, resolved, closes):
+    type_in(game.book, "Settings", {"Deadline": "Saturday 20:00"})
+    game.collect()
+    assert f"They close on Saturday {closes}" in game.next_turn(resolved)
+
+
+def test_with_no_update_a_weekly_deadline_makes_nobody_late(game):
+    game.posts.clear()
+    type_in(game.book, "Settings", {"Deadline": "Saturday 20:00"})
+    game.post("condor", "build 2 armies", at(16))
+    done = game.collect()
+    assert len(done.rows) == 1 and "no post counts as late" in str(done.remarks)
+    type_in(game.book, "Settings", {"Collect From": "10 March 2026"})
+    game.post("dom_pedro", "build 1 army", at(16))
+    assert game.apart() == [("dom_pedro", "late")]

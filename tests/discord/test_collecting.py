@@ -88,6 +88,7 @@ def test_a_file_that_discord_does_not_keep_is_not_fetched(discord, book, say):
     assert other.visits == [] and orders(book) == []
 
 
+@pytest.mark.slow
 def test_reminders_and_receipts_tell_each_only_their_own(discord, server, book, say, monkeypatch):
     type_in(book, "Settings", {"Deadline": "14 March 2127 20:00 UTC"})
     say("Andes", "build 1 army\nattack Puro with 2 armies")
@@ -125,3 +126,34 @@ def test_a_forums_gm_gets_the_same_to_copy(game_xlsx):
     assert "[*]offer 2 IP to Uruguay\n[*]declare war on Plata\n" in text
     with pytest.raises(gmtools.InputError, match="this game is not on Discord"):
         gmtools.send(game_xlsx, yes=True, reminders=True)
+
+
+def test_threads_are_read_with_their_channel(discord, server, book, say):
+    def thread(name, parent, nation, text, type=11, archived=False):
+        id = discord.add_channel(name, type=type, parent=parent)
+        discord.channels[id]["thread_metadata"]["archived"] = archived
+        discord.say(id, server.users[nation], text)
+        return id
+
+    say("Cuba", "build 1 army")
+    thread("turn 6", server.orders, "Andes", "build 2 armies", archived=True)
+    thread("hush", server.orders, "Brazil", "build 3 armies", type=12, archived=True)
+    thread("plans", server.inbox["Plata"], "Plata", "build 4 armies")
+    thread("chat", server.updates, "Cuba", "build 5 armies")
+    discord.hidden.add(thread("shut", server.orders, "Cuba", "build 6 armies", type=12))
+    result = CliRunner().invoke(app, ["collect", str(book)])
+    assert orders(book) == [
+        ("Cuba", "build 1 army", ""),
+        ("Andes", "build 2 armies", ""),
+        ("Brazil", "build 3 armies", "yes"),
+        ("Plata", "build 4 armies", "yes"),
+    ]
+    assert result.exit_code == 0 and 'cannot read the thread "shut"' in result.stderr
+    assert "reading Discord Orders..." in result.stderr
+
+
+def test_a_channel_that_fails_is_told_by_the_exit_status(discord, server, book, say):
+    say("Cuba", "build 1 army")
+    discord.hidden.add(server.inbox["Andes"])
+    result = CliRunner().invoke(app, ["collect", str(book)])
+    assert result.exit_code == 3 and "1 new. 1 source could not be read." in result.stdout

@@ -200,6 +200,7 @@ def test_a_faulty_cell_stops_no_turn_and_no_other_nation(open_book):
     assert "has rounded" in why and others == ["Andes", "Brazil", "Plata"]
 
 
+@pytest.mark.slow
 def test_a_workbook_of_the_last_release_takes_the_column_that_the_guide_adds(discord, tmp_path):
     book = shutil.copy(RELEASED / "combined" / "combined.xlsx", tmp_path / "old.xlsx")
     with edited(book) as workbook:
@@ -207,3 +208,13 @@ def test_a_workbook_of_the_last_release_takes_the_column_that_the_guide_adds(dis
         nations.cell(1, column := nations.max_column + 1, "discord id")
         nations.cell(2, column, discord.add_user("newcomer"))
     assert "(@newcomer, directly): briefing" in gmtools.send(book, dry_run=True).listed[0]
+
+
+@pytest.mark.slow
+def test_a_replaced_player_must_be_shut_out_of_the_nations_channel(discord, server, book):
+    gmtools.send(book, yes=True)
+    discord.overwrite(server.inbox["Andes"], new := discord.add_user("alba"), allow=VIEW)
+    type_in(book, "Nations", [{"Nation": "Andes", "Player": "alba", "Discord ID": new}])
+    assert "ana, who played here before, can still read #andes" in held(book)[0]
+    discord.overwrite(server.inbox["Andes"], server.users["Andes"], deny=VIEW)
+    assert held(book)[0] == ""

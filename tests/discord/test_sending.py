@@ -67,7 +67,7 @@ def test_limits_faults_and_lost_replies_repeat_and_skip_nothing(
 def test_a_closed_inbox_stops_no_other_and_gets_its_briefing_later(discord, server, book, expected):
     discord.closed.add(server.users["Brazil"])
     result = run("send", book, "--yes")
-    assert result.exit_code == 1 and "Brazil did not arrive: this player takes no" in result.output
+    assert result.exit_code == 3 and "Brazil did not arrive: this player takes no" in result.output
     assert everything(discord, server) == expected | {"Brazil": []}
     discord.closed.clear()
     assert gmtools.send(book, yes=True).summary == "Sent 1 briefing. 4 texts had gone before."
@@ -167,3 +167,19 @@ def test_an_empty_bucket_is_waited_for_before_discord_has_to_say_so(discord, boo
     discord.headers = {"X_RateLimit_Remaining": 0, "X_RateLimit_Reset_After": 30}
     gmtools.send(book, dry_run=True)
     assert pauses and all(25 < seconds <= 30 for seconds in pauses)
+
+
+def test_a_second_gms_older_copy_sends_only_what_is_missing(discord, server, book, expected):
+    (elsewhere := book.parent / "another GM").mkdir()
+    copy = shutil.copy(book, elsewhere / "game.xlsx")
+    discord.closed.add(server.users["Brazil"])
+    gmtools.send(book, yes=True)
+    discord.closed.clear()
+    done = gmtools.send(copy, yes=True)
+    assert done.summary == "Sent 1 briefing. 4 texts had gone before."
+    assert (
+        "another copy may be in use" in str(done.warnings) and len(table(copy, "Deliveries")) == 5
+    )
+    assert everything(discord, server) == expected
+    assert gmtools.send(book, yes=True).delivered == ()
+    assert everything(discord, server) == expected

@@ -1,9 +1,12 @@
 """The first turn of the 25-player sample, from its players' messages to their briefings."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from typer.testing import CliRunner
 
 import gmtools
+from gmtools import times
 from gmtools.actions.new_game import create
 from gmtools.cli import app
 from gmtools.workbook.new_book.samples import Sample
@@ -63,7 +66,7 @@ def test_25_players_from_channel_to_briefings_with_no_paste(discord, tmp_path):
     ):
         discord.befall(POSTS, kind, times=2, skip=skip, lands=lands)
     first = run("send", book, typed="y\n")
-    assert first.exit_code == 1 and "Sent the update and 23 briefings." in first.output
+    assert first.exit_code == 3 and "Sent the update and 23 briefings." in first.output
     assert not any(mishap.times for mishap in discord.mishaps)
     discord.closed.clear()
     assert "Sent 2 briefings. 24 texts had gone before." in run("send", book, "--yes").output
@@ -95,10 +98,46 @@ def test_the_last_update_comes_with_the_chronicle(discord, server, open_book):
 
 
 @pytest.mark.slow
-def test_before_the_first_turn_each_player_gets_a_first_briefing(discord, server, open_book):
-    assert gmtools.send(open_book, yes=True).summary == "Sent 4 briefings."
-    assert gmtools.send(open_book, yes=True).delivered == () and not discord.texts(server.updates)
+def test_before_the_first_turn_the_rules_the_form_and_the_briefings_go(discord, server, open_book):
+    assert (
+        gmtools.send(open_book, yes=True).summary
+        == "Sent the rules, the sign-up form and 4 briefings."
+    )
+    assert gmtools.send(open_book, yes=True).delivered == ()
     folder, inbox = gmtools.publish(open_book, formats="discord").folder, server.inbox["Brazil"]
     arrived = "".join("".join(discord.texts(inbox)).split())
     assert arrived == published(folder, "private/Brazil.discord.md")
+    opening = "".join(
+        published(folder, f"public/{name}.discord.md") for name in ("rules", "sign-up")
+    )
+    assert "".join("".join(discord.texts(server.updates)).split()) == opening
+    assert list(discord.attached(server.updates)) == ["map-named.png", "map-free-land.png"]
+    assert "<h2>Sign-up form</h2>" in (folder / "gm/copy-and-post.html").read_text("utf-8")
     assert discord.attached(inbox) == {"Brazil.png": (folder / "private/Brazil.png").read_bytes()}
+
+
+@pytest.mark.slow
+def test_two_turns_in_a_row_with_a_weekly_deadline(discord, server, book, monkeypatch):
+    def say(nation, text, days=0):
+        discord.clock += timedelta(days)
+        return discord.say(server.orders, server.users[nation], text)
+
+    def collected():
+        done = gmtools.collect(book)
+        return [(r.nation, r.order) for r in done.rows], [p.status for p in done.set_apart]
+
+    discord.clock = datetime(2026, 3, 9, 12, tzinfo=UTC)  # A Monday.
+    monkeypatch.setattr(times, "now", lambda: discord.clock)
+    type_in(book, "Settings", {"Deadline": "Sunday 20:00", "Time Zone": "UTC-5"})
+    for sunday, early in ((15, []), (22, ["before the update"])):
+        assert gmtools.send(book, yes=True).summary == "Sent the update and 4 briefings."
+        assert f"close on Sunday {sunday} March" in "".join(discord.texts(server.updates))
+        edited, deleted = say("Andes", "build 1 army"), say("Cuba", "build 1 army")
+        assert collected() == ([("Andes", "build 1 army"), ("Cuba", "build 1 army")], early)
+        edited |= {"content": "build 2 armies", "edited_timestamp": discord.clock.isoformat()}
+        discord.messages[server.orders].remove(deleted)
+        say("Brazil", "build 3 armies", days=7)
+        assert collected() == ([("Andes", "build 2 armies")], [*early, "late"])
+        assert "che has been deleted" in str(gmtools.collect(book).remarks)
+        say("Plata", "build 4 armies")
+        gmtools.resolve(book)

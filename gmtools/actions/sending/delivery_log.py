@@ -140,15 +140,22 @@ class DeliveryLog:
         tries = self._tries.values()
         return max((each.turn for each in tries if each.playing and each.sent), default=0)
 
-    def last(
+    def tries(
         self, turn: int, paper: Paper, recipient: str, nation: str, nations: Collection[str]
-    ) -> Delivery | None:
-        """The last try at a text. One for a name that is none of `nations` was since renamed."""
+    ) -> list[Delivery]:
+        """At one text, newest first. A name that is none of `nations` was since renamed."""
         tries = (e for e in self._earlier[recipient] if (e.turn, e.paper) == (turn, paper))
-        return next((e for e in tries if e.nation == nation or e.nation not in nations), None)
+        return [e for e in tries if e.nation == nation or e.nation not in nations]
 
     def last_to(self, user: str) -> Delivery | None:
         return next(iter(self._earlier[user]), None)
+
+    def readers_of(self, channel: str) -> dict[str, str]:
+        """Each who has been sent something private there: their name, by their id."""
+        tries = self._tries.values()
+        return {
+            e.recipient: e.player or e.place for e in tries if e.nation and e.channel == channel
+        }
 
     def last_told(self, turn: int, channel: str) -> Delivery | None:
         """The update or the errata of that turn that last arrived whole."""

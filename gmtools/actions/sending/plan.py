@@ -2,20 +2,27 @@
 
 import secrets
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 
 from gmtools import english, limits, times
 from gmtools.actions.outgoing import Outgoing
 from gmtools.actions.sending.delivery_log import Delivery, DeliveryLog, Status, text_mark
 from gmtools.actions.sending.routes import NO_BOT, Route, Routes, refusals_at
+from gmtools.channels.discord.api import Refusal
 from gmtools.channels.discord.client import Bot, Files
+from gmtools.channels.discord.records import Message
 from gmtools.core.publishing import Paper
 from gmtools.problems import Findings, InputError, Problem
+from gmtools.workbook.collecting.turn_start import turn_opened_in
 
 _NEXT_REMINDER = timedelta(hours=12)
+_MAY_REPEAT = (Paper.REMINDER, Paper.RECEIPT, Paper.ERRATA)
+_LOOK_BACK = 300
+"""In messages. An updates channel may be the one that players talk in."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +39,15 @@ class Job:
     def what(self) -> str:
         start, left = self.start, len(self.posts) - self.start.sent
         kind = "corrected " * start.corrects + self.text.paper
-        kind += f" for turn {start.turn}" * (not start.nation)
+        kind += f" for turn {start.turn}" * bool(start.turn and not start.nation)
         parts = english.join([english.count(left, "post"), *self.files])
         return f"{'the rest of the ' * bool(start.sent)}{kind} ({parts})"
 
 
 def _posts(text: Outgoing, corrects: bool) -> tuple[str, ...]:
-    preface = f"**This replaces the earlier {text.paper} for turn {text.turn}.**"
+    preface = (
+        f"**This replaces the earlier {text.paper}{f' for turn {text.turn}' * bool(text.turn)}.**"
+    )
     return (*[preface] * corrects, *filter(str.strip, text.posts))
 
 
@@ -58,7 +67,8 @@ class Plan:
     held: list[Problem] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)
     settled: list[Delivery] = field(default_factory=list)
-    """The tries that were in doubt, and have been found to be complete."""
+    """The tries that were in doubt or not on record, and have been found to be complete."""
+    has_a_copy: bool = False
     changed: list[tuple[Outgoing, Delivery]] = field(default_factory=list)
 
     @property
@@ -93,8 +103,16 @@ class Plan:
 
     def add(self, text: Outgoing, route: Route, playing: str = "", told: str = "") -> None:
         """Unless it has gone already. `told` is the playing that errata leave its readers with."""
-        last = self.log.last(text.turn, text.paper, route.recipient, text.nation, self.nations)
-        if last is None or self.log.is_asked_again(last):
+        tries = self.log.tries(text.turn, text.paper, route.recipient, text.nation, self.nations)
+        last, has_left = next(iter(tries), None), any(each.sent or each.doubt for each in tries)
+        is_worth_a_look = tries or self.has_a_copy or not text.nation
+        if is_worth_a_look and not has_left and self._is_there(text, route):
+            whole = self._new(text, route, playing, False)
+            self.settled.append(
+                replace(whole, sent=whole.total, mark=text_mark(_posts(text, False)))
+            )
+            self.done.append(text)
+        elif last is None or self.log.is_asked_again(last):
             self._start(text, route, playing, corrects=False)
         elif last := self._without_doubt(last, text, route):
             posts = _posts(text, last.corrects)
@@ -105,12 +123,34 @@ class Plan:
             else:
                 self._start(text, route, playing, last.corrects or last.sent > 0)
 
+    def _is_there(self, text: Outgoing, route: Route) -> bool:
+        """Whether it has arrived though it is not on record, since a copy of the book sent it."""
+        if text.paper in _MAY_REPEAT or not isinstance(route.sender, Bot):
+            return False
+        recent: list[Message] = []
+        with suppress(Refusal):
+            channel = route.channel or route.sender.direct_channel(route.recipient).id
+            recent += islice(route.sender.messages(channel), _LOOK_BACK)
+        ours = [message.content for message in recent if not message.is_by_a_person]
+        marks = {text_mark([content]) for content in ours}
+        there = bool(marks) and all(text_mark([post]) in marks for post in _posts(text, False))
+        latest = next(filter(None, map(turn_opened_in, ours)), 0)
+        is_told = text.paper is Paper.UPDATE and latest == text.turn + 1
+        if (there or is_told) and not self.has_a_copy:
+            message = (
+                f"{route.place} has the {text.paper} already, but not from this workbook, so"
+                " another copy may be in use. What is there word for word does not go again."
+            )
+            self.has_a_copy = True
+            self.notes.append(Problem("", message))
+        return there
+
     def _add_if_outdated(
         self, text: Outgoing, route: Route, playing: str, told: str, last: Delivery
     ) -> None:
         """An update or a briefing goes again only if its turn was played anew."""
         is_the_same = last.mark == text_mark(_posts(text, last.corrects))
-        if text.paper in (Paper.REMINDER, Paper.RECEIPT, Paper.ERRATA):
+        if text.paper in _MAY_REPEAT:
             is_long_ago = times.now() - last.time > _NEXT_REMINDER
             if not is_the_same or (text.paper is Paper.REMINDER and is_long_ago):
                 return self._start(text, route, playing, corrects=False)
@@ -159,24 +199,15 @@ class Plan:
         while sum(map(len, files.values())) > limits.DISCORD_FILES:
             del files[name := max(files, key=lambda name: len(files[name]))]
             self.notes.append(Problem("", f"{name} is too large for Discord, and is left out."))
-        start = Delivery(
-            0,
-            text.turn,
-            text.paper,
-            text.nation,
-            route.player,
-            route.recipient,
-            route.channel,
-            route.place,
-            len(posts),
-            playing,
-            secrets.token_hex(8),
-            times.now(),
-            corrects,
-        )
+        start = self._new(text, route, playing, corrects)
         if last:
             start = replace(start, sent=last.sent, mark=last.mark, nonce=last.nonce)
         self.jobs.append(Job(text, route, posts, files, start))
+
+    def _new(self, text: Outgoing, route: Route, playing: str, corrects: bool) -> Delivery:
+        to = text.nation, route.player, route.recipient, route.channel, route.place
+        total, nonce = len(_posts(text, corrects)), secrets.token_hex(8)
+        return Delivery(0, text.turn, text.paper, *to, total, playing, nonce, times.now(), corrects)
 
     @property
     def remarks(self) -> list[Problem]:

@@ -187,6 +187,12 @@ class Routes:
                 f"the player of {whose} can read {name} too. Shut them out, {instead} An"
                 " administrator cannot be shut out."
             )
+        for id, player in self.log.readers_of(channel.id).items():
+            if id not in (own.user, bot.owner) and bot.member(channel, id) and can_see(id):
+                raise Refusal(
+                    f"{player}, who played here before, can still read {name}. Shut them out,"
+                    f" {instead}"
+                )
         if not (bot.member(channel, own.user) and can_see(own.user)):
             raise Refusal(f"@{user.username} cannot read {name}. Let them in, or check both cells.")
         unknown = [each.nation for each in others if each.is_unknown]

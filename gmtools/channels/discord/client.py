@@ -16,6 +16,7 @@ from gmtools.channels.discord.records import (
     Member,
     Message,
     Server,
+    Threads,
     User,
     WebhookFacts,
 )
@@ -128,6 +129,16 @@ class Bot:
             if len(page) < _PAGE:
                 return
             before = {"before": int(page[-1].id)}
+
+    def threads(self, channel: Channel) -> list[Channel]:
+        """The open ones, and those that were closed last. A private one must have the bot in it."""
+        if channel.is_thread:
+            return []
+        found = self._fact(f"/guilds/{channel.guild_id}/threads/active", Threads).threads[:]
+        closed = ["threads/archived/public", "users/@me/threads/archived/private"]
+        for path in closed[: 2 if channel.type == 0 else 1]:
+            found += self.api.get(f"/channels/{channel.id}/{path}", Threads, limit=_PAGE).threads
+        return list({each.id: each for each in found if each.parent_id == channel.id}.values())
 
     def post(self, channel: str, text: str, files: Files, nonce: str) -> Message:
         """For some minutes, Discord takes a second post with this `nonce` for the first."""

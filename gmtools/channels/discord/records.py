@@ -57,9 +57,17 @@ class Channel(Struct):
         return self.type in (10, 11, 12)
 
     @property
+    def is_private_thread(self) -> bool:
+        return self.type == 12
+
+    @property
     def takes_messages(self) -> bool:
         """Whether it is a text channel of a server, an announcement channel, or a thread."""
         return bool(self.guild_id) and (self.type in (0, 5) or self.is_thread)
+
+
+class Threads(Struct):
+    threads: list[Channel]
 
 
 class Role(Struct):

@@ -14,13 +14,13 @@ from gmtools.core.columns import Column, Values
 from gmtools.posts.pasted_text import Paste
 from gmtools.posts.sign_ups.pastes import SignUpParser
 from gmtools.problems import InputError, Problem, Unreadable
-from gmtools.workbook.collecting.clock import Clock
+from gmtools.workbook.collecting.clock import Clock, time_in
 from gmtools.workbook.collecting.players import Players
 from gmtools.workbook.collecting.turn_start import (
     Stretch,
     TurnStart,
     looks_like_ours,
-    turn_opened_by,
+    turn_opened_in,
 )
 from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.collected import Collected, Fate, SetApart
@@ -37,7 +37,7 @@ _WHY = {
     Fate.STRANGER: "",
     Fate.SIGN_UP: "",
     Fate.UNCLEAR: "has no time that can be read, looks like an update, or is by a player of"
-    " several nations",
+    " several nations or of another",
 }
 
 
@@ -49,14 +49,6 @@ def _mark(text: str) -> str:
     """It starts with a sign, so that no spreadsheet takes it for a number."""
     words = " ".join(text.split()).encode("utf-8", "replace")
     return f"#{blake2b(words, digest_size=8).hexdigest()}"
-
-
-def _time(row: Row, column: Column[str]) -> datetime | None:
-    try:
-        time = datetime.fromisoformat(row.text(column))
-    except ValueError:
-        return None
-    return time if time.tzinfo else None
 
 
 class Sorting:
@@ -71,17 +63,18 @@ class Sorting:
         self.remarks: list[Problem] = []
         self.counts = dict.fromkeys(("new", "edited", "read before"), 0)
         self._book, self._turn, self._table = book, book.game.turn, book.tables[Collected]
-        self._clock, self._players = Clock(book.settings), Players(book)
+        self._clock, self._players = Clock(book.tables, self._turn), Players(book)
         self._rows = {row[Collected.post]: row for row in self._table.rows}
-        self._ours = {k: row for k, row in self._rows.items() if row[Collected.turn] == self._turn}
+        self._ours = {key: row for key, row in self._rows.items() if self._is_ours(row)}
         book.findings.problems += self._clock.problems
         book.findings.stop_on_problems()
-        start = self._start()
+        start = TurnStart(self._turn, self._rows, self._clock.collect_from, self._players)
         stretches = start.read([self._completed(feed) for feed in feeds])
         for feed in (stretch.feed for stretch in stretches):
             self.remarks += (Problem(feed.where, remark) for remark in dict.fromkeys(feed.remarks))
         self.failures = start.failures
         self._mind_the_start(start, stretches)
+        self._mind_the_deadline(start)
         self._gms = {r[Collected.author] for r in self._rows.values() if _is(r, Fate.UPDATE)}
         self._gms |= {start.update.author} if start.update else set()
         rows = self._rows.values()
@@ -89,7 +82,12 @@ class Sorting:
             r[Collected.author] for r in rows if _is(r, Fate.STRANGER) and _is_declined(r)
         }
         self._lent = self._lend(nation, stretches) if nation else {}
-        self._sort(stretches, start.since)
+        self._sort(stretches, start)
+
+    def _is_ours(self, row: Row) -> bool:
+        """After an undo, the GM may take a post that only the next turn's Collect had found."""
+        is_wanted = _is(row, Fate.EARLY) and row[Collected.take]
+        return row[Collected.turn] in (self._turn, self._turn + bool(is_wanted))
 
     def _completed(self, feed: Feed) -> Feed:
         """With what only the workbook knows, and times to the second, as the cells keep them."""
@@ -101,7 +99,7 @@ class Sorting:
                 t and t.replace(microsecond=0, tzinfo=t.tzinfo or zone)
                 for t in (post.time, post.edited)
             )
-            private = post.private or feed.channel in self._players.private_channels
+            private = post.private or not self._players.private_channels.isdisjoint(feed.channels)
             return replace(post, time=time, edited=edited, private=private)
 
         zone, feed.posts = self._clock.zone, map(complete, feed.posts)
@@ -119,13 +117,6 @@ class Sorting:
         ]
         return {others[0]: nation} if len(others) == 1 and [nation] not in plays.values() else {}
 
-    def _start(self) -> TurnStart:
-        old = {k: r for k, r in self._rows.items() if 0 < (r[Collected.turn] or 0) < self._turn}
-        updates = (row for row in self._ours.values() if _is(row, Fate.UPDATE))
-        known = [_time(row, Collected.time) for row in (*old.values(), *updates)]
-        since = max(filter(None, [*known, self._clock.collect_from]), default=None)
-        return TurnStart(self._turn, since, set(old), self._players)
-
     def _mind_the_start(self, start: TurnStart, stretches: Sequence[Stretch]) -> None:
         settings, clock = self._book.settings, self._clock
         for stretch in stretches:
@@ -140,18 +131,43 @@ class Sorting:
             if any(post.key not in self._rows for post in stretch.posts):
                 message = f"{lack}, so all its posts are taken for this turn's."
                 self.remarks.append(Problem(stretch.feed.where, message))
-        began = (start.update and start.update.time) or start.since
-        earlier = (post for stretch in stretches for post in stretch.posts[: stretch.first])
-        if start.update and not start.since and any(map(self._players.nations_of, earlier)):
-            when = f"{start.update.author}'s update of {clock.in_words(began)}"
-            self.remarks.append(Problem("", f"The posts before {when} were not read."))
-        if start.update and clock.is_late(began):
-            message = f"this is from before turn {self._turn} began. Give the new one, or clear it."
-            raise InputError([Problem(settings.where(DEADLINE), message)])
+        is_new = not start.is_marked  # A saved page may be new at any Collect.
+        for stretch in stretches if start.is_first_use and start.began else ():
+            earlier = filter(None, (*stretch.posts[: stretch.first], stretch.ends_at))
+            if (is_new or stretch.feed.is_saved) and any(map(self._players.nations_of, earlier)):
+                whose = f"{start.update.author}'s" if start.update else "your"
+                message = (
+                    f"The posts before {whose} update of {clock.in_words(start.began)} were not"
+                    f" read. To see them, give an earlier time as {COLLECT_FROM.name} on Settings."
+                )
+                self.remarks.append(Problem("", message))
+                break
+        if start.had_an_update and not (start.update or start.is_marked):
+            message = (
+                f"No update opens turn {self._turn} yet, so all that has come since the last"
+                " turn's posts is taken for this turn's. Look on Orders for any that were late."
+            )
+            self.remarks.append(Problem("", message))
 
-    def _sort(self, stretches: Sequence[Stretch], since: datetime | None) -> None:
+    def _mind_the_deadline(self, start: TurnStart) -> None:
+        clock, where = self._clock, self._book.settings.where(DEADLINE)
+        if start.update:
+            clock.follow(start.update)
+        clock.count_from(start.since if start.is_marked else None)
+        if start.update and clock.is_late(start.began):
+            message = f"this is from before turn {self._turn} began. Give the new one, or clear it."
+            raise InputError([Problem(where, message)])
+        if clock.weekly and not clock.deadline:
+            message = (
+                f"no update says which week's this is, so no post counts as late. Give its date, or"
+                f" write when turn {self._turn} began as {COLLECT_FROM.name}."
+            )
+            self.remarks.append(Problem(where, message))
+
+    def _sort(self, stretches: Sequence[Stretch], start: TurnStart) -> None:
         later = (r for r in self._rows.values() if (r[Collected.turn] or 0) > self._turn)
-        end = min(filter(None, (_time(row, Collected.time) for row in later)), default=None)
+        later = (row for row in later if not _is(row, Fate.EARLY))
+        end = min(filter(None, (time_in(row, Collected.time) for row in later)), default=None)
         found: dict[str, _Met] = {}
         for stretch in stretches:
             for at, post in enumerate(stretch.posts):
@@ -159,11 +175,11 @@ class Sorting:
                 is_ours = post.key in self._ours or not (
                     post.key in self._rows
                     or (end and post.time and post.time >= end)
-                    or (is_early and not since)
+                    or (is_early and start.is_first_use)
                 )
                 if is_ours and _outranks(post, stretch, found.get(post.key)):
                     found[post.key] = post, stretch, is_early
-            self._mind_deletions(stretch, since)
+            self._mind_deletions(stretch)
         for key, row in self._ours.items():
             if key not in found and not _is(row, Fate.ENTERED, Fate.UPDATE):
                 self._review(row)
@@ -173,12 +189,13 @@ class Sorting:
         for post, stretch, is_early in in_sequence:
             self._meet(post, stretch, is_early)
 
-    def _mind_deletions(self, stretch: Stretch, since: datetime | None) -> None:
+    def _mind_deletions(self, stretch: Stretch) -> None:
+        end = stretch.ends_at and stretch.ends_at.time
         there = {post.key for post in stretch.posts}
         for key, row in self._ours.items() if not stretch.feed.is_saved else ():
-            time = _time(row, Collected.time)
+            time = time_in(row, Collected.time)
             was_read = row[Collected.source] == stretch.feed.name and _is(row, Fate.ENTERED)
-            if was_read and key not in there and not (since and time and time < since):
+            if was_read and key not in there and not (end and time and time <= end):
                 message = (
                     f"the post of {row[Collected.author]} has been deleted. Its orders stand"
                     " unless you rule skip on them."
@@ -187,7 +204,7 @@ class Sorting:
 
     def _meet(self, post: FetchedPost, stretch: Stretch, is_early: bool) -> None:
         row, nations = self._ours.get(post.key), self._players.nations_of(post)
-        is_stale = row and stretch.feed.is_saved and _is_older(post, _time(row, Collected.edited))
+        is_stale = row and stretch.feed.is_saved and _is_older(post, time_in(row, Collected.edited))
         if row and is_stale:
             return None if _is(row, Fate.ENTERED, Fate.UPDATE) else self._review(row)
         is_the_gms = post.author in self._gms and (not nations or looks_like_ours(post))
@@ -201,6 +218,9 @@ class Sorting:
             nations[0] if len(nations) == 1 else self._lent.get(post.author, "")
         )
         fate = Fate.UPDATE if post is stretch.update else self._fate(post, row, nation, is_early)
+        if nation and post.unread:
+            told = f"{nation} has posted {post.unread[0]}, which gmtools cannot read. Look at it."
+            self.remarks.append(Problem(stretch.feed.where, told))
         is_taken = row and not is_edited and row[Collected.take] and self._can_take(row, nation)
         values: Values = {
             Collected.turn: self._turn,
@@ -222,8 +242,9 @@ class Sorting:
         return self._file(row, values, Fate.ENTERED if is_taken else fate, post.text, is_declined)
 
     def _fate(self, post: FetchedPost, row: Row | None, nation: str, is_early: bool) -> Fate:
-        if not nation:
-            return Fate.UNCLEAR if self._players.nations_of(post) else Fate.STRANGER
+        own = self._players.nations_of(post)
+        if nation not in (*own, self._lent.get(post.author)):  # A replaced player can still edit.
+            return Fate.UNCLEAR if own else Fate.STRANGER
         if is_early or (row and _is(row, Fate.EARLY)):
             return Fate.EARLY
         if not (row and _is(row, Fate.ENTERED)) and self._is_a_sign_up(post):
@@ -233,7 +254,7 @@ class Sorting:
         if self._clock.is_late(post.edited) or (row and self._is_edited_unseen(post, row)):
             return Fate.EDITED_LATE
         has_no_time = not post.time and self._clock.is_late(times.now())
-        return Fate.UNCLEAR if has_no_time or turn_opened_by(post) else Fate.ENTERED
+        return Fate.UNCLEAR if has_no_time or turn_opened_in(post.text) else Fate.ENTERED
 
     @cached_property
     def _sign_ups(self) -> InboxSorter:
@@ -249,8 +270,8 @@ class Sorting:
     def _is_edited_unseen(self, post: FetchedPost, row: Row) -> bool:
         """A forum does not date every edit. Past the deadline, such an edit may be late."""
         is_changed = row[Collected.mark] != _mark(post.text)
-        is_undated = post.edited == _time(row, Collected.edited)
-        is_same_deadline = _time(row, Collected.deadline) == self._clock.deadline
+        is_undated = post.edited == time_in(row, Collected.edited)
+        is_same_deadline = time_in(row, Collected.deadline) == self._clock.deadline
         is_held = _is(row, Fate.EDITED_LATE) and (is_same_deadline or not post.edited)
         return is_undated and (is_changed or is_held) and self._clock.is_late(times.now())
 
@@ -272,7 +293,8 @@ class Sorting:
                 row.problem(Collected.text, "this was too long for a cell. Read its page again.")
         kept: tuple[Column[Any], ...] = (Collected.author, Collected.private, Collected.post)
         values: Values = {column: row[column] for column in kept}
-        self._file(row, values | {Collected.nation: nation}, fate, text, _is_declined(row))
+        values |= {Collected.turn: self._turn, Collected.nation: nation}
+        self._file(row, values, fate, text, _is_declined(row))
 
     def _file(
         self, row: Row | None, values: Values, fate: Fate, text: str, is_declined: bool
@@ -295,7 +317,8 @@ class Sorting:
     def summary(self) -> str:
         told = [f"{n:,} {what}" for what, n in self.counts.items() if n]
         told += [f"{len(self.set_apart):,} set apart"] * bool(self.set_apart)
-        return f"Posts: {english.join(told) or 'none yet'}."
+        failed = f" {english.count(len(self.failures), 'source')} could not be read."
+        return f"Posts: {english.join(told) or 'none yet'}.{failed * bool(self.failures)}"
 
     @property
     def reminders(self) -> list[Problem]:

@@ -1,7 +1,7 @@
 """Reads feeds back to where the turn began, which is at the GM's last update if that is there."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -9,7 +9,10 @@ from gmtools import limits
 from gmtools.channels.feeds import Feed, FetchedPost
 from gmtools.posts.markup import read_lines
 from gmtools.problems import Findings, InputError, Problem
+from gmtools.workbook.collecting.clock import time_in
 from gmtools.workbook.collecting.players import Players
+from gmtools.workbook.sheets.collected import Collected, Fate
+from gmtools.workbook.table import Row
 
 _OPENS = re.compile(r"Orders for turn (\d{1,9}) are open\.")
 _OURS = re.compile(r"Post \d+ of \d+$|Dice commitment for turn \d", re.MULTILINE)
@@ -18,9 +21,9 @@ _LOOK_BEYOND = 40
 _ONE_TURN = timedelta(days=15)
 
 
-def turn_opened_by(post: FetchedPost) -> int | None:
+def turn_opened_in(text: str) -> int | None:
     """The turn that an update calls for orders for. A quote of one does not count."""
-    lines = read_lines(post.text) if _OPENS.search(post.text) else []
+    lines = read_lines(text) if _OPENS.search(text) else []
     return next((int(found[1]) for line in lines if (found := _OPENS.search(line.text))), None)
 
 
@@ -41,13 +44,39 @@ class Stretch:
     is_bounded: bool = False
     """Whether it ends where the posts of earlier turns are known to begin."""
     has_old_updates: bool = False
+    ends_at: FetchedPost | None = None
+    """The post at which the reading stopped, since it was too old."""
+
+
+def _times(rows: Iterable[Row], fate: Fate | None = None) -> list[datetime]:
+    wanted = (row for row in rows if fate in (None, row[Collected.status]))
+    return sorted(filter(None, (time_in(row, Collected.time) for row in wanted)))
 
 
 class TurnStart:
-    """`since` is a time before which no post is of this turn, and `old` those of earlier turns."""
+    """`rows` are those of Collected, by post.
 
-    def __init__(self, turn: int, since: datetime | None, old: set[str], players: Players) -> None:
-        self._turn, self.since, self._old, self._players = turn, since, old, players
+    No post from before `since` is of this turn. But one may have been missed, as when its page is
+    saved late, so feeds are read back to the `floor`, which is where the last turn began.
+    """
+
+    def __init__(
+        self, turn: int, rows: Mapping[str, Row], collect_from: datetime | None, players: Players
+    ) -> None:
+        self._turn, self._players = turn, players
+        self._old = {key: row for key, row in rows.items() if 0 < (row[Collected.turn] or 0) < turn}
+        old = self._old.values()
+        last = max((row[Collected.turn] or 0 for row in old), default=0)
+        last_turns = [row for row in old if row[Collected.turn] == last]
+        last_began = _times(last_turns, Fate.UPDATE) or _times(last_turns) * (last > 1)
+        own = _times((row for row in rows.values() if row[Collected.turn] == turn), Fate.UPDATE)
+        self.since = max(filter(None, [*_times(old), *own, collect_from]), default=None)
+        self.floor = max(filter(None, [*last_began[:1], collect_from]), default=None)
+        self.is_first_use = not (old or collect_from)
+        """Whether the earlier turns' posts were entered in some other way."""
+        self.is_marked = bool(own or (collect_from and collect_from == self.since))
+        """Whether `since` is when the turn began, and not just when the last was last heard of."""
+        self.had_an_update = bool(_times(last_turns, Fate.UPDATE))
         self.update: FetchedPost | None = None
         self.failures: list[Problem] = []
 
@@ -61,22 +90,31 @@ class TurnStart:
         if not stretches:
             findings.stop_on_problems()
         self.failures = findings.problems
-        began = self.update and self.update.time
         for stretch in stretches:
-            if began and not stretch.update:
+            if (began := self.began) and not stretch.update:
                 stretch.first = sum(bool(p.time and p.time < began) for p in stretch.posts)
         return stretches
 
+    @property
+    def began(self) -> datetime | None:
+        return (self.update and self.update.time) or self.since
+
     def _walk(self, feed: Feed) -> Stretch:
-        since = self.since or (self.update and self.update.time)
+        """Saved pages come in any order, so one may hold a new post below one that is known."""
+        since = self.began
+        floor = since if self.is_first_use else self.floor
         found, at_update, at_link = Stretch(feed), 0, 0
         for post in feed.posts:
-            if post.key in self._old or (since and post.time and post.time < since):
-                found.is_bounded = True
+            if post.key in self._old and feed.is_saved:
+                continue
+            if post.key in self._old or (floor and post.time and post.time < floor):
+                found.ends_at, found.is_bounded = post, True
+                if feed.is_saved and not self._players.nations_of(post):
+                    continue  # The GM is to hear if a player's is left unread.
                 break
             found.posts.append(post)
             may_be_the_gms = looks_like_ours(post) or not self._players.nations_of(post)
-            opened = turn_opened_by(post) if may_be_the_gms else None
+            opened = turn_opened_in(post.text) if may_be_the_gms else None
             found.has_old_updates |= bool(opened and opened < self._turn)
             if opened == self._turn:
                 found.update, at_update = post, len(found.posts)

@@ -185,8 +185,8 @@ SAVED_PAGES = Setting(
 DEADLINE = Setting(
     "Deadline",
     TEXT,
-    "Optional: when orders close, such as 14 March 2027 20:00. The update shows it, and Collect"
-    " sets later posts apart.",
+    "Optional: when orders close, such as Sunday 20:00 or 14 March 2027 20:00. The update shows it,"
+    " and Collect sets later posts apart.",
     is_late=True,
 )
 TIME_ZONE = Setting(

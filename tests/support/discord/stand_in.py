@@ -184,9 +184,22 @@ class StandIn:
                 return shapes.server(self.id, self.owner, self.roles)
             case "GET", "guilds", self.id, "members", id:
                 return shapes.member(self.users.get(id), _found(self.members, id, 10007))
+            case "GET", "guilds", self.id, "threads", "active":
+                return self._threads(lambda thread: not thread["thread_metadata"]["archived"])
+            case "GET", "channels", id, *_, "threads", "archived", kind:
+                wanted = id, 11 if kind == "public" else 12, True
+                return self._threads(
+                    lambda t: (
+                        (t["parent_id"], t["type"], t["thread_metadata"]["archived"]) == wanted
+                    )
+                )
             case _, "channels", id, *rest:
                 return self._in_channel(method, id, rest, query, body, files)
         raise Refused(404, 0, "404: Not Found")
+
+    def _threads(self, is_wanted):
+        threads = [c for c in self.channels.values() if "thread_metadata" in c and is_wanted(c)]
+        return {"threads": threads, "members": [], "has_more": False}
 
     def _in_channel(self, method, id, rest, query, body, files):
         channel = _found(self.channels, id, 10003)
