@@ -53,7 +53,7 @@ def _options(
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # A run makes many objects and few cycles, so collecting seldom pays.
+    gc.set_threshold(700_000)  # A run makes many objects and few cycles, so collecting seldom pays.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -180,6 +180,7 @@ def test_the_gms_own_posts_in_the_thread_sign_no_one_up(format):
     ]
 
 
+@pytest.mark.slow
 def test_before_the_first_turn_publish_writes_the_opening(tmp_path):
     content = empty_world()
     content.merge("Nations", [{"Nation": "Inca League", "Player": "ana", "Claims": "Peru, Chile"}])

@@ -135,6 +135,33 @@ def test_the_gms_actions_name_the_places_that_meet_their_needs_unless_those_are_
     assert re.search(r"settle \{territory\} +free +Paraguay and Peru\n", briefing(book))
 
 
+def test_a_formula_that_divides_by_a_hidden_stat_costs_no_briefing_its_form():
+    stats = [{"Stat": "Doom", "Start": "2"}, {"Stat": "Tech", "Each Turn": "10 / [Doom]"}]
+    book = own_games.game({"Stats": stats})
+    gmtools.resolve(book, allow_empty=True)
+    done = gmtools.export_posts(book, nation="Andes", format="text")
+    assert ("Your form" in done.text, done.warnings) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("preset", "unit"), [("combined", "2 armies"), ("ratio", "2 infantry at Argentina")]
+)
+def test_a_neighbours_secrets_change_no_byte_of_a_briefing(preset, unit):
+    given = {"Fleets": [{"Fleet": "Red", "Nation": "Andes", "Zone": "Cape Horn", "Ships": "Frigate"}]}
+    given = given | {"IP": [{"Nation": "Plata", "Bonus": 9}]} if preset == "combined" else {}
+    given["Diplomacy"] = [WAR | {"Other": "Plata"}]
+    deeds = f"build {unit}", "build 1 frigate at Argentina", "guarantee Peru"
+
+    def seen_by_andes(*orders):
+        book = played(given, preset, [("Plata", order) for order in ("pass", *orders)])
+        assert {row["Status"] for row in table(book, "Orders")} <= {"done", "note"}
+        return gmtools.export(book, nation="Andes")
+
+    plain = seen_by_andes()
+    assert seen_by_andes(*(f"SECRET: {deed}" for deed in deeds)) == plain
+    assert seen_by_andes(*deeds).partition("On your borders")[2] not in plain
+
+
 def test_an_earlier_turns_briefing_has_no_options_and_no_form():
     book = played()
     assert "Your form" in briefing(book, turn=5)

@@ -58,6 +58,7 @@ def test_the_named_map_is_framed_on_the_nations_and_names_them_and_their_neighbo
     assert min(pixels(south.png, colour) for colour in (RED, BLUE)) > 10_000
 
 
+@pytest.mark.slow
 def test_a_close_up_is_of_the_homeland_and_names_even_its_smallest_neighbour():
     named = named_map(world(HELD))
     png = named.close_up("Benelux")
