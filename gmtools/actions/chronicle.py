@@ -36,8 +36,8 @@ def files(reports: TurnReports, markups: Sequence[Markup]) -> dict[str, bytes]:
         return {}
     text = writer(reports)
     title = ", ".join(filter(None, (reports.past.world.title, "the chronicle")))
-    film = reports.moving_map
-    texts = {PAGE: page(text(FORMATS[Format.HTML]), title, film, reports.charts)}
+    film = reports.maps.moving
+    texts = {PAGE: page(text(FORMATS[Format.HTML]), title, film, reports.charts.public)}
     for markup in (markup for markup in markups if markup.format is not Format.HTML):
         posts = long_posts.split(text(markup), markup, reports.limit(markup))
         texts |= long_posts.by_file_name("public/chronicle", posts, markup)

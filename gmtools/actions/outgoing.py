@@ -59,15 +59,21 @@ def attachments(reports: TurnReports, text: Outgoing) -> dict[str, bytes]:
     if text.turn != reports.turn:
         return {}
     if text.paper is Paper.UPDATE:
-        files = {f"map-turn-{text.turn}.png": reports.map.png} if reports.map else {}
-        if reports.players_maps:
-            files[f"map-named-turn-{text.turn}.png"] = reports.players_maps.named.png
+        files = (
+            {f"map-turn-{text.turn}.png": reports.maps.political.png}
+            if reports.maps.political
+            else {}
+        )
+        if reports.maps.for_players:
+            files[f"map-named-turn-{text.turn}.png"] = reports.maps.for_players.named.png
         story = chronicle.files(reports, ()).get(chronicle.PAGE)
         return files | ({"chronicle.html": story} if story else {})
     if text.paper is Paper.BRIEFING and (page := reports.players_page(text.nation)):
         name = file_names([text.nation])[text.nation].replace(" ", "-")
         found = {f"{name}-turn-{text.turn}.html": page.encode("utf-8")}
-        if close_up := reports.players_maps and reports.players_maps.named.close_up(text.nation):
+        if close_up := reports.maps.for_players and reports.maps.for_players.named.close_up(
+            text.nation
+        ):
             found[f"{name}-turn-{text.turn}.png"] = close_up
         return found
     return {}

@@ -244,11 +244,13 @@ def publish(
     if FORMATS[Format.HTML] not in markups:  # Or else they are the briefings.
         texts.update(_players_pages(reports, nations))
     contents = {name: text.encode("utf-8") for name, text in texts.items()}
-    for picture in filter(None, (reports.map, *reports.charts)):
+    for picture in filter(None, (reports.maps.political, *reports.charts.public)):
         contents[f"public/{picture.name}.png"] = picture.png
-    contents |= reports.players_maps.files(file_names(nations)) if reports.players_maps else {}
-    contents |= {f"gm/{chart.name}.png": chart.png for chart in reports.hidden_charts}
-    for stat, layer in reports.layers:
+    contents |= (
+        reports.maps.for_players.files(file_names(nations)) if reports.maps.for_players else {}
+    )
+    contents |= {f"gm/{chart.name}.png": chart.png for chart in reports.charts.hidden}
+    for stat, layer in reports.maps.layers:
         contents[f"{'gm' if stat.private else 'public'}/{layer.name}.png"] = layer.png
     contents["public/stats.xlsx"] = _stats(reports)
     contents |= chronicle.files(reports, markups)
@@ -326,7 +328,9 @@ def _stats(reports: TurnReports) -> bytes:
 
     view = TurnView(reports.past)
     title = f"{view.title} turn {view.turn}".strip()
-    return values_workbook(title, stats_sheets(view, reports.figures, reports.world_rows))
+    return values_workbook(
+        title, stats_sheets(view, reports.charts.figures, reports.charts.world_rows)
+    )
 
 
 def _texts(

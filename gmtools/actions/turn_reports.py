@@ -1,11 +1,10 @@
 """Everything that is written about one finished turn, from one reading of the workbook."""
 
-import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from gmtools.actions import past_turns
 from gmtools.actions.next_turn import NextTurn
@@ -13,25 +12,24 @@ from gmtools.actions.open_book import Book, OpenBook, PathLike, as_it_stands
 from gmtools.actions.own_files import built_in, source_of, template_at
 from gmtools.actions.past_turns import Openings, as_it_opens, defcon_at_start
 from gmtools.actions.stored_files import OwnFiles
+from gmtools.actions.turn_pictures import TurnCharts, TurnMaps
 from gmtools.core.events import Event
 from gmtools.core.game import Game, Standing
 from gmtools.core.publishing import Format, RuleChanged
 from gmtools.core.records import Snapshot, StageRecord
-from gmtools.hosts.file_names import file_names
 from gmtools.mechanics.nations.secession import NationBorn
 from gmtools.mechanics.players.new_nations import PlayerReplaced
 from gmtools.names import NameIndex, fold, squeeze
 from gmtools.problems import InputError, Problem
-from gmtools.reports import ending, long_posts, stat_series
+from gmtools.reports import ending, long_posts
 from gmtools.reports.catch_up import CatchUp, catch_up
 from gmtools.reports.dice_appendix import appendix
 from gmtools.reports.formats import FORMATS, markup_for
 from gmtools.reports.markup import Markup
-from gmtools.reports.own_stats import StatView
-from gmtools.reports.page import PageImage, page, players_page
-from gmtools.reports.standings import Series, all_series, later_names, public_figures, world_row
+from gmtools.reports.page import page, players_page
+from gmtools.reports.standings import later_names
 from gmtools.reports.template_engine import Edition, Template, compiled
-from gmtools.reports.view import PUBLIC, THE_GM, NationView, PastTurn, Reader, TurnView, stats_seen
+from gmtools.reports.view import PastTurn, Reader, TurnView
 from gmtools.turn.options import NationOptions
 from gmtools.workbook import game_over
 from gmtools.workbook.collecting.clock import next_deadline
@@ -48,10 +46,7 @@ from gmtools.workbook.sheets.world import Nations, Orders
 from gmtools.workbook.table import Tables
 
 if TYPE_CHECKING:
-    from gmtools.actions.mapped_book import MappedBook
     from gmtools.actions.page_maps import PageMaps
-    from gmtools.actions.players_maps import PlayersMaps
-    from gmtools.reports.map.scene import Scene
 
 
 def nations_of(tables: Tables, world: Snapshot) -> NameIndex:
@@ -82,11 +77,6 @@ def _on_the_map(record: StageRecord) -> object:
 def _not_followed(problems: Sequence[Problem], outcome: str) -> list[Problem]:
     first, *others = problems
     return [Problem(first.where, f"{first.message} {outcome}"), *others]
-
-
-class LayerImage(NamedTuple):
-    stat: StatView
-    image: PageImage
 
 
 class TurnReports:
@@ -231,7 +221,7 @@ class TurnReports:
             data = maps.data(reader, known.game if known else None) if maps else ""
             offered = self.next_turn and self.next_turn.offered_to(reader.nation)
             return [players_page(text, title, data, offered)]
-        charts = [*self.charts, *(self.hidden_charts if reader.gm else ())]
+        charts = [*self.charts.public, *(self.charts.hidden if reader.gm else ())]
         data = maps.data(reader, self._today) if maps and maps.is_drawn else ""
         return [page(text, title, None, charts, data)]
 
@@ -240,18 +230,13 @@ class TurnReports:
         from gmtools.actions.page_maps import PageMaps
 
         try:
-            mapped = self.mapped
+            mapped = self.maps.mapped
         except InputError as error:
-            self._warn_of_no_map(error)
+            self.maps.warn_of_no_map(error)
             return None
         records = (self._record(turn) for turn in sorted(self._turns) if turn < self.turn)
         earlier = [self._openings.settle(record) for record in records if record]
-        return PageMaps(mapped, earlier, self.past, self._warn_of_no_map)
-
-    def _warn_of_no_map(self, error: InputError) -> None:
-        first = error.problems[0]
-        warning = Problem(first.where, f"the map is left out: {first.message}")
-        self.warnings += [warning] * (warning not in self.warnings)
+        return PageMaps(mapped, earlier, self.past, self.maps.warn_of_no_map)
 
     def options_of(self, nation: str) -> NationOptions | None:
         """What a nation can do in the next turn, worked out once however often it is asked for.
@@ -348,130 +333,9 @@ class TurnReports:
         return {turn: past_turns.renamed(world, names) for turn, world in worlds.items()}
 
     @cached_property
-    def figures(self) -> dict[int, list[NationView]]:
-        """Each turn's, up to this one."""
-        return public_figures(self._worlds, self.past.private)
+    def charts(self) -> TurnCharts:
+        return TurnCharts(self._worlds, self.past)
 
     @cached_property
-    def mapped(self) -> "MappedBook":
-        """The one reading of the map that all its pictures share. Raises InputError."""
-        from gmtools.actions.mapped_book import MappedBook  # Slow, and a post has no pictures.
-
-        return MappedBook(self.opened, None, self._loaded)
-
-    @cached_property
-    def _scene(self) -> "Scene":
-        from gmtools.actions.maps import scene_after
-
-        return scene_after(self.mapped, None if self._is_edited else self.turn)
-
-    @cached_property
-    def players_maps(self) -> "PlayersMaps | None":
-        """None if there is no map, or if the game is over."""
-        from gmtools.actions.players_maps import PlayersMaps
-
-        is_wanted = self.map and not self.past.ending
-        return PlayersMaps(self.mapped, self._scene, self.minors) if is_wanted else None
-
-    @cached_property
-    def map(self) -> PageImage | None:
-        """A game may have no map, and the rest is published all the same."""
-        from gmtools.actions.maps import draw_political
-
-        try:
-            png = draw_political(self.mapped, self._scene)
-        except InputError as error:
-            self._warn_of_no_map(error)
-            return None
-        self.warnings += [each for each in self.mapped.warnings if each not in self.warnings]
-        return PageImage("map", f"The world after turn {self.turn}", png)
-
-    @cached_property
-    def moving_map(self) -> PageImage | None:
-        """Of every turn. Where there is no map at all, the GM has been told so."""
-        from gmtools.actions.maps import draw_chronicle
-
-        try:
-            data = self.map and draw_chronicle(self.mapped, self.turn, self._is_edited)
-        except InputError as error:
-            first = error.problems[0]
-            message = f"the moving map is left out: {first.message}"
-            self.warnings.append(Problem(first.where, message))
-            return None
-        return PageImage("chronicle", "The world, turn by turn", data) if data else None
-
-    @cached_property
-    def layers(self) -> list[LayerImage]:
-        """The maps that are shaded by the GM's stats, the hidden ones last."""
-        from gmtools.actions.maps import draw_layers
-
-        hidden = [stat for stat in TurnView(self.past, THE_GM).stats if stat.private]
-        public, hidden = stat_series.layers(self.past.public_stats), stat_series.layers(hidden)
-        if not ((stats := [*public, *hidden]) and self.map):
-            return []
-        names = [
-            *_named("map of", [s.name for s in public]),
-            *_named("map of", [s.name for s in hidden]),
-        ]
-        drawn = draw_layers(self.mapped, self._scene, self.past.world.owners, stats)
-        pictures = zip(stats, names, drawn, strict=True)
-        return [
-            LayerImage(
-                stat,
-                _small(PageImage(name, f"Map of {stat.name}" + " (hidden)" * stat.private, png)),
-            )
-            for stat, name, png in pictures
-        ]
-
-    def _stats_by_turn(self, reader: Reader) -> dict[int, list[StatView]]:
-        return {
-            n: stats_seen(world, reader, self.past.private) for n, world in self._worlds.items()
-        }
-
-    @cached_property
-    def world_rows(self) -> dict[int, dict[str, Any]]:
-        """Each turn's date, and its public stats of the world."""
-        turns = self._stats_by_turn(PUBLIC).items()
-        return {turn: world_row(self._worlds[turn].date, stats) for turn, stats in turns}
-
-    @cached_property
-    def charts(self) -> list[PageImage]:
-        built_in = all_series(self.figures, self.past.world.currency)
-        names = [f"chart-{series.key}" for series in built_in]
-        return self._drawn(built_in, names) + self._own_charts(self._stats_by_turn(PUBLIC))
-
-    @cached_property
-    def hidden_charts(self) -> list[PageImage]:
-        """For the GM alone."""
-        turns = self._stats_by_turn(THE_GM).items()
-        return self._own_charts({n: [s for s in stats if s.private] for n, stats in turns})
-
-    def _own_charts(self, turns: Mapping[int, Sequence[StatView]]) -> list[PageImage]:
-        own = stat_series.series(turns)
-        return self._drawn(own, _named("chart of", [series.key for series in own]))
-
-    def _drawn(self, charts: Sequence[Series], names: Sequence[str]) -> list[PageImage]:
-        from gmtools.reports.charts import chart, small_png
-        from gmtools.reports.map.scene import palette
-
-        colours, minors = palette(self._worlds.values()), self.minors
-        return [
-            PageImage(name, series.title, small_png(chart(series, colours, minors).image()))
-            for series, name in zip(charts, names, strict=True)
-        ]
-
-
-def _small(picture: PageImage) -> PageImage:
-    from PIL import Image
-
-    from gmtools.reports.charts import small_png
-
-    return picture._replace(png=small_png(Image.open(io.BytesIO(picture.png))))
-
-
-def _named(kind: str, stats: Sequence[str]) -> list[str]:
-    """A file's name for each, such as `map-of-civic-tech`. Two stats may have one name."""
-    safe = file_names(
-        [f"{kind} {stat}".lower().replace("-", " ") + "*" * n for n, stat in enumerate(stats)]
-    )
-    return [name.replace(" ", "-") for name in safe.values()]
+    def maps(self) -> TurnMaps:
+        return TurnMaps(self.opened, self._loaded, self.past, self._is_edited, self.warnings)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy, deepcopy
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 from gmtools.core import accounts
@@ -155,11 +155,6 @@ class NationOptions:
 
     def choices(self, kind: OrderKind[Any]) -> Iterable[Command]:
         return self._options.choices(self.nation.name, kind)
-
-    @cached_property
-    def all(self) -> tuple[Option, ...]:
-        """The simplest orders of each kind, whether open or not."""
-        return tuple(self._options.of(self.nation.name))
 
 
 def _is_hidden(command: Command, hidden: HiddenChanges) -> bool:

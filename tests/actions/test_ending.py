@@ -11,6 +11,7 @@ from PIL import Image
 
 import gmtools
 from gmtools.actions import chronicle
+from gmtools.actions.turn_pictures import TurnCharts, TurnMaps
 from gmtools.actions.turn_reports import TurnReports
 from gmtools.posts.orders.order_cell import OrderCellReader
 from gmtools.problems import Unreadable
@@ -29,8 +30,8 @@ NUKES = {"Rules": {"Lead in nukes": 2}}
 def without_pictures(request, monkeypatch):
     """They are slow to draw, so only the test of a released game has them."""
     if "released" not in request.node.name:
-        monkeypatch.setattr(TurnReports, "map", None)
-        monkeypatch.setattr(TurnReports, "charts", [])
+        monkeypatch.setattr(TurnMaps, "political", None)
+        monkeypatch.setattr(TurnCharts, "public", [])
 
 
 def play(book, *orders):

@@ -21,7 +21,7 @@ def test_the_last_turn_has_the_options_of_the_next_and_works_them_out_once():
     options = reports.options_of("Andes")
     assert options.game.turn == 6
     assert options is reports.options_of("Andes")
-    assert "build 1 army" in [str(option.command) for option in options.all]
+    assert options.funds == 2
 
 
 def test_an_earlier_turn_tells_nothing_of_the_game_as_it_now_stands():

@@ -147,7 +147,9 @@ def test_a_formula_that_divides_by_a_hidden_stat_costs_no_briefing_its_form():
     ("preset", "unit"), [("combined", "2 armies"), ("ratio", "2 infantry at Argentina")]
 )
 def test_a_neighbours_secrets_change_no_byte_of_a_briefing(preset, unit):
-    given = {"Fleets": [{"Fleet": "Red", "Nation": "Andes", "Zone": "Cape Horn", "Ships": "Frigate"}]}
+    given = {
+        "Fleets": [{"Fleet": "Red", "Nation": "Andes", "Zone": "Cape Horn", "Ships": "Frigate"}]
+    }
     given = given | {"IP": [{"Nation": "Plata", "Bonus": 9}]} if preset == "combined" else {}
     given["Diplomacy"] = [WAR | {"Other": "Plata"}]
     deeds = f"build {unit}", "build 1 frigate at Argentina", "guarantee Peru"

@@ -34,7 +34,7 @@ def rewrite(name):
         write(README_MAP, gmtools.draw_map(book, width=1800).data)
         print(f"Wrote {README_MAP}")
     if name == "cold-war-1960":
-        maps = TurnReports(book, None, None, None).players_maps
+        maps = TurnReports(book, None, None, None).maps.for_players
         write(README_MAP.with_name("close-up.png"), maps.named.close_up("Hanseatic League"))
 
 

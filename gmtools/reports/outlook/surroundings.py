@@ -95,7 +95,8 @@ def _about(known: NationOptions, holder: str) -> Iterator[str]:
 
 def _defenders(known: NationOptions, land: Territory) -> Iterator[str]:
     game = known.game
-    if not land.owner and (garrison := systems.combat(game.switches).garrison(game, land)):
+    is_open = not land.owner and (game.switches.expansion or land.rebels)
+    if is_open and (garrison := systems.combat(game.switches).garrison(game, land)):
         yield f"{'rebels' if land.rebels else 'garrison'} {garrison:,}"
     catalogue = game.military.catalogue
     stacks = game.military.at(land.name, Domain.GROUND)

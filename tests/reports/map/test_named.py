@@ -36,7 +36,7 @@ def world(nations, orders=()):
 
 
 def named_map(book):
-    return TurnReports(book, None, None, None).players_maps.named
+    return TurnReports(book, None, None, None).maps.for_players.named
 
 
 def pixels(png, colour):
