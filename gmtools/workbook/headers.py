@@ -267,10 +267,11 @@ class SheetHeader:
                         f"a second {column.name} column. Rename the one that gmtools should"
                         " ignore.",
                     )
+        end = self.view.head.span[-1] if self.view else max(texts)
         for column in missing:
             name = self._labels.get(column, column.name)
             position, message = _absence(column, name, strangers, self.lost.get(column))
-            where = self.address(header.row, position or max(texts) + 1)
+            where = self.address(header.row, position or end + 1)
             if column in self.lost or column.role is Role.KEY:
                 self.findings.problem(where, message)
             elif column.role is Role.SHOWN or name == apart(column.name):
