@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +32,7 @@ def is_dark(colour: Colour) -> bool:
     return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] < 125
 
 
+@lru_cache(maxsize=4096)
 def _pixel(colour: Colour) -> np.uint32:
     return np.uint32(np.array([*colour, 255], np.uint8).view(np.uint32)[0])
 

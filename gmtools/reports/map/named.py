@@ -98,7 +98,7 @@ class NamedMap:
         return set(home)
 
     def _paint(self, home: set[str]) -> Pane:
-        box = around(self._atlas, home, margin=0.25)
+        box = around(self._atlas, home, margin=0.18)
         if close_scale(box, _LARGEST) < 1:
             box = around(self._atlas, home, margin=0.06)
         view = Viewport(box, _scale(self._atlas, box, _LARGEST))

@@ -170,6 +170,7 @@ def islet(colour: Colour, size: int, waste: bool) -> Image.Image:
     return _reduced(image, size)
 
 
+@lru_cache(maxsize=256)
 def block(colour: Colour, text: str, height: int) -> Image.Image:
     """The block that marks a fleet, with its number of ships."""
     figure = text_image(text, round(height * 0.8), "Bold", WHITE if is_dark(colour) else INK)
@@ -180,6 +181,7 @@ def block(colour: Colour, text: str, height: int) -> Image.Image:
     return image
 
 
+@lru_cache(maxsize=512)
 def swatch(
     colour: Colour,
     height: int,
