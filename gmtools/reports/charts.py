@@ -59,7 +59,8 @@ class ChartCanvas:
         self._shapes.paste(ink, (x, y, far_x, far_y))
 
     def image(self) -> Image.Image:
-        image = self._shapes.copy()
+        """Ask for it once, when all is drawn."""
+        image = self._shapes
         pen = ImageDraw.Draw(image)
         for label in self.labels:
             text, font = symbols.typeset(label.text, label.style, label.size * _FINENESS)

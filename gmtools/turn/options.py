@@ -28,8 +28,6 @@ class Refusal(NamedTuple):
     """Whether the reason tells what the nation has."""
     waivable: bool
     """Whether the GM's `allow` sets this reason aside."""
-    is_for_money: bool = False
-    """Whether nothing but the price is in the way."""
 
 
 class Option(NamedTuple):
@@ -102,9 +100,7 @@ class Options:
             return Option(command, price, None)
         still = objection(turn, Order(nation, command, ruling=Ruling(allow=True)), price or 0)
         waivable = not still or still.reason != no.reason
-        is_too_dear = (price or 0) > accounts.funds(turn, nation)
-        for_money = is_too_dear and not objection(turn, Order(nation, command), 0)
-        return Option(command, price, Refusal(no.rule, no.reason, no.private, waivable, for_money))
+        return Option(command, price, Refusal(no.rule, no.reason, no.private, waivable))
 
     def of(self, nation: str) -> list[Option]:
         """The simplest orders of each kind that this game has, whether open or not."""
@@ -152,6 +148,10 @@ class NationOptions:
 
     def judge(self, command: Command) -> Option:
         return self._options.judge(self.nation.name, command)
+
+    def is_lawful(self, command: Command) -> bool:
+        """Whether it is open to the nation, or would be with more money."""
+        return not objection(self.turn, Order(self.nation.name, command), 0)
 
     def choices(self, kind: OrderKind[Any]) -> Iterable[Command]:
         return self._options.choices(self.nation.name, kind)

@@ -23,7 +23,7 @@ from gmtools.problems import InputError
 from gmtools.reports.outlook.position import few
 from gmtools.turn import systems
 from gmtools.turn.answers import agreement_to
-from gmtools.turn.options import NationOptions, Option
+from gmtools.turn.options import NationOptions, Option, price_of
 
 _FREE_BUT_LISTED = (MakePeace, Trade, JoinBloc, DeclareIndependence, CovertMission)
 """Besides purchases and attacks. The other orders are the same for all, and on the rules page."""
@@ -61,13 +61,12 @@ def _trades_with(known: NationOptions, other: str) -> bool:
     return bool(known.game.diplomacy.find(known.nation.name, other, Bond.TRADE))
 
 
-def _is_listed(option: Option) -> bool:
-    """A price is worth knowing even by one who cannot yet pay it."""
-    return not option.refusal or option.refusal.is_for_money
+def _line(known: NationOptions, commands: Sequence[Command], names: Sequence[str]) -> Line:
+    """The first in full, and the others by their `names`, with their prices where they differ.
 
-
-def _line(known: NationOptions, options: Sequence[Option], names: Sequence[str]) -> Line:
-    """The first in full, and the others by their `names`, with their prices where they differ."""
+    A price is worth knowing even by one who cannot yet pay it.
+    """
+    options = [Option(c, price_of(known.turn, known.nation.name, c), None) for c in commands]
 
     def price(option: Option) -> str:
         words = str(known.game.money(option.price)) if option.price else ""
@@ -76,7 +75,7 @@ def _line(known: NationOptions, options: Sequence[Option], names: Sequence[str])
     first, is_alike = options[0], len({option.price for option in options}) == 1
     prices = chain(("" if is_alike else price(option) for option in options), repeat(""))
     others = [name + cost for name, cost in zip(names, prices, strict=False)][1:]
-    too_dear = ", which is more than you have" * bool(first.refusal and is_alike)
+    too_dear = ", which is more than you have" * (is_alike and (first.price or 0) > known.funds)
     likewise = f" Likewise {english.join(others)}." * bool(others)
     return Line(str(first.command), f"{price(first)}{too_dear}.{likewise}")
 
@@ -85,18 +84,18 @@ def _of_places(known: NationOptions, commands: Sequence[Command]) -> Iterator[Li
     """Orders that differ only in their place share a line. Only the first few are judged."""
     for alike in grouped(commands, lambda c: str(c).replace(_place_in(c), "\0")).values():
         most = _MOST_PARTNERS if isinstance(alike[0], Trade) else _MOST_PLACES
-        if found := list(islice(filter(_is_listed, map(known.judge, alike)), most + 1)):
-            names = [_place_in(option.command) for option in found[:most]]
+        if found := list(islice(filter(known.is_lawful, alike), most + 1)):
+            names = [_place_in(command) for command in found[:most]]
             yield _line(known, found[:most], names + ["others"] * (len(found) > most))
 
 
-def _of_wares(known: NationOptions, options: Sequence[Option]) -> Line:
+def _of_wares(known: NationOptions, commands: Sequence[Command]) -> Line:
     """Orders that name no place, each but the first without the words that all begin with."""
-    words = [str(option.command).split() for option in options]
+    words = [str(command).split() for command in commands]
     shared = takewhile(lambda at: len(set(at)) == 1, zip(*words, strict=False))
     start = min(len(list(shared)), min(map(len, words)) - 1)
     names = english.shortened([" ".join(each[start:]) for each in words], _MOST_WARES)
-    return _line(known, options[: len(names) - (len(names) < len(options))], names)
+    return _line(known, commands[: len(names) - (len(names) < len(commands))], names)
 
 
 def _answers(known: NationOptions) -> Iterator[Line]:
@@ -120,11 +119,11 @@ def ready_made(known: NationOptions, near: Sequence[str]) -> tuple[list[Line], l
         commands = [
             c for c in _choices(known, kind, near) if not answered or str(c) not in answered
         ]
-        wares = [known.judge(command) for command in commands if not _place_in(command)]
-        if listed := list(filter(_is_listed, wares)):
+        wares = [command for command in commands if not _place_in(command)]
+        if listed := list(filter(known.is_lawful, wares)):
             lines.append(_of_wares(known, listed))
         lines += _of_places(known, list(filter(_place_in, commands)))
-        closed += (option for option in wares if kind in purchases and not _is_listed(option))
+        closed += (known.judge(c) for c in wares if kind in purchases and c not in listed)
     return lines, list(_reasons(closed))
 
 
@@ -151,6 +150,6 @@ def targets_of_actions(known: NationOptions, near: Sequence[str]) -> dict[str, s
             tried = (act for act in alike if act.given[0][1] in places[kind])
             nowhere = "none nearby" if kind is Of.TERRITORY else "none"
             with suppress(InputError):  # A forecast that goes wrong stops nothing.
-                names = [act.given[0][1] for act in tried if _is_listed(known.judge(act))]
+                names = [act.given[0][1] for act in tried if known.is_lawful(act)]
                 found[action.usual_wording] = few(names) or nowhere
     return found
