@@ -68,6 +68,11 @@ def test_private_forces_give_no_odds():
     assert "odds" in choice(page, "attack", "Peru")
 
 
+def test_a_unit_that_the_gm_keeps_hidden_is_not_offered():
+    shown, hidden = (page_of(game("iotcw", Settings={"Hidden Changes": x})) for x in ("", "Nuke"))
+    assert ("rest on nukes" in shown, "rest on nukes" in hidden) == (True, False)
+
+
 def test_a_past_turns_page_offers_nothing():
     book = game("iotcw")
     gmtools.resolve(book, allow_empty=True)
