@@ -6,6 +6,7 @@ from gmtools.actions import past_turns
 from gmtools.actions.mapped_book import MappedBook
 from gmtools.actions.maps import current_names
 from gmtools.core.game import Game
+from gmtools.core.publishing import POSITIONS
 from gmtools.core.records import StageRecord
 from gmtools.problems import InputError
 from gmtools.reports.map.scene import palette
@@ -45,12 +46,15 @@ class PageMaps:
             private=past.private,
             names=past.names,
         )
-        self.is_drawn, self.turns = atlas is not None, MapTurns(history)
+        self._hides_positions = past.private.hides(POSITIONS)
+        self.is_drawn, self._turns = atlas is not None, MapTurns(history)
         self._shared = data_block("ground", ground(atlas, game.territories))
-        self._shared += data_block("turns", self.turns.public())
+        self._shared += data_block("turns", self._turns.public())
 
     def data(self, reader: Reader, today: Game | None) -> str:
         """`today` is the game as it stands, and for a nation only as that nation knows it."""
         stacks = list(today.military.stacks) if today else []
         stacks = Knowledge(today).stacks if today and reader == PUBLIC else stacks
-        return self._shared + data_block("known", self.turns.known_to(reader, today, stacks))
+        if self._hides_positions:
+            stacks = [stack for stack in stacks if reader.knows_all_of(stack.nation)]
+        return self._shared + data_block("known", self._turns.known_to(reader, today, stacks))

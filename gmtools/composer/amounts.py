@@ -138,7 +138,7 @@ def price(planner: Planner, choice: Choice, found: list[Dial]) -> Price:
     command = choice.command
     if choice.paying_dial is not None:
         return Price(0, 1, choice.paying_dial)
-    first = planner.price(command)
+    first = planner.price(command) or choice.least_price
     if not (planner.kind(command).price and (numbers := _numbers(command))):
         return Price(first)
     dial, name = found[0], next(iter(numbers))

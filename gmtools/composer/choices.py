@@ -1,6 +1,7 @@
 """One thing that a player's page offers, and the planner that finds which are lawful."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache, cached_property, partial
@@ -12,6 +13,7 @@ from gmtools.core.order_kinds import OrderKind
 from gmtools.core.orders import Command, Order, in_currency
 from gmtools.core.own_state import Adjustment
 from gmtools.core.publishing import is_private
+from gmtools.core.relations import Diplomacy
 from gmtools.core.turn_context import C, Refused, Turn, grouped
 from gmtools.mechanics.diplomacy.wars import DeclareWar, start_war
 from gmtools.mechanics.industry import disbanding
@@ -79,6 +81,8 @@ class Choice:
     odds: Odds | None = None
     places: Sequence[str] = ()
     """Where else on the map it is offered."""
+    least_price: Money = 0
+    """What must be left for an order that spends the rest."""
     paying_dial: int | None = None
     """A dial whose sum is paid, though the order has no price."""
     support_from: int | None = None
@@ -139,6 +143,7 @@ class Planner:
         self.game, self.nation, self.name = known.game, known.nation, known.nation.name
         self.land = [land for land in self.game.territories.values() if land.owner == self.name]
         self.beside = {name for land in self.land for name in land.borders}
+        self.others = [n.name for n in self.game.nations_in_play() if n.name != self.name]
         self._held = {land.name for land in self.land}
         self._kinds: dict[type, OrderKind[Any]] = {}
         self.holdings = cache(partial(disbanding.groups_of, self.game, self.nation))
@@ -208,17 +213,21 @@ class Planner:
     @cached_property
     def wars_open(self) -> set[str]:
         """The nations that it could declare war on."""
-        others = (n.name for n in self.game.nations_in_play() if n.name != self.name)
-        at_peace = (n for n in others if not self.game.diplomacy.at_war(self.name, n))
+        at_peace = (n for n in self.others if not self.game.diplomacy.at_war(self.name, n))
         return {other for other in at_peace if not self.refusal(DeclareWar(other))}
 
-    @cached_property
-    def at_war(self) -> Turn:
-        """A forecast of its own, which may be changed, with all those wars declared."""
-        turn = self.known.fresh_forecast()
-        for other in sorted(self.wars_open):
-            start_war(turn.game, self.name, other)
-        return turn
+    def at_war_with(self, others: Iterable[str]) -> Turn:
+        """A copy of the forecast, with war declared on each of these that it can be."""
+        game = copy(self.game)
+        if enemies := sorted(self.wars_open.intersection(others)):
+            rows = self.game.diplomacy
+            game.diplomacy = Diplomacy(
+                copy(r) if self.name in (r.nation, r.other) else r for r in rows
+            )
+            game.diplomacy.treaties = rows.treaties
+        for enemy in enemies:
+            start_war(game, self.name, enemy)
+        return replace(self.known.turn, game=game)
 
     def hostile(self, choice: Choice, owner: str) -> Choice:
         """An attack on a nation's land, which may need its war declared."""

@@ -79,8 +79,10 @@ class Forces:
         tolled = [c.seas for c in game.canals.values() if canals.toll(game, c, name)]
         for fleet in self.fleets:
             reach = canals.steps_from(game, name, fleet.zone, game.rules.fleets.speed)
-            sort = str if any(reach.keys() >= set(seas) for seas in tolled) else bool
-            for choice in self.planner.among(partial(Move, fleet.name), list(reach)[1:], sort):
+            is_free = not any(reach.keys() >= set(seas) for seas in tolled)
+            move, zones = partial(Move, fleet.name), list(reach)[1:]
+            tolls = {zone: 0 if is_free else self.planner.price(move(zone)) for zone in zones}
+            for choice in self.planner.among(move, zones, tolls.get):
                 choice.sides, choice.places = {fleet.name: NAME}, [fleet.zone]
                 choice.is_open = self.is_seen(fleet)
                 found.append(choice)
@@ -99,23 +101,30 @@ class Forces:
                     found.setdefault(coast, []).append(words)
         return found
 
-    @cached_property
-    def turn(self) -> Turn:
-        """With every war declared and all that it can afford built."""
-        turn = self.planner.at_war
-        turn.game.nations[self.planner.name].forces = Counter(self.most)
+    def armed(self, enemies: Iterable[str]) -> Turn:
+        """The forecast with these wars declared, and all that it can afford built."""
+        turn, nation = self.planner.at_war_with(enemies), self.planner.nation
+        built = replace(nation, forces=Counter(self.most))
+        turn.game.nations = turn.game.nations | {nation.name: built}
         return turn
 
     @cached_property
-    def _landed(self) -> Turn:
-        """The same, with a fleet in every zone that one could reach."""
-        game, zones = copy(self.turn.game), {z for c in self.moves for z in c.names}
+    def at_war(self) -> Turn:
+        return self.armed(self.planner.others)
+
+    def _landed(self, turn: Turn) -> Turn:
+        """With a fleet in every zone that one could reach."""
+        game, zones = copy(turn.game), {zone for move in self.moves for zone in move.names}
         ships = [ship for fleet in self.fleets for ship in fleet.active_ships()][:1]
         game.fleets = [Fleet(zone, self.planner.name, zone, ships) for zone in sorted(zones)]
-        return replace(self.turn, game=game)
+        return replace(turn, game=game)
 
     def reached(
-        self, make: Callable[[str], Command], names: Iterable[str], sort: Callable[[str], Hashable]
+        self,
+        make: Callable[[str], Command],
+        names: Iterable[str],
+        sort: Callable[[str], Hashable],
+        ready: Turn,
     ) -> Iterator[Choice]:
         """The orders that send armies to these lands, each with what gets them there."""
         planner, lands = self.planner, self.game.territories
@@ -128,7 +137,7 @@ class Forces:
             return offshore.get(name, False if name in self._landings else None)
 
         for route, alike in grouped(names, way).items():
-            turn = self.turn if route else self._landed
+            turn = self._landed(ready) if route is False else ready
             for choice in planner.among(make, alike, sort, turn) if route is not None else ():
                 choice.uses = [self.use(Arm.ARMY)]
                 if isinstance(route, Fleet):
@@ -142,7 +151,9 @@ class Forces:
     @cached_property
     def in_range(self) -> set[str]:
         """Of its airbases. Carriers may sail, so they do not count."""
-        return CommittedForces(self.turn, set()).in_range_of_airbases(self.planner.name)
+        return CommittedForces(self.planner.known.turn, set()).in_range_of_airbases(
+            self.planner.name
+        )
 
     def defence(self, land: Territory) -> Hashable:
         """Lands that give the same for this are alike to an attacker."""
@@ -198,9 +209,9 @@ def _builds(planner: Planner, kind: Kind) -> Iterator[Choice]:
         if unit.arm is not Arm.SHIP:
             for choice in planner.lawful([Build(unit, 1)]):
                 yield replace(choice, uses=[forces.use(unit.arm)._replace(each=-1)])
-                if planner.price(choice.command):
+                if price := planner.price(choice.command):
                     label = f"spend what is left on {unit.noun_plural}"
-                    yield Choice(Build(unit), uses=[THE_REST], label=label)
+                    yield Choice(Build(unit), uses=[THE_REST], label=label, least_price=price)
             continue
         able = (name for name in yards if game.territories[name].shipyard >= unit.shipyard)
         for choice in planner.lawful(Build(unit, 1, place=name) for name in able):
@@ -219,7 +230,7 @@ def _attacks(planner: Planner, kind: Kind) -> Iterator[Choice]:
     def sort(name: str) -> Hashable:
         return forces.defence(lands[name]), name in forces.in_range
 
-    for choice in forces.reached(partial(Attack, armies=1), sorted(foreign), sort):
+    for choice in forces.reached(partial(Attack, armies=1), sorted(foreign), sort, forces.at_war):
         land = lands[choice.names[0]]
         wings = forces.most[Arm.AIR_WING] * (land.name in forces.in_range)
         choice.most, choice.odds = [forces.most[Arm.ARMY], wings], forces.odds(land)
@@ -231,7 +242,8 @@ def _defences(planner: Planner, kind: Kind) -> Iterator[Choice]:
     forces, lands = Forces.of(planner), planner.game.territories
     friends = {planner.name, *planner.game.diplomacy.partners(planner.name, Bond.ALLIANCE)}
     names = sorted(name for name, land in lands.items() if land.owner in friends)
-    for choice in forces.reached(partial(Defend, armies=1), names, lambda n: lands[n].owner):
+    defend, at_peace = partial(Defend, armies=1), forces.armed(())
+    for choice in forces.reached(defend, names, lambda name: lands[name].owner, at_peace):
         owner = lands[choice.names[0]].owner
         sides = {**choice.sides, f"relations with {owner}": "peace"}
         yield replace(choice, most=[forces.most[Arm.ARMY]], sides=sides)
@@ -246,7 +258,7 @@ def _strikes(
         return lands[name].owner, lands[name].is_sea, bool(lands[name].rebels)
 
     foreign = sorted(name for name in names if lands[name].owner != planner.name)
-    for choice in planner.among(make, foreign, sort, forces.turn) if forces.most[arm] else ():
+    for choice in planner.among(make, foreign, sort, forces.at_war) if forces.most[arm] else ():
         choice.most, choice.uses = [forces.most[arm]], [forces.use(arm)]
         yield planner.hostile(choice, lands[choice.names[0]].owner)
 

@@ -1,7 +1,8 @@
 """Guides to diplomacy: which of its orders contradict each other, or upset the others."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from gmtools.composer.choices import Choice, Guide, Planner, Section
@@ -23,22 +24,35 @@ _ALL_BUT_DIPLOMACY = [section for section in Section if section is not Section.D
 """Land takes its share of income and forces with it, before any of them are used."""
 
 
-def _unless_bound(bond: Bond, sides: dict[str, str]) -> Guide:
-    """For an order that would only repeat what two nations have already."""
+def _towards(others: Callable[[Planner], Iterable[str]], **terms: Any) -> Guide:
+    """For an order that makes sense only with some nations, which are all that are tried."""
 
     def guide(planner: Planner, kind: Kind) -> Iterator[Choice]:
-        bound = planner.game.diplomacy.partners(planner.name, bond)
-        commands = (c for c in planner.choices(kind) if c.other not in bound)
-        return (replace(each, sides=sides) for each in planner.lawful(commands))
+        commands = map(kind.command, sorted(others(planner)))
+        return (replace(choice, **terms) for choice in planner.lawful(commands))
 
     return guide
+
+
+def _bound(bond: Bond, planner: Planner) -> Iterable[str]:
+    return planner.game.diplomacy.partners(planner.name, bond)
+
+
+def _unbound(bond: Bond, planner: Planner) -> Iterable[str]:
+    return set(planner.others).difference(_bound(bond, planner))
+
+
+def _for_a_leader(guide: Guide) -> Guide:
+    return lambda planner, kind: (
+        guide(planner, kind) if planner.game.leader_of(planner.name) == planner.name else ()
+    )
 
 
 def _wars(planner: Planner, kind: Kind) -> Iterator[Choice]:
     """Where only some wars are open, it may be for the sake of an ally."""
     if names := sorted(planner.wars_open):
         enemies = planner.game.diplomacy.partners(planner.name, Bond.WAR)
-        is_any_open = len(names) + len(enemies) + 1 == len(planner.game.nations_in_play())
+        is_any_open = len(names) + len(enemies) == len(planner.others)
         allies = {} if is_any_open else {"your alliances": "kept"}
         yield Choice(DeclareWar(names[0]), names, sides=_BREAK | _FREE | allies)
 
@@ -70,11 +84,14 @@ def _settling(matter: str, **terms: Any) -> Guide:
 
 GUIDES: dict[type, Guide] = {
     DeclareWar: _wars,
-    treaties.MakePeace: each_with(sides=_PEACE),
-    treaties.Ally: _unless_bound(Bond.ALLIANCE, _PEACE | _FREE),
-    treaties.LeaveAlliance: each_with(sides=_BREAK | {"your alliances": "fewer"}),
+    treaties.MakePeace: _towards(partial(_bound, Bond.WAR), sides=_PEACE),
+    treaties.Ally: _towards(partial(_unbound, Bond.ALLIANCE), sides=_PEACE | _FREE),
+    treaties.LeaveAlliance: _towards(
+        partial(_bound, Bond.ALLIANCE), sides=_BREAK | {"your alliances": "fewer"}
+    ),
+    treaties.EndTrade: _towards(partial(_bound, Bond.TRADE)),
     treaties.Cede: _cessions,
-    Trade: _unless_bound(Bond.TRADE, _PEACE | IN_THE_BLOC),
+    Trade: _towards(partial(_unbound, Bond.TRADE), sides=_PEACE | IN_THE_BLOC),
     promises.SignPact: each_with(sides=_PEACE),
     promises.Guarantee: each_with(sides=_PEACE),
     Decline: each_with(sides={RELATIONS: "declined"}),
@@ -85,15 +102,16 @@ GUIDES: dict[type, Guide] = {
     membership.FoundBloc: adding(lambda _, c: {"typed": c.bloc, "sides": {"your bloc": ""}}),
     membership.JoinBloc: _settling("your bloc", title="join a bloc"),
     membership.LeaveBloc: _settling("your bloc"),
-    membership.PassLeadership: _settling("your bloc"),
+    membership.PassLeadership: _for_a_leader(_settling("your bloc")),
     membership.RotateLeadership: each_with(sides=IN_THE_BLOC, title="rotate leadership"),
-    membership.Admit: each_with(sides=_PEACE | IN_THE_BLOC),
-    membership.Expel: each_with(sides=_BREAK | {"your bloc": "smaller"}),
-    permissions.Permit: each_with(sides=_PEACE | IN_THE_BLOC),
+    membership.Admit: _for_a_leader(each_with(sides=_PEACE | IN_THE_BLOC)),
+    membership.Expel: _for_a_leader(each_with(sides=_BREAK | {"your bloc": "smaller"})),
+    permissions.Permit: _for_a_leader(each_with(sides=_PEACE | IN_THE_BLOC)),
     puppets.MakePuppet: each_with(sides=_FREE, title="make a puppet"),
+    puppets.Free: _towards(lambda planner: planner.game.puppets_of(planner.name)),
     puppets.Submit: _settling("your independence"),
     unions.Unite: _settling("your independence"),
-    unions.Surrender: each_with(bars=list(Section)),
+    unions.Surrender: _towards(partial(_bound, Bond.WAR), bars=list(Section)),
     secession.Release: adding(_release),
     canals.CanalOrder: _settling("the {canal} canal", title="close or open a canal"),
     Cancel: _cancel,

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from gmtools import english
 from gmtools.composer.choices import NAME, Choice, Guide, Odds, Planner, Use
-from gmtools.composer.spending import IN_THE_BLOC, Kind, each_with, stock
-from gmtools.core import canals
+from gmtools.composer.spending import IN_THE_BLOC, STRATEGIC, Kind, arsenal, each_with, stock
+from gmtools.core import canals, publishing
 from gmtools.core.combat import Build
 from gmtools.core.game import Territory
-from gmtools.core.military import NUKES, Domain, RatedUnit
+from gmtools.core.military import Domain, RatedUnit
 from gmtools.core.orders import Order
 from gmtools.core.own_state import Adjustable
 from gmtools.core.publishing import FLEETS, FORCES, SHIPS
@@ -103,15 +104,22 @@ def _moves(planner: Planner, kind: Kind) -> Iterator[Choice]:
             if start.is_sea and aboard:  # What they carry goes only with all of them.
                 uses = _uses(planner, [*groups, *aboard], dials=False)
                 sent = [Group(None, origin=place, domain=Domain.SEA)]
-            trial = [replace(group, count=1) for group in sent[:1] if group.count] or sent
-            if not (goals and planner.allows(Redeploy(goals[0], Details(tuple(trial))))):
-                continue
             is_seen = start.is_sea and not planner.hides(FORCES, FLEETS, SHIPS)
-            for alike in grouped(goals, lambda goal: game.territories[goal].owner).values():
+            for alike in _goals(planner, goals, sent):
                 choice = Choice(Redeploy(alike[0], Details(tuple(sent))), alike, uses=uses)
                 sides = _as_a_guest(planner, [place, alike[0]])
                 choice.label = f"move {ALL_OF[groups[0].kind or Domain.SEA]} from {place} to {NAME}"
                 yield replace(choice, sides=sides, places=[place], is_open=is_seen)
+
+
+def _goals(planner: Planner, goals: Sequence[str], sent: Sequence[Group]) -> Iterable[list[str]]:
+    """Those that are open, by their owners. Only for aircraft does it matter what is there."""
+    is_by_air = sent[0].kind is Domain.AIR
+    trial = sent if is_by_air or not sent[0].count else [replace(sent[0], count=1)]
+    move = partial(Redeploy, details=Details(tuple(trial)))
+    found = planner.among(move, goals, lambda goal: is_by_air and goal)
+    names = (name for choice in found for name in choice.names)
+    return grouped(names, lambda goal: planner.game.territories[goal].owner).values()
 
 
 def _sent(planner: Planner, turn: Turn, command: Operation) -> list[Body]:
@@ -120,8 +128,6 @@ def _sent(planner: Planner, turn: Turn, command: Operation) -> list[Body]:
     try:
         return operations.plan(turn, Muster(turn.game), order).bodies
     except Refused:
-        if command.details.origins:
-            planner.allows(command, turn, [command.territory])  # It notes the reason.
         return []
 
 
@@ -134,6 +140,8 @@ def _groups(bodies: Iterable[Body]) -> list[Group]:
 
 def _aircraft(planner: Planner, turn: Turn, land: str, mission: MissionKind) -> list[Group]:
     """Those on land that reach it with no tankers."""
+    if not planner.game.military.of(planner.name, Domain.AIR):
+        return []
     everything = Details((Group(None, domain=Domain.AIR),))
     bodies = _sent(planner, turn, Operation(land, mission, everything))
     if any(body.role is BattleRole.SUPPORT for body in bodies):
@@ -167,7 +175,7 @@ def _with_everything(planner: Planner, turn: Turn, place: str, note: str) -> Ite
 
 
 def _invasion(planner: Planner, land: Territory) -> Iterator[Choice]:
-    game, turn, name = planner.game, planner.at_war, planner.name
+    game, turn, name = planner.game, planner.at_war_with([land.owner]), planner.name
     bases = [base for base in sorted(land.borders) if not game.territories[base].is_sea]
     bases = [base for base in bases if may_station(turn.game, name, game.territories[base])]
     troops = [group for base in bases for group in _idle(planner, base, Domain.GROUND)]
@@ -175,16 +183,17 @@ def _invasion(planner: Planner, land: Territory) -> Iterator[Choice]:
         if game.diplomacy.at_war(name, land.owner):
             yield from _with_everything(planner, turn, land.name, "")
         return
-    trial = Details((Group(None, domain=Domain.GROUND),), tuple(bases))
-    bodies = _sent(planner, turn, Operation(land.name, MissionKind.ATTACK, trial))
-    if troops := _groups(body for body in bodies if body.role is BattleRole.LINE):
+    if any(game.territories[base].rebels for base in bases):
+        trial = Details((Group(None, domain=Domain.GROUND),), tuple(bases))
+        bodies = _sent(planner, turn, Operation(land.name, MissionKind.ATTACK, trial))
+        troops = _groups(body for body in bodies if body.role is BattleRole.LINE)
+    command = Operation(land.name, MissionKind.ATTACK, Details(tuple(troops)))
+    if troops and planner.allows(command, turn, [land.name]):
         groups = [*troops, *_aircraft(planner, turn, land.name, MissionKind.STRIKE)]
-        command = Operation(land.name, MissionKind.ATTACK, Details(tuple(groups)))
-        if planner.allows(command, turn):
-            uses, odds = _uses(planner, groups), _odds(planner, land, troops)
-            sides = _as_a_guest(planner, (group.origin for group in groups))
-            choice = Choice(command, [land.name], uses=uses, sides=sides, odds=odds)
-            yield replace(choice, support_from=len(troops), label=f"attack {NAME}")
+        choice = Choice(replace(command, details=Details(tuple(groups))), [land.name])
+        choice.uses, choice.odds = _uses(planner, groups), _odds(planner, land, troops)
+        choice.sides = _as_a_guest(planner, (group.origin for group in groups))
+        yield replace(choice, support_from=len(troops), label=f"attack {NAME}")
 
 
 def _raids(planner: Planner, land: Territory) -> Iterator[Choice]:
@@ -204,7 +213,8 @@ def _raids(planner: Planner, land: Territory) -> Iterator[Choice]:
 def _odds(planner: Planner, land: Territory, troops: Sequence[Group]) -> Odds | None:
     """The points of each type come from the calculator, and so do the bands."""
     game, guards = planner.for_odds, Counter[RatedUnit]()
-    on_land = {heading(u) for u in game.military.catalogue.values() if u.domain is Domain.GROUND}
+    ashore = (u for u in game.military.catalogue.values() if u.domain is not Domain.SEA)
+    on_land = set(map(heading, ashore)) - {publishing.NUKES}  # Any of them hides all positions.
     if not land.owner or planner.hides(FORCES, *on_land):
         return None
     for stack in game.military.at(land.name, Domain.GROUND):
@@ -234,13 +244,11 @@ def _odds(planner: Planner, land: Territory, troops: Sequence[Group]) -> Odds | 
 
 def _nukes(planner: Planner, kind: Kind) -> Iterator[Choice]:
     military = planner.game.military
-    stacks = military.of(planner.name, Domain.MUNITION)
-    held = sum(s.count for s in stacks if not NUKES.isdisjoint(military.catalogue[s.unit].traits))
-    for choice in planner.simplest(kind) if held else ():
-        yield from (
-            planner.hostile(replace(choice, names=[name], uses=[Use("nukes", held, dial=0)]), name)
-            for name in choice.names
-        )
+    types = [unit for trait in sorted(STRATEGIC) for unit in military.with_trait(trait)]
+    if types and (nukes := arsenal(planner, types[0])).has:
+        for choice in planner.simplest(kind):
+            for name in choice.names:
+                yield planner.hostile(replace(choice, names=[name], uses=[nukes]), name)
 
 
 def _missiles(planner: Planner, kind: Kind) -> Iterator[Choice]:
@@ -248,9 +256,7 @@ def _missiles(planner: Planner, kind: Kind) -> Iterator[Choice]:
     commands = (replace(fire, count=1) for fire in planner.choices(kind))
     for choice in planner.lawful(commands, apart=lambda fire: game.territories[fire.target].owner):
         fire = choice.command
-        choice.uses = [
-            stock(fire.missile, "", game.military.count(planner.name, fire.missile.name))
-        ]
+        choice.uses = [arsenal(planner, fire.missile)]
         yield planner.hostile(choice, game.territories[fire.target].owner)
 
 

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any, cast
 
 from gmtools import limits
-from gmtools.composer.choices import NAME, Choice, Guide, Odds, Planner, Use, title_of
+from gmtools.composer.choices import NAME, Choice, Guide, Odds, Planner, Section, Use, title_of
 from gmtools.core.adjusted import adjust
 from gmtools.core.game import Awaited
-from gmtools.core.military import Domain, RatedUnit
+from gmtools.core.military import Domain, RatedUnit, Trait
 from gmtools.core.order_kinds import OrderKind
 from gmtools.core.own_state import Adjustable
 from gmtools.core.units import Arm, UnitType
@@ -26,6 +26,7 @@ from gmtools.turn.answers import agreement_to
 Kind = OrderKind[Any]
 THE_REST = Use("orders for the rest", 1)
 RELATIONS = f"relations with {NAME}"
+STRATEGIC = frozenset({Trait.FISSION, Trait.FUSION})
 IN_THE_BLOC = {"your bloc": "as it is"}
 
 
@@ -54,11 +55,21 @@ def stock(unit: UnitType | RatedUnit, place: str, has: int, dial: int | None = 0
     return Use(unit.noun_plural + f" in {place}" * bool(place), has, dial=dial)
 
 
+def arsenal(planner: Planner, unit: RatedUnit) -> Use:
+    """For the units that an order draws on wherever they are: spies, nukes and missiles."""
+    military, is_a_nuke = planner.game.military, not STRATEGIC.isdisjoint(unit.traits)
+    nukes = [each for each in military.catalogue.values() if not STRATEGIC.isdisjoint(each.traits)]
+    has = sum(military.count(planner.name, each.name) for each in (nukes if is_a_nuke else [unit]))
+    return Use("nukes" if is_a_nuke else unit.noun_plural, has, dial=0)
+
+
 def _parting(planner: Planner, unit: UnitType | RatedUnit, place: str, has: int) -> dict[str, Any]:
     """Units change hands before any are built. A fleet that loses ships might be gone."""
     groups = planner.holdings(unit)
     is_known = any(group.place == place and not group.hidden for group in groups)
     uses = [stock(unit, place, has), Use(f"{stock(unit, place, has).what} in hand", has, dial=0)]
+    if isinstance(unit, RatedUnit) and unit.domain in (Domain.COVERT, Domain.MUNITION):
+        uses.append(arsenal(planner, unit))
     is_afloat = isinstance(unit, UnitType) and unit.arm is Arm.SHIP
     return {"uses": uses, "sides": {place: "broken up"} if is_afloat else {}, "is_open": is_known}
 
@@ -68,6 +79,8 @@ def _disband(planner: Planner, kind: Kind) -> Iterator[Choice]:
         if not _carries_others(planner, command.unit, command.place) and planner.allows(command):
             has = holdings(planner, command.unit)[command.place]
             terms = _parting(planner, command.unit, command.place, has)
+            if getattr(command.unit, "domain", None) is Domain.BUILDING:  # Others may need it.
+                terms["bars"] = [Section.SPENDING, Section.FORCES]
             yield Choice(command, most=[has], places=[command.place], **terms)
 
 
@@ -82,27 +95,29 @@ def _deals(planner: Planner, kind: Kind) -> Iterator[Choice]:
     """Partners are tried with one unit of each sort, and each unit with one partner."""
     game, make = planner.game, cast(type[deals.UnitTerms], kind.command)
     price = None if make is deals.GiveUnits else game.money(1)
-    others = [n.name for n in game.nations_in_play() if n.name != planner.name]
     title = f"{title_of(kind)} units"
-    command: deals.UnitTerms
     partners: dict[object, list[str]] = {}
     for unit in dict.fromkeys(each.unit for each in disbanding.choices(game, planner.nation)):
         held = holdings(planner, unit)
         if (sort := _sort_of(unit)) not in partners:
             trial = partial(make, unit=unit, count=1, price=price)
-            able = planner.among(trial, others, partial(_standing, planner))
+            able = planner.among(trial, planner.others, partial(_standing, planner, sort is unit))
             partners[sort] = sorted(name for choice in able for name in choice.names)
         if not (names := partners[sort]):
             continue
         sides = {RELATIONS: "peace"}
+        if not planner.allows(make(names[0], unit, 1, price)):
+            continue
         if make is deals.BuyUnits:
             most = [limits.COUNT, planner.known.funds]
-            if planner.allows(command := make(names[0], unit, 1, price)) and most[1] >= 1:
-                yield Choice(command, names, title, most, paying_dial=1, sides=sides)
+            if most[1] >= 1:
+                yield Choice(
+                    make(names[0], unit, 1, price), names, title, most, paying_dial=1, sides=sides
+                )
             continue
         for place, has in held.items():
             command = make(names[0], unit, 1, price, place)
-            if not _carries_others(planner, unit, place) and planner.allows(command):
+            if not _carries_others(planner, unit, place):
                 terms, most = (
                     _parting(planner, unit, place, has),
                     [has, *[limits.COUNT] * bool(price)],
@@ -112,11 +127,11 @@ def _deals(planner: Planner, kind: Kind) -> Iterator[Choice]:
                 )
 
 
-def _standing(planner: Planner, other: str) -> object:
+def _standing(planner: Planner, is_a_munition: bool, other: str) -> object:
     """All that makes one nation a lawful partner in a deal, and not another."""
     nation, is_enemy = planner.game.nations[other], planner.game.diplomacy.at_war
-    tiers = nation.missile_tier, nation.nuclear_tier
-    return is_enemy(planner.name, other), nation.bloc, nation.overlord, tiers
+    tiers = is_a_munition and (nation.missile_tier, nation.nuclear_tier, nation.bloc)
+    return is_enemy(planner.name, other), tiers
 
 
 def _sort_of(unit: UnitType | RatedUnit) -> object:
@@ -164,10 +179,11 @@ def _rebels(planner: Planner, kind: Kind) -> Iterator[Choice]:
 
 
 def _missions(planner: Planner, kind: Kind) -> Iterator[Choice]:
-    teams = sum(stack.count for stack in planner.game.military.of(planner.name, Domain.COVERT))
-    for choice in planner.simplest(kind) if teams else ():
-        uses = [Use("covert teams", teams, dial=0)]
-        yield replace(choice, title="covert mission", most=[teams], uses=uses)
+    military = planner.game.military
+    for stack in military.of(planner.name, Domain.COVERT)[:1]:
+        teams = arsenal(planner, military.catalogue[stack.unit])
+        for choice in planner.simplest(kind):
+            yield replace(choice, title="covert mission", most=[teams.has], uses=[teams])
 
 
 GUIDES: dict[type, Guide] = {

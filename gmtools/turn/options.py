@@ -142,10 +142,6 @@ class NationOptions:
         self.absences = options.game.nations[nation].conduct.absent
         """The turns in a row for which it has given no orders."""
 
-    def fresh_forecast(self) -> Turn:
-        """Another like `turn`, in which what is the nation's own may be changed."""
-        return self._options.forecast(self.nation.name)
-
     def judge(self, command: Command) -> Option:
         return self._options.judge(self.nation.name, command)
 

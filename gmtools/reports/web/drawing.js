@@ -111,7 +111,9 @@ class Drawing {
       const parting = world.lines.filter(({ sides }) => sides[0] !== sides[1]);
       line(parting.filter((each) => !shores(each) && each.sides.every(Boolean)), "#8aacc8", 0.8);
       line(parting.filter((each) => shores(each) === 1), "#546a7c", 0.7);
-      line(parting.filter((each) => shores(each) === 2), INK, 0.6, { opacity: 0.5 });
+      const inland = parting.filter((each) => shores(each) === 2); // The one shows on dark land, the other on light.
+      line(inland, "#fff", 1.6, { opacity: 0.35 });
+      line(inland, INK, 0.6, { opacity: 0.55 });
     }
     this.frontiers = line([], INK, 1.3);
     this.fronts = line([], ALARM, 3.5, { dashArray: "1 5" });

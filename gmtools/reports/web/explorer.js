@@ -115,7 +115,7 @@ class Explorer {
     return button([subject.isNation && swatch(subject.colour), subject.name], () => this.choose(subject), { className: "link" });
   }
 
-  links(subjects) { return between(subjects.map((each) => this.link(each)), ", "); }
+  links(subjects) { return subjects.map((each, n) => [el("span", { className: "item" }, this.link(each), n < subjects.length - 1 && ","), " "]); }
 
   describe() {
     const { chosen, world } = this;
@@ -159,7 +159,7 @@ class Explorer {
     const status = place.sea ? "A sea zone" : !owner ? "Neutral" : [world.get("capital", place) ? "The capital of " : "Held by ", this.link(owner)];
     const forces = ["forces", "fleets"].flatMap((table) => world.get(table, place) ?? []);
     const story = world.story(place).map(({ turn, words, isBattle }) =>
-      el("li", {}, el("b", {}, `Turn ${turn.turn}. `), words, " ", isBattle && turn === world.turns.at(-1) && this.linkToBattle(place)));
+      el("li", {}, el("b", {}, `Turn ${turn.turn}. `), words, " ", isBattle && turn === world.turns.at(-1) && this.linkToBattle(place, words)));
     return [
       el("p", {}, status, world.get("wasteland", place) && ". Wasteland", this.drawing && !place.at && ". It is not on the map"),
       forces.length > 0 && el("ul", { className: "plain" }, forces.map(([id, words]) => el("li", {}, this.link(world.nations[id]), " ", words))),
@@ -172,8 +172,9 @@ class Explorer {
   }
 
   // To where the update tells of it, if this page has the update.
-  linkToBattle(place) {
-    const told = [...document.querySelectorAll("main > p > b:first-child")].find((each) => each.textContent === `${place.name}:`)?.parentNode;
+  linkToBattle(place, story) {
+    const there = [...document.querySelectorAll("main > p")].filter((each) => each.textContent.startsWith(`${place.name}: `));
+    const told = there.find((each) => each.textContent.includes(story)) ?? there[0];
     return told && button("How it was fought", () => {
       if (told.nextElementSibling?.matches("details")) told.nextElementSibling.open = true;
       told.tabIndex = -1;

@@ -30,6 +30,7 @@ from gmtools.reports.view import PUBLIC, Reader, in_plain_words, nation_view, st
 from gmtools.reports.web import layers
 from gmtools.reports.web.ground import numbered
 from gmtools.reports.web.layers import Layer
+from gmtools.turn.systems import combat
 
 Tables = dict[str, dict[int, Any]]
 _MOST_BYTES = 600_000
@@ -238,9 +239,9 @@ class MapTurns:
             for place, there in units.items()
         }
         lands = [land for land in game.territories.values() if not land.is_sea]
-        stock, restless = game.rules.expansion.garrison, [land for land in lands if land.rebels]
+        garrison, restless = combat(game.switches).garrison, [land for land in lands if land.rebels]
         neutral = (land for land in lands if not (land.owner or land.rebels))
-        guards = ((t.name, stock if t.garrison is None else t.garrison) for t in neutral)
+        guards = ((t.name, garrison(game, t)) for t in neutral)
         yards = (t for t in lands if t.shipyard and t.owner and reader.knows_all_of(t.owner))
         has_yards, rebels = game.switches.has(System.IP), len(self._layers[2].key) - 1
         return {

@@ -14,7 +14,6 @@ function el(tag, properties = {}, ...children) {
 const button = (words, onclick, properties = {}) => el("button", { type: "button", onclick, ...properties }, words);
 const dataOf = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
-const between = (items, gap) => items.flatMap((item, n) => (n ? [gap, item] : [item]));
 
 class World {
   constructor(ground, history, own) {

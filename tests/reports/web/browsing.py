@@ -58,4 +58,4 @@ def press_on(page, name):
 
 def facts(panel):
     titles, values = (panel.locator(tag).all_inner_texts() for tag in ("dt", "dd"))
-    return dict(zip(titles, values, strict=True))
+    return dict(zip(titles, (x.replace("\n", "") for x in values), strict=True))

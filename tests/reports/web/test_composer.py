@@ -186,8 +186,9 @@ def test_all_that_is_offered_reads_back_at_its_price_and_is_lawful(visit, papers
         if is_alone:
             assert (words, option.refusal) == (words, None)
             assert command.rest or cost is None or (option.price or 0) == pytest.approx(cost), words
-    drafts = page.evaluate(DRAFTS, {"seed": 20, "drafts": 3, "tries": 40})
-    for draft in drafts:
+    made = page.evaluate(DRAFTS, {"seed": 20, "drafts": 2, "tries": 50})
+    assert made["missing"] == []
+    for draft in made["drafts"]:
         meant = [(line["words"], line["secret"]) for line in draft["lines"]]
         assert received(book, draft["post"]) == (meant, [])
 

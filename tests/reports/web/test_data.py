@@ -62,10 +62,27 @@ def test_the_odds_count_the_modifiers_that_the_nation_may_know_and_no_others():
     assert hidden == page("GM", 5)
 
 
+def test_an_ally_can_be_defended_though_war_on_it_is_open_too():
+    page = page_of(game("iotcw", ("Andes", "ally with Plata")))
+    assert choice(page, "defend", "Argentina")["sides"] == {"relations with Plata": "peace"}
+    assert choice(page, "attack", "Argentina")["needs"] == ["declare war on Plata"]
+
+
 def test_private_forces_give_no_odds():
     page = page_of(game("iotcw", Settings={"Private Stats": "Forces"}))
     assert "odds" not in choice(page, "attack", "Amazon")
     assert "odds" in choice(page, "attack", "Peru")
+
+
+def test_where_any_forces_on_land_are_private_no_other_nations_are_placed():
+    def placed(book, nation):
+        forces = data_in(page_of(book, nation), "known")["changes"].get("forces", {})
+        return {owner for there in forces.values() for owner, _ in there}
+
+    assert placed(game("ratio"), None) == {0, 1}
+    book = game("ratio", Settings={"Private Stats": "Air"})
+    assert (placed(book, None), placed(book, "Andes")) == (set(), {0})
+    assert "odds" not in choice(page_of(book), "attack", "Amazon")
 
 
 def test_a_unit_that_the_gm_keeps_hidden_is_not_offered():
