@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple, cast
 
+from gmtools.core import canals
 from gmtools.core.game import Game
 from gmtools.core.money import Money
 from gmtools.core.order_kinds import OrderKind
@@ -228,6 +229,17 @@ class Planner:
         for enemy in enemies:
             start_war(game, self.name, enemy)
         return replace(self.known.turn, game=game)
+
+    def voyages(self, start: str, speed: int) -> Iterator[tuple[list[str], dict[str, str]]]:
+        """The zones within a turn's sail. Those beyond a canal need peace with its owner."""
+        reach = canals.steps_from(self.game, self.name, start, speed)
+        passed = (canal for canal in self.game.canals.values() if reach.keys() >= set(canal.seas))
+        owners = sorted(self.wars_open.intersection(canals.owner_of(self.game, c) for c in passed))
+        closed = self.at_war_with(owners).game
+        sure = canals.steps_from(closed, self.name, start, speed) if owners else reach
+        sides = {f"relations with {owner}": "peace" for owner in owners}
+        for is_sure, zones in grouped(list(reach)[1:], sure.__contains__).items():
+            yield zones, {} if is_sure else sides
 
     def hostile(self, choice: Choice, owner: str) -> Choice:
         """An attack on a nation's land, which may need its war declared."""

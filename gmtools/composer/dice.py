@@ -75,17 +75,15 @@ class Forces:
     @cached_property
     def moves(self) -> list[Choice]:
         """Each fleet to each zone that it reaches in this turn. Only a toll sets zones apart."""
-        game, name, found = self.game, self.planner.name, list[Choice]()
-        tolled = [c.seas for c in game.canals.values() if canals.toll(game, c, name)]
+        game, planner, found = self.game, self.planner, list[Choice]()
+        is_free = not any(canals.toll(game, canal, planner.name) for canal in game.canals.values())
         for fleet in self.fleets:
-            reach = canals.steps_from(game, name, fleet.zone, game.rules.fleets.speed)
-            is_free = not any(reach.keys() >= set(seas) for seas in tolled)
-            move, zones = partial(Move, fleet.name), list(reach)[1:]
-            tolls = {zone: 0 if is_free else self.planner.price(move(zone)) for zone in zones}
-            for choice in self.planner.among(move, zones, tolls.get):
-                choice.sides, choice.places = {fleet.name: NAME}, [fleet.zone]
-                choice.is_open = self.is_seen(fleet)
-                found.append(choice)
+            move, is_open = partial(Move, fleet.name), self.is_seen(fleet)
+            for zones, sides in planner.voyages(fleet.zone, game.rules.fleets.speed):
+                tolls = {zone: 0 if is_free else planner.price(move(zone)) for zone in zones}
+                for choice in planner.among(move, zones, tolls.get):
+                    choice.sides, choice.places = {fleet.name: NAME, **sides}, [fleet.zone]
+                    found.append(replace(choice, is_open=is_open))
         return found
 
     @cached_property

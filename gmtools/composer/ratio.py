@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 
 from gmtools import english
 from gmtools.composer.choices import NAME, Choice, Guide, Odds, Planner, Use
 from gmtools.composer.spending import IN_THE_BLOC, STRATEGIC, Kind, arsenal, each_with, stock
-from gmtools.core import canals, publishing
+from gmtools.core import publishing
 from gmtools.core.combat import Build
 from gmtools.core.game import Territory
 from gmtools.core.military import Domain, RatedUnit
@@ -90,36 +91,43 @@ def _moves(planner: Planner, kind: Kind) -> Iterator[Choice]:
     """Troops and aircraft to the land next door, and ships as far as they sail in a turn."""
     game, name = planner.game, planner.name
     for place in sorted({stack.location for stack in game.military.of(name)}):
-        start = game.territories[place]
-        if start.is_sea:
-            goals = list(canals.steps_from(game, name, place, game.rules.ratio.naval.speed))[1:]
-            domains: Sequence[Domain] = [Domain.SEA]
-        else:
-            lands = (game.territories[goal] for goal in sorted(start.borders))
-            goals = [t.name for t in lands if not t.is_sea and may_station(game, name, t)]
-            domains = Domain.GROUND, Domain.AIR
-        for groups in filter(None, (_idle(planner, place, domain) for domain in domains)):
-            uses, sent = _uses(planner, groups), groups
-            aboard = [g for d in (Domain.GROUND, Domain.AIR) for g in _idle(planner, place, d)]
-            if start.is_sea and aboard:  # What they carry goes only with all of them.
-                uses = _uses(planner, [*groups, *aboard], dials=False)
-                sent = [Group(None, origin=place, domain=Domain.SEA)]
-            is_seen = start.is_sea and not planner.hides(FORCES, FLEETS, SHIPS)
-            for alike in _goals(planner, goals, sent):
-                choice = Choice(Redeploy(alike[0], Details(tuple(sent))), alike, uses=uses)
-                sides = _as_a_guest(planner, [place, alike[0]])
-                choice.label = f"move {ALL_OF[groups[0].kind or Domain.SEA]} from {place} to {NAME}"
-                yield replace(choice, sides=sides, places=[place], is_open=is_seen)
+        ashore = [_idle(planner, place, domain) for domain in (Domain.GROUND, Domain.AIR)]
+        if game.territories[place].is_sea:
+            yield from _sailings(planner, place, [*chain(*ashore)])
+            continue
+        lands = (game.territories[goal] for goal in sorted(game.territories[place].borders))
+        goals = [t.name for t in lands if not t.is_sea and may_station(game, name, t)]
+        for groups in filter(None, ashore):
+            for choice in _moved(planner, goals, groups):
+                sides = _as_a_guest(planner, [place, choice.names[0]])
+                yield replace(choice, uses=_uses(planner, groups), sides=sides)
 
 
-def _goals(planner: Planner, goals: Sequence[str], sent: Sequence[Group]) -> Iterable[list[str]]:
-    """Those that are open, by their owners. Only for aircraft does it matter what is there."""
-    is_by_air = sent[0].kind is Domain.AIR
-    trial = sent if is_by_air or not sent[0].count else [replace(sent[0], count=1)]
+def _sailings(planner: Planner, zone: str, aboard: Sequence[Group]) -> Iterator[Choice]:
+    """Ships that carry anything sail all together."""
+    ships, is_seen = _idle(planner, zone, Domain.SEA), not planner.hides(FORCES, FLEETS, SHIPS)
+    sent = [Group(None, origin=zone, domain=Domain.SEA)] if aboard else ships
+    uses = _uses(planner, [*ships, *aboard], dials=not aboard)
+    for goals, sides in (
+        planner.voyages(zone, planner.game.rules.ratio.naval.speed) if ships else ()
+    ):
+        for choice in _moved(planner, goals, sent):
+            yield replace(choice, uses=uses, sides=sides, is_open=is_seen)
+
+
+def _moved(planner: Planner, goals: Sequence[str], sent: Sequence[Group]) -> Iterator[Choice]:
+    """A choice for the open goals of each owner. Only for aircraft does it matter what is there."""
+    first, lands = sent[0], planner.game.territories
+    is_by_air = first.kind is Domain.AIR
+    trial = sent if is_by_air or not first.count else [replace(first, count=1)]
     move = partial(Redeploy, details=Details(tuple(trial)))
     found = planner.among(move, goals, lambda goal: is_by_air and goal)
-    names = (name for choice in found for name in choice.names)
-    return grouped(names, lambda goal: planner.game.territories[goal].owner).values()
+    label = f"move {ALL_OF[first.kind or Domain.SEA]} from {first.origin} to {NAME}"
+    for alike in grouped(
+        (n for each in found for n in each.names), lambda n: lands[n].owner
+    ).values():
+        command = Redeploy(alike[0], Details(tuple(sent)))
+        yield Choice(command, alike, label=label, places=[first.origin])
 
 
 def _sent(planner: Planner, turn: Turn, command: Operation) -> list[Body]:

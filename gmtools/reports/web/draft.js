@@ -157,7 +157,7 @@ class Draft {
   }
 
   get post() {
-    const written = this.lines.map((line, n) => `${n + 1}. ${line.secret ? "SECRET: " : ""}${line.repeats ? "every turn: " : ""}${line.words}`);
+    const written = this.lines.map((line) => `- ${line.secret ? "SECRET: " : ""}${line.repeats ? "every turn: " : ""}${line.words}`);
     return [this.offered.heading, "", ...(written.length ? written : ["pass"])].join("\n");
   }
 }
