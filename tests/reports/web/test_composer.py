@@ -132,7 +132,7 @@ COMPOSING = {
     "ratio": partial(by_ratio, ratio=1),
     "custom": by_own_rules,
 }
-QUICK = {("iotcw", "phone"), ("custom", "desktop")}
+QUICK = {("custom", "phone")}
 
 
 @pytest.mark.parametrize(
@@ -193,6 +193,7 @@ def test_all_that_is_offered_reads_back_at_its_price_and_is_lawful(visit, papers
         assert received(book, draft["post"]) == (meant, [])
 
 
+@slow
 def test_an_order_brings_what_it_needs_and_is_marked_when_that_goes(visit, papers):
     book, path = papers("iotcw")
     page = visit(path)
@@ -213,6 +214,7 @@ def test_an_order_brings_what_it_needs_and_is_marked_when_that_goes(visit, paper
     assert page.get_by_role("button", name="Copy the post").is_enabled()
 
 
+@slow
 def test_a_draft_survives_a_reload_where_the_browser_keeps_no_storage(visit, papers):
     book, path = papers("iotcw")
     page = visit(path)

@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 import gmtools
+from gmtools.actions.mapped_book import MappedBook
 from gmtools.actions.page_maps import PageMaps
 from gmtools.actions.turn_reports import TurnReports
 from gmtools.calculators.dice_odds import chances_by_size
@@ -80,7 +81,7 @@ def test_where_any_forces_on_land_are_private_no_other_nations_are_placed():
         return {owner for there in forces.values() for owner, _ in there}
 
     assert placed(game("ratio"), None) == {0, 1}
-    book = game("ratio", Settings={"Private Stats": "Air"})
+    book = game("ratio", Settings={"Private Stats": "Aircraft"})
     assert (placed(book, None), placed(book, "Andes")) == (set(), {0})
     assert "odds" not in choice(page_of(book), "attack", "Amazon")
 
@@ -108,12 +109,13 @@ def test_the_chances_by_size_are_those_of_each_battle(defenders, lead):
 def test_a_long_and_busy_game_leaves_out_old_details_to_stay_small():
     """The same turn a hundred times over, each with 20 kB of stories."""
 
-    reports = TurnReports(game("iotcw", ("Andes", "attack Peru with 2 armies")), None, None, None)
+    book = game("iotcw", ("Andes", "attack Peru with 2 armies"))
+    reports = TurnReports(book, None, None, None)
     last = reports.past.record
     battle = next(event for event in last.events if isinstance(event, Battle))
     events = (replace(battle, story="They fight. " * 16),) * 100
     earlier = [replace(last, turn=turn, events=events) for turn in range(-94, 5)]
-    maps = PageMaps(reports.mapped, earlier, reports.past, pytest.fail)
+    maps = PageMaps(MappedBook(book, None), earlier, reports.past, pytest.fail)
     data = maps.data(PUBLIC, None)
     turns = data_in(data, "turns")["turns"]
     assert (len(turns), turns[20]["brief"], turns[-1]["brief"]) == (100, False, True)

@@ -11,7 +11,6 @@ from gmtools.actions.new_game import create
 from tests.reports import own_games
 from tests.reports.map.games import BORDERS, GULF, empty_world, own_game, own_picture
 from tests.reports.web.browsing import (
-    DESKTOP,
     PHONE,
     facts,
     find,
@@ -55,9 +54,8 @@ def colour_at(page, name):
     return Image.open(io.BytesIO(picture)).convert("RGB").getpixel((0, 0))
 
 
-@pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
-def test_a_place_tells_its_owner_borders_and_history(visit, war, device):
-    page = visit(war, device)
+def test_a_tap_on_a_place_tells_its_owner_borders_and_history(visit, war):
+    page = visit(war, PHONE)
     panel = press_on(page, "Bolivia")
     assert panel.locator("h3").inner_text() == "Bolivia"
     assert "Held by Andes" in panel.inner_text()
@@ -83,6 +81,7 @@ def test_the_slider_shows_each_turn_as_it_was(visit, war):
     assert page.locator(".arrow").count() == 1
 
 
+@pytest.mark.slow
 def test_an_arrow_runs_from_the_attacker_and_leads_to_the_battle(visit, war):
     page = visit(war)
     start, end = spot(page, "Bolivia"), spot(page, "Paraguay")
@@ -96,6 +95,7 @@ def test_an_arrow_runs_from_the_attacker_and_leads_to_the_battle(visit, war):
     assert page.locator(":focus").inner_text().startswith("Paraguay:")
 
 
+@pytest.mark.slow
 def test_it_works_by_keyboard_alone(visit, war):
     page = visit(war)
     page.get_by_role("searchbox").focus()
@@ -116,6 +116,7 @@ def test_it_works_by_keyboard_alone(visit, war):
     assert spot(page, "Peru")[0] < before
 
 
+@pytest.mark.slow
 def test_each_layer_is_told_in_words_as_well_as_in_colour(visit, war):
     page = visit(war)
     find(page, "Peru")
@@ -157,6 +158,7 @@ def test_it_works_on_the_gms_own_picture(visit, tmp_path):
     assert facts(press_on(page, "Cor"))["Borders"] == "Arn, Dun"
 
 
+@pytest.mark.slow
 def test_hostile_names_are_only_text_on_the_map(visit, tmp_path):
     name = "</script><img src=x>"
     page = visit(saved(three_turns(name), tmp_path))

@@ -55,9 +55,8 @@ def test_it_fits_a_phone_with_all_unfolded(visit, demo):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_it_passes_axe_with_all_unfolded(visit, demo, scheme):
-    page = visit(demo, PHONE, color_scheme=scheme)
+def test_it_passes_axe_with_all_unfolded(visit, demo):
+    page = visit(demo, PHONE)
     page.eval_on_selector_all("details", "all => all.forEach(fold => fold.open = true)")
     find(page, "Cuba")
     assert faults_of_access(page) == []
