@@ -23,7 +23,9 @@ from gmtools.workbook.gamebook import GameBook
 from gmtools.workbook.sheets.discord import ORDERS_CHANNEL, UPDATES_CHANNEL
 from gmtools.workbook.sheets.world import Nations
 
-_MENTION, _EMOJI = re.compile(r"<@!?(\d{1,20})>"), re.compile(r"<a?(:\w{1,40}:)\d{1,20}>")
+_MENTION = re.compile(r"<(@!?|@&|#|t:)(\d{1,20})(?::\w)?>")
+_UNNAMED = {"@&": "@role", "#": "#channel", "t:": "(a time)"}
+_EMOJI = re.compile(r"<a?(:\w{1,40}:)\d{1,20}>")
 Posts = Iterator[FetchedPost]
 
 
@@ -165,9 +167,11 @@ class _Reader:
         return ""
 
     def _in_words(self, message: Message) -> str:
-        """A mention of a player stands for their nation."""
+        """A mention of a player stands for their nation. No id is left, to be read as a number."""
         names = {user.id: f"@{user.username}" for user in message.mentions} | self._nations
-        text = _MENTION.sub(lambda found: names.get(found[1], found[0]), message.content)
+        text = _MENTION.sub(
+            lambda m: _UNNAMED.get(m[1]) or names.get(m[2], "@someone"), message.content
+        )
         return _EMOJI.sub(r"\1", text)
 
 

@@ -29,7 +29,8 @@ class Paste:
     The `name` of its file may tell the nation. With `add` its orders replace none, and with
     `replace` all that the nation posted before. Only a `trusted` one, which the GM wrote, may hold
     the GM's own orders without a question. `post` names it on its site, so that an edit of it is
-    known for one. All the orders of a `secret` one are secret, if they can be.
+    known for one. All the orders of a `secret` one are secret, if they can be. One that
+    `is_deleted` has no text, and puts the orders that it gave in doubt.
     """
 
     text: str
@@ -41,6 +42,7 @@ class Paste:
     replace: bool = False
     post: str = ""
     secret: bool = False
+    is_deleted: bool = False
 
 
 @dataclass(frozen=True)

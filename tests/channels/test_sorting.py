@@ -185,11 +185,28 @@ def test_a_private_message_is_secret_where_it_can_be(game):
     assert rows(game.book) == ["!build a nuke", "declare war on Brazil"]
 
 
-def test_the_gm_hears_of_a_deleted_post(game):
-    game.post("condor", "build 2 armies")
+def test_the_orders_of_a_deleted_post_wait_for_the_gm_unless_they_are_posted_again(game):
+    game.post("condor", "build 2 armies\nWhat a day.")
+    game.post("dom_pedro", "offer 1 IP to Iraq")
     game.collect()
-    game.posts.pop()
-    assert "the post of condor has been deleted" in str(game.collect().remarks)
+    game.post("dom_pedro", "offer 1 IP to Iraq")
+    deleted, _ = game.posts.pop(1), game.posts.pop(1)
+    (question,) = game.collect().questions
+    assert '"build 2 armies" waits for you' in question.message
+    assert "its post has been deleted" in str(refusal(game.book))
+    assert (done := game.collect()).remarks == done.set_apart == ()
+    game.posts.append(deleted)  # A moderator had only hidden it.
+    assert game.collect().rows == ()
+    gmtools.resolve(game.book)
+
+
+def test_a_post_that_is_deleted_and_posted_anew_is_replaced(game):
+    game.post("condor", "build 2 armies\noffer 1 IP to Iraq")
+    game.collect()
+    game.post("condor", "build 3 armies\noffer 1 IP to Iraq")
+    game.posts.pop(1)
+    assert not game.collect().questions
+    assert sorted(rows(game.book)) == ["build 3 armies", "offer 1 IP to Iraq"]
 
 
 def test_the_button_collects(game):

@@ -32,7 +32,7 @@ def say(discord, server):
 
 def test_players_are_known_by_id_in_every_channel(discord, server, book, say):
     say("Andes", f"declare war on <@{server.users['Cuba']}>")
-    say("Andes", "build 1 army", private=True)
+    say("Andes", f"build 1 army\nHello, <@&{server.role}> of <#{server.orders}>!", private=True)
     say("Brazil", "", private=True, files={"message.txt": b"build 2 armies", "plan.png": b"?"})
     say("Cuba", "build 3 armies", type=6)  # A notice that they pinned something.
     discord.say(server.orders, discord.add_user("che", display="che"), "disband 1 army")
@@ -43,6 +43,7 @@ def test_players_are_known_by_id_in_every_channel(discord, server, book, say):
     entered = [
         ("Andes", "declare war on Cuba", ""),
         ("Andes", "build 1 army", "yes"),
+        ("Andes", "note: Hello, @role of #channel!", "yes"),
         ("Brazil", "build 2 armies", "yes"),
     ]
     assert orders(book) == entered and [post.author for post in done.set_apart] == ["che"]

@@ -11,7 +11,7 @@ from gmtools.actions.new_game import create
 from gmtools.cli import app
 from gmtools.workbook.new_book.samples import Sample
 from tests.support.books import table, type_in
-from tests.support.discord.game import seat
+from tests.support.discord.game import seat, type_at
 
 POSTS, PAGES = "POST /channels/.*/messages", "GET /channels/.*/messages"
 
@@ -138,6 +138,8 @@ def test_two_turns_in_a_row_with_a_weekly_deadline(discord, server, book, monkey
         discord.messages[server.orders].remove(deleted)
         say("Brazil", "build 3 armies", days=7)
         assert collected() == ([("Andes", "build 2 armies")], [*early, "late"])
-        assert "che has been deleted" in str(gmtools.collect(book).remarks)
+        with pytest.raises(gmtools.InputError, match="its post has been deleted") as asked:
+            gmtools.resolve(book)
+        type_at(book, asked.value.problems[0].where, "skip")
         say("Plata", "build 4 armies")
         gmtools.resolve(book)

@@ -39,15 +39,18 @@ class Job:
     def what(self) -> str:
         start, left = self.start, len(self.posts) - self.start.sent
         kind = "corrected " * start.corrects + self.text.paper
-        kind += f" for turn {start.turn}" * bool(start.turn and not start.nation)
+        kind += _for_its_turn(self.text) * (not start.nation)
         parts = english.join([english.count(left, "post"), *self.files])
         return f"{'the rest of the ' * bool(start.sent)}{kind} ({parts})"
 
 
+def _for_its_turn(text: Outgoing) -> str:
+    is_of_a_turn = text.turn and text.paper not in (Paper.RULES, Paper.SIGN_UP)
+    return f" for turn {text.turn}" if is_of_a_turn else ""
+
+
 def _posts(text: Outgoing, corrects: bool) -> tuple[str, ...]:
-    preface = (
-        f"**This replaces the earlier {text.paper}{f' for turn {text.turn}' * bool(text.turn)}.**"
-    )
+    preface = f"**This replaces the earlier {text.paper}{_for_its_turn(text)}.**"
     return (*[preface] * corrects, *filter(str.strip, text.posts))
 
 

@@ -23,7 +23,7 @@ from gmtools.workbook.collecting.turn_start import (
     turn_opened_in,
 )
 from gmtools.workbook.gamebook import GameBook
-from gmtools.workbook.sheets.collected import Collected, Fate, SetApart
+from gmtools.workbook.sheets.collected import SETTLED, Collected, Fate, SetApart
 from gmtools.workbook.sheets.rules import COLLECT_FROM, DEADLINE, PRIVATE_IS_SECRET
 from gmtools.workbook.sign_ups.inbox import InboxSorter
 from gmtools.workbook.sign_ups.intake import SignUpIntake
@@ -61,7 +61,7 @@ class Sorting:
         self.pastes: list[Paste] = []
         self.set_apart: list[SetApart] = []
         self.remarks: list[Problem] = []
-        self.counts = dict.fromkeys(("new", "edited", "read before"), 0)
+        self.counts = dict.fromkeys(("new", "edited", "deleted", "read before"), 0)
         self._book, self._turn, self._table = book, book.game.turn, book.tables[Collected]
         self._clock, self._players = Clock(book.tables, self._turn), Players(book)
         self._rows = {row[Collected.post]: row for row in self._table.rows}
@@ -179,34 +179,37 @@ class Sorting:
                 )
                 if is_ours and _outranks(post, stretch, found.get(post.key)):
                     found[post.key] = post, stretch, is_early
-            self._mind_deletions(stretch)
         for key, row in self._ours.items():
-            if key not in found and not _is(row, Fate.ENTERED, Fate.UPDATE):
+            if key not in found and not _is(row, *SETTLED):
                 self._review(row)
         in_sequence = list(found.values())
         if all(post.time for post, _, _ in in_sequence):
             in_sequence.sort(key=lambda each: each[0].time or times.now())
         for post, stretch, is_early in in_sequence:
             self._meet(post, stretch, is_early)
+        for stretch in (stretch for stretch in stretches if not stretch.feed.is_saved):
+            self._mind_deletions(stretch)
 
     def _mind_deletions(self, stretch: Stretch) -> None:
-        end = stretch.ends_at and stretch.ends_at.time
-        there = {post.key for post in stretch.posts}
-        for key, row in self._ours.items() if not stretch.feed.is_saved else ():
+        """The GM is asked about the orders, since it may be a moderator who hid the post."""
+        there, end = {post.key for post in stretch.posts}, stretch.ends_at and stretch.ends_at.time
+        for key, row in self._ours.items():
             time = time_in(row, Collected.time)
             was_read = row[Collected.source] == stretch.feed.name and _is(row, Fate.ENTERED)
             if was_read and key not in there and not (end and time and time <= end):
-                message = (
-                    f"the post of {row[Collected.author]} has been deleted. Its orders stand"
-                    " unless you rule skip on them."
-                )
-                self.remarks.append(Problem(row.where(Collected.status), message))
+                self.counts["deleted"] += 1
+                self._table.set_cell(row.number, Collected.status, Fate.DELETED.value)
+                if nation := self._named(row):
+                    where = row.where(Collected.status)
+                    self.pastes.append(Paste("", nation, where, post=key, is_deleted=True))
 
     def _meet(self, post: FetchedPost, stretch: Stretch, is_early: bool) -> None:
         row, nations = self._ours.get(post.key), self._players.nations_of(post)
-        is_stale = row and stretch.feed.is_saved and _is_older(post, time_in(row, Collected.edited))
-        if row and is_stale:
-            return None if _is(row, Fate.ENTERED, Fate.UPDATE) else self._review(row)
+        is_stale = row and (
+            _is(row, Fate.DELETED) or _is_older(post, time_in(row, Collected.edited))
+        )
+        if row and is_stale and stretch.feed.is_saved:
+            return None if _is(row, *SETTLED) else self._review(row)
         is_the_gms = post.author in self._gms and (not nations or looks_like_ours(post))
         if is_the_gms and not row and post is not stretch.update:
             return None

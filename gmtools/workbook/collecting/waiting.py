@@ -1,7 +1,7 @@
 """What Check and Resolve say of the posts that are still set apart."""
 
 from gmtools import english
-from gmtools.workbook.sheets.collected import Collected, Fate
+from gmtools.workbook.sheets.collected import SETTLED, Collected, Fate
 from gmtools.workbook.table import Tables
 
 
@@ -10,7 +10,7 @@ def mind_posts_set_apart(tables: Tables, turn: int) -> None:
     rows = [
         row
         for row in tables.apart(Collected).rows
-        if row[Collected.turn] == turn and row[Collected.status] not in (Fate.ENTERED, Fate.UPDATE)
+        if row[Collected.turn] == turn and row[Collected.status] not in SETTLED
     ]
     for row in (row for row in rows if row[Collected.take]):
         message = "this post is not on Orders yet. Press Collect to enter it, or write no here."

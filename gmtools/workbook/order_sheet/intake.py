@@ -9,7 +9,7 @@ from gmtools import limits
 from gmtools.cells import position
 from gmtools.core.orders import Command, Note, Order
 from gmtools.posts import reposts
-from gmtools.posts.items import Item
+from gmtools.posts.items import Item, note
 from gmtools.posts.orders.rulings import read_ruling
 from gmtools.posts.pasted_text import Paste, ReadPost
 from gmtools.posts.prose.talk import SentenceKind
@@ -50,7 +50,8 @@ class Intake:
 
     def enter(self, pastes: Sequence[Paste]) -> None:
         posts = self._sheet.desk.read(pastes)
-        self._pasted = {message: at for at, message in enumerate(_fingerprints(posts))}
+        places = (-1 if post.paste.is_deleted else at for at, post in enumerate(posts))
+        self._pasted = dict(zip(_fingerprints(posts), places, strict=True))
         for item in (item for post in posts for item in post.items):
             self._recall(item)
         with_orders = Counter(post.nation for post in posts if post.has_orders)
@@ -102,6 +103,8 @@ class Intake:
         is_talk = all(item.is_note for item in post.items) and not post.intent.replaces
         is_talk &= not post.intent.struck
         is_known = self._sheet.messages.get(message.fingerprint) == self._turn
+        if post.paste.is_deleted:
+            return self._take_deletion(post, message)
         if is_known and post.paste.post:
             return self._take_edit(post, message)
         is_known = is_known or nation.has_old_post([item.posted for item in post.items])
@@ -135,10 +138,18 @@ class Intake:
         found.echoes = reposts.rivals(new, others)
         for row in (row for row in new if row.key in gone):
             message.items[row].hold("it was replaced before this post was edited")
-        self._remark_on(post)
+        self._remark_on(post, others_stand=False)
         if found.dropped:
             self._tell(post, f"was edited, and replaces {_rows(found.dropped)}.")
         self._writer.write(message, found)
+
+    def _take_deletion(self, post: ReadPost, message: Message) -> None:
+        """Its orders become questions, but for those that another post has repeated."""
+        self._tell(post, "has been deleted.")
+        for row in self._sheet.nations[post.nation].rows:
+            if set(row.source.messages) == {message.fingerprint} and not row.is_note:
+                (item := note(row.text)).hold("its post has been deleted")
+                self._writer.repeat(row, item, message.fingerprint)
 
     def _goes_back_to(self, post: ReadPost, message: Message) -> bool:
         """Whether a message that was since replaced is given again, on its own."""
@@ -181,11 +192,12 @@ class Intake:
         stale = {number: left for number, rows in posts if (left := list(filter(is_stale, rows)))}
         return reposts.replacing(list(message.items), stale)
 
-    def _remark_on(self, post: ReadPost) -> None:
+    def _remark_on(self, post: ReadPost, others_stand: bool = True) -> None:
         for remark in dict.fromkeys(post.remarks):
             self._tell(post, remark)
         if not post.has_orders and (post.items or post.paste.nation or post.paste.name):
-            kept = ", so its earlier ones stand" if self._sheet.nations[post.nation].posts else ""
+            has_others = others_stand and self._sheet.nations[post.nation].posts
+            kept = ", so its earlier ones stand" if has_others else ""
             asks = any(item.question for item in post.items)
             which = "that can be read" if asks else "outside quotes and strike-outs"
             self._tell(post, f"has no orders {which}{kept}.")

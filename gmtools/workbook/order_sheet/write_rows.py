@@ -232,7 +232,7 @@ class RowWriter:
             if row := found.kept.get(new):
                 moves = row.source.post in found.reposted
                 row.source = replace(row.source, post=post, line=line) if moves else row.source
-                self._repeat(row, item, message.fingerprint)
+                self.repeat(row, item, message.fingerprint)
         for row in found.dropped:
             mark_as_replaced(self._table, row.number, self._turn, row.ruling, row.source)
             self.replaced.append(row.number)
@@ -299,7 +299,7 @@ class RowWriter:
     def _cell(self, row: StandingRow, column: Column[bool] | Column[str]) -> str:
         return self._table.address(row.number, self._table.position(column))
 
-    def _repeat(self, row: StandingRow, item: Item, message: str) -> None:
+    def repeat(self, row: StandingRow, item: Item, message: str) -> None:
         """The row stays as the GM has it, unless the message now hides it or puts it in doubt."""
         was, is_open = row.source, not (row.settled or says(row.as_ruled, "skip"))
         if item.secret and not was.secret:

@@ -10,12 +10,17 @@ from gmtools.core.columns import Column, Role, Sheet, nation_column, shown
 class Fate(StrEnum):
     ENTERED = "entered"
     UPDATE = "your update"
+    DELETED = "deleted"
     LATE = "late"
     EDITED_LATE = "edited late"
     EARLY = "before the update"
     STRANGER = "not a player"
     SIGN_UP = "a sign-up"
     UNCLEAR = "in doubt"
+
+
+SETTLED = (Fate.ENTERED, Fate.UPDATE, Fate.DELETED)
+"""A post with any other status is set apart."""
 
 
 @dataclass(frozen=True)
