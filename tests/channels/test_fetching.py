@@ -38,7 +38,11 @@ def pages_seen(server, forum=FORUMS[0]):
     return [forum.number_in(path, Board.size) for path in paths]
 
 
-@pytest.mark.parametrize("forum", FORUMS, ids=lambda forum: type(forum).__name__)
+@pytest.mark.parametrize(
+    "forum",
+    [*FORUMS[:2], *(pytest.param(f, marks=pytest.mark.slow) for f in FORUMS[2:])],
+    ids=lambda forum: type(forum).__name__,
+)
 def test_a_thread_is_read_back_to_the_update_and_the_next_time_no_further(forum, book):
     board = Board(forum, thread())
     with serving(board) as server:

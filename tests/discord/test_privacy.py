@@ -62,13 +62,18 @@ def no_files(discord, server, own):
     ("change", "words"),
     [
         (open_to_all, "everyone on the server can read #andes"),
-        (open_to_players, "the player of Brazil, Plata and Cuba can read #andes"),
         (open_to_one, "the player of Cuba can read #andes"),
-        (one_role_denies_and_another_allows, "the player of Cuba can read #andes"),
-        (open_to_one_who_has_left, "the player of Cuba can read #andes"),
-        (closed_to_its_player, "@ana cannot read #andes"),
-        (closed_to_the_bot, "your bot cannot see this channel"),
-        (no_files, "your bot lacks Attach Files."),
+        *(
+            pytest.param(*case, marks=pytest.mark.slow)
+            for case in [
+                (open_to_players, "the player of Brazil, Plata and Cuba can read #andes"),
+                (one_role_denies_and_another_allows, "the player of Cuba can read #andes"),
+                (open_to_one_who_has_left, "the player of Cuba can read #andes"),
+                (closed_to_its_player, "@ana cannot read #andes"),
+                (closed_to_the_bot, "your bot cannot see this channel"),
+                (no_files, "your bot lacks Attach Files."),
+            ]
+        ),
     ],
 )
 def test_a_channel_that_will_not_do_is_refused_alone(discord, server, book, change, words):
