@@ -351,6 +351,7 @@ def test_a_weekly_deadline_moves_on_with_each_update_and_never_by_the_clock(game
 
 
 @pytest.mark.parametrize(("resolved", "closes"), [(at(12), "21 March"), (at(21), "28 March")])
+@pytest.mark.slow
 def test_a_weekly_deadline_is_not_last_turns_nor_within_a_day(game, resolved, closes):
     type_in(game.book, "Settings", {"Deadline": "Saturday 20:00"})
     game.collect()

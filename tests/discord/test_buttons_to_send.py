@@ -49,6 +49,7 @@ def test_calc_gets_the_question_first_and_nothing_goes_until_the_yes(discord, se
     assert len(discord.texts(server.inbox["Andes"])) == 1
 
 
+@pytest.mark.slow
 def test_on_a_forum_remind_writes_a_page_to_copy_from(game_xlsx):
     host = CalcBook(game_xlsx.read_bytes(), game_xlsx)
     done = buttons.press(host, "remind", lambda question: pytest.fail(question))

@@ -61,6 +61,7 @@ def test_an_edit_is_picked_up(discord, book, say):
     assert orders(book) == [("Cuba", "build 2 armies", "")]
 
 
+@pytest.mark.slow
 def test_empty_text_is_the_intent_and_never_an_empty_turn(discord, book, say):
     say("Andes", "build 1 army")
     say("Brazil", "build 2 armies", private=True)

@@ -20,6 +20,7 @@ def titles(done):
     return [text.title for text in done.delivered]
 
 
+@pytest.mark.slow
 def test_the_errata_and_the_briefings_that_changed_go_once(discord, server, book):
     gmtools.send(book, yes=True)
     told = len(discord.texts(server.updates))

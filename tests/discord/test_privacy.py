@@ -105,6 +105,7 @@ def test_a_member_who_is_shut_out_by_name_cannot_read(discord, server, book):
     assert held(book)[0] == ""
 
 
+@pytest.mark.slow
 def test_a_private_thread_is_as_open_as_its_channel(discord, server, book):
     threads = {
         "Andes": discord.add_channel("aside", type=12, parent=server.orders),

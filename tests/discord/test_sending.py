@@ -169,6 +169,7 @@ def test_an_empty_bucket_is_waited_for_before_discord_has_to_say_so(discord, boo
     assert pauses and all(25 < seconds <= 30 for seconds in pauses)
 
 
+@pytest.mark.slow
 def test_a_second_gms_older_copy_sends_only_what_is_missing(discord, server, book, expected):
     (elsewhere := book.parent / "another GM").mkdir()
     copy = shutil.copy(book, elsewhere / "game.xlsx")
