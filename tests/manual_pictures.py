@@ -19,9 +19,6 @@ from tests.support.books import table, type_in
 
 DOCS = Path(__file__).parent.parent / "docs"
 HAS_RESULT = "result = document.CurrentController.hasInfobar('gmtools')"
-NO_SPELLING = """
-document.CharLocale = uno.createUnoStruct("com.sun.star.lang.Locale", "zxx", "", "")
-"""
 SHOW_ONLY = """
 sheet = document.Sheets.getByName("Orders")
 document.CurrentController.setActiveSheet(sheet)
@@ -43,7 +40,7 @@ def photograph(calc, name, box):
 
 def show_orders(calc, book, *shown):
     calc.show(book)
-    calc.run(NO_SPELLING + SHOW_ONLY.format(headers=list(table(book, "Orders")[0]), shown=shown))
+    calc.run(SHOW_ONLY.format(headers=list(table(book, "Orders")[0]), shown=shown))
     time.sleep(3)
 
 
@@ -66,7 +63,7 @@ def first_game(folder):
 def main(folder):
     asking, resolved = first_game(folder)
     page, shot = gmtools.publish(resolved, folder / "out").copy_page, folder / "page.png"
-    chromium = ["chromium", "--headless", "--no-sandbox", "--window-size=900,590"]
+    chromium = ["chromium", "--headless", "--no-sandbox", "--window-size=900,620"]
     subprocess.run([*chromium, f"--screenshot={shot}", page.as_uri()], check=True)
     save(Image.open(shot), "copy-page.png")
 
@@ -74,7 +71,6 @@ def main(folder):
     subprocess.run([sys.executable, "-m", "gmtools", "setup"], env=env, check=True)
     with office.Office(env) as calc:
         calc.show(gmtools.demo(folder, resolved=False, buttons=False).book)
-        calc.run(NO_SPELLING)
         calc.click("Resolve Turn", lambda: calc.run(HAS_RESULT))
         photograph(calc, "start.png", (0, 0, *office.SCREEN))
 
