@@ -3,8 +3,9 @@
     python -m tests.benchmarks.publish [--runs N] [--keep DIR] [CHECKOUT...]
 
 Each version plays the sample's five turns itself, and the runs of all are interleaved. Each figure
-is the least CPU time of a whole process. numpy is kept to one thread, since its others spin for a
-while without doing any work. Linux and macOS only.
+is the median CPU time of a whole process, and each ratio is between runs of one round. numpy is
+kept to one thread, since its others spin for a while without doing any work.
+Linux and macOS only.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 HERE = Path(__file__).parents[2]
 PLAY = """
@@ -46,9 +48,10 @@ def compare(checkouts, folder, runs):
             shutil.rmtree(output := folder / "published", ignore_errors=True)
             took = seconds(checkout, "-m", "gmtools", "publish", book, "--output", output)
             times[checkout].append(took)
-    first = min(times[checkouts[0]])
     for checkout, took in times.items():
-        print(f"{min(took):5.2f} s {min(took) / first:5.2f} x  {checkout}")
+        ratios = [ours / first for ours, first in zip(took, times[checkouts[0]], strict=True)]
+        spread = f"{median(ratios):.2f} x ({min(ratios):.2f} to {max(ratios):.2f})"
+        print(f"{median(took):5.2f} s  {spread}  {checkout}")
 
 
 if __name__ == "__main__":
