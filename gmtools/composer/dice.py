@@ -76,10 +76,13 @@ class Forces:
     def moves(self) -> list[Choice]:
         """Each fleet to each zone that it reaches in this turn. Only a toll sets zones apart."""
         game, planner, found = self.game, self.planner, list[Choice]()
-        is_free = not any(canals.toll(game, canal, planner.name) for canal in game.canals.values())
+        tolled = [c.seas for c in game.canals.values() if canals.toll(game, c, planner.name)]
         for fleet in self.fleets:
             move, is_open = partial(Move, fleet.name), self.is_seen(fleet)
-            for zones, sides in planner.voyages(fleet.zone, game.rules.fleets.speed):
+            voyages = list(planner.voyages(fleet.zone, game.rules.fleets.speed))
+            reach = {fleet.zone}.union(*(zones for zones, _ in voyages))
+            is_free = not any(map(reach.issuperset, tolled))
+            for zones, sides in voyages:
                 tolls = {zone: 0 if is_free else planner.price(move(zone)) for zone in zones}
                 for choice in planner.among(move, zones, tolls.get):
                     choice.sides, choice.places = {fleet.name: NAME, **sides}, [fleet.zone]
