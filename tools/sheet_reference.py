@@ -1,6 +1,6 @@
 """Writes docs/reference/sheets.md from the sheets' declarations: python -m tools.sheet_reference"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +26,10 @@ _INTRODUCTION = """# Sheets
 A workbook has only the sheets and columns of the systems that its game uses. They are found by
 name, in any order, letter case or spacing, and you may add sheets and columns of your own.
 
-| Filled by | Header | Means |
-|---|---|---|
-| you, always | dark blue | It identifies the row, so the cell cannot be blank |
-| you | dark blue | Yours to edit. A blank takes the usual value |
-| gmtools | grey | For you to read |
+The tables give the columns that you can edit, whose headers are dark blue. One in **bold** must be
+filled in, and a blank in any other takes the usual value. gmtools fills in the grey columns. To see
+what one of those holds, point at its header in the workbook.
 """
-_FILLED_BY = {Role.KEY: "you, always", Role.SHOWN: "gmtools"}
 
 
 def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
@@ -50,15 +47,18 @@ def _row(column: Column[Any]) -> tuple[str, ...]:
         remarks.append(f"Also called {' or '.join(column.aliases)}.")
     if column.needs:
         remarks.append(f"With {column.needs.noun}.")
-    return column.name, _FILLED_BY.get(column.role, "you"), " ".join(remarks)
+    return f"**{column.name}**" if column.role is Role.KEY else column.name, " ".join(remarks)
 
 
-def _section(sheet: type[Sheet], columns: Iterable[Column[Any]]) -> Iterator[str]:
+def _section(sheet: type[Sheet], columns: Sequence[Column[Any]]) -> Iterator[str]:
     shared = sum(other.title == sheet.title for other in TABLES) > 1
     system = sheet.needs.noun if sheet.needs else ""
     yield f"## {sheet.title}{f', with {system}' if shared else ''}\n"
     yield f"{sheet.purpose}{f' Only with {system}.' if system and not shared else ''}\n"
-    yield _table(("Column", "Filled by", "Holds"), map(_row, columns))
+    if typed := [column for column in columns if column.role is not Role.SHOWN]:
+        yield _table(("Column", "Holds"), map(_row, typed))
+    if shown := [column.name for column in columns if column.role is Role.SHOWN]:
+        yield f"gmtools fills in: {', '.join(dict.fromkeys(shown))}.\n"
     if sheet is Settings:
         yield _table(("Setting", "Meaning"), ((each.name, each.meaning) for each in SETTINGS))
 

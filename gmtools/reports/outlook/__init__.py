@@ -16,7 +16,7 @@ from gmtools.turn.options import NationOptions
 
 @dataclass(frozen=True)
 class Outlook:
-    """docs/templates.md says what each field holds."""
+    """docs/reference/templates.md says what each field holds."""
 
     position: Sequence[str]
     borders: Sequence[Line] = ()
