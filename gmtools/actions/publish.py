@@ -324,7 +324,7 @@ def _beside(opened: OpenBook, name: str) -> Path:
 
 def _stats(reports: TurnReports) -> bytes:
     """Made from nothing, so no hidden sheet, formula or note of the GM's can come with it."""
-    from gmtools.hosts.openpyxl_book import values_workbook  # It loads numpy.
+    from gmtools.hosts.values_book import values_workbook  # An export has no use for it.
 
     view = TurnView(reports.past)
     title = f"{view.title} turn {view.turn}".strip()

@@ -7,7 +7,7 @@ import time
 import openpyxl
 
 import gmtools
-from gmtools.hosts.openpyxl_book import values_workbook
+from gmtools.hosts.values_book import values_workbook
 from gmtools.hosts.xlsx.book import XlsxBook
 from tests.support import strict
 from tests.support.books import cells, sample_file, table
@@ -36,7 +36,7 @@ def test_the_demos_stats_have_every_sheet_under_a_name_that_excel_takes(tmp_path
 
 def test_any_text_stays_the_same_text():
     texts = ["=1+1", "+1", "@A1", "#N/A", "007", "TRUE", "1-2", "'a", " a ", "a\r\nb", "\x00\x1b"]
-    texts += ["_x0041_", "<&>", "\uffff", "🌍", "https://example.org"]
+    texts += ["_x0041_", "<&>", "\uffff", "🌍", "https://example.org", "<r>a & b</r>"]
     data = values_workbook("\x00<", {"Names": [{"=Name": text} for text in texts]})
     assert [row[1] for row in cells(XlsxBook(data))["Names"].values()] == ["=Name", *texts]
     column = openpyxl.load_workbook(io.BytesIO(data))["Names"]["A"]

@@ -37,6 +37,7 @@ from gmtools.hosts.excel.sheet import (
     LiveTable,
     is_formula,
 )
+from gmtools.new_cells import write_value
 from gmtools.problems import InputError, Problem, damaged_cache
 
 
@@ -68,10 +69,8 @@ def copy_of_cells(sheets: Iterable[LiveSheet]) -> bytes:
                     if is_formula(formula, value):
                         is_known = shown is not None and not isinstance(shown, datetime)
                         page.write_formula(row, column, formula, None, shown if is_known else "")
-                    elif isinstance(shown, str):
-                        page.write_string(row, column, shown)
                     elif shown is not None:
-                        page.write(row, column, shown)
+                        write_value(page, row, column, shown)
     return output.getvalue()
 
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from xlsxwriter.worksheet import Worksheet
 
-from gmtools.cells import LAST_ROW, Area, Plain, column_letters, lines_of, row_height
+from gmtools.cells import LAST_ROW, Area, column_letters, lines_of, row_height
 from gmtools.core.cell_kinds import NUMERIC, Whole
 from gmtools.core.columns import Column, Role, Sheet
 from gmtools.mechanics.own_rules.sheets import Actions, Events, Projects, Stats, Votes
 from gmtools.mechanics.satisfaction import Satisfaction
+from gmtools.new_cells import write_value
 from gmtools.workbook.added_sheet import NAVY as NAVY
 from gmtools.workbook.added_sheet import SLATE as SLATE
 from gmtools.workbook.new_book.content import Record
@@ -119,14 +120,6 @@ _OF_FORMULAS = (Stats, Actions, Events, Votes, Projects)
 """Their formulas need room, so each row's name stays in view while the rest scrolls."""
 
 
-def write_cell(page: Any, row: int, column: int, value: Plain, style: Any) -> None:
-    """XlsxWriter's own `write` would turn some text into formulas and links."""
-    if isinstance(value, str):
-        page.write_string(row, column, value, style)
-    else:
-        page.write(row, column, value, style)
-
-
 def add_table(
     page: Any,
     styles: Styles,
@@ -148,7 +141,7 @@ def add_table(
         page.write_comment(0, index, column.help, {"width": 260, "height": 80, "font_size": 10})
         for row, record in enumerate(records, 1):
             if (value := record.get(column.name)) is not None:
-                write_cell(page, row, index, value, style)
+                write_value(page, row, index, value, style)
         if validation := _validation(column):
             page.data_validation(1, index, LAST_ROW - 1, index, validation)
     for row, record in enumerate(records, 1):
