@@ -75,15 +75,20 @@ def test_an_empty_turn_takes_a_yes(game_xlsx, answer, turn):
     assert beneath(live.cells()["Start"], "Turn")[0] == turn
 
 
+def to_cells(links):
+    """Start also links to the top of each sheet."""
+    return {text: place for text, place in links.items() if not place.endswith("!A1")}
+
+
 def test_each_problem_links_to_its_cell_until_it_is_mended(game_xlsx):
     live = LiveBook(game_xlsx)
     spot = live.cell("Unit Types", "Cost", 3)
     live.vba(f'{spot}.Value = "dear"')
     excel.press("check")
-    assert live.links("Start") == {"Unit Types!C3": "'Unit Types'!C3"}
+    assert to_cells(live.links("Start")) == {"Unit Types!C3": "'Unit Types'!C3"}
     live.vba(f"{spot}.Value = 3")
     excel.press("check")
-    assert set(live.links("Start").values()) == {"'Orders'!C7"}
+    assert set(to_cells(live.links("Start")).values()) == {"'Orders'!C7"}
 
 
 def test_the_terminal_leaves_links_too(game_xlsx):
@@ -92,7 +97,7 @@ def test_the_terminal_leaves_links_too(game_xlsx):
         return {c.value: c.hyperlink.location for row in start for c in row if c.hyperlink}
 
     gmtools.resolve(game_xlsx)
-    assert links() == {"Orders!C7": "'Orders'!C7"}
+    assert to_cells(links()) == {"Orders!C7": "'Orders'!C7"}
     gmtools.resolve(game_xlsx, allow_empty=True)
     assert "Orders!C7" not in links() and None not in links()
 

@@ -352,10 +352,10 @@ def test_what_cannot_be_done_is_said(workbook, game_xlsx, tmp_path):
     assert list(tmp_path.iterdir()) == [game_xlsx]
 
 
-def test_on_a_file_only_publish_imports_openpyxl(game_xlsx):
+def test_no_verb_imports_openpyxl_for_a_file(game_xlsx):
     script = """
 import sys, gmtools, gmtools.actions.buttons, gmtools.calc, gmtools.excel
-verbs = {name: getattr(gmtools, name) for name in gmtools.__all__ if name != "publish"}
+verbs = {name: getattr(gmtools, name) for name in gmtools.__all__}
 for name in ("check", "resolve", "export", "undo"):
     verbs[name](sys.argv[1])
 sys.exit("openpyxl" in sys.modules)

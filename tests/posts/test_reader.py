@@ -101,7 +101,7 @@ def readings_with(rows, text):
 @pytest.mark.parametrize("name", ["[b]X[/b]", "a|b", "**x**", "~~x~~", "R&amp;D", "`x` y"])
 def test_a_name_may_look_like_markup(name):
     rows = {
-        "Nations": {"Nation": name},
+        "Nations": {"Nation": name, "Player": "ann"},
         "Territories": {"Territory": f"{name} Isle", "Owner": name},
     }
     text = f"[i]ally with {name.upper()}[/i]; nuke {name} Isle"

@@ -119,7 +119,7 @@ def test_a_row_that_is_typed_over_for_another_nation_does_not_carry_the_words_to
     for name, value in (("Nation", "Brazil"), ("Order", "build 1 army"), ("Secret", None)):
         retype(book, 3, name, value)
     gmtools.resolve(book)
-    assert "nuke" not in briefing(book, "Brazil")
+    assert "raise one" not in briefing(book, "Brazil")
 
 
 def test_no_leader_or_member_of_a_bloc_is_given_anothers_line(tmp_path):

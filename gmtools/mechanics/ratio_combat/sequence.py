@@ -193,6 +193,7 @@ def _moves(game: Game, nation: Nation) -> Iterator[Redeploy]:
             yield Redeploy(name, Details((group,)))
 
 
+_AIR_WORDS = "escort|air cover|tanker"
 _TACTIC_WORDS = (
     "escort|air cover|cover|strike|drop|bombardment|blitzkrieg|blitz|flank|flanking|pincer"
     "|broad front|dispersed|surprise|by sea|by air|amphibious"
@@ -238,14 +239,12 @@ OPERATION = OrderKind(
             "land|landing|ashore|storm the beaches|hit the beaches",
             hints="amphibious",
         ),
-        Sense(
-            "airstrike {target}[ from {origin}] with {aircraft}", TO_BOMB, keeps="escort|air cover"
-        ),
+        Sense("airstrike {target}[ from {origin}] with {aircraft}", TO_BOMB, keeps=_AIR_WORDS),
         Sense(
             "bomb the industry of {target}[ from {origin}] with {aircraft}",
             TO_BOMB,
             "industry|factory",
-            keeps="escort|air cover",
+            keeps=_AIR_WORDS,
         ),
         Sense("sweep {target}[ from {origin}] with {aircraft}", "sweep"),
     ),

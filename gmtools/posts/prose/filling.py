@@ -237,12 +237,17 @@ class _Filling:
         fit.guesses += bool(is_apart)  # As in "take Peru, and 2 armies", which may be a build.
         known = self._game.military.catalogue if part.name == "aircraft" else {}
         fit.guesses += any(known[u.name].domain is not Domain.AIR for u in units if u.name in known)
-        pieces = [(u.start, u.end, f"{u.count} {u.names('unit')[0].name}") for u in units]
+        pieces = [(u.start, u.end, f"{u.count} {self._called(u)}") for u in units]
         kept = [(a, b, said.original(a, b)) for a, b, plain in fit.cues if plain & fit.frame.keeps]
         for start, end, piece in sorted(pieces + kept):
             joint = ", " if not kept or said[last:start].roles & Role.JOINT else " "
             text, last = text + joint * bool(text) + piece, end
         return [text] if units else []
+
+    def _called(self, unit: Thing) -> str:
+        """Its name, unless the writer's word for it says what it is for, as "tanker" does."""
+        word = self._said.word(unit.end - 1).removesuffix("s")
+        return word if word in self._fit.frame.keeps else unit.names("unit")[0].name
 
     def _uncounted_forces(self, part: Part) -> list[str]:
         """For "with 3", "everything", and the "both" or "them" of units just built."""

@@ -166,7 +166,7 @@ def signs(stance: Stance, frames: Frames, cued: list[Frame]) -> list[str]:
         and bool(said.things)
         and span.plain & frames.strong_verbs,
         "names an action of the GM's": any(f.is_own and f.matter for f in cued)
-        and (is_ours or span.words[0] == "let")
+        and ((is_ours and not roles & Role.BE) or span.words[0] == "let")
         and not doubt,
         "is in no doubt": not doubt,
         "hangs on a condition": doubt is Doubt.CONDITION,
