@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -36,7 +37,16 @@ def pytest_xdist_auto_num_workers():
     return (yield) + 1
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Of the cases of a test that is marked `sweep(3)`, two in three are marked `exhaustive`."""
+    seen = Counter()
+    for item in items:
+        if sweep := item.get_closest_marker("sweep"):
+            if seen[item.function] % sweep.args[0]:
+                item.add_marker("exhaustive")
+            seen[item.function] += 1
+
     def rank(item):
         return next((n for n, s in enumerate(SLOWEST) if item.nodeid.startswith(s)), len(SLOWEST))
 

@@ -52,6 +52,7 @@ def test_preview_changes_only_its_sheet_and_start(game_xlsx):
     assert live.links("Start")["Preview"] == "'Preview'!A1"
 
 
+@pytest.mark.slow
 def test_resolve_undo_resolve_leaves_the_cells_that_the_terminal_does(game_xlsx):
     live = LiveBook(game_xlsx)
     nations = live.cells()["Nations"]
@@ -136,6 +137,7 @@ def test_a_workbook_with_no_odds_sheet_is_given_one(game_xlsx):
     assert "Attacker" in live.cells()["Odds"][1].values()
 
 
+@pytest.mark.slow
 def test_map_and_publish_write_beside_the_workbook_and_link_there(tmp_path):
     path = sample_file(tmp_path / "game.xlsx")
     gmtools.resolve(path)

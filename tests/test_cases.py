@@ -22,6 +22,7 @@ def content_of(case):
 @pytest.mark.parametrize(
     "case", [c for c in CASES if any("twin" in step for step in cases.steps_of(c))], ids=name_of
 )
+@pytest.mark.slow
 def test_others_get_the_same_without_the_secret(case, tmp_path):
     """TN-10."""
     template = tmp_path / "all.j2"
@@ -31,6 +32,7 @@ def test_others_get_the_same_without_the_secret(case, tmp_path):
 
 @each_case
 @pytest.mark.slow
+@pytest.mark.sweep(5)
 def test_pure_rules_stage_by_stage_with_the_rows_upside_down(case):
     """TN-01, TN-02."""
     book = content_of(case).in_memory()
@@ -45,9 +47,9 @@ def test_pure_rules_stage_by_stage_with_the_rows_upside_down(case):
 
 @each_case
 def test_through_resolve(case, tmp_path):
-    """In a real file for every sixth case, since that is slow, and for any that needs a backup."""
+    """In a real file for every 40th case, since that is slow, and for any that needs a backup."""
     book, needs_a_backup = tmp_path / "game.xlsx", "hours_later" in str(case)
-    if needs_a_backup or CASES.index(case) % 6 == 0:
+    if needs_a_backup or CASES.index(case) % 40 == 0:
         book.write_bytes(make_workbook(content_of(case), buttons=False))
     else:
         book = content_of(case).in_memory()

@@ -60,6 +60,7 @@ def test_resolve_turn_leaves_the_same_cells_as_the_file_door(game_xlsm, mac, cap
     assert capfd.readouterr().err == ""
 
 
+@pytest.mark.slow
 def test_the_stage_buttons_match_the_file_door_and_end_as_the_whole_turn(game_xlsm, tmp_path):
     whole = gmtools.resolve(game_xlsm, output=tmp_path / "whole.xlsm").saved
     live = LiveBook(game_xlsm)
@@ -300,6 +301,7 @@ def test_filtered_rows_get_their_own_values(game_xlsx):
     assert_doors_agree(game_xlsx, live)
 
 
+@pytest.mark.slow
 def test_missing_sheets_and_columns_are_added_alike(game_xlsx):
     with edited(game_xlsx) as book:
         del book["Dice Log"], book["Archive"]

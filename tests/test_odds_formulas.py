@@ -90,6 +90,7 @@ def test_a_ratio_game_on_onedrive(tmp_path):
     assert "ODDS_RATIO" in live.excel.run("ODDS_LAND", "30 infantry", "5 infantry")
 
 
+@pytest.mark.slow
 def test_an_unsaved_rule_counts_and_python_is_asked_only_after_a_change(game_xlsm, tmp_path):
     live, server = opened(game_xlsm)
 

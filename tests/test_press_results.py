@@ -32,6 +32,7 @@ def orders_view(live):
 
 
 @both_systems
+@pytest.mark.slow
 def test_each_press_goes_to_its_result(game_xlsm, mac):
     type_in(game_xlsm, "Inbox", [{"Nation": "Cuba", "Post": "- build 1 army"}])
     live = LiveBook(game_xlsm, mac)
@@ -52,6 +53,7 @@ def test_a_press_that_fails_goes_to_its_problems(game_xlsx):
 
 
 @both_systems
+@pytest.mark.slow
 def test_orders_opens_at_the_turn_that_is_now_to_be_played(game_xlsx, mac):
     live = LiveBook(game_xlsx, mac)
     excel.press("resolve_turn")
@@ -67,6 +69,7 @@ def test_orders_opens_at_the_turn_that_is_now_to_be_played(game_xlsx, mac):
 
 
 @both_systems
+@pytest.mark.slow
 def test_correct_asks_and_then_leaves_the_cells_that_the_terminal_does(game_xlsm, mac):
     gmtools.resolve(game_xlsm)
     live, saved = LiveBook(game_xlsm, mac), game_xlsm.with_name("mended.xlsm")
@@ -83,6 +86,7 @@ def test_correct_asks_and_then_leaves_the_cells_that_the_terminal_does(game_xlsm
     assert cells(files.backups_of(game_xlsm)[-1][1])["Nations"] == before["Nations"]
 
 
+@pytest.mark.slow
 def test_every_press_that_changes_more_than_start_makes_one_backup(game_xlsx):
     type_in(game_xlsx, "Inbox", [{"Nation": "Cuba", "Post": "- build 1 army"}])
     live, wrote = LiveBook(game_xlsx), []
@@ -123,6 +127,7 @@ def clipboard(monkeypatch):
 
 
 @both_systems
+@pytest.mark.slow
 def test_copy_post_copies_the_post_that_the_cursor_is_in(game_xlsm, mac, clipboard):
     type_in(game_xlsm, "Settings", {"Post Limit": 900})
     gmtools.resolve(game_xlsm)

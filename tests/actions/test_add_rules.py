@@ -181,6 +181,7 @@ def test_the_gms_own_stats_sheet_is_left_alone_through_resolve_and_undo(name, tm
     assert [row["Setting"] for row in records(after["Settings"])].count("Date") == 1
 
 
+@pytest.mark.slow
 def test_adopt_adds_none_of_the_sheets_and_takes_none_of_the_gms(tmp_path):
     workbook = openpyxl.Workbook()
     workbook.active.title = "Nations"
@@ -200,6 +201,7 @@ def test_adopt_adds_none_of_the_sheets_and_takes_none_of_the_gms(tmp_path):
     assert cells(book)["Projects"] == kept and not table(book, "Projects (gmtools)")
 
 
+@pytest.mark.slow
 def test_a_workbook_in_memory_takes_rules_from_another(tmp_path, theirs):
     workbook = openpyxl.load_workbook(released("iotcw", tmp_path))
     gmtools.add_rules(workbook, openpyxl.load_workbook(theirs))
@@ -210,6 +212,7 @@ def test_a_workbook_in_memory_takes_rules_from_another(tmp_path, theirs):
 
 
 @pytest.mark.parametrize("mac", [False, True], ids=["windows", "mac"])
+@pytest.mark.sweep(2)
 def test_the_button_adds_the_sheets_and_then_what_is_chosen_on_rule_packs(tmp_path, theirs, mac):
     book = released("buttons", tmp_path)
     twin = shutil.copy(book, tmp_path / "twin.xlsm")

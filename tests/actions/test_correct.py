@@ -162,6 +162,7 @@ def test_an_order_that_a_stage_has_acted_on_is_mended_only_by_playing_it_again(o
     assert (value(book, "IP", "Andes", "Spent"), value(book, "Settings", "Turn")) == (spent, 6)
 
 
+@pytest.mark.slow
 def test_a_formula_that_has_changed_is_asked_about_on_a_sheet_that_is_saved(tmp_path):
     book = game_file(tmp_path / "game.xlsx")
     gmtools.resolve(book)

@@ -150,6 +150,7 @@ def test_the_median_leaves_out_secret_armies_and_counts_the_gms_stats():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["demo", "crises-1954", "autumn-war", "after-the-fall"])
+@pytest.mark.sweep(2)
 def test_every_order_that_is_offered_can_be_carried_out(name, tmp_path):
     sample_file(book := tmp_path / "game.xlsx", name)
     gmtools.resolve(book)

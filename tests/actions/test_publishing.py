@@ -22,6 +22,7 @@ def on_disk(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
+@pytest.mark.slow
 def test_the_command_writes_it_all_and_leaves_the_workbook_alone(game_xlsx, tmp_path):
     def run(*more):
         return CliRunner().invoke(app, ["publish", str(game_xlsx), *more])

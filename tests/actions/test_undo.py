@@ -29,6 +29,7 @@ def named(book, title, name):
 
 @pytest.mark.parametrize("name", sample_names())
 @pytest.mark.slow
+@pytest.mark.sweep(3)
 def test_every_turn_of_every_sample_is_undone_and_comes_out_the_same(name):
     sample = Sample.named(name)
     book = sample.content().in_memory()

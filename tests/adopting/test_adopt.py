@@ -105,6 +105,7 @@ def test_the_added_sheets_look_like_those_of_a_new_game(adopted, tmp_path):
     assert book["Archive (gmtools)"].sheet_state == "hidden"
 
 
+@pytest.mark.slow
 def test_a_turn_is_played_in_the_gms_own_cells_and_undone(adopted):
     order(adopted, ("Andes", "build 1 army"), ("Brazil", "declare war on Côte Plata"))
     before = adopted.read_bytes()
@@ -121,6 +122,7 @@ def test_a_turn_is_played_in_the_gms_own_cells_and_undone(adopted):
     assert not strict.faults(adopted.read_bytes())
 
 
+@pytest.mark.slow
 def test_adopting_twice_changes_nothing(adopted, game_xlsx, game_xlsm):
     for book in (adopted, game_xlsx, game_xlsm):
         before, done = book.read_bytes(), adopt(book)
@@ -162,6 +164,7 @@ def test_adopting_again_puts_back_no_empty_column_for_one_that_is_lost_or_rename
     assert ["no Secret column any more" in problem.message for problem in done.to_mend] == [True]
 
 
+@pytest.mark.slow
 def test_flags_correct_the_guesses(tmp_path):
     sheets = {"A": [["Realm", "Tint", "Army"], ["Andes", "red", 3]], "Countries": COUNTRIES}
     book = plain_book(tmp_path / "book.xlsx", sheets)
@@ -212,6 +215,7 @@ def test_territories_alone_give_the_nations(tmp_path):
     assert [row["Nation"] for row in table(book, "Nations")] == ["Andes", "Brazil", "Côte Plata"]
 
 
+@pytest.mark.slow
 def test_a_workbook_with_no_nations_is_not_adopted_unless_a_new_game_is_asked_for(tmp_path):
     sales = [["Region", "Country", "Player"], *([["North", "Peru", "al"]] * 9)]
     book = plain_book(tmp_path / "book.xlsx", {"Sales": sales, "GDP": [["Country"], ["Peru"]]})
@@ -249,6 +253,7 @@ def test_a_slip_is_listed_and_does_not_stop_the_adoption(tmp_path):
     assert problem.where == "Provinces!C8" and "Did you mean Andes?" in problem.message
 
 
+@pytest.mark.slow
 def test_a_system_switched_on_later_keeps_off_their_sheets_and_looks_right(tmp_path):
     sheets = {"Countries": [["Country", "Morale"], ["Andes", 80]], "Blocs": [["Lego"], ["Duplo"]]}
     book = plain_book(tmp_path / "book.xlsx", sheets)
@@ -263,12 +268,14 @@ def test_a_system_switched_on_later_keeps_off_their_sheets_and_looks_right(tmp_p
     assert not strict.faults(book.read_bytes())
 
 
+@pytest.mark.slow
 def test_libreoffice_saves_an_adopted_book_that_plays_on(adopted, tmp_path, libreoffice):
     order(adopted, ("Andes", "attack Peru with 3 armies"))
     (saved,) = libreoffice.convert([adopted], tmp_path / "saved")
     assert gmtools.resolve(saved).events == gmtools.resolve(adopted).events
 
 
+@pytest.mark.slow
 def test_orders_gain_only_the_columns_of_every_turn_and_past_a_merged_header(tmp_path):
     moves = [["Country", "Action", "Notes"], ["Andes", "build 1 army"]]
     book = plain_book(tmp_path / "book.xlsx", {"Countries": COUNTRIES, "Moves": moves})
@@ -309,6 +316,7 @@ def test_a_faction_beside_the_nations_name_is_its_bloc(tmp_path):
     assert columns == {"Nation": "Nation Name", "Player": "Player", "Bloc": "Faction"}
 
 
+@pytest.mark.slow
 def test_a_grid_of_relations_is_not_passed_over_in_silence(tmp_path):
     workbook = openpyxl.Workbook()
     for row in (("Country", "Player"), ("France", "amy"), ("Poland", "bob")):

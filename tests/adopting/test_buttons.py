@@ -49,6 +49,7 @@ def with_macros(path, own):
     return path
 
 
+@pytest.mark.slow
 def test_a_plain_workbook_gains_the_buttons_of_a_new_game(tmp_path, game_xlsm):
     book = kept_book(tmp_path / "kept.xlsx")
     before, saved = book.read_bytes(), adopt(book, output=tmp_path / "kept.xlsm").saved
@@ -63,6 +64,7 @@ def test_a_plain_workbook_gains_the_buttons_of_a_new_game(tmp_path, game_xlsm):
     assert not adopt(saved).changed
 
 
+@pytest.mark.slow
 def test_its_own_macros_stay(tmp_path, game_xlsm):
     book = with_macros(tmp_path / "own.xlsm", ["Mine", "Dictionary", "xlwings"])
     before, theirs, done = book.read_bytes(), modules(book), adopt(book, preset="combined")
@@ -86,6 +88,7 @@ def test_macros_that_cannot_be_read_are_left_as_they_are(tmp_path):
     assert strict.parts(book.read_bytes())["xl/vbaProject.bin"] == b"?"
 
 
+@pytest.mark.slow
 def test_a_game_without_buttons_gains_them_and_plays_the_same(game_xlsx, tmp_path):
     saved = adopt(game_xlsx, output=tmp_path / "buttons.xlsm").saved
     assert buttons(saved) and "GMTools" in modules(saved)
@@ -104,6 +107,7 @@ def test_code_names_in_another_script_give_no_garbled_modules(tmp_path):
     assert found.keys() == {"ThisWorkbook", "Notes", *macros.modules()}
 
 
+@pytest.mark.slow
 def test_a_workbook_whose_xml_has_prefixes_gains_the_buttons(tmp_path):
     """As the Open XML SDK and ClosedXML write it."""
     with xlsxwriter.Workbook(plain := io.BytesIO()) as book:

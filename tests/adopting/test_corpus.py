@@ -48,6 +48,7 @@ def values(book, titles):
 
 @pytest.mark.parametrize("path", READABLE, ids=lambda path: path.stem)
 @pytest.mark.slow
+@pytest.mark.sweep(4)
 def test_nothing_is_lost(path, tmp_path, monkeypatch):
     """Every fifth gets the whole world, since most of the time would go into reading that."""
     if path not in READABLE[::5]:
@@ -76,6 +77,7 @@ def entries(data, name):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_libreoffice_opens_some_of_them(tmp_path, libreoffice, monkeypatch):
     """Every fifth, since each takes two seconds."""
     monkeypatch.setattr("gmtools.workbook.adoption.plan.from_preset", two_territories)

@@ -46,6 +46,8 @@ def crossing(sheet, one, other):
     "name",
     [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in LAYOUTS],
 )
+@pytest.mark.slow
+@pytest.mark.sweep(2)
 def test_three_turns_in_their_own_cells_are_undone_exactly(tmp_path, name):
     book = laid_out(tmp_path / "kept.xlsx", LAYOUTS[name])
     original, titles = book.read_bytes(), list(LAYOUTS[name])

@@ -109,6 +109,7 @@ def losses_in_real_turns(sides, runs):
         ((2, 5, "Attack Helicopters, Human Wave"), (2, 2, "Bombers")),
     ],
 )
+@pytest.mark.sweep(3)
 def test_air_wings_and_helicopters_agree_with_the_real_rules(sides):
     runs = 1_000
     odds = gmtools.odds_land(*("{} armies, {} air wings, {}".format(*side) for side in sides))

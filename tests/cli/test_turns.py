@@ -126,6 +126,7 @@ def imported_by(*arguments):
     return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
 
 
+@pytest.mark.slow
 def test_commands_import_only_what_they_need(game_xlsx):
     heavy = {"numpy", "PIL", "pandas", "scipy", "xlwings", "openpyxl", "xlsxwriter", "ironcalc"}
     assert not imported_by("--help") & {*heavy, "lxml"}

@@ -27,6 +27,7 @@ def expected(_files):
     return {name: posts_of(_files.resolved, name or None) for name in ("", *PLAYERS)}
 
 
+@pytest.mark.slow
 def test_it_lists_and_asks_and_a_second_press_sends_nothing(discord, server, book, expected):
     before = book.read_bytes()
     for flags, typed, status in ((["--dry-run"], "y\n", 0), ([], "n\n", 1), ([], "", 1)):

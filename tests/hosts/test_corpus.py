@@ -109,6 +109,7 @@ def test_a_patch_changes_what_it_says_and_nothing_else(path):
     }
 
 
+@pytest.mark.slow
 def test_what_ironcalc_is_trusted_with_agrees_with_the_values_that_excel_saved(monkeypatch):
     hide_from_gmtools(monkeypatch)
     pairs = {}

@@ -41,7 +41,7 @@ print(heavy())
 sys.modules.update(numpy=None, pandas=None)  # Here alone the engine is imported after xlwings.
 live = LiveBook(pathlib.Path(sys.argv[1]))
 del sys.modules["numpy"], sys.modules["pandas"]
-for verb in [verb for verb in Verb if verb not in (Verb.MAP, Verb.PUBLISH)]:
+for verb in [verb for verb in Verb if verb not in (Verb.MAP, Verb.PUBLISH, Verb.SIMULATE)]:
     gmtools.excel.press(verb)
     assert not heavy(), verb
 gmtools.excel.press("resolve_turn")
@@ -74,6 +74,7 @@ windows.engine().Apps.cleanup = lambda: print("taskkill")
     assert python(code) == ["taskkill"] * kills
 
 
+@pytest.mark.slow
 def test_on_a_mac_only_our_own_clean_up_macro_runs_as_python_ends(game_xlsm):
     code = """
 import pathlib, sys

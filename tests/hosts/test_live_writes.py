@@ -54,6 +54,7 @@ def demo(tmp_path_factory):
 
 @both_systems
 @pytest.mark.parametrize("has_macros", [True, False], ids=["macros", "no macros"])
+@pytest.mark.sweep(3)
 def test_the_demo_resolves_in_under_a_thousand_calls_touching_only_what_changes(
     demo, mac, has_macros, tmp_path
 ):
@@ -112,6 +113,7 @@ def sizes(tmp_path_factory):
 
 @both_systems
 @pytest.mark.slow
+@pytest.mark.sweep(2)
 def test_neither_a_big_game_nor_a_long_campaign_costs_more_calls(sizes, mac):
     small, big, long = (calls_for(path, mac) for path in sizes)
     one_read = 4  # The two ends of a short log come in one piece.

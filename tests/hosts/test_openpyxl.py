@@ -63,6 +63,7 @@ def no_libreoffice(monkeypatch):
     monkeypatch.setattr(programs, "find_in_libreoffice", lambda name: None)
 
 
+@pytest.mark.slow
 def test_a_turn_from_posts_to_undo(workbook, game_xlsx, tmp_path):
     books, orders = (workbook, game_xlsx), workbook["Orders"]
     turn = cell(workbook["Settings"], "Value", "Turn")
@@ -110,6 +111,7 @@ def test_a_past_turn_is_corrected_whole_or_not_at_all(workbook, game_xlsx):
     assert_alike(*books)
 
 
+@pytest.mark.slow
 def test_a_workbook_with_a_new_name_does_not_roll_the_old_games_dice(workbook):
     name, secret = (cell(workbook["Settings"], "Value", row) for row in ("Game", "Dice Secret"))
     gmtools.resolve(workbook)
@@ -130,6 +132,7 @@ def test_no_file_is_written_and_the_scripts_own_save_is_a_game(workbook, game_xl
     assert gmtools.resolve(game_xlsx).events == resolution.events
 
 
+@pytest.mark.slow
 def test_what_only_reads_leaves_it_alone(workbook):
     saved(workbook)  # openpyxl's first save differs from all its later ones.
     before = strict.parts(saved(workbook))
@@ -143,6 +146,7 @@ def test_what_only_reads_leaves_it_alone(workbook):
     assert {part for part in before | after if before[part] != after[part]} <= {"docProps/core.xml"}
 
 
+@pytest.mark.slow
 def test_sheets_and_columns_that_are_missing_are_added(game_xlsx, tmp_path):
     with edited(game_xlsx) as stripped:
         for title in ("Inbox", "Preview", "Battle Log", "Archive", "Journal"):
@@ -158,6 +162,7 @@ def test_sheets_and_columns_that_are_missing_are_added(game_xlsx, tmp_path):
     assert_alike(*books)
 
 
+@pytest.mark.slow
 def test_a_gms_own_workbook_is_adopted(tmp_path, monkeypatch):
     monkeypatch.setattr(secrets, "token_urlsafe", lambda length: "the same secret for both")
     path = kept_book(tmp_path / "kept.xlsx")
@@ -171,6 +176,7 @@ def test_a_gms_own_workbook_is_adopted(tmp_path, monkeypatch):
     assert_alike(workbook, path)
 
 
+@pytest.mark.slow
 def test_the_files_that_settings_names_are_in_the_current_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     own_picture().save("own.png")
@@ -185,6 +191,7 @@ def test_the_files_that_settings_names_are_in_the_current_folder(tmp_path, monke
     assert both(gmtools.export, *books).strip() == "My own update"
 
 
+@pytest.mark.slow
 def test_text_stays_text(workbook, game_xlsx):
     texts = ["=1+1", "#N/A", "007", "TRUE", "1-2", "_x0041_"]
     lines = ["Nation,Player", *(f"N{n},{text}" for n, text in enumerate(texts))]
@@ -196,6 +203,7 @@ def test_text_stays_text(workbook, game_xlsx):
     assert_alike(workbook, game_xlsx)
 
 
+@pytest.mark.slow
 def test_a_table_grows_with_its_formulas_and_dropdowns(game_xlsx):
     with edited(game_xlsx) as workbook:
         orders = workbook["Orders"]
@@ -217,6 +225,7 @@ def test_a_table_grows_with_its_formulas_and_dropdowns(game_xlsx):
     assert_alike(*books)
 
 
+@pytest.mark.slow
 def test_a_link_on_start_goes_with_its_warning(game_xlsx):
     books = openpyxl.load_workbook(game_xlsx), game_xlsx
 
@@ -231,6 +240,7 @@ def test_a_link_on_start_goes_with_its_warning(game_xlsx):
     assert_alike(*books)
 
 
+@pytest.mark.slow
 def test_a_formula_is_worked_out_afresh_each_time(workbook, tmp_path, no_libreoffice):
     bonus = cell(workbook["IP"], "Bonus", "Andes")
     bonus.value = "=Mine!A1*2"
@@ -335,6 +345,7 @@ def test_a_read_only_workbook_is_read_as_its_file_is(game_xlsx, data_only):
         gmtools.check(workbook)
 
 
+@pytest.mark.slow
 def test_what_cannot_be_done_is_said(workbook, game_xlsx, tmp_path):
     for verb in (gmtools.resolve, gmtools.adopt):
         assert "never saves" in refusal(verb, workbook, output=tmp_path / "out.xlsx")[""]

@@ -130,6 +130,7 @@ def test_a_file_that_changes_mid_run_is_left_as_changed(game_xlsx, monkeypatch, 
     assert [game_xlsx.read_bytes()] == changed
 
 
+@pytest.mark.slow
 def test_of_two_resolves_at_once_only_one_counts(game_xlsx, tmp_path):
     once = gmtools.resolve(game_xlsx, output=tmp_path / "once.xlsx").saved
     command = [sys.executable, "-m", "gmtools", "resolve", game_xlsx]

@@ -123,6 +123,7 @@ def test_with_no_spreadsheet_program_setup_says_what_to_do(system, home):
 
 
 @pytest.mark.parametrize(("platform", "broken"), [("win32", 1), ("darwin", 2)])
+@pytest.mark.slow
 def test_doctor_is_content_after_setup_and_not_before(system, game_xlsm, platform, broken):
     system(platform)
     status, said = run("doctor", game_xlsm)

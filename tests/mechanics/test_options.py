@@ -76,6 +76,7 @@ def check_against_the_rules(game, nation, option):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.sweep(2)
 def test_an_option_is_read_and_carried_out_as_it_says(preset):
     game = game_under_way(preset)
     reader, found = OrderReader(Vocabulary(game)), samples(game, each=1)

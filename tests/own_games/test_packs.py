@@ -257,6 +257,7 @@ def test_regimes_techs_and_resources_count_in_battle(preset):
         assert (f"+{bonus}" if preset == "combined" else f"+{bonus * 5}%") + f" for {name}" in told
 
 
+@pytest.mark.slow
 def test_all_together_leave_countries_with_no_player_out_of_the_news():
     content = from_preset("mapgame", blank=False)
     content.settings |= {"Dice Secret": "packs", "Autopilot": "no"}

@@ -219,6 +219,7 @@ def test_going_back_to_a_replaced_post_is_asked_about(book):
 
 @pytest.mark.parametrize("options", [{}, {"add": True}, {"replace": True}])
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.sweep(3)
 def test_a_growing_thread_gives_what_the_whole_one_does(seed, options):
     dice, pool = random.Random(seed), [*POST.split("\n"), NUKE, "build 3 armies", "Nice map!"]
     messages = [

@@ -40,6 +40,7 @@ def test_a_ruling_of_fail_holds_on_every_kind_of_order(seed, kind):
 
 
 @pytest.mark.parametrize("number", range(3))
+@pytest.mark.slow
 def test_no_fleet_or_zone_passes_its_limit(number):
     """CW-40."""
     for played in play(new_game(number), number, "iotcw", turns=3, waivers=False):

@@ -9,6 +9,7 @@ from tests.support.players import GAMES, new_content, new_game
 from tests.support.players.sheets import copy_of
 
 
+@pytest.mark.sweep(3)
 def test_a_turn_comes_out_the_same_however_it_is_played(seed, kind):
     *_, played = play(new_game(seed, kind), seed, kind, turns=2)
     for check in (*ALWAYS, *COSTLY, *SLIPS):
@@ -25,6 +26,7 @@ def test_a_file_plays_as_the_cells_in_memory_do(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_replay_does_not_depend_on_how_python_hashes():
     first, second = (replay.digest_in_a_process(n, len(GAMES), turns=1) for n in (1, 2))
     assert first == second != ""

@@ -127,6 +127,7 @@ def words(format, posts):
 
 @pytest.mark.parametrize("format", POSTED)
 @pytest.mark.parametrize("limit", [500, 2000])
+@pytest.mark.sweep(3)
 def test_posts_fit_are_numbered_and_balanced_and_lose_nothing(format, limit):
     for book in (demo(), hostile()):
         (whole,) = export_posts(book, format=format, limit=0).posts

@@ -136,6 +136,7 @@ def test_the_dice_secret_and_the_gms_notes_go_to_nobody(tmp_path):
         ),
     ],
 )
+@pytest.mark.sweep(2)
 def test_a_private_stat_changes_nothing_that_others_receive(stat, change, tmp_path, everything):
     private = {"Settings": {"Private Stats": stat}}
     one, other = (

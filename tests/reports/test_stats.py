@@ -5,6 +5,7 @@ import re
 import time
 
 import openpyxl
+import pytest
 
 import gmtools
 from gmtools.hosts.values_book import values_workbook
@@ -13,6 +14,7 @@ from tests.support import strict
 from tests.support.books import cells, sample_file, table
 
 
+@pytest.mark.slow
 def test_the_demos_stats_have_every_sheet_under_a_name_that_excel_takes(tmp_path):
     book = sample_file(tmp_path / "demo.xlsx")
     gmtools.resolve(book)

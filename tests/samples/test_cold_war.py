@@ -33,6 +33,7 @@ def battles(events, theatre):
     return [e for e in events if isinstance(e, Battle) and e.theatre == theatre]
 
 
+@pytest.mark.slow
 def test_25_nations_sign_up_and_are_drawn(played):
     first = played[1][1]
     claims = [e for e in first if isinstance(e, Handover) and e.means is Means.CLAIM]
@@ -124,6 +125,7 @@ def test_a_secret_fleet_stays_out_of_the_updates(book):
     assert not any("Frappe" in update for update in fresh_updates(NAME, book).values())
 
 
+@pytest.mark.slow
 def test_another_process_gives_the_same_cells(book):
     """Python orders its sets anew in each process."""
     script = (

@@ -16,6 +16,7 @@ def played():
     return replay("crises-1954")
 
 
+@pytest.mark.slow
 def test_each_system_takes_part(played):
     rules = {event.rule for events in played[1].values() for event in events}
     assert len(played[1]) >= 5

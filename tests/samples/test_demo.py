@@ -24,6 +24,7 @@ def made(tmp_path_factory):
     return gmtools.demo(tmp_path_factory.mktemp("demo"))
 
 
+@pytest.mark.slow
 def test_the_demo_has_a_little_of_everything(made):
     events = made.resolution.events
     battles = [event for event in events if isinstance(event, Battle)]
@@ -53,6 +54,7 @@ def test_the_demo_is_published(made):
         }
 
 
+@pytest.mark.slow
 def test_the_command_names_each_file_and_spares_an_earlier_demo(tmp_path):
     (tmp_path / "demo.xlsm").write_bytes(b"played on")
     result = run(tmp_path)
@@ -71,6 +73,7 @@ def test_calc_gets_a_demo_with_no_macros_to_lose(tmp_path):
     assert gmtools.resolve(book).turn == 7
 
 
+@pytest.mark.slow
 def test_a_sample_is_rebuilt_at_any_turn(tmp_path):
     assert run(tmp_path, "--sample", "cold-war-1960", "--turn", 3, "--unresolved").exit_code == 0
     (book,) = tmp_path.iterdir()

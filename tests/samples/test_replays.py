@@ -54,6 +54,7 @@ def test_every_public_battle_and_offer_is_told(name):
         assert not [part for part in parts if bare(part) not in update]
 
 
+@pytest.mark.sweep(2)
 def test_a_briefing_foretells_what_the_next_turn_brings(name):
     """Before any spending. The GM's own changes between turns could not be foretold."""
     book = deepcopy(played(name)[0])
@@ -71,6 +72,7 @@ def test_a_briefing_foretells_what_the_next_turn_brings(name):
 
 
 @pytest.mark.slow
+@pytest.mark.sweep(3)
 def test_stage_by_stage_it_replays_to_the_same_cells(name):
     staged, _ = replay(name, stops=("economy", "battles", "expansion"))
     whole, _ = played(name)

@@ -44,6 +44,7 @@ def public_news(book, wrap):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["after-the-fall", "autumn-war", "crises-1954", "southern-cross"])
+@pytest.mark.sweep(4)
 def test_each_order_reads_back_and_gives_the_same_news(name):
     sample = Sample.named(name)
     book = sample.content().in_memory()

@@ -93,6 +93,7 @@ def test_a_file_that_is_no_workbook_gets_advice(game_xlsx, change, advice):
     assert advice in problems(game_xlsx)[""]
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_refused_or_read_and_never_a_fault(game_xlsx):
     whole, dice, refused = strict.parts(game_xlsx.read_bytes()), random.Random(1), 0
     names = [name for name in whole if not name.endswith(".vml") and "comments" not in name]

@@ -48,6 +48,7 @@ def slips(name, format_version):
 @pytest.mark.parametrize("format_version", [1, 2])
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.slow
+@pytest.mark.sweep(3)
 def test_no_column_of_any_sheet_changes_the_turn_in_silence(name, format_version):
     original = frozen(name, format_version)
     expected = told(gmtools.resolve(original, dry_run=True))

@@ -69,6 +69,7 @@ MESSES += [stray_spaces, totals_and_a_second_header, hidden]
 
 @pytest.mark.parametrize("mess", MESSES)
 @pytest.mark.slow
+@pytest.mark.sweep(3)
 def test_a_mess_plays_two_turns_like_the_clean_book(game_xlsx, tmp_path, mess):
     messy = tmp_path / "messy.xlsx"
     messy.write_bytes(game_xlsx.read_bytes())
@@ -97,6 +98,7 @@ def test_a_mess_plays_two_turns_like_the_clean_book(game_xlsx, tmp_path, mess):
         ("Nations", "Capital", "CHILÉ", "General"),
     ],
 )
+@pytest.mark.sweep(2)
 def test_a_value_as_people_type_it(game_xlsx, tmp_path, title, header, typed, number_format):
     clean = gmtools.resolve(game_xlsx, dry_run=True).events
     with edited(game_xlsx) as book:

@@ -31,6 +31,7 @@ def test_new_and_resolved_books_have_no_fault(game_xlsm):
     assert not strict.faults(game_xlsm.read_bytes())
 
 
+@pytest.mark.slow
 def test_the_gms_own_things_come_through(game_xlsm):
     with edited(game_xlsm) as book:
         own = book.create_sheet("My Notes", 0)
@@ -78,6 +79,7 @@ def assert_plays_on_alike(original, copy):
     assert not strict.faults(copy.read_bytes())
 
 
+@pytest.mark.slow
 def test_a_game_saved_by_libreoffice_plays_on(game_xlsx, tmp_path, libreoffice):
     gmtools.resolve(game_xlsx)
     assert_plays_on_alike(game_xlsx, *libreoffice.convert([game_xlsx], tmp_path / "saved"))

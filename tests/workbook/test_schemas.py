@@ -21,6 +21,7 @@ def errors(book):
 
 
 @pytest.mark.parametrize(("preset", "name"), [("iotcw", "new.xlsm"), ("combined", "new.xlsx")])
+@pytest.mark.slow
 def test_a_new_workbook(tmp_path, preset, name):
     gmtools.new(tmp_path / name, preset=preset)
     assert errors(tmp_path / name) == []

@@ -37,6 +37,7 @@ def refusal(book):
 
 @pytest.mark.parametrize("preset", NATIVE_COMBAT)
 @pytest.mark.parametrize("mix", MIXES, ids=lambda mix: " ".join(mix.values()))
+@pytest.mark.sweep(5)
 def test_every_mix_plays_a_turn_or_is_refused_with_its_reason(preset, mix):
     book = small_game(preset=preset).in_memory()
     type_in(book, "Settings", mix)
@@ -99,6 +100,7 @@ def set_aside(book, title, new_title):
     ],
     ids=str,
 )
+@pytest.mark.sweep(3)
 def test_a_system_turned_on_gets_all_that_a_new_game_would_have(tmp_path, preset, change):
     book = game(tmp_path, preset)
     play(book)
@@ -158,6 +160,7 @@ def test_what_is_turned_off_stands_still_and_comes_back(tmp_path):
     assert "needs the consent of Andes" in table(book, "Orders")[0]["Result"]
 
 
+@pytest.mark.slow
 def test_combat_goes_to_ratio_and_back_with_both_sets_of_forces(tmp_path):
     fleets = [{"Fleet": "Red", "Nation": "Andes", "Zone": "South Pacific", "Ships": "2 Frigate"}]
     given = {"Nations": [{"Nation": "Andes", "Armies": 4}], "Fleets": fleets}

@@ -57,6 +57,7 @@ def test_a_formula_that_nothing_can_work_out_stops_the_turn(game_xlsx, monkeypat
 
 
 @pytest.mark.parametrize("mark", [marked_as_excels, bytes], ids=["Excel's mark", "Calc"])
+@pytest.mark.sweep(2)
 def test_a_saved_value_lasts_through_orders_resolve_and_undo(
     game_xlsx, libreoffice, tmp_path, monkeypatch, mark
 ):

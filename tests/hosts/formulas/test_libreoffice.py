@@ -32,6 +32,7 @@ def workbook(*formulas, extra=lambda book, home: None):
     return books.written(fill)
 
 
+@pytest.mark.slow
 def test_without_ironcalc_libreoffice_does_its_work(libreoffice, monkeypatch):
     monkeypatch.setitem(sys.modules, "ironcalc", None)
     monkeypatch.setitem(sys.modules, "gmtools.hosts.xlsx.formulas.engine", None)
@@ -42,6 +43,7 @@ def test_without_ironcalc_libreoffice_does_its_work(libreoffice, monkeypatch):
     assert read(books.marked_as_excels(data), "Home", 1) == 99
 
 
+@pytest.mark.slow
 def test_what_libreoffice_is_and_is_not_believed_about(libreoffice):
     expected = {
         "=ROMAN(Data!A2)": "VI",
@@ -71,6 +73,7 @@ def test_what_libreoffice_is_and_is_not_believed_about(libreoffice):
     assert {f: read(host, "Home", row) for row, f in enumerate(expected, 1)} == expected
 
 
+@pytest.mark.slow
 def test_shared_formulas_arrays_that_outgrow_their_cells_and_circles(libreoffice):
     def extra(_, home):
         home.write_dynamic_array_formula("C1:C2", "=OFFSET(Data!A1,1,0,2,1)*2")
@@ -88,6 +91,7 @@ def test_shared_formulas_arrays_that_outgrow_their_cells_and_circles(libreoffice
     assert [read(host, "Home", 1, column) for column in (4, 5, 6)] == [STOPS, 50, STOPS]
 
 
+@pytest.mark.slow
 def test_an_old_value_that_calc_kept_and_saved_is_found_out(libreoffice, tmp_path, monkeypatch):
     (data,) = through_calc(libreoffice, tmp_path, workbook("=Data!A2*2", "=PRODUCT(Data!A2:A3)"))
     assert saved_column(data, "Home") == {1: 99, 2: 99}

@@ -3,6 +3,8 @@
 import os
 import random
 
+import pytest
+
 from gmtools.hosts.xlsx.book import XlsxBook
 from gmtools.hosts.xlsx.formulas.proven import OVER_ARRAYS, RULES
 from gmtools.hosts.xlsx.read_cells import NOT_KNOWN
@@ -114,6 +116,7 @@ def test_every_rule_has_its_trials():
     assert ARRAYS.keys() == OVER_ARRAYS
 
 
+@pytest.mark.slow
 def test_what_ironcalc_is_trusted_with_agrees_with_libreoffice(libreoffice, tmp_path, monkeypatch):
     dice = random.Random(TRIES)
     trials = {

@@ -140,6 +140,7 @@ def stops(data, expected):
 SAVERS = ["Excel's mark", "Calc", "no values", "zeros"]
 
 
+@pytest.mark.slow
 def test_the_writes_change_most_of_the_formulas(made):
     moved = [row for row, value in made["new"].items() if not agrees(value, made["old"][row])]
     assert len(FORMULAS) > 230 and len(moved) > 0.7 * len(FORMULAS)
@@ -161,6 +162,7 @@ def test_without_libreoffice_each_agrees_or_stops(made, saver, monkeypatch):
 
 
 @pytest.mark.parametrize("saver", SAVERS[:3])
+@pytest.mark.sweep(3)
 def test_with_libreoffice_each_agrees(made, saver):
     assert not stops(after_our_writes(made[saver]), made["new"])
 

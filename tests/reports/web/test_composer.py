@@ -172,6 +172,7 @@ EVERY_ORDER = """() => { const { draft } = playersPage;
 @pytest.mark.parametrize(
     "preset", [PRESETS[0], *(pytest.param(p, marks=slow) for p in PRESETS[1:])]
 )
+@pytest.mark.slow
 def test_all_that_is_offered_reads_back_at_its_price_and_is_lawful(visit, papers, preset):
     """With every subject, at the least, at one step more, and at the most."""
     book, path = papers(preset)

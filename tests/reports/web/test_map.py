@@ -168,5 +168,6 @@ def test_hostile_names_are_only_text_on_the_map(visit, tmp_path):
     assert page.locator("#explorer img").count() == 0
 
 
+@pytest.mark.slow
 def test_the_dice_of_a_page_verify_though_its_map_tells_of_earlier_battles(war):
     assert gmtools.verify(war).ok

@@ -62,6 +62,7 @@ def test_it_passes_axe_with_all_unfolded(visit, demo):
     assert faults_of_access(page) == []
 
 
+@pytest.mark.slow
 def test_hostile_names_are_only_text(visit, tmp_path):
     gmtools.export(hostile_turn(), format="html", output=tmp_path / "page.html")
     page = visit(tmp_path / "page.html")
