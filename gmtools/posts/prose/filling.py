@@ -27,6 +27,8 @@ def verbs_of(span: Span, frames: Frames) -> list[Cue]:
     def is_a_verb(cue: Cue) -> bool:
         if said.words[cue.start] == "+":
             return not any(thing.count for thing in said[span.start : cue.start].things)
+        if not span.things and said.word(cue.end) in ("is", "was"):  # As in "Reform is hard".
+            return False
         if said.words[cue.start] in ("get", "gets") and said.has(cue.end, Role.PAST_FORM):
             return False
         return (
