@@ -5,6 +5,7 @@ how many rows up it stands. Every tenth turn starts afresh, so that no record is
 """
 
 import base64
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,15 +13,23 @@ from itertools import count, islice
 from typing import TypeVar
 
 import msgspec
-import zstandard
 
 from gmtools import limits
 from gmtools.problems import InputError, Problem
 from gmtools.workbook.sheets.logs import Packed
 from gmtools.workbook.table import Row, Table
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 T = TypeVar("T")
-_PART_LENGTH, _TURNS_IN_A_RUN, _LEVEL = 8_000, 10, 9
+_PART_LENGTH, _TURNS_IN_A_RUN = 8_000, 10
+_OPTIONS: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 9,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
 _MARK, _MARK_OF_ZLIB = "y", "z"
 """One starts each part, so that no program takes it for a number or a formula."""
 _LARGEST = limits.UNPACKED_BYTES // 4
@@ -42,7 +51,7 @@ class Record:
         """Gives the JSON. A failure to decode it in this block is reported as damage."""
         try:
             yield self._sheet.json_of(self)
-        except (ValueError, KeyError, zlib.error, zstandard.ZstdError, msgspec.DecodeError):
+        except (ValueError, KeyError, zlib.error, zstd.ZstdError, msgspec.DecodeError):
             message = "this record of a past turn is damaged. Copy this hidden sheet from a backup."
             raise InputError([Problem(self.rows[0].where(Packed.data), message)]) from None
 
@@ -104,12 +113,10 @@ class Records:
             while self._found[-1].rows[0].number > number and self._read_one_more():
                 pass
             base = self._by_row[number]
-        if zstandard.frame_content_size(packed) > _LARGEST or (
-            base and not base.leads_to(record.turn)
-        ):
+        if base and not base.leads_to(record.turn):
             raise ValueError(rows_up)
         model = _dictionary(self.json_of(base)) if base else None
-        return zstandard.ZstdDecompressor(model).decompress(packed)
+        return zstd.ZstdDecompressor(model).decompress(packed, _LARGEST)
 
     def append(self, turn: int, stage: str, record: object) -> None:
         """Add a record to the sheet. It is not among these until the sheet is read again."""
@@ -120,8 +127,8 @@ class Records:
         if base and base.leads_to(turn):
             with suppress(InputError), base.unpacking() as text:
                 model, opening = _dictionary(text), f"{first_row - base.rows[0].number}:"
-        packer = zstandard.ZstdCompressor(_LEVEL, model, write_checksum=True)
-        packed = packer.compress(msgspec.json.encode(record, order="sorted"))
+        text = msgspec.json.encode(record, order="sorted")
+        packed = zstd.compress(text, options=_OPTIONS, zstd_dict=model)
         data = opening + base64.b64encode(packed).decode("ascii")
         for part, start in enumerate(range(0, len(data), _PART_LENGTH), 1):
             row = first_row if part == 1 else table.append({})
@@ -130,5 +137,5 @@ class Records:
                 table.write(row, column, cell)
 
 
-def _dictionary(text: bytes) -> zstandard.ZstdCompressionDict:
-    return zstandard.ZstdCompressionDict(text, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
+def _dictionary(text: bytes) -> zstd.ZstdDict:
+    return zstd.ZstdDict(text, is_raw=True)
